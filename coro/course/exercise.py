@@ -1,0 +1,62 @@
+"""What an exercise consists of."""
+
+import ast
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from coro.course.log import Log
+from coro.course.miss import Miss
+from coro.course.source import execute, tidy
+from coro.observe.trace import Trace
+
+Cases = Mapping[str, Any]
+
+
+@dataclass(eq=False, repr=False)
+class Exercise:
+    """A solution, and a way to watch any answer do the same job."""
+
+    name: str
+    _: KW_ONLY
+    code: str
+    why: str
+    hints: Sequence[str]
+    probe: Callable[[Any, Any, Log], object]
+    diagnose: Callable[[Miss], str | None]
+    cases: Cases = field(default_factory=dict)
+    stages: Mapping[str, Cases] = field(default_factory=dict)
+    given: Mapping[str, object] = field(default_factory=dict)
+    stub: str = ""
+    prints: bool = False
+    describe: Callable[[Miss], str | None] | None = None
+    trace: Callable[[Any, Any], Trace] | None = None
+    x: str = "steps"
+
+    def __post_init__(self) -> None:
+        if bool(self.cases) == bool(self.stages):
+            raise ValueError(f"Exercise {self.name!r} needs either cases or stages.")
+        if isinstance(self.hints, str) or len(self.hints) not in (2, 3):
+            raise ValueError(f"Exercise {self.name!r} needs a list of 2 or 3 hints.")
+        self.stages = self.stages or {"": self.cases}
+        self.code, self.stub, self.why = map(tidy, (self.code, self.stub, self.why))
+        self.hints = tuple(map(tidy, self.hints))
+
+    def __repr__(self) -> str:
+        return f"<Exercise {self.name}>"
+
+    @property
+    def defines(self) -> str:
+        """The name of the answer: the last function or class in the solution."""
+        for node in reversed(ast.parse(self.code).body):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                return node.name
+        raise ValueError(f"The code of {self.name!r} defines no function or class.")
+
+    def solution(self) -> Any:
+        """The right answer, made by running `code`."""
+        return execute(self.code, f"solution of {self.name}", self.given)[self.defines]
+
+    def untouched(self) -> Any:
+        """The answer that the learner starts from, made by running `stub`."""
+        return execute(self.stub, f"stub of {self.name}", self.given)[self.defines]

@@ -1,0 +1,93 @@
+"""Lesson 02: an iterator written by hand.
+
+The lesson's text must promise: `Countdown(start)` gives `start` down to 1, and nothing
+for 0; it is its own iterator; once used up it stays used up; two countdowns are
+independent.
+"""
+
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss
+
+CODE = """
+class Countdown:
+    def __init__(self, start):
+        self.remaining = start
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if self.remaining <= 0:
+            raise StopIteration
+        value = self.remaining
+        self.remaining -= 1
+        return value
+"""
+
+
+def probe(answer: Any, start: int, log: Log) -> None:
+    countdown = answer(start)
+    for call in range(1, start + 3):
+        log.call(f"call {call} of `next`", next, countdown, catch=StopIteration)
+    log.value("`iter(countdown) is countdown`", iter(countdown) is countdown)
+    log.call("a `for` loop over the used-up countdown", list, countdown)
+    first, second = answer(start + 1), answer(start + 5)
+    log.call(
+        f"`next` on `Countdown({start + 1})` and `Countdown({start + 5})` in turn",
+        lambda: [next(first), next(second), next(second)],
+    )
+
+
+def diagnose(miss: Miss) -> str | None:
+    if miss.kind == "raised":
+        if not hasattr(miss.answer, "__next__"):
+            return "`next(x)` calls `x.__next__()`, and your class has no such method."
+        if not hasattr(miss.answer, "__iter__") or "non-iterator" in str(miss.error):
+            return "An iterator also needs `__iter__`, and it must `return self`."
+        return None
+    if hasattr(miss.actual, "gi_frame"):
+        return "`__next__` hands back one value for each call: `return`, not `yield`."
+    if miss.expected is StopIteration:
+        if miss.actual is None or isinstance(miss.actual, StopIteration):
+            return "To a `for` loop, anything returned is one more value. Raise to end."
+        if miss.actual is StopIteration:
+            return "You return `StopIteration` as a value. It has to be raised."
+        if miss.actual == 0:
+            return "The countdown ends after 1. Does your test for the end let 0 by?"
+        if miss.index > miss.case:
+            return "A used-up iterator stays used up: every later `next` raises too."
+        return "It does not end. Does each call count down, and test for the end?"
+    if miss.what.startswith("call"):
+        if miss.index == 0 and miss.actual in (miss.case - 1, StopIteration):
+            return "The first value is lost. Do you subtract before you take the value?"
+        if miss.actual_all[: miss.case] == list(range(1, miss.case + 1)):
+            return "You count up. Begin at `start` and go down."
+        return None
+    if "iter(" in miss.what:
+        return "An iterator is its own iterator: `__iter__` should `return self`."
+    if "used-up" in miss.what:
+        return "`__iter__` starts the count again. It should only `return self`."
+    return "Two countdowns share one count. Keep it on `self`, not on the class."
+
+
+COUNTDOWN = Exercise(
+    "countdown",
+    code=CODE,
+    cases={f"`Countdown({start})`": start for start in (1, 0, 2, 3, 7)},
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Between two calls of `next`, the object must remember one number. Which?",
+        "`__iter__` only returns `self`. `__next__` does one of two things: it raises "
+        "`StopIteration`, or it returns a number.",
+        "In `__next__`, test for the end first. Then save the current number, subtract "
+        "one from the stored one, and return the number that you saved.",
+    ],
+    why="""
+    `__next__` starts from its first line on every call, so the position has to live on
+    the object, in `self.remaining`. The test for the end comes first and changes
+    nothing, which is why `Countdown(0)` is empty and why a used-up countdown stays used
+    up. `__iter__` returns `self`, so that a `for` loop can take the iterator as it is.
+    """,
+)

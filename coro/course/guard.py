@@ -1,0 +1,150 @@
+"""Stopping code that does not end, without harm to the kernel.
+
+Two limits work together. A count of lines run catches a busy loop soon, and does not
+depend on the machine's speed. A clock catches what runs few lines, such as a sleep.
+"""
+
+import os
+import sys
+import sysconfig
+import time
+from collections.abc import Callable
+from functools import cache
+from types import FrameType
+from typing import Any, Literal, NoReturn
+
+from coro.course.limits import TICK, memory_capped, ticking
+
+LINES = 300_000
+SECONDS = 3.0
+
+_COURSE = os.path.dirname(__file__)
+_EXERCISES = os.path.join(_COURSE, "exercises", "")
+_LIBRARIES = (
+    "<frozen ",
+    os.path.join(os.path.dirname(_COURSE), ""),
+    *(os.path.join(sysconfig.get_path(p), "") for p in ("stdlib", "purelib")),
+)
+
+
+@cache
+def owner(filename: str) -> Literal["learner", "exercise", "library"]:
+    """Whose code a file holds."""
+    if filename.startswith(_EXERCISES):
+        return "exercise"
+    return "library" if filename.startswith(_LIBRARIES) else "learner"
+
+
+class Stopped(SystemExit):
+    """Ends guarded code. Schedulers, asyncio's too, let a SystemExit straight out."""
+
+
+class Guard:
+    """Runs one function within limits, and keeps what it cost."""
+
+    def __init__(self, lines: float = LINES, seconds: float = SECONDS) -> None:
+        self.max_lines, self.max_seconds = lines, seconds
+        self.lines, self.seconds = 0, 0.0
+        self.exceeded: Literal["lines", "seconds", "memory"] | None = None
+        self.place: tuple[str, str, int] | None = None  # file, function, line
+        self._active = self._stopping = False
+        self._clocks = (0.0, 0.0)
+
+    def run(self, function: Callable[[], object]) -> BaseException | None:
+        """Call `function` and return what it raised, unless that was our doing."""
+        previous = sys.gettrace()
+        self._clocks = (time.monotonic(), time.process_time())
+        with memory_capped(), ticking(self._on_tick):
+            try:
+                try:
+                    self._active = True
+                    sys.settrace(self._on_call)
+                    function()
+                finally:
+                    self._active = False
+                    sys.settrace(previous)
+                    self._count_time()
+            except MemoryError:
+                self.exceeded = self.exceeded or "memory"
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
+                return None if self._stopping else error
+        return None
+
+    def renew(self) -> None:
+        """Start both counts again, for a caller that bounds its own repeats."""
+        self.lines, self.seconds = 0, 0.0
+
+    def abandon(self) -> NoReturn:
+        """End the guarded code now, whatever it catches."""
+        self._stopping = True
+        raise Stopped
+
+    def _on_call(self, frame: FrameType, event: str, arg: object) -> Any:
+        if owner(frame.f_code.co_filename) == "library":
+            return None
+        return self._on_line
+
+    def _on_line(self, frame: FrameType, event: str, arg: object) -> Any:
+        if event != "line" or not self._active:
+            return None
+        self.lines += 1
+        if self.lines > self.max_lines and not self._stopping:
+            self._exceed("lines", frame)
+        # An exercise's own code gets a moment to clean up; the learner's gets none.
+        if self._stopping and (
+            owner(frame.f_code.co_filename) == "learner" or self.lines % 1000 == 0
+        ):
+            frame.f_trace = _Rearm(self, frame)
+            raise Stopped
+        return None
+
+    def _on_tick(self, frame: FrameType | None) -> None:
+        if not self._active:
+            return
+        self._count_time()
+        if self.seconds > self.max_seconds:
+            if not self._stopping:
+                self._exceed("seconds", frame)
+            # Raised inside the trace function, it would turn tracing off for good.
+            if frame and frame.f_code.co_filename != __file__:
+                raise Stopped
+
+    def _count_time(self) -> None:
+        now = (time.monotonic(), time.process_time())
+        wall, cpu = now[0] - self._clocks[0], now[1] - self._clocks[1]
+        self._clocks = now
+        # A late tick means that the machine stalled, which is not the answer's fault.
+        self.seconds += min(wall, cpu + 2 * TICK)
+
+    def _exceed(
+        self, limit: Literal["lines", "seconds"], frame: FrameType | None
+    ) -> None:
+        self.exceeded, self._stopping = limit, True
+        while frame and frame.f_code is not Guard.run.__code__:
+            code = frame.f_code
+            if owner(code.co_filename) == "learner":
+                self.place = (code.co_filename, code.co_name, frame.f_lineno)
+                return
+            frame = frame.f_back
+
+
+class _Rearm:
+    """Turns tracing on again after the trace function has raised.
+
+    Python answers such an exception by turning tracing off and then dropping the
+    frame's `f_trace`, so a bare `except:` in a loop would go on for ever. Being dropped
+    is this object's cue, and the first line of the `except` block raises again.
+    """
+
+    def __init__(self, guard: Guard, frame: FrameType) -> None:
+        self.guard, self.frame = guard, frame
+
+    def __call__(self, frame: FrameType, event: str, arg: object) -> Any:
+        return None
+
+    def __del__(self) -> None:
+        if self.guard._active:
+            sys.settrace(self.guard._on_call)
+            self.frame.f_trace = self.guard._on_line

@@ -1,0 +1,58 @@
+"""Keeping what checked code prints, warns of and starts away from the notebook."""
+
+import asyncio
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+
+MAX_PRINTED = 100_000
+
+
+class Output(io.TextIOBase):
+    """The start of what was printed, and the warnings that were given."""
+
+    def __init__(self, on_line: Callable[[str], None] | None = None) -> None:
+        self.text = ""
+        self.warnings: list[str] = []
+        self._on_line = on_line
+        self._reported = 0
+
+    def write(self, text: str) -> int:
+        if room := MAX_PRINTED - len(self.text):
+            self.text += text[:room]
+            while self._on_line and (end := self.text.find("\n", self._reported)) >= 0:
+                self._on_line(self.text[self._reported : end])
+                self._reported = end + 1
+        return len(text)
+
+    def finish(self) -> None:
+        """Report a last line that has no newline."""
+        if self._reported < len(self.text) and self._on_line:
+            self._on_line(self.text[self._reported :])
+
+    def warn(self, message: Warning | str, *details: object) -> None:
+        if str(message) not in self.warnings and len(self.warnings) < 3:
+            self.warnings.append(str(message))
+
+
+@contextmanager
+def isolated(output: Output) -> Iterator[None]:
+    """Collect prints and warnings in `output`, and let `asyncio.run` work."""
+    hook, loop = sys.unraisablehook, asyncio._get_running_loop()
+    with redirect_stdout(output), redirect_stderr(Output()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", RuntimeWarning)
+        warnings.showwarning = output.warn  # type: ignore[assignment]
+        # Generators that a failed answer leaves behind complain as they are dropped.
+        sys.unraisablehook = lambda unraisable: None
+        # The kernel's own loop is running, and asyncio refuses to start a second.
+        asyncio._set_running_loop(None)
+        try:
+            yield
+        finally:
+            sys.unraisablehook = hook
+            asyncio._set_running_loop(loop)
+            if loop:
+                asyncio.set_event_loop(loop)

@@ -1,0 +1,99 @@
+"""What a probe saw an answer do, in order."""
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from coro.course.guard import Guard
+from coro.course.miss import Broken
+
+if TYPE_CHECKING:
+    from coro import Scheduler
+
+How = Literal["is", "gives", "yields", "returns", "raises", "happens"]
+Catch = type[BaseException] | tuple[type[BaseException], ...]
+
+
+class Entry(NamedTuple):
+    """One observation. For "raises" the value is the class; for "happens", `what`."""
+
+    what: str
+    how: How
+    value: Any
+
+
+class Log:
+    """A probe writes here. The solution's log is what is expected of an answer's."""
+
+    def __init__(self, guard: Guard) -> None:
+        self.entries: list[Entry] = []
+        self.broken: Broken | None = None
+        self.notes: list[str] = []
+        self._guard = guard
+
+    def event(self, what: str) -> None:
+        """Note that something happened, such as "`a` ran"."""
+        self._add(what, "happens", what)
+
+    def value(self, what: str, value: object) -> None:
+        """Note that `what` is `value` now."""
+        self._add(what, "is", value)
+
+    def call(
+        self, what: str, function: Callable[..., Any], *args: Any, catch: Catch = ()
+    ) -> Any:
+        """Note and return what the call gives, or the class it raises of `catch`."""
+        try:
+            return self._add(what, "gives", function(*args))
+        except catch as error:
+            return self._add(what, "raises", type(error))
+
+    def step(
+        self, what: str, resume: Callable[..., Any], *args: Any, catch: Catch = ()
+    ) -> Any:
+        """As `call`, for a generator's `send` or `throw`: it yields or returns."""
+        try:
+            return self._add(what, "yields", resume(*args))
+        except StopIteration as stop:
+            return self._add(what, "returns", stop.value)
+        except catch as error:
+            return self._add(what, "raises", type(error))
+
+    def require(self, condition: object, message: str) -> None:
+        """End the case with `message` unless a rule of the exercise holds."""
+        if not condition:
+            self._end(Broken("rule", message))
+
+    def every_schedule(
+        self,
+        what: str,
+        setup: Callable[["Scheduler"], Callable[[], Hashable]],
+        expect: Hashable,
+        *,
+        max_steps: int = 200,
+    ) -> None:
+        """Require that every order of steps finishes with the outcome `expect`."""
+        from coro.course.schedules import search
+
+        broken, note = search(what, setup, expect, max_steps, self._guard)
+        if broken:
+            self._end(broken)
+        self.notes.append(note)
+        self.value(what, expect)
+
+    def _add(self, what: str, how: How, value: Any) -> Any:
+        if not self.broken:
+            self.entries.append(Entry(what, how, _snapshot(value)))
+        return value
+
+    def _end(self, broken: Broken) -> None:
+        self.broken = self.broken or broken
+        self._guard.abandon()
+
+
+def _snapshot(value: Any, depth: int = 4) -> Any:
+    """Copy plain containers, which the answer may go on to change."""
+    if depth and type(value) in (list, tuple):
+        return type(value)(_snapshot(item, depth - 1) for item in value)
+    if depth and type(value) is dict:
+        return {key: _snapshot(item, depth - 1) for key, item in value.items()}
+    return set(value) if type(value) is set else value

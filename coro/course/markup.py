@@ -1,0 +1,79 @@
+"""Text as HTML that is escaped and follows the theme of the page."""
+
+import re
+from html import escape
+
+from pygments.lexers.python import PythonLexer
+from pygments.token import Token
+
+GOOD = "var(--jp-success-color1, #388e3c)"
+BAD = "var(--jp-warn-color1, #f57c00)"
+CALM = "var(--jp-brand-color1, #1976d2)"
+TINT = "rgba(128, 128, 128, 0.12)"
+MONO = "font-family: var(--jp-code-font-family, monospace)"
+
+_CODE = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
+_COLOURS = {
+    Token.Keyword: "keyword-color, #008000",
+    Token.Operator.Word: "keyword-color, #008000",
+    Token.Name.Function: "def-color, #00f",
+    Token.Name.Class: "def-color, #00f",
+    Token.String: "string-color, #ba2121",
+    Token.Number: "number-color, #080",
+    Token.Comment: "comment-color, #408080",
+}
+
+
+def inline(text: str) -> str:
+    """Escape `text`. Backticks mark code; nothing else is markup."""
+    pieces = _CODE.split(text)
+    html = [_no_maths(pieces[0])]
+    for source, rest in zip(pieces[2::3], pieces[3::3], strict=True):
+        style = f"{MONO}; background: {TINT}; color: inherit; padding: 0 0.2em"
+        html.append(f'<code style="{style}">{escape(source.strip())}</code>')
+        html.append(_no_maths(rest))
+    return "".join(html)
+
+
+def _no_maths(text: str) -> str:
+    # MathJax pairs dollar signs only within one element.
+    return escape(text).replace("$", "<span>$</span>")
+
+
+def prose(text: str) -> str:
+    """Paragraphs, split at blank lines."""
+    return "".join(
+        f'<div style="margin: 0.4em 0">{inline(paragraph)}</div>'
+        for paragraph in text.split("\n\n")
+        if paragraph
+    )
+
+
+def block(text: str, *, python: bool = False) -> str:
+    """Preformatted text; Python gets the colours of the notebook's own cells."""
+    body = _highlight(text) if python else escape(text)
+    return (
+        f'<pre style="{MONO}; font-size: 0.93em; line-height: 1.35; color: inherit; '
+        f"background: {TINT}; margin: 0.4em 0; padding: 0.5em 0.7em; "
+        f'border-radius: 4px; white-space: pre; overflow-x: auto">{body}</pre>'
+    )
+
+
+def _highlight(source: str) -> str:
+    html = []
+    for kind, text in PythonLexer(ensurenl=False).get_tokens(source):
+        colour = next((c for k, c in _COLOURS.items() if kind in k), None)
+        style = f"color: var(--jp-mirror-editor-{colour})"
+        html.append(
+            f'<span style="{style}">{escape(text)}</span>' if colour else escape(text)
+        )
+    return "".join(html)
+
+
+def card(title: str, body: str, colour: str = CALM) -> str:
+    """A titled box. The title says in words whatever the colour says."""
+    return (
+        f'<div class="coro-card" style="border-left: 4px solid {colour}; '
+        "padding: 0.3em 0.9em; line-height: 1.5; max-width: 56em; "
+        f'overflow-wrap: anywhere"><strong>{inline(title)}</strong>{body}</div>'
+    )

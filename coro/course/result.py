@@ -1,0 +1,85 @@
+"""The verdict of `check`, as text and as HTML."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from textwrap import indent
+from typing import Literal
+
+from coro.course.markup import BAD, CALM, GOOD, block, card, inline, prose
+
+_LOOKS = {
+    "passed": ("✓", "passed", GOOD),
+    "failed": ("✗", "not right yet", BAD),
+    "not started": ("○", "not started", CALM),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """What `check` found. It displays itself as a cell's last line."""
+
+    name: str
+    status: Literal["passed", "failed", "not started"]
+    finding: str
+    case: str = ""
+    diagnosis: str = ""
+    detail: str = ""  # a traceback, or the line at which the answer was stopped
+    printed: str = ""
+    warnings: tuple[str, ...] = ()
+    picture: bytes = b""
+    stages: tuple[str, ...] = ()
+    reached: int = 0  # how many stages passed
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed"
+
+    @property
+    def message(self) -> str:
+        """The whole verdict as plain text."""
+        parts = [indent(text, "    ") if pre else text for text, pre in self._parts()]
+        return "\n".join([self._title(), *self._progress(), *parts])
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        body = [f"<div>{inline(line)}</div>" for line in self._progress()]
+        body += [block(text) if pre else prose(text) for text, pre in self._parts()]
+        if self.picture:
+            body.append(
+                '<img alt="A timeline of the run described above" '
+                'style="width: 44em; max-width: 100%; background: white" '
+                f'src="data:image/png;base64,{b64encode(self.picture).decode()}">'
+            )
+        return card(self._title(), "".join(body), _LOOKS[self.status][2])
+
+    def _title(self) -> str:
+        mark, words, _ = _LOOKS[self.status]
+        return f"{mark} {self.name}: {words}"
+
+    def _progress(self) -> list[str]:
+        marks = ["✓"] * self.reached + ["✗"] * (self.status == "failed")
+        marks += ["○"] * len(self.stages)
+        return [
+            f"{marks[index]} Stage {index + 1}: {stage}"
+            for index, stage in enumerate(self.stages)
+        ]
+
+    def _parts(self) -> list[tuple[str, bool]]:
+        """Each paragraph, and whether it is preformatted."""
+        parts = []
+        if self.case and self.status == "not started":
+            parts.append(("The code still behaves as it did when you got it.", False))
+        if self.case:
+            parts.append((f"Tried: {self.case}", False))
+        parts += [(self.finding, False), (self.detail, True), (self.diagnosis, False)]
+        parts += [(f"Python warned: {text}", False) for text in self.warnings]
+        if self.printed:
+            parts += [("Printed on the way:", False), (self.printed, True)]
+        if self.status == "failed" and not self.diagnosis:
+            parts.append((f'For a nudge, run `hint("{self.name}")`.', False))
+        return [part for part in parts if part[0]]
