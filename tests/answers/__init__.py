@@ -1,5 +1,7 @@
 """Other answers to the exercises. Each module here is found by the proofs."""
 
+import importlib
+import pkgutil
 from collections import defaultdict
 
 RIGHT = defaultdict(list)
@@ -24,3 +26,15 @@ def wrong(name, phrase):
         return answer
 
     return mark
+
+
+def load():
+    """Import every module here. Returns the error of each that fails, by name."""
+    faults = {}
+    for module in pkgutil.iter_modules(__path__, "answers."):
+        if module.name != "answers.__main__":
+            try:
+                importlib.import_module(module.name)
+            except Exception as error:
+                faults[module.name] = error
+    return faults

@@ -1,0 +1,108 @@
+"""Every exercise tells right from wrong, and every quiz has one right answer."""
+
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+import answers
+from coro.course import check, exercises, lookup, quiz, quizzes
+from coro.course.authoring import Exercise, Quiz
+from coro.course.catalog import held_by, lookup_quiz, modules
+
+FAULTS = answers.load()
+
+
+def names(package, kind):
+    found = set()
+    for module in modules(package):
+        try:
+            found.update(held_by(module, kind))
+        except Exception as error:
+            FAULTS[module] = error
+    return sorted(item.name for item in found)
+
+
+EXERCISES, QUIZZES = names(exercises, Exercise), names(quizzes, Quiz)
+each_exercise = pytest.mark.parametrize("name", EXERCISES)
+each_quiz = pytest.mark.parametrize("name", QUIZZES)
+
+
+def test_every_module_loads():
+    for error in FAULTS.values():
+        raise error
+    assert {"countdown", "round_robin", "delegate"} <= set(EXERCISES)
+
+
+def test_names_are_unique_and_answers_belong_to_an_exercise():
+    for found in (EXERCISES, QUIZZES):
+        assert [name for name, n in Counter(found).items() if n > 1] == []
+    assert {*answers.RIGHT, *answers.WRONG} <= set(EXERCISES)
+
+
+@each_exercise
+def test_the_solution_passes_on_several_cases(name):
+    exercise = lookup(name)
+    result = check(name, exercise.solution())
+    assert result.passed, result.message
+    assert sum(map(len, exercise.stages.values())) >= 2
+
+
+@each_exercise
+def test_an_empty_answer_is_not_started(name):
+    exercise = lookup(name)
+    if exercise.stub:
+        stub = exercise.untouched()
+    elif isinstance(exercise.solution(), type):
+        stub = type("Stub", (), {})
+    else:
+
+        def stub(*args, **kwargs): ...
+
+    result = check(name, stub)
+    assert result.status == "not started", result.message
+
+
+@each_exercise
+def test_other_right_answers_pass(name):
+    assert answers.RIGHT[name], f"tests/answers needs a @right({name!r})"
+    for answer in answers.RIGHT[name]:
+        result = check(name, answer)
+        assert result.passed, f"{answer.__name__}: {result.message}"
+
+
+@each_exercise
+def test_each_wrong_answer_gets_its_own_message(name):
+    phrases = {phrase for _, phrase in answers.WRONG[name]}
+    assert len(phrases) >= 2, f"tests/answers needs two different @wrong({name!r})"
+    for answer, phrase in answers.WRONG[name]:
+        result = check(name, answer)
+        report = f"{answer.__name__}: {result.message}"
+        assert result.status == "failed", report
+        # Where a rule is broken and nothing is diagnosed, the rule is the message.
+        told = result.diagnosis or result.finding
+        assert phrase in f"{result.finding}\n{told}", report
+        assert {p for p in phrases if p in told} <= {phrase}, report
+
+
+@each_exercise
+def test_the_solution_is_formatted_like_a_cell(name):
+    assert_formatted(lookup(name).code)
+
+
+@each_quiz
+def test_a_quiz_has_one_right_choice_and_a_reason_for_each(name):
+    question = lookup_quiz(name)
+    assert question.choices[question.answer].output == question.output
+    for part in ("output", "why"):
+        different = {getattr(choice, part) for choice in question.choices}
+        assert len(different) == len(question.choices)
+    text = quiz(name).static_form()["text/plain"]
+    assert all(choice.why and choice.why not in text for choice in question.choices)
+
+
+def assert_formatted(code):
+    ruff = [sys.executable, "-m", "ruff", "format", "--stdin-filename", "cell.py"]
+    done = subprocess.run(ruff, input=code, capture_output=True, encoding="utf-8")
+    assert done.stdout == code + "\n", done.stderr

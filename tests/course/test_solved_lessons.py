@@ -1,0 +1,75 @@
+"""Every lesson asks its questions, and runs with the stubs and with the solutions."""
+
+import functools
+from collections import Counter
+
+import nbformat
+import pytest
+
+from coro.course import exercises, lookup, quizzes, solved
+from coro.course.authoring import Exercise, Quiz
+from coro.course.catalog import held_by, modules
+from coro.course.execute import execute
+from coro.course.notebooks import exercise_cells, names_in
+from lesson_code import LESSONS, read_lesson
+
+each_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
+with_exercises = pytest.mark.parametrize(
+    "number", [path.name[:2] for path in LESSONS if path.name >= "02"]
+)
+lesson = functools.cache(read_lesson)
+
+
+def called(notebook, function):
+    return [name for cell in notebook.cells for name in names_in(cell, function)]
+
+
+def verdicts(notebook):
+    """The name in each `check` cell, and the text that the cell shows."""
+    return [
+        (name, "".join(o.get("data", {}).get("text/plain", "") for o in cell.outputs))
+        for cell in notebook.cells
+        for name in names_in(cell, "check")
+    ]
+
+
+@each_lesson
+def test_a_lesson_asks_for_a_prediction_and_gives_nothing_away(number):
+    assert called(lesson(number), "quiz")
+    assert called(lesson(number), "hint") + called(lesson(number), "solution") == []
+
+
+@with_exercises
+def test_a_lesson_has_three_exercises_whose_stubs_are_not_started(number):
+    cells = dict(exercise_cells(lesson(number)))
+    assert len(cells) >= 3
+    # nbval shows that these saved outputs are what the stubs really get.
+    shown = verdicts(lesson(number))
+    assert {name for name, _ in shown} == set(cells)
+    for name, text in shown:
+        assert text.startswith(f"○ {name}: not started"), text
+
+
+@with_exercises
+def test_a_lesson_runs_with_its_solutions_and_every_check_passes(number):
+    notebook = solved(lesson(number))
+    nbformat.validate(notebook)
+    for name, cell in exercise_cells(notebook):
+        assert cell.source == lookup(name).code
+    shown = verdicts(execute(notebook))
+    assert shown
+    for name, text in shown:
+        assert text.startswith(f"✓ {name}: passed"), text
+
+
+@pytest.mark.parametrize(
+    ("package", "kind", "function"),
+    [(exercises, Exercise, "check"), (quizzes, Quiz, "quiz")],
+    ids=["exercises", "quizzes"],
+)
+def test_each_is_asked_in_exactly_one_lesson(package, kind, function):
+    asked = Counter(
+        name for path in LESSONS for name in set(called(lesson(path.name), function))
+    )
+    held = {item.name for module in modules(package) for item in held_by(module, kind)}
+    assert dict(asked) == dict.fromkeys(held, 1)
