@@ -1,0 +1,62 @@
+"""Run a notebook in a fresh kernel of this environment."""
+
+import copy
+import sysconfig
+from pathlib import Path
+from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+import coro
+
+CELL_TIMEOUT = 120  # seconds
+
+
+def execute(notebook: NotebookNode) -> NotebookNode:
+    """A copy of `notebook` with fresh outputs, and the time at which each cell ran.
+
+    An error raises nbclient's CellExecutionError, unless its cell is tagged
+    `raises-exception`.
+    """
+    notebook = copy.deepcopy(notebook)
+    # With nowhere to look for kernels, Jupyter falls back on the running Python.
+    kernels = KernelSpecManager(kernel_dirs=[])
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels)
+    client = NotebookClient(
+        notebook, manager, timeout=CELL_TIMEOUT, store_widget_state=False
+    )
+    with TemporaryDirectory() as folder:
+        client.execute(cwd=folder, stdout=DEVNULL, stderr=DEVNULL, cleanup_kc=True)
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = _merge_streams(cell.outputs)
+            for output in cell.outputs:
+                if output.output_type == "error":
+                    output.traceback = [_shorten_paths(t) for t in output.traceback]
+    return notebook
+
+
+def _merge_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """Join neighbouring prints, which a kernel cuts apart wherever its timer fires."""
+    merged: list[NotebookNode] = []
+    for output in outputs:
+        if merged and "name" in output and merged[-1].get("name") == output.name:
+            merged[-1].text += output.text
+        else:
+            merged.append(output)
+    return merged
+
+
+def _shorten_paths(text: str) -> str:
+    """Name files as they are imported, so that the text is the same on any machine."""
+    roots = [Path(sysconfig.get_path(name)) for name in ("purelib", "stdlib")]
+    for root in [*roots, Path(coro.__file__).parents[1]]:
+        # IPython writes the home folder as a tilde.
+        for prefix in (str(root), str(root).replace(str(Path.home()), "~", 1)):
+            text = text.replace(f"{prefix}/", "").replace(f"{prefix}\\", "")
+    return text
