@@ -1,0 +1,55 @@
+"""A small cooperative scheduler, written to be read. Start at `scheduler.py`."""
+
+from coro import net
+from coro.calls import SysCall
+from coro.clock import RealClock, TickClock
+from coro.errors import Cancelled, ChannelClosed, Deadlock, TaskKilled
+from coro.gathering import gather
+from coro.policies import FirstCome, Lifo, Policy, Priority, RoundRobin, Shuffle
+from coro.scheduler import Scheduler
+from coro.stack import retval, stacked
+from coro.sync import Channel, Lock
+from coro.syscalls import (
+    fork,
+    getpid,
+    kill,
+    sleep,
+    wait,
+    wait_readable,
+    wait_writable,
+)
+from coro.task import State, Task
+from coro.timeouts import timeout
+
+__all__ = [
+    "Cancelled",
+    "Channel",
+    "ChannelClosed",
+    "Deadlock",
+    "FirstCome",
+    "Lifo",
+    "Lock",
+    "Policy",
+    "Priority",
+    "RealClock",
+    "RoundRobin",
+    "Scheduler",
+    "Shuffle",
+    "State",
+    "SysCall",
+    "Task",
+    "TaskKilled",
+    "TickClock",
+    "fork",
+    "gather",
+    "getpid",
+    "kill",
+    "net",
+    "retval",
+    "sleep",
+    "stacked",
+    "timeout",
+    "wait",
+    "wait_readable",
+    "wait_writable",
+]

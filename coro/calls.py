@@ -1,0 +1,97 @@
+"""What a task can ask for: a system call, or a helper made of several."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Generator
+from functools import wraps
+from typing import TYPE_CHECKING, Any, ParamSpec
+
+if TYPE_CHECKING:
+    from coro.scheduler import Scheduler
+    from coro.task import Task
+
+Steps = Generator[Any, Any, Any]
+Arguments = ParamSpec("Arguments")
+
+
+class Request:
+    """Something that does nothing until it is yielded, and warns if it never is."""
+
+    _used = False
+    _word = "yield from"
+
+    def __iter__(self) -> Steps:
+        raise NotImplementedError
+
+    def __await__(self) -> Steps:
+        return iter(self)
+
+    @property
+    def _name(self) -> str:
+        return type(self).__name__
+
+    def __del__(self) -> None:
+        if not self._used:
+            warnings.warn(
+                f"{self._name}() did nothing, since it never reached a scheduler. "
+                f"Did you forget `{self._word}` (or `await`) before it?",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+
+
+class SysCall(Request):
+    """A request to the scheduler. Subclass it and write `handle`."""
+
+    _word = "yield"
+    # A timeout that is due cancels the next call before it is carried out, unless
+    # skipping that call would leak something.
+    _skippable = True
+
+    def handle(self, task: Task, scheduler: Scheduler) -> Any:
+        """Carry out the call for `task`, and return the answer or block the task."""
+        raise NotImplementedError(
+            f"{self._name} needs a method handle(self, task, scheduler)."
+        )
+
+    def __iter__(self) -> Steps:
+        self._used = True
+        return self._ask()
+
+    def _ask(self) -> Steps:
+        return (yield self)
+
+    def __repr__(self) -> str:
+        shown = (repr(value) for key, value in vars(self).items() if key[0] != "_")
+        return f"{self._name}({', '.join(shown)})"
+
+
+class Helper(Request):
+    """A generator of the runtime's that works after both `yield from` and `await`."""
+
+    def __init__(self, name: str, steps: Steps) -> None:
+        self._function, self._steps = name, steps
+
+    @property
+    def _name(self) -> str:
+        return self._function
+
+    def __iter__(self) -> Steps:
+        if self._used:
+            raise ValueError(f"This {self!r} has been used. Call {self._name}() again.")
+        self._used = True
+        return self._steps
+
+    def __repr__(self) -> str:
+        return f"{self._name}(...)"
+
+
+def helper(function: Callable[Arguments, Steps]) -> Callable[Arguments, Helper]:
+    """Make a generator function return a Helper."""
+
+    @wraps(function)
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Helper:
+        return Helper(function.__name__, function(*args, **kwargs))
+
+    return call

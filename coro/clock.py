@@ -1,0 +1,126 @@
+"""Time: the two clocks, and the heap of things to do at a deadline."""
+
+import math
+import time
+from collections.abc import Callable
+from heapq import heapify, heappop, heappush
+from itertools import count
+
+from coro.mistakes import number
+
+LONGEST_NAP = 3600  # time.sleep refuses a very large number
+
+
+class RealClock:
+    """Seconds since the clock was made."""
+
+    tick = 0  # steps take real time, so there is none to add
+
+    def __init__(self) -> None:
+        self._zero = time.perf_counter()
+
+    @property
+    def now(self) -> float:
+        return time.perf_counter() - self._zero
+
+    def after(self, seconds: float) -> float:
+        """The time `seconds` after the end of the current step."""
+        return self.now + seconds
+
+    def seconds_until(self, deadline: float) -> float:
+        """How long a wait for the deadline really takes."""
+        return max(0, deadline - self.now)
+
+    def wait_until(self, deadline: float) -> None:
+        while left := self.seconds_until(deadline):
+            time.sleep(min(left, LONGEST_NAP))
+
+
+class TickClock:
+    """Simulated time: each step lasts `tick`, and time jumps when all tasks sleep."""
+
+    def __init__(self, tick: float = 1) -> None:
+        self.tick = number(tick, "tick", least=0)
+        self.now: float = 0
+
+    def after(self, seconds: float) -> float:
+        """The time `seconds` after the end of the current step."""
+        # Rounding makes three ticks of 0.1 equal to a sleep of 0.3.
+        return round(self.now + self.tick + seconds, 12)
+
+    def seconds_until(self, deadline: float) -> float:
+        """How long a wait for the deadline really takes."""
+        return math.inf if deadline == math.inf else 0
+
+    def wait_until(self, deadline: float) -> None:
+        self.now = max(self.now, deadline)
+
+
+Clock = RealClock | TickClock
+
+
+class Timer:
+    """Something to do at a deadline, unless it is cancelled first."""
+
+    __slots__ = ("_timers", "action", "deadline")
+
+    def __init__(
+        self, timers: "Timers", deadline: float, action: Callable[[], object]
+    ) -> None:
+        self._timers = timers
+        self.deadline = deadline
+        self.action: Callable[[], object] | None = action
+
+    def cancel(self) -> None:
+        if self.action is not None:
+            self.action = None
+            self._timers.discard_one()
+
+    def __str__(self) -> str:
+        return "the end of its sleep"
+
+
+class Timers:
+    """Timers, earliest first. The one at the top of the heap is never cancelled."""
+
+    def __init__(self) -> None:
+        self.heap: list[tuple[float, int, Timer]] = []
+        self._counter = count()
+        self._cancelled = 0
+
+    def add(self, deadline: float, action: Callable[[], object]) -> Timer:
+        timer = Timer(self, deadline, action)
+        if deadline == math.inf:
+            timer.action = None  # it never rings, so it must not keep run() waiting
+        else:
+            # The counter breaks ties, so the heap never compares two timers.
+            heappush(self.heap, (deadline, next(self._counter), timer))
+        return timer
+
+    @property
+    def next_deadline(self) -> float:
+        return self.heap[0][0] if self.heap else math.inf
+
+    def ring(self, now: float) -> None:
+        """Do what is due."""
+        while self.heap and self.heap[0][0] <= now:
+            timer = heappop(self.heap)[-1]
+            action, timer.action = timer.action, None
+            if self._cancelled:
+                self._tidy()
+            assert action is not None
+            action()
+
+    def discard_one(self) -> None:
+        """Note a cancelled timer. Digging it out of the heap now would be slow."""
+        self._cancelled += 1
+        self._tidy()
+
+    def _tidy(self) -> None:
+        if self._cancelled > len(self.heap) // 2:
+            self.heap = [entry for entry in self.heap if entry[-1].action is not None]
+            heapify(self.heap)
+            self._cancelled = 0
+        while self.heap and self.heap[0][-1].action is None:
+            heappop(self.heap)
+            self._cancelled -= 1

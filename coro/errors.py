@@ -1,0 +1,77 @@
+"""The runtime's exceptions, and the rule that no task's error goes unheard."""
+
+from collections.abc import Collection
+from itertools import islice
+
+from coro.task import BLOCKED, Task
+
+MOST_NAMED = 10  # tasks named in one message
+
+
+class Cancelled(BaseException):
+    """Raised at the yield of a task that was killed or has timed out.
+
+    It is not an Exception, so `except Exception` lets it pass.
+    """
+
+
+class TaskKilled(Exception):
+    """Raised by `wait` and `gather` when the task that they wait for was killed."""
+
+
+class ChannelClosed(Exception):
+    """Raised by `put` on a closed channel, and by `get` once it is empty too."""
+
+
+class Deadlock(Exception):
+    """Tasks are left, and nothing can ever wake them."""
+
+
+def deadlock(tasks: Collection[Task]) -> Deadlock:
+    """Say who waits for what."""
+    lines = [
+        f"{task.label} waits for {describe_wait(task.waits_for)}"
+        if task.state is BLOCKED
+        else f"{task.label} is missing from the ready queue: did the policy drop it?"
+        for task in islice(tasks, MOST_NAMED)
+    ]
+    if len(tasks) > MOST_NAMED:
+        lines.append(f"and {len(tasks) - MOST_NAMED:,} more")
+    return Deadlock("\n  ".join(["no task can ever run again:", *lines]))
+
+
+def describe_wait(waits_for: object) -> str:
+    """Complete the words "waits for ..."."""
+    return waits_for.label if isinstance(waits_for, Task) else str(waits_for)
+
+
+class Failures(dict[Task, BaseException]):
+    """The failed tasks whose error nobody has heard of."""
+
+    def claim(self, task: Task) -> None:
+        """Note that the task's error is on its way to someone."""
+        task.heard += 1
+        self.pop(task, None)
+
+    def unclaim(self, task: Task) -> None:
+        """Note that it will not arrive after all."""
+        task.heard -= 1
+        if task.heard == 0 and task.error is not None:
+            self[task] = task.error
+
+    def report(self) -> None:
+        """Raise each unheard error, once."""
+        errors = {}
+        for task, error in list(self.items()):
+            self.claim(task)
+            error.add_note(f"This error ended {task.label}.")
+            errors[id(error)] = error  # two waiters can fail with the same one
+        if len(errors) > 1:
+            raise BaseExceptionGroup(f"{len(errors)} tasks failed", [*errors.values()])
+        if errors:
+            raise errors.popitem()[1]
+
+    def mention(self, interruption: BaseException) -> None:
+        """Add the unheard errors to an exception that cannot wait for them."""
+        for task, error in islice(self.items(), MOST_NAMED):
+            interruption.add_note(f"Before this, {task.label} failed with {error!r}.")

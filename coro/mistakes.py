@@ -1,0 +1,163 @@
+"""Checks on what learners hand us, with errors that guess what they meant."""
+
+import inspect
+import math
+import reprlib
+from numbers import Real
+from types import CoroutineType, GeneratorType
+from typing import Any
+
+from coro.calls import Helper, Request
+from coro.task import Resumable, Task
+
+
+def name_of(thing: object) -> str:
+    """The name of a function, class or generator, or else of the thing's type."""
+    return str(getattr(thing, "__name__", type(thing).__name__))
+
+
+def as_coroutine(thing: Any, caller: str) -> Resumable:
+    """Return a generator or coroutine, or one that makes a call such as `sleep(1)`."""
+    if isinstance(thing, (GeneratorType, CoroutineType)):
+        return thing
+    if isinstance(thing, Request):
+        steps: Any = iter(thing)
+        steps.__name__ = thing._name
+        return steps  # type: ignore[no-any-return]
+    name = name_of(thing)
+    if inspect.isasyncgen(thing) or inspect.isasyncgenfunction(thing):
+        problem = (
+            f"`{name}`, an `async def` with a `yield` in it. Remove the `async`, or "
+            "write `await sleep(0)` in place of the `yield`."
+        )
+    elif callable(thing):
+        problem = f"the function `{name}`. Did you mean `{name}()`?"
+    elif isinstance(thing, Task):
+        problem = f"{thing.label}, which is a task already. Did you mean `wait(task)`?"
+    elif isinstance(thing, (list, tuple)) and thing:
+        problem = f"a {name}. Pass its items one by one."
+    else:
+        problem = (
+            f"{reprlib.repr(thing)}. If that is what your function returned, it has "
+            "no `yield` in it, so calling it ran it to its end."
+        )
+    raise TypeError(f"{caller}() needs a generator, but got {problem}")
+
+
+def progress(coroutine: Any) -> str:
+    """The state of a coroutine of either kind, such as "GEN_CLOSED"."""
+    if isinstance(coroutine, GeneratorType):
+        return inspect.getgeneratorstate(coroutine)
+    return inspect.getcoroutinestate(coroutine)
+
+
+def fresh(thing: object, caller: str) -> Resumable:
+    """Return `thing` as a coroutine, if it is one that has not started."""
+    coroutine = as_coroutine(thing, caller)
+    state = progress(coroutine)
+    if "CREATED" not in state:
+        raise used_up(coroutine, caller, "finished" if "CLOSED" in state else "started")
+    return coroutine
+
+
+def used_up(coroutine: Resumable, caller: str, how: str) -> ValueError:
+    """The error for a generator that is handed over a second time."""
+    name = name_of(coroutine)
+    return ValueError(
+        f"{caller}() needs a new generator, but `{name}` has already {how}. A "
+        f"generator runs only once: call `{name}()` again for another."
+    )
+
+
+def check_plain(value: object, task: Task) -> None:
+    """Refuse a yielded value that looks as if it was meant to do something."""
+    name = name_of(value)
+    if isinstance(value, (GeneratorType, CoroutineType, Helper)):
+        if isinstance(value, Helper):
+            name, value._used = value._name, True
+        problem = (
+            f"`{name}(...)` itself, which does not run it. Did you mean "
+            f"`yield from {name}(...)`, or `await` in an `async def`?"
+        )
+    elif callable(value):
+        is_generator = inspect.isgeneratorfunction(value)
+        problem = (
+            f"the function `{name}`, and the scheduler calls nothing but system calls. "
+            f"Did you mean `{'yield from' if is_generator else 'yield'} {name}()`?"
+        )
+    elif inspect.isawaitable(value):
+        problem = (
+            f"a {type(value).__name__} that belongs to another event loop, such as "
+            "asyncio's. Use coro's own calls: `coro.sleep`, not `asyncio.sleep`."
+        )
+    elif is_syscall(value):
+        problem = (
+            f"a `{name}`, built on your own SysCall class and not on `coro.SysCall`. "
+            "Run it on your own scheduler, or use coro's calls, as in `coro.getpid()`."
+        )
+    else:
+        return
+    raise TypeError(f"{task.label} yielded {problem}")
+
+
+def is_syscall(value: object) -> bool:
+    """Whether this is a system call: one of ours, or of a learner's own making."""
+    return any(base.__name__ == "SysCall" for base in type(value).__mro__)
+
+
+def number(value: Any, name: str, least: float = -math.inf) -> float:
+    """Return `value`, if it is a number no smaller than `least`."""
+    if not isinstance(value, (int, float, Real)):
+        raise TypeError(f"{name} must be a number, but got {reprlib.repr(value)}.")
+    if value != value or value < least:  # only nan differs from itself
+        bound = "a number" if least == -math.inf else f"{least} or more"
+        raise ValueError(f"{name} must be {bound}, but got {value!r}.")
+    return value  # type: ignore[return-value]
+
+
+def whole(value: object, name: str, least: int) -> int:
+    """Return `value`, if it is a whole number no smaller than `least`."""
+    if not isinstance(value, int):
+        shown = reprlib.repr(value)
+        raise TypeError(f"{name} must be a whole number, but got {shown}.")
+    number(value, name, least)
+    return value
+
+
+def check_has(thing: object, name: str, *attributes: str) -> None:
+    """Refuse a policy or clock that is a class, or that lacks part of its job."""
+    if isinstance(thing, type):
+        raise TypeError(
+            f"{name} must be an object, but got the class `{thing.__name__}`. "
+            f"Did you mean `{name}={thing.__name__}()`?"
+        )
+    if missing := [each for each in attributes if not hasattr(thing, each)]:
+        raise TypeError(
+            f"{name} must have {', '.join(attributes)}, but the {name_of(thing)} "
+            f"that you gave has no {' or '.join(missing)}."
+        )
+
+
+def check_setup(policy: Any, clock: object, on_yield: object) -> None:
+    """Check a new scheduler's arguments."""
+    check_has(policy, "policy", "push", "pop", "__len__")
+    check_has(clock, "clock", "now", "tick", "after", "wait_until")
+    if len(policy):
+        raise ValueError(
+            "policy still holds another scheduler's tasks. Give each scheduler a new "
+            "one."
+        )
+    if on_yield is not None and not callable(on_yield):
+        raise TypeError("on_yield must be a function that takes (task, value).")
+
+
+def id_of(task_or_id: object) -> int:
+    """The id of a task, or the id itself."""
+    if isinstance(task_or_id, Task):
+        return task_or_id.id
+    if isinstance(task_or_id, int):
+        return task_or_id
+    raise TypeError(
+        f"task_or_id must be a Task or its id, but got a {type(task_or_id).__name__}. "
+        "`spawn` and `yield fork(...)` give you the Task."
+    )

@@ -1,0 +1,87 @@
+"""Socket operations that block only the calling task.
+
+Use each after `yield from` or `await`. Each makes its socket non-blocking, and ends the
+step at least once, so that a busy socket cannot starve the other tasks.
+"""
+
+import os
+import socket
+from typing import Any
+
+from coro.calls import Steps, helper
+from coro.scheduler import Scheduler
+from coro.syscalls import SocketCall, wait_readable, wait_writable
+from coro.task import Task
+
+__all__ = ["accept", "close", "connect", "recv", "sendall"]
+
+
+@helper
+def accept(sock: socket.socket) -> Steps:
+    """Wait for a client, and give (its socket, its address)."""
+    while True:
+        yield wait_readable(_nonblocking(sock))
+        try:
+            client, address = sock.accept()
+        except (BlockingIOError, ConnectionAbortedError):
+            continue  # the client gave up before we got to it
+        return _nonblocking(client), address
+
+
+@helper
+def connect(sock: socket.socket, address: Any) -> Steps:
+    """Connect to an address. Looking up a host's name blocks every task."""
+    try:
+        _nonblocking(sock).connect(address)
+    except BlockingIOError:
+        pass  # it has begun, and the socket is writable once it has succeeded or failed
+    yield wait_writable(sock)
+    if code := sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+        raise OSError(code, os.strerror(code))
+    sock.getpeername()  # raises if it never began, as when a local backlog is full
+
+
+@helper
+def recv(sock: socket.socket, size: int) -> Steps:
+    """Wait for data, and give up to `size` bytes, or b"" once the peer has closed."""
+    while True:
+        yield wait_readable(_nonblocking(sock))
+        try:
+            return sock.recv(size)
+        except BlockingIOError:
+            continue  # "readable" is a hint, not a promise
+
+
+@helper
+def sendall(sock: socket.socket, data: bytes) -> Steps:
+    """Send all of the data, waiting for room as often as it takes."""
+    _nonblocking(sock)
+    rest = memoryview(data).cast("B")
+    yield  # there is nearly always room, so give up the turn without asking
+    while True:
+        try:
+            rest = rest[sock.send(rest) :]
+        except BlockingIOError:
+            pass
+        if not rest:
+            return
+        yield wait_writable(sock)
+
+
+class close(SocketCall):
+    """Close a socket, and raise OSError in the tasks that wait on it."""
+
+    _word = "yield from"
+    _skippable = False
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        scheduler.sockets.evict(self.sock.fileno())
+        self.sock.close()
+
+
+def _nonblocking(sock: socket.socket) -> socket.socket:
+    if not isinstance(sock, socket.socket):
+        raise TypeError(f"sock must be a socket, but got {sock!r}.")
+    if sock.getblocking():
+        sock.setblocking(False)
+    return sock

@@ -1,0 +1,95 @@
+"""The sockets that tasks wait on, and the selector that watches them."""
+
+import errno
+import selectors
+from collections.abc import Callable
+from socket import socket
+from typing import Protocol
+
+# A wait on sockets is cut into pieces this long. Windows cannot interrupt one, and no
+# system reports a socket that was closed behind the selector's back.
+LONGEST_WAIT = 0.2
+
+
+class Wake(Protocol):
+    def __call__(self, *, error: BaseException | None = None) -> None: ...
+
+
+class Sockets:
+    """For each socket, whom to wake when it can be read and when it can be written."""
+
+    def __init__(self) -> None:
+        self.waiting: dict[int, tuple[socket, dict[int, Wake]]] = {}
+        self._selector: selectors.BaseSelector | None = None
+
+    def add(self, sock: socket, event: int, wake: Wake) -> Callable[[], object]:
+        """Wake someone once, on `event`. Returns the way to undo that."""
+        fd = sock.fileno()
+        if fd < 0:
+            raise _closed()
+        if fd in self.waiting and self.waiting[fd][0].fileno() != fd:
+            self.evict(fd)  # the system has reused the number of a closed socket
+        if self._selector is None:
+            self._selector = selectors.DefaultSelector()
+        if fd not in self.waiting:
+            self._selector.register(fd, event)
+            self.waiting[fd] = sock, {event: wake}
+        elif event in self.waiting[fd][1]:
+            verb = "read from" if event == selectors.EVENT_READ else "write to"
+            raise RuntimeError(
+                f"Another task already waits to {verb} this socket. Let one task do "
+                "it, and share the data through a Channel."
+            )
+        else:
+            self._selector.modify(fd, selectors.EVENT_READ | selectors.EVENT_WRITE)
+            self.waiting[fd][1][event] = wake
+        return lambda: self._remove(fd, event)
+
+    def _remove(self, fd: int, event: int) -> Wake:
+        assert self._selector is not None
+        sock, wakers = self.waiting[fd]
+        wake = wakers.pop(event)
+        if wakers and sock.fileno() == fd:
+            self._selector.modify(fd, next(iter(wakers)))
+        else:
+            self.evict(fd)
+        return wake
+
+    def evict(self, fd: int) -> None:
+        """Forget a socket, and give an error to whoever still waits on it."""
+        if self._selector is not None and fd in self.waiting:
+            self._selector.unregister(fd)
+            for wake in self.waiting.pop(fd)[1].values():
+                wake(error=_closed())
+
+    def poll(self, timeout: float) -> bool:
+        """Wake those whose socket is ready, and say whether there were any."""
+        assert self._selector is not None
+        try:
+            events = self._selector.select(min(timeout, LONGEST_WAIT))
+        except OSError:  # how select() answers to a closed socket
+            if not self.evict_closed():
+                raise
+            return True
+        for key, ready in events:
+            for event in (selectors.EVENT_READ, selectors.EVENT_WRITE):
+                if ready & event and key.fd in self.waiting:
+                    self._remove(key.fd, event)()
+        return bool(events)
+
+    def evict_closed(self) -> bool:
+        """Evict the sockets that someone closed without telling the scheduler."""
+        closed = [fd for fd, (sock, _) in self.waiting.items() if sock.fileno() != fd]
+        for fd in closed:
+            self.evict(fd)
+        return bool(closed)
+
+    def close(self) -> None:
+        """Give back the selector's own descriptor."""
+        if self._selector is not None:
+            self._selector.close()
+            self._selector = None
+
+
+def _closed() -> OSError:
+    return OSError(errno.EBADF, "The socket was closed")

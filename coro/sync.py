@@ -1,0 +1,214 @@
+"""Locks and channels, built outside the scheduler on its `block` and `wake`."""
+
+import reprlib
+from bisect import insort
+from collections import OrderedDict, deque
+from functools import partial
+from itertools import count
+from typing import Any
+
+from coro import mistakes
+from coro.calls import SysCall
+from coro.errors import ChannelClosed
+from coro.scheduler import Scheduler
+from coro.task import Task
+
+
+class Lock:
+    """Held by one task at a time, and handed on in the order of asking."""
+
+    def __init__(self, name: str | None = None) -> None:
+        self.name = name
+        self.owner: Task | None = None
+        # An OrderedDict is a queue that anyone can leave at no cost.
+        self._waiting: OrderedDict[Task, Scheduler] = OrderedDict()
+
+    def acquire(self) -> SysCall:
+        """Take the lock, once it is free. Use it after `yield from` or `await`."""
+        return Acquire(self)
+
+    def release(self) -> None:
+        """Hand the lock to the task that has waited longest. This is a plain call."""
+        if self.owner is None:
+            raise RuntimeError(
+                f"Cannot release {self.label}, which nobody holds. Is there a "
+                "`yield from` (or `await`) before its acquire()?"
+            )
+        self.owner = None
+        if self._waiting:
+            self._give(*self._waiting.popitem(last=False))
+
+    def _give(self, task: Task, scheduler: Scheduler) -> None:
+        self.owner = task
+        scheduler.wake(task, undo=partial(self._take_back, task))
+
+    def _take_back(self, task: Task) -> None:
+        if self.owner is task:
+            self.release()
+
+    async def __aenter__(self) -> None:
+        await self.acquire()
+
+    async def __aexit__(self, *exception: object) -> None:
+        self.release()
+
+    @property
+    def label(self) -> str:
+        """How messages name it."""
+        return "a lock" if self.name is None else f"lock `{self.name}`"
+
+    def __str__(self) -> str:
+        if self.owner is None:
+            return self.label
+        ended = ", which has ended" if self.owner.ended else ""
+        return f"{self.label}, held by {self.owner.label}{ended}"
+
+    def __repr__(self) -> str:
+        name = "" if self.name is None else f" {self.name}"
+        state = "free" if self.owner is None else f"held by {self.owner.name}"
+        return f"<Lock{name}: {state}>"
+
+
+class Channel:
+    """A queue between tasks, which holds up to `capacity` items."""
+
+    def __init__(self, capacity: int = 1, name: str | None = None) -> None:
+        self.capacity = mistakes.whole(capacity, "capacity", least=1)
+        self.name = name
+        self.closed = False
+        # Items are numbered, so that one that comes back returns to its place.
+        self._items: deque[tuple[int, Any]] = deque()
+        self._numbers = count()
+        self._getters: OrderedDict[Task, Scheduler] = OrderedDict()
+        self._putters: OrderedDict[Task, tuple[Scheduler, Any]] = OrderedDict()
+
+    def put(self, item: object) -> SysCall:
+        """Add an item, once there is room. Use it after `yield from` or `await`."""
+        return Put(self, item)
+
+    def get(self) -> SysCall:
+        """Take the oldest item, once there is one. Use it as you use `put`."""
+        return Get(self)
+
+    def close(self) -> None:
+        """Take no more items. Those inside can still be got. This is a plain call."""
+        self.closed = True
+        waiting = [*self._getters.items()]
+        waiting += [(task, scheduler) for task, (scheduler, _) in self._putters.items()]
+        self._getters.clear()
+        self._putters.clear()
+        for task, scheduler in waiting:
+            scheduler.wake(task, error=self._closed_error())
+
+    def _add(self, item: object) -> None:
+        self._items.append((next(self._numbers), item))
+        if self._getters:
+            self._give(*self._getters.popitem(last=False))
+
+    def _give(self, task: Task, scheduler: Scheduler) -> None:
+        entry = self._items.popleft()
+        scheduler.wake(task, entry[1], undo=partial(self._take_back, entry))
+        if self._putters and len(self._items) < self.capacity:
+            putter, (its_scheduler, item) = self._putters.popitem(last=False)
+            its_scheduler.wake(putter)
+            self._add(item)
+
+    def _take_back(self, entry: tuple[int, Any]) -> None:
+        # This may overfill the channel for a while, which is better than losing it.
+        insort(self._items, entry)
+        if self._getters:
+            self._give(*self._getters.popitem(last=False))
+
+    def _closed_error(self) -> ChannelClosed:
+        name = "the channel" if self.name is None else self.label
+        return ChannelClosed(f"{name} is closed")
+
+    @property
+    def label(self) -> str:
+        """How messages name it."""
+        return "a channel" if self.name is None else f"channel `{self.name}`"
+
+    @property
+    def size(self) -> int:
+        """How many items are inside."""
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        name = "" if self.name is None else f" {self.name}"
+        closed = ", closed" if self.closed else ""
+        return f"<Channel{name}: {self.size} of {self.capacity}{closed}>"
+
+
+class SyncCall(SysCall):
+    """A call on a lock or a channel."""
+
+    _word = "yield from"
+    resource: Lock | Channel
+
+    @property
+    def _name(self) -> str:
+        return type(self).__name__.lower()
+
+    def __repr__(self) -> str:
+        item = reprlib.repr(self.item) if isinstance(self, Put) else ""
+        return f"{self.subject}.{self._name}({item})"
+
+    @property
+    def subject(self) -> str:
+        """The name of the lock or channel, or else its kind."""
+        return str(self.resource.name or type(self.resource).__name__.lower())
+
+
+class Acquire(SyncCall):
+    resource: Lock
+
+    def __init__(self, lock: Lock) -> None:
+        self.resource = lock
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        lock = self.resource
+        if lock.owner is None:
+            lock._give(task, scheduler)
+        else:
+            lock._waiting[task] = scheduler
+            scheduler.block(task, lock, partial(lock._waiting.pop, task))
+
+
+class Put(SyncCall):
+    resource: Channel
+
+    def __init__(self, channel: Channel, item: object) -> None:
+        self.resource, self.item = channel, item
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        channel = self.resource
+        if channel.closed:
+            raise channel._closed_error()
+        if len(channel._items) < channel.capacity:
+            channel._add(self.item)
+        else:
+            channel._putters[task] = scheduler, self.item
+            scheduler.block(task, self, partial(channel._putters.pop, task))
+
+    def __str__(self) -> str:
+        return f"room in {self.resource.label}"
+
+
+class Get(SyncCall):
+    resource: Channel
+
+    def __init__(self, channel: Channel) -> None:
+        self.resource = channel
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        channel = self.resource
+        if channel._items:
+            channel._give(task, scheduler)
+        elif channel.closed:
+            raise channel._closed_error()
+        else:
+            channel._getters[task] = scheduler
+            scheduler.block(task, self, partial(channel._getters.pop, task))
+
+    def __str__(self) -> str:
+        return f"an item from {self.resource.label}"

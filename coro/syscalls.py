@@ -1,0 +1,141 @@
+"""The system calls. Each is a class, in lower case since tasks use it as a verb."""
+
+from collections.abc import Callable
+from functools import partial
+from selectors import EVENT_READ, EVENT_WRITE
+from socket import socket
+
+from coro import mistakes
+from coro.calls import Request, SysCall
+from coro.errors import TaskKilled
+from coro.scheduler import Scheduler
+from coro.task import DONE, KILLED, Resumable, Task
+
+
+class getpid(SysCall):
+    """Answers with the caller's id."""
+
+    def handle(self, task: Task, scheduler: Scheduler) -> int:
+        return task.id
+
+
+class fork(SysCall):
+    """Starts a new task, and answers with it. It may outlive the caller."""
+
+    def __init__(
+        self,
+        coroutine: Resumable | Request,
+        *,
+        name: str | None = None,
+        priority: float = 0,
+    ) -> None:
+        self._used = True  # a bad argument is error enough
+        self.coroutine = mistakes.fresh(coroutine, "fork")
+        self._options = name, priority
+        self._used = False
+
+    def handle(self, task: Task, scheduler: Scheduler) -> Task:
+        name, priority = self._options
+        return scheduler.spawn(self.coroutine, name=name, priority=priority)
+
+    def __repr__(self) -> str:
+        return f"fork({mistakes.name_of(self.coroutine)}(...))"
+
+
+class kill(SysCall):
+    """Kills a task. Answers False if it is unknown or has ended."""
+
+    def __init__(self, task_or_id: Task | int) -> None:
+        self.target = task_or_id
+
+    def handle(self, task: Task, scheduler: Scheduler) -> bool:
+        return scheduler.kill(self.target)
+
+
+class wait(SysCall):
+    """Answers with a task's result once it has ended, or raises its error."""
+
+    def __init__(self, task_or_id: Task | int) -> None:
+        self.target = task_or_id
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        if isinstance(self.target, Task) and self.target.ended:
+            tell_ending(scheduler, task, self.target)
+            return
+        target = scheduler.find(self.target)
+        if target is None:
+            raise LookupError(
+                f"wait() found no live task {self.target!r} in this scheduler. To wait "
+                "for one that may have ended, pass the Task and not its id."
+            )
+        undo = on_end(target, task, partial(tell_ending, scheduler, task))
+        scheduler.block(task, target, undo)
+
+
+def on_end(
+    target: Task, waiter: Task, tell: Callable[[Task], object]
+) -> Callable[[], object]:
+    """Have `tell(target)` called when `target` ends. Returns the way to undo that."""
+    if target.waiters is None:
+        target.waiters = {}
+    target.waiters[waiter] = tell
+    return partial(target.waiters.pop, waiter)
+
+
+def tell_ending(scheduler: Scheduler, waiter: Task, target: Task) -> None:
+    """Answer `waiter` with the way that `target` ended."""
+    if target.state is DONE:
+        scheduler.wake(waiter, target.result)
+    elif target.state is KILLED:
+        scheduler.wake(waiter, error=TaskKilled(f"{target.label} was killed"))
+    else:
+        # If the waiter is killed before its turn, the error must not vanish with it.
+        scheduler.failures.claim(target)
+        undo = partial(scheduler.failures.unclaim, target)
+        scheduler.wake(waiter, error=target.error, undo=undo)
+
+
+class sleep(SysCall):
+    """Blocks the caller for a time. `sleep(0)` only gives up the turn."""
+
+    def __init__(self, seconds: float) -> None:
+        self._used = True  # a bad argument is error enough
+        self.seconds = mistakes.number(seconds, "seconds", least=0)
+        self._used = False
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        if self.seconds:
+            deadline = scheduler.clock.after(self.seconds)
+            timer = scheduler.timers.add(deadline, partial(scheduler.wake, task))
+            scheduler.block(task, timer, timer.cancel)
+
+
+class SocketCall(SysCall):
+    """A call about one socket."""
+
+    def __init__(self, sock: socket) -> None:
+        if not hasattr(sock, "fileno"):
+            self._used = True  # a bad argument is error enough
+            raise TypeError(f"sock must be a socket, but got {sock!r}.")
+        self.sock = sock
+
+    def __repr__(self) -> str:
+        return f"{self._name}(<socket>)"
+
+
+class wait_readable(SocketCall):
+    """Blocks the caller until the socket has data, a client, or an end of file."""
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        wake = partial(scheduler.wake, task)
+        undo = scheduler.sockets.add(self.sock, EVENT_READ, wake)
+        scheduler.block(task, "a socket to be readable", undo)
+
+
+class wait_writable(SocketCall):
+    """Blocks the caller until the socket has room for more data."""
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        wake = partial(scheduler.wake, task)
+        undo = scheduler.sockets.add(self.sock, EVENT_WRITE, wake)
+        scheduler.block(task, "a socket to be writable", undo)
