@@ -1,0 +1,114 @@
+"""Textbook CPU scheduling, on the real Scheduler: one step is one unit of work."""
+
+import inspect
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from heapq import heappop, heappush
+from itertools import count
+from statistics import fmean
+from typing import Any
+
+from coro import mistakes
+from coro.clock import TickClock
+from coro.observe.recording import record
+from coro.observe.trace import Trace
+from coro.policies import Policy
+from coro.scheduler import Scheduler
+from coro.task import RUNNING, Task
+
+MOST_WORK = 100_000
+
+
+@dataclass(frozen=True)
+class Job:
+    """`length` units of work that arrive at time `arrival`."""
+
+    name: str
+    length: int
+    arrival: int = 0
+    priority: float = 0
+
+    def __post_init__(self) -> None:
+        mistakes.whole(self.length, "length", least=1)
+        mistakes.whole(self.arrival, "arrival", least=0)
+        mistakes.number(self.priority, "priority")
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """A run of some jobs, and the means over them."""
+
+    trace: Trace
+    mean_turnaround: float  # from arrival to the end
+    mean_response: float  # from arrival to the first step
+    mean_wait: float  # ready but not running
+
+
+def work(left: int) -> Generator[None, None, None]:
+    while left > 1:
+        left -= 1
+        yield
+
+
+def simulate(jobs: Iterable[Job], policy: Policy) -> Simulation:
+    """Run the jobs under the policy. Task ids follow the order of arrival."""
+    jobs = list(jobs)
+    if not jobs or not all(isinstance(job, Job) for job in jobs):
+        raise TypeError("jobs must be a list of one or more, such as [Job('a', 3)].")
+    total = sum(job.length for job in jobs)
+    if total > MOST_WORK:
+        raise ValueError(
+            f"The jobs' lengths add up to {total:,}, and the limit is {MOST_WORK:,}. "
+            "Divide each length and arrival by the same number."
+        )
+    jobs.sort(key=lambda job: job.arrival)
+    scheduler = Scheduler(policy, TickClock())
+    for job in jobs:
+        arrive = partial(scheduler.spawn, name=job.name, priority=job.priority)
+        scheduler.timers.add(job.arrival, partial(arrive, work(job.length)))
+    scheduler.timers.ring(0)
+    trace = record(scheduler, max_steps=total)
+    if trace.outcome != "finished":
+        raise RuntimeError(f"The policy did not run every job: {trace.problem}")
+
+    first = {step.task: step.start for step in reversed(trace.steps)}
+    last = {step.task: step.end for step in trace.steps}
+    numbered = list(enumerate(jobs, start=1))
+    return Simulation(
+        trace,
+        fmean(last[id] - job.arrival for id, job in numbered),
+        fmean(first[id] - job.arrival for id, job in numbered),
+        fmean(last[id] - job.arrival - job.length for id, job in numbered),
+    )
+
+
+class ShortestJob:
+    """The job with the least work left. Unless `preemptive`, a job runs to its end."""
+
+    def __init__(self, preemptive: bool = False) -> None:
+        self._preemptive = preemptive
+        self._heap: list[tuple[int, int, Task]] = []
+        self._counter = count(1)
+
+    def push(self, task: Task) -> None:
+        job: Any = task.coroutine
+        if getattr(job, "gi_code", None) is not work.__code__:
+            raise TypeError(
+                f"ShortestJob cannot know how long {task.label} will take. It is a "
+                "policy for `simulate`, whose jobs state their length."
+            )
+        left, place = inspect.getgeneratorlocals(job)["left"], next(self._counter)
+        if task.state is RUNNING:
+            # The running job wins a tie, and without pre-emption it always wins.
+            left, place = left if self._preemptive else 0, -place
+        heappush(self._heap, (left, place, task))
+
+    def pop(self) -> Task:
+        return heappop(self._heap)[-1]
+
+    def __len__(self) -> int:
+        return len(self._heap)
+
+    def __iter__(self) -> Iterator[Task]:
+        return iter([task for _, _, task in sorted(self._heap)])

@@ -1,0 +1,85 @@
+"""Reading a learner's ready queue between steps, and what it says of their tasks."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from coro.observe.builder import Builder
+from coro.observe.reprs import error_line
+from coro.observe.standin import find_stand_in
+from coro.observe.trace import ENDED, Change, TaskState
+
+
+class TheirQueue:
+    """A task in the queue is ready, and a live one outside it is blocked."""
+
+    def __init__(
+        self, ready: Callable[[], Iterable[Any]] | None, builder: Builder, drive: object
+    ) -> None:
+        self._ready, self._builder = ready, builder
+        self._drive = drive  # tells this recorder's stand-ins from another's
+        self._missing: dict[int, int] = {}  # task: the step after which it vanished
+        self.stale = False
+
+    @property
+    def known(self) -> bool:
+        return self._ready is not None
+
+    @property
+    def resting(self) -> TaskState:
+        """The state of a task between steps, until a sample says otherwise."""
+        return "ready" if self.known else "paused"
+
+    def sample(self, now: Callable[[], float], about_to_run: int | None = None) -> None:
+        """Note the queue as the latest step left it."""
+        if self._ready is None or not (self.stale or about_to_run):
+            return
+        self.stale = False
+        builder, draft = self._builder, self._builder.draft
+        try:
+            queue = self._read(self._ready())
+        except Exception as error:  # the program must not suffer for being watched
+            note = f"The ready queue is hidden: `ready` gave {error_line(error)}"
+            builder.notes[note] = self._ready = None
+            return
+        # The scheduler has already taken the next task out, from the front.
+        if about_to_run is not None and about_to_run not in queue:
+            queue.insert(0, about_to_run)
+
+        was_queued, queued = set(builder.queue), set(queue)
+        for id in sorted({draft.task, *was_queued, *queued, *self._new()} - {0}):
+            state = builder.states[id]
+            if id in queued:
+                self._missing.pop(id, None)
+                if state == "blocked":
+                    builder.change(Change(id, "ready", now()))
+            elif state == "ready":
+                self._note_absent(id, id in was_queued, now())
+        builder.queue = [id for id in queue if builder.states[id] not in ENDED]
+
+    def _new(self) -> list[int]:
+        return [change.task for change in self._builder.draft.changes]
+
+    def _note_absent(self, id: int, was_queued: bool, now: float) -> None:
+        builder, draft = self._builder, self._builder.draft
+        waits_for = "its scheduler to queue it"
+        if id == draft.task:
+            now = draft.end
+            draft.changes[:] = [each for each in draft.changes if each.task != id]
+            if draft.stop == "call":
+                waits_for = f"the answer to `{draft.value}`"
+        elif was_queued and builder.steps:
+            self._missing[id] = builder.steps - 1
+        builder.change(Change(id, "blocked", now, waits_for))
+
+    def _read(self, items: Iterable[Any]) -> list[int]:
+        found = [find_stand_in(item) for item in items]
+        if found and not any(each is not None for each in found):
+            if any(state == "ready" for state in self._builder.states.values()):
+                raise LookupError("no item in it holds a watched generator")
+        ours = (each for each in found if each is not None)
+        return list(dict.fromkeys(s.id for s in ours if s._drive == self._drive))
+
+    def dropped(self) -> dict[int, int]:
+        """The tasks that left the queue without running, and never came back."""
+        states = self._builder.states
+        return {id: at for id, at in self._missing.items() if states[id] == "blocked"}
