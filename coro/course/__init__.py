@@ -4,6 +4,7 @@ from coro.course.catalog import lookup
 from coro.course.checking import check
 from coro.course.help import hint, solution
 from coro.course.notebooks import solved
+from coro.course.practising import practice
 from coro.course.quizzing import quiz
 
-__all__ = ["check", "hint", "lookup", "quiz", "solution", "solved"]
+__all__ = ["check", "hint", "lookup", "practice", "quiz", "solution", "solved"]

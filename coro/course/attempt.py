@@ -1,6 +1,7 @@
 """Running one answer on one case, and comparing two such runs."""
 
 import copy
+from math import inf
 from typing import Any
 
 from coro.course.exercise import Exercise
@@ -8,7 +9,15 @@ from coro.course.guard import Guard
 from coro.course.isolation import Output, isolated
 from coro.course.log import Entry, Log
 from coro.course.miss import Kind, Miss
-from coro.course.wording import code, did, plain, sentence, should, why_stopped
+from coro.course.wording import (
+    code,
+    did,
+    first_unequal,
+    plain,
+    sentence,
+    should,
+    why_stopped,
+)
 
 
 class Attempt:
@@ -54,11 +63,18 @@ class Attempt:
 
 
 def _agreeing(left: list[Entry], right: list[Entry], by_text: bool = False) -> int:
-    """How many entries at the start are equal."""
-    for index, (one, other) in enumerate(zip(left, right, strict=False)):
-        if one != other and not (by_text and did(*one) == did(*other)):
-            return index
-    return min(len(left), len(right))
+    """How many entries at the start are equal. One that cannot be compared is not."""
+    equal = 0
+
+    def advance() -> None:
+        nonlocal equal
+        for one, other in zip(left, right, strict=False):
+            if one != other and not (by_text and did(*one) == did(*other)):
+                return
+            equal += 1
+
+    Guard(seconds=inf).run(advance)
+    return equal
 
 
 def compare(model: Attempt, attempt: Attempt, stage: str) -> tuple[Miss, str] | None:
@@ -109,15 +125,18 @@ def _state(
     guard: Guard,
 ) -> str:
     if expected and actual and expected.what == actual.what:
-        return sentence(f"{should(*expected)}, but {did('it', *actual[1:])}.")
+        both = f"{should(*expected)}, but {did('it', *actual[1:])}."
+        return sentence(both + first_unequal(expected.value, actual.value))
     if actual:
         instead = did(*actual)
     elif kind == "endless":
         instead = f"your code {why_stopped(guard)}"
     elif kind == "raised":
-        instead = "an error was raised"
+        instead = "there was an error"
     else:
         instead = "nothing more happened" if before else "nothing happened"
+    if kind == "endless" and not (expected and before):
+        return sentence(f"{instead}.")
     after = f"after {did(*before)}, " if before else ""
     if not expected:
         return sentence(f"{after}that should have been all, but {instead}.")

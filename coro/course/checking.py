@@ -10,7 +10,7 @@ from coro.course.attempt import Attempt, compare
 from coro.course.catalog import lookup
 from coro.course.exercise import Exercise
 from coro.course.guard import LINES, SECONDS, Guard
-from coro.course.isolation import Output, isolated
+from coro.course.isolation import tried
 from coro.course.miss import Miss
 from coro.course.result import Result
 from coro.course.wording import own_traceback, plain, quote, where
@@ -31,17 +31,14 @@ def check(name: str, answer: object) -> Result:
         )
     # A generator runs its `finally` when dropped, so dropping needs the guard too.
     kept: list[Attempt] = []
-    try:
-        return _judge(exercise, answer, kept)
-    finally:
-        failed = any(attempt.ending for attempt in kept)
-        with isolated(Output()):
-            Guard(seconds=0.5).run(lambda: _drop(kept, failed))
+    result = _judge(exercise, answer, kept)
 
+    def drop() -> None:
+        kept.clear()
+        gc.collect(1 if result.passed else 2)
 
-def _drop(kept: list[Attempt], failed: bool) -> None:
-    kept.clear()
-    gc.collect(2 if failed else 1)
+    tried(drop)
+    return result
 
 
 def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
@@ -71,7 +68,7 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
 
 
 def _model(exercise: Exercise, solution: Any, label: str, case: Any) -> Attempt:
-    model = Attempt(exercise, solution, case, Guard(30 * LINES, 20 * SECONDS))
+    model = Attempt(exercise, solution, case, Guard(10 * LINES, 20 * SECONDS))
     if model.ending:
         detail = model.log.broken.message if model.log.broken else model.ending
         raise RuntimeError(
@@ -94,10 +91,12 @@ def _explain(
         detail = own_traceback(miss.error)
     elif miss.kind == "endless" and attempt.guard.place:
         detail = where(*attempt.guard.place)
+    if describe := exercise.describe:
+        finding = tried(lambda: describe(miss) or "") or finding
     result = Result(
         exercise.name,
         "failed",
-        (exercise.describe and exercise.describe(miss)) or finding,
+        finding,
         detail=detail,
         printed="" if exercise.prints else _first_lines(attempt.output.text),
         warnings=tuple(map(plain, miss.warnings)),
@@ -107,7 +106,7 @@ def _explain(
         return replace(result, status="not started")
     return replace(
         result,
-        diagnosis=exercise.diagnose(miss) or "",
+        diagnosis=tried(lambda: exercise.diagnose(miss)) or "",
         picture=_draw(exercise, solution, attempt, miss),
     )
 
@@ -165,8 +164,7 @@ def _draw(exercise: Exercise, solution: Any, attempt: Attempt, miss: Miss) -> by
             expected = trace(solution, miss.case)
             traces.update(Expected=expected, Yours=trace(miss.answer, miss.case))
 
-        with isolated(Output()):
-            Guard(seconds=1).run(both)
+        tried(both)
     if not traces or not all(t.steps for t in traces.values()):
         return b""
     # matplotlib takes a second to load, which a passing check need not pay.

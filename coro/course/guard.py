@@ -15,7 +15,7 @@ from typing import Any, Literal, NoReturn
 
 from coro.course.limits import TICK, memory_capped, ticking
 
-LINES = 300_000
+LINES = 1_000_000
 SECONDS = 3.0
 
 _COURSE = os.path.dirname(__file__)
@@ -49,6 +49,7 @@ class Guard:
         self.place: tuple[str, str, int] | None = None  # file, function, line
         self._active = self._stopping = False
         self._clocks = (0.0, 0.0)
+        self._kept: BaseException | None = None
 
     def run(self, function: Callable[[], object]) -> BaseException | None:
         """Call `function` and return what it raised, unless that was our doing."""
@@ -64,11 +65,13 @@ class Guard:
                     self._active = False
                     sys.settrace(previous)
                     self._count_time()
-            except MemoryError:
-                self.exceeded = self.exceeded or "memory"
             except KeyboardInterrupt:
                 raise
             except BaseException as error:
+                # Dropping it runs the `finally` of each generator that its frames hold.
+                self._kept = error
+                if isinstance(error, MemoryError):
+                    self.exceeded, self._stopping = self.exceeded or "memory", True
                 return None if self._stopping else error
         return None
 

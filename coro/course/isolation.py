@@ -6,8 +6,13 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import TypeVar
+
+from coro.course.guard import Guard
 
 MAX_PRINTED = 100_000
+
+Value = TypeVar("Value")
 
 
 class Output(io.TextIOBase):
@@ -35,6 +40,14 @@ class Output(io.TextIOBase):
     def warn(self, message: Warning | str, *details: object) -> None:
         if str(message) not in self.warnings and len(self.warnings) < 3:
             self.warnings.append(str(message))
+
+
+def tried(function: Callable[[], Value]) -> Value | None:
+    """What `function` gives, or None if the learner's values make it raise or hang."""
+    results: list[Value] = []
+    with isolated(Output()):
+        Guard(seconds=1).run(lambda: results.append(function()))
+    return results[0] if results else None
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """Text as HTML that is escaped and follows the theme of the page."""
 
 import re
+from base64 import b64encode
 from html import escape
 
-from pygments.lexers.python import PythonLexer
-from pygments.token import Token
+from coro.views.highlight import highlight
 
 GOOD = "var(--jp-success-color1, #388e3c)"
 BAD = "var(--jp-warn-color1, #f57c00)"
@@ -14,13 +14,11 @@ MONO = "font-family: var(--jp-code-font-family, monospace)"
 
 _CODE = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 _COLOURS = {
-    Token.Keyword: "keyword-color, #008000",
-    Token.Operator.Word: "keyword-color, #008000",
-    Token.Name.Function: "def-color, #00f",
-    Token.Name.Class: "def-color, #00f",
-    Token.String: "string-color, #ba2121",
-    Token.Number: "number-color, #080",
-    Token.Comment: "comment-color, #408080",
+    "keyword": "keyword-color, #008000",
+    "pause": "keyword-color, #008000",
+    "defined": "def-color, #00f",
+    "literal": "string-color, #ba2121",
+    "comment": "comment-color, #408080",
 }
 
 
@@ -60,14 +58,22 @@ def block(text: str, *, python: bool = False) -> str:
 
 
 def _highlight(source: str) -> str:
-    html = []
-    for kind, text in PythonLexer(ensurenl=False).get_tokens(source):
-        colour = next((c for k, c in _COLOURS.items() if kind in k), None)
-        style = f"color: var(--jp-mirror-editor-{colour})"
-        html.append(
-            f'<span style="{style}">{escape(text)}</span>' if colour else escape(text)
-        )
-    return "".join(html)
+    def coloured(kind: str, text: str) -> str:
+        if not kind:
+            return escape(text)
+        style = f"color: var(--jp-mirror-editor-{_COLOURS[kind]})"
+        return f'<span style="{style}">{escape(text)}</span>'
+
+    lines = highlight(tuple(source.splitlines()))
+    return "\n".join("".join(coloured(*word) for word in line) for line in lines)
+
+
+def picture(png: bytes, description: str) -> str:
+    """An image that needs no file."""
+    return (
+        f'<img alt="{escape(description)}" style="width: 44em; max-width: 100%" '
+        f'src="data:image/png;base64,{b64encode(png).decode()}">'
+    )
 
 
 def card(title: str, body: str, colour: str = CALM) -> str:

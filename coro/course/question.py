@@ -46,7 +46,7 @@ class Quiz:
     @cached_property
     def output(self) -> str:
         """What the program prints, then the name of the error that ends it, if any."""
-        printed, guard = Output(), Guard(10 * LINES, 10 * SECONDS)
+        printed, guard = Output(), Guard(5 * LINES, 10 * SECONDS)
         with isolated(printed):
             error = guard.run(
                 lambda: execute(self.program, f"quiz {self.name}", self.given)

@@ -1,11 +1,10 @@
 """The verdict of `check`, as text and as HTML."""
 
-from base64 import b64encode
 from dataclasses import dataclass
 from textwrap import indent
 from typing import Literal
 
-from coro.course.markup import BAD, CALM, GOOD, block, card, inline, prose
+from coro.course.markup import BAD, CALM, GOOD, block, card, inline, picture, prose
 
 _LOOKS = {
     "passed": ("✓", "passed", GOOD),
@@ -50,11 +49,7 @@ class Result:
         body = [f"<div>{inline(line)}</div>" for line in self._progress()]
         body += [block(text) if pre else prose(text) for text, pre in self._parts()]
         if self.picture:
-            body.append(
-                '<img alt="A timeline of the run described above" '
-                'style="width: 44em; max-width: 100%; background: white" '
-                f'src="data:image/png;base64,{b64encode(self.picture).decode()}">'
-            )
+            body.append(picture(self.picture, "A timeline of the run described above"))
         return card(self._title(), "".join(body), _LOOKS[self.status][2])
 
     def _title(self) -> str:

@@ -7,6 +7,8 @@ import traceback
 from itertools import groupby
 
 from coro.course.guard import Guard, owner
+from coro.course.isolation import tried
+from coro.observe.reprs import error_line
 
 _SHORT = reprlib.Repr()
 _SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = _SHORT.maxdeque = 20
@@ -37,8 +39,10 @@ def plain(text: str, limit: int = 400) -> str:
 
 def quote(value: object) -> str:
     """A short repr between backticks."""
-    text = value.__name__ if isinstance(value, type) else plain(_SHORT.repr(value))
-    return code(text)
+    if isinstance(value, type):
+        return code(value.__name__)
+    text = tried(lambda: _SHORT.repr(value)) or f"<{type(value).__name__}>"
+    return code(plain(text))
 
 
 def code(text: str) -> str:
@@ -64,6 +68,19 @@ def did(what: str, how: str, value: object) -> str:
     return what if how == "happens" else f"{what} {_DID[how]} {quote(value)}"
 
 
+def first_unequal(expected: object, actual: object) -> str:
+    """Point into two lists that are too long to compare at a glance."""
+    if not (isinstance(expected, list) and isinstance(actual, list)):
+        return ""
+    pairs = enumerate(zip(expected, actual, strict=False))
+    if len(expected) > 5 and (
+        at := tried(lambda: [i for i, (a, b) in pairs if a != b])
+    ):
+        wanted, seen = quote(expected[at[0]]), quote(actual[at[0]])
+        return f" They part at index {at[0]}: {seen} in place of {wanted}."
+    return ""
+
+
 def own_traceback(error: BaseException) -> str:
     """The error and its cause, with the learner's frames only and no file names."""
     parts = []
@@ -76,10 +93,7 @@ def own_traceback(error: BaseException) -> str:
         lines = [where(*place) for place, _ in groupby(places)]
         if len(lines) > 8:
             lines[2:-5] = [f"… {len(lines) - 7} more calls …"]
-        last = traceback.TracebackException(type(link), link, None)
-        last.__notes__ = []
-        summary = plain("".join(last.format_exception_only()).strip(), 800)
-        parts.append("\n".join([*lines, re.sub(r"^[\w.]+\.(?=\w+(:|$))", "", summary)]))
+        parts.append("\n".join([*lines, plain(error_line(link), 500)]))
     return "\n\nwhich led to\n\n".join(parts)
 
 

@@ -4,9 +4,9 @@ import subprocess
 import sys
 from collections import Counter
 
+import answers
 import pytest
 
-import answers
 from coro.course import check, exercises, lookup, quiz, quizzes
 from coro.course.authoring import Exercise, Quiz
 from coro.course.catalog import held_by, lookup_quiz, modules

@@ -5,13 +5,13 @@ from collections import Counter
 
 import nbformat
 import pytest
+from lesson_code import LESSONS, read_lesson
 
 from coro.course import exercises, lookup, quizzes, solved
 from coro.course.authoring import Exercise, Quiz
 from coro.course.catalog import held_by, modules
 from coro.course.execute import execute
 from coro.course.notebooks import exercise_cells, names_in
-from lesson_code import LESSONS, read_lesson
 
 each_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
 with_exercises = pytest.mark.parametrize(

@@ -26,20 +26,21 @@ class Countdown:
 """
 
 
-def probe(answer: Any, start: int, log: Log) -> None:
+def probe(answer: Any, start: int | None, log: Log) -> None:
+    if start is None:
+        short, long = answer(2), answer(9)
+        log.call("`next` on each in turn", lambda: [*map(next, [short, long] * 2)])
+        return
     countdown = answer(start)
     for call in range(1, start + 3):
         log.call(f"call {call} of `next`", next, countdown, catch=StopIteration)
     log.value("`iter(countdown) is countdown`", iter(countdown) is countdown)
     log.call("a `for` loop over the used-up countdown", list, countdown)
-    first, second = answer(start + 1), answer(start + 5)
-    log.call(
-        f"`next` on `Countdown({start + 1})` and `Countdown({start + 5})` in turn",
-        lambda: [next(first), next(second), next(second)],
-    )
 
 
 def diagnose(miss: Miss) -> str | None:
+    if miss.case is None:
+        return "Two countdowns share one count. Keep it on `self`, not on the class."
     if miss.kind == "raised":
         if not hasattr(miss.answer, "__next__"):
             return "`next(x)` calls `x.__next__()`, and your class has no such method."
@@ -68,13 +69,14 @@ def diagnose(miss: Miss) -> str | None:
         return "An iterator is its own iterator: `__iter__` should `return self`."
     if "used-up" in miss.what:
         return "`__iter__` starts the count again. It should only `return self`."
-    return "Two countdowns share one count. Keep it on `self`, not on the class."
+    return None
 
 
 COUNTDOWN = Exercise(
     "countdown",
     code=CODE,
-    cases={f"`Countdown({start})`": start for start in (1, 0, 2, 3, 7)},
+    cases={f"`Countdown({start})`": start for start in (1, 0, 2, 3, 7)}
+    | {"`Countdown(2)` and `Countdown(9)` at once": None},
     probe=probe,
     diagnose=diagnose,
     hints=[

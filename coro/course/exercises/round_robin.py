@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
-from coro.observe.trace import Trace
+from coro.observe import Recorder, Trace
 
 CODE = """
 from collections import deque
@@ -41,8 +41,6 @@ def probe(answer: Any, case: dict[str, int], log: Log) -> None:
 
 
 def trace(answer: Any, case: dict[str, int]) -> Trace:
-    from coro.observe import Recorder
-
     recorder = Recorder(max_steps=60)
     answer([recorder.watch(task(name, n, len), name) for name, n in case.items()])
     return recorder.trace

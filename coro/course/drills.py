@@ -1,0 +1,193 @@
+"""Questions on policies, made from a seed and marked by `simulate`."""
+
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import groupby
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from coro import FirstCome, Policy, Priority, RoundRobin
+from coro.observe import Job, ShortestJob, Simulation, simulate
+
+Ask = Literal["order", "turnaround"]
+NAMES = "ABC"
+TOLERANCE = 0.1  # one decimal place, rounded or cut; two means differ by a third
+
+
+class Rule(NamedTuple):
+    """A policy, and all that the learner must know to play it by hand."""
+
+    name: str
+    text: str
+    policy: Callable[[], Policy]
+
+
+_ARRIVAL = "A job that arrives queues ahead of one whose turn ends at that moment."
+RULES = (
+    Rule("first come", "Jobs run to their end, in order of arrival.", FirstCome),
+    *(
+        Rule(
+            f"round robin with a quantum of {quantum}",
+            f"A job runs for {units}, then goes to the back of the queue. {_ARRIVAL}",
+            partial(RoundRobin, quantum),
+        )
+        for quantum, units in ((1, "one unit"), (2, "up to two units"))
+    ),
+    Rule(
+        "priority",
+        "Before each unit, the job with the highest priority is picked from those "
+        "that have arrived.",
+        Priority,
+    ),
+    Rule(
+        "shortest job first",
+        "When a job ends, the shortest that has arrived runs to its end.",
+        ShortestJob,
+    ),
+    Rule(
+        "pre-emptive shortest job",
+        "Before each unit, the job with the least work left is picked from those that "
+        "have arrived. In a tie the running job goes on, or else the one that has "
+        "been in the queue longest.",
+        partial(ShortestJob, preemptive=True),
+    ),
+)
+
+
+class Unreadable(ValueError):
+    """A reply that is neither right nor wrong. The message says what to type."""
+
+
+@dataclass(frozen=True)
+class Drill:
+    """Some jobs, a policy, and one thing to work out."""
+
+    jobs: tuple[Job, ...]
+    rule: Rule
+    ask: Ask
+
+    @cached_property
+    def run(self) -> Simulation:
+        return simulate(self.jobs, self.rule.policy())
+
+    @property
+    def order(self) -> str:
+        """The name of the job that runs in each unit of time."""
+        names = {task.id: task.name for task in self.run.trace.tasks}
+        return "".join(names[id] for id in self.run.trace.order)
+
+    @property
+    def question(self) -> str:
+        if self.ask == "order":
+            return (
+                "Which job runs in each unit of time? Type one letter for each of the "
+                f"{len(self.order)} units, in the form `AAB…`."
+            )
+        return (
+            "A job's turnaround is the time from its arrival to its end. What is the "
+            "mean turnaround, to one decimal place?"
+        )
+
+    @property
+    def working(self) -> str:
+        """The right answer, and how it comes about."""
+        order = f"The order is `{self.order}`."
+        if self.ask == "order":
+            return order
+        terms = " + ".join(f"({self._end(j)} − {j.arrival})" for j in self.jobs)
+        mean = round(self.run.mean_turnaround, 1)
+        return f"{order} The mean of end − arrival is ({terms}) / 3 = {mean:g}."
+
+    def mark(self, reply: str) -> str | None:
+        """What is wrong with the reply, or None if it is right."""
+        if self.ask == "order":
+            return self._mark_order(re.sub(r"[\s,，>→-]", "", reply).upper())
+        try:
+            return self._mark_mean(float(Fraction(_as_number(reply))))
+        except (ValueError, ZeroDivisionError):
+            raise Unreadable("Type a number, such as `4.3` or `13/3`.") from None
+
+    def _end(self, job: Job) -> int:
+        return self.order.rindex(job.name) + 1
+
+    def _others(self) -> list["Drill"]:
+        shown = [r for r in RULES if r.name != "priority"]
+        return [Drill(self.jobs, r, self.ask) for r in shown if r is not self.rule]
+
+    def _mark_order(self, reply: str) -> str | None:
+        right = self.order
+        if not reply or set(reply) - set(NAMES):
+            raise Unreadable("Type only the letters `A`, `B` and `C`.")
+        if reply in (right, "".join(name for name, _ in groupby(right))):
+            return None
+        for job in self.jobs:
+            if reply.count(job.name) != job.length:
+                raise Unreadable(
+                    f"`{job.name}` has length {job.length}, so your answer needs that "
+                    f"many of its letter. It has {reply.count(job.name)}."
+                )
+        time = next(t for t, name in enumerate(reply) if name != right[t])
+        found = f"At time {time}, `{right[time]}` runs, not `{reply[time]}`."
+        if (arrival := self.jobs[NAMES.index(reply[time])].arrival) > time:
+            return f"{found} `{reply[time]}` does not arrive until time {arrival}."
+        for other in self._others():
+            if other.order == reply:
+                return f"{found} Your order is the one for {other.rule.name}."
+        return found
+
+    def _mark_mean(self, reply: float) -> str | None:
+        mean = self.run.mean_turnaround
+        slips = [
+            (mean, None),
+            (mean * len(self.jobs), "That is the sum. Divide by the number of jobs."),
+            (
+                fmean(map(self._end, self.jobs)),
+                "That counts from time 0. Count from each job's own arrival.",
+            ),
+            (self.run.mean_wait, "That is the mean wait. Add the time spent running."),
+            (
+                self.run.mean_response,
+                "That is the mean time to a job's first step. Count to its end.",
+            ),
+            *(
+                (other.run.mean_turnaround, f"That is the mean for {other.rule.name}.")
+                for other in self._others()
+            ),
+        ]
+        for value, slip in slips:
+            if abs(reply - value) < TOLERANCE:
+                return slip
+        return "Write out the order first, then read off the time when each job ends."
+
+
+def _as_number(reply: str) -> str:
+    text = reply.replace(" ", "").replace(",", ".")
+    if not re.fullmatch(r"[\d./]{1,20}", text):
+        raise ValueError(text)
+    return text
+
+
+def drill(seed: int | str, number: int, ask: Ask | None = None) -> Drill:
+    """Question `number`, from 1. Each run of six has every policy once."""
+    cycle, place = divmod(number - 1, len(RULES))
+    rules = list(RULES)
+    if cycle:  # The first six go from the simplest policy to the hardest.
+        random.Random(f"{seed} cycle {cycle}").shuffle(rules)
+    rule, dice = rules[place], random.Random(f"{seed} question {number}")
+    ask = ask or ("order", "turnaround")[(place + cycle) % 2]
+    while True:
+        lengths, priorities = dice.sample(range(1, 6), 3), dice.sample(range(1, 4), 3)
+        arrivals = [0, *sorted(dice.sample(range(1, 5), 2))]
+        if rule.name != "priority":
+            priorities = [0, 0, 0]
+        jobs = tuple(map(Job, NAMES, lengths, arrivals, priorities))
+        # With no idle time, a letter's place in the order is the time at which it runs.
+        if arrivals[1] > lengths[0] or arrivals[2] > lengths[0] + lengths[1]:
+            continue
+        made = Drill(jobs, rule, ask)
+        if rule is RULES[0] or made.order != Drill(jobs, RULES[0], ask).order:
+            return made

@@ -1,0 +1,247 @@
+"""What `check`, `hint`, `solution` and `solved` say and do."""
+
+import sys
+from dataclasses import replace
+from html import unescape
+from re import sub
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+import coro
+from coro.course import check, checking, hint, lookup, solution, solved
+from coro.course.authoring import Exercise
+
+
+def probe(answer, number, log):
+    log.call("the call", answer, number)
+
+
+DOUBLE = Exercise(
+    "double",
+    code="def double(n):\n    return 2 * n",
+    cases={f"`double({n})`": n for n in (0, 1, 21)},
+    probe=probe,
+    diagnose=lambda miss: "You add one." if miss.actual - miss.case == 1 else None,
+    hints=["One.", "Two."],
+    why="Because.",
+)
+
+
+@pytest.fixture
+def double(monkeypatch):
+    def run(answer, **changes):
+        exercise = replace(DOUBLE, stages={}, **changes)
+        monkeypatch.setattr(checking, "lookup", lambda name: exercise)
+        return check("double", answer)
+
+    return run
+
+
+def test_the_first_difference_in_order_is_told_and_drawn():
+    def round_robin(generators):
+        for generator in generators:
+            list(generator)
+
+    result = check("round_robin", round_robin)
+    assert result.message.splitlines() == [
+        "✗ round_robin: not right yet",
+        "Tried: `a` and `b`, which each yield twice",
+        "After `a` yielded, `b` should have run, but `a` ran again.",
+        "Did you put it back at the front of the queue, or run it to its end?",
+    ]
+    assert not result.passed
+    assert '<img alt="' in result._repr_html_()
+
+
+def test_a_memorised_output_fails():
+    class Countdown:
+        def __init__(self, start):
+            self.values = iter([3, 2, 1])
+
+        def __iter__(self):
+            return self
+
+        def __next__(self):
+            return next(self.values)
+
+    assert check("countdown", Countdown).status == "failed"
+
+
+def test_the_smallest_failing_case_is_the_one_shown(double):
+    assert double(lambda n: n * n).case == "`double(1)`"
+
+
+def documented(n):
+    """Twice n."""
+
+
+def unimplemented(n):
+    raise NotImplementedError("your turn")
+
+
+async def asynchronous(n): ...
+
+
+class Hollow:
+    def __init__(self, n): ...
+
+    def __next__(self):
+        pass
+
+
+@pytest.mark.parametrize(
+    "stub", [..., None, documented, unimplemented, asynchronous, Hollow]
+)
+def test_a_stub_is_not_started(stub, double):
+    result = double(stub)
+    assert result.message.startswith("○ double: not started\nWrite `double`")
+    assert not result.passed
+
+
+@pytest.mark.parametrize("answer", [lambda n: 0, lambda n: n, lambda n: [], len])
+def test_any_attempt_counts_as_started(answer, double):
+    assert double(answer).status == "failed"
+
+
+def test_an_unfixed_bug_gets_the_symptom_and_a_changed_one_the_diagnosis(double):
+    stub = "def double(n):\n    return n + 1"
+    untouched = double(lambda n: n + 1, stub=stub)
+    assert untouched.status == "not started"
+    assert "should give `0`, but it gave `1`" in untouched.message
+    assert "You add one" not in untouched.message
+    assert double(lambda n: 2 * n + 1, stub=stub).diagnosis == "You add one."
+
+
+def test_an_error_gets_the_frames_of_the_learner_alone(double):
+    def task():
+        yield
+        raise KeyError("oops")
+
+    def answer(n):
+        scheduler = coro.Scheduler()
+        scheduler.spawn(task())
+        scheduler.run()
+
+    assert sub(r"\d+", "N", double(answer).detail).splitlines() == [
+        "In answer, line N:",
+        "    scheduler.run()",
+        "In task, line N:",
+        '    raise KeyError("oops")',
+        "KeyError: 'oops'",
+    ]
+
+
+class Awkward(Exception):
+    def __eq__(self, other):
+        raise ValueError
+
+    def __repr__(self):
+        while True:
+            pass
+
+    def __str__(self):
+        raise ValueError
+
+
+def recurses(n):
+    return recurses(n)
+
+
+def raises_awkward(n):
+    raise Awkward
+
+
+@pytest.mark.parametrize(
+    ("answer", "told"),
+    [
+        (lambda n: sys.exit(), "SystemExit"),
+        (recurses, "RecursionError"),
+        (raises_awkward, "Awkward"),
+        (lambda: 0, "takes 0 positional arguments"),
+        (lambda n: Awkward(), "gave `<Awkward>`"),
+        (lambda n: object(), "gave `<object object>`"),
+        (lambda n: "x" * 10**6, "xxx"),
+        (lambda n: 10**9999, "gave `<int"),
+        (42, 'check("double", double)'),
+    ],
+)
+def test_a_wrong_answer_never_raises_and_is_told_briefly(answer, told, double):
+    result = double(answer)
+    assert result.status == "failed"
+    assert told in result.message
+    assert len(result.message) < 600
+
+
+def test_long_lists_are_compared_at_an_index(double):
+    code = "def double(n):\n    return list(range(50))"
+    result = double(lambda n: [*range(40), 0, *range(41, 50)], code=code)
+    assert result.finding.endswith("They part at index 40: `0` in place of `40`.")
+
+
+def test_a_forgotten_yield_is_reported(double):
+    def answer(n):
+        coro.sleep(1)
+
+    assert "yield" in double(answer).warnings[0]
+
+
+def test_prints_count_only_where_the_exercise_says_so(double, capsys):
+    def noisy(n):
+        print("here", end="")
+        return 2 * n
+
+    assert double(noisy).passed
+    assert "`here` was printed" in double(noisy, prints=True).finding
+    assert double(lambda n: print("here")).printed == "here"
+    assert capsys.readouterr().out == ""
+
+
+def test_what_a_learner_wrote_stays_text(double):
+    text = "<script>$x$ ` 打印机</script>"
+    html = double(lambda n: print(text) or text)._repr_html_()
+    assert "<script" not in html
+    assert unescape(sub("<[^>]*>", "", html)).count(text) == 2
+
+
+def test_a_faulty_exercise_does_not_blame_the_learner(double):
+    with pytest.raises(RuntimeError, match="at fault, not your answer"):
+        double(lambda n: n, code="def double(n):\n    return 1 / 0")
+
+
+@pytest.mark.parametrize("ask", [lambda name: check(name, len), hint, solution])
+def test_an_unknown_name_lists_the_near_ones(ask):
+    with pytest.raises(LookupError, match="Did you mean 'round_robin'"):
+        ask("RoundRobin")
+    with pytest.raises(TypeError, match="comes first, in quotes"):
+        ask(len)
+
+
+def test_hints_come_one_at_a_time_and_start_over():
+    hints = lookup("countdown").hints
+    shown = [hint("countdown", 1), *(hint("countdown") for _ in range(3))]
+    told = [[text for text in hints if text in repr(note)] for note in shown]
+    assert told == [[text] for text in (*hints, hints[0])]
+    with pytest.raises(ValueError, match="hints 1 to 3"):
+        hint("countdown", 4)
+
+
+def test_the_code_that_solution_shows_passes():
+    html = solution("delegate")._repr_html_()
+    shown = unescape(sub("<[^>]*>", "", html[html.index("<pre") : html.index("</pre")]))
+    names = {}
+    exec(shown, names)
+    assert check("delegate", names["delegate"]).passed
+    assert lookup("delegate").why in repr(solution("delegate"))
+
+
+def test_solved_fills_in_a_copy():
+    stub = new_code_cell("class Countdown: ...", metadata={"tags": ["exercise"]})
+    asking = new_code_cell('# check("old", x)\ncheck(\n  "countdown", Countdown\n)')
+    notebook = new_notebook(cells=[stub, new_markdown_cell("Now:"), asking])
+    filled = solved(notebook)
+    assert filled.cells[0].source == lookup("countdown").code
+    assert filled.cells[1:] == notebook.cells[1:]
+    assert notebook.cells[0].source == "class Countdown: ..."
+    with pytest.raises(ValueError, match="must be followed by"):
+        solved(new_notebook(cells=[stub]))

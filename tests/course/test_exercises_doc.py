@@ -1,0 +1,25 @@
+"""The examples in docs/exercises.md do what the page says."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import answers
+
+from coro.course import check, checking
+
+PAGE = Path(__file__).parents[2] / "docs" / "exercises.md"
+
+
+def test_the_examples_work_together(monkeypatch):
+    for marked in ("RIGHT", "WRONG"):
+        monkeypatch.setattr(answers, marked, defaultdict(list))
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.S):
+        exec(example, names)
+    monkeypatch.setattr(checking, "lookup", lambda name: names["EVENS"])
+
+    (right,), ((wrong, phrase),) = answers.RIGHT["evens"], answers.WRONG["evens"]
+    assert check("evens", right).passed
+    assert phrase in check("evens", wrong).diagnosis
+    assert names["CALLING"].answer == 1
