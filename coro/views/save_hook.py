@@ -5,8 +5,6 @@ Only the file changes: the page that is open keeps its live widgets.
 
 from typing import Any
 
-from jupyter_server.serverapp import ServerApp
-
 from coro.views.portable import drop_live_views
 
 
@@ -19,5 +17,5 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
 
-def _load_jupyter_server_extension(server: ServerApp) -> None:
+def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(before_save)

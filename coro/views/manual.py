@@ -1,0 +1,103 @@
+"""The stepper in which the reader is the scheduler."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import anywidget
+import traitlets
+
+from coro.observe import Playthrough, Trace
+from coro.observe.trace import count
+from coro.views import bundle
+from coro.views.goal import Goal, Setup, Status
+from coro.views.payload import payload, to_json
+from coro.views.portable import Portable, StaticForm
+from coro.views.prose import parts
+from coro.views.shape import shape_of
+from coro.views.still import summary
+
+NEEDS_A_KERNEL = "To be the scheduler yourself, run this cell again in JupyterLab."
+
+
+class ManualStepper(Portable, anywidget.AnyWidget):
+    """Lets the reader choose the task that runs each step.
+
+    `setup(scheduler)` spawns fresh tasks, and may return a function that gives the
+    outcome at the end. `goal` is "deadlock", or a function that tests that outcome and
+    whose docstring tells the reader what to aim for.
+    """
+
+    _esm = bundle.widget_module("renderManual")
+    _style = traitlets.Unicode(bundle.STYLE).tag(sync=True)
+    _position = traitlets.Unicode().tag(sync=True)
+
+    def __init__(
+        self, setup: Setup, goal: str | Callable[[Any], object] | None = None
+    ) -> None:
+        self._goal = Goal(goal)
+        # The search comes first, since `setup` may reset globals that the tasks share.
+        self._example, self._example_title = self._goal.example(setup)
+        self._room = shape_of(self._example)
+        self._play = Playthrough(setup)
+        self._answers = 0
+        super().__init__()
+        self._show(*self._goal.verdict(self._play))
+        self.on_msg(self._answer)
+
+    @property
+    def trace(self) -> Trace:
+        """The run so far."""
+        return self._play.trace
+
+    @property
+    def schedule(self) -> list[int]:
+        """The ids of the tasks chosen so far."""
+        return list(self._play.schedule)
+
+    @property
+    def reached(self) -> bool:
+        """Whether this schedule has met the goal."""
+        return self._goal.is_met(self._play)
+
+    def _answer(self, _: object, request: dict[str, Any], buffers: object) -> None:
+        # Nobody would see an error that left this callback.
+        try:
+            if request["action"] == "reset":
+                self._play.reset()
+            elif request["action"] == "undo" and self._play.schedule:
+                self._play.undo()
+            # A quick second click can name a task that the first has just blocked.
+            elif request.get("task") in self._play.choices:
+                self._play.choose(request["task"])
+            self._show(*self._goal.verdict(self._play))
+        except Exception as error:
+            self._show("error", f"{type(error).__name__}: {error}")
+
+    def _show(self, status: Status, message: str) -> None:
+        # The count makes every answer a change, which is all that the page hears of.
+        self._answers += 1
+        self._position = to_json(
+            {
+                "answer": self._answers,
+                "payload": payload(self.trace, room_for=self._room),
+                "runnable": list(self._play.choices) if status == "playing" else [],
+                "status": status,
+                "message": parts(message),
+            }
+        )
+
+    def __repr__(self) -> str:
+        tasks = count(len(self.trace.tasks), "task")
+        return f"ManualStepper: {tasks}. {self._goal}\n{NEEDS_A_KERNEL}"
+
+    def static_form(self) -> StaticForm:
+        example = to_json(payload(self._example))
+        html = (
+            # MathJax skips these two classes: one for each of its versions in use.
+            '<div class="coro-manual tex2jax_ignore mathjax_ignore">'
+            f"<p><strong>{escape(str(self._goal))}</strong> {NEEDS_A_KERNEL}</p>"
+            f"<details><summary>{self._example_title}</summary>"
+            f"{bundle.fragment(example, 0, summary(self._example))}</details></div>"
+        )
+        return {"text/plain": repr(self), "text/html": html}

@@ -1,0 +1,64 @@
+// One moment of a run, in the panes that have something to say about that run.
+
+import { codePane } from "./code.js";
+import { button, el, figure, prose } from "./dom.js";
+import { lanesPane } from "./lanes.js";
+import { outputPane } from "./output.js";
+import { tasksPane } from "./tasks.js";
+import { waitingStrips } from "./waiting.js";
+
+export function problemBanner(run, go) {
+  if (!run.problem) return null;
+  const { outcome, text, step } = run.problem;
+  const words = el("span", "words", ...prose(text, run));
+  words.title = words.textContent;
+  const jump = button(`Go to step ${figure(step)}`, "link", () => go(step));
+  return el("div", `banner ${outcome}`, words, jump);
+}
+
+export function clockFace(run, index) {
+  return run.shape.clock ? `time ${run.moments[index].time}` : "";
+}
+
+// The sentence outlives the board of a manual stepper, since a live region is only read
+// out when it changes in place.
+export function sentenceLine() {
+  const sentence = el("p", "sentence");
+  sentence.setAttribute("role", "status");
+  sentence.setAttribute("aria-live", "polite");
+  // An unseen copy of the longest sentence holds the room for it at any width.
+  const room = el("p", "room");
+  room.setAttribute("aria-hidden", true);
+  return {
+    node: el("div", "story", room, sentence),
+    reserve: (run) => room.replaceChildren(...prose(run.shape.longest, run), " and more"),
+    say: (run, index) => sentence.replaceChildren(...prose(run.moments[index].sentence, run)),
+  };
+}
+
+export function board(run, go) {
+  const { shape } = run;
+  const upper = [codePane(run), tasksPane(run)];
+  const strips = waitingStrips(run);
+  const lower = [shape.lanes && lanesPane(run, go), shape.output && outputPane(run, go)];
+  const row = (name, panes) =>
+    panes.some(Boolean) && el("div", name, ...panes.map((each) => each && each.node).filter(Boolean));
+  const notes = run.notes.length > 0 && el("div", "notes quiet", run.notes.join(" "));
+  const node = el("div", "board", row("upper", upper), row("strips", strips), row("lower", lower), notes);
+  for (const size of ["code", "columns", "cards", "lanes", "output"]) {
+    node.style.setProperty(`--${size}`, shape[size]);
+  }
+  const panes = [...upper, ...strips, ...lower].filter(Boolean);
+  const scroll = () => panes.forEach((each) => each.scroll?.());
+  // A notebook draws an output before it has a size, and hides those that are far away.
+  new ResizeObserver(scroll).observe(node);
+
+  function show(index) {
+    const now = run.at(index);
+    // All writing comes before any measuring, so that the browser lays out once.
+    for (const each of panes) each.show(now);
+    scroll();
+  }
+
+  return { node, show };
+}

@@ -1,0 +1,105 @@
+// The source: which lines the step ran, where each task is parked, and what crossed.
+
+import { chip, el, pane, reveal, tint } from "./dom.js";
+import { latest } from "./run.js";
+
+const CHIPS_ON_A_LINE = 3;
+
+function sourceRows(source) {
+  if (!source.lines.length) {
+    const text = el("span", "text quiet", `Python has no source for ${source.name}.`);
+    return [el("div", "line", el("span", "number"), text, el("span", "parked"))];
+  }
+  return source.lines.map((tokens, offset) => {
+    const words = tokens.map(([kind, text]) => (kind ? el("span", kind, text) : text));
+    const number = el("span", "number", source.first + offset);
+    return el("div", "line", number, el("span", "text", ...words), el("span", "parked"));
+  });
+}
+
+function crossingSide(name, [label, value]) {
+  const shown = value && el("code", "", value);
+  if (shown) shown.title = value;
+  return el("span", name, el("span", "quiet", label), shown);
+}
+
+export function codePane(run) {
+  const rows = run.sources.map(sourceRows);
+  const listing = el("div", "listing", ...rows.map((lines) => el("div", "function", ...lines)));
+  const scroller = el("div", "scroller", listing);
+  const key = el("span", "key", el("i", "swatch ran"), "ran in this step");
+  const node = pane("code", "Code", scroller, key);
+  const crossing = el("footer", "crossing");
+  crossing.setAttribute("aria-label", "What crossed the yield");
+  if (run.shape.crossing) node.append(crossing);
+  let [marked, first, last] = [[], null, null];
+
+  function rowOf([source, line]) {
+    const { first, lines } = run.sources[source];
+    return rows[source][lines.length ? line - first : 0];
+  }
+
+  function mark(row, className) {
+    row.classList.add(className);
+    marked.push(row);
+  }
+
+  // Python reports no line for the rest of a yield, but that is where a value or an
+  // exception lands, and in some steps it is all that runs.
+  function resumedAt(index, moment, running) {
+    if (!running) return [];
+    const [how, value] = moment.wentIn;
+    const landed = how !== "started" && value !== "None";
+    const [frames] = latest(running.stacks, index - 1).stack;
+    return landed || !moment.lines.length ? frames.slice(-1) : [];
+  }
+
+  function park(tasks, running) {
+    const parked = new Map();
+    for (const { task, frames } of tasks) {
+      const row = frames.length && rowOf(frames.at(-1));
+      if (!row) continue;
+      if (!parked.has(row)) parked.set(row, []);
+      parked.get(row)[task === running ? "unshift" : "push"](task);
+      if (task === running) mark((last = row), "current");
+    }
+    for (const [row, here] of parked) {
+      mark(row, "occupied");
+      const named = here.length > CHIPS_ON_A_LINE ? here.slice(0, 1) : here;
+      const more = here.length - named.length;
+      row.lastChild.append(...named.map(chip), more ? `+${more}` : "");
+    }
+  }
+
+  function show({ index, moment, running, tasks }) {
+    for (const row of marked) {
+      row.className = "line";
+      row.lastChild.replaceChildren();
+    }
+    marked = [];
+    const ran = [...resumedAt(index, moment, running), ...moment.lines].map(rowOf).filter(Boolean);
+    for (const row of ran) mark(row, "ran");
+    last = ran.at(-1);
+    park(tasks, running);
+    if (running) tint(node, running);
+    else node.style.removeProperty("--task");
+    last ??= marked[0];
+    first = last?.parentNode;
+    if (running) {
+      const arrow = () => el("span", "arrow", "→");
+      const [wentIn, cameOut] = [crossingSide("in", moment.wentIn), crossingSide("out", moment.cameOut)];
+      crossing.replaceChildren(wentIn, arrow(), chip(running), arrow(), cameOut);
+    } else {
+      crossing.replaceChildren(el("span", "quiet", "Nothing has gone in or come out yet."));
+    }
+  }
+
+  function scroll() {
+    if (!last) return;
+    // A function that fits is shown whole. Of a longer one, the line after helps too.
+    const fits = first.offsetHeight + 8 <= scroller.clientHeight;
+    reveal(scroller, first, fits ? first.lastChild : (last.nextSibling ?? last));
+  }
+
+  return { node, show, scroll };
+}

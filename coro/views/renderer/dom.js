@@ -1,0 +1,62 @@
+// Small pieces that every pane uses. Text only ever becomes text nodes, never markup.
+
+export function el(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter((child) => child || child === 0));
+  return node;
+}
+
+export function button(label, className, onClick) {
+  const node = el("button", className, label);
+  node.type = "button";
+  node.addEventListener("click", () => node.ariaDisabled !== "true" && onClick());
+  return node;
+}
+
+// A button that is truly disabled drops the focus, and the next key reaches the notebook.
+export function enable(node, enabled) {
+  node.setAttribute("aria-disabled", !enabled);
+}
+
+export function pane(name, title, body, ...besideTitle) {
+  const heading = el("header", "", el("span", "title", title), ...besideTitle);
+  const node = el("section", `pane ${name}`, heading, body);
+  node.setAttribute("aria-label", title);
+  return node;
+}
+
+export function tint(node, task) {
+  node.style.setProperty("--task", task.colour);
+  return node;
+}
+
+export function chip(task) {
+  const node = tint(el("span", "chip", task.label), task);
+  node.title = task.label;
+  return node;
+}
+
+// Prose from Python is a list of words, [code] and [label, task id].
+export function prose(parts, run) {
+  return parts.map((part) => {
+    if (typeof part === "string") return part;
+    const task = run.tasks.get(part[1]);
+    return task ? chip(task) : el("code", "", part[0]);
+  });
+}
+
+export function figure(number) {
+  return number.toLocaleString("en");
+}
+
+// Scrolls one pane and never the page, as scrollIntoView would. It shows as much from
+// `first` to `last` as fits, and `last` in any case.
+export function reveal(scroller, first, last = first) {
+  const height = scroller.clientHeight;
+  const bottom = last.offsetTop + last.offsetHeight + 4;
+  const top = Math.min(last.offsetTop, Math.max(first.offsetTop - 4, bottom - height));
+  if (top < scroller.scrollTop || bottom > scroller.scrollTop + height) {
+    scroller.scrollTop = top;
+  }
+}

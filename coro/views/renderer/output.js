@@ -1,0 +1,60 @@
+// What has been printed so far. Clicking on any of it goes to the step that printed it.
+
+import { el, figure, pane, tint } from "./dom.js";
+import { countUntil } from "./run.js";
+
+const LINES_SHOWN = 60;
+
+// With print(end=""), one line is made of pieces from several steps.
+function printedLines(run) {
+  const lines = [];
+  let open = false;
+  function add(at, task, text) {
+    for (const piece of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+      if (!open) lines.push({ at, task, pieces: [] });
+      lines.at(-1).pieces.push({ at, task, text: piece.replace("\n", "") });
+      open = !piece.endsWith("\n");
+    }
+  }
+  run.moments.forEach((moment, at) => {
+    add(at, run.tasks.get(moment.task), moment.printed);
+    add(at, undefined, moment.printedAfter);
+  });
+  return lines;
+}
+
+export function outputPane(run, go) {
+  const lines = printedLines(run);
+  const scroller = el("div", "scroller");
+  scroller.addEventListener("click", ({ target }) => {
+    const at = target.closest("[data-step]")?.dataset.step;
+    if (at) go(Number(at));
+  });
+
+  function stamp(node, { at, task }) {
+    node.dataset.step = at;
+    return task ? tint(node, task) : node;
+  }
+
+  function drawLine(line, index) {
+    const end = countUntil(line.pieces, index);
+    const pieces = line.pieces.slice(Math.max(0, end - LINES_SHOWN), end);
+    const shared = pieces.some(({ task }) => task !== line.task);
+    const words = pieces.map((piece) => stamp(el("span", shared && "piece", piece.text), piece));
+    const text = el("span", "text", end > pieces.length && "… ", ...words);
+    const who = run.tasks.size > 1 && !shared && el("span", "who", line.task?.label);
+    const fresh = pieces.at(-1).at === index;
+    return stamp(el("div", `printed${fresh ? " fresh" : ""}`, text, who), line);
+  }
+
+  function show({ index }) {
+    const end = countUntil(lines, index);
+    const start = Math.max(0, end - LINES_SHOWN);
+    scroller.replaceChildren(...lines.slice(start, end).map((line) => drawLine(line, index)));
+    if (start) scroller.prepend(el("div", "quiet", `Go back for ${figure(start)} earlier lines.`));
+    if (!end) scroller.append(el("div", "quiet", "Nothing printed yet."));
+  }
+
+  const scroll = () => (scroller.scrollTop = scroller.scrollHeight);
+  return { node: pane("output", "Output", scroller), show, scroll };
+}

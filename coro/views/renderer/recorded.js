@@ -1,0 +1,86 @@
+// The stepper of a recorded run. It needs nothing but its payload.
+
+import { board, clockFace, problemBanner, sentenceLine } from "./board.js";
+import { button, el, enable, figure } from "./dom.js";
+import { Run } from "./run.js";
+import { shell } from "./shell.js";
+
+const PLAY_MILLISECONDS = 900;
+
+// Returns the function that shows a moment. `onMove` hears of each move by the reader.
+export function recordedStepper(host, style, payload, index, onMove = () => {}) {
+  const run = new Run(payload);
+  let timer = null;
+
+  const forward = () => go(index + 1);
+  const backward = () => go(index - 1);
+  const reset = button("Reset", "", () => go(0));
+  const back = button("Back", "", backward);
+  const step = button("Step", "primary", forward);
+  const play = button("Play", "", togglePlay);
+  const slider = Object.assign(el("input"), { type: "range", min: 0, max: run.length });
+  slider.setAttribute("aria-label", "Steps shown");
+  slider.addEventListener("input", () => go(slider.valueAsNumber));
+  const [counter, clock] = [el("span", "counter"), el("span", "clock")];
+  counter.style.minWidth = `${2 * figure(run.length).length + 7}ch`;
+  const story = sentenceLine();
+  const panes = board(run, go);
+
+  const root = shell(host, style, "Stepper: the arrow keys step, and Space plays", {
+    ArrowRight: forward,
+    ArrowDown: forward,
+    ArrowLeft: backward,
+    ArrowUp: backward,
+    Home: () => go(0),
+    End: () => go(run.length),
+    " ": togglePlay,
+  });
+  const controls = el("div", "controls", reset, back, step, play, slider, counter, clock);
+  root.append(...[problemBanner(run, go), controls, story.node, panes.node].filter(Boolean));
+
+  function show(wanted) {
+    index = wanted;
+    slider.value = index;
+    counter.textContent = `Step ${figure(index)} of ${figure(run.length)}`;
+    clock.textContent = clockFace(run, index);
+    enable(reset, index > 0);
+    enable(back, index > 0);
+    enable(step, index < run.length);
+    story.say(run, index);
+    panes.show(index);
+  }
+
+  function move(wanted) {
+    show(Math.max(0, Math.min(wanted, run.length)));
+    onMove(index);
+  }
+
+  function pause() {
+    clearInterval(timer);
+    timer = null;
+    play.textContent = "Play";
+  }
+
+  function go(wanted) {
+    if (timer) pause();
+    move(wanted);
+  }
+
+  function advance() {
+    move(index + 1);
+    if (index === run.length || !host.isConnected) pause();
+  }
+
+  function togglePlay() {
+    if (timer) return pause();
+    timer = setInterval(advance, PLAY_MILLISECONDS);
+    play.textContent = "Pause";
+    if (index === run.length) move(0);
+    else advance();
+  }
+
+  enable(play, run.length > 0);
+  story.reserve(run);
+  show(index);
+  return (wanted) => wanted !== index && show(wanted);
+}

@@ -1,0 +1,98 @@
+// A run as `payload.py` sends it, indexed so that any moment is quick to look up.
+// Moment 0 is the start, and moment n is just after step n.
+
+const QUEUE_SNAPSHOT_EVERY = 256;
+
+// How many entries of a list that is sorted by `at` have happened by a moment.
+export function countUntil(entries, index) {
+  let [low, high] = [0, entries.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (entries[middle].at <= index) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function latest(entries, index) {
+  return entries[countUntil(entries, index) - 1];
+}
+
+function spliceQueue(queue, moment) {
+  for (const [at, remove, insert] of moment.queue) queue.splice(at, remove, ...insert);
+}
+
+export class Run {
+  constructor(payload) {
+    const { fields, pool, rows } = payload.moments;
+    this.moments = rows.map((row) => {
+      const moment = {};
+      fields.forEach((field, column) => (moment[field] = pool[row[column]]));
+      return moment;
+    });
+    this.length = rows.length - 1;
+    this.shape = payload.shape;
+    this.sources = payload.sources;
+    this.queueKind = payload.queue;
+    this.problem = payload.problem;
+    this.notes = payload.notes;
+    this.tasks = new Map();
+    for (const { stack, ...task } of payload.tasks) {
+      this.tasks.set(task.id, { ...task, states: [], stacks: [{ at: 0, stack }] });
+    }
+    this.resources = new Map();
+    this.snapshots = [];
+    this.index();
+  }
+
+  index() {
+    const queue = [];
+    this.moments.forEach((moment, at) => {
+      // What happened while nothing ran lies between two moments.
+      this.addStates(moment.before, at - 0.5);
+      this.addStates(moment.changes, at);
+      this.tasks.get(moment.task)?.stacks.push({ at, stack: moment.stack });
+      for (const [id, kind, name, owner, items, size, capacity, closed] of moment.resources) {
+        if (!this.resources.has(id)) this.resources.set(id, []);
+        this.resources.get(id).push({ at, kind, name, owner, items, size, capacity, closed });
+      }
+      spliceQueue(queue, moment);
+      if (at % QUEUE_SNAPSHOT_EVERY === 0) this.snapshots.push([...queue]);
+    });
+  }
+
+  addStates(changes, at) {
+    for (const [id, state, waits] of changes) {
+      this.tasks.get(id).states.push({ at, state, waits });
+    }
+  }
+
+  // The tasks that exist at a moment, each with its state and stack.
+  tasksAt(index) {
+    const found = [];
+    for (const task of this.tasks.values()) {
+      const entered = latest(task.states, index);
+      if (!entered) continue;
+      const { at, stack } = latest(task.stacks, index);
+      const ended = ["done", "failed", "killed"].includes(entered.state);
+      const [frames, depth] = ended ? [[], 0] : stack;
+      found.push({ task, ...entered, frames, depth, ended, lastStep: at });
+    }
+    return found;
+  }
+
+  queueAt(index) {
+    const snapshot = Math.floor(index / QUEUE_SNAPSHOT_EVERY);
+    const queue = [...this.snapshots[snapshot]];
+    for (let at = snapshot * QUEUE_SNAPSHOT_EVERY + 1; at <= index; at++) {
+      spliceQueue(queue, this.moments[at]);
+    }
+    return queue.map((id) => this.tasks.get(id));
+  }
+
+  // All that the panes need to draw one moment.
+  at(index) {
+    const moment = this.moments[index];
+    return { index, moment, running: this.tasks.get(moment.task), tasks: this.tasksAt(index) };
+  }
+}

@@ -1,0 +1,29 @@
+// The box that every stepper lives in: its styles, its focus and its keys.
+
+import { el } from "./dom.js";
+
+// `keys` gives the action for each key that the stepper takes for itself.
+export function shell(host, style, label, keys) {
+  const root = el("div", "stepper");
+  root.tabIndex = 0;
+  root.setAttribute("role", "group");
+  root.setAttribute("aria-label", label);
+  // A shadow root keeps out the page's styles, and MathJax, which would typeset $x$.
+  host.attachShadow({ mode: "open" }).append(el("style", "", style), root);
+
+  root.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.target.matches("button") && [" ", "Enter"].includes(event.key)) {
+      event.stopPropagation();
+    } else if (event.key in keys) {
+      event.stopPropagation();
+      event.preventDefault();
+      keys[event.key]();
+    }
+  });
+  // After a click the keys belong to the stepper, not to the button that was clicked.
+  root.addEventListener("click", (event) => {
+    if (event.detail) root.focus({ preventScroll: true });
+  });
+  return root;
+}

@@ -1,0 +1,86 @@
+// A card for each task with its stack and locals, and a failure or deadlock in full.
+
+import { chip, el, figure, pane, prose, reveal, tint } from "./dom.js";
+import { latest } from "./run.js";
+
+function localsOf(locals, earlier) {
+  const old = earlier && new Map(earlier);
+  return locals.map(([name, value]) => {
+    const changed = old && old.get(name) !== value;
+    const node = el(changed ? "mark" : "span", "local", el("span", "quiet", `${name} = `), value);
+    if (changed) node.title = old.has(name) ? `was ${old.get(name)}` : "new in this step";
+    return node;
+  });
+}
+
+// `earlier` is the stack before this step, if the task ran in it.
+function framesOf(run, { frames, depth }, earlier) {
+  const rows = frames.map(([source, line, locals], level) => {
+    const before = earlier && (earlier[level]?.[0] === source ? earlier[level][2] : []);
+    const place = el("span", "place", `${level ? "↳ " : ""}${run.sources[source].name}`);
+    place.append(el("span", "quiet", ` line ${line}`));
+    const row = el("div", "frame", place, ...localsOf(locals, before));
+    row.style.setProperty("--level", Math.min(level, 5));
+    return row;
+  });
+  if (depth > frames.length) {
+    rows.splice(1, 0, el("div", "quiet", `… ${figure(depth - frames.length)} more generators`));
+  }
+  return rows;
+}
+
+function cardContents(run, now, earlier) {
+  const { task, state, waits, depth, ended, lastStep } = now;
+  const status = el("span", "status", el("span", `state ${state}`, state));
+  const [how, value] = lastStep ? run.moments[lastStep].cameOut : [];
+  if (waits.length) status.append(" · ", ...prose(waits, run));
+  else if (!ended && !lastStep) status.append(" · not started");
+  else if (ended && ["returned", "raised"].includes(how) && value !== "None") {
+    status.append(` · ${how} `, el("code", "", value));
+  }
+  status.title = status.textContent;
+  const facts = [...task.facts, depth > 1 && `depth ${figure(depth)}`].filter(Boolean).join(" · ");
+  const heading = el("div", "heading", chip(task), status, el("span", "facts quiet", facts));
+  return [heading, ...framesOf(run, now, earlier)];
+}
+
+export function tasksPane(run) {
+  const alarm = el("div", "alarm");
+  const cards = new Map();
+  for (const task of run.tasks.values()) {
+    const card = tint(el("div", "card"), task);
+    card.style.setProperty("--rows", task.rows);
+    card.hidden = true;
+    cards.set(task, { card, drawn: "" });
+  }
+  const scroller = el("div", "scroller", alarm, ...[...cards.values()].map(({ card }) => card));
+  scroller.classList.toggle("many", cards.size > 12);
+  const title = run.queueKind === "hidden" ? "Local variables" : "Tasks";
+  const key = el("span", "key", el("mark", "local", "changed"));
+  const node = pane("tasks", title, scroller, key);
+  let focus = null;
+
+  function show({ index, moment, running, tasks }) {
+    const present = new Map(tasks.map((now) => [now.task, now]));
+    for (const [task, entry] of cards) {
+      const now = present.get(task);
+      const drawn = now ? `${now.at} ${now.lastStep} ${task === running}` : "";
+      if (drawn === entry.drawn) continue;
+      entry.drawn = drawn;
+      entry.card.hidden = !now;
+      entry.card.classList.toggle("running", task === running);
+      if (!now) continue;
+      const earlier = task === running ? latest(task.stacks, index - 1).stack[0] : null;
+      entry.card.replaceChildren(...cardContents(run, now, earlier));
+    }
+    alarm.hidden = !moment.alarm;
+    if (moment.alarm) {
+      const [kind, heading, lines] = moment.alarm;
+      const text = lines.map((line) => el("div", "", ...prose(line, run)));
+      alarm.replaceChildren(el("strong", "", heading), el("div", kind, ...text));
+    }
+    focus = moment.alarm ? alarm : (cards.get(running)?.card ?? alarm.nextSibling);
+  }
+
+  return { node, show, scroll: () => focus && reveal(scroller, focus) };
+}

@@ -1,0 +1,215 @@
+"""One plain sentence for each step of a trace."""
+
+from coro.observe.queues import apply_splices
+from coro.observe.trace import ENDED, Change, Stack, Step, TaskState, Trace, count
+from coro.views.prose import Names, code, listed, moment
+
+LONGEST_QUOTED_PRINT = 40
+
+# What is said of tasks other than the one that ran, for one and for several.
+NEWS = {
+    "woken": ("is ready again", "are ready again"),
+    "new": ("arrived", "arrived"),
+    "blocked": ("is blocked", "are blocked"),
+    "done": ("ended", "ended"),
+    "failed": ("failed", "failed"),
+    "killed": ("was stopped for good", "were stopped for good"),
+}
+
+
+def sentences(trace: Trace) -> list[str]:
+    """Marked sentences (see `prose`): one for the start, then one for each step."""
+    narrator = Narrator(trace)
+    told = [narrator.opening(), *map(narrator.tell, trace.steps)]
+    if trace.outcome == "deadlock":
+        told[-1] += " No task can ever run again: this is a deadlock."
+    return told
+
+
+def waiting(change: Change, names: Names) -> str:
+    """What a blocked task is doing."""
+    if change.until is not None:
+        return f"sleeps until time {moment(change.until)}"
+    if change.waits_for:
+        return f"waits for {names.marked(change.waits_for)}"
+    return ""
+
+
+class Narrator:
+    """Tells the steps of a trace, in order, and keeps up with what they change."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.names = Names(trace)
+        self.queue = list(trace.initial_queue)
+        self.states = {change.task: change for change in trace.initial}
+        self.stacks = {task.id: task.stack for task in trace.tasks}
+
+    def opening(self) -> str:
+        if not self.trace.tasks:
+            return "There is nothing to run."
+        if self.trace.queue == "ordered" and len(self.queue) > 1:
+            first = self.names.task(self.queue[0])
+            return f"Nothing has run yet. {first} is at the front of the queue."
+        if len(self.states) == 1:
+            only = self.names.task(next(iter(self.states)))
+            return f"{only} has been created, but none of its code has run yet."
+        return "Nothing has run yet."
+
+    def tell(self, step: Step) -> str:
+        woken = [
+            change
+            for change in step.before
+            if change.state == "ready" and self._state(change.task) == "blocked"
+        ]
+        lull = self._lull(woken)
+        self.states.update((change.task, change) for change in step.before)
+        apply_splices(self.queue, step.queue)
+        changes = {change.task: change for change in step.changes}
+        blow = self._blow(step)
+        named = blow or [change.task for change in woken] == [step.task]
+        subject = "It" if named else self.names.task(step.task)
+        deeds = [
+            self._entry(step),
+            self._move(step),
+            self._print(step),
+            *self._exit(step, changes),
+            "" if step.stop == "resume" else self._place(changes[step.task]),
+        ]
+        story = f"{subject} {listed([deed for deed in deeds if deed])}."
+        news = self._news(step, changes)
+        self.states.update(changes)
+        self.stacks[step.task] = step.stack
+        return " ".join(filter(None, [lull, blow, story, *news]))
+
+    def _lull(self, woken: list[Change]) -> str:
+        """Who woke between the last step and this one."""
+        if not woken:
+            return ""
+        who = self.names.tasks([change.task for change in woken])
+        if self.states[woken[0].task].until is None:
+            return f"{who} stopped waiting."
+        return f"At time {moment(woken[0].time)}, {who} woke."
+
+    def _blow(self, step: Step) -> str:
+        """The exception that went in, if one did."""
+        task = self.names.task(step.task)
+        if step.way == "throw" and not ran_dry(step):
+            return f"{code(step.sent)} was raised inside {task}."
+        if step.way == "close":
+            return f"Closing {task} raised {code('GeneratorExit')} inside it."
+        return ""
+
+    def _entry(self, step: Step) -> str:
+        if step.way == "start":
+            return "started"
+        if step.way == "send" and has_value(step.sent):
+            return f"received {code(step.sent)}"
+        return "found that there are no more values" if ran_dry(step) else ""
+
+    def _move(self, step: Step) -> str:
+        """Into a generator that the task calls, or back out of one."""
+        before, after = self.stacks[step.task], step.stack
+        if after.depth > max(before.depth, 1):
+            return f"went into {self._innermost(after)}"
+        if 0 < after.depth < before.depth:
+            return f"came back from {self._innermost(before)}"
+        return ""
+
+    def _innermost(self, stack: Stack) -> str:
+        return code(self.trace.sources[stack.frames[-1].source].function)
+
+    def _print(self, step: Step) -> str:
+        lines = step.printed.splitlines()
+        if len(lines) == 1 and 0 < len(lines[0].strip()) <= LONGEST_QUOTED_PRINT:
+            return f"printed {code(lines[0].strip())}"
+        return f"printed {count(len(lines), 'line')}" if lines else ""
+
+    def _exit(self, step: Step, changes: dict[int, Change]) -> list[str]:
+        """How the step ended, and the tasks that it made or killed."""
+        deeds = []
+        if len(step.forked) == 1:
+            child = step.forked[0]
+            deeds.append(f"forked {self.names.task(child)} as task {child}")
+        elif step.forked:
+            deeds.append(f"forked {self.names.tasks(list(step.forked))}")
+        if step.killed:
+            victims = list(step.killed)
+            gone = all(id in changes and changes[id].state in ENDED for id in victims)
+            whom = "itself" if victims == [step.task] else self.names.tasks(victims)
+            deeds.append(f"{'killed' if gone else 'asked to kill'} {whom}")
+        own = changes[step.task]
+        if step.stop == "call":
+            if not deeds and own.until is None:
+                deeds.append(f"made the system call {code(step.value)}")
+        elif step.stop == "yield":
+            value = f" {code(step.value)}" if has_value(step.value) else ""
+            deeds.append(f"yielded{value}")
+        elif step.stop == "resume":
+            deeds.append(f"asked {code(step.value)} for a value")
+        elif step.stop == "return":
+            result = has_value(step.value)
+            deeds += [f"returned {code(step.value)}" if result else "", "finished"]
+        elif own.state == "failed":
+            deeds.append(f"failed with {code(step.value)}")
+        else:
+            deeds.append("ended")
+        if own.state == "killed" and step.stop in ("yield", "call"):
+            deeds.append("" if step.task in step.killed else "was stopped for good")
+        return deeds
+
+    def _place(self, change: Change) -> str:
+        """Where the step left the task."""
+        if change.state == "blocked":
+            wait = waiting(change, self.names)
+            return f"now {wait}" if wait else "is now blocked"
+        if change.state == "paused":
+            return "paused"
+        if change.state != "ready":
+            return ""
+        if self.trace.queue != "ordered" or change.task not in self.queue:
+            return "is ready again"
+        place, length = self.queue.index(change.task) + 1, len(self.queue)
+        if length == 1:
+            return "is alone in the queue"
+        if place == length:
+            return "went to the back of the queue"
+        if place == 1:
+            return "went to the front of the queue"
+        return f"went to place {place:,} of {length:,} in the queue"
+
+    def _news(self, step: Step, changes: dict[int, Change]) -> list[str]:
+        """What became of other tasks, that the step's own sentence has not said."""
+        groups: dict[str, list[int]] = {}
+        for id, change in changes.items():
+            before = self._state(id)
+            if id == step.task or id in step.forked or id in step.killed:
+                continue
+            if before is None and change.state not in ENDED:
+                groups.setdefault("new", []).append(id)
+            elif before == "blocked" and change.state == "ready":
+                groups.setdefault("woken", []).append(id)
+            elif before != change.state and change.state in NEWS:
+                groups.setdefault(change.state, []).append(id)
+        return [
+            f"{self.names.tasks(ids)} {NEWS[kind][len(ids) > 1]}."
+            for kind, ids in groups.items()
+        ]
+
+    def _state(self, id: int) -> TaskState | None:
+        return self.states[id].state if id in self.states else None
+
+
+def ran_dry(step: Step) -> bool:
+    """Whether the generator that this one was reading from has just ended."""
+    return step.way == "throw" and step.sent.startswith("StopIteration(")
+
+
+def is_pipeline(trace: Trace) -> bool:
+    """Whether generators drive one another, with no scheduler to block them."""
+    return trace.queue == "hidden" and any(s.stop == "resume" for s in trace.steps)
+
+
+def has_value(text: str) -> bool:
+    """Whether a repr is worth mentioning."""
+    return text not in ("", "None")

@@ -1,0 +1,102 @@
+"""Which panes a trace needs, and how much room each needs at its fullest.
+
+The renderer sizes itself from this once, so that nothing moves from step to step.
+"""
+
+from collections import Counter
+from dataclasses import astuple, dataclass
+
+from coro.observe.trace import Stack, TaskState, Trace
+from coro.views.sentences import has_value, is_pipeline
+
+CARD_COLUMNS = 46  # how many characters fit across a task's card on a laptop
+ALARM_ROWS = 9
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A pane whose measure is 0 or False has nothing to say, and is left out."""
+
+    steps: int
+    code: float  # rows
+    columns: int  # of the longest line of code
+    cards: float  # rows
+    crossing: bool
+    clock: bool
+    ready: int  # the most tasks at once
+    blocked: int  # likewise
+    locks: int
+    channels: int
+    lanes: int
+    output: int  # rows
+
+    def __or__(self, other: "Shape") -> "Shape":
+        """A shape with room for both."""
+        return Shape(*map(max, astuple(self), astuple(other)))
+
+
+def shape_of(trace: Trace) -> Shape:
+    steps = trace.steps
+    listings = [source.lines or ("",) for source in trace.sources]
+    cards = sum(rows + 0.5 for rows in card_rows(trace).values())
+    alarm = trace.outcome == "deadlock" or any(step.traceback for step in steps)
+    crossing = any(has_value(step.sent) or has_value(step.value) for step in steps)
+    most = fullest(trace)
+    resources = Counter({r.id: r.kind for s in steps for r in s.resources}.values())
+    lanes = len(trace.tasks) > 1 or most["blocked"] or crossing
+    return Shape(
+        steps=len(steps),
+        code=sum(len(lines) + 0.5 for lines in listings) - 0.5,
+        columns=max((len(line) for lines in listings for line in lines), default=0),
+        cards=max(cards, ALARM_ROWS * alarm),
+        crossing=crossing,
+        clock=clock_matters(trace),
+        ready=most["ready"] if trace.queue != "hidden" else 0,
+        blocked=0 if is_pipeline(trace) else most["blocked"],
+        locks=resources["lock"],
+        channels=resources["channel"],
+        lanes=len(trace.tasks) if lanes else 0,
+        output=len(trace.output.splitlines()),
+    )
+
+
+def fullest(trace: Trace) -> Counter[TaskState]:
+    """The most tasks that are in each state at one moment."""
+    states: dict[int, TaskState] = {}
+    now: Counter[TaskState] = Counter()
+    most: Counter[TaskState] = Counter()
+    for changes in (trace.initial, *(s.before + s.changes for s in trace.steps)):
+        for change in changes:
+            if change.task in states:
+                now[states[change.task]] -= 1
+            states[change.task] = change.state
+            now[change.state] += 1
+        most |= now
+    return most
+
+
+def card_rows(trace: Trace) -> dict[int, int]:
+    """About how many rows each task's card takes at its tallest."""
+
+    def rows(stack: Stack) -> int:
+        widths = (
+            len(trace.sources[frame.source].function)
+            + len(f" line {frame.line}")
+            + sum(len(name) + len(value) + 5 for name, value in frame.locals)
+            for frame in stack.frames
+        )
+        return 1 + sum(1 + width // CARD_COLUMNS for width in widths)
+
+    tallest = {task.id: rows(task.stack) for task in trace.tasks}
+    for step in trace.steps:
+        tallest[step.task] = max(tallest[step.task], rows(step.stack))
+    return tallest
+
+
+def clock_matters(trace: Trace) -> bool:
+    """Whether the time tells the reader anything that the step's number does not."""
+    if any(c.until is not None for step in trace.steps for c in step.changes):
+        return True
+    return trace.clock == "simulated" and any(
+        step.end not in (0, number) for number, step in enumerate(trace.steps, 1)
+    )

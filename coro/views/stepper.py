@@ -1,0 +1,84 @@
+"""The stepper of a recorded run, in a notebook or in a file of its own."""
+
+from base64 import b64encode
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from coro import mistakes
+from coro.observe import as_trace
+from coro.views import bundle
+from coro.views.payload import check_size, payload, to_json
+from coro.views.portable import Portable, StaticForm
+from coro.views.still import picture, summary
+
+PAGE = """\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<title>Coro stepper</title>
+<body style="max-width: 1100px; margin: auto; padding: 12px">
+{stepper}
+</body>
+</html>
+"""
+
+
+class Stepper(Portable, anywidget.AnyWidget):
+    """Goes through a run one step at a time, forwards and backwards.
+
+    `source` is a Trace, or a Scheduler or a generator, which is run now for up to
+    `max_steps` steps. `index` is the number of steps shown.
+    """
+
+    _esm = bundle.widget_module("renderRecorded")
+    _style = traitlets.Unicode(bundle.STYLE).tag(sync=True)
+    _payload = traitlets.Unicode().tag(sync=True)
+    index = traitlets.Int(0).tag(sync=True)
+
+    def __init__(self, source: Any, max_steps: int = 10_000, *, index: int = 0) -> None:
+        # Refusing now spares the wait for a recording that could not be shown.
+        check_size(steps=mistakes.whole(max_steps, "max_steps", least=0))
+        self.trace = as_trace(source, max_steps)
+        super().__init__(_payload=to_json(payload(self.trace)), index=index)
+
+    @traitlets.validate("index")
+    def _keep_in_range(self, proposal: Any) -> int:
+        # As a slider does, so that the two can be linked whatever their ranges.
+        return max(0, min(int(proposal.value), len(self.trace.steps)))
+
+    def __repr__(self) -> str:
+        return summary(self.trace)
+
+    def static_form(self) -> StaticForm:
+        png = picture(self.trace)
+        address = f"data:image/png;base64,{b64encode(png).decode()}"
+        image = f'<img alt="A picture of the run" src="{address}">'
+        return {
+            "text/plain": repr(self),
+            "text/html": bundle.fragment(self._payload, self.index, repr(self), image),
+            "image/png": png,
+        }
+
+
+def save_html(source: Any, path: str | PathLike[str]) -> None:
+    """Write the stepper of `source` as one page that needs no kernel or network."""
+    # The path is checked first, since recording uses the source up.
+    path = Path(path)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(
+            f"save_html() writes a web page, so its name must end in .html, but got "
+            f"{path.name!r}. Did you mean {path.stem + '.html'!r}?"
+        )
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {str(path.parent)!r} to save in.")
+    trace = as_trace(source)
+    index = source.index if isinstance(source, Stepper) else 0
+    stepper = bundle.fragment(to_json(payload(trace)), index, summary(trace))
+    path.write_text(PAGE.format(stepper=stepper), encoding="utf-8")
