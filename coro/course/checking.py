@@ -124,10 +124,15 @@ def _not_started(exercise: Exercise) -> Result:
 def _is_blank(answer: object) -> bool:
     """Whether a function, or each method of a class, has nothing in its body."""
     if inspect.isclass(answer):
-        members = (getattr(m, "fget", m) for m in vars(answer).values())
-        return all(_is_blank(m) for m in members if inspect.isfunction(m))
+        return all(
+            _is_blank(getattr(member, "fget", member))
+            for name, member in vars(answer).items()
+            if callable(member) or not name.startswith("_")
+        )
     if not inspect.isfunction(answer):
         return False
+    if answer.__code__.co_names == ("NotImplementedError",):
+        return True
     for op in dis.get_instructions(answer):
         if "CONST" in op.opname:
             if op.argval is not None:

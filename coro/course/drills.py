@@ -100,7 +100,7 @@ class Drill:
             return order
         terms = " + ".join(f"({self._end(j)} − {j.arrival})" for j in self.jobs)
         mean = round(self.run.mean_turnaround, 1)
-        return f"{order} The mean of end − arrival is ({terms}) / 3 = {mean:g}."
+        return f"{order} Take each end minus its arrival:\n\n({terms}) / 3 = {mean:g}"
 
     def mark(self, reply: str) -> str | None:
         """What is wrong with the reply, or None if it is right."""

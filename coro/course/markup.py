@@ -10,6 +10,7 @@ GOOD = "var(--jp-success-color1, #388e3c)"
 BAD = "var(--jp-warn-color1, #f57c00)"
 CALM = "var(--jp-brand-color1, #1976d2)"
 TINT = "rgba(128, 128, 128, 0.12)"
+BOX = f"background: {TINT}; margin: 0.4em 0; padding: 0.5em 0.7em; border-radius: 4px"
 MONO = "font-family: var(--jp-code-font-family, monospace)"
 
 _CODE = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
@@ -52,8 +53,7 @@ def block(text: str, *, python: bool = False) -> str:
     body = _highlight(text) if python else escape(text)
     return (
         f'<pre style="{MONO}; font-size: 0.93em; line-height: 1.35; color: inherit; '
-        f"background: {TINT}; margin: 0.4em 0; padding: 0.5em 0.7em; "
-        f'border-radius: 4px; white-space: pre; overflow-x: auto">{body}</pre>'
+        f'{BOX}; white-space: pre; overflow-x: auto">{body}</pre>'
     )
 
 
@@ -71,7 +71,7 @@ def _highlight(source: str) -> str:
 def picture(png: bytes, description: str) -> str:
     """An image that needs no file."""
     return (
-        f'<img alt="{escape(description)}" style="width: 44em; max-width: 100%" '
+        f'<img alt="{escape(description)}" style="max-width: min(100%, 44em)" '
         f'src="data:image/png;base64,{b64encode(png).decode()}">'
     )
 

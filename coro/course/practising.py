@@ -20,7 +20,9 @@ class PracticePanel(Panel):
         self._statement = ipywidgets.HTML()
         self.reply = ipywidgets.Text(
             description="Answer",
-            layout={"width": "16em"},
+            # The reply arrives whole, on Enter or on leaving the box.
+            continuous_update=False,
+            layout={"width": "13em"},
             style={"description_width": "auto"},
         )
         self.buttons = {}
@@ -32,13 +34,12 @@ class PracticePanel(Panel):
             button = ipywidgets.Button(description=label, layout={"width": "auto"})
             button.on_click(self.callback(action))
             self.buttons[label] = button
-        # A text box tells the kernel of the Enter key in a message of its own.
-        submit = self.callback(self.check)
-        self.reply.on_msg(lambda _, content, buffers: submit(content))
+        self.reply.observe(self.callback(self.check), "value")
         controls = row([self.reply, *self.buttons.values()], align_items="center")
         halves = [ipywidgets.VBox([self._statement, controls]), self.feedback]
         for half in halves:
             half.layout.flex, half.layout.max_width = "1 1 26em", "44em"
+            half.layout.margin = "0 0.8em 0 0"
         self.show([row(halves)])
         self.next()
 
@@ -101,8 +102,9 @@ def _answer(question: Drill) -> str:
     from coro.views import timeline
     from coro.views.timeline import png
 
-    image = png(timeline(question.run.trace, x="time"))
-    return prose(question.working) + picture(image, f"Timeline: {question.order}")
+    figure = timeline(question.run.trace, x="time")
+    figure.set_figwidth(5)  # It shares the page's width with the question.
+    return prose(question.working) + picture(png(figure), f"Timeline: {question.order}")
 
 
 def practice(seed: int | str = 1, ask: Ask | None = None) -> PracticePanel:

@@ -7,7 +7,7 @@ from textwrap import indent
 import ipywidgets
 
 from coro.course.catalog import lookup_quiz
-from coro.course.markup import BAD, GOOD, block, card, inline, prose
+from coro.course.markup import BAD, BOX, GOOD, block, card, inline, prose
 from coro.course.panel import Panel, row
 from coro.course.question import Choice, Quiz
 from coro.views.portable import StaticForm
@@ -82,7 +82,9 @@ class QuizPanel(Panel):
 
 
 def _face(choice: Choice) -> str:
-    return prose(choice.label) if choice.label else block(choice.output)
+    if not choice.label:
+        return block(choice.output)
+    return f'<div style="{BOX}; line-height: 1.35">{inline(choice.label)}</div>'
 
 
 def quiz(name: str) -> QuizPanel:

@@ -11,7 +11,7 @@ from coro.course.miss import Broken
 from coro.course.wording import code, quote
 from coro.observe import Exploration, explore, replay
 from coro.observe.choosing import ChosenRun, Setup
-from coro.observe.trace import Trace, count
+from coro.observe.trace import Trace
 
 # `explore` does not stop at a fault, so short searches go before long ones.
 ROUNDS = (16, 256, 2_000, 10_000)
@@ -38,7 +38,7 @@ def search(
         if found.complete:
             return (
                 None,
-                f"The last had {count(found.schedules, 'schedule')}: all tried.",
+                f"Every schedule was tried ({found.schedules:,} in the last case).",
             )
 
     # The first schedules all start alike, so a sample covers the other starts.

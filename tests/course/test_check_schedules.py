@@ -128,7 +128,7 @@ def test_a_right_answer_with_many_more_schedules_passes(check_with, monkeypatch)
     monkeypatch.setattr(checking, "LINES", 1000)
     result = check_with(DEPOSIT, dawdle)
     assert result.passed, result.message
-    assert "924 schedules" in result.message
+    assert "Every schedule was tried (924 " in result.message
 
 
 def test_past_the_limit_it_samples_and_says_so(check_with, monkeypatch):

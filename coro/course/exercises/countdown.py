@@ -60,10 +60,10 @@ def diagnose(miss: Miss) -> str | None:
             return "A used-up iterator stays used up: every later `next` raises too."
         return "It does not end. Does each call count down, and test for the end?"
     if miss.what.startswith("call"):
-        if miss.index == 0 and miss.actual in (miss.case - 1, StopIteration):
-            return "The first value is lost. Do you subtract before you take the value?"
         if miss.actual_all[: miss.case] == list(range(1, miss.case + 1)):
             return "You count up. Begin at `start` and go down."
+        if miss.index == 0 and miss.actual in (miss.case - 1, StopIteration):
+            return "The first value is lost. Do you subtract before you take the value?"
         return None
     if "iter(" in miss.what:
         return "An iterator is its own iterator: `__iter__` should `return self`."
