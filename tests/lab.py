@@ -12,6 +12,7 @@
 Outside pytest: `with chromium() as browser, Lab(browser, scratch_folder) as lab:`.
 """
 
+import ast
 import json
 import os
 import secrets
@@ -225,6 +226,17 @@ class Notebook:
     def run_all(self):
         self.command("notebook:run-all-cells")
         self.wait_for_kernel()
+
+    def evaluate(self, expression):
+        """The value of a Python expression in the kernel. It must be a literal."""
+        reply = self.page.evaluate(
+            f"""value => {PANEL}.sessionContext.session.kernel.requestExecute(
+                {{code: "", silent: true, user_expressions: {{value}}}}).done""",
+            expression,
+        )
+        value = reply["content"]["user_expressions"]["value"]
+        assert value["status"] == "ok", value
+        return ast.literal_eval(value["data"]["text/plain"])
 
     def save(self):
         self.page.evaluate(f"{PANEL}.context.save()")

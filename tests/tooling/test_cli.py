@@ -1,0 +1,174 @@
+"""`coro copy` and `coro start`, up to the moment at which JupyterLab would run."""
+
+import os
+import re
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import nbformat
+import pytest
+from jupyterlab.labapp import LabApp
+from lesson_code import LESSONS
+from nbconvert.filters import markdown2html
+
+from coro.course import lookup, material
+from coro.course.cli import main
+from coro.course.notebooks import exercise_cells
+
+NAMES = [path.name for path in LESSONS]
+
+
+@pytest.fixture(autouse=True)
+def launches(monkeypatch, tmp_path):
+    """Work in an empty folder, and note the options with which JupyterLab starts."""
+    launches = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(LabApp, "launch_instance", launches.append)
+    return launches
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def test_a_copy_has_every_cell_and_no_output(capsys):
+    assert main(["copy", "我的 课程/new"]) == 0
+    folder = Path("我的 课程/new")
+    assert capsys.readouterr().out == f"Copied {len(NAMES)} lessons to {folder}.\n"
+    for path in LESSONS:
+        for original, cell in zip(
+            read(path).cells, read(folder / path.name).cells, strict=True
+        ):
+            assert cell.metadata == original.metadata
+            assert cell.source == original.source.replace("](../docs/", "](docs/")
+            assert not cell.get("outputs") and not cell.get("execution_count")
+
+
+def test_every_link_in_a_copy_leads_to_a_file_in_it():
+    main(["copy", "course"])
+    pages = {path: path.read_text("utf-8") for path in Path("course").rglob("*.md")}
+    for path in Path("course").glob("*.ipynb"):
+        prose = [c.source for c in read(path).cells if c.cell_type == "markdown"]
+        pages[path] = "\n\n".join(prose)
+    targets = [
+        path.parent / link
+        for path, text in pages.items()
+        for link in re.findall(r'(?:href|src)="([^"#]+)', markdown2html(text))
+        if not link.startswith("https://")
+    ]
+    assert len(targets) >= len(NAMES)
+    assert [target for target in targets if not target.is_file()] == []
+
+
+def test_a_copy_leaves_out_the_notes_for_teachers():
+    main(["copy", "course"])
+    pages = {path.name for path in Path("course/docs").glob("*.md")}
+    assert "glossary.md" in pages and "lesson-notes.md" not in pages
+
+
+def test_a_solved_copy_has_the_solution_in_each_exercise_cell():
+    main(["copy", "course", "--solutions"])
+    cells = [pair for name in NAMES for pair in exercise_cells(read(f"course/{name}"))]
+    assert "round_robin" in dict(cells)
+    assert all(cell.source == lookup(name).code for name, cell in cells)
+
+
+@pytest.mark.parametrize("command", [["start"], ["copy"], ["copy", "--solutions"]])
+def test_a_second_time_keeps_all_work_and_restores_what_is_missing(command, capsys):
+    main(["copy", "course"])
+    fresh = Path("course", NAMES[0]).read_bytes()
+    Path("course", NAMES[0]).unlink()
+    mine = [Path("course", name) for name in (NAMES[2], "docs/glossary.md", "notes")]
+    for path in mine:
+        path.write_text("my work")
+    capsys.readouterr()
+
+    assert main([*command, "course"]) == 0
+    assert [path.read_text() for path in mine] == ["my work"] * 3
+    assert Path("course", NAMES[0]).read_bytes() == fresh
+    said = capsys.readouterr().out
+    assert "Copied 1 " in said and f"Left {len(NAMES) - 1} lessons" in said
+
+
+def test_a_lesson_that_could_not_be_written_whole_is_not_left_behind(monkeypatch):
+    monkeypatch.setattr(material, "pictures", lambda: {"docs/bad.png": "not bytes"})
+    with pytest.raises(TypeError):
+        main(["copy", "course"])
+    assert not Path("course/docs/bad.png").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "options"),
+    [
+        ("", "my-course", []),
+        ("here --port=9000", "here", ["--port=9000"]),
+        ("--port 9000", "my-course", ["--port=9000"]),
+        ("--no-browser here --port 9000", "here", ["--no-browser", "--port=9000"]),
+        ("--port 9000 here -y", "here", ["--port=9000", "-y"]),
+    ],
+)
+def test_start_hands_other_options_to_jupyterlab(words, folder, options, launches):
+    assert main(["start", *words.split()]) == 0
+    (argv,) = launches
+    assert argv[0] == f"--ServerApp.root_dir={Path(folder).resolve()}"
+    assert argv[3:] == options
+    assert os.listdir() == [folder]
+
+
+@pytest.mark.parametrize("words", ["start my course", "copy", "copy a --port=1", "go"])
+def test_a_mistyped_command_shows_the_usage_and_does_nothing(words, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(words.split())
+    assert capsys.readouterr().err.startswith("usage: coro")
+    assert os.listdir() == []
+
+
+@pytest.fixture
+def locked(tmp_path):
+    """A folder in which this user can save nothing."""
+    if sys.platform == "win32":
+        pytest.skip("chmod does not lock a folder on Windows")
+    folder = tmp_path / "locked"
+    folder.mkdir(mode=0o555)
+    yield folder
+    folder.chmod(0o755)
+
+
+@pytest.mark.parametrize("command", ["start", "copy", "export"])
+def test_a_folder_that_cannot_be_written_gets_one_line(command, locked):
+    # Permissions bind root only once it has given up its right to override them.
+    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    coro = Path(sys.executable).with_name("coro")
+    done = subprocess.run(
+        [*as_user, coro, command, locked], capture_output=True, text=True, timeout=120
+    )
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr == (
+        f"coro: cannot write to {locked}: Permission denied. Choose another folder.\n"
+    )
+
+
+@pytest.mark.parametrize("command", ["start", "copy", "export"])
+@pytest.mark.parametrize("folder", ["file", "file/course"])
+def test_a_file_in_the_folders_place_gets_one_line(command, folder, capsys, launches):
+    Path("file").write_text("mine")
+    assert main([command, folder]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "file" in line and line.endswith("Choose another folder.")
+    assert Path("file").read_text() == "mine" and not launches
+
+
+def test_help_and_version(capsys):
+    assert main([]) == 0
+    plain = capsys.readouterr().out
+    assert all(command in plain for command in ("start", "copy", "export"))
+    for words, expected in [
+        ("--help", plain),
+        ("--version", f"coro {version('coro-course')}\n"),
+        ("start --help", "usage: coro start [DIR]"),
+    ]:
+        with pytest.raises(SystemExit, match="0"):
+            main(words.split())
+        assert capsys.readouterr().out.startswith(expected)

@@ -1,0 +1,131 @@
+"""Every page of the exported course, opened from disk with the network blocked."""
+
+import sys
+from functools import cache
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+import pytest
+from bs4 import BeautifulSoup
+from lab import LAPTOP, new_page
+from lesson_code import LESSONS, ROOT, read_lesson
+from playwright.sync_api import expect
+
+from coro.course import lookup
+from coro.course.material import HANDOUTS
+from coro.course.notebooks import exercise_cells, names_in
+from coro.course.site import export
+
+PHONE = {"width": 360, "height": 740}
+LESSON_PAGES = [f"{path.stem}.html" for path in LESSONS]
+HANDOUT_PAGES = [f"docs/{name.replace('.md', '.html')}" for name in HANDOUTS]
+PAGES = ["index.html", *LESSON_PAGES, *HANDOUT_PAGES]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site") / "网站 site"
+    export(folder)
+    return folder
+
+
+@pytest.fixture
+def page(site, browser):
+    """A page that fails its test if it logs an error or asks for anything but pages."""
+    page = new_page(browser, LAPTOP, offline=True)
+    faults = []
+    pages = {site / name for name in PAGES}
+    page.on("request", lambda r: file_at(r.url) in pages or faults.append(r.url))
+    page.on("requestfailed", lambda request: faults.append(request.url))
+    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    page.on("pageerror", faults.append)
+    yield page
+    page.context.close()
+    assert faults == []
+
+
+def file_at(url):
+    return Path(url2pathname(urlsplit(url).path))
+
+
+@cache
+def ids_in(path):
+    return {
+        tag["id"] for tag in BeautifulSoup(path.read_bytes(), "html.parser")(id=True)
+    }
+
+
+def test_the_site_is_these_pages_and_names_no_folder_of_this_machine(site):
+    found = [path for path in site.rglob("*") if path.is_file()]
+    assert sorted(found) == sorted(site / name for name in PAGES)
+    for path in found:
+        text = path.read_text("utf-8")
+        marks = [f"{ROOT}/", f"{sys.prefix}/", f"{sys.base_prefix}/", "ipykernel_"]
+        assert [mark for mark in marks if mark in text] == [], path.name
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_has_no_dead_link_or_picture_and_fits_a_phone(site, page, name):
+    page.goto((site / name).as_uri())
+    links = page.locator("a[href]").evaluate_all("links => links.map(a => a.href)")
+    assert len(links) > len(LESSONS)
+    for link in links:
+        if not link.startswith("https://"):
+            assert file_at(link).is_file(), link
+            fragment = unquote(urlsplit(link).fragment)
+            assert not fragment or fragment in ids_in(file_at(link)), link
+    assert page.locator("img").evaluate_all("all => all.every(i => i.naturalWidth)")
+
+    page.set_viewport_size(PHONE)
+    page.locator("details").evaluate_all("all => all.forEach(d => d.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_next_leads_through_the_course_and_previous_back(site, page):
+    page.set_viewport_size(PHONE)
+    page.goto((site / "index.html").as_uri())
+    page.get_by_role("link", name="Start the course").click()
+    for way, names in [("next", LESSON_PAGES[1:]), ("prev", LESSON_PAGES[-2::-1])]:
+        for name in names:
+            page.locator(f"a[rel={way}]").click()
+            page.wait_for_url(f"**/{name}")
+        expect(page.locator(f"a[rel={way}]")).to_have_count(0)
+    page.get_by_text("Contents", exact=True).click()
+    page.get_by_role("link", name="Glossary", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Glossary")
+
+
+@pytest.mark.parametrize("name", LESSON_PAGES)
+def test_steppers_step_and_help_folds_open(site, page, name):
+    lesson = read_lesson(name[:2])
+    page.goto((site / name).as_uri())
+
+    results = [
+        o for cell in lesson.cells for o in cell.get("outputs", ()) if "data" in o
+    ]
+    recorded = [o for o in results if o.data["text/plain"].startswith("<Stepper")]
+    steppers = page.locator(".coro-stepper").all()
+    assert len(steppers) >= len(recorded)
+    for stepper in steppers:
+        sentence = stepper.locator(".sentence")
+        before = sentence.text_content()
+        stepper.get_by_role("button", name="Step", exact=True).click()
+        expect(sentence).not_to_have_text(before)
+        stepper.get_by_role("button", name="Back", exact=True).click()
+        expect(sentence).to_have_text(before)
+
+    exercises = [lookup(name) for name, _ in exercise_cells(lesson)]
+    for exercise, help in zip(exercises, page.locator(".help").all(), strict=True):
+        expect(help.locator("details")).to_have_count(len(exercise.hints) + 1)
+        code = help.locator("details .highlight")
+        expect(code).to_be_hidden()
+        help.get_by_text("Solution", exact=True).click()
+        assert code.inner_text().strip() == exercise.code.strip()
+
+    for cell in lesson.cells:
+        for quiz in names_in(cell, "quiz"):
+            shown = page.locator(".cell", has_text=f'quiz("{quiz}"').locator(".shown")
+            closed = shown.inner_text()
+            shown.locator("summary").first.click()
+            assert len(shown.inner_text()) > len(closed)
