@@ -1,0 +1,20 @@
+# conda env create -f environment.yml && conda activate coro && coro start
+name: coro
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - ipywidgets>=8.1,<9
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.9,<4
+  - pip
+  - pip:
+      # The course itself, and whatever else it needs.
+      - -e .
+      # For `pytest`.
+      - hypothesis>=6.100,<7
+      - nbval>=0.11,<0.12
+      - playwright>=1.50,<2
+      - pytest>=8,<10
+      - uv>=0.8,<1
