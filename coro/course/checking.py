@@ -92,7 +92,7 @@ def _explain(
     elif miss.kind == "endless" and attempt.guard.place:
         detail = where(*attempt.guard.place)
     if describe := exercise.describe:
-        finding = tried(lambda: describe(miss) or "") or finding
+        finding = tried(lambda: describe(miss) or finding) or finding
     result = Result(
         exercise.name,
         "failed",
@@ -106,7 +106,7 @@ def _explain(
         return replace(result, status="not started")
     return replace(
         result,
-        diagnosis=tried(lambda: exercise.diagnose(miss)) or "",
+        diagnosis=tried(lambda: exercise.diagnose(miss) or "") or "",
         picture=_draw(exercise, solution, attempt, miss),
     )
 
@@ -147,6 +147,10 @@ def _is_untouched(exercise: Exercise, attempt: Attempt, kept: list[Attempt]) -> 
     if not exercise.stub or attempt.guard.exceeded in ("seconds", "memory"):
         return False
     stub = exercise.untouched()
+    if attempt.ending == "endless":
+        # The learner has waited for one endless run already, so this one is short.
+        kept.append(Attempt(exercise, stub, attempt.case, Guard(LINES / 10, 1)))
+        return kept[-1].same_as(attempt)
     for inputs in exercise.stages.values():
         for case in inputs.values():
             given = Attempt(exercise, stub, case, Guard())

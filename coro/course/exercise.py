@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from coro.course.log import Log
 from coro.course.miss import Miss
@@ -31,7 +31,7 @@ class Exercise:
     prints: bool = False
     describe: Callable[[Miss], str | None] | None = None
     trace: Callable[[Any, Any], Trace] | None = None
-    x: str = "steps"
+    x: Literal["steps", "time"] = "steps"
 
     def __post_init__(self) -> None:
         if bool(self.cases) == bool(self.stages):

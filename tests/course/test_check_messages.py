@@ -117,6 +117,16 @@ def test_an_unfixed_bug_gets_the_symptom_and_a_changed_one_the_diagnosis(double)
     assert double(lambda n: 2 * n + 1, stub=stub).diagnosis == "You add one."
 
 
+def test_an_unfixed_endless_bug_is_not_started(double):
+    def spins(n):
+        while n == 0:
+            n *= 2
+
+    assert double(spins, stub="def double(n):\n    return 1").status == "failed"
+    stub = "def double(n):\n    while True:\n        n *= 2"
+    assert double(spins, stub=stub).status == "not started"
+
+
 def test_an_error_gets_the_frames_of_the_learner_alone(double):
     def task():
         yield
