@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 
 TICK = 0.1
-MEMORY = 512 * 2**20
+MEMORY = 256 * 2**20
 
 OnTick = Callable[[FrameType | None], None]
 
