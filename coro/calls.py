@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Generator
 from functools import wraps
+from inspect import GEN_CREATED, getgeneratorstate
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 if TYPE_CHECKING:
@@ -31,8 +32,12 @@ class Request:
     def _name(self) -> str:
         return type(self).__name__
 
+    def _use(self) -> None:
+        object.__setattr__(self, "_used", True)  # a subclass may be a frozen dataclass
+
     def __del__(self) -> None:
-        if not self._used:
+        # With no attributes, its __init__ raised, and that is error enough.
+        if not self._used and (vars(self) or type(self).__init__ is object.__init__):
             warnings.warn(
                 f"{self._name}() did nothing, since it never reached a scheduler. "
                 f"Did you forget `{self._word}` (or `await`) before it?",
@@ -56,7 +61,7 @@ class SysCall(Request):
         )
 
     def __iter__(self) -> Steps:
-        self._used = True
+        self._use()
         return self._ask()
 
     def _ask(self) -> Steps:
@@ -78,9 +83,9 @@ class Helper(Request):
         return self._function
 
     def __iter__(self) -> Steps:
-        if self._used:
+        if getgeneratorstate(self._steps) != GEN_CREATED:
             raise ValueError(f"This {self!r} has been used. Call {self._name}() again.")
-        self._used = True
+        self._use()
         return self._steps
 
     def __repr__(self) -> str:

@@ -51,6 +51,11 @@ def progress(coroutine: Any) -> str:
     return inspect.getcoroutinestate(coroutine)
 
 
+def frame_of(coroutine: object) -> Any:
+    """The frame of a coroutine of either kind, or None once it has ended."""
+    return getattr(coroutine, "gi_frame", None) or getattr(coroutine, "cr_frame", None)
+
+
 def fresh(thing: object, caller: str) -> Resumable:
     """Return `thing` as a coroutine, if it is one that has not started."""
     coroutine = as_coroutine(thing, caller)
@@ -69,12 +74,26 @@ def used_up(coroutine: Resumable, caller: str, how: str) -> ValueError:
     )
 
 
+def excuse(thing: Any, depth: int = 8) -> None:
+    """Keep quiet about the requests handed to a coroutine that will now never start."""
+    if isinstance(thing, Request):
+        thing._use()
+        excuse(list(vars(thing).values()), depth)
+    elif isinstance(thing, (list, tuple)) and depth:
+        for item in thing:
+            excuse(item, depth - 1)
+    elif isinstance(thing, (GeneratorType, CoroutineType)):
+        if "CREATED" in progress(thing):
+            excuse(list(frame_of(thing).f_locals.values()), depth)
+
+
 def check_plain(value: object, task: Task) -> None:
     """Refuse a yielded value that looks as if it was meant to do something."""
     name = name_of(value)
     if isinstance(value, (GeneratorType, CoroutineType, Helper)):
         if isinstance(value, Helper):
-            name, value._used = value._name, True
+            name = value._name
+            value._use()
         problem = (
             f"`{name}(...)` itself, which does not run it. Did you mean "
             f"`yield from {name}(...)`, or `await` in an `async def`?"

@@ -88,6 +88,7 @@ class Scheduler:
             return False
         if self.observer:
             self.observer("kill", task, None)
+        mistakes.excuse(task.coroutine)
         self.interrupt(task, Cancelled())
         return True
 
@@ -170,7 +171,7 @@ class Scheduler:
     def carry_out(self, task: Task, yielded: object) -> Any:
         """Carry out a system call and return its answer, or pass on a plain value."""
         if isinstance(yielded, SysCall):
-            yielded._used = True
+            yielded._use()
             return yielded.handle(task, self)
         mistakes.check_plain(yielded, task)
         if self.on_yield is not None and yielded is not None:

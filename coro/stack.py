@@ -43,7 +43,7 @@ def trampoline(stack: list[Resumable]) -> Steps:
         try:
             yielded = stack[-1].send(value) if error is None else stack[-1].throw(error)
             if isinstance(yielded, retval):
-                yielded._used = True
+                yielded._use()
                 stack[-1].close()
                 raise StopIteration(yielded.value)
         except BaseException as ending:

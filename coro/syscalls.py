@@ -29,10 +29,8 @@ class fork(SysCall):
         name: str | None = None,
         priority: float = 0,
     ) -> None:
-        self._used = True  # a bad argument is error enough
         self.coroutine = mistakes.fresh(coroutine, "fork")
         self._options = name, priority
-        self._used = False
 
     def handle(self, task: Task, scheduler: Scheduler) -> Task:
         name, priority = self._options
@@ -99,9 +97,7 @@ class sleep(SysCall):
     """Blocks the caller for a time. `sleep(0)` only gives up the turn."""
 
     def __init__(self, seconds: float) -> None:
-        self._used = True  # a bad argument is error enough
         self.seconds = mistakes.number(seconds, "seconds", least=0)
-        self._used = False
 
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         if self.seconds:
@@ -115,7 +111,6 @@ class SocketCall(SysCall):
 
     def __init__(self, sock: socket) -> None:
         if not hasattr(sock, "fileno"):
-            self._used = True  # a bad argument is error enough
             raise TypeError(f"sock must be a socket, but got {sock!r}.")
         self.sock = sock
 

@@ -72,7 +72,7 @@ def limit(seconds: float, inner: Resumable) -> Steps:
             value = error = None
 
             if isinstance(yielded, SysCall):
-                yielded._used = True
+                yielded._use()
                 if alarm is not None and alarm.due and yielded._skippable:
                     error = cancelled
                     continue

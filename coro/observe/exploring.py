@@ -66,16 +66,16 @@ def explore(
     path: list[Choice] = []
     wasted = 0
     with open(os.devnull, "w", encoding="utf-8") as sink, redirect_stdout(sink):
-        rehearsal = _run(setup, path, max_steps)
+        rehearsal = _run(setup, path, max_steps)[:2]
         while True:
-            ending, outcome = _run(setup, path, max_steps)
+            ending, outcome, cut_short = _run(setup, path, max_steps)
             if found.schedules == 0 and (ending, outcome) != rehearsal:
                 raise not_repeatable(
                     f"one schedule gave {_tell(*rehearsal)} and then "
                     f"{_tell(ending, outcome)}"
                 )
             _tally(found, path, ending, outcome)
-            if len(path) == max_steps and ending in ("stopped", "failed"):
+            if cut_short:
                 found.complete = False
                 wasted += max_steps
             if not _advance(path):
@@ -85,8 +85,13 @@ def explore(
                 return found
 
 
-def _run(setup: Setup, path: list[Choice], max_steps: int) -> tuple[Outcome, Hashable]:
-    """Follow the path, and extend it with first choices until the run ends."""
+def _run(
+    setup: Setup, path: list[Choice], max_steps: int
+) -> tuple[Outcome, Hashable, bool]:
+    """Follow the path, and extend it with first choices until the run ends.
+
+    Gives how it ended, its outcome, and whether `max_steps` cut it short.
+    """
     run = ChosenRun(setup)
     scheduler = run.scheduler
     try:
@@ -104,10 +109,10 @@ def _run(setup: Setup, path: list[Choice], max_steps: int) -> tuple[Outcome, Has
             scheduler.step()
 
         if scheduler.failures:
-            return "failed", None
+            return "failed", None, bool(choices)
         if scheduler.tasks:
-            return "stopped" if choices else "deadlock", None
-        return "finished", _hashable(run.outcome())
+            return "stopped" if choices else "deadlock", None, bool(choices)
+        return "finished", _hashable(run.outcome()), False
     finally:
         run.abandon()
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from coro.mistakes import is_syscall
 from coro.sync import Put
+from coro.syscalls import kill, wait
 from coro.task import Task
 
 LONGEST = 80  # characters
@@ -52,6 +53,8 @@ class Reprs:
         if kind is Task:
             # Its state would go stale, since a stack is taken only when its task runs.
             return f"<Task {value.id} {value.name}>"
+        if kind in (kill, wait):
+            return self._plain_object(value, depth)
         if kind is Put:
             return f"{value.subject}.put({self._show(value.item, depth - 1)})"
         if isinstance(value, (GeneratorType, CoroutineType, FunctionType)):

@@ -50,7 +50,8 @@ def _record_alone(coroutine: Any, max_steps: int) -> Trace:
     with redirect_stdout(io.StringIO()), suppress(Exception):
         for _ in range(max_steps):
             if isinstance(yielded := watched.send(None), SysCall):
-                yielded._used, notes = True, (UNANSWERED,)
+                yielded._use()
+                notes = (UNANSWERED,)
     trace = replace(recorder.trace, notes=notes)
     if trace.outcome == "stopped":
         return replace(trace, problem=past_limit(max_steps))

@@ -3,6 +3,7 @@
 import inspect
 import linecache
 import sys
+import sysconfig
 import textwrap
 from collections.abc import Callable
 from itertools import islice
@@ -10,6 +11,7 @@ from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
 from coro import stack, timeouts
+from coro.mistakes import frame_of
 from coro.observe.trace import Frame, Source, Stack
 
 MOST_FRAMES = 12
@@ -17,15 +19,16 @@ MOST_LOCALS = 40
 MOST_TRACED = 2_000  # events in one step, after which it runs at full speed again
 
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE
-
-
-def frame_of(coroutine: Any) -> FrameType | None:
-    """The frame of a generator or coroutine, unless it has ended."""
-    return getattr(coroutine, "gi_frame", None) or getattr(coroutine, "cr_frame", None)
+_RECORDER = "coro.observe.recorder"
+_LIBRARIES = "<frozen ", *map(sysconfig.get_path, ("stdlib", "purelib"))
 
 
 def _is_plumbing(frame: FrameType) -> bool:
-    return frame.f_globals.get("__package__") in ("coro", "asyncio")
+    """Whether this is the runtime's code or a library's, and not the program's."""
+    package = frame.f_globals.get("__package__") or ""
+    if package.split(".")[0] == "coro":
+        return package == "coro" or frame.f_globals["__name__"] == _RECORDER
+    return frame.f_code.co_filename.startswith(_LIBRARIES)
 
 
 class Stacks:
