@@ -1,0 +1,137 @@
+from itertools import groupby, islice
+
+from answers import right, wrong
+
+
+@right("changes")
+def grouped(readings):
+    return (reading for reading, _ in groupby(readings))
+
+
+@wrong("changes", "first reading always counts")
+def starts_from_none(readings):
+    previous = None
+    for reading in readings:
+        if reading != previous:
+            yield reading
+        previous = reading
+
+
+@wrong("changes", "may come back")
+def remembers_everything(readings):
+    seen = []
+    for reading in readings:
+        if reading not in seen:
+            seen.append(reading)
+            yield reading
+
+
+@wrong("changes", "A repeat got through")
+def compares_identity(readings):
+    previous = object()
+    for reading in readings:
+        if reading is not previous:
+            yield reading
+        previous = reading
+
+
+@wrong("changes", "found the input empty")
+def takes_the_first_unguarded(readings):
+    readings = iter(readings)
+    previous = next(readings)
+    yield previous
+    for reading in readings:
+        if reading != previous:
+            yield reading
+        previous = reading
+
+
+@wrong("changes", "never fits in a list")
+def reads_everything_first(readings):
+    yield from grouped(list(readings))
+
+
+@wrong("changes", "needs a `yield`")
+def returns_a_list(readings):
+    return list(grouped(readings))
+
+
+@right("batches")
+def sliced(items, size):
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch
+
+
+@wrong("batches", "again and again")
+def reuses_its_list(items, size):
+    batch = []
+    for fresh in sliced(items, size):
+        batch.clear()
+        batch.extend(fresh)
+        yield batch
+
+
+@wrong("batches", "last items are lost")
+def drops_the_rest(items, size):
+    return (batch for batch in sliced(items, size) if len(batch) == size)
+
+
+@wrong("batches", "No batch may be empty")
+def always_yields_the_rest(items, size):
+    batch = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == size:
+            yield batch
+            batch = []
+    yield batch
+
+
+@wrong("batches", "reads ahead")
+def tests_before_it_appends(items, size):
+    batch = []
+    for item in items:
+        if len(batch) == size:
+            yield batch
+            batch = []
+        batch.append(item)
+    if batch:
+        yield batch
+
+
+@wrong("batches", "no length and no indexes")
+def indexes(items, size):
+    for start in range(0, len(items), size):
+        yield list(items[start : start + size])
+
+
+@right("late_complaint")
+def mapped(first, last, render):
+    if last < first:
+        raise ValueError
+    return map(render, range(first, last + 1))
+
+
+@wrong("late_complaint", "no longer lazy")
+def renders_at_once(first, last, render):
+    return iter(list(mapped(first, last, render)))
+
+
+@wrong("late_complaint", "has to run in the call")
+def drops_the_test(first, last, render):
+    for number in range(first, last + 1):
+        yield render(number)
+
+
+@wrong("late_complaint", "and return the result")
+def returns_the_inner_function(first, last, render):
+    def rendered():
+        yield from mapped(first, last, render)
+
+    return rendered
+
+
+@wrong("late_complaint", "ends too soon")
+def leaves_out_the_last(first, last, render):
+    return islice(mapped(first, last, render), last - first)

@@ -1,0 +1,140 @@
+from itertools import islice
+
+from answers import right, wrong
+
+
+@right("first_few")
+class OnIslice:
+    def __init__(self, items, limit):
+        self.values = islice(items, limit)
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        return next(self.values)
+
+
+@wrong("first_few", "only an iterable")
+class NeverCallsIter(OnIslice):
+    def __init__(self, items, limit):
+        self.values = items
+
+
+@wrong("first_few", "reads ahead")
+class CopiesFirst(OnIslice):
+    def __init__(self, items, limit):
+        self.values = iter(list(items)[:limit])
+
+
+@wrong("first_few", "length or indexes")
+class Slices(OnIslice):
+    def __init__(self, items, limit):
+        self.values = iter(items[:limit])
+
+
+@wrong("first_few", "past the limit")
+class OneTooMany(OnIslice):
+    def __init__(self, items, limit):
+        self.values = islice(items, limit + 1)
+
+
+@wrong("first_few", "taken and then dropped")
+class TestsTooLate(OnIslice):
+    def __init__(self, items, limit):
+        self.values, self.left = iter(items), limit
+
+    def __next__(self):
+        value = next(self.values)
+        self.left -= 1
+        if self.left < 0:
+            raise StopIteration
+        return value
+
+
+@wrong("first_few", "starts over")
+class CallsIterEachTime(OnIslice):
+    def __init__(self, items, limit):
+        self.items, self.turns = items, iter(range(limit))
+
+    def __next__(self):
+        next(self.turns)
+        return next(iter(self.items))
+
+
+@right("vote_shares")
+def totals_as_it_goes(votes):
+    seen, total = [], 0
+    for count in votes:
+        seen.append(count)
+        total += count
+    return [count / total * 100 for count in seen]
+
+
+@wrong("vote_shares", "does not rewind")
+def makes_an_iterator_first(votes):
+    votes = iter(votes)
+    total = sum(votes)
+    return [100 * count / total for count in votes]
+
+
+@wrong("vote_shares", "The total is 0")
+def sums_the_original(votes):
+    counts = list(votes)
+    total = sum(votes)
+    return [100 * count / total for count in counts]
+
+
+@wrong("vote_shares", "sliced or copied")
+def copies_by_slicing(votes):
+    total = sum(votes[:])
+    return [100 * count / total for count in votes]
+
+
+@right("from_php")
+class MovesOnLater:
+    def __init__(self, cursor):
+        self.cursor, self.move = cursor, cursor.rewind
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        self.move()
+        self.move = self.cursor.next
+        if self.cursor.valid():
+            return self.cursor.key(), self.cursor.current()
+        raise StopIteration
+
+
+@wrong("from_php", "before `rewind`")
+class NeverRewinds(MovesOnLater):
+    def __init__(self, cursor):
+        self.cursor, self.move = cursor, lambda: None
+
+
+@wrong("from_php", "after moving on")
+class RewindsForEachLoop(MovesOnLater):
+    def __iter__(self):
+        self.cursor.rewind()
+        return self
+
+
+@wrong("from_php", "A pair is skipped")
+class MovesFirst(MovesOnLater):
+    def __init__(self, cursor):
+        cursor.rewind()
+        self.cursor, self.move = cursor, cursor.next
+
+
+@wrong("from_php", "comes again")
+class NeverMoves(MovesOnLater):
+    def __next__(self):
+        self.move = self.cursor.rewind
+        return super().__next__()
+
+
+@wrong("from_php", "Hand out a tuple")
+class LeavesOutTheKey(MovesOnLater):
+    def __next__(self):
+        return super().__next__()[1]

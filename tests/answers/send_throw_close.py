@@ -1,0 +1,183 @@
+from answers import right, wrong
+
+
+@right("high_score")
+def keeps_every_score():
+    scores = []
+    while True:
+        scores.append((yield max(scores, default=None)))
+
+
+@wrong("high_score", "one and the same")
+def yields_twice():
+    scores = []
+    while True:
+        scores.append((yield))
+        yield max(scores)
+
+
+@wrong("high_score", "Nobody scored 0")
+def starts_from_zero():
+    best = max(0, (yield))
+    while True:
+        best = max(best, (yield best))
+
+
+@wrong("high_score", "No score has come yet")
+def primes_with_zero():
+    best = 0
+    while True:
+        best = max(best, (yield best))
+
+
+@wrong("high_score", "taken for no score")
+def tests_for_truth():
+    best = None
+    while True:
+        score = yield best
+        if not best or score > best:
+            best = score
+
+
+@wrong("high_score", "It has ended")
+def has_no_loop():
+    best = yield
+    yield best
+
+
+@right("fill_in")
+def resumes_in_one_place(form, answers):
+    resume, argument = form.send, None
+    while True:
+        try:
+            question = resume(argument)
+        except StopIteration as stop:
+            return stop.value
+        try:
+            resume, argument = form.send, answers[question]
+        except KeyError as error:
+            resume, argument = form.throw, error
+
+
+def reply(form, answers, question):
+    if question in answers:
+        return form.send(answers[question])
+    return form.throw(KeyError(question))
+
+
+@wrong("fill_in", "can end in any step")
+def primes_outside_the_try(form, answers):
+    question = next(form)
+    try:
+        while True:
+            question = reply(form, answers, question)
+    except StopIteration as stop:
+        return stop.value
+
+
+@wrong("fill_in", "`for` and `next` send `None`")
+def asks_with_next(form, answers):
+    try:
+        while True:
+            reply(form, answers, next(form))
+    except StopIteration as stop:
+        return stop.value
+
+
+@wrong("fill_in", "the form's business")
+def never_throws(form, answers):
+    try:
+        question = next(form)
+        while True:
+            question = form.send(answers[question])
+    except StopIteration as stop:
+        return stop.value
+
+
+@wrong("fill_in", "just as `send` does")
+def drops_what_throw_returns(form, answers):
+    try:
+        question = next(form)
+        while True:
+            if question in answers:
+                question = form.send(answers[question])
+            else:
+                form.throw(KeyError(question))
+    except StopIteration as stop:
+        return stop.value
+
+
+@wrong("fill_in", "may be `0` or `None`")
+def takes_falsy_for_missing(form, answers):
+    given = {question: value for question, value in answers.items() if value}
+    return resumes_in_one_place(form, given)
+
+
+@wrong("fill_in", "`.value` of its")
+def forgets_the_result(form, answers):
+    resumes_in_one_place(form, answers)
+
+
+def collect(batch, save, size):
+    while True:
+        batch.append((yield))
+        if len(batch) == size:
+            save(batch[:])
+            batch.clear()
+
+
+@right("lost_records")
+def catches_everything(save, size):
+    batch = []
+    try:
+        yield from collect(batch, save, size)
+    except BaseException:
+        if batch:
+            save(batch)
+        raise
+
+
+@wrong("lost_records", "but `throw` does not")
+def catches_only_the_close(save, size):
+    batch = []
+    try:
+        yield from collect(batch, save, size)
+    except GeneratorExit:
+        if batch:
+            save(batch)
+
+
+@wrong("lost_records", "is swallowed")
+def forgets_to_raise(save, size):
+    batch = []
+    try:
+        yield from collect(batch, save, size)
+    except BaseException:
+        if batch:
+            save(batch)
+
+
+@wrong("lost_records", "An empty list")
+def always_saves(save, size):
+    batch = []
+    try:
+        yield from collect(batch, save, size)
+    finally:
+        save(batch)
+
+
+@wrong("lost_records", "yields again")
+def catches_inside_the_loop(save, size):
+    while True:
+        batch = []
+        try:
+            yield from collect(batch, save, size)
+        except GeneratorExit:
+            save(batch)
+
+
+@wrong("lost_records", "lets by")
+def saves_after_the_loop(save, size):
+    batch = []
+    yield from collect(batch, save, size)
+    save(batch)
