@@ -1,0 +1,22 @@
+"""Slips that can spoil any answer that runs as a task on coro's scheduler."""
+
+import inspect
+import time
+
+from coro.course.authoring import Miss
+
+
+def slip(miss: Miss) -> str | None:
+    """Name a mistake that has nothing to do with the exercise's own subject."""
+    answer = miss.answer
+    if not inspect.isfunction(answer):
+        return None
+    names = answer.__code__.co_names
+    used = [answer.__globals__.get(name) for name in names]
+    if any(each is time.sleep or (each is time and "sleep" in names) for each in used):
+        return "`time.sleep` stalls every task. Write `yield coro.sleep(seconds)`."
+    if any("did nothing" in warning for warning in miss.warnings):
+        return "A call such as `coro.sleep(1)` only asks. It must be yielded as well."
+    if not inspect.isgeneratorfunction(answer):
+        return f"`{answer.__name__}` has no `yield` in it, so it cannot wait."
+    return None

@@ -1,0 +1,174 @@
+import time
+from heapq import heapify, heappop, heappush
+from itertools import count
+
+import coro
+from answers import right, wrong
+
+
+@right("back_off")
+def by_powers(job, longest):
+    for asked in count(1):
+        if job.finished():
+            return asked
+        yield from coro.sleep(min(2 ** (asked - 1), longest))
+
+
+@wrong("back_off", "Ask before the first sleep")
+def sleeps_first(job, longest):
+    for asked in count(1):
+        yield coro.sleep(min(2 ** (asked - 1), longest))
+        if job.finished():
+            return asked
+
+
+@wrong("back_off", "No pause may be more")
+def has_no_cap(job, longest):
+    for asked in count(1):
+        if job.finished():
+            return asked
+        yield coro.sleep(2 ** (asked - 1))
+
+
+@wrong("back_off", "Each is twice the last")
+def adds_one(job, longest):
+    for asked in count(1):
+        if job.finished():
+            return asked
+        yield coro.sleep(min(asked, longest))
+
+
+@wrong("back_off", "count the one that got a yes")
+def counts_sleeps(job, longest):
+    for sleeps in count():
+        if job.finished():
+            return sleeps
+        yield coro.sleep(min(2**sleeps, longest))
+
+
+@wrong("back_off", "stalls every task")
+def sleeps_the_thread(job, longest):
+    for asked in count(1):
+        if job.finished():
+            return asked
+        time.sleep(0.001)
+        yield
+
+
+@wrong("back_off", "must be yielded")
+def forgets_the_yield(job, longest):
+    for asked in count(1):
+        if job.finished():
+            return asked
+        coro.sleep(min(2 ** (asked - 1), longest))
+        yield
+
+
+@right("metronome")
+def by_a_running_deadline(period, times, work, clock):
+    deadline = clock.now
+    while times:
+        if clock.now < deadline:
+            yield coro.sleep(deadline - clock.now)
+        yield from work()
+        deadline, times = deadline + period, times - 1
+
+
+@wrong("metronome", "The beats drift")
+def sleeps_a_whole_period(period, times, work, clock):
+    for beat in range(times):
+        if beat:
+            yield coro.sleep(period)
+        yield from work()
+
+
+@wrong("metronome", "no beat to wait for")
+def sleeps_after_the_last(period, times, work, clock):
+    start = clock.now
+    for beat in range(1, times + 1):
+        yield from work()
+        yield coro.sleep(max(0, start + beat * period - clock.now))
+
+
+@wrong("metronome", "need not be 0")
+def counts_from_zero(period, times, work, clock):
+    for beat in range(times):
+        yield coro.sleep(max(0, beat * period - clock.now))
+        yield from work()
+
+
+@wrong("metronome", "was negative")
+def sleeps_backwards(period, times, work, clock):
+    start = clock.now
+    for beat in range(times):
+        yield coro.sleep(start + beat * period - clock.now)
+        yield from work()
+
+
+@wrong("metronome", "has moved those after it")
+def counts_from_the_last_beat(period, times, work, clock):
+    deadline = clock.now
+    for _ in range(times):
+        yield coro.sleep(max(0, deadline - clock.now))
+        deadline = clock.now + period
+        yield from work()
+
+
+@right("timers")
+class Rebuilding:
+    def __init__(self):
+        self.heap, self.tickets = [], count()
+
+    def add(self, deadline, task):
+        entry = (deadline, next(self.tickets), task)
+        heappush(self.heap, entry)
+        return entry
+
+    def cancel(self, ticket):
+        if ticket in self.heap:
+            self.heap.remove(ticket)
+            heapify(self.heap)
+
+    def next_deadline(self):
+        return self.heap[0][0] if self.heap else None
+
+    def pop_due(self, now):
+        due = []
+        while self.heap and self.heap[0][0] <= now:
+            due.append(heappop(self.heap)[-1])
+        return due
+
+
+@wrong("timers", "compare the tasks")
+class WithoutTickets(Rebuilding):
+    def add(self, deadline, task):
+        heappush(self.heap, (deadline, task))
+        return deadline, task
+
+
+@wrong("timers", "must do nothing")
+class CancelsOnlyOnce(Rebuilding):
+    def cancel(self, ticket):
+        self.heap.remove(ticket)
+        heapify(self.heap)
+
+
+@wrong("timers", "needs `heapify`")
+class BreaksTheHeap(Rebuilding):
+    def cancel(self, ticket):
+        if ticket in self.heap:
+            self.heap.remove(ticket)
+
+
+@wrong("timers", "would wait for nothing")
+class LeavesTheDeadOnTop(Rebuilding):
+    def add(self, deadline, task):
+        entry = [deadline, next(self.tickets), task]
+        heappush(self.heap, entry)
+        return entry
+
+    def cancel(self, ticket):
+        ticket[-1] = None
+
+    def pop_due(self, now):
+        return [task for task in super().pop_due(now) if task is not None]

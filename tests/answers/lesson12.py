@@ -1,0 +1,169 @@
+from contextlib import suppress
+
+import coro
+from answers import right, wrong
+
+
+@right("settle")
+def by_state(task):
+    with suppress(Exception):
+        yield from coro.wait(task)
+    return str(task.state), task.error or task.result
+
+
+@wrong("settle", "the first clause to fit")
+def takes_a_kill_for_a_failure(task):
+    try:
+        return "done", (yield coro.wait(task))
+    except Exception as error:
+        return "failed", error
+
+
+@wrong("settle", "Its waiter gets `TaskKilled`")
+def expects_cancelled(task):
+    try:
+        return "done", (yield coro.wait(task))
+    except coro.Cancelled:
+        return "killed", None
+    except (OSError, LookupError) as error:
+        return "failed", error
+
+
+@wrong("settle", "Let it pass")
+def swallows_its_own_kill(task):
+    try:
+        return "done", (yield coro.wait(task))
+    except (coro.TaskKilled, coro.Cancelled):
+        return "killed", None
+    except Exception as error:
+        return "failed", error
+
+
+def stop(*tasks):
+    for task in tasks:
+        yield coro.kill(task)
+    for task in tasks:
+        with suppress(coro.TaskKilled):
+            yield coro.wait(task)
+
+
+@right("with_spinner")
+def forks_both(spinner, work):
+    tasks = [(yield coro.fork(spinner)), (yield coro.fork(work))]
+    try:
+        return (yield coro.wait(tasks[1]))
+    finally:
+        yield from stop(*tasks)
+
+
+@wrong("with_spinner", "unless they are in `finally`")
+def stops_only_on_success(spinner, work):
+    task = yield coro.fork(spinner)
+    result = yield from work
+    yield from stop(task)
+    return result
+
+
+@wrong("with_spinner", "only starts the clean-up")
+def does_not_wait(spinner, work):
+    task = yield coro.fork(spinner)
+    try:
+        return (yield from work)
+    finally:
+        yield coro.kill(task)
+
+
+@wrong("with_spinner", "Catch it")
+def lets_task_killed_out(spinner, work):
+    task = yield coro.fork(spinner)
+    try:
+        return (yield from work)
+    finally:
+        yield coro.kill(task)
+        yield coro.wait(task)
+
+
+@wrong("with_spinner", "outlived the kill")
+def leaves_the_work_behind(spinner, work):
+    task = yield coro.fork(spinner)
+    try:
+        return (yield coro.wait((yield coro.fork(work))))
+    finally:
+        yield from stop(task)
+
+
+def catching(errors):
+    def keep_trying(attempt, tries):
+        for _ in range(tries):
+            try:
+                return (yield from coro.timeout(2, attempt()))
+            except errors:
+                yield coro.sleep(1)
+        raise ConnectionError("gave up")
+
+    return keep_trying
+
+
+right("keep_trying")(catching(OSError))
+wrong("keep_trying", "still deserves another")(
+    catching((ConnectionError, coro.Cancelled))
+)
+wrong("keep_trying", "must be tried again")(catching(TimeoutError))
+
+
+@wrong("keep_trying", "hides the kill")
+def returns_when_killed(attempt, tries):
+    with suppress(coro.Cancelled):
+        return (yield from catching(OSError)(attempt, tries))
+
+
+@right("first_of")
+def by_killing_the_rest(*coroutines):
+    tasks, winners = [], []
+
+    def run(coroutine):
+        me = yield coro.getpid()
+        try:
+            winners.append((yield from coroutine))
+        finally:
+            for task in tasks if not ended else ():
+                if task.id != me:
+                    ended.append(task)
+                    yield coro.kill(task)
+
+    ended = []
+    for coroutine in coroutines:
+        tasks.append((yield coro.fork(run(coroutine))))
+    try:
+        for task in tasks:
+            with suppress(coro.TaskKilled):
+                yield coro.wait(task)
+    except coro.Cancelled:
+        ended.append(None)
+        yield from stop(*tasks)
+        raise
+    return winners[0]
+
+
+@wrong("first_of", "the winner itself must stop the rest")
+def waits_for_the_first_in_the_list(*coroutines):
+    tasks = []
+    for coroutine in coroutines:
+        tasks.append((yield coro.fork(coroutine)))
+    try:
+        return (yield coro.wait(tasks[0]))
+    finally:
+        yield from stop(*tasks)
+
+
+@wrong("first_of", "ended too soon")
+def polls_and_leaves(*coroutines):
+    tasks = []
+    for coroutine in coroutines:
+        tasks.append((yield coro.fork(coroutine)))
+    while not (ended := [task for task in tasks if task.ended]):
+        yield coro.sleep(1)
+        yield
+    for task in tasks:
+        yield coro.kill(task)
+    return ended[0].result

@@ -1,0 +1,169 @@
+from itertools import combinations, permutations
+
+from answers import right, wrong
+
+
+@right("safe_transfer")
+def tests_twice(source, target, amount, approve):
+    if amount <= source.balance:
+        yield from approve()
+    if enough := amount <= source.balance:
+        target.balance, source.balance = (
+            target.balance + amount,
+            source.balance - amount,
+        )
+    return enough
+
+
+@wrong("safe_transfer", "may be false after it")
+def tests_before_the_wait(source, target, amount, approve):
+    if source.balance < amount:
+        return False
+    yield from approve()
+    source.balance -= amount
+    target.balance += amount
+    return True
+
+
+@wrong("safe_transfer", "in neither account")
+def waits_with_the_money_in_hand(source, target, amount, approve):
+    if source.balance < amount:
+        return False
+    source.balance -= amount
+    yield from approve()
+    target.balance += amount
+    return True
+
+
+@wrong("safe_transfer", "An update was lost")
+def writes_what_it_read_earlier(source, target, amount, approve):
+    left = source.balance - amount
+    yield from approve()
+    if left >= 0:
+        source.balance = left
+        target.balance += amount
+    return left >= 0
+
+
+@wrong("safe_transfer", "needs one approval")
+def skips_the_approval(source, target, amount, approve):
+    yield
+    if source.balance < amount:
+        return False
+    source.balance -= amount
+    target.balance += amount
+    return True
+
+
+@right("book_seat")
+def holds_the_seat(seats, name, pay):
+    for seat, holder in enumerate(seats):
+        if holder is None:
+            seats[seat], owner = "held", None
+            try:
+                yield from pay()
+                owner = name
+            finally:
+                seats[seat] = owner
+            return seat
+
+
+@wrong("book_seat", "Nothing kept the seat")
+def pays_first(seats, name, pay):
+    if None in seats:
+        yield from pay()
+    if None not in seats:
+        return None
+    seat = seats.index(None)
+    seats[seat] = name
+    return seat
+
+
+@wrong("book_seat", "Give it back")
+def never_gives_it_back(seats, name, pay):
+    if None not in seats:
+        return None
+    seat = seats.index(None)
+    seats[seat] = name
+    yield from pay()
+    return seat
+
+
+@wrong("book_seat", "raise the error on")
+def hides_the_error(seats, name, pay):
+    try:
+        return (yield from holds_the_seat(seats, name, pay))
+    except Exception:
+        return None
+
+
+@right("update_balance")
+def by_recursion(account, compute):
+    before = account.balance
+    after = yield from compute(before)
+    if before != account.balance:
+        yield from by_recursion(account, compute)
+    else:
+        account.balance = after
+
+
+@wrong("update_balance", "One update is missing")
+def in_one_line(account, compute):
+    account.balance = yield from compute(account.balance)
+
+
+@wrong("update_balance", "cannot be patched up")
+def adds_the_difference(account, compute):
+    old = account.balance
+    new = yield from compute(old)
+    account.balance += new - old
+
+
+@wrong("update_balance", "during the second try too")
+def tries_twice(account, compute):
+    old = account.balance
+    new = yield from compute(old)
+    if account.balance != old:
+        new = yield from compute(account.balance)
+    account.balance = new
+
+
+@right("interleavings")
+def by_choosing_places(steps):
+    schedules = [()]
+    for task, number in steps.items():
+        longer = []
+        for schedule in schedules:
+            places = range(len(schedule) + number)
+            for chosen in combinations(places, number):
+                rest = iter(schedule)
+                longer.append([task if i in chosen else next(rest) for i in places])
+        schedules = longer
+    return schedules
+
+
+@wrong("interleavings", "came 2 times")
+def with_repeats(steps):
+    if not any(steps.values()):
+        yield []
+    for task in [each for each in steps for _ in range(steps[each])]:
+        for rest in with_repeats({**steps, task: steps[task] - 1}):
+            yield [task, *rest]
+
+
+@wrong("interleavings", "the empty one")
+def without_a_base_case(steps):
+    for task, left in steps.items():
+        for rest in without_a_base_case({**steps, task: left - 1}) if left else ():
+            yield [task, *rest]
+
+
+@wrong("interleavings", "Some are missing")
+def whole_tasks_only(steps):
+    for order in {tuple(steps), tuple(reversed(steps))}:
+        yield [task for task in order for _ in range(steps[task])]
+
+
+@wrong("interleavings", "without `permutations`")
+def sifts_permutations(steps):
+    yield from set(permutations(task for task in steps for _ in range(steps[task])))
