@@ -13,7 +13,7 @@ from coro.views import bundle
 from coro.views.goal import Goal, Setup, Status
 from coro.views.payload import payload, to_json
 from coro.views.portable import Portable, StaticForm
-from coro.views.prose import parts
+from coro.views.prose import Names, parts
 from coro.views.shape import shape_of
 from coro.views.still import summary
 
@@ -72,7 +72,8 @@ class ManualStepper(Portable, anywidget.AnyWidget):
                 self._play.choose(request["task"])
             self._show(*self._goal.verdict(self._play))
         except Exception as error:
-            self._show("error", f"{type(error).__name__}: {error}")
+            message = f"{type(error).__name__}: {error}"
+            self._show("error", Names(self.trace).marked(message))
 
     def _show(self, status: Status, message: str) -> None:
         # The count makes every answer a change, which is all that the page hears of.

@@ -9,7 +9,7 @@ from dataclasses import astuple, dataclass
 from coro.observe.trace import Stack, TaskState, Trace
 from coro.views.sentences import has_value, is_pipeline
 
-CARD_COLUMNS = 46  # how many characters fit across a task's card on a laptop
+CARD_COLUMNS = 56  # how many characters fit across a task's card on a laptop
 ALARM_ROWS = 9
 
 
@@ -80,7 +80,7 @@ def card_rows(trace: Trace) -> dict[int, int]:
 
     def rows(stack: Stack) -> int:
         widths = (
-            len(trace.sources[frame.source].function)
+            len(trace.sources[frame.source].function) * (stack.depth > 1)
             + len(f" line {frame.line}")
             + sum(len(name) + len(value) + 5 for name, value in frame.locals)
             for frame in stack.frames

@@ -1,6 +1,7 @@
 """What stands for a stepper where no script runs: two lines of text, and a picture."""
 
 from textwrap import wrap
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -58,7 +59,7 @@ def story(trace: Trace) -> Figure:
     rows = min(max(len(code), len(steps)), MOST_ROWS + 1) + 2
     figure = Figure((WIDTH, rows * ROW), facecolor="white")
     for title, lines, left in columns:
-        font = as_typed() | {"fontsize": 9.5}
+        font: dict[str, Any] = {**as_typed(), "fontsize": 9.5}
         figure.text(left, 1 - 1.1 / rows, title, color=GREY, **font)
         if title == "Code":
             font["family"] = ["DejaVu Sans Mono", *font["family"]]

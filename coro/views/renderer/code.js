@@ -25,7 +25,8 @@ function crossingSide(name, [label, value]) {
 
 export function codePane(run) {
   const rows = run.sources.map(sourceRows);
-  const listing = el("div", "listing", ...rows.map((lines) => el("div", "function", ...lines)));
+  const inOrder = [...rows.keys()].sort((a, b) => run.sources[a].first - run.sources[b].first);
+  const listing = el("div", "listing", ...inOrder.map((i) => el("div", "function", ...rows[i])));
   const scroller = el("div", "scroller", listing);
   const key = el("span", "key", el("i", "swatch ran"), "ran in this step");
   const node = pane("code", "Code", scroller, key);

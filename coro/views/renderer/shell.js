@@ -19,6 +19,9 @@ export function shell(host, style, label, keys) {
       event.stopPropagation();
       event.preventDefault();
       keys[event.key]();
+    } else if (event.key === "Escape") {
+      // The keys go back to the notebook cell, or slide, that holds the stepper.
+      host.closest(".jp-Cell")?.focus({ preventScroll: true });
     }
   });
   // After a click the keys belong to the stepper, not to the button that was clicked.

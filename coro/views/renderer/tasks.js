@@ -14,11 +14,12 @@ function localsOf(locals, earlier) {
 }
 
 // `earlier` is the stack before this step, if the task ran in it.
-function framesOf(run, { frames, depth }, earlier) {
+function framesOf(run, { task, frames, depth }, earlier) {
   const rows = frames.map(([source, line, locals], level) => {
     const before = earlier && (earlier[level]?.[0] === source ? earlier[level][2] : []);
-    const place = el("span", "place", `${level ? "↳ " : ""}${run.sources[source].name}`);
-    place.append(el("span", "quiet", ` line ${line}`));
+    const { name } = run.sources[source];
+    const named = (depth > 1 || name !== task.label.split(" #")[0]) && el("code", "", `${name}() `);
+    const place = el("span", "place quiet", level > 0 && "↳ ", named, `line ${line}`);
     const row = el("div", "frame", place, ...localsOf(locals, before));
     row.style.setProperty("--level", Math.min(level, 5));
     return row;
@@ -33,7 +34,9 @@ function cardContents(run, now, earlier) {
   const { task, state, waits, depth, ended, lastStep } = now;
   const status = el("span", "status", el("span", `state ${state}`, state));
   const [how, value] = lastStep ? run.moments[lastStep].cameOut : [];
-  if (waits.length) status.append(" · ", ...prose(waits, run));
+  // The strip of blocked tasks says what they wait for, as long as it has room.
+  const inStrip = run.shape.blocked > 0 && run.shape.blocked <= 6;
+  if (waits.length && !inStrip) status.append(" · ", ...prose(waits, run));
   else if (!ended && !lastStep) status.append(" · not started");
   else if (ended && ["returned", "raised"].includes(how) && value !== "None") {
     status.append(` · ${how} `, el("code", "", value));
@@ -56,7 +59,7 @@ export function tasksPane(run) {
   const scroller = el("div", "scroller", alarm, ...[...cards.values()].map(({ card }) => card));
   scroller.classList.toggle("many", cards.size > 12);
   const title = run.queueKind === "hidden" ? "Local variables" : "Tasks";
-  const key = el("span", "key", el("mark", "local", "changed"));
+  const key = el("span", "key", el("i", "swatch changed"), "changed in this step");
   const node = pane("tasks", title, scroller, key);
   let focus = null;
 

@@ -1,0 +1,114 @@
+"""From click to paint in real JupyterLab: the stepper beside a matplotlib redraw.
+
+python benchmarks/stepper.py
+"""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from lab import Lab, chromium  # noqa: E402
+
+PROGRAM = """\
+import ipywidgets
+from coro import Scheduler
+from coro.observe import record
+from coro.views import Stepper, timeline
+from coro.views.timeline import png
+
+def worker(number):
+    for turn in range(99):
+        print(number, turn)
+        yield turn
+
+scheduler = Scheduler()
+for number in range(100):
+    scheduler.spawn(worker(number))
+trace = record(scheduler)
+assert (len(trace.steps), len(trace.tasks)) == (10_000, 100)"""
+
+REDRAW = """\
+button, image = ipywidgets.Button(description="Redraw"), ipywidgets.Image()
+steps = iter(range(5_000, 10_000))
+
+def redraw(_):
+    step = next(steps)
+    image.value = png(timeline(trace, window=(step - 99, step)))
+
+button.on_click(redraw)
+ipywidgets.VBox([button, image])"""
+
+# A click comes at the start of a frame, so that no time is spent in waiting for one.
+# A message that is posted during a frame arrives once that frame has been painted.
+MEASURE = """async (output, [action, times]) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const painted = () => new Promise((done) => {
+        const channel = new MessageChannel();
+        channel.port1.onmessage = done;
+        channel.port2.postMessage(null);
+    });
+    const shadow = output.querySelector(".coro-stepper")?.shadowRoot;
+    const actions = {
+        step: () => shadow.querySelector("button.primary").click(),
+        jump(turn) {
+            const slider = shadow.querySelector("input");
+            slider.value = (turn * 3_571) % 10_000;
+            slider.dispatchEvent(new Event("input"));
+        },
+        async redraw() {
+            const image = output.querySelector("img");
+            const loaded = new Promise((done) => (image.onload = done));
+            output.querySelector("button").click();
+            await loaded;
+            await frame();
+        },
+    };
+    const milliseconds = [];
+    for (let turn = 1; turn <= times; turn++) {
+        await new Promise((done) => setTimeout(done, 50));
+        await frame();
+        const start = performance.now();
+        await actions[action](turn);
+        await painted();
+        milliseconds.push(performance.now() - start);
+    }
+    return milliseconds;
+}"""
+
+
+def measure() -> dict[str, list[float]]:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        chromium() as browser,
+        Lab(browser, Path(scratch)) as lab,
+    ):
+        lab.write("speed.ipynb", PROGRAM, "Stepper(trace, index=5_000)", REDRAW)
+        notebook = lab.open("speed.ipynb")
+        notebook.run_all()
+        stepper = notebook.output(1)
+        stepper.locator(".stepper").scroll_into_view_if_needed()
+        times = {
+            "Step": stepper.evaluate(MEASURE, ["step", 200]),
+            "A jump on the slider": stepper.evaluate(MEASURE, ["jump", 100]),
+        }
+        plot = notebook.output(2)
+        plot.get_by_role("button", name="Redraw").scroll_into_view_if_needed()
+        return times | {"matplotlib redraw": plot.evaluate(MEASURE, ["redraw", 10])}
+
+
+def main() -> None:
+    times = measure()
+    redraw = statistics.median(times["matplotlib redraw"])
+    print("| 10,000 steps, 100 tasks | Median | 95th percentile | Of a redraw |")
+    print("|---|---|---|---|")
+    for name, each in times.items():
+        median = statistics.median(each)
+        slow = statistics.quantiles(each, n=20, method="inclusive")[-1]
+        print(f"| {name} | {median:.1f} ms | {slow:.1f} ms | {median / redraw:.3f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,216 @@
+import asyncio
+
+import pytest
+from programs import (
+    by_await,
+    by_trampoline,
+    by_yield_from,
+    conveyor,
+    countdown,
+    divider,
+    impatient,
+    killer,
+    own_scheduler,
+    parent,
+    ping_pong,
+    pipeline,
+    sleeper,
+    speaker,
+    stuck_dinner,
+    trace_of,
+)
+
+from coro import Lifo, Priority, Scheduler, gather, getpid, kill, sleep
+from coro.observe import Job, Recorder, as_trace, record, simulate
+from coro.views.prose import Names, parts, plain
+from coro.views.sentences import sentences
+
+
+def told(source):
+    return [plain(sentence) for sentence in sentences(as_trace(source))]
+
+
+def test_a_lone_generator_is_told_with_no_word_of_tasks_or_queues():
+    assert told(countdown(2)) == [
+        "`countdown` has been created, but none of its code has run yet.",
+        "`countdown` started, yielded `2` and paused.",
+        "`countdown` yielded `1` and paused.",
+        "`countdown` returned `'lift-off'` and finished.",
+    ]
+
+
+def test_a_generator_that_is_sent_to_thrown_into_and_closed():
+    def echo():
+        while True:
+            try:
+                yield (yield)
+            except ValueError:
+                print("caught")
+
+    recorder = Recorder()
+    watched = recorder.watch(echo())
+    next(watched)
+    watched.send("hi")
+    watched.throw(ValueError("no"))
+    watched.close()
+    assert told(recorder.trace)[2:] == [
+        "`echo` received `'hi'`, yielded `'hi'` and paused.",
+        "`ValueError('no')` was raised inside `echo`. "
+        "It printed `caught`, yielded and paused.",
+        "Closing `echo` raised `GeneratorExit` inside it. It ended.",
+    ]
+
+
+def test_a_pipeline_pulls_each_value_through():
+    story = told(pipeline())
+    assert story[1:4] == [
+        "`squares` started and asked `countdown` for a value.",
+        "`countdown` started, yielded `2` and paused.",
+        "`squares` received `2`, yielded `4` and paused.",
+    ]
+    assert story[-1] == "`squares` found that there are no more values and finished."
+
+
+def test_two_tasks_take_turns():
+    assert told(ping_pong(1)) == [
+        "Nothing has run yet. `ping` is at the front of the queue.",
+        "`ping` started, printed `ping 0`, yielded and went to the back of the queue.",
+        "`pong` started, printed `pong 0`, yielded and went to the back of the queue.",
+        "`ping` finished.",
+        "`pong` finished.",
+    ]
+
+
+def test_the_place_in_the_queue_is_the_one_that_the_policy_gave():
+    last_in = trace_of(countdown(1), speaker("a", 1), policy=Lifo())
+    assert told(last_in)[1].endswith("went to the front of the queue.")
+
+    scheduler = Scheduler(Priority(decay=2))
+    for priority in (3, 2, 0):
+        scheduler.spawn(countdown(1), priority=priority)
+    assert told(record(scheduler))[1] == (
+        "`countdown #1` started, yielded `1` and went to place 2 of 3 in the queue."
+    )
+
+
+def test_no_place_is_claimed_in_a_queue_that_keeps_its_order_to_itself():
+    class Secretive:
+        def __init__(self):
+            self.tasks = []
+            self.push, self.pop = self.tasks.append, self.tasks.pop
+
+        def __len__(self):
+            return len(self.tasks)
+
+    story = told(trace_of(countdown(1), policy=Secretive()))
+    assert story[1] == "`countdown` started, yielded `1` and is ready again."
+
+
+def test_a_parent_forks_a_child_and_waits_for_it():
+    story = told(trace_of(parent()))
+    assert story[1] == (
+        "`parent` started, forked `child` as task 2 and went to the back of the queue."
+    )
+    assert "made the system call `getpid()`" in story[2]
+    assert story[3].endswith("and now waits for `child`.")
+    assert story[4] == (
+        "`child` received `2`, printed `I am task 2`, returned `20` and finished. "
+        "`parent` is ready again."
+    )
+
+
+def test_many_tasks_are_counted_and_not_listed():
+    def spawner():
+        yield from gather(*(countdown(1) for _ in range(30)))
+
+    assert "`countdown #2`, `countdown #3` and 28 more" in told(trace_of(spawner()))[1]
+
+
+def test_a_kill_is_asked_for_in_one_step_and_arrives_in_another():
+    story = told(trace_of(killer()))
+    assert "asked to kill `sleeper`" in story[3]
+    assert story[4] == (
+        "`Cancelled()` was raised inside `sleeper`. It printed `up` and ended."
+    )
+
+
+def test_a_task_kills_itself():
+    def quitter():
+        yield kill((yield getpid()))
+
+    assert "asked to kill itself" in told(trace_of(quitter()))[2]
+
+
+def test_a_learners_own_scheduler_kills_at_once():
+    assert told(own_scheduler())[4] == (
+        "`boss` killed `worker` and is alone in the queue."
+    )
+
+
+def test_a_sleeper_has_a_deadline_and_wakes_at_it():
+    assert told(trace_of(sleeper(0.5)))[1:] == [
+        "`sleeper` started and now sleeps until time 0.5.",
+        "At time 0.5, `sleeper` woke. It printed `up` and finished.",
+    ]
+
+
+def test_a_timeout_arrives_as_an_exception():
+    assert told(trace_of(impatient()))[2] == (
+        "At time 2, `impatient` woke. `Cancelled('timed out')` was raised inside "
+        "`impatient`. It printed 2 lines and finished."
+    )
+
+
+def test_an_endless_sleep_has_no_deadline():
+    def forever():
+        yield sleep(float("inf"))
+
+    assert "until time" not in told(trace_of(forever()))[1]
+
+
+def test_a_failure_names_its_error():
+    assert told(trace_of(divider(0)))[-1] == (
+        "`divider` failed with `ZeroDivisionError('division by zero')`."
+    )
+
+
+def test_a_full_channel_blocks_and_a_get_unblocks():
+    story = told(conveyor())
+    assert story[4].endswith("and now waits for room in channel `belt`.")
+    assert story[5].endswith("`producer` is ready again.")
+
+
+def test_the_last_step_of_a_deadlock_says_so():
+    *earlier, last = told(stuck_dinner())
+    assert last.endswith("No task can ever run again: this is a deadlock.")
+    assert not any("deadlock" in sentence for sentence in earlier)
+
+
+@pytest.mark.parametrize(
+    ("program", "callee"),
+    [(by_yield_from, "inner"), (by_trampoline, "inner"), (by_await, "nap")],
+)
+def test_each_kind_of_call_goes_in_and_comes_back(program, callee):
+    story = told(trace_of(program()))
+    assert f"went into `{callee}`" in story[1]
+    assert f"came back from `{callee}`" in story[2]
+
+
+def test_a_late_job_arrives():
+    jobs = [Job("early", 4), Job("late", 1, arrival=2)]
+    assert sum("`late` arrived." in s for s in told(simulate(jobs, Lifo()))) == 1
+
+
+def test_an_asyncio_task_waits_for_its_future():
+    async def napper():
+        await asyncio.sleep(0.001)
+
+    recorder = Recorder()
+    asyncio.run(recorder.watch(napper()))
+    assert told(recorder.trace)[1].endswith("now waits for an asyncio future.")
+
+
+def test_a_backtick_in_a_name_does_not_end_it():
+    names = Names(trace_of(countdown(1), names=["a`b"]))
+    marked = names.marked("`a`b` (task 1) waits for lock `x`")
+    assert parts(marked) == (("a`b", 1), " waits for lock ", ("x",))

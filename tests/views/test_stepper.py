@@ -1,0 +1,149 @@
+import io
+import json
+import re
+
+import ipywidgets
+import pytest
+from PIL import Image
+from programs import (
+    conveyor,
+    countdown,
+    crowd,
+    divider,
+    ping_pong,
+    pipeline,
+    speaker,
+    stuck_dinner,
+    trace_of,
+)
+
+from coro import Scheduler
+from coro.observe import as_trace
+from coro.views import Stepper, bundle, save_html
+from coro.views.highlight import highlight
+from coro.views.payload import MAX_STEPS, MAX_TASKS, payload, to_json
+from coro.views.shape import shape_of
+
+
+def test_index_starts_at_nought_and_stays_within_the_run():
+    stepper = Stepper(countdown(3))
+    assert stepper.index == 0
+    stepper.index = 99
+    assert stepper.index == 4
+    stepper.index = -1
+    assert stepper.index == 0
+    assert Stepper(countdown(3), index=2).index == 2
+
+
+def test_index_can_be_linked():
+    stepper, slider = Stepper(ping_pong()), ipywidgets.IntSlider()
+    ipywidgets.link((slider, "value"), (stepper, "index"))
+    slider.value = 5
+    assert stepper.index == 5
+    stepper.index = 2
+    assert slider.value == 2
+
+
+def test_the_text_form_gives_the_order_and_any_problem_first():
+    assert repr(Stepper(ping_pong(1))) == "Stepper: 4 steps: ping, pong, ping, pong"
+    assert repr(Stepper(countdown(1))) == "Stepper: 2 steps of countdown"
+    assert repr(Stepper(stuck_dinner())).startswith("Deadlock: ")
+    assert repr(Stepper(divider(0))).startswith("Failed: `divider`")
+    assert "larger max_steps" in repr(Stepper(countdown(99), max_steps=5))
+
+
+@pytest.mark.parametrize("make", [ping_pong, lambda: countdown(3)])
+def test_the_static_form_has_a_picture_and_is_the_same_each_time(make):
+    form = Stepper(make()).static_form()
+    assert form == Stepper(make()).static_form()
+    darkest, _ = Image.open(io.BytesIO(form["image/png"])).convert("L").getextrema()
+    assert darkest < 100
+
+
+def test_a_used_up_scheduler_is_refused_with_advice():
+    scheduler = Scheduler()
+    scheduler.spawn(countdown(1))
+    Stepper(scheduler)
+    with pytest.raises(ValueError, match=r"trace = record\("):
+        Stepper(scheduler)
+
+
+def test_too_many_steps_are_refused_before_any_is_run():
+    generator = countdown(3)
+    with pytest.raises(ValueError, match="at most 50,000 steps, not 50,001"):
+        Stepper(generator, max_steps=MAX_STEPS + 1)
+    assert next(generator) == 3
+
+
+def test_too_many_tasks_are_refused():
+    trace = trace_of(*(countdown(0) for _ in range(MAX_TASKS + 1)), max_steps=1)
+    with pytest.raises(ValueError, match="at most 1,000 tasks, not 1,001"):
+        Stepper(trace)
+
+
+def test_the_payload_grows_with_steps_plus_tasks():
+    few, many = (len(to_json(payload(t))) for t in (crowd(2, 499), crowd(100, 9)))
+    assert many < 2 * few
+
+
+def test_a_flood_of_prints_is_cut_and_says_by_how_much():
+    def flood():
+        print("drip\n" * 100_000)
+        yield
+
+    text = to_json(payload(as_trace(flood())))
+    assert len(text) < 10_000
+    assert re.search(r"\[498,\d{3} more characters are not shown\]", text)
+
+
+def test_only_the_panes_with_something_to_say_have_room():
+    def panes(trace):
+        optional = "crossing clock ready blocked locks channels lanes output".split()
+        return {pane for pane in optional if getattr(shape_of(trace), pane)}
+
+    assert panes(as_trace(speaker("a", 1))) == {"output"}
+    assert panes(pipeline()) == {"crossing", "lanes"}
+    assert panes(ping_pong()) == {"ready", "lanes", "output"}
+    assert panes(stuck_dinner()) == {"crossing", "ready", "blocked", "locks", "lanes"}
+    assert panes(conveyor()) >= {"clock", "channels"}
+
+
+def test_the_banner_points_at_the_failure_that_nobody_heard_of():
+    trace = trace_of(divider(1), divider(0))
+    assert payload(trace)["problem"]["step"] == 4
+
+
+def test_highlighting_keeps_every_character_and_line():
+    source = ("def f():", '    """Two', "", '    lines."""', "\tyield from g()  # 中")
+    lines = highlight(source)
+    assert tuple("".join(text for _, text in line) for line in lines) == source
+    assert ("pause", "yield from") in lines[-1]
+
+
+def test_json_cannot_end_the_script_that_holds_it():
+    text = "</script><!--"
+    assert "<" not in to_json(text)
+    assert json.loads(to_json(text)) == text
+
+
+def test_the_joined_modules_define_no_name_twice():
+    script = bundle.script("widget.js")
+    names = re.findall(r"^(?:function|class|const) (\w+)", script, re.MULTILINE)
+    assert "recordedStepper" in names
+    assert len(names) == len(set(names))
+    assert not re.search(r"^(import|export) |</script|<!--", script, re.MULTILINE)
+
+
+def test_save_html_will_not_write_over_a_notebook(tmp_path):
+    notebook = tmp_path / "lesson.ipynb"
+    notebook.write_text("my work")
+    with pytest.raises(ValueError, match="Did you mean 'lesson.html'"):
+        save_html(countdown(1), notebook)
+    assert notebook.read_text() == "my work"
+
+
+def test_save_html_names_a_missing_folder_and_leaves_the_source_unused(tmp_path):
+    generator = countdown(3)
+    with pytest.raises(FileNotFoundError, match="nowhere"):
+        save_html(generator, tmp_path / "nowhere" / "run.html")
+    assert next(generator) == 3
