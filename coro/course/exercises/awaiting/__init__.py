@@ -1,0 +1,1 @@
+"""Lesson 16: awaitables, and first steps on asyncio."""

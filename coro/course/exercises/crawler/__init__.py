@@ -1,0 +1,1 @@
+"""The capstone of lesson 16: a crawler, in four stages."""

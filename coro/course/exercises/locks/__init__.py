@@ -1,0 +1,1 @@
+"""Lesson 14: locks and channels, tried under every schedule."""

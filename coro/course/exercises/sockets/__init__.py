@@ -1,0 +1,1 @@
+"""Lesson 15: tasks that talk over real sockets, on loopback."""

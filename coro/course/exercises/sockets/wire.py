@@ -1,0 +1,99 @@
+"""Connections for an answer to use, and the client at their other end."""
+
+import socket
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Any
+
+from coro import Scheduler, Task, net, sleep, timeout
+from coro.calls import Request, Steps
+from coro.course.authoring import Log, Miss
+
+
+class Narrow(socket.socket):
+    """A socket whose buffer is always nearly full."""
+
+    def send(self, data: Any, flags: int = 0, /) -> int:
+        return super().send(data[:3], flags)
+
+    def sendall(self, data: Any, flags: int = 0, /) -> None:
+        if self.send(data, flags) < len(data):
+            raise BlockingIOError("there was no room for all of the data")
+
+
+@contextmanager
+def connection(narrow: bool = False) -> Iterator[tuple[socket.socket, socket.socket]]:
+    """The client's end and the answer's end, both non-blocking."""
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        socket.create_connection(listener.getsockname()) as client,
+    ):
+        kind = Narrow if narrow else socket.socket
+        with kind(fileno=listener.accept()[0].detach()) as served:
+            for end in (client, served):
+                end.setblocking(False)
+                # Otherwise the system holds small pieces back, and joins them.
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            yield client, served
+
+
+def converse(answer: Steps, client: Callable[[Task], Steps]) -> None:
+    """Run the answer and a client, who is given the answer's task."""
+    scheduler = Scheduler()
+    with closing(scheduler.sockets):
+        task = scheduler.spawn(answer)
+        talking = scheduler.spawn(client(task))
+        while not talking.ended and task.error is None:
+            scheduler.step()
+    if error := task.error or talking.error:
+        raise error
+
+
+def drip(sock: socket.socket, pieces: Iterable[bytes]) -> Steps:
+    """Send each piece, and leave the reader enough turns to take it by itself."""
+    for piece in pieces:
+        yield from net.sendall(sock, piece)
+        yield sleep(0.002)
+        for _ in range(20):
+            yield
+
+
+def patiently(call: Callable[[], Request], log: Log, silence: str) -> Steps:
+    """Make the call, or end the case with `silence` if it gets no answer."""
+    # Many short waits, since a pause of the whole machine can use up only one of them.
+    for _ in range(20):
+        with suppress(TimeoutError):
+            return (yield from timeout(0.05, call()))
+    log.require(False, silence)
+
+
+def hear(sock: socket.socket, size: int, log: Log, silence: str) -> Steps:
+    """Give `size` bytes or more, or fewer if the other end has finished."""
+    heard = b""
+    while len(heard) < size:
+        data = yield from patiently(lambda: net.recv(sock, 4096), log, silence)
+        if not data:
+            break
+        heard += data
+    return heard
+
+
+def finish(task: Task, log: Log, silence: str) -> Steps:
+    """Wait for the answer to end."""
+    for _ in range(200):
+        if task.ended:
+            return
+        yield sleep(0.005)
+    log.require(task.ended, silence)
+
+
+def common_slip(miss: Miss) -> str | None:
+    """The mistakes that any of these exercises can meet."""
+    if isinstance(miss.error, BlockingIOError):
+        return (
+            "The socket's own methods do not wait. Use `coro.net.recv` and "
+            "`coro.net.sendall`, which block the task until the socket is ready."
+        )
+    if any("did nothing" in warning for warning in miss.warnings):
+        return "A call to `coro.net` does nothing without `yield from` before it."
+    return None

@@ -1,0 +1,119 @@
+import asyncio
+
+from answers import right, wrong
+
+
+class Question:
+    def __init__(self, question):
+        self.question = question
+
+
+def exchange(question):
+    return (yield question)
+
+
+@right("ask")
+class ReturnsAGenerator(Question):
+    def __await__(self):
+        return exchange(self.question)
+
+
+@wrong("ask", "Return what your `yield` received")
+class DropsTheAnswer(Question):
+    def __await__(self):
+        yield self.question
+
+
+@wrong("ask", "Yield the question")
+class YieldsItself(Question):
+    def __await__(self):
+        return (yield self)
+
+
+@wrong("ask", "plain `def`")
+class AsyncMethod(Question):
+    async def __await__(self):
+        return self.question
+
+
+@wrong("ask", "second `yield`")
+class YieldsTheAnswer(Question):
+    def __await__(self):
+        yield (yield self.question)
+
+
+@right("slow_downloads")
+async def gathered(download, names):
+    return await asyncio.gather(*map(download, names))
+
+
+@right("slow_downloads")
+async def in_a_task_group(download, names):
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(download(name)) for name in names]
+    return [task.result() for task in tasks]
+
+
+@wrong("slow_downloads", "order of finishing")
+async def as_they_finish(download, names):
+    return [await each for each in asyncio.as_completed([*map(download, names)])]
+
+
+@wrong("slow_downloads", "promise of a result")
+async def returns_the_tasks(download, names):
+    return [asyncio.create_task(download(name)) for name in names]
+
+
+@wrong("slow_downloads", "before you await the first")
+async def two_at_a_time(download, names):
+    first = await asyncio.gather(*map(download, names[:2]))
+    return first + await asyncio.gather(*map(download, names[2:]))
+
+
+@right("fastest")
+async def first_completed(*coroutines):
+    tasks = [asyncio.ensure_future(each) for each in coroutines]
+    try:
+        return await next(iter(asyncio.as_completed(tasks)))
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def start_race(coroutines):
+    tasks = [asyncio.create_task(each) for each in coroutines]
+    done, losers = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    return done.pop(), losers
+
+
+@wrong("fastest", "losers run on")
+async def leaves_the_losers(*coroutines):
+    winner, _ = await start_race(coroutines)
+    return winner.result()
+
+
+@wrong("fastest", "only asks")
+async def cancels_and_leaves(*coroutines):
+    winner, losers = await start_race(coroutines)
+    for task in losers:
+        task.cancel()
+    return winner.result()
+
+
+@wrong("fastest", "Put it in a `finally`")
+async def forgets_its_own_cancellation(*coroutines):
+    winner, losers = await start_race(coroutines)
+    for task in losers:
+        task.cancel()
+    await asyncio.gather(*losers, return_exceptions=True)
+    return winner.result()
+
+
+@wrong("fastest", "Awaiting a cancelled task raises")
+async def awaits_the_losers(*coroutines):
+    winner, losers = await start_race(coroutines)
+    for task in losers:
+        task.cancel()
+        await task
+    return winner.result()

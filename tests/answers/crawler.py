@@ -1,0 +1,215 @@
+from contextlib import suppress
+
+import coro
+from answers import right, wrong
+from coro.course.website import NotFound
+
+PASSING = (TimeoutError, ConnectionError)
+
+
+@right("crawl_in_turn")
+async def recursive(fetch, start):
+    pages = {}
+
+    async def visit(url):
+        pages[url] = await fetch(url)
+        for link in pages[url]:
+            if link not in pages:
+                await visit(link)
+
+    await visit(start)
+    return pages
+
+
+@wrong("crawl_in_turn", "Links can lead back")
+async def no_memory(fetch, start):
+    pages, urls = {}, [start]
+    for url in urls:
+        pages[url] = await fetch(url)
+        urls += pages[url]
+    return pages
+
+
+@wrong("crawl_in_turn", "on your list twice")
+async def tests_too_early(fetch, start):
+    pages, urls = {}, [start]
+    for url in urls:
+        pages[url] = await fetch(url)
+        urls += [link for link in pages[url] if link not in pages]
+    return pages
+
+
+@wrong("crawl_in_turn", "Some pages are missing")
+async def one_level(fetch, start):
+    links = await fetch(start)
+    return {start: links} | {link: await fetch(link) for link in links}
+
+
+@wrong("crawl_in_turn", "`await`")
+async def no_await(fetch, start):
+    pages = {start: fetch(start)}
+    return pages | {link: fetch(link) for link in pages[start]}
+
+
+@right("crawl_together")
+async def pool_of_workers(fetch, start, limit):
+    pages, seen, urls = {}, {start}, coro.Channel(10_000)
+
+    async def worker():
+        with suppress(coro.ChannelClosed):
+            while True:
+                url = await urls.get()
+                links = await fetch(url)
+                for link in links:
+                    if link not in seen:
+                        seen.add(link)
+                        await urls.put(link)
+                pages[url] = links
+                if len(pages) == len(seen):
+                    urls.close()
+
+    await urls.put(start)
+    await coro.gather(*[worker() for _ in range(limit)])
+    return pages
+
+
+@wrong("crawl_together", "keep its place")
+async def holds_its_place_too_long(fetch, start, limit):
+    pages, places = {}, coro.Channel(limit)
+
+    async def visit(url):
+        await places.put(url)
+        pages[url] = await fetch(url)
+        await coro.gather(*map(visit, pages[url]))
+        await places.get()
+
+    await visit(start)
+    return pages
+
+
+@wrong("crawl_together", "Give the fetches their own tasks")
+async def still_in_turn(fetch, start, limit):
+    return await recursive(fetch, start)
+
+
+@wrong("crawl_together", "Take a place before each")
+async def no_limit(fetch, start, limit):
+    return await pool_of_workers(fetch, start, 10)
+
+
+@wrong("crawl_together", "whole batch")
+async def in_batches(fetch, start, limit):
+    pages, urls = {}, [start]
+    while batch := [url for url in dict.fromkeys(urls) if url not in pages][:limit]:
+        for url, links in zip(
+            batch, await coro.gather(*map(fetch, batch)), strict=True
+        ):
+            pages[url] = links
+            urls += links
+    return pages
+
+
+@wrong("crawl_together", "race of lesson 13")
+async def marks_after_the_fetch(fetch, start, limit):
+    pages, places = {}, coro.Channel(limit)
+
+    async def visit(url):
+        if url not in pages:
+            await places.put(url)
+            pages[url] = await fetch(url)
+            await places.get()
+            await coro.gather(*map(visit, pages[url]))
+
+    await visit(start)
+    return pages
+
+
+@wrong("crawl_together", "outlive their parent")
+async def forked(fetch, start, limit):
+    return await coro.wait(await coro.fork(pool_of_workers(fetch, start, limit)))
+
+
+@right("fetch_patiently")
+async def last_attempt_apart(fetch, url, seconds, attempts, catch=PASSING, growth=2):
+    pause = 1
+    for _ in range(attempts - 1):
+        with suppress(*catch):
+            return await coro.timeout(seconds, fetch(url))
+        await coro.sleep(pause)
+        pause *= growth
+    return await coro.timeout(seconds, fetch(url))
+
+
+@wrong("fetch_patiently", "Do not retry it")
+async def retries_everything(*arguments):
+    return await last_attempt_apart(*arguments, catch=[Exception])
+
+
+@wrong("fetch_patiently", "You caught `Cancelled`")
+async def retries_a_kill(*arguments):
+    return await last_attempt_apart(*arguments, catch=[*PASSING, coro.Cancelled])
+
+
+@wrong("fetch_patiently", "doubling each time")
+async def even_pauses(*arguments):
+    return await last_attempt_apart(*arguments, growth=1)
+
+
+@wrong("fetch_patiently", "Cut each request off")
+async def no_timeout(fetch, url, seconds, attempts):
+    return await last_attempt_apart(fetch, url, 500, attempts)
+
+
+@wrong("fetch_patiently", "must hear why")
+async def gives_up_silently(*arguments):
+    with suppress(*PASSING):
+        return await last_attempt_apart(*arguments)
+
+
+@wrong("fetch_patiently", "nothing to pause for")
+async def pauses_at_the_end(fetch, url, seconds, attempts):
+    for attempt in range(attempts):
+        try:
+            return await coro.timeout(seconds, fetch(url))
+        except PASSING as error:
+            last = error
+            await coro.sleep(2**attempt)
+    raise last
+
+
+@right("crawl")
+async def collects_as_it_goes(
+    fetch, start, limit, seconds, attempts, catch=(NotFound, *PASSING)
+):
+    pages, failed = {}, {}
+
+    async def careful(url):
+        try:
+            pages[url] = await last_attempt_apart(fetch, url, seconds, attempts)
+        except catch as error:
+            failed[url] = error
+        return pages.get(url, [])
+
+    await pool_of_workers(careful, start, limit)
+    return pages, failed
+
+
+@wrong("crawl", "ended the whole crawl")
+async def forgets_not_found(*arguments):
+    return await collects_as_it_goes(*arguments, catch=PASSING)
+
+
+@wrong("crawl", "hides a bug")
+async def catches_everything(*arguments):
+    return await collects_as_it_goes(*arguments, catch=Exception)
+
+
+@wrong("crawl", "Leave it out of `pages`")
+async def failed_pages_stay(*arguments):
+    pages, failed = await collects_as_it_goes(*arguments)
+    return pages | {url: [] for url in failed}, failed
+
+
+@wrong("crawl", "given up too soon")
+async def never_retries(fetch, start, limit, seconds, attempts):
+    return await collects_as_it_goes(fetch, start, limit, seconds, 1)

@@ -1,0 +1,229 @@
+from collections import deque
+from contextlib import suppress
+
+import coro
+from answers import right, wrong
+
+
+@right("with_lock")
+def release_on_each_path(lock, work):
+    yield lock.acquire()
+    try:
+        result = yield from work
+    except BaseException:
+        lock.release()
+        raise
+    lock.release()
+    return result
+
+
+@wrong("with_lock", "skips your `release()`")
+def no_finally(lock, work):
+    yield from lock.acquire()
+    result = yield from work
+    lock.release()
+    return result
+
+
+@wrong("with_lock", "Acquire before the `try`")
+def acquire_inside_try(lock, work):
+    try:
+        yield from lock.acquire()
+        return (yield from work)
+    finally:
+        lock.release()
+
+
+@wrong("with_lock", "does not catch a kill")
+def except_exception(lock, work):
+    yield from lock.acquire()
+    try:
+        result = yield from work
+    except Exception:
+        lock.release()
+        raise
+    lock.release()
+    return result
+
+
+@wrong("with_lock", "Return that in turn")
+def result_dropped(lock, work):
+    yield from lock.acquire()
+    try:
+        yield from work
+    finally:
+        lock.release()
+
+
+@wrong("with_lock", "only makes a request")
+def acquire_not_yielded(lock, work):
+    lock.acquire()
+    try:
+        return (yield from work)
+    finally:
+        lock.release()
+
+
+@wrong("with_lock", "deposits overlap")
+def released_too_soon(lock, work):
+    yield from lock.acquire()
+    lock.release()
+    return (yield from work)
+
+
+@right("semaphore")
+class Gates:
+    """Each waiter blocks on a channel of its own, and closing it lets the waiter in."""
+
+    def __init__(self, places):
+        self.free, self.gates = places, deque()
+
+    def acquire(self):
+        if self.free:
+            self.free -= 1
+            return
+        self.gates.append(gate := coro.Channel())
+        with suppress(coro.ChannelClosed):
+            yield from gate.get()
+
+    def release(self):
+        if self.gates:
+            self.gates.popleft().close()
+        else:
+            self.free += 1
+
+
+@wrong("semaphore", "count it twice")
+class CountsAndWakes(Gates):
+    def release(self):
+        self.free += 1
+        if self.gates:
+            self.gates.popleft().close()
+
+
+@wrong("semaphore", "newcomer slipped in")
+class TakesItAfterWaking(CountsAndWakes):
+    def acquire(self):
+        if self.free <= 0:
+            self.gates.append(gate := coro.Channel())
+            with suppress(coro.ChannelClosed):
+                yield from gate.get()
+        self.free -= 1
+
+
+@wrong("semaphore", "waited longest")
+class NewestFirst(Gates):
+    def release(self):
+        self.gates.reverse()
+        super().release()
+        self.gates.reverse()
+
+
+@wrong("semaphore", "That is polling")
+class Polls(Gates):
+    def acquire(self):
+        while not self.free:
+            yield
+        self.free -= 1
+
+
+@wrong("semaphore", "waits for ever")
+class NeverWakes(Gates):
+    def release(self):
+        self.free += 1
+
+
+@wrong("semaphore", "Count places")
+class OnePlace(Gates):
+    def __init__(self, places):
+        super().__init__(1)
+
+
+def pay_holding(locks, source, target, amount):
+    for lock in locks:
+        yield from lock.acquire()
+    yield from source.pay(target, amount)
+    for lock in locks:
+        lock.release()
+
+
+@right("stuck_transfer")
+def highest_first(source, target, amount):
+    locks = [source.lock, target.lock]
+    if source.number < target.number:
+        locks.reverse()
+    yield from pay_holding(locks, source, target, amount)
+
+
+@wrong("stuck_transfer", "in one order")
+def only_the_first_account_is_special(source, target, amount):
+    locks = [source.lock, target.lock]
+    if (source.number, target.number) == (2, 1):
+        locks.reverse()
+    yield from pay_holding(locks, source, target, amount)
+
+
+@wrong("stuck_transfer", "needs both locks")
+def source_only(source, target, amount):
+    yield from pay_holding([source.lock], source, target, amount)
+
+
+@wrong("stuck_transfer", "Sort only the locks")
+def money_sorted_too(source, target, amount):
+    source, target = sorted([source, target], key=lambda account: account.number)
+    yield from pay_holding([source.lock, target.lock], source, target, amount)
+
+
+BANK = coro.Lock("bank")
+
+
+@wrong("stuck_transfer", "makes strangers queue")
+def one_big_lock(source, target, amount):
+    yield from pay_holding([BANK], source, target, amount)
+
+
+def forward(source, target):
+    with suppress(coro.ChannelClosed):
+        while True:
+            yield from target.put((yield from source.get()))
+
+
+@right("merge_channels")
+def fork_and_wait(sources, target):
+    tasks = []
+    for source in sources:
+        tasks.append((yield coro.fork(forward(source, target))))
+    for task in tasks:
+        yield coro.wait(task)
+    target.close()
+
+
+@wrong("merge_channels", "a task of its own")
+def one_after_another(sources, target):
+    for source in sources:
+        yield from forward(source, target)
+    target.close()
+
+
+@wrong("merge_channels", "closed too soon")
+def closes_without_waiting(sources, target):
+    for source in sources:
+        yield coro.fork(forward(source, target))
+    target.close()
+
+
+@wrong("merge_channels", "Close `target` at the end")
+def never_closes(sources, target):
+    yield from coro.gather(*[forward(source, target) for source in sources])
+
+
+@wrong("merge_channels", "undoes the back-pressure")
+def through_a_large_buffer(sources, target):
+    buffer = coro.Channel(1000)
+
+    def fill():
+        yield from coro.gather(*[forward(source, buffer) for source in sources])
+        buffer.close()
+
+    yield from coro.gather(fill(), forward(buffer, target))
+    target.close()

@@ -1,0 +1,99 @@
+"""What lesson 14 says of its lock, its channel and its philosophers."""
+
+import pytest
+from answers import locks as other_answers
+from lesson_code import run_lesson
+
+import coro
+from coro.course import check
+from coro.observe import explore, replay
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("14")
+
+
+def states(step):
+    return {change.task: change.state for change in step.changes}
+
+
+def test_no_schedule_is_right_without_the_lock_and_all_are_with_it(lesson):
+    assert set(explore(lesson.two_deposits).outcomes) == {105, 110}
+    found = explore(lesson.two_locked_deposits)
+    assert found.complete
+    assert found.outcomes == {115: found.schedules}
+
+
+def test_bo_polls_while_ada_sleeps(lesson):
+    assert lesson.polite_trace.order[:7] == [1, 2, 2, 2, 2, 2, 1]
+
+
+def test_bo_blocks_in_step_2_and_is_woken_in_step_4(lesson):
+    trace = lesson.locked_trace
+    assert trace.order[:5] == [1, 2, 1, 1, 2]
+    assert states(trace.steps[1]) == {2: "blocked"}
+    assert states(trace.steps[3]) == {1: "done", 2: "ready"}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_lessons_lock_agrees_with_coros(lesson, seed):
+    def entries(lock):
+        def guest(name):
+            for _ in range(3):
+                yield from lock.acquire()
+                log.append(f"{name} in")
+                yield
+                log.append(f"{name} out")
+                lock.release()
+
+        log, scheduler = [], coro.Scheduler(coro.Shuffle(seed))
+        for name in "abcd":
+            scheduler.spawn(guest(name))
+        scheduler.run()
+        return log
+
+    log = entries(lesson.Lock())
+    assert log == entries(coro.Lock())
+    assert [line[0] for line in log[::2]] == [line[0] for line in log[1::2]]
+
+
+def test_the_camera_first_blocks_on_photo_5_in_step_14(lesson):
+    number, step = next(
+        (number, step)
+        for number, step in enumerate(lesson.photo_trace.steps, start=1)
+        if any("room" in change.waits_for for change in step.changes)
+    )
+    assert (number, step.value) == (14, "photos.put(5)")
+
+
+def test_a_deadlock_of_the_philosophers_is_always_the_whole_circle(lesson):
+    found = explore(lesson.dinner)
+    assert found.complete and found.deadlocks and found.outcomes
+    for schedule in found.deadlocks:
+        assert replay(lesson.dinner, schedule).problem.count("held by") == 3
+
+
+def test_lock_ordering_feeds_five_philosophers_too(lesson, capsys):
+    for seed in range(100):
+        scheduler = coro.Scheduler(coro.Shuffle(seed))
+        sticks = [coro.Lock() for _ in range(5)]
+        for seat in range(5):
+            low, high = sorted([seat, (seat + 1) % 5])
+            scheduler.spawn(lesson.philosopher(sticks[low], sticks[high]))
+        scheduler.run()
+    assert capsys.readouterr().out == "eats\n" * 500
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("with_lock", other_answers.acquire_inside_try),
+        ("semaphore", other_answers.TakesItAfterWaking),
+        ("stuck_transfer", other_answers.source_only),
+    ],
+)
+def test_a_failure_shows_the_schedule_that_breaks_the_answer(name, answer):
+    result = check(name, answer)
+    assert result.finding.startswith("When the steps go")
+    assert result.picture.startswith(b"\x89PNG")

@@ -1,0 +1,187 @@
+"""Lesson 15's own servers, against clients that share no code with them."""
+
+import asyncio
+import gc
+import random
+import socket
+import sys
+import threading
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from lesson_code import run_lesson
+
+from coro.course import check, lookup
+
+CLIENTS = 200
+PATIENCE = 60
+
+each_server = pytest.mark.parametrize("serve", ["event_loop_server", "coro_server"])
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    lesson = run_lesson("15")
+    lesson.namespace["PATIENCE"] = PATIENCE
+    return lesson
+
+
+@pytest.fixture
+def many_descriptors():
+    """macOS starts a process with room for 256, and each client takes two."""
+    if sys.platform == "win32":
+        yield
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 1024), hard))
+    yield
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+
+
+def open_sockets():
+    sockets = (each for each in gc.get_objects() if type(each) is socket.socket)
+    return {sock for sock in sockets if sock.fileno() >= 0}
+
+
+@contextmanager
+def nothing_left_behind():
+    gc.collect()
+    sockets, threads = open_sockets(), set(threading.enumerate())
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", ResourceWarning)
+        yield
+        assert open_sockets() <= sockets
+        gc.collect()
+    assert [str(w.message) for w in caught if w.category is ResourceWarning] == []
+    assert set(threading.enumerate()) <= threads
+
+
+@contextmanager
+def serving(lesson, serve, clients):
+    with nothing_left_behind(), ThreadPoolExecutor(1) as pool:
+        with lesson.listen() as listener:
+            server = pool.submit(getattr(lesson, serve), listener, clients)
+            yield listener.getsockname()
+            server.result(PATIENCE)
+
+
+def message(number):
+    return random.Random(number).randbytes(3_000)
+
+
+def vanishes(number):
+    return number % 5 == 0
+
+
+@each_server
+def test_200_asyncio_streams_at_once(lesson, many_descriptors, serve):
+    async def client(address, number, all_served):
+        data = message(number)
+        reader, writer = await asyncio.open_connection(*address)
+        writer.write(data[:10])
+        echoed = await reader.readexactly(10)
+        await all_served.wait()
+        if vanishes(number):
+            writer.write(data[10:2_000])
+            writer.transport.abort()
+        else:
+            writer.write(data[10:])
+            writer.write_eof()
+            echoed += await reader.read()
+            writer.close()
+        await writer.wait_closed()
+        return echoed
+
+    async def crowd(address):
+        all_served = asyncio.Barrier(CLIENTS)
+        async with asyncio.timeout(PATIENCE):
+            clients = [client(address, n, all_served) for n in range(CLIENTS)]
+            return await asyncio.gather(*clients)
+
+    with serving(lesson, serve, CLIENTS) as address:
+        echoes = asyncio.run(crowd(address))
+    assert echoes == [message(n)[: 10 if vanishes(n) else None] for n in range(CLIENTS)]
+
+
+@each_server
+def test_200_blocking_sockets_at_once(lesson, many_descriptors, serve):
+    with serving(lesson, serve, CLIENTS) as address, ExitStack() as stack:
+        clients = []
+        for number in range(CLIENTS):
+            client = stack.enter_context(socket.create_connection(address, PATIENCE))
+            client.sendall(message(number)[:1_500])
+            assert client.recv(1) == message(number)[:1]
+            clients.append(client)
+        for number, client in enumerate(clients):
+            if vanishes(number):
+                client.close()  # with its echo unread, which resets the connection
+            else:
+                client.sendall(message(number)[1_500:])
+                client.shutdown(socket.SHUT_WR)
+        for number, client in reversed(list(enumerate(clients))):
+            if not vanishes(number):
+                with client.makefile("rb") as stream:
+                    assert stream.read() == message(number)[1:]
+
+
+@each_server
+def test_a_client_that_never_reads_holds_up_nobody_else(lesson, serve):
+    with serving(lesson, serve, 2) as address:
+        with socket.create_connection(address, timeout=0.2) as flooder:
+            with pytest.raises(TimeoutError):
+                for _ in range(10_000):
+                    flooder.sendall(bytes(65_536))
+            with socket.create_connection(address, PATIENCE) as other:
+                other.sendall(b"?")
+                assert other.recv(1) == b"?"
+
+
+def test_the_lessons_sendall_outlasts_a_full_buffer(lesson):
+    data, heard = random.Random(0).randbytes(20_000_000), bytearray()
+
+    def speak(sock):
+        with sock:
+            yield from lesson.sendall(sock, data)
+
+    def listen(sock):
+        with sock:
+            while piece := (yield from lesson.recv(sock, 1 << 20)):
+                heard.extend(piece)
+
+    with lesson.listen() as listener:
+        loop = lesson.EventLoop()
+        speaker = lesson.connect(listener)
+        speaker.setblocking(False)
+        loop.spawn(speak(speaker))
+        loop.spawn(listen(listener.accept()[0]))
+        loop.run()
+    assert heard == data
+
+
+def test_a_server_that_nobody_visits_gives_up(lesson, monkeypatch):
+    monkeypatch.setitem(lesson.namespace, "PATIENCE", 0.05)
+    for serve in (lesson.blocking_server, lesson.event_loop_server, lesson.coro_server):
+        with lesson.listen() as listener, pytest.raises(TimeoutError):
+            serve(listener, 1)
+
+
+def test_adas_task_takes_its_second_step_only_after_bo_has_his_answer(lesson):
+    steps = lesson.echo_trace.steps
+    first, second = (n for n, step in enumerate(steps) if step.task == 3)
+    (answered,) = (n for n, step in enumerate(steps) if "Bo gets" in step.printed)
+    assert first < answered < second
+
+
+def test_the_lesson_and_its_checks_leave_no_socket_or_thread():
+    def quitter(*arguments):
+        yield
+
+    with nothing_left_behind():
+        run_lesson("15")
+        for name in ("recv_exactly", "reverse_lines", "relay"):
+            assert check(name, lookup(name).solution()).passed
+            assert not check(name, quitter).passed

@@ -1,0 +1,137 @@
+"""What lesson 16 says of `await`, of asyncio and Trio, and of the capstone."""
+
+import asyncio
+import pkgutil
+import re
+
+import pytest
+from lesson_code import read_lesson, run_lesson
+
+import coro
+from coro.course import lookup
+from coro.course.website import NotFound, Page, Website, bakery
+from coro.course.website_timeline import request_timeline
+
+PROSE = "\n".join(c.source for c in read_lesson("16").cells if c.cell_type != "code")
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("16")
+
+
+@pytest.mark.parametrize("library", ["asyncio", "trio", "coro"])
+def test_every_name_that_the_text_gives_exists(library):
+    pytest.importorskip(library)
+    names = set(re.findall(rf"`(?:[^`]*await )?({library}\.[\w.]+)", PROSE))
+    assert len(names) >= 3
+    for name in names:
+        assert pkgutil.resolve_name(name)
+
+
+def test_the_first_column_of_the_table_holds_coros_names():
+    table = PROSE.split("| `coro` | asyncio | Trio |")[1].split("\n\n")[0]
+    names = re.findall(r"^\| `([\w.]+)`", table, re.M)
+    assert len(names) >= 12
+    for name in names:
+        assert pkgutil.resolve_name(f"coro:{name}")
+
+
+def test_the_reader_is_sent_to_code_that_asyncio_has():
+    assert "`_run_once`" in PROSE and "`Task.__step`" in PROSE
+    assert asyncio.BaseEventLoop._run_once.__module__ == "asyncio.base_events"
+    assert asyncio.tasks._PyTask._Task__step.__module__ == "asyncio.tasks"
+
+
+def test_an_asyncio_queue_has_no_limit_by_default():
+    assert asyncio.Queue().maxsize == 0
+
+
+def test_a_plain_yield_is_at_the_bottom_of_adas_stack(lesson):
+    trace = lesson.printer_trace
+    sources = [trace.sources[frame.source] for frame in trace.steps[0].stack.frames]
+    assert [s.function for s in sources] == ["printer", "print_page", "__await__"]
+
+
+def test_both_spellings_take_the_same_steps(lesson):
+    old, new = lesson.printed("def old_style").splitlines()
+    assert old.removeprefix("old_style") == new.removeprefix("new_style")
+
+
+@pytest.mark.parametrize("name", ["coro_trace", "asyncio_trace"])
+def test_the_downloads_overlap_on_both_loops(lesson, name):
+    trace = getattr(lesson, name)
+    assert [task.name for task in trace.tasks] == ["film", "song", "photo"]
+    assert trace.order[:3] == [1, 2, 3]
+    assert sorted(trace.order) == [1] * 4 + [2] * 4 + [3] * 4
+    assert {step.changes[-1].state for step in trace.steps[:3]} == {"blocked"}
+
+
+def test_the_capstone_needs_only_the_first_cell_of_the_lesson():
+    cells = read_lesson("16").cells
+    start = next(n for n, c in enumerate(cells) if c.source.startswith("## Capstone"))
+    namespace = {}
+    for cell in [cells[1], *cells[start:]]:
+        if cell.cell_type == "code":
+            exec(cell.source, namespace)
+    assert namespace["site"].requests == []
+
+
+def crawl_bakery(lesson, limit):
+    site = bakery()
+    crawl = lookup("crawl").solution()(site.fetch, "/", limit, seconds=4, attempts=3)
+    return site, *lesson.run(crawl)
+
+
+def test_the_crawl_of_the_bakery_is_as_the_text_describes_it(lesson):
+    site, pages, failed = crawl_bakery(lesson, limit=3)
+    assert site.most_at_once == 3
+    assert {url: type(error) for url, error in failed.items()} == {
+        "/jobs": NotFound,
+        "/order": TimeoutError,
+    }
+    assert set(pages) == set(site.pages) - {"/order"}
+    first, second, third = site.requests_for("/news")
+    assert (second.start - first.end, third.start - second.end) == (1, 2)
+
+    (ax,) = request_timeline(site).axes
+    assert {label.get_text() for label in ax.get_yticklabels()} == {*pages, *failed}
+    bars = [bar.get_paths()[0].get_extents() for bar in ax.collections]
+    assert sorted((bar.x0, bar.x1) for bar in bars) == sorted(
+        (request.start, request.end) for request in site.requests
+    )
+
+
+def test_a_higher_limit_soon_stops_helping(lesson):
+    def seconds(limit):
+        return max(r.end for r in crawl_bakery(lesson, limit)[0].requests)
+
+    assert seconds(1) > seconds(3) > seconds(8) == seconds(100)
+
+
+def test_the_examples_in_the_stages_are_right(lesson):
+    leaves = dict.fromkeys("abcde", Page(seconds=2))
+    site = Website({"/": Page(list(leaves)), **leaves})
+    lesson.run(lookup("crawl_together").solution()(site.fetch, "/", 2))
+    assert site.requests[-1].end == 7
+
+    site = Website({"/": Page(faults=["hangs"])})
+    lesson.run(lookup("fetch_patiently").solution()(site.fetch, "/", 5, 3))
+    assert [(r.start, r.end) for r in site.requests] == [(0, 5), (6, 7)]
+
+
+def test_a_request_that_is_cancelled_before_it_is_made_is_not_logged(lesson):
+    site = Website({"/": Page()})
+
+    async def too_late():
+        await coro.sleep(0)
+        await site.fetch("/")
+
+    with pytest.raises(TimeoutError):
+        lesson.run(coro.timeout(0, too_late()))
+    assert site.requests == []
+
+
+def test_the_site_names_a_list_that_was_passed_as_a_url(lesson):
+    with pytest.raises(TypeError, match="one string"):
+        lesson.run(bakery().fetch(["/"]))
