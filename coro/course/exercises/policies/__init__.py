@@ -1,0 +1,1 @@
+"""Lesson 07: four policies to write or repair."""

@@ -1,0 +1,140 @@
+"""Lesson 07's own policies do what the lesson says, and what `coro`'s do."""
+
+from dataclasses import replace
+
+import pytest
+from answers import RIGHT
+from answers import policies as answers
+from lesson_code import run_lesson
+from turn_programs import SEEDS, Run, queues_in
+
+import coro
+from coro.course import check, lookup
+from coro.course.catalog import lookup_quiz
+from coro.course.exercises.policies import built
+from coro.course.exercises.policies.trial import Work, trace
+from coro.observe import Recorder
+
+# The lesson's class, the class in coro, and the arguments of both.
+POLICIES = [
+    ("Line", "RoundRobin", ()),
+    ("FirstCome", "FirstCome", ()),
+    ("Lifo", "Lifo", ()),
+    ("Priority", "Priority", ()),
+    *[("RoundRobin", "RoundRobin", (quantum,)) for quantum in (1, 2, 3)],
+    *[("Decaying", "Priority", (decay,)) for decay in (0.5, 1, 3)],
+]
+each_policy = pytest.mark.parametrize(("ours", "theirs", "args"), POLICIES)
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("07")
+
+
+def play(scheduler, seed, watch=lambda coroutine: coroutine):
+    def spawn(coroutine, priority):
+        return scheduler.spawn(watch(coroutine), priority=priority)
+
+    return Run(seed, spawn).play(scheduler)
+
+
+@each_policy
+def test_a_policy_agrees_with_coros_on_every_scheduler(lesson, ours, theirs, args):
+    for seed in SEEDS:
+        expected = play(coro.Scheduler(getattr(coro, theirs)(*args)), seed)
+        for kind in (lesson.Scheduler, coro.Scheduler, built.Scheduler):
+            assert play(kind(getattr(lesson, ours)(*args)), seed) == expected, seed
+
+
+@each_policy
+def test_a_recorder_sees_the_real_queue(lesson, ours, theirs, args):
+    for seed in SEEDS[:10]:
+        scheduler = lesson.Scheduler(getattr(lesson, ours)(*args))
+        recorder = Recorder(ready=lambda scheduler=scheduler: scheduler.ready)
+        queues, _, _ = play(scheduler, seed, recorder.watch)
+        assert queues_in(recorder.trace) == queues, seed
+        assert recorder.trace.order == [queue[0] for queue in queues[:-1]], seed
+
+
+def schedule(lesson, policy, documents=None):
+    order = lesson.print_all(documents or lesson.OFFICE, policy).order
+    return "".join(map(str, order))
+
+
+def test_the_office_is_served_as_the_text_says(lesson):
+    assert schedule(lesson, lesson.Line()) == "12312312121"
+    assert schedule(lesson, lesson.FirstCome()) == "11111222233"
+    assert schedule(lesson, lesson.Lifo()) == "33222211111"
+    assert schedule(lesson, lesson.RoundRobin(3)) == "11122233112"
+    assert schedule(lesson, lesson.Priority()) == "33121212121"
+
+
+def test_the_answers_under_the_controls_are_right(lesson):
+    by_quantum = {q: schedule(lesson, lesson.RoundRobin(q)) for q in range(1, 7)}
+    first_come = schedule(lesson, lesson.FirstCome())
+    assert [q for q, order in by_quantum.items() if order == first_come] == [5, 6]
+    ticket_out = [order.rindex("3") + 1 for order in by_quantum.values()]
+    assert ticket_out == [6, 6, 8, 10, 11, 11]
+
+
+def test_the_note_starves_for_14_steps_and_with_decay_runs_in_step_7(lesson):
+    assert schedule(lesson, lesson.Priority(), lesson.RUSH).index("1") == 14
+    decaying = lesson.shown("Stepper(print_all(").trace
+    places = [queue.index(1) for queue in queues_in(decaying)[:7]]
+    assert (places, decaying.order[6]) == ([2, 2, 2, 2, 2, 1, 0], 1)
+
+
+def test_no_policy_wins_on_both_turnaround_and_response(lesson):
+    rows = [row.rsplit(None, 2) for row in lesson.printed("simulate(").splitlines()[1:]]
+    assert rows[0] == ["first come", f"{25 / 3:.1f}", f"{14 / 3:.1f}"]
+    best = [min(rows, key=lambda row, i=i: float(row[i]))[0] for i in (1, 2)]
+    assert best == ["shortest job", "round robin, quantum 1"]
+
+
+@pytest.mark.parametrize("name", ["last_in_first_out", "a_tie_in_the_heap"])
+def test_a_quiz_has_the_same_answer_on_the_lessons_classes(lesson, name):
+    quiz = lookup_quiz(name)
+    given = {each: getattr(lesson, each) for each in quiz.given}
+    assert replace(quiz, given=given).output == quiz.output
+
+
+@pytest.mark.parametrize(
+    ("name", "case", "start"),
+    [
+        ("express_lane", [Work("a", 2), Work("b", 2, 1), Work("c", 2, 9)], "bcbcaa"),
+        ("fewest_steps", [Work("a", 9), Work("b", 9, after=2)], "aabbaba"),
+        ("weighted", [Work("a", 9, 2), Work("b", 9, 1)], "aabaab"),
+        ("ageing", [Work("a", 9), Work("b", 9, 2)], "bbabba"),
+    ],
+)
+def test_the_example_of_an_exercise_is_right(name, case, start):
+    order = trace(lookup(name).solution(), case).order
+    assert "".join(case[id - 1].name for id in order).startswith(start)
+
+
+@pytest.mark.parametrize("name", ["express_lane", "fewest_steps", "ageing"])
+def test_right_answers_follow_one_schedule_beyond_the_checked_cases(lesson, name):
+    def log(policy, seed):
+        scheduler = lesson.Scheduler(policy())
+        run = Run(seed, scheduler.spawn)
+        scheduler.run()
+        return run.log
+
+    solution = lookup(name).solution()
+    for seed in SEEDS:
+        for answer in RIGHT[name]:
+            assert log(answer, seed) == log(solution, seed), (answer, seed)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("express_lane", answers.StrictPriority),
+        ("fewest_steps", answers.StartsEachPushAtZero),
+        ("weighted", answers.ResetsForANewcomer),
+        ("ageing", answers.NeverAges),
+    ],
+)
+def test_an_answer_with_the_wrong_order_gets_two_timelines(name, answer):
+    assert check(name, answer).picture.startswith(b"\x89PNG")
