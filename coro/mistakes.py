@@ -5,7 +5,7 @@ import math
 import reprlib
 from numbers import Real
 from types import CoroutineType, GeneratorType
-from typing import Any
+from typing import Any, cast
 
 from coro.calls import Helper, Request
 from coro.task import Resumable, Task
@@ -58,11 +58,22 @@ def frame_of(coroutine: object) -> Any:
 
 def fresh(thing: object, caller: str) -> Resumable:
     """Return `thing` as a coroutine, if it is one that has not started."""
-    coroutine = as_coroutine(thing, caller)
-    state = progress(coroutine)
-    if "CREATED" not in state:
-        raise used_up(coroutine, caller, "finished" if "CLOSED" in state else "started")
-    return coroutine
+    coroutine: Any = as_coroutine(thing, caller)
+    if isinstance(coroutine, GeneratorType):
+        started = coroutine.gi_suspended or coroutine.gi_running
+    else:
+        started = coroutine.cr_suspended or coroutine.cr_running
+    if started:
+        raise used_up(coroutine, caller, "started")
+    # Only a new one refuses a value, and is none the worse for it. Asking `inspect`
+    # would build a frame object, and so add a quarter to the memory of every task.
+    try:
+        coroutine.send(True)
+    except TypeError:
+        return cast(Resumable, coroutine)
+    except (StopIteration, RuntimeError):
+        pass
+    raise used_up(coroutine, caller, "finished")
 
 
 def used_up(coroutine: Resumable, caller: str, how: str) -> ValueError:

@@ -44,12 +44,14 @@ def connect(sock: socket.socket, address: Any) -> Steps:
 @helper
 def recv(sock: socket.socket, size: int) -> Steps:
     """Wait for data, and give up to `size` bytes, or b"" once the peer has closed."""
+    _nonblocking(sock)
+    yield  # on a busy server, the data often arrives while the others take their turns
     while True:
-        yield wait_readable(_nonblocking(sock))
         try:
             return sock.recv(size)
         except BlockingIOError:
-            continue  # "readable" is a hint, not a promise
+            pass
+        yield wait_readable(sock)
 
 
 @helper

@@ -133,6 +133,7 @@ class Scheduler:
                 else:
                     yielded = task.coroutine.throw(error)
             except BaseException as ending:
+                del error  # its traceback holds this frame, which would make a cycle
                 self._end(task, ending)
             else:
                 if yielded is not None:

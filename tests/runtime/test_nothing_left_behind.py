@@ -1,5 +1,6 @@
 """A kill or a timeout, at any moment, leaves no timer, waiter, lock or item behind."""
 
+import gc
 import random
 import socket
 
@@ -22,6 +23,8 @@ from coro import (
 from coro.observe import explore
 
 
+# Python itself warns of an `async def` argument to a task killed before it starts.
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 def test_random_programs_under_random_kills():
     for seed in range(500):
         rng = random.Random(seed)
@@ -47,6 +50,7 @@ def test_random_programs_under_random_kills():
         assert not world.channel._getters and not world.channel._putters, program
         inside = [item for _, item in world.channel._items]
         assert sorted(world.got + inside) == sorted(added), program
+    gc.collect()
 
 
 def killer(scheduler, victim):
