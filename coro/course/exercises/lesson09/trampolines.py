@@ -1,0 +1,207 @@
+"""Trampolines for the learner to repair and to extend."""
+
+import inspect
+from types import GeneratorType
+from typing import Any
+
+from coro.calls import Steps
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.exercises.lesson09.model import resume, retval
+
+Plan = list[Any]  # "ask" yields to the scheduler; a list calls a callee with that plan
+
+
+def drive(outer: Any, log: Log, throw: bool = False) -> None:
+    """Be the scheduler: answer yields with 1, 2, 3 and on, or throw at the first."""
+    log.require(
+        inspect.isgenerator(outer),
+        "A trampoline is a generator: it yields what is meant for the scheduler.",
+    )
+    log.step("the first step", next, outer, catch=RecursionError)
+    if throw:
+        log.step("`throw(KeyError())`", outer.throw, KeyError(), catch=KeyError)
+    for answer in range(1, 20):
+        if inspect.getgeneratorstate(outer) != "GEN_CLOSED":
+            log.step(f"`send({answer})`", outer.send, answer, catch=RecursionError)
+
+
+def follow(plan: Plan, depth: int, log: Log, catcher: int = 0) -> Steps:
+    """Do as the plan says. The generator at depth `catcher` catches errors."""
+    who = f"level {depth}"
+    log.event(f"{who} started")
+    catches = (RecursionError, KeyError) if depth == catcher else ()
+    for move in plan:
+        try:
+            if move == "ask":
+                log.value(f"the answer sent to {who}", (yield "request"))
+            else:
+                result = yield follow(move, depth + 1, log, catcher)
+                log.value(f"what {who} got from its callee", result)
+        except catches as error:
+            log.event(f"{who} caught the `{type(error).__name__}`")
+    return f"result {depth}"
+
+
+def probe_bounce(answer: Any, plan: Plan, log: Log) -> None:
+    drive(answer(follow(plan, 1, log)), log)
+
+
+def diagnose_bounce(miss: Miss) -> str | None:
+    if miss.kind == "raised" and "just-started" in str(miss.error):
+        return (
+            "The callee has not started, and you sent it the answer that was meant for "
+            "its caller. What should `value` be after a call?"
+        )
+    if "from its callee" in miss.what:
+        return "The callee's result is in `stop.value`. Its caller must be sent that."
+    if "the answer" in miss.what:
+        return "The scheduler's answer is the value of your own `yield`. Send it on."
+    return None
+
+
+BOUNCE = Exercise(
+    "bounce",
+    code="""
+    def bounce(generator):
+        callers = []
+        value = None
+        while True:
+            try:
+                yielded = generator.send(value)
+            except StopIteration as stop:
+                if not callers:
+                    return stop.value
+                generator = callers.pop()
+                value = stop.value
+                continue
+            if isinstance(yielded, GeneratorType):
+                callers.append(generator)
+                generator = yielded
+                value = None
+            else:
+                value = yield yielded
+    """,
+    stub="""
+    def bounce(generator):
+        callers = []
+        value = None
+        while True:
+            try:
+                yielded = generator.send(value)
+            except StopIteration as stop:
+                if not callers:
+                    return stop.value
+                generator = callers.pop()
+                continue
+            if isinstance(yielded, GeneratorType):
+                callers.append(generator)
+                generator = yielded
+            else:
+                value = yield yielded
+    """,
+    given={"GeneratorType": GeneratorType},
+    cases={
+        "a generator that makes one system call": ["ask"],
+        "a call, whose callee returns at once": [[]],
+        "a call, whose callee makes a system call": [["ask"]],
+        "a system call, and then a call": ["ask", []],
+        "two calls in a row, the second three deep": [[], ["ask", ["ask"]], "ask"],
+    },
+    probe=probe_bounce,
+    diagnose=diagnose_bounce,
+    hints=[
+        "There are three ways back to the top of the loop. On each, ask what `value` "
+        "holds, and who is about to be sent it.",
+        "After a return, the caller needs the result. After a call, the callee is new.",
+    ],
+    why="""
+    `value` is a message for one particular generator, so it must change whenever
+    `generator` does. After a return it is the callee's result, and after a call it is
+    `None`. Left alone, it delivers some earlier answer a second time, just as a
+    `send_value` does that is never cleared.
+    """,
+)
+
+
+def probe_limited(answer: Any, case: tuple[int, Plan, int, bool], log: Log) -> None:
+    limit, plan, catcher, throw = case
+    drive(answer(follow(plan, 1, log, catcher), limit), log, throw)
+
+
+def diagnose_limited(miss: Miss) -> str | None:
+    limit, _, _, throw = miss.case
+    expected, actual = str(miss.expected), str(miss.actual)
+    if actual.endswith(f"level {limit + 1} started"):
+        return "The stack grew past the limit. The first generator counts too."
+    if expected.endswith("started") and miss.kind == "differs":
+        return (
+            "You refused a call that fits. The stack may hold `limit` generators at "
+            "once, however many calls have come and gone."
+        )
+    if throw:
+        return "An exception from outside must still reach the top generator."
+    if "caught" in expected or miss.expected is RecursionError:
+        if miss.how == "raises":
+            return (
+                "The error came straight out of the trampoline, past the caller's "
+                "`except`. Do not raise it: have it thrown into the caller."
+            )
+        return "The caller must hear of the refusal, as an error at its own `yield`."
+    return diagnose_bounce(miss)
+
+
+LIMITED_STACK = Exercise(
+    "limited_stack",
+    code="""
+    def limited(generator, limit):
+        stack = [generator]
+        value = error = None
+        while stack:
+            try:
+                yielded = resume(stack[-1], value, error)
+            except BaseException as raised:
+                stack.pop()
+                error = raised
+                continue
+            value = error = None
+            if isinstance(yielded, GeneratorType) and len(stack) == limit:
+                error = RecursionError(f"more than {limit} generators deep")
+            elif isinstance(yielded, GeneratorType):
+                stack.append(yielded)
+            elif isinstance(yielded, retval):
+                stack.pop()
+                value = yielded.value
+            else:
+                try:
+                    value = yield yielded
+                except BaseException as thrown:
+                    error = thrown
+        if error is not None:
+            raise error
+        return value
+    """,
+    given={"GeneratorType": GeneratorType, "resume": resume, "retval": retval},
+    cases={
+        "`limit=1`, and no call": (1, ["ask"], 0, False),
+        "`limit=1`, and a call": (1, [[]], 0, False),
+        "`limit=2`, and a call": (2, [["ask"]], 0, False),
+        "`limit=1`, and a caller that catches the error": (1, [[], "ask"], 1, False),
+        "`limit=2`, and three calls in a row": (2, [[], ["ask"], []], 0, False),
+        "`limit=3`; level 3 calls and catches": (3, [[[[], "ask"]]], 3, False),
+        "`limit=3`; level 3 calls, level 1 catches": (3, [[[[]]], ["ask"]], 1, False),
+        "`limit=2`, and a throw that the callee catches": (2, [["ask"]], 2, True),
+    },
+    probe=probe_limited,
+    diagnose=diagnose_limited,
+    hints=[
+        "Start from a copy of `trampoline`. Only the branch for a call has to change.",
+        "You already have a variable that means: raise this in the top generator, next "
+        "time round the loop.",
+    ],
+    why="""
+    A refused call pushes nothing, so the caller is still on top. Setting `error` has
+    the exception thrown into it, at the `yield` that made the call, and from there it
+    travels down the stack like any other. A `raise` in the trampoline itself would skip
+    every caller's `except`.
+    """,
+)

@@ -1,0 +1,172 @@
+from answers import right, wrong
+from coro.course.exercises.lesson08.model import Fork, SysCall, Wait
+
+
+@right("other_tasks")
+class ReadyAndBlocked(SysCall):
+    def handle(self, task, scheduler):
+        return sorted(each.id for each in [*scheduler.ready, *scheduler.blocked])
+
+
+@wrong("other_tasks", "blocked task is live")
+class OnlyTheQueue(SysCall):
+    def handle(self, task, scheduler):
+        return sorted(each.id for each in scheduler.ready)
+
+
+@wrong("other_tasks", "Leave out `task.id`")
+class WithTheCaller(SysCall):
+    def handle(self, task, scheduler):
+        return list(scheduler.tasks)
+
+
+@wrong("other_tasks", "what `handle` returns")
+class SetsSendValue(SysCall):
+    def handle(self, task, scheduler):
+        task.send_value = [id for id in scheduler.tasks if id != task.id]
+
+
+@wrong("other_tasks", "not with `Task` objects")
+class GivesTasks(SysCall):
+    def handle(self, task, scheduler):
+        return [each for each in scheduler.tasks.values() if each is not task]
+
+
+@wrong("other_tasks", "changed `scheduler.tasks`")
+class DeletesTheCaller(SysCall):
+    def handle(self, task, scheduler):
+        others = scheduler.tasks
+        del others[task.id]
+        return sorted(others)
+
+
+@wrong("other_tasks", "cannot yield")
+class YieldsTheAnswer(SysCall):
+    def handle(self, task, scheduler):
+        yield [id for id in scheduler.tasks if id != task.id]
+
+
+@right("fork_join")
+def waits_backwards(coroutines):
+    children = []
+    while coroutines:
+        children.append((yield Fork(coroutines.pop(0))))
+    for child in reversed(children):
+        if not child.done:
+            yield Wait(child)
+    return [child.result for child in children]
+
+
+@wrong("fork_join", "one after another")
+def one_at_a_time(coroutines):
+    results = []
+    for coroutine in coroutines:
+        child = yield Fork(coroutine)
+        results.append((yield Wait(child)))
+    return results
+
+
+@wrong("fork_join", "no result until it has ended")
+def does_not_yield_the_wait(coroutines):
+    children = []
+    for coroutine in coroutines:
+        children.append((yield Fork(coroutine)))
+    for child in children:
+        Wait(child)
+    return [child.result for child in children]
+
+
+@wrong("fork_join", "it is polling")
+def polls(coroutines):
+    children = []
+    for coroutine in coroutines:
+        children.append((yield Fork(coroutine)))
+    while not all(child.done for child in children):
+        yield
+    return [child.result for child in children]
+
+
+@wrong("fork_join", "takes the child's `Task`")
+def waits_for_the_generator(coroutines):
+    for coroutine in coroutines:
+        yield Fork(coroutine)
+    results = []
+    for coroutine in coroutines:
+        results.append((yield Wait(coroutine)))
+    return results
+
+
+class WithId(SysCall):
+    def __init__(self, id):
+        self.id = id
+
+
+@right("hand_over")
+class StableSort(WithId):
+    def handle(self, task, scheduler):
+        queue = sorted(scheduler.ready, key=lambda each: each.id != self.id)
+        scheduler.ready = type(scheduler.ready)(queue)
+        return any(each.id == self.id for each in queue)
+
+
+@wrong("hand_over", "in the queue twice")
+class LeavesACopy(WithId):
+    def handle(self, task, scheduler):
+        chosen = scheduler.tasks.get(self.id)
+        if chosen not in scheduler.ready:
+            return False
+        scheduler.ready.appendleft(chosen)
+        return True
+
+
+@wrong("hand_over", "lost its place")
+class Swaps(WithId):
+    def handle(self, task, scheduler):
+        ready, chosen = scheduler.ready, scheduler.tasks.get(self.id)
+        if chosen not in ready:
+            return False
+        ready[ready.index(chosen)], ready[0] = ready[0], chosen
+        return True
+
+
+@wrong("hand_over", "Only a task in the ready queue")
+class TrustsTheTable(WithId):
+    def handle(self, task, scheduler):
+        if self.id not in scheduler.tasks:
+            return False
+        scheduler.ready.remove(scheduler.tasks[self.id])
+        scheduler.ready.appendleft(scheduler.tasks[self.id])
+        return True
+
+
+class WithCoroutine(SysCall):
+    def __init__(self, coroutine):
+        self.coroutine = coroutine
+
+
+@right("exec_call")
+class SwapsThenCloses(WithCoroutine):
+    def handle(self, task, scheduler):
+        old, task.coroutine = task.coroutine, self.coroutine
+        return old.close()
+
+
+@wrong("exec_call", "can be sent only `None`")
+class AnswersTrue(WithCoroutine):
+    def handle(self, task, scheduler):
+        task.coroutine.close()
+        task.coroutine = self.coroutine
+        return True
+
+
+@wrong("exec_call", "Close the old generator")
+class LeavesItOpen(WithCoroutine):
+    def handle(self, task, scheduler):
+        task.coroutine = self.coroutine
+
+
+@wrong("exec_call", "makes another task")
+class Spawns(WithCoroutine):
+    def handle(self, task, scheduler):
+        task.coroutine.close()
+        scheduler.spawn(self.coroutine)

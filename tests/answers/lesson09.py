@@ -1,0 +1,208 @@
+from types import GeneratorType
+
+from answers import right, wrong
+from coro.course.exercises.lesson09.model import resume
+
+
+class retval:
+    """A class of its own, as the notebook's is."""
+
+    def __init__(self, value):
+        self.value = value
+
+
+@right("first_mirror")
+def recursive_with_retval(fetch, mirrors):
+    if mirrors:
+        try:
+            yield retval((yield fetch(mirrors[0])))
+        except ConnectionError:
+            yield retval((yield recursive_with_retval(fetch, mirrors[1:])))
+
+
+@wrong("first_mirror", "To call it, yield it")
+def plain_call(fetch, mirrors):
+    for mirror in mirrors:
+        try:
+            yield retval(fetch(mirror))
+        except ConnectionError:
+            pass
+
+
+@wrong("first_mirror", "Do not loop over it")
+def loops_over_it(fetch, mirrors):
+    for mirror in mirrors:
+        for request in fetch(mirror):  # noqa: UP028
+            yield request
+
+
+@wrong("first_mirror", "the box itself")
+def returns_the_box(fetch, mirrors):
+    for mirror in mirrors:
+        try:
+            return retval((yield fetch(mirror)))
+        except ConnectionError:
+            pass
+
+
+@wrong("first_mirror", "Catch only")
+def catches_everything(fetch, mirrors):
+    for mirror in mirrors:
+        try:
+            return (yield fetch(mirror))
+        except Exception:
+            pass
+
+
+@wrong("first_mirror", "An empty text")
+def skips_an_empty_file(fetch, mirrors):
+    for mirror in mirrors:
+        try:
+            if text := (yield fetch(mirror)):
+                return text
+        except ConnectionError:
+            pass
+
+
+@right("folder_size")
+def with_a_helper(folder):
+    def file_size(file):
+        yield
+        yield retval(file)
+
+    sizes = []
+    for item in folder:
+        sizes.append((yield (file_size if type(item) is int else with_a_helper)(item)))
+    yield retval(sum(sizes))
+
+
+@wrong("folder_size", "To call it, yield it")
+def adds_a_generator(folder):
+    total = 0
+    for item in folder:
+        if isinstance(item, list):
+            total += adds_a_generator(item)
+        else:
+            total += item
+            yield
+    return total
+
+
+@wrong("folder_size", "Python's own call stack")
+def runs_its_own_callee(folder):
+    total = 0
+    for item in folder:
+        if isinstance(item, list):
+            total += yield from runs_its_own_callee(item)
+        else:
+            total += item
+            yield
+    return total
+
+
+@wrong("folder_size", "once for each file")
+def yields_for_folders_too(folder):
+    total = 0
+    for item in folder:
+        total += (yield yields_for_folders_too(item)) if type(item) is list else item
+        yield
+    return total
+
+
+@wrong("folder_size", "size of an inner folder")
+def drops_the_result(folder):
+    total = 0
+    for item in folder:
+        if isinstance(item, list):
+            yield drops_the_result(item)
+        else:
+            total += item
+            yield
+    return total
+
+
+def bouncing(generator, keeps_result, clears):
+    stack, value = [generator], None
+    while stack:
+        try:
+            yielded = stack[-1].send(value)
+        except StopIteration as stop:
+            stack.pop()
+            value = stop.value if keeps_result or not stack else None
+            continue
+        if isinstance(yielded, GeneratorType):
+            stack.append(yielded)
+            value = None if clears else value
+        else:
+            value = yield yielded
+    return value
+
+
+@right("bounce")
+def all_in_the_list(generator):
+    return bouncing(generator, keeps_result=True, clears=True)
+
+
+@wrong("bounce", "has not started")
+def repairs_only_the_return(generator):
+    return bouncing(generator, keeps_result=True, clears=False)
+
+
+@wrong("bounce", "`stop.value`")
+def clears_the_result_too(generator):
+    return bouncing(generator, keeps_result=False, clears=True)
+
+
+def guarded(generator, too_deep, refuse):
+    """A trampoline that calls `refuse()` in place of a callee that is too deep."""
+    stack, value, error, calls = [generator], None, None, 0
+    while stack:
+        try:
+            yielded = resume(stack[-1], value, error)
+        except BaseException as raised:
+            stack.pop()
+            error = raised
+            continue
+        value = error = None
+        if isinstance(yielded, GeneratorType):
+            calls += 1
+            stack.append(refuse() if too_deep(len(stack), calls) else yielded)
+        elif type(yielded).__name__ == "retval":
+            stack.pop()
+            value = yielded.value
+        else:
+            try:
+                value = yield yielded
+            except BaseException as thrown:
+                error = thrown
+    if error is not None:
+        raise error
+    return value
+
+
+def failing_callee():
+    raise RecursionError
+    yield
+
+
+@right("limited_stack")
+def calls_a_failure(generator, limit):
+    return guarded(generator, lambda depth, calls: depth >= limit, failing_callee)
+
+
+@wrong("limited_stack", "grew past the limit")
+def one_too_many(generator, limit):
+    return guarded(generator, lambda depth, calls: depth > limit, failing_callee)
+
+
+@wrong("limited_stack", "a call that fits")
+def counts_calls(generator, limit):
+    return guarded(generator, lambda depth, calls: calls >= limit, failing_callee)
+
+
+@wrong("limited_stack", "straight out of the trampoline")
+def raises_it_itself(generator, limit):
+    def refuse():
+        raise RecursionError
+
+    return guarded(generator, lambda depth, calls: depth >= limit, refuse)
