@@ -5,6 +5,7 @@ for 0; it is its own iterator; once used up it stays used up; two countdowns are
 independent.
 """
 
+from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
@@ -35,7 +36,7 @@ def probe(answer: Any, start: int | None, log: Log) -> None:
     for call in range(1, start + 3):
         log.call(f"call {call} of `next`", next, countdown, catch=StopIteration)
     log.value("`iter(countdown) is countdown`", iter(countdown) is countdown)
-    log.call("a `for` loop over the used-up countdown", list, countdown)
+    log.call("a `for` loop over the used-up countdown", list, islice(countdown, 9))
 
 
 def diagnose(miss: Miss) -> str | None:
