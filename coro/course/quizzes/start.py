@@ -14,7 +14,7 @@ TEA_AND_SOUP = Quiz(
     scheduler = Scheduler()
     scheduler.spawn(make("soup", ["chop", "boil", "serve"]))
     scheduler.spawn(make("tea", ["pour"]))
-    scheduler.run()  # Take steps until no task is left.
+    scheduler.run()
     """,
     given={"Scheduler": Scheduler},
     choices=[

@@ -1,0 +1,55 @@
+import os
+import re
+import threading
+
+import pytest
+from lesson_code import run_lesson
+
+from coro.course.catalog import lookup_quiz
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("01")
+
+
+def test_without_fork_the_lesson_takes_the_other_way(lesson, monkeypatch):
+    (cell,) = (cell for cell in lesson.ran if "hasattr(os" in cell.source)
+    monkeypatch.delattr(os, "fork", raising=False)
+    names = {"run_script": lesson.run_script, "SPAWN": lesson.SPAWN}
+    exec(cell.source, names)
+    assert re.sub(r"\d+", "N", names["report"]).splitlines() == [
+        "child  N has parent N and orders ['soup', 'rice']",
+        "parent N has child  N and orders ['soup']",
+    ]
+
+
+def test_threads_that_did_not_interleave_would_fail_the_cell(lesson):
+    class OneAfterAnother:
+        def __init__(self, target, args):
+            self.start, self.join = lambda: target(*args), lambda: None
+
+    (cell,) = (cell for cell in lesson.ran if "def count(" in cell.source)
+    source = cell.source.replace("from threading import Thread", "")
+    with pytest.raises(AssertionError):
+        exec(source.replace("100_000_000", "10"), {"Thread": OneAfterAnother, "re": re})
+
+
+def test_step_2_holds_all_three_pages_as_in_the_quiz(lesson):
+    trace = lesson.shown("Stepper(scheduler)").trace
+    assert trace.steps[1].printed == "page 1\npage 2\npage 3\n"
+    assert trace.output.strip() == lookup_quiz("slow_report").output
+
+
+def test_measuring_leaves_no_thread_behind(lesson):
+    before = set(threading.enumerate())
+    lesson.switch_threads()
+    assert set(threading.enumerate()) <= before
+
+
+def test_waits_overlap_and_computations_add_up(lesson):
+    waiting, computing = lesson.runs["Waiting"], lesson.runs["Computing"]
+    # One alone would take 0.12 s to download, and 0.05 s to compute.
+    assert waiting.steps[-1].end == pytest.approx(0.14)
+    assert computing.steps[-1].end == pytest.approx(3 * 0.05)
+    assert computing.order == [1, 2, 3] * 5
