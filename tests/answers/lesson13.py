@@ -55,6 +55,16 @@ def skips_the_approval(source, target, amount, approve):
     return True
 
 
+@wrong("safe_transfer", "before the transfer was approved")
+def asks_afterwards(source, target, amount, approve):
+    if source.balance < amount:
+        return False
+    source.balance -= amount
+    target.balance += amount
+    yield from approve()
+    return True
+
+
 @right("book_seat")
 def holds_the_seat(seats, name, pay):
     for seat, holder in enumerate(seats):

@@ -65,7 +65,7 @@ KILLED_IN_A_TRY = Quiz(
     scheduler = coro.Scheduler()
     task = scheduler.spawn(upload())
     scheduler.step()
-    scheduler.kill(task)  # raises Cancelled in it, as your Kill does
+    scheduler.kill(task)  # as your Kill does
     scheduler.run()
     """,
     choices=[

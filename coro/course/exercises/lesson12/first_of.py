@@ -78,6 +78,10 @@ FIRST_OF = Exercise(
             [Work(5, "A"), Work(6, "B")],
             1,
         ),
+        "`a` and `b`, which take 0.93 and 0.37 s": (
+            [Work(0.93, "A"), Work(0.37, "B")],
+            None,
+        ),
     },
     probe=probe,
     diagnose=diagnose,

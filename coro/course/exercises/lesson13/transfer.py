@@ -21,6 +21,7 @@ def safe_transfer(source, target, amount, approve):
 BALANCES = "the pair of balances at the end"
 RESULTS = "the results, in sorted order"
 TOTAL = "the total that `auditor` sees"
+EARLY = "the balance of `target` when the approval comes"
 APPROVALS = "the number of approvals given"
 
 
@@ -40,7 +41,7 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
 
             def approve() -> Generator[None, None, None]:
                 yield
-                approvals.append(True)
+                approvals.append(target.balance)
 
             def auditor() -> Generator[None, None, None]:
                 totals.append(source.balance + target.balance)
@@ -57,6 +58,7 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
                 RESULTS: lambda: tuple(sorted((t.result for t in tasks), key=repr)),
                 TOTAL: lambda: totals[0],
                 APPROVALS: lambda: len(approvals),
+                EARLY: lambda: approvals[0],
             }
             return outcomes[what]
 
@@ -70,6 +72,8 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
     }
     if paid == case.transfers:
         expected[APPROVALS] = paid
+    if paid == case.transfers == 1:
+        expected[EARLY] = 0
     if case.audited:
         expected[TOTAL] = 100
     for what, outcome in expected.items():
@@ -83,6 +87,8 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if miss.what == APPROVALS:
         return "Each transfer needs one approval: `yield from approve()`."
+    if miss.what == EARLY:
+        return "The money moved before the transfer was approved."
     if miss.what == TOTAL:
         return "At a yield, the money was in neither account, or in both."
     if miss.what == RESULTS:

@@ -1,0 +1,144 @@
+"""What lesson 12 says about errors and kills, tested on its own code."""
+
+import random
+
+import pytest
+from lesson_code import run_lesson
+
+import coro
+from coro.observe import record
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("12", until="def impatient(")
+
+
+def simulated():
+    return coro.Scheduler(clock=coro.TickClock(tick=0))
+
+
+def endings(trace):
+    """How and when each task ended, by id."""
+    return {
+        change.task: (change.state, change.time)
+        for step in trace.steps
+        for change in step.changes
+        if change.state in ("done", "failed", "killed")
+    }
+
+
+def test_no_demonstration_fails_by_accident(lesson):
+    traces = [v for name, v in lesson.namespace.items() if name.endswith("_trace")]
+    assert len(traces) == 9
+    assert {trace.outcome for trace in traces} == {"finished"}
+
+
+def test_the_hasty_kill_is_lost_on_a_sleeper_and_the_full_one_is_not(lesson):
+    assert endings(lesson.hasty_trace)[2] == ("done", 61)
+    assert endings(lesson.kill_trace)[2] == ("killed", 4)
+
+
+def test_the_steps_that_the_text_points_to(lesson):
+    kill, arrival, _, end = lesson.kill_trace.steps[3:]
+    assert kill.call == "Kill"
+    assert (2, "ready") in [(change.task, change.state) for change in kill.changes]
+    assert (arrival.task, arrival.way, arrival.sent) == (2, "throw", "Cancelled()")
+    assert arrival.value == "sleep(1)"
+    assert (end.task, end.stop, end.value) == (2, "raise", "Cancelled()")
+
+
+def test_the_timelines_show_what_the_text_says(lesson):
+    assert endings(lesson.timeout_trace) == {
+        1: ("done", 9),
+        2: ("done", 3),
+        3: ("killed", 3),
+        4: ("killed", 9),
+        5: ("done", 8),
+    }
+    yours, coros = endings(lesson.your_trace), endings(lesson.coro_trace)
+    assert yours[3] == coros[3] == ("failed", 2)
+    assert (yours[1], yours[4]) == (("done", 7), ("killed", 8))
+    assert (coros[1], coros[4]) == (("done", 3), ("killed", 3))
+
+
+def test_only_the_readers_timeout_leaves_an_orphan(lesson):
+    assert lesson.orphan_trace.steps[-1].end == 61
+    assert lesson.tidy_trace.steps[-1].end == 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_kill_agrees_with_coro(lesson, seed):
+    def story(kill, plans):
+        scheduler, log = simulated(), []
+
+        def task(me, plan):
+            try:
+                for verb, number in plan:
+                    other = tasks[number % len(tasks)]
+                    if verb == "kill":
+                        log.append((me, (yield kill(other))))
+                    elif verb == "wait":
+                        yield coro.wait(other)
+                    else:
+                        yield coro.sleep(number)
+                if me == 3:
+                    raise ValueError
+            except (coro.TaskKilled, ValueError) as error:
+                log.append((me, type(error)))
+                raise
+            finally:
+                if me % 2:
+                    yield coro.sleep(1)
+
+        tasks = [scheduler.spawn(task(*each)) for each in enumerate(plans)]
+        trace = record(scheduler)
+        told = list(log), trace.order, endings(trace), trace.problem
+        for each in tasks:  # those in a deadlock would yield as they are dropped
+            scheduler.kill(each)
+        if scheduler.tasks:
+            record(scheduler)
+        return told
+
+    dice = random.Random(seed)
+    for _ in range(50):
+        plans = [
+            [
+                (dice.choice(["kill", "wait", "sleep", "sleep"]), dice.randrange(5))
+                for _ in range(dice.randrange(5))
+            ]
+            for _ in range(dice.randrange(1, 6))
+        ]
+        assert story(lesson.Kill, plans) == story(coro.kill, plans), plans
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_timeout_and_gather_agree_with_coro_while_nothing_fails(lesson, seed):
+    def work(seconds):
+        try:
+            yield coro.sleep(seconds)
+            return seconds
+        finally:
+            yield coro.sleep(seconds % 2)
+
+    def story(timeout, gather, jobs):
+        def limited(limit, seconds):
+            try:
+                return (yield from timeout(limit, work(seconds))), scheduler.now
+            except TimeoutError:
+                return "too slow", scheduler.now
+
+        scheduler = simulated()
+        task = scheduler.spawn(gather(*[limited(*job) for job in jobs]))
+        scheduler.run()
+        return task.result, scheduler.now
+
+    dice = random.Random(seed)
+    for _ in range(50):
+        # Half seconds keep a deadline from tying with the end of a sleep.
+        jobs = [
+            (dice.randrange(6) + 0.5, dice.randrange(6))
+            for _ in range(dice.randrange(5))
+        ]
+        yours = story(lesson.timeout, lesson.gather, jobs)
+        assert yours == story(coro.timeout, coro.gather, jobs), jobs
