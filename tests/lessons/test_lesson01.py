@@ -5,6 +5,7 @@ import threading
 import pytest
 from lesson_code import run_lesson
 
+from coro import Scheduler, TickClock
 from coro.course.catalog import lookup_quiz
 
 
@@ -49,7 +50,11 @@ def test_measuring_leaves_no_thread_behind(lesson):
 
 def test_waits_overlap_and_computations_add_up(lesson):
     waiting, computing = lesson.runs["Waiting"], lesson.runs["Computing"]
-    # One alone would take 0.12 s to download, and 0.05 s to compute.
+    for work in [lesson.download, lesson.compute]:
+        alone = Scheduler(clock=TickClock(tick=0.01))
+        alone.spawn(work([]))
+        alone.run()
+        assert alone.now == pytest.approx(0.12)
     assert waiting.steps[-1].end == pytest.approx(0.14)
-    assert computing.steps[-1].end == pytest.approx(3 * 0.05)
-    assert computing.order == [1, 2, 3] * 5
+    assert computing.steps[-1].end == pytest.approx(0.36)
+    assert computing.order == [1, 2, 3] * 12
