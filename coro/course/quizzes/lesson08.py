@@ -64,8 +64,8 @@ KILLING_YOURSELF = Quiz(
     choices=[
         Choice(
             "killed: True\ncleaning up",
-            "The answer is `True`, but an answer arrives in the caller's next step, "
-            "and this caller has none.",
+            "`Kill` does answer `True`. But an answer arrives in the caller's next "
+            "step, and this caller has none.",
         ),
         Choice(
             "cleaning up",
