@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from lab import Lab, chromium  # noqa: E402
+from lab import Lab, chromium
 
 PROGRAM = """\
 import ipywidgets

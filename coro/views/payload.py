@@ -10,7 +10,7 @@ from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace, cou
 from coro.views.highlight import highlight
 from coro.views.palette import TASK_COLOURS
 from coro.views.prose import Names, Part, moment, parts, plain, shorten
-from coro.views.sentences import has_value, is_pipeline, sentences, waiting
+from coro.views.sentences import has_value, is_pipeline, sentences, time_after, waiting
 from coro.views.shape import Shape, card_rows, shape_of
 
 MAX_STEPS = 50_000
@@ -129,7 +129,7 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
     found = [start] + [
         Moment(
             sentence=parts(sentence),
-            time=moment(step.end) if timed else "",
+            time=moment(time_after(step)) if timed else "",
             changes=states(step.changes),
             queue=step.queue,
             printedAfter=cut(step.printed_after, share),

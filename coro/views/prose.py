@@ -34,9 +34,9 @@ def parts(sentence: str) -> tuple[Part, ...]:
     return tuple(filter(None, [*found, sentence[position:]]))
 
 
-def plain(sentence: str) -> str:
-    """A marked sentence as text, with its code and tasks between backticks."""
-    return SPAN.sub(r"`\1`", sentence)
+def plain(sentence: str, quote: str = "`") -> str:
+    """A marked sentence as text, with `quote` round its code and its tasks."""
+    return SPAN.sub(rf"{quote}\1{quote}", sentence)
 
 
 def listed(items: list[str]) -> str:

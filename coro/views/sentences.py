@@ -74,7 +74,7 @@ class Narrator:
             self._move(step),
             self._print(step),
             *self._exit(step, changes),
-            "" if step.stop == "resume" else self._place(changes[step.task]),
+            "" if step.stop == "resume" else self._place(step, changes[step.task]),
         ]
         story = f"{subject} {listed([deed for deed in deeds if deed])}."
         news = self._news(step, changes)
@@ -158,9 +158,11 @@ class Narrator:
             deeds.append("" if step.task in step.killed else "was stopped for good")
         return deeds
 
-    def _place(self, change: Change) -> str:
+    def _place(self, step: Step, change: Change) -> str:
         """Where the step left the task."""
         if change.state == "blocked":
+            if change.waits_for == f"the answer to `{step.value}`":
+                return "now waits for the answer"
             wait = waiting(change, self.names)
             return f"now {wait}" if wait else "is now blocked"
         if change.state == "paused":
@@ -191,13 +193,21 @@ class Narrator:
                 groups.setdefault("woken", []).append(id)
             elif before != change.state and change.state in NEWS:
                 groups.setdefault(change.state, []).append(id)
-        return [
+        news = [
             f"{self.names.tasks(ids)} {NEWS[kind][len(ids) > 1]}."
             for kind, ids in groups.items()
         ]
+        if self.trace.clock == "simulated" and time_after(step) > step.end and news:
+            news.insert(0, f"Then the clock moved on to {moment(time_after(step))}.")
+        return news
 
     def _state(self, id: int) -> TaskState | None:
         return self.states[id].state if id in self.states else None
+
+
+def time_after(step: Step) -> float:
+    """A learner's scheduler may move its clock before it next shows us its queue."""
+    return max([step.end, *(change.time for change in step.changes)])
 
 
 def ran_dry(step: Step) -> bool:

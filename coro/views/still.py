@@ -4,6 +4,7 @@ from textwrap import wrap
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from coro.observe.trace import Trace, count
 from coro.views.prose import Names, plain, shorten
@@ -52,12 +53,13 @@ def story(trace: Trace) -> Figure:
     if trace.outcome != "finished":
         steps += wrap(f"{trace.outcome.capitalize()}: {trace.problem}", STORY_COLUMNS)
     for number, sentence in enumerate(sentences(trace)[1 : MOST_ROWS + 2], 1):
-        text = f"{number}.  {plain(sentence)}"
+        text = f"{number}.  {plain(sentence, quote='')}"
         steps += wrap(text, STORY_COLUMNS, subsequent_indent="     ")
 
     columns = [("Code", code, 0.02), ("Steps", steps, 0.48)]
     rows = min(max(len(code), len(steps)), MOST_ROWS + 1) + 2
     figure = Figure((WIDTH, rows * ROW), facecolor="white")
+    figure.add_artist(Rectangle((0, 0), 0.465, 1, color="#F5F6F8"))
     for title, lines, left in columns:
         font: dict[str, Any] = {**as_typed(), "fontsize": 9.5}
         figure.text(left, 1 - 1.1 / rows, title, color=GREY, **font)

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 from programs import (
+    SysCall,
     by_await,
     by_trampoline,
     by_yield_from,
@@ -214,3 +215,20 @@ def test_a_backtick_in_a_name_does_not_end_it():
     names = Names(trace_of(countdown(1), names=["a`b"]))
     marked = names.marked("`a`b` (task 1) waits for lock `x`")
     assert parts(marked) == (("a`b", 1), " waits for lock ", ("x",))
+
+
+def test_a_clock_that_a_learners_scheduler_moves_is_mentioned():
+    def napper():
+        yield SysCall()
+
+    ready, now = [], 0
+    recorder = Recorder(ready=lambda: ready, clock=lambda: now)
+    first, second = (recorder.watch(napper(), name) for name in "ab")
+    ready.append(second)
+    next(first)
+    next(ready.pop())
+    now = 5
+    next(first, None)
+    assert told(recorder.trace)[2].endswith(
+        "now waits for the answer. Then the clock moved on to 5. `a` is ready again."
+    )

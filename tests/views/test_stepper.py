@@ -1,6 +1,7 @@
 import io
 import json
 import re
+from pathlib import Path
 
 import ipywidgets
 import pytest
@@ -147,3 +148,16 @@ def test_save_html_names_a_missing_folder_and_leaves_the_source_unused(tmp_path)
     with pytest.raises(FileNotFoundError, match="nowhere"):
         save_html(generator, tmp_path / "nowhere" / "run.html")
     assert next(generator) == 3
+
+
+def test_the_examples_in_the_manual_run():
+    manual = (Path(__file__).parents[2] / "docs/stepper.md").read_text("utf-8")
+    names = {}
+    shown = []
+    for example in re.findall(r"```python\n(.*?)\n```", manual, re.DOTALL):
+        program, _, last = example.rpartition("\n")
+        exec(program, names)
+        shown.append(eval(last, names))
+    recorded, manual_stepper = shown
+    assert recorded.trace.output.endswith("got map\ncounting 4\n")
+    assert "Goal: Lose one of the two deposits." in repr(manual_stepper)

@@ -106,7 +106,8 @@ def test_it_fits_a_laptop_and_nothing_moves_as_it_steps(notebook, trace):
         """root => {
             const step = root.querySelector(".primary");
             const parts = root.querySelectorAll(".controls > *, .story, section");
-            const place = (n) => [n.offsetLeft, n.offsetTop, n.offsetWidth, n.offsetHeight];
+            const place = (n) =>
+                [n.offsetLeft, n.offsetTop, n.offsetWidth, n.offsetHeight];
             const layouts = [];
             do {
                 layouts.push(String([...parts].map(place)));
@@ -211,7 +212,8 @@ def test_the_first_lesson_steps_forwards_and_back(lab):
     cell = next(
         index
         for index, cell in enumerate(notebook.contents.cells)
-        if cell.cell_type == "code" and "Stepper(" in cell.source
+        for output in cell.get("outputs", ())
+        if output.get("data", {}).get("text/plain", "").startswith("Stepper")
     )
     view = View(notebook.output(cell).locator(".coro-stepper"))
     view.click("Step")

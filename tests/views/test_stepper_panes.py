@@ -167,6 +167,11 @@ def test_a_long_run_keeps_the_running_task_in_view(notebook):
     expect(view(".card.running .chip")).to_be_in_viewport()
     expect(view(".turn[data-step='7777']")).to_be_in_viewport()
     expect(view(".printed").last).to_be_in_viewport()
+    view.click("Step", "Back", "Back")
+    expect(view(".printed .text")).to_have_text([f"{n} 77" for n in range(36, 76)])
+    view.click("Later tasks")
+    expect(view(".card .chip").first).to_have_text("speaker #78")
+    expect(view(".name").first).to_have_text("speaker #78")
 
 
 AWKWARD = "<script>alert(1)</script> $x$ 打印机 🐍 %s `"

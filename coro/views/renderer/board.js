@@ -4,6 +4,7 @@ import { codePane } from "./code.js";
 import { button, el, figure, prose } from "./dom.js";
 import { lanesPane } from "./lanes.js";
 import { outputPane } from "./output.js";
+import { pager } from "./pager.js";
 import { tasksPane } from "./tasks.js";
 import { waitingStrips } from "./waiting.js";
 
@@ -38,26 +39,38 @@ export function sentenceLine() {
 
 export function board(run, go) {
   const { shape } = run;
-  const upper = [codePane(run), tasksPane(run)];
+  const pages = pager(run, draw);
+  const upper = [codePane(run), tasksPane(run, pages.node)];
   const strips = waitingStrips(run);
-  const lower = [shape.lanes && lanesPane(run, go), shape.output && outputPane(run, go)];
-  const row = (name, panes) =>
-    panes.some(Boolean) && el("div", name, ...panes.map((each) => each && each.node).filter(Boolean));
+  const lower = [];
+  if (shape.lanes) lower.push(lanesPane(run, go));
+  if (shape.output) lower.push(outputPane(run, go));
+  const rows = Object.entries({ upper, strips, lower })
+    .filter(([, panes]) => panes.length)
+    .map(([name, panes]) => el("div", name, ...panes.map((each) => each.node)));
   const notes = run.notes.length > 0 && el("div", "notes quiet", run.notes.join(" "));
-  const node = el("div", "board", row("upper", upper), row("strips", strips), row("lower", lower), notes);
+  const node = el("div", "board", ...rows, notes);
   for (const size of ["code", "columns", "cards", "lanes", "output"]) {
     node.style.setProperty(`--${size}`, shape[size]);
   }
-  const panes = [...upper, ...strips, ...lower].filter(Boolean);
+  const panes = [...upper, ...strips, ...lower];
   const scroll = () => panes.forEach((each) => each.scroll?.());
   // A notebook draws an output before it has a size, and hides those that are far away.
   new ResizeObserver(scroll).observe(node);
 
-  function show(index) {
-    const now = run.at(index);
+  let now = null;
+
+  function draw() {
+    now.listed = pages.listed();
     // All writing comes before any measuring, so that the browser lays out once.
     for (const each of panes) each.show(now);
     scroll();
+  }
+
+  function show(index) {
+    now = run.at(index);
+    pages.follow(now.running);
+    draw();
   }
 
   return { node, show };

@@ -66,6 +66,7 @@ export function codePane(run) {
     }
     for (const [row, here] of parked) {
       mark(row, "occupied");
+      if (run.tasks.size === 1) continue;
       const named = here.length > CHIPS_ON_A_LINE ? here.slice(0, 1) : here;
       const more = here.length - named.length;
       row.lastChild.append(...named.map(chip), more ? `+${more}` : "");

@@ -46,9 +46,7 @@ export function prose(parts, run) {
   });
 }
 
-export function figure(number) {
-  return number.toLocaleString("en");
-}
+export const figure = new Intl.NumberFormat("en").format;
 
 // Scrolls one pane and never the page, as scrollIntoView would. It shows as much from
 // `first` to `last` as fits, and `last` in any case.

@@ -16,19 +16,11 @@ function legend({ ready, blocked }) {
 
 export function lanesPane(run, go) {
   const width = Math.min(Math.max(run.shape.steps, 1), STEPS_ON_A_PAGE);
-  const tracks = new Map([...run.tasks.values()].map((task) => [task, el("div", "track")]));
-  const names = new Map();
-  for (const task of tracks.keys()) {
-    tint(tracks.get(task), task);
-    names.set(task, el("div", "name", task.label));
-  }
+  const [labels, plot, axis] = ["names", "plot", "axis"].map((part) => el("div", part));
   const future = el("div", "future");
-  const plot = el("div", "plot", ...tracks.values(), future);
-  const axis = el("div", "axis");
-  const chart = el("div", "chart", el("div", "names", ...names.values()), plot, axis);
-  const scroller = el("div", "scroller", chart);
+  const scroller = el("div", "scroller", el("div", "chart", labels, plot, axis));
   const node = pane("timeline", "Timeline", scroller, ...legend(run.shape));
-  let [start, lane, ends] = [null, null, []];
+  let [start, drawn, names, ends, lane] = [];
 
   plot.addEventListener("click", ({ clientX }) => {
     const box = plot.getBoundingClientRect();
@@ -38,10 +30,10 @@ export function lanesPane(run, go) {
   const percent = (steps) => `${(100 * steps) / width}%`;
 
   function span(className, from, to, text) {
-    const drawn = el("div", className, text);
-    drawn.style.left = percent(from - start);
-    if (to > from) drawn.style.width = percent(to - from);
-    return drawn;
+    const box = el("div", className, text);
+    box.style.left = percent(from - start);
+    if (to > from) box.style.width = percent(to - from);
+    return box;
   }
 
   function stateSpans({ states }, end) {
@@ -63,13 +55,18 @@ export function lanesPane(run, go) {
   function drawPage() {
     const end = Math.min(start + width, run.length);
     ends = [];
-    for (const [task, track] of tracks) track.replaceChildren(...stateSpans(task, end));
+    const track = (task) => tint(el("div", "track", ...stateSpans(task, end)), task);
+    const tracks = new Map(drawn.map((task) => [task.id, track(task)]));
+    names = new Map(drawn.map((task) => [task, el("div", "name", task.label)]));
+    labels.replaceChildren(...names.values());
+    plot.replaceChildren(...tracks.values(), future);
     for (let at = start + 1; at <= end; at++) {
       const { task, brief } = run.moments[at];
+      if (!tracks.has(task)) continue;
       const turn = span("turn", at - 1, at, width <= MOST_LABELLED_STEPS && brief);
       turn.dataset.step = at;
       turn.title = `Step ${figure(at)}${brief && `: ${brief}`}`;
-      tracks.get(run.tasks.get(task)).append(turn);
+      tracks.get(task).append(turn);
     }
     const every = [1, 2, 5, 10, 20].find((gap) => width / gap <= (start ? 5 : 16));
     axis.replaceChildren();
@@ -78,10 +75,10 @@ export function lanesPane(run, go) {
     }
   }
 
-  function show({ index, running, tasks }) {
+  function show({ index, running, tasks, listed }) {
     const page = Math.floor(Math.max(index - 1, 0) / width) * width;
-    if (page !== start) {
-      start = page;
+    if (page !== start || listed !== drawn) {
+      [start, drawn] = [page, listed];
       drawPage();
     }
     future.style.left = percent(index - start);

@@ -3,7 +3,7 @@
 import { el, figure, pane, tint } from "./dom.js";
 import { countUntil } from "./run.js";
 
-const LINES_SHOWN = 60;
+const LINES_SHOWN = 40;
 
 // With print(end=""), one line is made of pieces from several steps.
 function printedLines(run) {
@@ -25,7 +25,9 @@ function printedLines(run) {
 
 export function outputPane(run, go) {
   const lines = printedLines(run);
-  const scroller = el("div", "scroller");
+  const [note, list] = [el("div", "quiet"), el("div")];
+  const scroller = el("div", "scroller", note, list);
+  let rows = new Map();
   scroller.addEventListener("click", ({ target }) => {
     const at = target.closest("[data-step]")?.dataset.step;
     if (at) go(Number(at));
@@ -50,9 +52,20 @@ export function outputPane(run, go) {
   function show({ index }) {
     const end = countUntil(lines, index);
     const start = Math.max(0, end - LINES_SHOWN);
-    scroller.replaceChildren(...lines.slice(start, end).map((line) => drawLine(line, index)));
-    if (start) scroller.prepend(el("div", "quiet", `Go back for ${figure(start)} earlier lines.`));
-    if (!end) scroller.append(el("div", "quiet", "Nothing printed yet."));
+    if (!end) note.textContent = "Nothing printed yet.";
+    else note.textContent = start ? `Go back for the ${figure(start)} before these.` : "";
+    // A line that an earlier step finished keeps its row, which spares its layout.
+    const old = rows;
+    rows = new Map();
+    for (const line of lines.slice(start, end)) {
+      const settled = line.pieces.at(-1).at < index;
+      const kept = settled && old.get(line)?.settled;
+      rows.set(line, kept ? old.get(line) : { settled, row: drawLine(line, index) });
+    }
+    for (const [line, entry] of old) if (rows.get(line) !== entry) entry.row.remove();
+    [...rows.values()].forEach(({ row }, place) => {
+      if (!row.parentNode) list.insertBefore(row, list.children[place] ?? null);
+    });
   }
 
   const scroll = () => (scroller.scrollTop = scroller.scrollHeight);

@@ -2,6 +2,7 @@
 // Moment 0 is the start, and moment n is just after step n.
 
 const QUEUE_SNAPSHOT_EVERY = 256;
+const ENDED = ["done", "failed", "killed"];
 
 // How many entries of a list that is sorted by `at` have happened by a moment.
 export function countUntil(entries, index) {
@@ -74,9 +75,10 @@ export class Run {
       const entered = latest(task.states, index);
       if (!entered) continue;
       const { at, stack } = latest(task.stacks, index);
-      const ended = ["done", "failed", "killed"].includes(entered.state);
+      const { state, waits } = entered;
+      const ended = ENDED.includes(state);
       const [frames, depth] = ended ? [[], 0] : stack;
-      found.push({ task, ...entered, frames, depth, ended, lastStep: at });
+      found.push({ task, at: entered.at, state, waits, frames, depth, ended, lastStep: at });
     }
     return found;
   }

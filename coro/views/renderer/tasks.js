@@ -47,26 +47,28 @@ function cardContents(run, now, earlier) {
   return [heading, ...framesOf(run, now, earlier)];
 }
 
-export function tasksPane(run) {
-  const alarm = el("div", "alarm");
-  const cards = new Map();
-  for (const task of run.tasks.values()) {
-    const card = tint(el("div", "card"), task);
-    card.style.setProperty("--rows", task.rows);
-    card.hidden = true;
-    cards.set(task, { card, drawn: "" });
-  }
-  const scroller = el("div", "scroller", alarm, ...[...cards.values()].map(({ card }) => card));
-  scroller.classList.toggle("many", cards.size > 12);
+export function tasksPane(run, pageTurner) {
+  const [alarm, list] = [el("div", "alarm"), el("div")];
+  const scroller = el("div", "scroller", alarm, list);
   const title = run.queueKind === "hidden" ? "Local variables" : "Tasks";
   const key = el("span", "key", el("i", "swatch changed"), "changed in this step");
-  const node = pane("tasks", title, scroller, key);
-  let focus = null;
+  const node = pane("tasks", title, scroller, pageTurner || key);
+  let [page, cards, focus] = [null, null, null];
 
-  function show({ index, moment, running, tasks }) {
-    const present = new Map(tasks.map((now) => [now.task, now]));
+  function blankCard(task) {
+    const card = tint(el("div", "card"), task);
+    card.style.setProperty("--rows", task.rows);
+    return card;
+  }
+
+  function show({ index, moment, running, tasks, listed }) {
+    if (listed !== page) {
+      page = listed;
+      cards = new Map(listed.map((task) => [task, { card: blankCard(task) }]));
+      list.replaceChildren(...[...cards.values()].map(({ card }) => card));
+    }
     for (const [task, entry] of cards) {
-      const now = present.get(task);
+      const now = tasks.find((each) => each.task === task);
       const drawn = now ? `${now.at} ${now.lastStep} ${task === running}` : "";
       if (drawn === entry.drawn) continue;
       entry.drawn = drawn;
@@ -82,7 +84,7 @@ export function tasksPane(run) {
       const text = lines.map((line) => el("div", "", ...prose(line, run)));
       alarm.replaceChildren(el("strong", "", heading), el("div", kind, ...text));
     }
-    focus = moment.alarm ? alarm : (cards.get(running)?.card ?? alarm.nextSibling);
+    focus = moment.alarm ? alarm : (cards.get(running)?.card ?? list.firstChild);
   }
 
   return { node, show, scroll: () => focus && reveal(scroller, focus) };

@@ -3,18 +3,18 @@
 import { chip, el, figure, prose } from "./dom.js";
 import { latest } from "./run.js";
 
-const ITEMS_IN_A_STRIP = 24;
+const TASKS_IN_A_STRIP = 8;
 const SLOTS_IN_A_CHANNEL = 6;
 
 // `most` is the most that it ever holds, which sets its height once and for all.
-function strip(name, title, most, whenEmpty, itemsAt, draw) {
+function strip(name, title, most, whenEmpty, itemsAt, draw, limit = TASKS_IN_A_STRIP) {
   const list = el("ol", "items");
   const node = el("section", `strip ${name}`, el("span", "title", title), list);
   node.setAttribute("aria-label", title);
   node.style.setProperty("--most", most);
   function show(now) {
     const items = itemsAt(now);
-    const shown = items.slice(0, ITEMS_IN_A_STRIP);
+    const shown = items.slice(0, limit);
     const more = items.length - shown.length;
     list.replaceChildren(...shown.map((item, place) => el("li", "", ...draw(item, place, now))));
     if (more) list.append(el("li", "quiet", `and ${figure(more)} more`));
@@ -61,7 +61,7 @@ function resourceStrip(run, kind, title, most, contents) {
   const histories = [...run.resources.values()].filter(([first]) => first.kind === kind);
   const known = ({ index }) => histories.map((states) => latest(states, index)).filter(Boolean);
   const draw = (resource) => [el("code", "", resource.name), ...contents(resource)];
-  return strip(`${kind}s`, title, most, "not used yet", known, draw);
+  return strip(`${kind}s`, title, most, "not used yet", known, draw, most);
 }
 
 export function waitingStrips(run) {
