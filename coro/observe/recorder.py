@@ -104,8 +104,7 @@ class Recorder:
             if self._queue.known and builder.steps and not builder.queue:
                 outcome = "deadlock"
                 problem = f"the ready queue is empty, but {problem}"
-        queue: Any = "ordered" if self._queue.known else "hidden"
-        trace = builder.trace(queue, self._failures, outcome, problem)
+        trace = builder.trace(self._queue.kind, self._failures, outcome, problem)
         return _with_endings(trace, dropped)
 
     def __enter__(self) -> Self:

@@ -6,7 +6,7 @@ from typing import Any
 from coro.observe.builder import Builder
 from coro.observe.reprs import error_line
 from coro.observe.standin import find_stand_in
-from coro.observe.trace import ENDED, Change, TaskState
+from coro.observe.trace import ENDED, Change, Queue, TaskState
 
 
 class TheirQueue:
@@ -19,10 +19,11 @@ class TheirQueue:
         self._drive = drive  # tells this recorder's stand-ins from another's
         self._missing: dict[int, int] = {}  # task: the step after which it vanished
         self.stale = False
+        self.kind: Queue = "hidden" if ready is None else "ordered"
 
     @property
     def known(self) -> bool:
-        return self._ready is not None
+        return self.kind != "hidden"
 
     @property
     def resting(self) -> TaskState:
@@ -31,21 +32,25 @@ class TheirQueue:
 
     def sample(self, now: Callable[[], float], about_to_run: int | None = None) -> None:
         """Note the queue as the latest step left it."""
-        if self._ready is None or not (self.stale or about_to_run):
+        if self._ready is None or not self.known or not (self.stale or about_to_run):
             return
         self.stale = False
         builder, draft = self._builder, self._builder.draft
         try:
-            queue = self._read(self._ready())
+            queue = self._read(self._ready(), about_to_run)
         except Exception as error:  # the program must not suffer for being watched
             note = f"The ready queue is hidden: `ready` gave {error_line(error)}"
-            builder.notes[note] = self._ready = None
+            builder.notes[note], self.kind = None, "hidden"
             return
         # The scheduler has already taken the next task out, from the front.
         if about_to_run is not None and about_to_run not in queue:
             queue.insert(0, about_to_run)
 
         was_queued, queued = set(builder.queue), set(queue)
+        if about_to_run in was_queued and about_to_run != draft.task:
+            ahead = builder.queue[: builder.queue.index(about_to_run)]
+            if queued.intersection(ahead) - {draft.task}:
+                self.kind = "unordered"  # it overtook, so this is no order of running
         for id in sorted({draft.task, *was_queued, *queued, *self._new()} - {0}):
             state = builder.states[id]
             if id in queued:
@@ -71,10 +76,10 @@ class TheirQueue:
             self._missing[id] = builder.steps - 1
         builder.change(Change(id, "blocked", now, waits_for))
 
-    def _read(self, items: Iterable[Any]) -> list[int]:
+    def _read(self, items: Iterable[Any], about_to_run: int | None) -> list[int]:
         found = [find_stand_in(item) for item in items]
-        if found and not any(each is not None for each in found):
-            if any(state == "ready" for state in self._builder.states.values()):
+        if found and not self._builder.steps and not any(found):
+            if any(id != about_to_run for id in self._builder.states):
                 raise LookupError("no item in it holds a watched generator")
         ours = (each for each in found if each is not None)
         return list(dict.fromkeys(s.id for s in ours if s._drive == self._drive))

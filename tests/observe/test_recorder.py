@@ -126,9 +126,29 @@ def test_without_ready_the_queue_is_hidden_and_never_guessed():
 @pytest.mark.parametrize("ready", [lambda: 1 / 0, lambda: [1, 2]])
 def test_a_queue_that_cannot_be_read_is_hidden_and_the_program_goes_on(ready):
     recorder = Recorder(ready=ready)
-    assert list(recorder.watch(idler(2))) == [None, None]
+    watched = [recorder.watch(idler(2)) for _ in range(2)]
+    assert [list(each) for each in watched] == [[None, None]] * 2
     assert recorder.trace.queue == "hidden"
     assert "The ready queue is hidden" in recorder.trace.notes[0]
+
+
+def test_an_unwatched_task_in_the_queue_is_left_out():
+    ready = deque()
+    with Recorder(ready=lambda: ready) as recorder:
+        ready.extend([Job(recorder.watch(idler(1))), Job(idler(4))])
+        run(ready)
+    assert (recorder.trace.queue, queues(recorder.trace)) == ("ordered", [[1], [1], []])
+
+
+def test_a_queue_that_is_not_in_the_order_of_running_is_not_shown_as_if_it_were():
+    class Pile(list):
+        popleft = list.pop
+
+    ready = Pile()
+    with Recorder(ready=lambda: ready) as recorder:
+        ready.extend(Job(recorder.watch(idler(1))) for _ in range(3))
+        run(ready)
+    assert recorder.trace.queue == "unordered"
 
 
 def test_a_stand_in_behaves_as_its_generator_does():

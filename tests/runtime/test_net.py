@@ -36,6 +36,7 @@ def test_a_large_message_crosses_a_connection_whole():
 
     async def server(listener):
         client, _ = await net.accept(listener)
+        assert not client.getblocking()
         received = bytearray()
         while data := await net.recv(client, 65536):
             received += data
@@ -173,3 +174,18 @@ def test_no_descriptor_is_left_open_once_the_tasks_have_ended(pair):
     scheduler.run()
     assert set(os.listdir("/dev/fd")) <= before
     assert_nothing_left(scheduler)
+
+
+def test_close_wakes_the_waiters_at_once_even_on_a_busy_scheduler(pair):
+    scheduler = scheduler_with(asker(wait_readable(pair[0])), net.close(pair[0]))
+    scheduler.run(max_steps=2)
+    assert scheduler.tasks[1].state == "ready"
+
+
+def test_once_the_writer_has_woken_the_reader_waits_alone(pair):
+    scheduler = scheduler_with(wait_readable(pair[0]), wait_writable(pair[0]), idler(9))
+    reader, writer, _ = scheduler.tasks.values()
+    scheduler.run(max_steps=8)
+    assert (reader.state, writer.state) == ("blocked", "done")
+    scheduler.kill(reader)
+    scheduler.run()

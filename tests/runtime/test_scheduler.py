@@ -258,3 +258,29 @@ def test_importing_coro_loads_only_the_standard_library():
     )
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert output.split() == ["coro", "False"]
+
+
+def test_a_false_answer_arrives_as_itself():
+    assert run(kill(99))[0].result is False
+
+
+def test_what_handle_returns_does_not_replace_the_value_of_a_wake():
+    class Bounce(SysCall):
+        def handle(self, task, scheduler):
+            scheduler.block(task, "itself")
+            scheduler.wake(task, "woken")
+            return "returned"
+
+    assert run(Bounce())[0].result == "woken"
+
+
+def test_a_reported_error_is_not_reported_again_when_a_late_waiter_is_killed():
+    scheduler = scheduler_with(failer(ValueError()))
+    failed = scheduler.tasks[1]
+    with pytest.raises(ValueError):
+        scheduler.run()
+    waiter = scheduler.spawn(wait(failed))
+    scheduler.step()
+    scheduler.kill(waiter)
+    scheduler.run()
+    assert waiter.state == "killed"

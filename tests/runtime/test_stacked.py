@@ -101,8 +101,10 @@ def test_retval_closes_the_callee_and_answers_the_caller():
         finally:
             log.append("closed")
 
+    kept = callee()  # so that it is closed, and not just collected
+
     def caller():
-        yield retval((yield callee()) * 2)
+        yield retval((yield kept) * 2)
 
     [task] = run(stacked(caller()))
     assert (task.name, task.result, log) == ("caller", 22, ["closed"])

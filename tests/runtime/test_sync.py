@@ -125,3 +125,30 @@ def test_the_item_of_a_killed_getter_goes_to_the_next():
     scheduler.kill(1)
     scheduler.run()
     assert second.result == "a"
+
+
+def test_getters_and_putters_are_served_in_the_order_of_asking():
+    channel = Channel()
+    tasks = run(*(channel.get() for _ in "abc"), *map(channel.put, "abc"))
+    assert [task.result for task in tasks[:3]] == ["a", "b", "c"]
+    tasks = run(*map(channel.put, "abc"), *(channel.get() for _ in "abc"))
+    assert [task.result for task in tasks[3:]] == ["a", "b", "c"]
+
+
+def test_an_overfull_channel_lets_no_putter_in_until_there_is_room():
+    channel = Channel()
+    scheduler = scheduler_with(*map(channel.put, "abc"), channel.get())
+    scheduler.run(max_steps=4)
+    scheduler.kill(4)
+    assert channel.size == 2
+    run(channel.get())
+    assert (channel.size, scheduler.tasks[3].state) == (1, "blocked")
+
+
+def test_a_kill_does_not_release_a_lock_that_has_passed_to_another():
+    lock = Lock()
+    scheduler = scheduler_with(lock.acquire(), lock.acquire())
+    scheduler.run(max_steps=2)
+    lock.release()
+    scheduler.kill(1)
+    assert lock.owner.id == 2

@@ -107,3 +107,9 @@ def test_an_interrupt_stops_a_sleeping_run_and_leaves_it_usable():
     scheduler.kill(task)
     scheduler.run()
     assert task.state == "killed"
+
+
+def test_ticks_of_a_tenth_add_up_exactly():
+    scheduler = scheduler_with(idler(2), tick=0.1)
+    scheduler.run()
+    assert scheduler.now == 0.3

@@ -202,3 +202,25 @@ def test_gathering_one_generator_twice_leaves_no_child_running():
     twice = after(9, idler(0))
     task, now = ending(asker(gather(twice, twice)))
     assert (type(task.result), now) == (ValueError, 0)
+
+
+def test_closing_a_task_closes_the_coroutine_under_its_timeout():
+    inner = idler(5)
+    outer = asker(timeout(1, inner))
+    next(outer)
+    outer.close()
+    assert inner.gi_frame is None
+
+
+def test_a_bare_yield_under_a_timeout_does_not_reach_on_yield():
+    seen = []
+    run(timeout(9, (v for v in (None, 1))), on_yield=lambda _, v: seen.append(v))
+    assert seen == [1]
+
+
+def test_gathered_tasks_run_at_their_callers_priority():
+    scheduler = scheduler_with()
+    scheduler.spawn(gather(sleep(1)), priority=5)
+    scheduler.step()
+    assert scheduler.tasks[2].priority == 5
+    scheduler.run()
