@@ -29,9 +29,9 @@ def test_every_name_that_the_text_gives_exists(library):
         assert pkgutil.resolve_name(name)
 
 
-def test_the_first_column_of_the_table_holds_coros_names():
-    table = PROSE.split("| `coro` | asyncio | Trio |")[1].split("\n\n")[0]
-    names = re.findall(r"^\| `([\w.]+)`", table, re.M)
+def test_the_first_column_of_the_tables_holds_coros_names():
+    names = re.findall(r"^\| `([\w.]+)`.*\|.*\|.*\|$", PROSE, re.M)
+    names = [name for name in names if name != "coro"]
     assert len(names) >= 12
     for name in names:
         assert pkgutil.resolve_name(f"coro:{name}")

@@ -103,7 +103,7 @@ def diagnose(miss: Miss) -> str | None:
     if miss.case == "error":
         return "The error never reaches the caller. Clean up, but do not catch it."
     return (
-        "Ada was killed before she had the lock, and released it all the same. "
+        "Ada was killed inside `acquire`, so the lock was not hers to release. "
         "Acquire before the `try`, not inside it."
     )
 
