@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 from collections.abc import Callable, Generator
 from functools import wraps
-from inspect import GEN_CREATED, getgeneratorstate
+from inspect import CO_COROUTINE, CO_GENERATOR, GEN_CREATED, getgeneratorstate
+from types import FrameType
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 if TYPE_CHECKING:
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from coro.task import Task
 
 Steps = Generator[Any, Any, Any]
+RESUMABLE = CO_GENERATOR | CO_COROUTINE
 Arguments = ParamSpec("Arguments")
 
 
@@ -35,9 +38,16 @@ class Request:
     def _use(self) -> None:
         object.__setattr__(self, "_used", True)  # a subclass may be a frozen dataclass
 
+    def _was_forgotten(self, dropped_in: FrameType | None) -> bool:
+        if not vars(self) and type(self).__init__ is not object.__init__:
+            return False  # its __init__ raised, and that is error enough
+        if dropped_in is None or dropped_in.f_code.co_flags & RESUMABLE:
+            return True
+        # Plain code that calls these is driving a task by hand, and was yielded this.
+        return {"next", "send", "throw"}.isdisjoint(dropped_in.f_code.co_names)
+
     def __del__(self) -> None:
-        # With no attributes, its __init__ raised, and that is error enough.
-        if not self._used and (vars(self) or type(self).__init__ is object.__init__):
+        if not self._used and self._was_forgotten(sys._getframe().f_back):
             warnings.warn(
                 f"{self._name}() did nothing, since it never reached a scheduler. "
                 f"Did you forget `{self._word}` (or `await`) before it?",

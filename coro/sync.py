@@ -32,7 +32,8 @@ class Lock:
         if self.owner is None:
             raise RuntimeError(
                 f"Cannot release {self.label}, which nobody holds. Is there a "
-                "`yield from` (or `await`) before its acquire()?"
+                "`yield from` (or `await`) before its acquire()? Or did a task that "
+                "did not hold it release it?"
             )
         self.owner = None
         if self._waiting:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TextIO
 
 from coro.mistakes import is_syscall
+from coro.observe.lines import LineTracer
 from coro.observe.queues import splices
 from coro.observe.reprs import Reprs, error_line, format_traceback
 from coro.observe.stacks import Stacks
@@ -41,6 +42,7 @@ class Draft:
     value: str = "None"
     call: str = ""
     traceback: str = ""
+    escaped: str = ""
     lines: tuple[tuple[int, int], ...] = ()
     stack: Stack = Stack()
     printed: list[str] = field(default_factory=list)
@@ -90,6 +92,7 @@ class Builder:
         self.full = False  # past the limit, nothing more is kept
         self._reprs = Reprs()
         self.stacks = Stacks(self.show)
+        self.tracer = LineTracer(self.stacks)
         self._done: list[Step] = []
         self._initial_queue: list[int] = []
         self._last_queue: list[int] = []
@@ -125,12 +128,19 @@ class Builder:
         self.draft = Draft(task, time, time, way, shown)
         self.steps += 1
         self.stepping = True
-        self.stacks.start_lines()
+        self.tracer.start()
+
+    def stop_tracing(self) -> None:
+        """The task's own code has stopped running."""
+        self.draft.lines = self.tracer.stop()
+        if self.tracer.escaped is not None:
+            self.draft.escaped = self.show(self.tracer.escaped)
+            self.tracer.escaped = None
 
     def yielded(self, value: object) -> None:
         """The step came to a yield."""
         draft, value = self.draft, unwrap(value)
-        draft.lines = self.stacks.stop_lines()
+        self.stop_tracing()
         draft.value = self.show(value)
         if is_syscall(value):
             draft.stop, draft.call = (
@@ -141,7 +151,7 @@ class Builder:
     def ended(self, ending: BaseException, failed: bool) -> None:
         """The step came to the end of its task."""
         draft = self.draft
-        draft.lines = self.stacks.stop_lines()
+        self.stop_tracing()
         if isinstance(ending, StopIteration):
             draft.stop, draft.value = "return", self.show(ending.value)
         else:

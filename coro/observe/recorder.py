@@ -237,7 +237,7 @@ class Recorder:
 
     def _leave(self, watched: StandIn, state: TaskState, waits_for: str) -> None:
         builder, draft = self._builder, self._builder.draft
-        draft.lines = builder.stacks.stop_lines()
+        builder.stop_tracing()
         draft.end = self._now()
         draft.stack = builder.stacks.take(watched.inner, self._list_names[watched.id])
         builder.change(Change(watched.id, state, draft.end, waits_for))

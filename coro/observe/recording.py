@@ -86,7 +86,7 @@ class Recording:
             with redirect_stdout(Capture(self._builder)):
                 yield
         finally:
-            self._builder.stacks.stop_lines()
+            self._builder.tracer.stop()
             self._scheduler.observer = None
 
     def step(self) -> None:
@@ -95,7 +95,7 @@ class Recording:
         builder, task, self._running = self._builder, self._running, None
         assert task is not None
         draft = builder.draft
-        draft.lines = builder.stacks.stop_lines()
+        builder.stop_tracing()
         draft.end = self._scheduler.now
         draft.stack = builder.stacks.take(task.coroutine)
         draft.changes = self._changes()

@@ -92,7 +92,9 @@ class Reprs:
         public = [(key, item) for key, item in attributes if not key.startswith("_")]
         if is_syscall(value):
             return f"{name}({self._join((item for _, item in public), depth)})"
-        if depth < DEEPEST:
+        # The rest of a learner's Task is long, and goes stale as it runs.
+        is_task = any(isinstance(item, GeneratorType) for _, item in public)
+        if depth < DEEPEST or is_task:
             public = [(key, item) for key, item in public if key in ("id", "name")]
         shown = (f" {key}={self._show(item, depth - 1)}" for key, item in public[:4])
         return f"<{name}{''.join(shown) if depth > 0 else ''}>"

@@ -1,8 +1,6 @@
-"""Reading a task's generator stack, its source, and the lines that a step runs."""
+"""Reading a task's generator stack, with its source and locals."""
 
-import inspect
 import linecache
-import sys
 import sysconfig
 import textwrap
 from collections.abc import Callable
@@ -16,14 +14,12 @@ from coro.observe.trace import Frame, Source, Stack
 
 MOST_FRAMES = 12
 MOST_LOCALS = 40
-MOST_TRACED = 2_000  # events in one step, after which it runs at full speed again
 
-_RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE
 _RECORDER = "coro.observe.recorder"
 _LIBRARIES = "<frozen ", *map(sysconfig.get_path, ("stdlib", "purelib"))
 
 
-def _is_plumbing(frame: FrameType) -> bool:
+def is_plumbing(frame: FrameType) -> bool:
     """Whether this is the runtime's code or a library's, and not the program's."""
     package = frame.f_globals.get("__package__") or ""
     if package.split(".")[0] == "coro":
@@ -38,16 +34,13 @@ class Stacks:
         self.sources: list[Source] = []
         self._show = show
         self._indexes: dict[tuple[str, CodeType], int] = {}
-        self._trampolines: set[CodeType] = set()
-        self._lines: dict[tuple[int, int], None] = {}
-        self._events_left = 0
-        self._tracer: Any = self._trace
+        self.trampolines: set[CodeType] = set()
 
     def take(self, coroutine: Any, list_name: str | None = None) -> Stack:
         """Snapshot a stack. `list_name` names the list in a learner's trampoline."""
         frame = frame_of(coroutine)
         if frame is not None and list_name is not None:
-            self._trampolines.add(frame.f_code)
+            self.trampolines.add(frame.f_code)
             frames, depth = _walk_list(_trampoline_list(frame, list_name))
         else:
             frames, depth = _walk(coroutine)
@@ -61,9 +54,10 @@ class Stacks:
         if len(named) > MOST_LOCALS:
             shown.append(("…", f"{len(named) - MOST_LOCALS:,} more"))
         line = frame.f_lineno or frame.f_code.co_firstlineno
-        return Frame(self._source(frame), line, tuple(shown))
+        return Frame(self.source_of(frame), line, tuple(shown))
 
-    def _source(self, frame: FrameType) -> int:
+    def source_of(self, frame: FrameType) -> int:
+        """The index of the frame's source."""
         code = frame.f_code
         key = code.co_filename, code
         if key not in self._indexes:
@@ -76,33 +70,6 @@ class Stacks:
             self.sources.append(Source(code.co_name, first, shown))
         return self._indexes[key]
 
-    def start_lines(self) -> None:
-        """Note each line that generators run, unless a debugger is tracing already."""
-        self._lines = {}
-        self._events_left = MOST_TRACED
-        if sys.gettrace() is None:
-            sys.settrace(self._tracer)
-
-    def stop_lines(self) -> tuple[tuple[int, int], ...]:
-        """Stop, and give the (source, line) pairs in the order first run."""
-        if sys.gettrace() is self._tracer:
-            sys.settrace(None)
-        return tuple(self._lines)
-
-    def _trace(self, frame: FrameType, event: str, argument: object) -> Any:
-        self._events_left -= 1
-        if self._events_left < 0:
-            self.stop_lines()
-        elif event == "line":
-            self._lines[self._source(frame), frame.f_lineno] = None
-        elif event == "call":
-            code = frame.f_code
-            if not code.co_flags & _RESUMABLE or code.co_name == "<genexpr>":
-                return None
-            if _is_plumbing(frame) or code in self._trampolines:
-                return None
-        return self._tracer
-
 
 def _walk(coroutine: Any) -> tuple[list[FrameType], int]:
     """Follow `yield from`, `await`, `timeout` and `stacked` to the innermost frame."""
@@ -114,7 +81,7 @@ def _walk(coroutine: Any) -> tuple[list[FrameType], int]:
         if frame.f_code is timeouts.limit.__code__:
             coroutine = frame.f_locals["inner"]
             continue
-        if not _is_plumbing(frame):
+        if not is_plumbing(frame):
             frames.append(frame)
         awaited = "gi_yieldfrom" if isinstance(coroutine, GeneratorType) else "cr_await"
         coroutine = getattr(coroutine, awaited, None)

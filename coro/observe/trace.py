@@ -101,6 +101,7 @@ class Step:
     value: str
     call: str  # the name of the system call, such as "fork" or "GetPid"
     traceback: str  # only if the task failed in this step
+    escaped: str  # an exception that passed from a callee to its caller
     printed: str
     printed_after: str  # by a learner's scheduler, before the next step
     lines: tuple[tuple[int, int], ...]  # (source, line) in the order first run

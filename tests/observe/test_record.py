@@ -98,6 +98,31 @@ def test_a_step_holds_the_lines_it_ran_and_the_locals_of_that_moment():
     assert sys.gettrace() is None
 
 
+def test_the_rest_of_a_line_that_yielded_counts_as_run():
+    def task():
+        yield
+        me = yield getpid()
+        return me
+
+    trace = trace_of(task())
+    assert [[source_line(trace, *at) for at in s.lines] for s in trace.steps] == [
+        ["yield"],
+        ["me = yield getpid()"],
+        ["me = yield getpid()", "return me"],
+    ]
+
+
+def test_an_exception_that_a_caller_catches_leaves_a_mark():
+    def catcher():
+        try:
+            raise KeyError("its own")
+        except KeyError:
+            yield
+        yield from asker(failer(KeyError("jam")))
+
+    assert [s.escaped for s in trace_of(catcher()).steps] == ["", "KeyError('jam')"]
+
+
 def test_a_debugger_keeps_its_trace_function():
     def debugger(frame, event, argument):
         calls.append(frame.f_code.co_name)

@@ -13,6 +13,11 @@ class Account:
         self.balance, self._secret = 100, 1
 
 
+class SimpleTask:
+    def __init__(self):
+        self.id, self.coroutine, self.done = 2, idler(1), False
+
+
 class Broken:
     def __repr__(self):
         raise KeyError
@@ -40,6 +45,7 @@ def loop():
         (deque([1]), "deque([1])"),
         (loop(), "[[[[…]]]]"),
         (Account(), "<Account balance=100>"),
+        (SimpleTask(), "<SimpleTask id=2>"),
         (iter([]), "<list_iterator>"),
         (idler(1), "<generator idler>"),
         (Broken(), "<Broken: its repr raised KeyError>"),

@@ -133,6 +133,9 @@ def test_correct_code_and_bad_arguments_get_no_warning():
                 call("bad")
             with pytest.raises(TypeError):
                 call()
+        by_hand = (getpid() for _ in range(2))
+        next(by_hand)
+        by_hand.send(1)
         gc.collect()
     assert [str(each.message) for each in warned] == []
 
