@@ -77,7 +77,7 @@ def test_a_solved_copy_has_the_solution_in_each_exercise_cell():
 
 @pytest.mark.parametrize("command", [["start"], ["copy"], ["copy", "--solutions"]])
 def test_a_second_time_keeps_all_work_and_restores_what_is_missing(command, capsys):
-    main(["copy", "course"])
+    main([*command, "course"])
     fresh = Path("course", NAMES[0]).read_bytes()
     Path("course", NAMES[0]).unlink()
     mine = [Path("course", name) for name in (NAMES[2], "docs/glossary.md", "notes")]

@@ -68,13 +68,31 @@ def test_it_runs_each_lesson_says_so_and_keeps_output_as_text(site, capsys):
     assert two.select_one(".printed").text == "42"
 
 
+def test_a_cell_that_needs_an_answer_gets_the_solution_and_says_so(site, course):
+    stub = new_code_cell("class Countdown: ...", metadata={"tags": ["exercise"]})
+    check = 'from coro.course import check\ncheck("countdown", Countdown)'
+    cells = [new_markdown_cell("# 01 · Two"), stub, new_code_cell(check)]
+    cells.append(new_code_cell("list(Countdown(3))"))
+    nbformat.write(new_notebook(cells=cells), course / "notebooks/01_two.ipynb")
+    main(["export", str(site)])
+    shown = [
+        cell(recursive=False) for cell in soup(site / "01_two.html")(class_="cell")
+    ]
+    assert [[part.text.strip() for part in parts] for parts in shown] == [
+        ["Your turn", "class Countdown: ..."],
+        [check],
+        ["Run here with the solution", "list(Countdown(3))", "[3, 2, 1]"],
+    ]
+
+
 def test_links_lead_to_pages_and_the_index_quotes_each_question(site, no_kernel):
     main(["export", str(site)])
     links = [link["href"] for link in soup(site / "00_one.html").select("article a")]
     assert links == ["01_two.html#two-too", "docs/glossary.html"]
     assert soup(site / "01_two.html").select_one("h2#two-too")
     assert soup(site / "docs/glossary.html").article.a["href"] == "../00_one.html"
-    assert soup(site / "index.html").select_one(".question").text == "What is in it?"
+    question = soup(site / "index.html").select_one(".question")
+    assert question.text == "You have a list. What is in it?"
 
 
 def test_a_second_export_renews_its_pages_and_nothing_else(site, course, no_kernel):

@@ -104,7 +104,13 @@ def test_steppers_step_and_help_folds_open(site, page, name):
     results = [
         o for cell in lesson.cells for o in cell.get("outputs", ()) if "data" in o
     ]
-    recorded = [o for o in results if o.data["text/plain"].startswith("<Stepper")]
+    recorded = [
+        o
+        for o in results
+        if o.data["text/plain"].startswith(("Stepper:", "ManualStepper"))
+    ]
+    for fold in page.locator("details:has(.coro-stepper) > summary").all():
+        fold.click()
     steppers = page.locator(".coro-stepper").all()
     assert len(steppers) >= len(recorded)
     for stepper in steppers:

@@ -1,33 +1,52 @@
 """A notebook's cells as HTML."""
 
+import copy
+import re
 from collections.abc import Iterator
 from html import escape
 
 from nbconvert.filters import ansi2html, markdown2html
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from coro.course.catalog import lookup
 from coro.course.markup import prose
-from coro.course.notebooks import exercise_cells, names_in
+from coro.course.notebooks import exercise_cells
+
+
+def with_solutions(notebook: NotebookNode) -> NotebookNode:
+    """A copy that runs each solution after its check, for later cells to use."""
+    notebook = copy.deepcopy(notebook)
+    for name, stub in list(exercise_cells(notebook)):
+        cells = notebook.cells
+        following = range(cells.index(stub) + 1, len(cells))
+        check = next(index for index in following if cells[index].cell_type == "code")
+        cells[check].metadata.checks = name
+        solution = new_code_cell(lookup(name).code, metadata={"solves": name})
+        cells.insert(check + 1, solution)
+    return notebook
 
 
 def cells_as_html(notebook: NotebookNode) -> Iterator[str]:
-    """Each cell of a lesson that was run, with help after each exercise's check."""
-    exercises = {cell["id"]: name for name, cell in exercise_cells(notebook)}
-    exercise = ""
+    """Each cell of a lesson that went through `with_solutions` and was run."""
+    answers: set[str] = set()
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             yield markdown_as_html(cell.source)
-        elif cell.id in exercises:
-            exercise = exercises[cell.id]
+        elif "exercise" in cell.metadata.get("tags", ()):
             yield _cell(cell, label="Your turn")
-        elif exercise in names_in(cell, "check"):
-            yield _cell(cell) + _help(exercise)
-            exercise = ""
-        elif cell.cell_type == "code":
+        elif name := cell.metadata.get("checks"):
+            # Checking a bug shows its symptom, but checking a blank shows nothing.
+            yield _cell(cell, outputs=bool(lookup(name).stub))
+        elif name := cell.metadata.get("solves"):
+            answers.add(lookup(name).defines)
+            yield _help(name)
+        elif answers & set(re.findall(r"(?<![.\w])(\w+)\(", cell.source)):
+            yield _cell(cell, label="Run here with the solution")
+        else:
             yield _cell(cell)
 
 
@@ -39,10 +58,10 @@ def _code(source: str) -> str:
     return str(highlight(source, PythonLexer(), HtmlFormatter()))
 
 
-def _cell(cell: NotebookNode, label: str = "") -> str:
+def _cell(cell: NotebookNode, *, label: str = "", outputs: bool = True) -> str:
     heading = f'<div class="label">{label}</div>' if label else ""
-    outputs = "".join(map(_output, cell.outputs))
-    return f'<div class="cell">{heading}{_code(cell.source)}{outputs}</div>'
+    shown = "".join(map(_output, cell.outputs)) if outputs else ""
+    return f'<div class="cell">{heading}{_code(cell.source)}{shown}</div>'
 
 
 def _output(output: NotebookNode) -> str:
@@ -72,8 +91,8 @@ def _help(name: str) -> str:
     folds = [(f"Hint {n}", prose(hint)) for n, hint in enumerate(exercise.hints, 1)]
     folds.append(("Solution", _code(exercise.code) + prose(exercise.why)))
     return (
-        '<div class="help"><p>This page cannot run your answer. Work it out and '
-        "compare, or have it checked in JupyterLab with <code>coro start</code>.</p>"
+        '<div class="help"><p>This page cannot run your answer. Work it out, '
+        "then compare.</p>"
         + "".join(f"<details><summary>{a}</summary>{b}</details>" for a, b in folds)
         + "</div>"
     )

@@ -9,6 +9,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 
 from coro.course import material
 from coro.course.execute import execute
+from coro.course.site.cells import with_solutions
 from coro.course.site.pages import INDEX, address, render_site
 
 # Each page ends with a digest of itself, so one that was edited is no longer ours.
@@ -28,7 +29,7 @@ def export(folder: Path, report: Callable[[str], object] = print) -> None:
     for number, (name, notebook) in enumerate(lessons.items(), 1):
         report(f"[{number:2}/{len(lessons)}] Running {name}")
         try:
-            lessons[name] = execute(notebook)
+            lessons[name] = execute(with_solutions(notebook))
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raise ExportError(
                 f"{name} failed ({_cause(error)}), so nothing was written."

@@ -71,7 +71,7 @@ def _page(name: str, html: str) -> Page:
 
     number, _, title = soup.select(".prose h1")[0].get_text().rpartition(" · ")
     opening = " ".join(p.get_text() for p in soup.select(".prose")[0].select("p"))
-    question = re.search(r"(?:^|(?<=[.!]\s))(?:(?![.!]\s)[^?])+\?", opening)
+    question = re.match(r"[^?]*\?", opening)
     sections = [(str(h["id"]), h.get_text()) for h in soup.select(".prose h2")]
     return Page(
         address(name),
