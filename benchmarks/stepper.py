@@ -7,6 +7,9 @@ import statistics
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Locator
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -79,7 +82,25 @@ MEASURE = """async (output, [action, times]) => {
 }"""
 
 
-def measure() -> dict[str, list[float]]:
+class Timing(NamedTuple):
+    waits: list[float]  # from each click to its paint, in milliseconds
+    work: float  # the page's own CPU time for each, which other programs hardly affect
+
+
+def time_of(output: Locator, action: str, times: int) -> Timing:
+    tools = output.page.context.new_cdp_session(output.page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def seconds_worked() -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+    before = seconds_worked()
+    waits = output.evaluate(MEASURE, [action, times])
+    return Timing(waits, 1000 * (seconds_worked() - before) / times)
+
+
+def measure() -> dict[str, Timing]:
     with (
         tempfile.TemporaryDirectory() as scratch,
         chromium() as browser,
@@ -91,23 +112,24 @@ def measure() -> dict[str, list[float]]:
         stepper = notebook.output(1)
         stepper.locator(".stepper").scroll_into_view_if_needed()
         times = {
-            "Step": stepper.evaluate(MEASURE, ["step", 200]),
-            "A jump on the slider": stepper.evaluate(MEASURE, ["jump", 100]),
+            "Step": time_of(stepper, "step", 100),
+            "A jump on the slider": time_of(stepper, "jump", 100),
         }
         plot = notebook.output(2)
         plot.get_by_role("button", name="Redraw").scroll_into_view_if_needed()
-        return times | {"matplotlib redraw": plot.evaluate(MEASURE, ["redraw", 10])}
+        return times | {"matplotlib redraw": time_of(plot, "redraw", 10)}
 
 
 def main() -> None:
     times = measure()
-    redraw = statistics.median(times["matplotlib redraw"])
-    print("| 10,000 steps, 100 tasks | Median | 95th percentile | Of a redraw |")
-    print("|---|---|---|---|")
-    for name, each in times.items():
+    redraw = statistics.median(times["matplotlib redraw"].waits)
+    print("| 10,000 steps, 100 tasks | Median | 95th percentile | Of a redraw | CPU |")
+    print("|---|---|---|---|---|")
+    for name, (each, work) in times.items():
         median = statistics.median(each)
         slow = statistics.quantiles(each, n=20, method="inclusive")[-1]
-        print(f"| {name} | {median:.1f} ms | {slow:.1f} ms | {median / redraw:.3f} |")
+        figures = f"{median:.1f} ms | {slow:.1f} ms | {median / redraw:.3f}"
+        print(f"| {name} | {figures} | {work:.1f} ms |")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from importlib.resources import files
 from coro.views.payload import to_json
 
 RENDERER = files("coro.views") / "renderer"
-STYLE_SHEETS = ["shell.css", "panes.css", "history.css", "narrow.css"]
+# In this order, since a later rule overrides an earlier one.
+STYLE_SHEETS = "shell manual panes code tasks waiting history narrow".split()
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 EXPORT = re.compile(r"^export ", re.MULTILINE)
 
@@ -40,7 +41,7 @@ def widget_module(render: str) -> str:
     return f"{script('widget.js')}\nexport default {{ render: {render} }};\n"
 
 
-STYLE = "\n".join(map(read, STYLE_SHEETS))
+STYLE = "\n".join(read(f"{name}.css") for name in STYLE_SHEETS)
 RECORDED = script("recorded.js")
 
 

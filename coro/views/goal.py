@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, Literal
 
 from coro import Scheduler
-from coro.observe import Playthrough, Trace, explore
+from coro.observe import Exploration, Playthrough, Trace, explore, replay
 from coro.views.prose import Names, code, shorten
 
 Setup = Callable[[Scheduler], Any]
@@ -67,9 +67,8 @@ class Goal:
             return "reached", f"✓ Goal reached. {ending}"
         return "missed", f"{ending} That is not the goal: undo, and try another order."
 
-    def example(self, setup: Setup) -> tuple[Trace, str]:
+    def example(self, setup: Setup, found: Exploration) -> tuple[Trace, str]:
         """A schedule that meets the goal if one is found, and words to introduce it."""
-        found = explore(setup, SCHEDULES_IN_ORDER, STEPS_IN_A_SCHEDULE)
         if self.wanted == "deadlock":
             schedules = sorted(found.deadlocks, key=len)
         else:
@@ -93,6 +92,17 @@ class Goal:
         with closing(Playthrough(setup)) as play:
             shuffle(0, play)
             return play.trace, title
+
+
+def survey(setup: Setup) -> Exploration:
+    return explore(setup, SCHEDULES_IN_ORDER, STEPS_IN_A_SCHEDULE)
+
+
+def endings(setup: Setup, found: Exploration) -> list[Trace]:
+    """A run for each way of ending that was found."""
+    finished = [found.example(outcome) for outcome in found.outcomes]
+    kinds = finished, found.deadlocks, found.failures
+    return [replay(setup, schedules[0]) for schedules in kinds if schedules]
 
 
 def follow(schedule: list[int], play: Playthrough) -> None:

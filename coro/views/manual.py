@@ -10,7 +10,7 @@ import traitlets
 from coro.observe import Playthrough, Trace
 from coro.observe.trace import count
 from coro.views import bundle
-from coro.views.goal import Goal, Setup, Status
+from coro.views.goal import Goal, Setup, Status, endings, survey
 from coro.views.payload import payload, to_json
 from coro.views.portable import Portable, StaticForm
 from coro.views.prose import Names, parts
@@ -37,8 +37,12 @@ class ManualStepper(Portable, anywidget.AnyWidget):
     ) -> None:
         self._goal = Goal(goal)
         # The search comes first, since `setup` may reset globals that the tasks share.
-        self._example, self._example_title = self._goal.example(setup)
+        found = survey(setup)
+        self._example, self._example_title = self._goal.example(setup, found)
+        # Room for whichever way the reader goes, so that the panes stay where they are.
         self._room = shape_of(self._example)
+        for trace in endings(setup, found):
+            self._room |= shape_of(trace)
         self._play = Playthrough(setup)
         self._answers = 0
         super().__init__()

@@ -113,7 +113,8 @@ class Narrator:
         if after.depth > max(before.depth, 1):
             return f"went into {self._innermost(after)}"
         if 0 < after.depth < before.depth:
-            return f"came back from {self._innermost(before)}"
+            error = f" with the exception {code(step.escaped)}" if step.escaped else ""
+            return f"came back from {self._innermost(before)}{error}"
         return ""
 
     def _innermost(self, stack: Stack) -> str:

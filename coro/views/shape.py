@@ -6,11 +6,13 @@ The renderer sizes itself from this once, so that nothing moves from step to ste
 from collections import Counter
 from dataclasses import astuple, dataclass
 
-from coro.observe.trace import Stack, TaskState, Trace
-from coro.views.sentences import has_value, is_pipeline
+from coro.observe.trace import Resource, Stack, TaskState, Trace
+from coro.views.prose import Names, plain
+from coro.views.sentences import has_value, is_pipeline, waiting
 
 CARD_COLUMNS = 56  # how many characters fit across a task's card on a laptop
 ALARM_ROWS = 9
+SLOTS_IN_A_CHANNEL = 6  # as `renderer/waiting.js` draws
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Shape:
     blocked: int  # likewise
     locks: int
     channels: int
+    label: int  # the longest name of a task, in characters
+    wait: int  # the longest account of what a task waits for
+    resource: int  # the longest name and contents of a lock or a channel
     lanes: int
     output: int  # rows
 
@@ -42,6 +47,8 @@ def shape_of(trace: Trace) -> Shape:
     alarm = trace.outcome == "deadlock" or any(step.traceback for step in steps)
     crossing = any(has_value(step.sent) or has_value(step.value) for step in steps)
     most = fullest(trace)
+    names = Names(trace)
+    waits = (c for step in steps for c in step.changes if c.state == "blocked")
     resources = Counter({r.id: r.kind for s in steps for r in s.resources}.values())
     lanes = len(trace.tasks) > 1 or most["blocked"] or crossing
     return Shape(
@@ -55,9 +62,17 @@ def shape_of(trace: Trace) -> Shape:
         blocked=0 if is_pipeline(trace) else most["blocked"],
         locks=resources["lock"],
         channels=resources["channel"],
+        label=max(map(len, names.labels.values()), default=0),
+        wait=max((len(plain(waiting(c, names), "")) for c in waits), default=0),
+        resource=max((length(r) for s in steps for r in s.resources), default=0),
         lanes=len(trace.tasks) if lanes else 0,
         output=len(trace.output.splitlines()),
     )
+
+
+def length(resource: Resource) -> int:
+    slots = min(resource.capacity, SLOTS_IN_A_CHANNEL)
+    return len(resource.name) + slots * (max(map(len, resource.items), default=1) + 2)
 
 
 def fullest(trace: Trace) -> Counter[TaskState]:

@@ -197,6 +197,18 @@ def test_each_kind_of_call_goes_in_and_comes_back(program, callee):
     assert f"came back from `{callee}`" in story[2]
 
 
+def test_a_callee_that_raises_comes_back_with_its_exception():
+    def careful():
+        try:
+            yield from divider(0)
+        except ZeroDivisionError:
+            yield
+
+    assert told(careful())[2].startswith(
+        "`careful` came back from `divider` with the exception `ZeroDivisionError("
+    )
+
+
 def test_a_late_job_arrives():
     jobs = [Job("early", 4), Job("late", 1, arrival=2)]
     assert sum("`late` arrived." in s for s in told(simulate(jobs, Lifo()))) == 1

@@ -120,6 +120,7 @@ def test_it_fits_a_laptop_and_nothing_moves_as_it_steps(notebook, trace):
     assert len(set(layouts)) == 1
     room = notebook.page.evaluate(f"{PANEL}.content.node.clientHeight")
     assert view.root.evaluate("root => root.scrollHeight") <= room
+    assert view.root.evaluate("root => root.scrollHeight - root.clientHeight") == 0
 
 
 def test_it_follows_the_theme(notebook):
@@ -148,6 +149,20 @@ def test_be_the_scheduler_miss_undo_and_reach_the_goal(notebook):
     assert notebook.contents.cells[1].cell_type == "code"
     view.click("Reset")
     view.is_at(0)
+
+
+def test_a_manual_stepper_keeps_its_size_whichever_way_the_reader_goes(notebook):
+    view = show(notebook, "ManualStepper(dinner, 'deadlock')")
+    heights = {view.root.bounding_box()["height"]}
+    for schedule in ("Ada Ada Ada Bo Bo Bo", "Ada Bo Ada Bo"):
+        for step, name in enumerate(schedule.split(), 1):
+            view.click(f"Run {name}")
+            view.is_at(step)
+            heights.add(view.root.bounding_box()["height"])
+        verdict = view.host.get_by_role("alert").text_content()
+        view.click("Reset")
+    assert verdict == "✓ Goal reached. The tasks are in a deadlock."
+    assert max(heights) - min(heights) < 0.5
 
 
 def test_a_setup_that_does_not_repeat_itself_is_told_in_the_widget(notebook):

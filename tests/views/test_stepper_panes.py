@@ -107,6 +107,20 @@ def test_a_deadlock_is_announced_and_shows_who_waits_for_whom(notebook):
     expect(view(".locks .chip")).to_have_text(["Ada", "Bo"])
 
 
+def test_long_names_in_a_deadlock_are_all_in_view(notebook):
+    view = show(
+        notebook,
+        """\
+sticks = [Lock(f"chopstick {n}") for n in range(3)]
+diners = [philosopher(sticks[n - 1], sticks[n]) for n in range(3)]
+Stepper(trace_of(*diners, names=["Plato", "Laozi", "Hypatia"]), index=6)""",
+    )
+    view.root.scroll_into_view_if_needed()
+    expect(view(".strip li")).to_have_count(7)
+    for item in view(".strip li, .parked .chip").all():
+        expect(item).to_be_in_viewport(ratio=0.95)
+
+
 def test_a_failure_shows_its_traceback_at_its_step_only(notebook):
     view = show(notebook, "Stepper(trace_of(divider(0), speaker('a', 3)))")
     expect(view(".banner")).to_contain_text("ZeroDivisionError")

@@ -32,8 +32,10 @@ export function sentenceLine() {
   room.setAttribute("aria-hidden", true);
   return {
     node: el("div", "story", room, sentence),
-    reserve: (run) => room.replaceChildren(...prose(run.shape.longest, run), " and more"),
-    say: (run, index) => sentence.replaceChildren(...prose(run.moments[index].sentence, run)),
+    reserve: (run) =>
+      room.replaceChildren(...prose(run.shape.longest, run), " and more"),
+    say: (run, index) =>
+      sentence.replaceChildren(...prose(run.moments[index].sentence, run)),
   };
 }
 

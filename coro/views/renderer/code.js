@@ -3,7 +3,8 @@
 import { chip, el, pane, reveal, tint } from "./dom.js";
 import { latest } from "./run.js";
 
-const CHIPS_ON_A_LINE = 3;
+// In characters: the least width of the pane on a laptop, and what a chip adds to a name.
+const [NARROWEST, CHIP_PADDING] = [49, 3.5];
 
 function sourceRows(source) {
   if (!source.lines.length) {
@@ -13,7 +14,13 @@ function sourceRows(source) {
   return source.lines.map((tokens, offset) => {
     const words = tokens.map(([kind, text]) => (kind ? el("span", kind, text) : text));
     const number = el("span", "number", source.first + offset);
-    return el("div", "line", number, el("span", "text", ...words), el("span", "parked"));
+    return el(
+      "div",
+      "line",
+      number,
+      el("span", "text", ...words),
+      el("span", "parked"),
+    );
   });
 }
 
@@ -25,8 +32,14 @@ function crossingSide(name, [label, value]) {
 
 export function codePane(run) {
   const rows = run.sources.map(sourceRows);
-  const inOrder = [...rows.keys()].sort((a, b) => run.sources[a].first - run.sources[b].first);
-  const listing = el("div", "listing", ...inOrder.map((i) => el("div", "function", ...rows[i])));
+  const inOrder = [...rows.keys()].sort(
+    (a, b) => run.sources[a].first - run.sources[b].first,
+  );
+  const listing = el(
+    "div",
+    "listing",
+    ...inOrder.map((i) => el("div", "function", ...rows[i])),
+  );
   const scroller = el("div", "scroller", listing);
   const key = el("span", "key", el("i", "swatch ran"), "ran in this step");
   const node = pane("code", "Code", scroller, key);
@@ -67,7 +80,12 @@ export function codePane(run) {
     for (const [row, here] of parked) {
       mark(row, "occupied");
       if (run.tasks.size === 1) continue;
-      const named = here.length > CHIPS_ON_A_LINE ? here.slice(0, 1) : here;
+      let room =
+        Math.max(run.shape.columns + 11, NARROWEST) -
+        row.children[1].textContent.length;
+      const named = here.filter(
+        ({ label }, place) => (room -= label.length + CHIP_PADDING) >= 0 || !place,
+      );
       const more = here.length - named.length;
       row.lastChild.append(...named.map(chip), more ? `+${more}` : "");
     }
@@ -79,7 +97,9 @@ export function codePane(run) {
       row.lastChild.replaceChildren();
     }
     marked = [];
-    const ran = [...resumedAt(index, moment, running), ...moment.lines].map(rowOf).filter(Boolean);
+    const ran = [...resumedAt(index, moment, running), ...moment.lines]
+      .map(rowOf)
+      .filter(Boolean);
     for (const row of ran) mark(row, "ran");
     last = ran.at(-1);
     park(tasks, running);
@@ -89,10 +109,15 @@ export function codePane(run) {
     first = last?.parentNode;
     if (running) {
       const arrow = () => el("span", "arrow", "→");
-      const [wentIn, cameOut] = [crossingSide("in", moment.wentIn), crossingSide("out", moment.cameOut)];
+      const [wentIn, cameOut] = [
+        crossingSide("in", moment.wentIn),
+        crossingSide("out", moment.cameOut),
+      ];
       crossing.replaceChildren(wentIn, arrow(), chip(running), arrow(), cameOut);
     } else {
-      crossing.replaceChildren(el("span", "quiet", "Nothing has gone in or come out yet."));
+      crossing.replaceChildren(
+        el("span", "quiet", "Nothing has gone in or come out yet."),
+      );
     }
   }
 

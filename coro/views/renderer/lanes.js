@@ -38,7 +38,11 @@ export function lanesPane(run, go) {
 
   function stateSpans({ states }, end) {
     const spans = [];
-    for (let i = Math.max(0, countUntil(states, start) - 1); states[i]?.at <= end; i++) {
+    for (
+      let i = Math.max(0, countUntil(states, start) - 1);
+      states[i]?.at <= end;
+      i++
+    ) {
       const { at, state } = states[i];
       const from = Math.max(Math.floor(at), start);
       const to = Math.min(Math.floor(states[i + 1]?.at ?? end), end);

@@ -11,7 +11,11 @@ export function manualStepper(host, style, send) {
   const choices = new Map();
   const verdict = el("span", "words");
   verdict.setAttribute("role", "alert");
-  const silence = el("span", "silence", "No answer from the kernel yet. If it was restarted, run this cell again.");
+  const silence = el(
+    "span",
+    "silence",
+    "No answer from the kernel yet. If it was restarted, run this cell again.",
+  );
   const banner = el("div", "banner", verdict, silence);
   const reset = button("Reset", "", () => ask({ action: "reset" }));
   const undo = button("Undo", "", () => ask({ action: "undo" }));
@@ -21,12 +25,22 @@ export function manualStepper(host, style, send) {
   let panes = el("div");
 
   const nothing = () => {};
-  const keys = { ArrowLeft: () => undo.click(), ArrowUp: () => undo.click(), Home: () => reset.click() };
+  const keys = {
+    ArrowLeft: () => undo.click(),
+    ArrowUp: () => undo.click(),
+    Home: () => reset.click(),
+  };
   for (const key of ["ArrowRight", "ArrowDown", "End", " "]) keys[key] = nothing;
-  for (let place = 1; place <= 9; place++) keys[place] = () => [...choices.values()][place - 1]?.click();
+  for (let place = 1; place <= 9; place++)
+    keys[place] = () => [...choices.values()][place - 1]?.click();
   const root = shell(host, style, "Manual stepper: the keys 1 to 9 run a task", keys);
   root.classList.add("manual");
-  root.append(banner, el("div", "controls", reset, undo, picker, counter, clock), story.node, panes);
+  root.append(
+    banner,
+    el("div", "controls", reset, undo, picker, counter, clock),
+    story.node,
+    panes,
+  );
 
   function ask(request) {
     root.setAttribute("aria-busy", true);
@@ -42,7 +56,10 @@ export function manualStepper(host, style, send) {
     }
     for (const task of run.tasks.values()) {
       if (!choices.has(task.id)) {
-        choices.set(task.id, button("", "choice", () => ask({ action: "choose", task: task.id })));
+        choices.set(
+          task.id,
+          button("", "choice", () => ask({ action: "choose", task: task.id })),
+        );
         picker.append(choices.get(task.id));
       }
       const choice = choices.get(task.id);
@@ -53,7 +70,8 @@ export function manualStepper(host, style, send) {
   }
 
   return ({ payload, runnable, status, message }) => {
-    const run = new Run(payload);
+    // The buttons already show who is ready.
+    const run = new Run({ ...payload, shape: { ...payload.shape, ready: 0 } });
     root.setAttribute("aria-busy", false);
     banner.className = `banner ${status}`;
     verdict.replaceChildren(...prose(message, run));

@@ -42,7 +42,9 @@ export function outputPane(run, go) {
     const end = countUntil(line.pieces, index);
     const pieces = line.pieces.slice(Math.max(0, end - LINES_SHOWN), end);
     const shared = pieces.some(({ task }) => task !== line.task);
-    const words = pieces.map((piece) => stamp(el("span", shared && "piece", piece.text), piece));
+    const words = pieces.map((piece) =>
+      stamp(el("span", shared && "piece", piece.text), piece),
+    );
     const text = el("span", "text", end > pieces.length && "… ", ...words);
     const who = run.tasks.size > 1 && !shared && el("span", "who", line.task?.label);
     const fresh = pieces.at(-1).at === index;
@@ -53,7 +55,8 @@ export function outputPane(run, go) {
     const end = countUntil(lines, index);
     const start = Math.max(0, end - LINES_SHOWN);
     if (!end) note.textContent = "Nothing printed yet.";
-    else note.textContent = start ? `Go back for the ${figure(start)} before these.` : "";
+    else
+      note.textContent = start ? `Go back for the ${figure(start)} before these.` : "";
     // A line that an earlier step finished keeps its row, which spares its layout.
     const old = rows;
     rows = new Map();

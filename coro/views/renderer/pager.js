@@ -26,7 +26,8 @@ export function pager(run, onTurn) {
 
   function open(place) {
     const wanted = place - (place % size);
-    if (wanted !== first) [first, listed] = [wanted, tasks.slice(wanted, wanted + size)];
+    if (wanted !== first)
+      [first, listed] = [wanted, tasks.slice(wanted, wanted + size)];
     const last = first + listed.length;
     range.textContent = `${figure(first + 1)}–${figure(last)} of ${figure(tasks.length)}`;
     enable(earlier, first > 0);

@@ -35,8 +35,20 @@ export function recordedStepper(host, style, payload, index, onMove = () => {}) 
     End: () => go(run.length),
     " ": togglePlay,
   });
-  const controls = el("div", "controls", reset, back, step, play, slider, counter, clock);
-  root.append(...[problemBanner(run, go), controls, story.node, panes.node].filter(Boolean));
+  const controls = el(
+    "div",
+    "controls",
+    reset,
+    back,
+    step,
+    play,
+    slider,
+    counter,
+    clock,
+  );
+  root.append(
+    ...[problemBanner(run, go), controls, story.node, panes.node].filter(Boolean),
+  );
 
   function show(wanted) {
     index = wanted;

@@ -53,9 +53,20 @@ export class Run {
       this.addStates(moment.before, at - 0.5);
       this.addStates(moment.changes, at);
       this.tasks.get(moment.task)?.stacks.push({ at, stack: moment.stack });
-      for (const [id, kind, name, owner, items, size, capacity, closed] of moment.resources) {
+      for (const [
+        id,
+        kind,
+        name,
+        owner,
+        items,
+        size,
+        capacity,
+        closed,
+      ] of moment.resources) {
         if (!this.resources.has(id)) this.resources.set(id, []);
-        this.resources.get(id).push({ at, kind, name, owner, items, size, capacity, closed });
+        this.resources
+          .get(id)
+          .push({ at, kind, name, owner, items, size, capacity, closed });
       }
       spliceQueue(queue, moment);
       if (at % QUEUE_SNAPSHOT_EVERY === 0) this.snapshots.push([...queue]);
@@ -78,7 +89,16 @@ export class Run {
       const { state, waits } = entered;
       const ended = ENDED.includes(state);
       const [frames, depth] = ended ? [[], 0] : stack;
-      found.push({ task, at: entered.at, state, waits, frames, depth, ended, lastStep: at });
+      found.push({
+        task,
+        at: entered.at,
+        state,
+        waits,
+        frames,
+        depth,
+        ended,
+        lastStep: at,
+      });
     }
     return found;
   }
@@ -95,6 +115,11 @@ export class Run {
   // All that the panes need to draw one moment.
   at(index) {
     const moment = this.moments[index];
-    return { index, moment, running: this.tasks.get(moment.task), tasks: this.tasksAt(index) };
+    return {
+      index,
+      moment,
+      running: this.tasks.get(moment.task),
+      tasks: this.tasksAt(index),
+    };
   }
 }

@@ -7,8 +7,14 @@ function localsOf(locals, earlier) {
   const old = earlier && new Map(earlier);
   return locals.map(([name, value]) => {
     const changed = old && old.get(name) !== value;
-    const node = el(changed ? "mark" : "span", "local", el("span", "quiet", `${name} = `), value);
-    if (changed) node.title = old.has(name) ? `was ${old.get(name)}` : "new in this step";
+    const node = el(
+      changed ? "mark" : "span",
+      "local",
+      el("span", "quiet", `${name} = `),
+      value,
+    );
+    if (changed)
+      node.title = old.has(name) ? `was ${old.get(name)}` : "new in this step";
     return node;
   });
 }
@@ -18,14 +24,19 @@ function framesOf(run, { task, frames, depth }, earlier) {
   const rows = frames.map(([source, line, locals], level) => {
     const before = earlier && (earlier[level]?.[0] === source ? earlier[level][2] : []);
     const { name } = run.sources[source];
-    const named = (depth > 1 || name !== task.label.split(" #")[0]) && el("code", "", `${name}() `);
+    const named =
+      (depth > 1 || name !== task.label.split(" #")[0]) && el("code", "", `${name}() `);
     const place = el("span", "place quiet", level > 0 && "↳ ", named, `line ${line}`);
     const row = el("div", "frame", place, ...localsOf(locals, before));
     row.style.setProperty("--level", Math.min(level, 5));
     return row;
   });
   if (depth > frames.length) {
-    rows.splice(1, 0, el("div", "quiet", `… ${figure(depth - frames.length)} more generators`));
+    rows.splice(
+      1,
+      0,
+      el("div", "quiet", `… ${figure(depth - frames.length)} more generators`),
+    );
   }
   return rows;
 }
@@ -42,8 +53,16 @@ function cardContents(run, now, earlier) {
     status.append(` · ${how} `, el("code", "", value));
   }
   status.title = status.textContent;
-  const facts = [...task.facts, depth > 1 && `depth ${figure(depth)}`].filter(Boolean).join(" · ");
-  const heading = el("div", "heading", chip(task), status, el("span", "facts quiet", facts));
+  const facts = [...task.facts, depth > 1 && `depth ${figure(depth)}`]
+    .filter(Boolean)
+    .join(" · ");
+  const heading = el(
+    "div",
+    "heading",
+    chip(task),
+    status,
+    el("span", "facts quiet", facts),
+  );
   return [heading, ...framesOf(run, now, earlier)];
 }
 

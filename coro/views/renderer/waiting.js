@@ -6,62 +6,109 @@ import { latest } from "./run.js";
 const TASKS_IN_A_STRIP = 8;
 const SLOTS_IN_A_CHANNEL = 6;
 
-// `most` is the most that it ever holds, which sets its height once and for all.
-function strip(name, title, most, whenEmpty, itemsAt, draw, limit = TASKS_IN_A_STRIP) {
+// It is as tall as `most` unseen items of `characters` each, whatever it holds just now.
+function strip({
+  name,
+  title,
+  whenEmpty,
+  most,
+  characters,
+  limit = most,
+  itemsAt,
+  draw,
+}) {
   const list = el("ol", "items");
-  const node = el("section", `strip ${name}`, el("span", "title", title), list);
+  const blanks = Array.from({ length: Math.min(most, limit + 1) }, () => el("i"));
+  const body = el("div", "body", el("div", "blanks", ...blanks), list);
+  const node = el("section", `strip ${name}`, el("span", "title", title), body);
   node.setAttribute("aria-label", title);
-  node.style.setProperty("--most", most);
+  node.style.setProperty("--characters", characters);
+
   function show(now) {
     const items = itemsAt(now);
-    const shown = items.slice(0, limit);
+    const shown = items
+      .slice(0, limit)
+      .map((item, place) => el("li", "", ...draw(item, place)));
     const more = items.length - shown.length;
-    list.replaceChildren(...shown.map((item, place) => el("li", "", ...draw(item, place, now))));
+    list.replaceChildren(...shown);
     if (more) list.append(el("li", "quiet", `and ${figure(more)} more`));
     if (!items.length) list.append(el("li", "quiet", whenEmpty));
   }
-  return { node, show };
+
+  // Many systems hide their scroll bars, so the title says when there is more below.
+  const scroll = () =>
+    node.classList.toggle("more", list.scrollHeight > list.clientHeight + 4);
+  return { node, show, scroll };
 }
 
-function inState(tasks, wanted) {
-  return tasks.filter(({ state }) => state === wanted);
+function inState(wanted) {
+  return ({ tasks }) => tasks.filter(({ state }) => state === wanted);
 }
 
 function readyStrip(run) {
+  const ready = { name: "ready", most: run.shape.ready, limit: TASKS_IN_A_STRIP };
   if (run.queueKind === "unordered") {
-    const ready = ({ tasks }) => inState(tasks, "ready");
-    return strip("ready", "Ready", run.shape.ready, "none", ready, ({ task }) => [chip(task)]);
+    return strip({
+      ...ready,
+      title: "Ready",
+      whenEmpty: "none",
+      characters: run.shape.label + 4,
+      itemsAt: inState("ready"),
+      draw: ({ task }) => [chip(task)],
+    });
   }
-  const draw = (task, place) => [el("span", "quiet", place ? "then" : "next"), chip(task)];
-  const queue = ({ index }) => run.queueAt(index);
-  return strip("ready", "Ready queue", run.shape.ready, "empty", queue, draw);
+  return strip({
+    ...ready,
+    title: "Ready queue",
+    whenEmpty: "empty",
+    characters: run.shape.label + 9,
+    itemsAt: ({ index }) => run.queueAt(index),
+    draw: (task, place) => [el("span", "quiet", place ? "then" : "next"), chip(task)],
+  });
 }
 
 function blockedStrip(run) {
-  const blocked = ({ tasks }) => inState(tasks, "blocked");
-  const draw = ({ task, waits }) => [chip(task), el("span", "", ...prose(waits, run))];
-  return strip("blocked", "Blocked", run.shape.blocked, "none", blocked, draw);
+  return strip({
+    name: "blocked",
+    title: "Blocked",
+    whenEmpty: "none",
+    most: run.shape.blocked,
+    characters: run.shape.label + run.shape.wait + 4,
+    limit: TASKS_IN_A_STRIP,
+    itemsAt: inState("blocked"),
+    draw: ({ task, waits }) => [chip(task), el("span", "", ...prose(waits, run))],
+  });
 }
 
 function channelContents({ items, size, capacity, closed }) {
-  const slots = Array.from({ length: Math.min(capacity, SLOTS_IN_A_CHANNEL) }, (_, place) =>
-    el("code", "slot", place < size ? (items[place] ?? "…") : ""),
+  const slots = Array.from(
+    { length: Math.min(capacity, SLOTS_IN_A_CHANNEL) },
+    (_, place) => el("code", "slot", place < size ? (items[place] ?? "…") : ""),
   );
   const fullness = `${figure(size)} of ${figure(capacity)}${closed ? ", closed" : ""}`;
   return [el("span", "slots", ...slots), el("span", "quiet", fullness)];
 }
 
-function lockContents(run, { owner }) {
+function lockContents({ owner }, run) {
   if (owner === null) return [el("span", "quiet", "free")];
   const task = run.tasks.get(owner);
   return [el("span", "quiet", "held by"), task ? chip(task) : `task ${owner}`];
 }
 
-function resourceStrip(run, kind, title, most, contents) {
-  const histories = [...run.resources.values()].filter(([first]) => first.kind === kind);
-  const known = ({ index }) => histories.map((states) => latest(states, index)).filter(Boolean);
-  const draw = (resource) => [el("code", "", resource.name), ...contents(resource)];
-  return strip(`${kind}s`, title, most, "not used yet", known, draw, most);
+function resourceStrip(run, kind, title, contents) {
+  const histories = [...run.resources.values()].filter(
+    ([first]) => first.kind === kind,
+  );
+  return strip({
+    name: `${kind}s`,
+    title,
+    whenEmpty: "not used yet",
+    most: run.shape[`${kind}s`],
+    characters: run.shape.resource + (kind === "lock" ? run.shape.label + 11 : 15),
+    itemsAt: ({ index }) =>
+      histories.map((states) => latest(states, index)).filter(Boolean),
+    draw: (resource) => [el("code", "", resource.name), ...contents(resource, run)],
+  });
 }
 
 export function waitingStrips(run) {
@@ -69,7 +116,7 @@ export function waitingStrips(run) {
   return [
     ready && readyStrip(run),
     blocked && blockedStrip(run),
-    locks && resourceStrip(run, "lock", "Locks", locks, (lock) => lockContents(run, lock)),
-    channels && resourceStrip(run, "channel", "Channels", channels, channelContents),
+    locks && resourceStrip(run, "lock", "Locks", lockContents),
+    channels && resourceStrip(run, "channel", "Channels", channelContents),
   ].filter(Boolean);
 }

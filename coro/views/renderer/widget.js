@@ -14,12 +14,20 @@ export function renderRecorded({ model, el: output }) {
     model.save_changes();
   }
   const [style, payload] = [model.get("_style"), JSON.parse(model.get("_payload"))];
-  const show = recordedStepper(hostIn(output), style, payload, model.get("index"), tellKernel);
+  const show = recordedStepper(
+    hostIn(output),
+    style,
+    payload,
+    model.get("index"),
+    tellKernel,
+  );
   model.on("change:index", () => show(model.get("index")));
 }
 
 export function renderManual({ model, el: output }) {
-  const show = manualStepper(hostIn(output), model.get("_style"), (request) => model.send(request));
+  const show = manualStepper(hostIn(output), model.get("_style"), (request) =>
+    model.send(request),
+  );
   const update = () => show(JSON.parse(model.get("_position")));
   model.on("change:_position", update);
   update();
