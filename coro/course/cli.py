@@ -108,8 +108,7 @@ def open_lab(folder: Path, options: list[str]) -> None:
         [
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{first}",
-            # A `python3` kernel from anywhere else may not have `coro` installed.
-            f"--KernelSpecManager.kernel_dirs={sys.prefix}/share/jupyter/kernels",
+            "--ServerApp.kernel_spec_manager_class=coro.course.execute.OwnKernel",
             *options,
         ]
     )

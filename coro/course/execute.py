@@ -16,6 +16,14 @@ import coro
 CELL_TIMEOUT = 120  # seconds
 
 
+class OwnKernel(KernelSpecManager):
+    """Offers only the running Python, since another `python3` may lack the course."""
+
+    def _kernel_dirs_default(self) -> list[str]:
+        # With nowhere to look for kernels, Jupyter falls back on the running Python.
+        return []
+
+
 def execute(notebook: NotebookNode) -> NotebookNode:
     """A copy of `notebook` with fresh outputs, and the time at which each cell ran.
 
@@ -23,9 +31,7 @@ def execute(notebook: NotebookNode) -> NotebookNode:
     `raises-exception`.
     """
     notebook = copy.deepcopy(notebook)
-    # With nowhere to look for kernels, Jupyter falls back on the running Python.
-    kernels = KernelSpecManager(kernel_dirs=[])
-    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels)
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
     client = NotebookClient(
         notebook, manager, timeout=CELL_TIMEOUT, store_widget_state=False
     )

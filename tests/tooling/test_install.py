@@ -95,11 +95,11 @@ def test_a_fresh_install_opens_a_lesson_that_runs(source, browser, tmp_path, req
         notebook.run_all()
         stepper = notebook.page.locator(".coro-stepper").first
         sentence = stepper.locator(".sentence")
-        at_first = sentence.inner_text()
+        at_first = sentence.text_content()
         stepper.get_by_role("button", name="Step", exact=True).click()
-        expect(sentence).not_to_have_text(at_first, use_inner_text=True)
+        expect(sentence).not_to_have_text(at_first)
         stepper.get_by_role("button", name="Back", exact=True).click()
-        expect(sentence).to_have_text(at_first, use_inner_text=True)
+        expect(sentence).to_have_text(at_first)
         notebook.save()
 
     work = first.read_bytes()
