@@ -87,7 +87,18 @@ def test_python_sets_and_hears_the_index(notebook):
     run(notebook, "s.index = 5", cell=2)
     view.is_at(5)
     view.click("Back")
+    notebook.cell(2).locator(".cm-content").click()
     expect(run(notebook, "s.index", cell=2)).to_have_text("4")
+
+
+def test_a_linked_slider_follows_the_stepper(notebook):
+    view = show(
+        notebook,
+        "import ipywidgets as w\ns, bar = Stepper(ping_pong()), w.IntSlider()\n"
+        "w.link((s, 'index'), (bar, 'value'))\nw.VBox([s, bar])",
+    )
+    view.click("Step", "Step")
+    expect(notebook.output(1).locator(".widget-readout")).to_have_text("2")
 
 
 def test_two_steppers_are_independent(notebook):

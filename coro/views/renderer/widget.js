@@ -4,24 +4,33 @@ import { el } from "./dom.js";
 import { manualStepper } from "./manual.js";
 import { recordedStepper } from "./recorded.js";
 
+const PAUSE_MILLISECONDS = 200;
+
 function hostIn(output) {
   return output.appendChild(el("div", "coro-stepper"));
 }
 
 export function renderRecorded({ model, el: output }) {
-  function tellKernel(index) {
+  let [index, timer] = [model.get("index"), null];
+
+  function tellKernel() {
+    clearTimeout(timer);
     model.set("index", index);
     model.save_changes();
   }
+
+  // Each message makes JupyterLab redraw its kernel status twice, which takes longer
+  // than a step does. So the kernel hears when the reader pauses or moves on.
+  function moved(to) {
+    index = to;
+    clearTimeout(timer);
+    timer = setTimeout(tellKernel, PAUSE_MILLISECONDS);
+  }
+
   const [style, payload] = [model.get("_style"), JSON.parse(model.get("_payload"))];
-  const show = recordedStepper(
-    hostIn(output),
-    style,
-    payload,
-    model.get("index"),
-    tellKernel,
-  );
-  model.on("change:index", () => show(model.get("index")));
+  const show = recordedStepper(hostIn(output), style, payload, index, moved);
+  output.addEventListener("focusout", tellKernel);
+  model.on("change:index", () => show((index = model.get("index"))));
 }
 
 export function renderManual({ model, el: output }) {
