@@ -94,3 +94,13 @@ class SharesItsCount(OnARange):
 @wrong("countdown", "also needs `__iter__`")
 class ForgetsIter:
     __init__, __next__ = OnARange.__init__, OnARange.__next__
+
+
+@wrong("countdown", "`next` may come before `iter`")
+class SetsUpInIter(OnARange):
+    def __init__(self, start):
+        self.start = start
+
+    def __iter__(self):
+        self.numbers = iter(range(self.start, 0, -1))
+        return self

@@ -106,6 +106,12 @@ def indexes(items, size):
         yield list(items[start : start + size])
 
 
+@wrong("batches", "first batch comes again")
+def slices_the_iterable(items, size):
+    while batch := list(islice(items, size)):
+        yield batch
+
+
 @right("late_complaint")
 def mapped(first, last, render):
     if last < first:
@@ -135,3 +141,10 @@ def returns_the_inner_function(first, last, render):
 @wrong("late_complaint", "ends too soon")
 def leaves_out_the_last(first, last, render):
     return islice(mapped(first, last, render), last - first)
+
+
+@wrong("late_complaint", "That range is allowed")
+def refuses_a_single_page(first, last, render):
+    if first >= last:
+        raise ValueError
+    return mapped(first, last, render)

@@ -1,3 +1,4 @@
+from copy import copy
 from itertools import islice
 
 from answers import right, wrong
@@ -62,6 +63,37 @@ class CallsIterEachTime(OnIslice):
         return next(iter(self.items))
 
 
+@wrong("first_few", "`next` may come before `iter`")
+class SetsUpInIter(OnIslice):
+    def __init__(self, items, limit):
+        self.items, self.limit = items, limit
+
+    def __iter__(self):
+        self.values = islice(self.items, self.limit)
+        return self
+
+
+@wrong("first_few", "are values too")
+class TakesNoneForTheEnd(OnIslice):
+    def __next__(self):
+        value = next(self.values, None)
+        if value is None:
+            raise StopIteration
+        return value
+
+
+@wrong("first_few", "ends too soon")
+class OneTooFew(OnIslice):
+    def __init__(self, items, limit):
+        self.values = islice(items, max(limit - 1, 0))
+
+
+@wrong("first_few", "has to be raised")
+class ReturnsTheException(OnIslice):
+    def __next__(self):
+        return next(self.values, StopIteration)
+
+
 @right("vote_shares")
 def totals_as_it_goes(votes):
     seen, total = [], 0
@@ -88,6 +120,12 @@ def sums_the_original(votes):
 @wrong("vote_shares", "sliced or copied")
 def copies_by_slicing(votes):
     total = sum(votes[:])
+    return [100 * count / total for count in votes]
+
+
+@wrong("vote_shares", "copied or restarted")
+def copies_the_iterator(votes):
+    total = sum(copy(votes))
     return [100 * count / total for count in votes]
 
 
@@ -138,3 +176,9 @@ class NeverMoves(MovesOnLater):
 class LeavesOutTheKey(MovesOnLater):
     def __next__(self):
         return super().__next__()[1]
+
+
+@wrong("from_php", "`return`, not `yield`")
+class YieldsFromNext(MovesOnLater):
+    def __next__(self):
+        yield super().__next__()

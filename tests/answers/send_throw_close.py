@@ -118,6 +118,28 @@ def forgets_the_result(form, answers):
     resumes_in_one_place(form, answers)
 
 
+@wrong("fill_in", "`for` loop drops it")
+def loops_with_for(form, answers):
+    try:
+        for question in form:
+            reply(form, answers, question)
+    except StopIteration as stop:
+        return stop.value
+
+
+@wrong("fill_in", "the form's own errors")
+def takes_any_key_error_for_a_missing_answer(form, answers):
+    try:
+        question = next(form)
+        while True:
+            try:
+                question = form.send(answers[question])
+            except KeyError:
+                question = form.throw(KeyError(question))
+    except StopIteration as stop:
+        return stop.value
+
+
 def collect(batch, save, size):
     while True:
         batch.append((yield))

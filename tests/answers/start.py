@@ -34,3 +34,9 @@ def yields_at_the_end_if_it_washed(item, count):
     never_yields(item, count)
     if count:
         yield
+
+
+@wrong("take_turns", "Nothing is printed")
+def yields_in_place_of_printing(item, count):
+    for number in range(1, count + 1):
+        yield item, number

@@ -47,6 +47,8 @@ def diagnose(miss: Miss) -> str | None:
             return "`next(x)` calls `x.__next__()`, and your class has no such method."
         if not hasattr(miss.answer, "__iter__") or "non-iterator" in str(miss.error):
             return "An iterator also needs `__iter__`, and it must `return self`."
+        if isinstance(getattr(miss.error, "obj", None), miss.answer):
+            return "Set each attribute in `__init__`: `next` may come before `iter`."
         return None
     if hasattr(miss.actual, "gi_frame"):
         return "`__next__` hands back one value for each call: `return`, not `yield`."

@@ -130,7 +130,7 @@ def probe_batches(answer: Any, case: tuple[Any, int], log: Log) -> None:
     items, size = case
     stream = Stream(count(1), log) if items is None else None
     kept = drain(answer(stream or items, size), 3 if stream else 9, log, stream)
-    log.value("the batches, looked at afterwards,", kept)
+    log.value("the list of batches, looked at afterwards,", kept)
 
 
 def diagnose_batches(miss: Miss) -> str | None:
@@ -148,6 +148,8 @@ def diagnose_batches(miss: Miss) -> str | None:
         return "Each batch should be a list, whatever kind of iterable `items` is."
     if len(miss.actual) > miss.case[1]:
         return "That batch is too long. Yield at `size` items, and then start afresh."
+    if miss.index and miss.actual == miss.actual_all[0]:
+        return "The first batch comes again. Go through `items` with one iterator."
     return None
 
 
@@ -200,11 +202,19 @@ def probe_range(answer: Any, case: tuple[int, int], log: Log) -> None:
         log.event("the call raised `ValueError`")
         return
     log.event("the call returned")
-    log.value("the pages rendered by the call itself", rendered)
+    log.value("the list of pages rendered by the call itself", rendered)
     log.require(isinstance(pages, Iterator), "The call should return an iterator.")
     for call in range(1, last - first + 3):
         log.call(f"call {call} of `next`", next, pages, catch=StopIteration)
-        log.value(f"the pages rendered by the end of call {call}", rendered)
+        log.value(f"the list of pages rendered by the end of call {call}", rendered)
+
+
+def describe_range(miss: Miss) -> str | None:
+    if miss.index or miss.kind != "differs":
+        return None
+    if miss.case[0] > miss.case[1]:
+        return "The call should raise `ValueError`, but it returned."
+    return "The call should return an iterator, but it raised `ValueError`."
 
 
 def diagnose_range(miss: Miss) -> str | None:
@@ -249,6 +259,7 @@ LATE_COMPLAINT = Exercise(
         for first, last in [(1, 1), (2, 4), (5, 2), (1, 0)]
     },
     probe=probe_range,
+    describe=describe_range,
     diagnose=diagnose_range,
     hints=[
         "How much of a generator function's body does calling it run?",

@@ -1,12 +1,26 @@
 """Lesson 02, after `countdown`: laziness, exhaustion, and PHP's protocol."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
 
 RETURN_SELF = "An iterator is its own iterator: `__iter__` should `return self`."
+
+
+def diagnose_protocol(miss: Miss) -> str | None:
+    """The mistakes that any iterator class can make."""
+    if isinstance(getattr(miss.error, "obj", None), miss.answer):
+        return "Set each attribute in `__init__`: `next` may come before `iter`."
+    if inspect.isgenerator(miss.actual):
+        return "`__next__` hands back one value for each call: `return`, not `yield`."
+    if miss.how == "gives" and (
+        miss.actual is StopIteration or isinstance(miss.actual, StopIteration)
+    ):
+        return "You return `StopIteration` as a value. It has to be raised."
+    return None
 
 
 def probe_first_few(answer: Any, case: tuple[Any, int], log: Log) -> None:
@@ -29,6 +43,8 @@ def probe_first_few(answer: Any, case: tuple[Any, int], log: Log) -> None:
 
 
 def diagnose_first_few(miss: Miss) -> str | None:
+    if told := diagnose_protocol(miss):
+        return told
     if "is not an iterator" in str(miss.error):
         return "`items` may be only an iterable. Get its iterator with `iter(items)`."
     if miss.kind == "raised" and isinstance(miss.error, IndexError | TypeError):
@@ -47,6 +63,10 @@ def diagnose_first_few(miss: Miss) -> str | None:
         if miss.actual is None:
             return "Returning `None` hands out one more value. Raise `StopIteration`."
         return "It goes past the limit. Do you count each value, and stop at `limit`?"
+    if miss.actual is StopIteration:
+        if not miss.expected:
+            return "`0` and `None` are values too. Only `StopIteration` ends `items`."
+        return "It ends too soon. Do you count a value before you test the limit?"
     return None
 
 
@@ -90,9 +110,8 @@ FIRST_FEW = Exercise(
 )
 
 
-def probe_shares(answer: Any, case: tuple[list[int], bool], log: Log) -> None:
-    votes, once = case
-    result = answer(iter(votes) if once else votes)
+def probe_shares(answer: Any, votes: Callable[[], object], log: Log) -> None:
+    result = answer(votes())
     if isinstance(result, list):
         # Dividing first or multiplying first may differ in the last digit.
         result = [round(share, 9) for share in result]
@@ -104,6 +123,8 @@ def diagnose_shares(miss: Miss) -> str | None:
         return "The total is 0. Were the votes used up before `sum` saw them?"
     if isinstance(miss.error, TypeError | AttributeError):
         return "An iterator cannot be measured, sliced or copied. It has only `next`."
+    if miss.actual == [] and isinstance(miss.case(), map):
+        return "Not every iterator can be copied or restarted. Keep the values instead."
     if miss.actual == []:
         return (
             "The first pass uses the iterator up, and `iter` does not rewind it. Keep "
@@ -126,10 +147,12 @@ VOTE_SHARES = Exercise(
         return [100 * count / total for count in votes]
     """,
     cases={
-        "`shares([])`": ([], False),
-        "`shares([1, 3])`": ([1, 3], False),
-        "`shares(iter([1, 3]))`": ([1, 3], True),
-        "`shares(iter([7, 2, 2, 10]))`": ([7, 2, 2, 10], True),
+        "`shares([])`": lambda: [],
+        "`shares([1, 3])`": lambda: [1, 3],
+        "`shares(iter([1, 3]))`": lambda: iter([1, 3]),
+        '`shares(map(int, ["1", "3"]))`': lambda: map(int, ["1", "3"]),
+        "`shares(iter([7, 2, 2, 10]))`": lambda: iter([7, 2, 2, 10]),
+        "`shares(iter([]))`": lambda: iter([]),
     },
     probe=probe_shares,
     diagnose=diagnose_shares,
@@ -186,6 +209,8 @@ def probe_from_php(answer: Any, pairs: list[tuple[Any, Any]], log: Log) -> None:
 
 
 def diagnose_from_php(miss: Miss) -> str | None:
+    if told := diagnose_protocol(miss):
+        return told
     if miss.kind == "rule":
         return (
             "Keep to the order of `foreach`: `rewind` once, in `__init__`. Then, for "

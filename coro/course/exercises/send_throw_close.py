@@ -90,16 +90,40 @@ def form(
     return f"{answered} answered"
 
 
-def probe_fill_in(
-    answer: Any, case: tuple[list[str], list[str], dict[str, Any]], log: Log
-) -> None:
+def failing_form(error: type[Exception]) -> Generator[str, Any, None]:
+    """Has no use for the answer that it gets."""
+    raise error((yield "dish?"))
+
+
+def probe_fill_in(answer: Any, case: Any, log: Log) -> None:
+    if isinstance(case, type):
+        try:
+            result = answer(failing_form(case), {"dish?": "pizza"})
+        except (KeyError, ValueError) as error:
+            log.event(f"`fill_in` raised `{error!r}`")
+        else:
+            log.event(f"`fill_in` returned `{result!r}`")
+        return
     required, optional, answers = case
     questions = form(required, optional, log)
     log.call("`fill_in`", answer, questions, answers, catch=KeyError)
 
 
+def describe_fill_in(miss: Miss) -> str | None:
+    if isinstance(miss.case, type) and miss.kind == "differs":
+        return (
+            f"The form's `{miss.case('pizza')!r}` should come out, but {miss.actual}."
+        )
+    return None
+
+
 def diagnose_fill_in(miss: Miss) -> str | None:
     expected, actual = str(miss.expected), str(miss.actual)
+    if isinstance(miss.case, type):
+        return (
+            "Your `except` also catches the form's own errors. Catch only "
+            "`StopIteration`, and test for an answer with `question in answers`."
+        )
     if "just-started" in str(miss.error):
         return "Prime the form first. Until then it has not asked a question."
     if isinstance(miss.error, StopIteration):
@@ -125,6 +149,11 @@ def diagnose_fill_in(miss: Miss) -> str | None:
     if miss.expected is KeyError:
         return "The form let that `KeyError` out, so `fill_in` should let it out too."
     if miss.what == "`fill_in`" and miss.how == "gives":
+        if miss.actual is None and miss.case == ([], [], {}):
+            return (
+                "The form returned in its very first step, and the result was lost. A "
+                "`for` loop drops it: prime with `next`, and catch `StopIteration`."
+            )
         return "The form's result is the `.value` of its `StopIteration`. Return that."
     return None
 
@@ -159,8 +188,11 @@ FILL_IN = Exercise(
             [],
             {"tip?": 0, "note?": None},
         ),
+        "a form that fails with `ValueError` when it is answered": ValueError,
+        "a form that fails with a `KeyError` of its own when it is answered": KeyError,
     },
     probe=probe_fill_in,
+    describe=describe_fill_in,
     diagnose=diagnose_fill_in,
     hints=[
         "Prime the form to get its first question. Where do later ones come from?",

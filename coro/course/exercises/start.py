@@ -21,11 +21,21 @@ def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
             break
 
 
+def describe(miss: Miss) -> str | None:
+    if miss.kind != "differs" or GAVE_UP not in miss.expected:
+        return None
+    before = miss.expected_all[miss.index - 1]
+    expected = miss.expected.replace(GAVE_UP, "should have given up its turn")
+    return f"After {before}, {expected}, but {miss.actual}."
+
+
 def diagnose(miss: Miss) -> str | None:
     if not inspect.isgeneratorfunction(miss.answer):
         return "Without a `yield`, `wash` is an ordinary function and cannot pause."
     expected, actual = str(miss.expected), str(miss.actual)
     if GAVE_UP in actual:
+        if all(GAVE_UP in event for event in miss.actual_all):
+            return "Nothing is printed. Keep the `print`, and put `yield` after it."
         if miss.index == 0:
             return "It pauses before it has washed anything. Put `yield` after `print`."
         return "It pauses once too often. Keep one `yield`, inside the loop."
@@ -54,6 +64,7 @@ TAKE_TURNS = Exercise(
     },
     prints=True,
     probe=probe,
+    describe=describe,
     diagnose=diagnose,
     hints=[
         "A task gives up its turn each time it reaches `yield`. How often is that now?",

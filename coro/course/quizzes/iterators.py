@@ -5,19 +5,19 @@ from coro.course.authoring import Choice, Quiz
 SECOND_LOOP = Quiz(
     "second_loop",
     program="""
-    dishes = iter(["soup", "rice", "tea"])
+    orders = iter(["soup", "rice", "tea"])
 
-    for dish in dishes:
+    for dish in orders:
         print("first:", dish)
         break
 
-    for dish in dishes:
+    for dish in orders:
         print("second:", dish)
     """,
     choices=[
         Choice(
             "first: soup\nsecond: soup\nsecond: rice\nsecond: tea",
-            "A list would give the second loop a new iterator. But `dishes` is an "
+            "A list would give the second loop a new iterator. But `orders` is an "
             "iterator already: `iter` gives it back as it is, position and all.",
         ),
         Choice(
