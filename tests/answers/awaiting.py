@@ -1,5 +1,6 @@
 import asyncio
 
+import coro
 from answers import right, wrong
 
 
@@ -117,3 +118,18 @@ async def awaits_the_losers(*coroutines):
         task.cancel()
         await task
     return winner.result()
+
+
+@wrong("fastest", "Use asyncio's")
+async def forks_on_coro(*coroutines):
+    return await coro.wait(await coro.fork(coroutines[0]))
+
+
+@wrong("slow_downloads", "Use asyncio's")
+async def gathers_on_coro(download, names):
+    return await coro.gather(*[download(name) for name in names])
+
+
+@wrong("slow_downloads", "one by one")
+async def gathers_a_list(download, names):
+    return await asyncio.gather([download(name) for name in names])

@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import suppress
 
 import coro
@@ -148,6 +149,20 @@ async def retries_everything(*arguments):
 @wrong("fetch_patiently", "You caught `Cancelled`")
 async def retries_a_kill(*arguments):
     return await last_attempt_apart(*arguments, catch=[*PASSING, coro.Cancelled])
+
+
+@wrong("fetch_patiently", "asyncio's calls do not work")
+async def sleeps_on_asyncio(fetch, url, seconds, attempts):
+    for attempt in range(attempts - 1):
+        with suppress(*PASSING):
+            return await coro.timeout(seconds, fetch(url))
+        await asyncio.sleep(2**attempt)
+    return await coro.timeout(seconds, fetch(url))
+
+
+@wrong("fetch_patiently", "no `await` of its own")
+async def awaits_before_the_timeout(fetch, url, seconds, attempts):
+    return await coro.timeout(seconds, await fetch(url))
 
 
 @wrong("fetch_patiently", "doubling each time")

@@ -64,6 +64,15 @@ def forgets_the_yield(job, longest):
         yield
 
 
+@wrong("back_off", "with brackets")
+def never_calls_finished(job, longest):
+    asked = 1
+    while not job.finished:
+        yield coro.sleep(min(2 ** (asked - 1), longest))
+        asked += 1
+    return asked
+
+
 @right("metronome")
 def by_a_running_deadline(period, times, work, clock):
     deadline = clock.now
@@ -111,6 +120,14 @@ def counts_from_the_last_beat(period, times, work, clock):
     for _ in range(times):
         yield coro.sleep(max(0, deadline - clock.now))
         deadline = clock.now + period
+        yield from work()
+
+
+@wrong("metronome", "Only the scheduler may wait that way")
+def hogs_the_clock(period, times, work, clock):
+    start = clock.now
+    for beat in range(times):
+        clock.wait_until(start + beat * period)
         yield from work()
 
 
@@ -172,3 +189,14 @@ class LeavesTheDeadOnTop(Rebuilding):
 
     def pop_due(self, now):
         return [task for task in super().pop_due(now) if task is not None]
+
+
+@wrong("timers", "the same ticket")
+class ReusesTickets(Rebuilding):
+    def add(self, deadline, task):
+        ticket = len(self.heap)
+        heappush(self.heap, (deadline, next(self.tickets), ticket, task))
+        return ticket
+
+    def cancel(self, ticket):
+        self.heap = sorted(entry for entry in self.heap if entry[2] != ticket)

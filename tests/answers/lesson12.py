@@ -29,6 +29,16 @@ def expects_cancelled(task):
         return "failed", error
 
 
+@wrong("settle", "Its waiter gets `TaskKilled`")
+def expects_cancelled_and_catches_the_rest(task):
+    try:
+        return "done", (yield coro.wait(task))
+    except coro.Cancelled:
+        return "killed", None
+    except Exception as error:
+        return "failed", error
+
+
 @wrong("settle", "Let it pass")
 def swallows_its_own_kill(task):
     try:
@@ -92,6 +102,15 @@ def leaves_the_work_behind(spinner, work):
         yield from stop(task)
 
 
+@wrong("with_spinner", "generators already")
+def calls_its_arguments(spinner, work):
+    task = yield coro.fork(spinner())
+    try:
+        return (yield from work())
+    finally:
+        yield from stop(task)
+
+
 def catching(errors):
     def keep_trying(attempt, tries):
         for _ in range(tries):
@@ -111,10 +130,34 @@ wrong("keep_trying", "still deserves another")(
 wrong("keep_trying", "must be tried again")(catching(TimeoutError))
 
 
+@right("keep_trying")
+def gives_up_without_a_pause(attempt, tries):
+    for number in range(tries):
+        if number:
+            yield coro.sleep(1)
+        with suppress(ConnectionError, TimeoutError):
+            return (yield from coro.timeout(2, attempt()))
+    raise ConnectionError("gave up")
+
+
 @wrong("keep_trying", "hides the kill")
 def returns_when_killed(attempt, tries):
     with suppress(coro.Cancelled):
         return (yield from catching(OSError)(attempt, tries))
+
+
+@right("first_of")
+def by_raising_the_result(*coroutines):
+    class Won(Exception):
+        pass
+
+    def run(coroutine):
+        raise Won((yield from coroutine))
+
+    try:
+        yield from coro.gather(*map(run, coroutines))
+    except Won as won:
+        return won.args[0]
 
 
 @right("first_of")
@@ -167,3 +210,21 @@ def polls_and_leaves(*coroutines):
     for task in tasks:
         yield coro.kill(task)
     return ended[0].result
+
+
+@wrong("first_of", "Do not poll")
+def polls_and_tidies_up(*coroutines):
+    tasks = []
+    for coroutine in coroutines:
+        tasks.append((yield coro.fork(coroutine)))
+    try:
+        while not (ended := [task for task in tasks if task.ended]):
+            yield coro.sleep(0.25)
+            yield
+    finally:
+        for task in tasks:
+            yield coro.kill(task)
+        for task in tasks:
+            with suppress(Exception):
+                yield coro.wait(task)
+    return (yield coro.wait(ended[0]))

@@ -177,3 +177,19 @@ def whole_tasks_only(steps):
 @wrong("interleavings", "without `permutations`")
 def sifts_permutations(steps):
     yield from set(permutations(task for task in steps for _ in range(steps[task])))
+
+
+@wrong("interleavings", "Yield a copy")
+def reuses_one_list(steps):
+    schedule = []
+
+    def extend():
+        if len(schedule) == sum(steps.values()):
+            yield schedule
+        for task in steps:
+            if schedule.count(task) < steps[task]:
+                schedule.append(task)
+                yield from extend()
+                schedule.pop()
+
+    yield from extend()

@@ -6,6 +6,7 @@ import pytest
 from lesson_code import run_lesson
 
 import coro
+from coro.course import lookup
 from coro.observe import record
 
 
@@ -65,6 +66,49 @@ def test_the_timelines_show_what_the_text_says(lesson):
 def test_only_the_readers_timeout_leaves_an_orphan(lesson):
     assert lesson.orphan_trace.steps[-1].end == 61
     assert lesson.tidy_trace.steps[-1].end == 3
+
+
+def solution(name):
+    names = {"coro": coro}
+    exec(lookup(name).code, names)
+    return names[name]
+
+
+def steps_at_which_a_kill_leaves_a_task(helper):
+    """Kill the caller after each number of steps, and see who outlives it."""
+
+    def nap(seconds):
+        try:
+            yield coro.sleep(seconds)
+        finally:
+            yield coro.sleep(1)
+
+    found = {}
+    for steps in range(1, 20):
+        scheduler = simulated()
+        caller = scheduler.spawn(helper(nap(60), nap(3)))
+        for _ in range(steps):
+            scheduler.step()
+        time = scheduler.now
+        scheduler.kill(caller)
+        while not caller.ended:
+            scheduler.step()
+        if scheduler.tasks:
+            found[steps] = time
+        scheduler.run()
+    return found
+
+
+def test_with_spinner_has_only_the_gaps_that_its_explanation_names():
+    gaps = steps_at_which_a_kill_leaves_a_task(solution("with_spinner"))
+    at_the_fork = [steps for steps, time in gaps.items() if time == 0]
+    assert at_the_fork == [1, 2]  # the spinner takes step 2
+    assert {time for time in gaps.values() if time} == {4}  # the work is over
+
+
+def test_gather_has_no_such_gap():
+    assert not steps_at_which_a_kill_leaves_a_task(coro.gather)
+    assert not steps_at_which_a_kill_leaves_a_task(solution("first_of"))
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -2,8 +2,17 @@
 
 import inspect
 import time
+from types import CodeType
 
 from coro.course.authoring import Miss
+
+
+def names_in(answer: object) -> set[str]:
+    """The globals and attributes that a function, or one inside it, mentions."""
+    code = getattr(answer, "__code__", answer)
+    if not isinstance(code, CodeType):
+        return set()
+    return set(code.co_names).union(*map(names_in, code.co_consts))
 
 
 def slip(miss: Miss) -> str | None:

@@ -74,6 +74,8 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if isinstance(miss.error, TypeError) and "coroutines" in str(miss.error):
         return "`asyncio.wait` takes tasks. Make them with `asyncio.create_task`."
+    if "bad yield" in str(miss.error):
+        return "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
     if miss.kind != "differs":
         return None
     if isinstance(miss.actual, asyncio.Future):

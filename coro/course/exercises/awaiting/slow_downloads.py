@@ -51,6 +51,10 @@ def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if miss.kind == "rule":
         return "That is a promise of a result. `await` it to get the result itself."
+    if "bad yield" in str(miss.error):
+        return "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
+    if "unhashable type: 'list'" in str(miss.error):
+        return "`asyncio.gather` takes its coroutines one by one: `gather(*downloads)`."
     if miss.kind != "differs":
         return None
     if "at once" in miss.what:

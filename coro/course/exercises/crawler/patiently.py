@@ -56,6 +56,8 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if "timeout() needs" in str(miss.error):
+        return "Give `timeout` the coroutine `fetch(url)`, with no `await` of its own."
     if slip := rules.common_slip(miss):
         return slip
     if isinstance(miss.error, ValueError | RuntimeError):

@@ -4,6 +4,7 @@ from typing import Any
 
 from coro import Deadlock, Scheduler, TickClock
 from coro.course.authoring import Log, Miss
+from coro.course.exercises.slips import names_in
 from coro.course.website import Page, Website
 
 Pages = dict[str, Page]
@@ -88,6 +89,8 @@ def describe(miss: Miss) -> str | None:
 
 def common_slip(miss: Miss) -> str | None:
     """The mistakes that any stage can meet."""
+    if miss.kind == "raised" and "asyncio" in names_in(miss.answer):
+        return "This runs on `coro`, where asyncio's calls do not work. Use `coro`'s."
     if any("never awaited" in text or "did nothing" in text for text in miss.warnings):
         return "A call has no `await` before it, so it never ran."
     if isinstance(miss.error, TypeError) and "coroutine" in str(miss.error):

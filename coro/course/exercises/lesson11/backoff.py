@@ -23,16 +23,16 @@ class WatchedJob:
 
     def __init__(self, length: float, clock: coro.TickClock, log: Log) -> None:
         self._length, self._clock, self._log = length, clock, log
-        self._asked: list[float] = []
+        self.asked: list[float] = []
 
     def finished(self) -> bool:
         now = self._clock.now
         self._log.require(
-            now not in self._asked,
+            now not in self.asked,
             f"The job was asked twice at {now:g} s, with no sleep in between.",
         )
-        self._asked.append(now)
-        self._log.value(f"the time of question {len(self._asked)}", now)
+        self.asked.append(now)
+        self._log.value(f"the time of question {len(self.asked)}", now)
         return now >= self._length
 
 
@@ -40,8 +40,10 @@ def probe(answer: Any, case: tuple[float, float], log: Log) -> None:
     length, longest = case
     clock = coro.TickClock(tick=0)
     scheduler = coro.Scheduler(clock=clock)
-    task = scheduler.spawn(answer(WatchedJob(length, clock, log), longest))
+    job = WatchedJob(length, clock, log)
+    task = scheduler.spawn(answer(job, longest))
     scheduler.run()
+    log.require(bool(job.asked), "The job was never asked.")
     log.value("the time at which it returns", clock.now)
     log.value("the result", task.result)
 
@@ -49,6 +51,8 @@ def probe(answer: Any, case: tuple[float, float], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
+    if miss.kind == "rule" and miss.index == 0:
+        return "`finished` is a method. Call it, with brackets: `job.finished()`."
     if miss.kind == "rule":
         return "Ask once, then sleep. A bare `yield` lets no time pass on this clock."
     if miss.kind != "differs":

@@ -22,6 +22,20 @@ class Beats(NamedTuple):
     start: float = 0
 
 
+class TaskClock:
+    """The scheduler's clock as a task may use it: to tell the time, and no more."""
+
+    def __init__(self, clock: coro.TickClock, log: Log) -> None:
+        self._clock, self._log = clock, log
+
+    @property
+    def now(self) -> float:
+        return self._clock.now
+
+    def wait_until(self, moment: float) -> None:
+        self._log.require(False, "`clock.wait_until` in a task stalls every task.")
+
+
 def probe(answer: Any, case: Beats, log: Log) -> None:
     clock = coro.TickClock(tick=0)
     clock.wait_until(case.start)
@@ -33,12 +47,14 @@ def probe(answer: Any, case: Beats, log: Log) -> None:
         yield coro.sleep(length)
 
     scheduler = coro.Scheduler(clock=clock)
-    scheduler.spawn(answer(case.period, len(case.lengths), work, clock))
+    scheduler.spawn(answer(case.period, len(case.lengths), work, TaskClock(clock, log)))
     scheduler.run()
     log.value("the time at which it returns", clock.now)
 
 
 def diagnose(miss: Miss) -> str | None:
+    if miss.kind == "rule":
+        return "Only the scheduler may wait that way. A task yields `coro.sleep`."
     if advice := slip(miss):
         return advice
     if isinstance(miss.error, ValueError) and "0 or more" in str(miss.error):

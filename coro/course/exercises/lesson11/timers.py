@@ -96,7 +96,10 @@ def diagnose(miss: Miss) -> str | None:
     if cancels and len(miss.actual) > len(miss.expected):
         return "A cancelled timer still rang."
     if cancels:
-        return "`cancel` withdraws one timer, not every timer of that task or deadline."
+        return (
+            "`cancel` withdraws one timer, not every timer of that task or deadline. "
+            "So no two timers may ever get the same ticket."
+        )
     return "Every timer with a deadline of `now` or earlier is due, and only once."
 
 
@@ -123,6 +126,10 @@ CASES: dict[str, Script] = {
     "`a` at 4, cancelled, then `a` at 4 again and `b` at 4": [
         *[*adds(a=4), ("cancel", 0)],
         *[*adds(a=4, b=4), ("pop", 4)],
+    ],
+    "`a` at 1 and `b` at 5; once `a` has rung, `c` at 3, then `c` cancelled": [
+        *[*adds(a=1, b=5), ("pop", 1)],
+        *[*adds(c=3), ("cancel", 2), ("pop", 9)],
     ],
     "`a` to `g` at 1, 5, 2, 6, 7, 3 and 4, then `a` cancelled": [
         *adds(a=1, b=5, c=2, d=6, e=7, f=3, g=4),

@@ -9,16 +9,18 @@ from coro.course.exercises.slips import slip
 
 CODE = """
 def first_of(*coroutines):
-    class Won(Exception):
-        pass
+    results = []
 
     def run(coroutine):
-        raise Won((yield from coroutine))
+        results.append((yield from coroutine))
+        raise coro.Cancelled
 
     try:
         yield from coro.gather(*[run(coroutine) for coroutine in coroutines])
-    except Won as won:
-        return won.args[0]
+    except coro.TaskKilled:
+        if not results:  # it is the first coroutine's own error
+            raise
+    return results[0]
 """
 
 
@@ -43,6 +45,8 @@ def diagnose(miss: Miss) -> str | None:
         return "Waiting for a task that was killed raises `TaskKilled`."
     if kill_at is not None:
         return "A kill of the caller must reach them all, and then travel on."
+    if first.seconds % 1:  # only polling gets whole seconds right and these wrong
+        return "The winner was noticed late. Do not poll: let it stop the others."
     if "`first_of`" not in expected and "`first_of`" in str(miss.actual):
         return "`first_of` ended too soon. The losers must have cleaned up first."
     if isinstance(first.gives, type):
@@ -78,8 +82,8 @@ FIRST_OF = Exercise(
             [Work(5, "A"), Work(6, "B")],
             1,
         ),
-        "`a` and `b`, which take 0.93 and 0.37 s": (
-            [Work(0.93, "A"), Work(0.37, "B")],
+        "`a` and `b`, which take 0.93 and 0.3719 s": (
+            [Work(0.93, "A"), Work(0.3719, "B")],
             None,
         ),
     },
@@ -88,12 +92,17 @@ FIRST_OF = Exercise(
     hints=[
         "`coro.gather` already stops the others, waits for their clean-up and passes "
         "on a kill. But what makes it stop early?",
-        "Wrap each coroutine in a generator that turns its result into an exception "
-        "of your own, and gather the wrappers.",
+        "It stops when one of its tasks fails or is killed. So wrap each coroutine in "
+        "a generator that keeps the result and then raises, and gather the wrappers.",
+        "A wrapper that raises `coro.Cancelled` ends as killed. `gather` then raises "
+        "`coro.TaskKilled`, as `wait` would.",
     ],
     why="""
-    `gather` stops at the first exception, so the winner raises one, with its result
-    inside. `gather` kills the losers, waits while they clean up and raises `Won`, and
-    `first_of` unpacks it. A real error or a kill is no `Won`, so it travels on.
+    `gather` stops at the first task that does not return, so the winner keeps its
+    result and cancels itself. `gather` kills the losers, waits while they clean up and
+    raises `TaskKilled`. A real error, or a kill of the caller, travels on.
+
+    An exception of your own would stop `gather` too. But it counts as a failure, so if
+    the caller were killed before it heard, `run` would raise it.
     """,
 )

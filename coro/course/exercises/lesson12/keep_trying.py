@@ -26,7 +26,9 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
         number = next(numbers)
         return story.work(f"attempt {number + 1}", plans[number % len(plans)])
 
-    story.tell("keep_trying", answer(attempt, len(plans)), kill_at)
+    # An answer that gives up may pause after its last attempt, or not.
+    gives_up = kill_at is None and plans[-1] in (BROKEN, SLOW)
+    story.tell("keep_trying", answer(attempt, len(plans)), kill_at, timed=not gives_up)
 
 
 def diagnose(miss: Miss) -> str | None:

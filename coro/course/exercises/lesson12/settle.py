@@ -5,7 +5,7 @@ from typing import Any
 import coro
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson12.story import Steps, Story, Work
-from coro.course.exercises.slips import slip
+from coro.course.exercises.slips import names_in, slip
 
 CODE = """
 def settle(task):
@@ -22,7 +22,7 @@ def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
     plan, victim = case
     story = Story(log)
     scheduler = story.scheduler
-    task = scheduler.spawn(story.work("download", plan))
+    task = scheduler.spawn(story.work("download", plan), name="download")
 
     def killer() -> Steps:
         yield coro.sleep(1)
@@ -36,13 +36,16 @@ def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
+    if isinstance(miss.error, NameError | AttributeError | TypeError):
+        return None
     plan, victim = miss.case
     if victim == "caller":
         return (
             "That `Cancelled` was meant for the task that runs `settle`. Let it pass: "
             "catch no more than `Exception`."
         )
-    if victim == "task" and "'failed'" in str(miss.actual):
+    expects_cancelled = "Cancelled" in names_in(miss.answer)
+    if victim == "task" and "'failed'" in str(miss.actual) and not expects_cancelled:
         return "`TaskKilled` is an `Exception` too, and the first clause to fit wins."
     if victim == "task":
         return "`Cancelled` is raised in the victim. Its waiter gets `TaskKilled`."

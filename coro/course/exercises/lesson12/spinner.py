@@ -31,6 +31,8 @@ def probe(answer: Any, case: tuple[Work, Work, float | None], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
+    if "'generator' object is not callable" in str(miss.error):
+        return "`spinner` and `work` are generators already. Do not call them."
     if miss.kind == "raised":
         return None
     _, work, kill_at = miss.case
@@ -79,7 +81,10 @@ WITH_SPINNER = Exercise(
     why="""
     The fork and the `finally` are a pair, like opening and closing a file. However the
     work ends, the spinner is killed, and the wait holds the caller back until it has
-    cleaned up. Only then does the result or the exception travel on. So whoever calls
-    `with_spinner` never needs to know that a second task existed.
+    cleaned up. Only then does the result or the exception travel on.
+
+    A kill outside the work is another matter. At the `fork` it leaves the spinner an
+    orphan, and inside the `finally` it cuts the wait short. To close those gaps too,
+    build on `coro.gather`, as the solution of `first_of` does.
     """,
 )

@@ -45,8 +45,13 @@ class Story:
         self.note(f"`{name}` finished")
         return plan.gives
 
-    def tell(self, name: str, call: Steps, kill_at: float | None = None) -> None:
-        """Run `call`, the answer, and log all that happens."""
+    def tell(
+        self, name: str, call: Steps, kill_at: float | None = None, timed: bool = True
+    ) -> None:
+        """Run `call`, the answer, and log all that happens.
+
+        Unless `timed`, the log leaves out the time at which the answer ends.
+        """
 
         def caller() -> Steps:
             try:
@@ -66,5 +71,5 @@ class Story:
         self.scheduler.run()
         # Right answers differ in the order of what happens within one instant, but not
         # in whether it comes before they end.
-        for time, _, _, what in sorted(self._events):
-            self.log.event(f"{what} at {time:g} s")
+        for time, over, _, what in sorted(self._events):
+            self.log.event(what if over and not timed else f"{what} at {time:g} s")

@@ -26,8 +26,14 @@ def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
         "This one is to be done without `permutations`, which makes far more orders "
         "than there are schedules.",
     )
-    found = [list(schedule) for schedule in islice(answer(dict(steps)), MOST)]
-    for schedule in found:
+    kept = [(each, list(each)) for each in islice(answer(dict(steps)), MOST)]
+    found = [copy for _, copy in kept]
+    for original, schedule in kept:
+        log.require(
+            not isinstance(original, list) or original == schedule,
+            f"The list `{schedule[:20]}` was changed after it had been yielded, which "
+            "spoils it for a caller that keeps it. Yield a copy.",
+        )
         log.require(
             Counter(schedule) == +Counter(steps),
             f"`{schedule[:20]}` does not give each task its number of steps.",
