@@ -193,7 +193,7 @@ class Notebook:
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.goto(url)
-        page.wait_for_function(f"window.{PANEL}?.content?.model?.cells")
+        page.wait_for_function(f"window.jupyterapp && {PANEL}?.content?.model?.cells")
         page.evaluate("jupyterapp.restored")
         self.wait_for_kernel()
         page.locator("#jupyterlab-splash").wait_for(state="detached")
