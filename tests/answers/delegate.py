@@ -92,3 +92,21 @@ def drops_what_throw_gives(inner):
 @wrong("delegate", "Do without it")
 def cheats(inner):
     return (yield from inner)
+
+
+@wrong("delegate", "Only `StopIteration` is a result")
+def takes_any_error_for_the_end(inner):
+    try:
+        value = next(inner)
+        while True:
+            try:
+                sent = yield value
+            except BaseException as error:
+                value = inner.throw(error)
+                continue
+            try:
+                value = inner.send(sent)
+            except Exception as stop:
+                return getattr(stop, "value", None)
+    except StopIteration as stop:
+        return stop.value

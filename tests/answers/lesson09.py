@@ -153,15 +153,15 @@ def clears_the_result_too(generator):
     return bouncing(generator, keeps_result=False, clears=True)
 
 
-def guarded(generator, too_deep, refuse):
+def guarded(generator, too_deep, refuse, catches=BaseException, drops=()):
     """A trampoline that calls `refuse()` in place of a callee that is too deep."""
     stack, value, error, calls = [generator], None, None, 0
     while stack:
         try:
             yielded = resume(stack[-1], value, error)
-        except BaseException as raised:
+        except catches as raised:
             stack.pop()
-            error = raised
+            error = None if isinstance(raised, drops) else raised
             continue
         value = error = None
         if isinstance(yielded, GeneratorType):
@@ -206,3 +206,61 @@ def raises_it_itself(generator, limit):
         raise RecursionError
 
     return guarded(generator, lambda depth, calls: depth >= limit, refuse)
+
+
+def at_the_limit(generator, limit, **slips):
+    return guarded(generator, lambda depth, _: depth >= limit, failing_callee, **slips)
+
+
+@wrong("limited_stack", "A callee's own exception")
+def drops_what_a_callee_raises(generator, limit):
+    return at_the_limit(generator, limit, drops=LookupError)
+
+
+@wrong("limited_stack", "A callee's own exception")
+def passes_on_only_the_refusal(generator, limit):
+    return at_the_limit(generator, limit, catches=RecursionError)
+
+
+@wrong("limited_stack", "down the whole stack")
+def passes_on_exception_only(generator, limit):
+    return at_the_limit(generator, limit, catches=Exception)
+
+
+@wrong("limited_stack", "return the first generator's result")
+def has_no_result(generator, limit):
+    yield from at_the_limit(generator, limit)
+
+
+@wrong("limited_stack", "thrown in again")
+def never_clears_the_error(generator, limit):
+    stack, value, error = [generator], None, None
+    while stack:
+        yielded, value = resume(stack[-1], value, error), None
+        if isinstance(yielded, GeneratorType) and len(stack) == limit:
+            error = RecursionError()
+        elif isinstance(yielded, GeneratorType):
+            stack.append(yielded)
+        elif type(yielded).__name__ == "retval":
+            stack.pop()
+            value = yielded.value
+        else:
+            value = yield yielded
+    return value
+
+
+@right("limited_stack")
+def a_trampoline_for_each_level(generator, limit):
+    value = error = None
+    while type(yielded := resume(generator, value, error)).__name__ != "retval":
+        value = error = None
+        try:
+            if not isinstance(yielded, GeneratorType):
+                value = yield yielded
+            elif limit == 1:
+                raise RecursionError
+            else:
+                value = yield from a_trampoline_for_each_level(yielded, limit - 1)
+        except BaseException as raised:
+            error = raised
+    return yielded.value

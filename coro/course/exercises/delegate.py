@@ -38,7 +38,10 @@ class Halt(BaseException):
 def worker(yields: int, log: Log) -> Generator[int, Any, str]:
     for turn in range(1, yields + 1):
         try:
-            log.value("what `inner` receives at its yield", (yield 10 * turn))
+            sent = yield 10 * turn
+            log.value("what `inner` receives at its yield", sent)
+            if sent == "fail":
+                raise ValueError(sent)
         except (KeyError, Halt) as error:
             log.event(f"`inner` caught the `{type(error).__name__}`")
         except GeneratorExit:
@@ -63,7 +66,7 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
         elif isinstance(move, type):
             log.step(f"`throw({move.__name__}())`", outer.throw, move(), catch=move)
         else:
-            log.step(f"`send({move!r})`", outer.send, move)
+            log.step(f"`send({move!r})`", outer.send, move, catch=ValueError)
     log.value("the state of `inner`", inspect.getgeneratorstate(inner))
 
 
@@ -76,6 +79,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if GeneratorExit in moves:
         return "On `GeneratorExit`, call `inner.close()` and let the exception go on."
+    if "fail" in moves:
+        return "Only `StopIteration` is a result. Let `inner`'s other errors go out."
     if "receives" in miss.what and miss.kind == "differs":
         if miss.how == "is" and miss.actual is None:
             return (
@@ -102,6 +107,7 @@ DELEGATE = Exercise(
         "sending `'x'`, then `0`": (2, ["x", 0]),
         "throwing an error that `inner` catches": (3, ["x", KeyError, "y"]),
         "throwing an error that `inner` does not catch": (1, [ValueError]),
+        "sending `'fail'`, at which `inner` raises an error": (2, ["fail"]),
         "throwing an error that `inner` catches, then returns": (1, [KeyError]),
         "closing it half way": (2, [GeneratorExit]),
         "two throws in a row": (4, [KeyError, KeyError, None, 7]),

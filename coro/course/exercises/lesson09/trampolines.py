@@ -2,13 +2,22 @@
 
 import inspect
 from types import GeneratorType
-from typing import Any
+from typing import Any, NamedTuple
 
 from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson09.model import resume, retval
 
-Plan = list[Any]  # "ask" yields to the scheduler; a list calls a callee with that plan
+# "ask" yields to the scheduler; "fail" raises; a list calls a callee with that plan.
+Plan = list[Any]
+ERRORS = (RecursionError, KeyError)
+
+
+class Trial(NamedTuple):
+    limit: int
+    plan: Plan
+    catcher: int = 0  # the level that catches errors
+    outside: str = ""  # "throw" or "close", after the first step
 
 
 def drive(outer: Any, log: Log, throw: bool = False) -> None:
@@ -17,20 +26,23 @@ def drive(outer: Any, log: Log, throw: bool = False) -> None:
         inspect.isgenerator(outer),
         "A trampoline is a generator: it yields what is meant for the scheduler.",
     )
-    log.step("the first step", next, outer, catch=RecursionError)
+    log.step("the first step", next, outer, catch=ERRORS)
     if throw:
         log.step("`throw(KeyError())`", outer.throw, KeyError(), catch=KeyError)
     for answer in range(1, 20):
         if inspect.getgeneratorstate(outer) != "GEN_CLOSED":
-            log.step(f"`send({answer})`", outer.send, answer, catch=RecursionError)
+            log.step(f"`send({answer})`", outer.send, answer, catch=ERRORS)
 
 
 def follow(plan: Plan, depth: int, log: Log, catcher: int = 0) -> Steps:
     """Do as the plan says. The generator at depth `catcher` catches errors."""
     who = f"level {depth}"
     log.event(f"{who} started")
-    catches = (RecursionError, KeyError) if depth == catcher else ()
+    catches = ERRORS if depth == catcher else ()
     for move in plan:
+        if move == "fail":
+            log.event(f"{who} raised a `KeyError`")
+            raise KeyError(who)
         try:
             if move == "ask":
                 log.value(f"the answer sent to {who}", (yield "request"))
@@ -123,23 +135,53 @@ BOUNCE = Exercise(
 )
 
 
-def probe_limited(answer: Any, case: tuple[int, Plan, int, bool], log: Log) -> None:
-    limit, plan, catcher, throw = case
-    drive(answer(follow(plan, 1, log, catcher), limit), log, throw)
+def probe_limited(answer: Any, case: Trial, log: Log) -> None:
+    if case.outside == "close":
+        probe_close(answer, case.limit, log)
+    else:
+        first = follow(case.plan, 1, log, case.catcher)
+        drive(answer(first, case.limit), log, case.outside == "throw")
+
+
+def probe_close(answer: Any, limit: int, log: Log) -> None:
+    cleaned: list[int] = []
+
+    def hold(depth: int) -> Steps:
+        try:
+            yield levels[depth] if depth < limit else None
+        finally:
+            cleaned.append(depth)
+
+    # The list keeps them alive, so none cleans up merely because it was dropped.
+    levels = [hold(depth) for depth in range(1, limit + 1)]
+    outer = answer(levels[0], limit)
+    next(outer)
+    outer.close()
+    log.value("the order in which the levels clean up", list(cleaned))
 
 
 def diagnose_limited(miss: Miss) -> str | None:
-    limit, _, _, throw = miss.case
+    case = miss.case
     expected, actual = str(miss.expected), str(miss.actual)
-    if actual.endswith(f"level {limit + 1} started"):
+    if case.outside == "close":
+        return (
+            "`close()` raises `GeneratorExit`, which must go down the whole stack from "
+            "the top. It is a `BaseException`, and not an `Exception`."
+        )
+    if actual.endswith(f"level {case.limit + 1} started"):
         return "The stack grew past the limit. The first generator counts too."
     if expected.endswith("started") and miss.kind == "differs":
         return (
             "You refused a call that fits. The stack may hold `limit` generators at "
             "once, however many calls have come and gone."
         )
-    if throw:
+    if case.outside == "throw":
         return "An exception from outside must still reach the top generator."
+    if "`KeyError`" in expected or miss.expected is KeyError:
+        return (
+            "A callee's own exception must not be lost, nor skip a caller. Pop the "
+            "callee and throw it into the generator below; with none left, raise it."
+        )
     if "caught" in expected or miss.expected is RecursionError:
         if miss.how == "raises":
             return (
@@ -147,6 +189,10 @@ def diagnose_limited(miss: Miss) -> str | None:
                 "`except`. Do not raise it: have it thrown into the caller."
             )
         return "The caller must hear of the refusal, as an error at its own `yield`."
+    if "caught" in actual:
+        return "The same error was thrown in again. Clear it once it has been caught."
+    if miss.how == "returns" and miss.actual is None:
+        return "When the stack is empty, return the first generator's result."
     return diagnose_bounce(miss)
 
 
@@ -182,14 +228,19 @@ LIMITED_STACK = Exercise(
     """,
     given={"GeneratorType": GeneratorType, "resume": resume, "retval": retval},
     cases={
-        "`limit=1`, and no call": (1, ["ask"], 0, False),
-        "`limit=1`, and a call": (1, [[]], 0, False),
-        "`limit=2`, and a call": (2, [["ask"]], 0, False),
-        "`limit=1`, and a caller that catches the error": (1, [[], "ask"], 1, False),
-        "`limit=2`, and three calls in a row": (2, [[], ["ask"], []], 0, False),
-        "`limit=3`; level 3 calls and catches": (3, [[[[], "ask"]]], 3, False),
-        "`limit=3`; level 3 calls, level 1 catches": (3, [[[[]]], ["ask"]], 1, False),
-        "`limit=2`, and a throw that the callee catches": (2, [["ask"]], 2, True),
+        "`limit=1`, and no call": Trial(1, ["ask"]),
+        "`limit=1`, and a call": Trial(1, [[]]),
+        "`limit=2`, and a call": Trial(2, [["ask"]]),
+        "`limit=1`, and a caller that catches the error": Trial(1, [[], "ask"], 1),
+        "`limit=2`, and three calls in a row": Trial(2, [[], ["ask"], []]),
+        "`limit=2`; level 2 raises, level 1 catches": Trial(2, [["fail"], ["ask"]], 1),
+        "`limit=3`; level 3 raises, nobody catches": Trial(3, [[["ask", "fail"]]]),
+        "`limit=3`; level 3 calls and catches": Trial(3, [[[[], "ask"]]], 3),
+        "`limit=3`; level 3 calls, level 1 catches": Trial(3, [[[[]]], ["ask"]], 1),
+        "`limit=2`, and a throw that the callee catches": Trial(
+            2, [["ask"]], 2, "throw"
+        ),
+        "`limit=3`, and a close while three deep": Trial(3, [], outside="close"),
     },
     probe=probe_limited,
     diagnose=diagnose_limited,
