@@ -1,3 +1,4 @@
+import coro
 from answers import right, wrong
 from coro.course.exercises.lesson08.model import Fork, SysCall, Wait
 
@@ -170,3 +171,30 @@ class Spawns(WithCoroutine):
     def handle(self, task, scheduler):
         task.coroutine.close()
         scheduler.spawn(self.coroutine)
+
+
+@wrong("exec_call", "in the ready queue twice")
+class QueuesItself(WithCoroutine):
+    def handle(self, task, scheduler):
+        task.coroutine.close()
+        task.coroutine = self.coroutine
+        scheduler.ready.append(task)
+
+
+@wrong("fork_join", "Use your own")
+def uses_the_calls_of_coro(coroutines):
+    children = []
+    for coroutine in coroutines:
+        children.append((yield coro.fork(coroutine)))
+    results = []
+    for child in children:
+        results.append((yield coro.wait(child)))
+    return results
+
+
+@wrong("fork_join", "only asks")
+def does_not_yield_the_fork(coroutines):
+    results = []
+    for child in [Fork(coroutine) for coroutine in coroutines]:
+        results.append((yield Wait(child)))
+    return results

@@ -159,3 +159,24 @@ class ResetsForANewcomer(Buggy):
 @wrong("weighted", "too short")
 class CountsFromOne(Buggy):
     used = 1
+
+
+@wrong("express_lane", "must return a number")
+class LeavesLenBlank(Least):
+    def key(self, task):
+        return task.priority <= 0
+
+    def __len__(self): ...
+
+
+@wrong("ageing", "counted in pushes")
+class AgesByPushes(Least):
+    pushes = 0
+
+    def push(self, task):
+        self.pushes += 1
+        task.pushed = self.pushes
+        self.tasks.append(task)
+
+    def key(self, task):
+        return task.pushed - task.priority

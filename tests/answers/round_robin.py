@@ -79,3 +79,11 @@ def takes_none_for_the_end(generators):
 @wrong("round_robin", "makes it a generator")
 def yields_itself(generators):
     yield from zip_longest(*generators)
+
+
+@wrong("round_robin", "generators, not tasks")
+def takes_them_for_tasks(generators):
+    while generators:
+        for generator in generators:
+            generator.step()
+        generators = [generator for generator in generators if not generator.done]

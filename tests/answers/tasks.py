@@ -198,3 +198,25 @@ class KeepsTheValue(LeavesSendingToTask):
         yielded = super().step()
         self.send_value = kept
         return yielded
+
+
+@wrong("finish", "with brackets")
+def never_calls_step(task):
+    while not task.done:
+        task.step  # noqa: B018
+    return task.result
+
+
+@wrong("finish", "takes no brackets")
+def calls_done(task):
+    while not task.done():
+        task.step()
+    return task.result
+
+
+@wrong("interview", "takes no argument")
+def passes_the_answer_to_step(task, answers):
+    question = task.step()
+    while not task.done:
+        question = task.step(answers.get(question))
+    return task.result

@@ -64,6 +64,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if isinstance(miss.error, StopIteration):
         return "`next` raises `StopIteration` when a generator ends. Catch it."
+    if "'generator' object has no attribute" in str(miss.error):
+        return "These are generators, not tasks. Step one with `next(generator)`."
     if miss.kind == "endless":
         return "Does a generator that has ended ever leave your list?"
     if miss.kind == "missing":

@@ -210,6 +210,10 @@ def probe_exec(answer: Any, neighbour: bool, log: Log) -> None:
     scheduler.step()
     closed = inspect.getgeneratorstate(first) == "GEN_CLOSED"
     log.value("the old generator", "closed" if closed else "paused")
+    log.require(
+        scheduler.ready.count(task) <= 1,
+        "The task is in the ready queue twice. `step` puts the caller back by itself.",
+    )
     scheduler.run()
     log.value("the task's result", task.result)
 

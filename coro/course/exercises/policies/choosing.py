@@ -147,7 +147,7 @@ AGEING = Exercise(
     """,
     given={"heappop": heappop, "heappush": heappush},
     cases=labelled(
-        [Work("a", 1), Work("b", 1, 1)],
+        [Work("a", 1), Work("b", 1, 2)],
         [Work("a", 2), Work("b", 5, 2)],
         [Work("a", 5, 2), Work("b", 2)],
         [Work("a", 1), Work("b", 2, 3), Work("c", 2, 3, 2), Work("d", 2, 3, 4)],
@@ -166,6 +166,8 @@ AGEING = Exercise(
             "from its own priority, so leave `task.priority` as it is.": (
                 lambda t: (-t.priority - t.waited_in_all, t.pushed)
             ),
+            "Waiting is counted in pushes here. A newcomer's push is not a step, so "
+            "count the calls of `pop`.": lambda t: (t.pushed - t.priority, t.pushed),
             "Equal scores must go to the earlier push, not the later.": (
                 lambda t: (-t.priority - t.waited, -t.pushed)
             ),

@@ -120,6 +120,8 @@ def slip(miss: Miss) -> str | None:
         return "A tie made Python compare two tasks. Put a count of pushes before them."
     if isinstance(miss.error, AttributeError) and "'state'" in text:
         return "`pop` must return the task itself, and nothing else."
+    if "'NoneType' object cannot be interpreted as an integer" in text:
+        return "`__len__` must return a number: how many tasks are ready."
     return None
 
 

@@ -29,8 +29,12 @@ def probe_finish(answer: Any, case: Run, log: Log) -> None:
 
 
 def diagnose_finish(miss: Miss) -> str | None:
-    if miss.kind == "endless":
+    if miss.kind == "endless" and miss.case.result is None:
         return "A task can end with `None` as its result. Only `done` says it ended."
+    if miss.kind == "endless":
+        return "Does your loop call `task.step()`, with brackets, and test `task.done`?"
+    if "'bool' object is not callable" in str(miss.error):
+        return "`task.done` is a plain attribute, so it takes no brackets."
     if miss.what == DONE:
         return (
             "Keep calling `task.step()` until `task.done` is true. What a step returns "
@@ -40,7 +44,7 @@ def diagnose_finish(miss: Miss) -> str | None:
         return None
     if miss.case.stepped > len(miss.case.yields):
         return "Stepping a task that is done wipes its result. Look before you step."
-    return "A step returns what was yielded. What was returned is in `task.result`."
+    return "The result is in `task.result`, not in what a step gives. Return that."
 
 
 FINISH = Exercise(
@@ -97,6 +101,8 @@ def diagnose_interview(miss: Miss) -> str | None:
         return "Not all that is yielded is in the dictionary. The rest get `None`."
     if isinstance(miss.error, TypeError) and "just-started" in str(miss.error):
         return "The first step can take no value. Let the task ask before you answer."
+    if isinstance(miss.error, TypeError) and "step() takes" in str(miss.error):
+        return "`step` takes no argument. Leave the answer in `task.send_value` first."
     if isinstance(miss.error, StopIteration) or miss.what == DONE:
         return "Go through `task.step()`, which catches the ending and keeps it."
     if miss.kind != "differs":
