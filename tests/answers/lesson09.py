@@ -1,7 +1,7 @@
 from types import GeneratorType
 
 from answers import right, wrong
-from coro.course.exercises.lesson09.model import resume
+from coro.course.exercises.lesson09.built import resume
 
 
 class retval:
@@ -264,3 +264,23 @@ def a_trampoline_for_each_level(generator, limit):
         except BaseException as raised:
             error = raised
     return yielded.value
+
+
+@wrong("limited_stack", "as well as with `return x`")
+def knows_only_return(generator, limit):
+    resume_with, argument = generator.send, None
+    while True:
+        try:
+            yielded = resume_with(argument)
+        except StopIteration as stop:
+            return stop.value
+        try:
+            if not isinstance(yielded, GeneratorType):
+                argument = yield yielded
+            elif limit == 1:
+                raise RecursionError
+            else:
+                argument = yield from knows_only_return(yielded, limit - 1)
+            resume_with = generator.send
+        except BaseException as raised:
+            resume_with, argument = generator.throw, raised

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 import pytest
-from answers import schedulers as answers
+from answers import lesson06 as answers
 from lesson_code import run_lesson
 from turn_programs import SEEDS, Run, queues_in
 
 import coro
 from coro.course import check, lookup
 from coro.course.catalog import lookup_quiz
-from coro.course.exercises.schedulers import built
+from coro.course.exercises.lesson06 import built
 from coro.observe import Recorder
 
 

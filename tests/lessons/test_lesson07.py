@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 from answers import RIGHT
-from answers import policies as answers
+from answers import lesson07 as answers
 from lesson_code import run_lesson
 from turn_programs import SEEDS, Run, queues_in
 
 import coro
 from coro.course import check, lookup
 from coro.course.catalog import lookup_quiz
-from coro.course.exercises.policies import built
-from coro.course.exercises.policies.trial import Work, trace
+from coro.course.exercises.lesson07 import built
+from coro.course.exercises.lesson07.trial import Work, trace
 from coro.observe import Recorder
 
 # The lesson's class, the class in coro, and the arguments of both.

@@ -8,7 +8,7 @@ from lesson_code import run_lesson
 
 import coro
 from coro.course.catalog import lookup_quiz
-from coro.course.exercises.lesson08 import model
+from coro.course.exercises.lesson08 import built
 
 
 @pytest.fixture(scope="module")
@@ -187,7 +187,7 @@ def test_the_lesson_its_exercises_and_coro_agree_on_random_programs(lesson):
     for seed in range(300):
         expected = story(seed, coro.Scheduler(), calls)
         assert story(seed, lesson.BlockingScheduler(), lesson) == expected, seed
-        assert story(seed, model.Scheduler(), model) == expected, seed
+        assert story(seed, built.Scheduler(), built) == expected, seed
         seen |= {(move, bool(answer)) for _, move, answer in expected[0]}
     assert {("kill", True), ("wait", True), ("wait for elder", True)} <= seen
 

@@ -8,7 +8,7 @@ from lesson_code import run_lesson
 
 import coro
 from coro.course.catalog import lookup_quiz
-from coro.course.exercises.lesson09 import model
+from coro.course.exercises.lesson09 import built
 
 
 @pytest.fixture(scope="module")
@@ -151,6 +151,6 @@ def test_the_lesson_its_exercises_and_coro_agree_on_random_nests(
     for seed in range(1_000):
         expected = story(seed, finished, "stacked", errors)
         assert story(seed, lesson, name, errors) == expected, seed
-        assert story(seed, model, name, errors) == expected, seed
+        assert story(seed, built, name, errors) == expected, seed
         seen |= {event for _, event, _ in expected}
     assert events <= seen

@@ -1,7 +1,7 @@
 """Lesson 08: predictions about system calls."""
 
 from coro.course.authoring import Choice, Quiz
-from coro.course.exercises.lesson08.model import GIVEN
+from coro.course.exercises.lesson08.built import GIVEN
 
 AFTER_A_FORK = Quiz(
     "who_runs_after_a_fork",

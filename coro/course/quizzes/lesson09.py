@@ -2,7 +2,7 @@
 
 import coro
 from coro.course.authoring import Choice, Quiz
-from coro.course.exercises.lesson09.model import simple_trampoline
+from coro.course.exercises.lesson09.built import simple_trampoline
 
 NESTED_CALL = Quiz(
     "a_nested_call",

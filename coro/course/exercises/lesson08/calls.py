@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.exercises.lesson08.model import GIVEN, GetPid, Scheduler, Task, Wait
+from coro.course.exercises.lesson08.built import GIVEN, GetPid, Scheduler, Task, Wait
 from coro.mistakes import is_syscall
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.exercises.lesson08.model import GIVEN, Scheduler, Task
+from coro.course.exercises.lesson08.built import GIVEN, Scheduler, Task
 
 
 def probe(answer: Any, lengths: list[int], log: Log) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.exercises.lesson09.model import is_retval, retval, trampoline
+from coro.course.exercises.lesson09.built import is_retval, retval, trampoline
 
 BOXED = (
     "`return retval(x)` returns the box itself. Write `return x` or `yield retval(x)`."

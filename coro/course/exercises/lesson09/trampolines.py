@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.exercises.lesson09.model import resume, retval
+from coro.course.exercises.lesson09.built import resume, retval
 
 # "ask" yields to the scheduler; "fail" raises; a list calls a callee with that plan.
 Plan = list[Any]
@@ -17,7 +17,7 @@ class Trial(NamedTuple):
     limit: int
     plan: Plan
     catcher: int = 0  # the level that catches errors
-    outside: str = ""  # "throw" or "close", after the first step
+    twist: str = ""  # "throw" or "close" after the first step, or "retval"
 
 
 def drive(outer: Any, log: Log, throw: bool = False) -> None:
@@ -136,11 +136,26 @@ BOUNCE = Exercise(
 
 
 def probe_limited(answer: Any, case: Trial, log: Log) -> None:
-    if case.outside == "close":
+    if case.twist == "close":
         probe_close(answer, case.limit, log)
+    elif case.twist == "retval":
+        probe_retval(answer, case.limit, log)
     else:
         first = follow(case.plan, 1, log, case.catcher)
-        drive(answer(first, case.limit), log, case.outside == "throw")
+        drive(answer(first, case.limit), log, case.twist == "throw")
+
+
+def probe_retval(answer: Any, limit: int, log: Log) -> None:
+    # The answer knows only the notebook's class.
+    box = getattr(answer, "__globals__", {}).get("retval", retval)
+
+    def callee() -> Steps:
+        yield box("the result")
+
+    def caller() -> Steps:
+        return (yield callee())
+
+    log.step("the first step", next, answer(caller(), limit))
 
 
 def probe_close(answer: Any, limit: int, log: Log) -> None:
@@ -163,11 +178,13 @@ def probe_close(answer: Any, limit: int, log: Log) -> None:
 def diagnose_limited(miss: Miss) -> str | None:
     case = miss.case
     expected, actual = str(miss.expected), str(miss.actual)
-    if case.outside == "close":
+    if case.twist == "close":
         return (
             "`close()` raises `GeneratorExit`, which must go down the whole stack from "
             "the top. It is a `BaseException`, and not an `Exception`."
         )
+    if case.twist == "retval":
+        return "A callee may answer with `yield retval(x)` as well as with `return x`."
     if actual.endswith(f"level {case.limit + 1} started"):
         return "The stack grew past the limit. The first generator counts too."
     if expected.endswith("started") and miss.kind == "differs":
@@ -175,7 +192,7 @@ def diagnose_limited(miss: Miss) -> str | None:
             "You refused a call that fits. The stack may hold `limit` generators at "
             "once, however many calls have come and gone."
         )
-    if case.outside == "throw":
+    if case.twist == "throw":
         return "An exception from outside must still reach the top generator."
     if "`KeyError`" in expected or miss.expected is KeyError:
         return (
@@ -240,7 +257,8 @@ LIMITED_STACK = Exercise(
         "`limit=2`, and a throw that the callee catches": Trial(
             2, [["ask"]], 2, "throw"
         ),
-        "`limit=3`, and a close while three deep": Trial(3, [], outside="close"),
+        "`limit=3`, and a close while three deep": Trial(3, [], twist="close"),
+        "`limit=2`, and a callee that yields `retval`": Trial(2, [], twist="retval"),
     },
     probe=probe_limited,
     diagnose=diagnose_limited,

@@ -1,1 +1,1 @@
-"""The exercises of lesson 11, on time."""
+"""Lesson 11: time."""

@@ -1,1 +1,1 @@
-"""The exercises of lesson 12, on errors and cancellation."""
+"""Lesson 12: errors and cancellation."""

@@ -1,12 +1,10 @@
 """Pieces of work that tell the log what happens to them, and when."""
 
-from collections.abc import Generator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import coro
+from coro.calls import Steps
 from coro.course.authoring import Log
-
-Steps = Generator[Any, Any, Any]
 
 
 class Work(NamedTuple):

@@ -1,1 +1,1 @@
-"""The exercises of lesson 13, on races."""
+"""Lesson 13: races."""

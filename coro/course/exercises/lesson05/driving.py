@@ -1,0 +1,168 @@
+"""Exercises in which the learner calls `step`."""
+
+from typing import Any, NamedTuple
+
+from coro.calls import Steps
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.exercises.lesson05.built import Task
+
+RETURNED, DONE = "the value that you return", "`task.done`"
+
+
+class Run(NamedTuple):
+    yields: tuple[object, ...]
+    result: object
+    stepped: int = 0  # before the answer gets it
+
+
+def scripted(case: Run) -> Steps:
+    yield from case.yields
+    return case.result
+
+
+def probe_finish(answer: Any, case: Run, log: Log) -> None:
+    task = Task(1, scripted(case))
+    for _ in range(case.stepped):
+        task.step()
+    returned = answer(task)
+    log.value(DONE, task.done)
+    log.value(RETURNED, returned)
+
+
+def diagnose_finish(miss: Miss) -> str | None:
+    if miss.kind == "endless" and miss.case.result is None:
+        return "A task can end with `None` as its result. Only `done` says it ended."
+    if miss.kind == "endless":
+        return "Does your loop call `task.step()`, with brackets, and test `task.done`?"
+    if "'bool' object is not callable" in str(miss.error):
+        return "`task.done` is a plain attribute, so it takes no brackets."
+    if miss.what == DONE:
+        return (
+            "Keep calling `task.step()` until `task.done` is true. What a step returns "
+            "does not tell you: a bare `yield` gives `None` too."
+        )
+    if miss.kind != "differs":
+        return None
+    if miss.case.stepped > len(miss.case.yields):
+        return "Stepping a task that is done wipes its result. Look before you step."
+    return "The result is in `task.result`, not in what a step gives. Return that."
+
+
+FINISH = Exercise(
+    "finish",
+    code="""
+    def finish(task):
+        while not task.done:
+            task.step()
+        return task.result
+    """,
+    cases={
+        "a task that yields 1 and returns 7": Run((1,), 7),
+        "a task that returns 7 without yielding": Run((), 7),
+        "a task with three bare yields that returns 'ok'": Run((None,) * 3, "ok"),
+        "a task that yields 1 and returns `None`": Run((1,), None),
+        "a task that has had two of its four steps": Run((1, 0, 3), 0, stepped=2),
+        "a task that is done already, with the result 7": Run((1,), 7, stepped=2),
+    },
+    probe=probe_finish,
+    diagnose=diagnose_finish,
+    hints=[
+        "Which attribute tells you that a task has ended, whatever it returned?",
+        "A `while` loop tests its condition before the first round too.",
+    ],
+    why="""
+    `None` can be a yielded value, and it can be a result, so neither what `step`
+    returns nor `result` can tell you that the task has ended. That is why `done`
+    exists. The loop tests it before each step, so a task that is done already keeps
+    its result.
+    """,
+)
+
+
+class Talk(NamedTuple):
+    questions: tuple[str | None, ...]
+    answers: dict[str, object]
+
+
+def asking(questions: tuple[str | None, ...], log: Log) -> Steps:
+    for question in questions:
+        where = "a bare `yield`" if question is None else f"`yield {question!r}`"
+        log.value(f"the value of {where}", (yield question))
+    return "thank you"
+
+
+def probe_interview(answer: Any, case: Talk, log: Log) -> None:
+    task = Task(1, asking(case.questions, log))
+    log.value(RETURNED, answer(task, case.answers))
+    log.value(DONE, task.done)
+
+
+def diagnose_interview(miss: Miss) -> str | None:
+    if isinstance(miss.error, KeyError):
+        return "Not all that is yielded is in the dictionary. The rest get `None`."
+    if isinstance(miss.error, TypeError) and "just-started" in str(miss.error):
+        return "The first step can take no value. Let the task ask before you answer."
+    if isinstance(miss.error, TypeError) and "step() takes" in str(miss.error):
+        return "`step` takes no argument. Leave the answer in `task.send_value` first."
+    if isinstance(miss.error, StopIteration) or miss.what == DONE:
+        return "Go through `task.step()`, which catches the ending and keeps it."
+    if miss.kind != "differs":
+        return None
+    if miss.index < len(miss.case.questions) and miss.how == "is":
+        if miss.actual is None and not miss.expected and miss.expected is not None:
+            return "An answer such as `0` is false, but it is still an answer."
+        if (
+            miss.actual is None
+            and miss.case.questions[miss.index] in (miss.case.questions[: miss.index])
+        ):
+            return "A question that comes again needs its answer again."
+        if miss.actual is None:
+            return (
+                "The answer did not arrive. Put it in `task.send_value` after the step "
+                "that asks, and go on stepping until the task is done."
+            )
+        return "That answer was meant for another `yield`. Look each question up anew."
+    return "Once the task is done, return `task.result`."
+
+
+INTERVIEW = Exercise(
+    "interview",
+    code="""
+    def interview(task, answers):
+        while not task.done:
+            question = task.step()
+            task.send_value = answers.get(question)
+        return task.result
+    """,
+    cases={
+        "a task that asks 'name?', with the answer 'Ada'": Talk(
+            ("name?",), {"name?": "Ada"}
+        ),
+        "a task that asks nothing": Talk((), {"name?": "Ada"}),
+        "two questions, in another order than the dictionary's": Talk(
+            ("city?", "name?"), {"name?": "Ada", "city?": "Oslo"}
+        ),
+        "a bare `yield` between two questions": Talk(
+            ("name?", None, "city?"), {"name?": "Ada", "city?": "Oslo"}
+        ),
+        "a question with no answer, then one whose answer is 0": Talk(
+            ("age?", "pets?"), {"pets?": 0}
+        ),
+        "the same question twice": Talk(("name?", "name?"), {"name?": "Bo"}),
+    },
+    probe=probe_interview,
+    diagnose=diagnose_interview,
+    hints=[
+        "`task.step()` returns the question. The task is then paused at the `yield` "
+        "that asked it.",
+        "What you put in `task.send_value` becomes the value of that `yield` in the "
+        "next step.",
+        "`answers.get(question)` gives `None` for anything that is not a key.",
+    ],
+    why="""
+    A question comes out at the end of one step, and its answer goes in at the start of
+    the next. In between, the answer waits in `send_value`. The first step sends `None`,
+    as it must, because nothing has been asked yet. In lesson 08 a scheduler answers its
+    tasks in just this way.
+    """,
+)

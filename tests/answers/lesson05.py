@@ -1,0 +1,222 @@
+from answers import right, wrong
+from coro.course.exercises.lesson05.built import Task
+
+
+@right("finish")
+def by_recursion(task):
+    if task.done:
+        return task.result
+    task.step()
+    return by_recursion(task)
+
+
+@wrong("finish", "does not tell you")
+def until_none_is_yielded(task):
+    while not task.done and task.step() is not None:
+        pass
+    return task.result
+
+
+@wrong("finish", "Only `done`")
+def until_there_is_a_result(task):
+    while task.result is None:
+        task.step()
+    return task.result
+
+
+@wrong("finish", "wipes its result")
+def steps_before_looking(task):
+    while True:
+        task.step()
+        if task.done:
+            return task.result
+
+
+@wrong("finish", "is in `task.result`")
+def returns_the_last_step(task):
+    while not task.done:
+        last = task.step()
+    return last
+
+
+@right("interview")
+def asks_first(task, answers):
+    question = task.step()
+    while not task.done:
+        if question in answers:
+            task.send_value = answers[question]
+        question = task.step()
+    return task.result
+
+
+@wrong("interview", "The rest get `None`")
+def indexes(task, answers):
+    question = task.step()
+    while not task.done:
+        task.send_value = answers[question]
+        question = task.step()
+    return task.result
+
+
+@wrong("interview", "ask before you answer")
+def answers_first(task, answers):
+    for answer in answers.values():
+        task.send_value = answer
+        task.step()
+    return task.result
+
+
+@wrong("interview", "still an answer")
+def drops_false_answers(task, answers):
+    while not task.done:
+        if answer := answers.get(task.step()):
+            task.send_value = answer
+    return task.result
+
+
+@wrong("interview", "meant for another")
+def keeps_the_last_answer(task, answers):
+    answer = None
+    while not task.done:
+        answer = answers.get(task.step(), answer)
+        task.send_value = answer
+    return task.result
+
+
+@wrong("interview", "needs its answer again")
+def uses_answers_up(task, answers):
+    while not task.done:
+        task.send_value = answers.pop(task.step(), None)
+    return task.result
+
+
+@wrong("interview", "Go through `task.step()`")
+def sends_directly(task, answers):
+    question = task.step()
+    while not task.done:
+        question = task.coroutine.send(answers.get(question))
+    return task.result
+
+
+@right("flagged_task")
+class BranchInsideTheTry(Task):
+    started = False
+
+    def step(self):
+        try:
+            if not self.started:
+                self.started = True
+                return next(self.coroutine)
+            value, self.send_value = self.send_value, None
+            return self.coroutine.send(value)
+        except StopIteration as stop:
+            self.done, self.result = True, stop.value
+
+
+@wrong("flagged_task", "both `done` and `result`")
+class HidesTheEnding(Task):
+    started = False
+
+    def step(self):
+        if not self.started:
+            self.started = True
+            return next(self.coroutine, None)
+        return super().step()
+
+
+@wrong("flagged_task", "must run none of it")
+class StartsWhenMade(Task):
+    def __init__(self, id, coroutine):
+        super().__init__(id, coroutine)
+        self.step()
+
+
+@wrong("flagged_task", "Catch only")
+class CatchesEverything(Task):
+    def step(self):
+        try:
+            return super().step()
+        except Exception:
+            self.done = True
+
+
+@right("throwing_task")
+class LeavesSendingToTask(Task):
+    throw_error = None
+
+    def step(self):
+        if self.throw_error is None:
+            return super().step()
+        try:
+            return self.coroutine.throw(self.throw_error)
+        except StopIteration as stop:
+            self.done, self.result = True, stop.value
+        finally:
+            self.throw_error = self.send_value = None
+
+
+@wrong("throwing_task", "must call `super()")
+class SkipsTheSetUp(LeavesSendingToTask):
+    def __init__(self, id, coroutine):
+        self.throw_error = None
+
+
+@wrong("throwing_task", "thrown again")
+class NeverClears(Task):
+    throw_error = None
+
+    def step(self):
+        if self.throw_error:
+            return self.coroutine.throw(self.throw_error)
+        return super().step()
+
+
+@wrong("throwing_task", "Keep that ending too")
+class ThrowsOutsideTheTry(Task):
+    throw_error = None
+
+    def step(self):
+        error, self.throw_error = self.throw_error, None
+        return self.coroutine.throw(error) if error else super().step()
+
+
+@wrong("throwing_task", "inside the coroutine")
+class Raises(Task):
+    throw_error = None
+
+    def step(self):
+        error, self.throw_error = self.throw_error, None
+        if error:
+            raise error
+        return super().step()
+
+
+@wrong("throwing_task", "the wrong `yield`")
+class KeepsTheValue(LeavesSendingToTask):
+    def step(self):
+        kept = self.send_value if self.throw_error else None
+        yielded = super().step()
+        self.send_value = kept
+        return yielded
+
+
+@wrong("finish", "with brackets")
+def never_calls_step(task):
+    while not task.done:
+        task.step  # noqa: B018
+    return task.result
+
+
+@wrong("finish", "takes no brackets")
+def calls_done(task):
+    while not task.done():
+        task.step()
+    return task.result
+
+
+@wrong("interview", "takes no argument")
+def passes_the_answer_to_step(task, answers):
+    question = task.step()
+    while not task.done:
+        question = task.step(answers.get(question))
+    return task.result

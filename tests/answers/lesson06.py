@@ -1,0 +1,116 @@
+from collections import deque
+
+from answers import right, wrong
+from coro.course.exercises.lesson06.built import Scheduler
+
+
+@right("run_until")
+def while_it_is_queued(scheduler, task):
+    while task in scheduler.ready:
+        scheduler.step()
+    return task.result
+
+
+@wrong("run_until", "behind the scheduler's back")
+def steps_the_task(scheduler, task):
+    while not task.done:
+        task.step()
+    return task.result
+
+
+@wrong("run_until", "finish all the others")
+def runs_everything(scheduler, task):
+    scheduler.run()
+    return task.result
+
+
+@wrong("run_until", "before the first step too")
+def steps_before_looking(scheduler, task):
+    while scheduler.step():
+        if task.done:
+            break
+    return task.result
+
+
+@wrong("run_until", "Return the task's")
+def returns_nothing(scheduler, task):
+    while not task.done:
+        scheduler.step()
+
+
+@right("polite_total")
+def by_position(numbers, chunk):
+    for end in range(chunk, len(numbers) + 1, chunk):
+        yield sum(numbers[:end])
+    return sum(numbers)
+
+
+@wrong("polite_total", "must start again")
+def never_resets(numbers, chunk):
+    total = added = 0
+    for number in numbers:
+        total += number
+        added += 1
+        if added == chunk:
+            yield total
+    return total
+
+
+@wrong("polite_total", "at the wrong number")
+def counts_from_zero(numbers, chunk):
+    total = 0
+    for index, number in enumerate(numbers):
+        total += number
+        if index % chunk == 0:
+            yield total
+    return total
+
+
+@wrong("polite_total", "only after a full chunk")
+def yields_the_remainder(numbers, chunk):
+    total = 0
+    for start in range(0, len(numbers), chunk):
+        total += sum(numbers[start : start + chunk])
+        yield total
+    return total
+
+
+def limited(generators, limit, join):
+    ready, waiting = deque(generators[:limit]), generators[limit:]
+    while ready:
+        generator = ready.popleft()
+        try:
+            next(generator)
+            ready.append(generator)
+        except StopIteration:
+            if waiting:
+                join(ready, waiting.pop(0))
+
+
+@right("run_limited")
+def with_no_scheduler(generators, limit):
+    limited(generators, limit, deque.append)
+
+
+@wrong("run_limited", "jumped the queue")
+def takes_the_place_at_the_front(generators, limit):
+    limited(generators, limit, deque.appendleft)
+
+
+@wrong("run_limited", "as soon as it is free")
+def in_batches(generators, limit):
+    scheduler = Scheduler()
+    for start in range(0, len(generators), limit):
+        for generator in generators[start : start + limit]:
+            scheduler.spawn(generator)
+        scheduler.run()
+
+
+@wrong("run_limited", "no place free")
+def one_too_many(generators, limit):
+    limited(generators, limit + 1, deque.append)
+
+
+@wrong("run_limited", "has yet to join")
+def forgets_the_rest(generators, limit):
+    limited(generators[:limit], limit, deque.append)

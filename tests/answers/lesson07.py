@@ -1,0 +1,182 @@
+from collections import Counter
+
+from answers import right, wrong
+from coro.course.exercises.lesson07.built import Line
+
+
+class Least(Line):
+    """Searches the queue. `min` takes the first of equals, which was pushed first."""
+
+    def pop(self):
+        task = min(self.tasks, key=self.key)
+        self.tasks.remove(task)
+        return task
+
+
+@right("express_lane")
+class OneLine(Least):
+    def key(self, task):
+        return task.priority <= 0
+
+
+@wrong("express_lane", "must make no difference")
+class StrictPriority(Least):
+    def key(self, task):
+        return -task.priority
+
+
+@wrong("express_lane", "a line of their own")
+class ExpressToTheFront(Line):
+    def push(self, task):
+        (self.tasks.appendleft if task.priority > 0 else self.tasks.append)(task)
+
+
+@wrong("express_lane", "must count every task")
+class CountsOneLane(OneLine):
+    def __len__(self):
+        return sum(task.priority > 0 for task in self.tasks)
+
+
+@wrong("express_lane", "must take out")
+class OnlyPeeks(OneLine):
+    def pop(self):
+        return min(self.tasks, key=self.key)
+
+
+@right("fewest_steps")
+class CountsOnTheTask(Least):
+    def push(self, task):
+        task.pushes = getattr(task, "pushes", 0) + 1
+        self.tasks.append(task)
+
+    def key(self, task):
+        return task.pushes
+
+
+@wrong("fewest_steps", "outlive its time in the queue")
+class StartsEachPushAtZero(CountsOnTheTask):
+    def push(self, task):
+        task.pushes = 0
+        self.tasks.append(task)
+
+
+# Of two tasks with equal counts, the older always reached that count first.
+@right("fewest_steps")
+class TiesById(CountsOnTheTask):
+    def key(self, task):
+        return task.pushes, task.id
+
+
+@wrong("fewest_steps", "no minus sign")
+class KeepsTheMinus(CountsOnTheTask):
+    def key(self, task):
+        return -task.pushes
+
+
+@wrong("fewest_steps", "compare two tasks")
+class HasNoTieBreaker(CountsOnTheTask):
+    def key(self, task):
+        return task.pushes, task
+
+
+@right("ageing")
+class KeepsScores(Least):
+    def __init__(self):
+        super().__init__()
+        self.waited = Counter()
+
+    def key(self, task):
+        return -task.priority - self.waited[task]
+
+    def pop(self):
+        task = super().pop()
+        del self.waited[task]
+        self.waited.update(self.tasks)
+        return task
+
+
+@wrong("ageing", "keeps its reward")
+class RaisesThePriority(StrictPriority):
+    def pop(self):
+        task = super().pop()
+        for other in self.tasks:
+            other.priority += 1
+        return task
+
+
+@wrong("ageing", "earns nothing")
+class NeverAges(Least):
+    def key(self, task):
+        return -task.priority
+
+
+@wrong("ageing", "not the later")
+class TiesToTheNewest(KeepsScores):
+    def push(self, task):
+        self.tasks.appendleft(task)
+
+
+@right("weighted")
+class CountsOnEachTask(Line):
+    def push(self, task):
+        task.steps = task.steps + 1 if task.state == "running" else 0
+        if task.steps % task.priority:
+            self.tasks.appendleft(task)
+        else:
+            self.tasks.append(task)
+
+
+class Buggy(Line):
+    used = 0
+
+    def push(self, task):
+        if task.state != "running":
+            self.tasks.append(task)
+            return
+        self.used += 1
+        if self.used < task.priority:
+            self.tasks.appendleft(task)
+        else:
+            self.used = 0
+            self.tasks.append(task)
+
+
+@wrong("weighted", "too long")
+class ResetsAtEveryPop(Buggy):
+    def pop(self):
+        self.used = 0
+        return super().pop()
+
+
+@wrong("weighted", "inherited the steps")
+class ResetsForANewcomer(Buggy):
+    def push(self, task):
+        if task.state != "running":
+            self.used = 0
+        super().push(task)
+
+
+@wrong("weighted", "too short")
+class CountsFromOne(Buggy):
+    used = 1
+
+
+@wrong("express_lane", "must return a number")
+class LeavesLenBlank(Least):
+    def key(self, task):
+        return task.priority <= 0
+
+    def __len__(self): ...
+
+
+@wrong("ageing", "counted in pushes")
+class AgesByPushes(Least):
+    pushes = 0
+
+    def push(self, task):
+        self.pushes += 1
+        task.pushed = self.pushes
+        self.tasks.append(task)
+
+    def key(self, task):
+        return task.pushed - task.priority
