@@ -1,7 +1,7 @@
 """What lesson 14 says of its lock, its channel and its philosophers."""
 
 import pytest
-from answers import locks as other_answers
+from answers import lesson14 as other_answers
 from lesson_code import run_lesson
 
 import coro
