@@ -5,6 +5,7 @@ JupyterLab and nbconvert are slow to import, so only the commands that use them 
 
 import argparse
 import io
+import logging
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -142,6 +143,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             f"cannot write to {folder}: {error.strerror}. Choose another folder."
         )
     except KeyboardInterrupt:
+        # On exit asyncio would report the abandoned cell, with a traceback.
+        logging.getLogger("asyncio").disabled = True
         return fail("interrupted.", status=130)
     if arguments.command == "start":
         open_lab(folder, options)

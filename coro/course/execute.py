@@ -32,12 +32,16 @@ def execute(notebook: NotebookNode) -> NotebookNode:
     """
     notebook = copy.deepcopy(notebook)
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
-    client = NotebookClient(
-        notebook, manager, timeout=CELL_TIMEOUT, store_widget_state=False
-    )
-    with TemporaryDirectory() as folder:
-        client.execute(cwd=folder, stdout=DEVNULL, stderr=DEVNULL, cleanup_kc=True)
-    notebook.metadata.pop("widgets", None)
+    client = NotebookClient(notebook, manager, timeout=CELL_TIMEOUT)
+    # `client.execute` would catch Ctrl+C itself, and turn it into an unrelated error.
+    with (
+        TemporaryDirectory() as folder,
+        client.setup_kernel(
+            cwd=folder, stdout=DEVNULL, stderr=DEVNULL, cleanup_kc=True
+        ),
+    ):
+        for index, cell in enumerate(notebook.cells):
+            client.execute_cell(cell, index, client.code_cells_executed + 1)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = _merge_streams(cell.outputs)

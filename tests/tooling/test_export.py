@@ -1,5 +1,8 @@
 """What `coro export` does to a folder, tried on a course of two tiny lessons."""
 
+import subprocess
+import sys
+
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
@@ -151,4 +154,21 @@ def test_a_lesson_that_fails_is_named_and_nothing_is_written(site, course, capsy
         "coro: 00_one.ipynb failed (ZeroDivisionError: division by zero), "
         "so nothing was written.\n"
     )
+    assert contents(site) == {}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="os.kill cannot send Ctrl+C there")
+def test_ctrl_c_stops_it_with_one_line(site, course):
+    press = "import os, time\nos.kill(int(os.environ['EXPORT']), 2)\ntime.sleep(100)"
+    write(course, "00_one", OPENING, press)
+    program = """if True:
+        import os, pathlib, signal, sys
+        from coro.course import cli, material
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        os.environ["EXPORT"] = str(os.getpid())
+        material.ROOT, material.HANDOUTS = pathlib.Path(sys.argv[1]), ()
+        sys.exit(cli.main(["export", sys.argv[2]]))"""
+    command = [sys.executable, "-c", program, course, site]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "coro: interrupted.\n")
     assert contents(site) == {}
