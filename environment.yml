@@ -13,7 +13,6 @@ dependencies:
       # The course itself, and whatever else it needs.
       - -e .
       # For `pytest`.
-      - hypothesis>=6.100,<7
       - nbval>=0.11,<0.12
       - playwright>=1.50,<2
       - pytest>=8,<10

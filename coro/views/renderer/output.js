@@ -3,7 +3,7 @@
 import { el, figure, pane, tint } from "./dom.js";
 import { countUntil } from "./run.js";
 
-const LINES_SHOWN = 40;
+const LINES_SHOWN = 20;
 
 // With print(end=""), one line is made of pieces from several steps.
 function printedLines(run) {

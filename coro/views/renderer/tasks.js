@@ -43,7 +43,9 @@ function framesOf(run, { task, frames, depth }, earlier) {
 
 function cardContents(run, now, earlier) {
   const { task, state, waits, depth, ended, lastStep } = now;
-  const status = el("span", "status", el("span", `state ${state}`, state));
+  // A generator that has not reached a yield is not paused at one.
+  const word = state === "paused" && !lastStep ? "new" : state;
+  const status = el("span", "status", el("span", `state ${state}`, word));
   const [how, value] = lastStep ? run.moments[lastStep].cameOut : [];
   // The strip of blocked tasks says what they wait for, as long as it has room.
   const inStrip = run.shape.blocked > 0 && run.shape.blocked <= 6;
