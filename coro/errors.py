@@ -32,7 +32,8 @@ def deadlock(tasks: Collection[Task]) -> Deadlock:
     lines = [
         f"{task.label} waits for {describe_wait(task.waits_for)}"
         if task.state is BLOCKED
-        else f"{task.label} is missing from the ready queue: did the policy drop it?"
+        else f"{task.label} is missing from the ready queue: did the policy drop it, "
+        "or was the run interrupted?"
         for task in islice(tasks, MOST_NAMED)
     ]
     if len(tasks) > MOST_NAMED:
