@@ -11,7 +11,7 @@ from types import CoroutineType, FunctionType, GeneratorType, TracebackType
 from typing import Any
 
 from coro.mistakes import is_syscall
-from coro.sync import Put
+from coro.sync import Channel, Lock, Put
 from coro.syscalls import kill, wait
 from coro.task import Task
 
@@ -50,9 +50,11 @@ class Reprs:
             return f"{repr(value[: LONGEST // 2])[:-1]}… (length {len(value):,})"
         if kind in _BRACKETS:
             return self._container(value, depth)
+        # Their state would go stale, since a stack is taken only when its task runs.
         if kind is Task:
-            # Its state would go stale, since a stack is taken only when its task runs.
             return f"<Task {value.id} {value.name}>"
+        if kind in (Lock, Channel):
+            return f"<{kind.__name__}{f' {value.name}' if value.name else ''}>"
         if kind in (kill, wait):
             return self._plain_object(value, depth)
         if kind is Put:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 from small_tasks import idler
 
+from coro import Channel, Lock
 from coro.observe import as_trace
 from coro.observe.reprs import Reprs
 
@@ -46,6 +47,7 @@ def loop():
         (loop(), "[[[[…]]]]"),
         (Account(), "<Account balance=100>"),
         (SimpleTask(), "<SimpleTask id=2>"),
+        ([Lock("door"), Channel()], "[<Lock door>, <Channel>]"),
         (iter([]), "<list_iterator>"),
         (idler(1), "<generator idler>"),
         (Broken(), "<Broken: its repr raised KeyError>"),
