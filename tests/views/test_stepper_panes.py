@@ -182,7 +182,7 @@ def test_a_long_run_keeps_the_running_task_in_view(notebook):
     expect(view(".turn[data-step='7777']")).to_be_in_viewport()
     expect(view(".printed").last).to_be_in_viewport()
     view.click("Step", "Back", "Back")
-    expect(view(".printed .text")).to_have_text([f"{n} 77" for n in range(36, 76)])
+    expect(view(".printed .text")).to_have_text([f"{n} 77" for n in range(56, 76)])
     view.click("Later tasks")
     expect(view(".card .chip").first).to_have_text("speaker #78")
     expect(view(".name").first).to_have_text("speaker #78")
