@@ -53,6 +53,11 @@ class Guard:
 
     def run(self, function: Callable[[], object]) -> BaseException | None:
         """Call `function` and return what it raised, unless that was our doing."""
+        # Raising into the first line of a handler leaves Python "handling" an error for
+        # ever. A generator has its own record of that, which ends with it.
+        return next(self._run(each) for each in [function])
+
+    def _run(self, function: Callable[[], object]) -> BaseException | None:
         previous = sys.gettrace()
         self._clocks = (time.monotonic(), time.process_time())
         with memory_capped(), ticking(self._on_tick):

@@ -128,7 +128,7 @@ def impatient(monkeypatch):
 
 def process_state():
     handlers = [signal.getsignal(number) for number in signal.valid_signals()]
-    return sys.gettrace(), sys.stdout, sys.unraisablehook, handlers
+    return sys.gettrace(), sys.stdout, sys.unraisablehook, sys.exception(), handlers
 
 
 @pytest.mark.parametrize("answer", ENDLESS)
