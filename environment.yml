@@ -16,4 +16,5 @@ dependencies:
       - nbval>=0.11,<0.12
       - playwright>=1.50,<2
       - pytest>=8,<10
+      - ruff>=0.12,<1
       - uv>=0.8,<1

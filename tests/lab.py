@@ -20,7 +20,8 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from urllib.error import URLError
 from urllib.parse import quote
 from urllib.request import Request, urlopen
 
@@ -134,7 +135,9 @@ class Lab:
             if any(runtime.glob("jpserver-*-open.html")):
                 address = next(runtime.glob("jpserver-*.json"))
                 self.url = json.loads(address.read_bytes())["url"]
-                return
+                with suppress(URLError):  # it starts to listen a moment later
+                    urlopen(f"{self.url}api", timeout=PATIENCE).close()
+                    return
             time.sleep(0.1)
         self.process.kill()
         raise RuntimeError(f"JupyterLab did not start:\n{self.log.read_text('utf-8')}")
