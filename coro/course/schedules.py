@@ -78,9 +78,8 @@ def _play(
     run = ChosenRun(setup)
     schedule: list[int] = []
     while len(schedule) < steps and (choices := run.choices()):
-        run.chooser.next = choose(choices)
-        schedule.append(run.chooser.next)
-        run.scheduler.step()
+        schedule.append(choose(choices))
+        run.step(schedule[-1])
     return schedule, run
 
 

@@ -62,6 +62,11 @@ class ChosenRun:
         """The tasks that can run next, after time has jumped if it must."""
         return sorted(self.chooser.tasks) if self.scheduler.idle() else []
 
+    def step(self, id: int) -> None:
+        """Run one step of this task, which must be among the choices."""
+        self.chooser.next = id
+        self.scheduler.step()
+
     def outcome(self) -> Any:
         return None if self._outcome is None else self._outcome()
 

@@ -101,12 +101,10 @@ def _run(
                     f"at step {step} tasks {expected} could run, and the next time "
                     f"tasks {choices}"
                 )
-            run.chooser.next = choices[position]
-            scheduler.step()
+            run.step(choices[position])
         while (choices := run.choices()) and len(path) < max_steps:
             path.append((choices, 0))
-            run.chooser.next = choices[0]
-            scheduler.step()
+            run.step(choices[0])
 
         if scheduler.failures:
             return "failed", None, bool(choices)

@@ -27,6 +27,11 @@ _BRACKETS = {list: "[]", tuple: "()", set: "{}", dict: "{}", deque: "[]"}
 _RUNTIME = os.path.dirname(os.path.dirname(__file__))
 
 
+def shorten(text: str, limit: int) -> str:
+    """Cut text to `limit` characters, of which the last then shows the cut."""
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
 class Reprs:
     """Takes short reprs, and never fails or dwells on one."""
 
@@ -38,7 +43,7 @@ class Reprs:
             text = self._show(value, DEEPEST)
         except Exception as error:
             return f"<{type(value).__name__}: its repr raised {type(error).__name__}>"
-        return text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
+        return shorten(text, LONGEST)
 
     def _show(self, value: Any, depth: int) -> str:
         kind: Any = type(value)
@@ -123,7 +128,7 @@ def error_line(error: BaseException) -> str:
     except Exception:
         message = "<its message raised>"
     line = f"{type(error).__name__}: {message}" if message else type(error).__name__
-    return line if len(line) <= 500 else line[:499] + "…"
+    return shorten(line, 500)
 
 
 def format_traceback(error: BaseException) -> str:

@@ -7,11 +7,11 @@ from inspect import getdoc, isfunction
 from random import Random
 from typing import Any, Literal
 
-from coro import Scheduler
 from coro.observe import Exploration, Playthrough, Trace, explore, replay
-from coro.views.prose import Names, code, shorten
+from coro.observe.choosing import Setup
+from coro.observe.reprs import shorten
+from coro.views.prose import Names, code
 
-Setup = Callable[[Scheduler], Any]
 Status = Literal["playing", "finished", "reached", "missed", "error"]
 
 # The search for an example holds up the cell, so it is short.

@@ -8,9 +8,10 @@ import anywidget
 import traitlets
 
 from coro.observe import Playthrough, Trace
+from coro.observe.choosing import Setup
 from coro.observe.trace import count
 from coro.views import bundle
-from coro.views.goal import Goal, Setup, Status, endings, survey
+from coro.views.goal import Goal, Status, endings, survey
 from coro.views.payload import payload, to_json
 from coro.views.portable import Portable, StaticForm
 from coro.views.prose import Names, parts

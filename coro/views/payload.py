@@ -6,10 +6,11 @@ from dataclasses import asdict
 from itertools import cycle
 from typing import Any, NamedTuple
 
+from coro.observe.reprs import shorten
 from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace, count
 from coro.views.highlight import highlight
 from coro.views.palette import TASK_COLOURS
-from coro.views.prose import Names, Part, moment, parts, plain, shorten
+from coro.views.prose import Names, Part, moment, parts, plain
 from coro.views.sentences import has_value, is_pipeline, sentences, time_after, waiting
 from coro.views.shape import Shape, card_rows, shape_of
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from coro.observe.reprs import shorten
 from coro.observe.trace import Trace
 
 # Unicode keeps these three out of all text, for a program's own use.
@@ -12,10 +13,6 @@ MOST_LISTED = 3
 
 # Words, a piece of code, or a task's label and id.
 Part = str | tuple[str] | tuple[str, int]
-
-
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
 def code(text: str, limit: int = 60) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from coro.observe.reprs import shorten
 from coro.observe.trace import Trace, count
-from coro.views.prose import Names, plain, shorten
+from coro.views.prose import Names, plain
 from coro.views.sentences import sentences
 from coro.views.shape import clock_matters
 from coro.views.timeline import WIDTH, png, timeline

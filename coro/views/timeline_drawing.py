@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from coro.observe.reprs import shorten
 from coro.observe.trace import Trace
 from coro.views.palette import TASK_COLOURS
 from coro.views.timeline_spans import Axis, Layout, lay_out
@@ -182,7 +183,7 @@ def _draw_heads(ax: Axes, tips: Sequence[tuple[float, int]], head: str) -> None:
 
 def _label(ax: Axes, trace: Trace, x: Axis, notes: list[str], width: float) -> None:
     tasks = trace.tasks[:MOST_LANES]
-    names = [f"{_shorten(task.name)} ({task.id})" for task in tasks]
+    names = [f"{_lane_name(task.name)} ({task.id})" for task in tasks]
     size = 10 if len(tasks) <= 20 else 7.5
     ax.set_yticks(range(len(tasks)), names, fontsize=size, color=INK, **as_typed())
     ax.set_ylim(max(len(tasks), 1) - 0.5, -0.7)
@@ -205,9 +206,8 @@ def _label(ax: Axes, trace: Trace, x: Axis, notes: list[str], width: float) -> N
     ax.spines["bottom"].set_color(GREY)
 
 
-def _shorten(name: str) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+def _lane_name(name: str) -> str:
+    return shorten(" ".join(name.split()), LONGEST_NAME)
 
 
 def heading(trace: Trace, title: str = "") -> list[str]:
