@@ -1,10 +1,27 @@
-"""Make nbval compare live outputs in the form in which lessons are committed."""
+"""The `--slow` flag, and how nbval compares a lesson's outputs."""
+
+from pathlib import Path
 
 from nbval.plugin import IPyNbCell
 from refresh import committed_output
 
+SLOW = Path(__file__).with_name("tests") / "slow"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--slow",
+        action="store_true",
+        help="add tests/slow: the browser, the installs and the reruns of lessons",
+    )
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path == SLOW and not config.getoption("slow")) or None
+
 
 def pytest_itemcollected(item):
+    """Compare live outputs in the form in which lessons are committed."""
     if isinstance(item, IPyNbCell):
         compare = item.compare_outputs
         item.compare_outputs = lambda live, saved: compare(

@@ -1,13 +1,12 @@
 """A small cooperative scheduler, written to be read. Start at `scheduler.py`."""
 
 from coro import net
-from coro.calls import SysCall
 from coro.clock import RealClock, TickClock
 from coro.errors import Cancelled, ChannelClosed, Deadlock, TaskKilled
 from coro.gathering import gather
 from coro.policies import FirstCome, Lifo, Policy, Priority, RoundRobin, Shuffle
+from coro.requests import SysCall
 from coro.scheduler import Scheduler
-from coro.stack import retval, stacked
 from coro.sync import Channel, Lock
 from coro.syscalls import (
     fork,
@@ -20,6 +19,7 @@ from coro.syscalls import (
 )
 from coro.task import State, Task
 from coro.timeouts import timeout
+from coro.trampoline import retval, stacked
 
 __all__ = [
     "Cancelled",

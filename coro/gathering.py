@@ -1,8 +1,8 @@
 """`gather`: run several coroutines as tasks that do not outlive the call."""
 
 from coro import mistakes
-from coro.calls import Helper, Request, Steps, SysCall
 from coro.errors import Cancelled
+from coro.requests import Helper, Request, Steps, SysCall
 from coro.scheduler import Scheduler
 from coro.syscalls import on_end, tell_ending
 from coro.task import DONE, Resumable, Task

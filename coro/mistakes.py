@@ -7,7 +7,7 @@ from numbers import Real
 from types import CoroutineType, GeneratorType
 from typing import Any, cast
 
-from coro.calls import Helper, Request
+from coro.requests import Helper, Request
 from coro.task import Resumable, Task
 
 

@@ -8,7 +8,7 @@ import os
 import socket
 from typing import Any
 
-from coro.calls import Steps, helper
+from coro.requests import Steps, helper
 from coro.scheduler import Scheduler
 from coro.syscalls import SocketCall, wait_readable, wait_writable
 from coro.task import Task

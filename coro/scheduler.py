@@ -5,10 +5,10 @@ from itertools import count
 from typing import Any
 
 from coro import mistakes
-from coro.calls import Request, SysCall
 from coro.clock import Clock, RealClock, Timers
 from coro.errors import Cancelled, Failures, deadlock
 from coro.policies import Policy, RoundRobin
+from coro.requests import Request, SysCall
 from coro.sockets import Sockets
 from coro.task import (
     BLOCKED,

@@ -8,8 +8,8 @@ from itertools import count
 from typing import Any
 
 from coro import mistakes
-from coro.calls import SysCall
 from coro.errors import ChannelClosed
+from coro.requests import SysCall
 from coro.scheduler import Scheduler
 from coro.task import Task
 

@@ -6,8 +6,8 @@ from selectors import EVENT_READ, EVENT_WRITE
 from socket import socket
 
 from coro import mistakes
-from coro.calls import Request, SysCall
 from coro.errors import TaskKilled
+from coro.requests import Request, SysCall
 from coro.scheduler import Scheduler
 from coro.task import DONE, KILLED, Resumable, Task
 

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from coro import mistakes
-from coro.calls import Helper, Request, Steps, SysCall
 from coro.clock import Timer
 from coro.errors import Cancelled
+from coro.requests import Helper, Request, Steps, SysCall
 from coro.scheduler import Scheduler
 from coro.task import BLOCKED, Resumable, Task
 

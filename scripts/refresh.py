@@ -13,7 +13,7 @@ import nbformat
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from coro.course.execute import execute
+from coro.commands.execute import execute
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 METADATA = {

@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from html import escape
 
-from coro.views.highlight import highlight
+from coro.views.stepper.highlight import highlight
 
 GOOD = "var(--jp-success-color1, #388e3c)"
 BAD = "var(--jp-warn-color1, #f57c00)"

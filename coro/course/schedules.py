@@ -10,7 +10,7 @@ from coro.course.guard import Guard
 from coro.course.miss import Broken
 from coro.course.wording import code, quote
 from coro.observe import Exploration, explore, replay
-from coro.observe.choosing import ChosenRun, Setup
+from coro.observe.schedules.choosing import ChosenRun, Setup
 from coro.observe.trace import Trace
 
 # `explore` does not stop at a fault, so short searches go before long ones.

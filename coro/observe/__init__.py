@@ -1,12 +1,12 @@
 """What happened in a run, as data. Observing never changes the run."""
 
-from coro.observe.exploring import Exploration, explore
-from coro.observe.jobs import Job, ShortestJob, Simulation, simulate
-from coro.observe.playthrough import Playthrough, replay
-from coro.observe.recorder import Recorder
-from coro.observe.recording import record
+from coro.observe.listener import record
+from coro.observe.schedules.exploring import Exploration, explore
+from coro.observe.schedules.jobs import Job, ShortestJob, Simulation, simulate
+from coro.observe.schedules.playthrough import Playthrough, replay
 from coro.observe.sources import as_trace
 from coro.observe.trace import Step, Trace
+from coro.observe.watching.recorder import Recorder
 
 __all__ = [
     "Exploration",

@@ -4,8 +4,8 @@ import sys
 from types import FrameType
 from typing import Any
 
-from coro.calls import RESUMABLE
 from coro.observe.stacks import Stacks, is_plumbing
+from coro.requests import RESUMABLE
 
 MOST_EVENTS = 2_000  # in one step, after which it runs at full speed again
 

@@ -7,11 +7,11 @@ from types import CoroutineType, GeneratorType
 from typing import Any
 
 from coro import mistakes
-from coro.calls import SysCall
 from coro.observe.builder import past_limit
-from coro.observe.recorder import Recorder
-from coro.observe.recording import advice, record
+from coro.observe.listener import advice, record
 from coro.observe.trace import Trace
+from coro.observe.watching.recorder import Recorder
+from coro.requests import SysCall
 from coro.scheduler import Scheduler
 
 UNANSWERED = (

@@ -8,14 +8,14 @@ from itertools import islice
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
-from coro import stack, timeouts
+from coro import timeouts, trampoline
 from coro.mistakes import frame_of
 from coro.observe.trace import Frame, Source, Stack
 
 MOST_FRAMES = 12
 MOST_LOCALS = 40
 
-_RECORDER = "coro.observe.recorder"
+_RECORDER = "coro.observe.watching.recorder"
 _LIBRARIES = "<frozen ", *map(sysconfig.get_path, ("stdlib", "purelib"))
 
 
@@ -75,7 +75,7 @@ def _walk(coroutine: Any) -> tuple[list[FrameType], int]:
     """Follow `yield from`, `await`, `timeout` and `stacked` to the innermost frame."""
     frames: list[FrameType] = []
     while (frame := frame_of(coroutine)) is not None:
-        if frame.f_code is stack.trampoline.__code__:
+        if frame.f_code is trampoline.trampoline.__code__:
             inner, depth = _walk_list(frame.f_locals["stack"])
             return frames + inner, len(frames) + depth
         if frame.f_code is timeouts.limit.__code__:

@@ -12,8 +12,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import coro
+from coro.commands.execute import execute
 from coro.course import check, checking, guard, limits, lookup
-from coro.course.execute import execute
 
 
 def spins(generators):

@@ -7,10 +7,10 @@ import nbformat
 import pytest
 from lesson_code import LESSONS, read_lesson
 
+from coro.commands.execute import execute
 from coro.course import exercises, lookup, quizzes, solved
 from coro.course.authoring import Exercise, Quiz
 from coro.course.catalog import held_by, modules
-from coro.course.execute import execute
 from coro.course.notebooks import exercise_cells, names_in
 
 each_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])

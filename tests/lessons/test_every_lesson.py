@@ -14,8 +14,8 @@ from nbconvert.filters import markdown2html
 from refresh import committed, committed_output
 from slides import slide_type
 
-from coro.course.execute import execute
-from coro.course.material import HANDOUTS
+from coro.commands.execute import execute
+from coro.commands.material import HANDOUTS
 
 MAX_LINES = 30
 IGNORED = "nbval-ignore-output"

@@ -20,10 +20,11 @@ from programs import (
 
 from coro import Scheduler
 from coro.observe import as_trace
-from coro.views import Stepper, bundle, save_html
-from coro.views.highlight import highlight
-from coro.views.payload import MAX_STEPS, MAX_TASKS, payload, to_json
-from coro.views.shape import shape_of
+from coro.views import Stepper, save_html
+from coro.views.stepper import bundle
+from coro.views.stepper.highlight import highlight
+from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS, payload, to_json
+from coro.views.stepper.shape import shape_of
 
 
 def test_index_starts_at_nought_and_stays_within_the_run():

@@ -10,8 +10,8 @@ from coro import fork, kill, sleep, wait
 from coro.observe import record
 from coro.views import side_by_side, timeline
 from coro.views.timeline import png
-from coro.views.timeline_drawing import as_typed
-from coro.views.timeline_spans import lay_out
+from coro.views.timeline.drawing import as_typed
+from coro.views.timeline.spans import lay_out
 
 
 def family():

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from coro.calls import Steps
+from coro.requests import Steps
 
 
 class Task:

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson05.built import Task
+from coro.requests import Steps
 
 EARLY = "the number of steps that making the task runs"
 

@@ -2,8 +2,8 @@
 
 from collections import deque
 
-from coro.calls import Steps
 from coro.course.exercises.lesson05.built import Task
+from coro.requests import Steps
 
 
 class Scheduler:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from coro.calls import Steps
 from coro.course.authoring import Miss
+from coro.requests import Steps
 
 RAN = " ran"
 

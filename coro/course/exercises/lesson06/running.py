@@ -4,11 +4,11 @@ import inspect
 from collections import deque
 from typing import Any, NamedTuple
 
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson06.built import Scheduler
 from coro.course.exercises.lesson06.order import describe, names, noting, who
 from coro.observe import Recorder, Trace
+from coro.requests import Steps
 
 QUEUE = "the list of ids in the ready queue afterwards"
 

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from coro.calls import Steps
 from coro.course.exercises.lesson05 import built
+from coro.requests import Steps
 
 
 class Task(built.Task):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
-from coro.calls import Steps
 from coro.course.authoring import Log, Miss
 from coro.course.exercises.lesson06.order import names, noting
 from coro.course.exercises.lesson07.built import Scheduler, Task
 from coro.observe import Recorder, Trace
 from coro.observe.trace import count as counted
+from coro.requests import Steps
 
 
 class Work(NamedTuple):

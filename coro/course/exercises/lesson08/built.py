@@ -7,9 +7,9 @@ shape and not `coro`'s. The lesson's tests hold the two copies to the same behav
 from collections import deque
 from typing import Any
 
-from coro.calls import Steps
 from coro.course.exercises.lesson05 import built as lesson05
 from coro.mistakes import is_syscall
+from coro.requests import Steps
 
 
 class Task(lesson05.Task):

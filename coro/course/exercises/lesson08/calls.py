@@ -3,10 +3,10 @@
 import inspect
 from typing import Any, NamedTuple
 
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson08.built import GIVEN, GetPid, Scheduler, Task, Wait
 from coro.mistakes import is_syscall
+from coro.requests import Steps
 
 
 class Scene(NamedTuple):

@@ -3,9 +3,9 @@
 import inspect
 from typing import Any
 
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson08.built import GIVEN, Scheduler, Task
+from coro.requests import Steps
 
 
 def probe(answer: Any, lengths: list[int], log: Log) -> None:

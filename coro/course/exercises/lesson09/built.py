@@ -6,7 +6,7 @@ The lesson's tests hold these copies to the same behaviour as the notebook's.
 from types import GeneratorType
 from typing import Any
 
-from coro.calls import Steps
+from coro.requests import Steps
 
 
 class retval:

@@ -3,9 +3,9 @@
 import inspect
 from typing import Any
 
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson09.built import is_retval, retval, trampoline
+from coro.requests import Steps
 
 BOXED = (
     "`return retval(x)` returns the box itself. Write `return x` or `yield retval(x)`."

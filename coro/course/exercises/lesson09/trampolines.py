@@ -4,9 +4,9 @@ import inspect
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson09.built import resume, retval
+from coro.requests import Steps
 
 # "ask" yields to the scheduler; "fail" raises; a list calls a callee with that plan.
 Plan = list[Any]

@@ -3,8 +3,8 @@
 import inspect
 from typing import Any
 
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
+from coro.requests import Steps
 
 
 def probe_walk(answer: Any, folder: list[Any], log: Log) -> None:

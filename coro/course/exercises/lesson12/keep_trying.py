@@ -4,9 +4,9 @@ from itertools import count
 from typing import Any
 
 import coro
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson12.story import Story, Work
+from coro.requests import Steps
 
 TEMPLATE = """
 def keep_trying(attempt, tries):

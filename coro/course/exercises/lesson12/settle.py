@@ -3,10 +3,10 @@
 from typing import Any
 
 import coro
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson12.story import Story, Work
 from coro.course.exercises.slips import names_in, slip
+from coro.requests import Steps
 
 CODE = """
 def settle(task):

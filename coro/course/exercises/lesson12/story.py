@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import coro
-from coro.calls import Steps
 from coro.course.authoring import Log
+from coro.requests import Steps
 
 
 class Work(NamedTuple):

@@ -12,8 +12,8 @@ from functools import partial
 from typing import Any
 
 from coro import Channel, ChannelClosed, Deadlock, Scheduler, TickClock, sleep
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
+from coro.requests import Steps
 
 CODE = """
 import coro

@@ -11,8 +11,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from coro import Deadlock, Scheduler, TickClock, sleep
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
+from coro.requests import Steps
 
 CODE = """
 from collections import deque

@@ -10,8 +10,8 @@ from functools import partial
 from typing import Any
 
 from coro import Lock, Scheduler, TickClock, sleep
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
+from coro.requests import Steps
 
 STUB = """
 def transfer(source, target, amount):

@@ -8,9 +8,9 @@ and leaves later ones in the socket; for 0 it returns `b""` at once; it raises
 from typing import Any, NamedTuple
 
 from coro import Task
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson15 import wire
+from coro.requests import Steps
 
 CODE = """
 import coro

@@ -10,9 +10,9 @@ import socket
 from typing import Any, NamedTuple
 
 from coro import Task, wait_readable
-from coro.calls import Steps
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson15 import wire
+from coro.requests import Steps
 
 CODE = r"""
 from contextlib import suppress

@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from coro import Scheduler, Task, net, sleep, timeout
-from coro.calls import Request, Steps
 from coro.course.authoring import Log, Miss
+from coro.requests import Request, Steps
 
 
 class Narrow(socket.socket):

@@ -10,10 +10,10 @@ import traitlets
 
 from coro import mistakes
 from coro.observe import as_trace
-from coro.views import bundle
-from coro.views.payload import check_size, payload, to_json
 from coro.views.portable import Portable, StaticForm
-from coro.views.still import picture, summary
+from coro.views.stepper import bundle
+from coro.views.stepper.payload import check_size, payload, to_json
+from coro.views.stepper.still import picture, summary
 
 PAGE = """\
 <!doctype html>

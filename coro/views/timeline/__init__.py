@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from coro.observe import Trace, as_trace
-from coro.views.timeline_drawing import INK, MOST_LANES, draw, heading
-from coro.views.timeline_spans import Axis
+from coro.views.timeline.drawing import INK, MOST_LANES, draw, heading
+from coro.views.timeline.spans import Axis
 
 MOST_STEPS = 100_000
 WIDTH = 9  # inches

@@ -12,10 +12,10 @@ from lab import LAPTOP, new_page
 from lesson_code import LESSONS, ROOT, read_lesson
 from playwright.sync_api import expect
 
+from coro.commands.material import HANDOUTS
+from coro.commands.site import export
 from coro.course import lookup
-from coro.course.material import HANDOUTS
 from coro.course.notebooks import exercise_cells, names_in
-from coro.course.site import export
 
 PHONE = {"width": 360, "height": 740}
 LESSON_PAGES = [f"{path.stem}.html" for path in LESSONS]

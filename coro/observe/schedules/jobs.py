@@ -11,7 +11,7 @@ from typing import Any
 
 from coro import mistakes
 from coro.clock import TickClock
-from coro.observe.recording import record
+from coro.observe.listener import record
 from coro.observe.trace import Trace
 from coro.policies import Policy
 from coro.scheduler import Scheduler

@@ -8,9 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from coro.course import material
-from coro.course.cli import main
-from coro.course.site import files
+from coro.commands import material
+from coro.commands.cli import main
+from coro.commands.site import files
 
 PAGES = {"index.html", "00_one.html", "01_two.html", "docs/glossary.html"}
 OPENING = """\
@@ -163,7 +163,7 @@ def test_ctrl_c_stops_it_with_one_line(site, course):
     write(course, "00_one", OPENING, press)
     program = """if True:
         import os, pathlib, signal, sys
-        from coro.course import cli, material
+        from coro.commands import cli, material
         signal.signal(signal.SIGINT, signal.default_int_handler)
         os.environ["EXPORT"] = str(os.getpid())
         material.ROOT, material.HANDOUTS = pathlib.Path(sys.argv[1]), ()

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any, Literal
 
 from coro.observe import Exploration, Playthrough, Trace, explore, replay
-from coro.observe.choosing import Setup
 from coro.observe.reprs import shorten
+from coro.observe.schedules.choosing import Setup
 from coro.views.prose import Names, code
 
 Status = Literal["playing", "finished", "reached", "missed", "error"]

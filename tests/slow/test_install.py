@@ -53,7 +53,7 @@ def test_the_wheel_holds_the_whole_package_and_the_lessons(wheel):
     package = [path for path in (ROOT / "coro").rglob("*.*") if path.suffix != ".pyc"]
     assert {path.relative_to(ROOT).as_posix() for path in package} <= names
     assert {name for name in names if name.endswith(".ipynb")} == {
-        f"coro/course/files/notebooks/{path.name}" for path in LESSONS
+        f"coro/commands/files/notebooks/{path.name}" for path in LESSONS
     }
 
 

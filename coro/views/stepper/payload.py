@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from coro.observe.reprs import shorten
 from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace, count
-from coro.views.highlight import highlight
 from coro.views.palette import TASK_COLOURS
 from coro.views.prose import Names, Part, moment, parts, plain
 from coro.views.sentences import has_value, is_pipeline, sentences, time_after, waiting
-from coro.views.shape import Shape, card_rows, shape_of
+from coro.views.stepper.highlight import highlight
+from coro.views.stepper.shape import Shape, card_rows, shape_of
 
 MAX_STEPS = 50_000
 MAX_TASKS = 1_000

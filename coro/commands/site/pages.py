@@ -11,8 +11,8 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from nbformat import NotebookNode
 
-from coro.course import material
-from coro.course.site.cells import cells_as_html, markdown_as_html
+from coro.commands import material
+from coro.commands.site.cells import cells_as_html, markdown_as_html
 
 INDEX = "index.html"
 
@@ -39,7 +39,7 @@ def render_site(
     course = [_page(name, "".join(cells_as_html(n))) for name, n in lessons.items()]
     extras = [_page(name, markdown_as_html(text)) for name, text in handouts.items()]
     templates = Environment(
-        loader=PackageLoader("coro.course.site"),
+        loader=PackageLoader("coro.commands.site"),
         autoescape=True,
         undefined=StrictUndefined,
     )

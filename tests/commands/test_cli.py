@@ -13,8 +13,9 @@ from jupyterlab.labapp import LabApp
 from lesson_code import LESSONS
 from nbconvert.filters import markdown2html
 
-from coro.course import lookup, material
-from coro.course.cli import main
+from coro.commands import material
+from coro.commands.cli import main
+from coro.course import lookup
 from coro.course.notebooks import exercise_cells
 
 NAMES = [path.name for path in LESSONS]

@@ -5,8 +5,8 @@ from typing import Any
 
 from coro.observe.builder import Builder
 from coro.observe.reprs import error_line
-from coro.observe.standin import find_stand_in
 from coro.observe.trace import ENDED, Change, Queue, TaskState
+from coro.observe.watching.standin import find_stand_in
 
 
 class TheirQueue:

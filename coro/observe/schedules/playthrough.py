@@ -6,9 +6,9 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from coro import mistakes
-from coro.observe.choosing import ChosenRun, Setup, not_repeatable
-from coro.observe.recording import Recording
+from coro.observe.listener import Recording
 from coro.observe.reprs import Reprs
+from coro.observe.schedules.choosing import ChosenRun, Setup, not_repeatable
 from coro.observe.trace import Trace, count
 
 

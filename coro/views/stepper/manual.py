@@ -8,15 +8,15 @@ import anywidget
 import traitlets
 
 from coro.observe import Playthrough, Trace
-from coro.observe.choosing import Setup
+from coro.observe.schedules.choosing import Setup
 from coro.observe.trace import count
-from coro.views import bundle
-from coro.views.goal import Goal, Status, endings, survey
-from coro.views.payload import payload, to_json
 from coro.views.portable import Portable, StaticForm
 from coro.views.prose import Names, parts
-from coro.views.shape import shape_of
-from coro.views.still import summary
+from coro.views.stepper import bundle
+from coro.views.stepper.goal import Goal, Status, endings, survey
+from coro.views.stepper.payload import payload, to_json
+from coro.views.stepper.shape import shape_of
+from coro.views.stepper.still import summary
 
 NEEDS_A_KERNEL = "To be the scheduler yourself, run this cell again in JupyterLab."
 

@@ -10,9 +10,9 @@ from coro.observe.reprs import shorten
 from coro.observe.trace import Trace, count
 from coro.views.prose import Names, plain
 from coro.views.sentences import sentences
-from coro.views.shape import clock_matters
+from coro.views.stepper.shape import clock_matters
 from coro.views.timeline import WIDTH, png, timeline
-from coro.views.timeline_drawing import GREY, INK, as_typed
+from coro.views.timeline.drawing import GREY, INK, as_typed
 
 MOST_NAMED_STEPS = 12
 MOST_ROWS = 14

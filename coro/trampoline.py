@@ -4,7 +4,7 @@ import types
 from typing import Any
 
 from coro import mistakes
-from coro.calls import Helper, Steps, SysCall
+from coro.requests import Helper, Steps, SysCall
 from coro.scheduler import Scheduler
 from coro.task import Resumable, Task
 

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any
 
 from coro import mistakes
-from coro.observe.choosing import ChosenRun, Setup, not_repeatable
+from coro.observe.schedules.choosing import ChosenRun, Setup, not_repeatable
 from coro.observe.trace import Outcome, count
 
 # A program that can spin has schedules without end, and each is as long as can be.

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 from slides import slide_type, walk
 
-from coro.course.material import lessons
+from coro.commands.material import lessons
 
 
 def part(kind, cell):

@@ -10,9 +10,9 @@ from typing import Any, Self
 
 from coro import mistakes
 from coro.observe.builder import Builder, Capture, past_limit
-from coro.observe.standin import StandIn
-from coro.observe.their_queue import TheirQueue
 from coro.observe.trace import ENDED, Change, Outcome, TaskInfo, TaskState, Trace, Way
+from coro.observe.watching.standin import StandIn
+from coro.observe.watching.their_queue import TheirQueue
 
 
 class Recorder:

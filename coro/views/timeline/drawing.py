@@ -16,7 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from coro.observe.reprs import shorten
 from coro.observe.trace import Trace
 from coro.views.palette import TASK_COLOURS
-from coro.views.timeline_spans import Axis, Layout, lay_out
+from coro.views.timeline.spans import Axis, Layout, lay_out
 
 MOST_LANES = 100
 MOST_MARKS = 300  # more calls or arrows than this would hide the lanes

@@ -8,9 +8,9 @@ import re
 from html import escape
 from importlib.resources import files
 
-from coro.views.payload import to_json
+from coro.views.stepper.payload import to_json
 
-RENDERER = files("coro.views") / "renderer"
+RENDERER = files("coro.views.stepper") / "renderer"
 # In this order, since a later rule overrides an earlier one.
 STYLE_SHEETS = "shell manual panes code tasks waiting history narrow".split()
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
-from coro.course import material
-from coro.course.execute import execute
-from coro.course.site.cells import with_solutions
-from coro.course.site.pages import INDEX, address, render_site
+from coro.commands import material
+from coro.commands.execute import execute
+from coro.commands.site.cells import with_solutions
+from coro.commands.site.pages import INDEX, address, render_site
 
 # Each page ends with a digest of itself, so one that was edited is no longer ours.
 _SEAL = "<!-- Written by coro export: "

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from coro.course.material import copy_course, lessons
+from coro.commands.material import copy_course, lessons
 from coro.observe.trace import count
 
 
@@ -92,7 +92,7 @@ def copy_to(folder: Path, *, solutions: bool = False) -> None:
 
 
 def export_to(folder: Path) -> int:
-    from coro.course.site import ExportError, export
+    from coro.commands.site import ExportError, export
 
     try:
         export(folder, report=lambda line: print(line, flush=True))
@@ -109,7 +109,7 @@ def open_lab(folder: Path, options: list[str]) -> None:
         [
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{first}",
-            "--ServerApp.kernel_spec_manager_class=coro.course.execute.OwnKernel",
+            "--ServerApp.kernel_spec_manager_class=coro.commands.execute.OwnKernel",
             *options,
         ]
     )

@@ -1,0 +1,1 @@
+"""Choosing the order of steps: every order, one order, or a textbook policy's."""

@@ -1,0 +1,1 @@
+"""The steppers: two widgets, the data that they send, and their renderer."""
