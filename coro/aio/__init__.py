@@ -1,0 +1,1 @@
+"""Record, explore and replay ordinary asyncio programs."""
