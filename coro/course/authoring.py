@@ -1,8 +1,8 @@
 """The names for writing exercises and quizzes. docs/exercises.md explains them."""
 
-from coro.course.exercise import Exercise
-from coro.course.log import Log
-from coro.course.miss import Miss
-from coro.course.question import Choice, Quiz
+from coro.course.checker.exercise import Exercise
+from coro.course.checker.log import Log
+from coro.course.checker.miss import Miss
+from coro.course.questions.prediction import Choice, Quiz
 
 __all__ = ["Choice", "Exercise", "Log", "Miss", "Quiz"]

@@ -8,8 +8,8 @@ from types import ModuleType
 from typing import TypeVar
 
 from coro.course import exercises, quizzes
-from coro.course.exercise import Exercise
-from coro.course.question import Quiz
+from coro.course.checker.exercise import Exercise
+from coro.course.questions.prediction import Quiz
 
 Item = TypeVar("Item", Exercise, Quiz)
 

@@ -1,6 +1,6 @@
 """Lesson 00's first stepper. Its program is here so that it fits the first screen."""
 
-from coro.course.source import execute
+from coro.course.checker.source import execute
 from coro.views import Stepper
 
 # As text, the stepper shows it just as the lesson's later cell does, line numbers too.

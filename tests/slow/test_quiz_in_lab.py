@@ -3,11 +3,11 @@
 from lab import PROJECTOR
 from playwright.sync_api import expect
 
-from coro.course.drills import drill
+from coro.course.questions.practice import drill
 
 QUIZ = """
 from coro.course.authoring import Choice, Quiz
-from coro.course.quizzing import QuizPanel
+from coro.course.questions.prediction_card import QuizPanel
 QuizPanel(Quiz("demo", program="print('<b>$x$</b>')", choices=[
     Choice("x", "Nothing is markup."), Choice("<b>$x$</b>", "It costs $1 or $2."),
 ]))

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from coro import Scheduler
-from coro.course.guard import Guard
-from coro.course.miss import Broken
-from coro.course.wording import code, quote
+from coro.course.checker.guard.limits import Guard
+from coro.course.checker.miss import Broken
+from coro.course.checker.quoting import code, quote
 from coro.observe import Exploration, explore, replay
 from coro.observe.schedules.choosing import ChosenRun, Setup
 from coro.observe.trace import Trace

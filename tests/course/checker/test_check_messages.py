@@ -9,8 +9,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import coro
-from coro.course import check, checking, hint, lookup, solution, solved
+from coro.course import check, hint, lookup, solution, solved
 from coro.course.authoring import Exercise
+from coro.course.checker import check as checking
 
 
 def probe(answer, number, log):

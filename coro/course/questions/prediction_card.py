@@ -8,8 +8,8 @@ import ipywidgets
 
 from coro.course.catalog import lookup_quiz
 from coro.course.markup import BAD, BOX, GOOD, block, card, inline, prose
-from coro.course.panel import Panel, row
-from coro.course.question import Choice, Quiz
+from coro.course.questions.panel import Panel, row
+from coro.course.questions.prediction import Choice, Quiz
 from coro.views.portable import StaticForm
 
 

@@ -6,8 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from coro import Lock, Scheduler, TickClock, sleep
-from coro.course import check, checking, schedules
+from coro.course import check
 from coro.course.authoring import Exercise
+from coro.course.checker import check as checking
+from coro.course.checker import schedules
 
 TEXTS = {"hints": ["One.", "Two."], "why": "Because."}
 

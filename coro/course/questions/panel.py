@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import ipywidgets
 
+from coro.course.checker.quoting import own_traceback
 from coro.course.markup import BAD, CALM, block, card
-from coro.course.wording import own_traceback
 from coro.views.portable import Portable
 
 # The z-index lifts the panel above the overlay that turns slides.

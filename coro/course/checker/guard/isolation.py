@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TypeVar
 
-from coro.course.guard import Guard
+from coro.course.checker.guard.limits import Guard
 
 MAX_PRINTED = 100_000
 

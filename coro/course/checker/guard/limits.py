@@ -10,15 +10,16 @@ import sysconfig
 import time
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from types import FrameType
 from typing import Any, Literal, NoReturn
 
-from coro.course.limits import TICK, memory_capped, ticking
+from coro.course.checker.guard.system import TICK, memory_capped, ticking
 
 LINES = 1_000_000
 SECONDS = 3.0
 
-_COURSE = os.path.dirname(__file__)
+_COURSE = str(Path(__file__).parents[2])
 _EXERCISES = os.path.join(_COURSE, "exercises", "")
 _LIBRARIES = (
     "<frozen ",

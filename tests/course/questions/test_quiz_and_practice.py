@@ -6,8 +6,8 @@ import pytest
 
 from coro.course import practice, quiz
 from coro.course.authoring import Choice, Quiz
-from coro.course.drills import RULES, Drill, Unreadable, drill
-from coro.course.quizzing import QuizPanel
+from coro.course.questions.practice import RULES, Drill, Unreadable, drill
+from coro.course.questions.prediction_card import QuizPanel
 from coro.observe import Job
 
 CHOICES = [

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from coro.course.guard import Guard
-from coro.course.miss import Broken
+from coro.course.checker.guard.limits import Guard
+from coro.course.checker.miss import Broken
 
 if TYPE_CHECKING:
     from coro import Scheduler
@@ -72,7 +72,7 @@ class Log:
         max_steps: int = 200,
     ) -> None:
         """Require that every order of steps finishes with the outcome `expect`."""
-        from coro.course.schedules import search
+        from coro.course.checker.schedules import search
 
         broken, note = search(what, setup, expect, max_steps, self._guard)
         if broken:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
-from coro.course.guard import LINES, SECONDS, Guard
-from coro.course.isolation import Output, isolated
-from coro.course.source import execute, tidy
+from coro.course.checker.guard.isolation import Output, isolated
+from coro.course.checker.guard.limits import LINES, SECONDS, Guard
+from coro.course.checker.source import execute, tidy
 
 
 @dataclass

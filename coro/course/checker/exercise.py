@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
-from coro.course.log import Log
-from coro.course.miss import Miss
-from coro.course.source import execute, tidy
+from coro.course.checker.log import Log
+from coro.course.checker.miss import Miss
+from coro.course.checker.source import execute, tidy
 from coro.observe.trace import Trace
 
 Cases = Mapping[str, Any]

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import answers
 
-from coro.course import check, checking
+from coro.course import check
+from coro.course.checker import check as checking
 
-PAGE = Path(__file__).parents[2] / "docs" / "exercises.md"
+PAGE = Path(__file__).parents[3] / "docs" / "exercises.md"
 
 
 def test_the_examples_work_together(monkeypatch):

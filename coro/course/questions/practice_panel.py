@@ -4,9 +4,9 @@ from textwrap import indent
 
 import ipywidgets
 
-from coro.course.drills import Ask, Drill, Unreadable, drill
 from coro.course.markup import BAD, GOOD, block, card, picture, prose
-from coro.course.panel import Panel, row
+from coro.course.questions.panel import Panel, row
+from coro.course.questions.practice import Ask, Drill, Unreadable, drill
 from coro.views.portable import StaticForm
 
 

@@ -13,7 +13,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import coro
 from coro.commands.execute import execute
-from coro.course import check, checking, guard, limits, lookup
+from coro.course import check, lookup
+from coro.course.checker import check as checking
+from coro.course.checker.guard import limits, system
 
 
 def spins(generators):
@@ -123,7 +125,7 @@ if sys.platform == "linux":
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(checking, "SECONDS", 0.5)
-    monkeypatch.setattr(limits, "MEMORY", 2**26)
+    monkeypatch.setattr(system, "MEMORY", 2**26)
 
 
 def process_state():
@@ -167,9 +169,9 @@ def test_a_difference_is_reported_before_the_endless_loop_that_follows_it():
 
 
 def test_the_tick_for_windows_stops_a_loop_and_ends_its_thread(monkeypatch):
-    monkeypatch.setattr(guard, "ticking", limits._by_thread)
+    monkeypatch.setattr(limits, "ticking", system._by_thread)
     before = process_state(), threading.active_count()
-    watch = guard.Guard(lines=float("inf"), seconds=0.3)
+    watch = limits.Guard(lines=float("inf"), seconds=0.3)
     assert watch.run(lambda: swallows([])) is None
     assert watch.exceeded == "seconds"
     assert (process_state(), threading.active_count()) == before
@@ -178,7 +180,7 @@ def test_the_tick_for_windows_stops_a_loop_and_ends_its_thread(monkeypatch):
 def test_a_stalled_machine_is_not_the_fault_of_the_answer(monkeypatch):
     # Each look at the clock finds a minute gone, in which this process got no turn.
     monkeypatch.setattr(time, "monotonic", itertools.count(step=60).__next__)
-    watch = guard.Guard()
+    watch = limits.Guard()
     watch.run(lambda: time.sleep(0.25))
     assert watch.exceeded is None
 

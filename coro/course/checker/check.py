@@ -6,14 +6,15 @@ import inspect
 from dataclasses import replace
 from typing import Any
 
-from coro.course.attempt import Attempt, compare
 from coro.course.catalog import lookup
-from coro.course.exercise import Exercise
-from coro.course.guard import LINES, SECONDS, Guard
-from coro.course.isolation import tried
-from coro.course.miss import Miss
-from coro.course.result import Result
-from coro.course.wording import own_traceback, plain, quote, where
+from coro.course.checker.attempt import Attempt
+from coro.course.checker.comparison import compare, same
+from coro.course.checker.exercise import Exercise
+from coro.course.checker.guard.isolation import tried
+from coro.course.checker.guard.limits import LINES, SECONDS, Guard
+from coro.course.checker.miss import Miss
+from coro.course.checker.quoting import own_traceback, plain, quote, where
+from coro.course.checker.result import Result
 from coro.observe.trace import Trace, count
 
 
@@ -150,13 +151,13 @@ def _is_untouched(exercise: Exercise, attempt: Attempt, kept: list[Attempt]) -> 
     if attempt.ending == "endless":
         # The learner has waited for one endless run already, so this one is short.
         kept.append(Attempt(exercise, stub, attempt.case, Guard(LINES / 10, 1)))
-        return kept[-1].same_as(attempt)
+        return same(kept[-1], attempt)
     for inputs in exercise.stages.values():
         for case in inputs.values():
             given = Attempt(exercise, stub, case, Guard())
             theirs = Attempt(exercise, attempt.answer, case, Guard(seconds=1))
             kept += (given, theirs)
-            if not given.same_as(theirs):
+            if not same(given, theirs):
                 return False
             if given.ending == "endless":
                 return True

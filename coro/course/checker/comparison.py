@@ -1,0 +1,158 @@
+"""Finding where two attempts part, and saying so."""
+
+from math import inf
+
+from coro.course.checker.attempt import Attempt
+from coro.course.checker.guard.isolation import tried
+from coro.course.checker.guard.limits import Guard
+from coro.course.checker.log import Entry
+from coro.course.checker.miss import Kind, Miss
+from coro.course.checker.quoting import quote
+
+_SHOULD = {
+    "is": "be",
+    "gives": "give",
+    "yields": "yield",
+    "returns": "return",
+    "raises": "raise",
+}
+_DID = {
+    "is": "was",
+    "gives": "gave",
+    "yields": "yielded",
+    "returns": "returned",
+    "raises": "raised",
+}
+
+
+def compare(model: Attempt, attempt: Attempt, stage: str) -> tuple[Miss, str] | None:
+    """The first point of difference and a sentence that states it, if there is one."""
+    wanted, seen = model.log.entries, attempt.log.entries
+    index = _agreeing(wanted, seen)
+    expected = wanted[index] if index < len(wanted) else None
+    actual = seen[index] if index < len(seen) else None
+    kind: Kind | None
+    if actual:
+        kind = "differs" if expected else "extra"
+    else:
+        kind = attempt.ending or ("missing" if expected else None)
+    if kind is None:
+        return None
+
+    what = entry.what if (entry := expected or actual) else ""
+    values = (expected.value if expected else None, actual.value if actual else None)
+    if (broken := attempt.log.broken) and not actual:
+        finding, what = broken.message, broken.what
+        values = (broken.expected, broken.actual)
+    else:
+        before = wanted[index - 1] if index else None
+        finding = _state(kind, before, expected, actual, attempt.guard)
+    miss = Miss(
+        kind=kind,
+        answer=attempt.answer,
+        case=attempt.case,
+        stage=stage,
+        index=index,
+        what=what,
+        how=actual.how if actual else "",
+        expected=values[0],
+        actual=values[1],
+        expected_all=[entry.value for entry in wanted],
+        actual_all=[entry.value for entry in seen],
+        error=attempt.error,
+        warnings=attempt.output.warnings,
+    )
+    return miss, finding
+
+
+def _state(
+    kind: Kind,
+    before: Entry | None,
+    expected: Entry | None,
+    actual: Entry | None,
+    guard: Guard,
+) -> str:
+    if expected and actual and expected.what == actual.what:
+        both = f"{should(*expected)}, but {did('it', *actual[1:])}."
+        return sentence(both + first_unequal(expected.value, actual.value))
+    if actual:
+        instead = did(*actual)
+    elif kind == "endless":
+        instead = f"your code {why_stopped(guard)}"
+    elif kind == "raised":
+        instead = "there was an error"
+    else:
+        instead = "nothing more happened" if before else "nothing happened"
+    if kind == "endless" and not (expected and before):
+        return sentence(f"{instead}.")
+    after = f"after {did(*before)}, " if before else ""
+    if not expected:
+        return sentence(f"{after}that should have been all, but {instead}.")
+    if expected.how != "happens" and not actual:
+        after = ""
+    return sentence(f"{after}{should(*expected)}, but {instead}.")
+
+
+def same(one: Attempt, other: Attempt) -> bool:
+    ours, theirs = one.log.entries, other.log.entries
+    if one.ending == other.ending == "endless":
+        return _agreeing(ours, theirs) == min(len(ours), len(theirs))
+    return (
+        one.ending == other.ending
+        and type(one.error) is type(other.error)
+        and len(ours) == len(theirs) == _agreeing(ours, theirs, by_text=True)
+        and (one.log.broken or [])[:2] == (other.log.broken or [])[:2]
+    )
+
+
+def _agreeing(left: list[Entry], right: list[Entry], by_text: bool = False) -> int:
+    """How many entries at the start are equal. One that cannot be compared is not."""
+    equal = 0
+
+    def advance() -> None:
+        nonlocal equal
+        for one, other in zip(left, right, strict=False):
+            if one != other and not (by_text and did(*one) == did(*other)):
+                return
+            equal += 1
+
+    Guard(seconds=inf).run(advance)
+    return equal
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def should(what: str, how: str, value: object) -> str:
+    """Say what was expected, as the first half of a sentence."""
+    if how == "happens":
+        return f"the next thing should be that {what}"
+    return f"{what} should {_SHOULD[how]} {quote(value)}"
+
+
+def did(what: str, how: str, value: object) -> str:
+    """Say what was seen."""
+    return what if how == "happens" else f"{what} {_DID[how]} {quote(value)}"
+
+
+def first_unequal(expected: object, actual: object) -> str:
+    """Point into two lists that are too long to compare at a glance."""
+    if not (isinstance(expected, list) and isinstance(actual, list)):
+        return ""
+    pairs = enumerate(zip(expected, actual, strict=False))
+    if len(expected) > 5 and (
+        at := tried(lambda: [i for i, (a, b) in pairs if a != b])
+    ):
+        wanted, seen = quote(expected[at[0]]), quote(actual[at[0]])
+        return f" They part at index {at[0]}: {seen} in place of {wanted}."
+    return ""
+
+
+def why_stopped(guard: Guard) -> str:
+    """Say which limit an answer ran into, to follow "your code"."""
+    if guard.exceeded == "memory":
+        return "kept taking more memory, so it was stopped"
+    if guard.exceeded == "seconds":
+        return "was still busy or waiting after some seconds, so it was stopped"
+    return "kept running with no sign of ending, so it was stopped"

@@ -1,0 +1,1 @@
+"""Predictions, and practice on policies."""
