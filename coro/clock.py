@@ -2,11 +2,12 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
 from itertools import count
 
 from coro.mistakes import number
+from coro.task import Task
 
 LONGEST_NAP = 3600  # time.sleep refuses a very large number
 
@@ -57,19 +58,26 @@ class TickClock:
 
 
 Clock = RealClock | TickClock
+Action = Callable[[], object]
 
 
 class Timer:
     """Something to do at a deadline, unless it is cancelled first."""
 
-    __slots__ = ("_timers", "action", "deadline")
+    __slots__ = ("_timers", "action", "deadline", "task")
 
     def __init__(
-        self, timers: "Timers", deadline: float, action: Callable[[], object]
+        self, timers: "Timers", deadline: float, action: Action, task: Task | None
     ) -> None:
-        self._timers = timers
-        self.deadline = deadline
-        self.action: Callable[[], object] | None = action
+        self._timers, self.deadline = timers, deadline
+        self.action: Action | None = action
+        self.task = task  # whose sleep or timeout it is
+
+    def ring(self) -> None:
+        """Do it now, whatever the time, unless it has rung or been cancelled."""
+        if (action := self.action) is not None:
+            self.cancel()
+            action()
 
     def cancel(self) -> None:
         if self.action is not None:
@@ -81,21 +89,27 @@ class Timer:
 
 
 class Timers:
-    """Timers, earliest first. The one at the top of the heap is never cancelled."""
+    """Timers, earliest first. The one at the top of the heap is always pending."""
 
     def __init__(self) -> None:
         self.heap: list[tuple[float, int, Timer]] = []
         self._counter = count()
-        self._cancelled = 0
+        self._spent = 0
 
-    def add(self, deadline: float, action: Callable[[], object]) -> Timer:
-        timer = Timer(self, deadline, action)
+    def add(self, deadline: float, action: Action, task: Task | None = None) -> Timer:
+        timer = Timer(self, deadline, action, task)
         if deadline == math.inf:
             timer.action = None  # it never rings, so it must not keep run() waiting
         else:
             # The counter breaks ties, so the heap never compares two timers.
             heappush(self.heap, (deadline, next(self._counter), timer))
         return timer
+
+    def __iter__(self) -> Iterator[Timer]:
+        return iter([timer for *_, timer in sorted(self.heap) if timer.action])
+
+    def __len__(self) -> int:
+        return len(self.heap) - self._spent
 
     @property
     def next_deadline(self) -> float:
@@ -104,23 +118,15 @@ class Timers:
     def ring(self, now: float) -> None:
         """Do what is due."""
         while self.heap and self.heap[0][0] <= now:
-            timer = heappop(self.heap)[-1]
-            action, timer.action = timer.action, None
-            if self._cancelled:
-                self._tidy()
-            assert action is not None
-            action()
+            self.heap[0][-1].ring()
 
     def discard_one(self) -> None:
-        """Note a cancelled timer. Digging it out of the heap now would be slow."""
-        self._cancelled += 1
-        self._tidy()
-
-    def _tidy(self) -> None:
-        if self._cancelled > len(self.heap) // 2:
-            self.heap = [entry for entry in self.heap if entry[-1].action is not None]
-            heapify(self.heap)
-            self._cancelled = 0
+        """Note a timer that is spent. Digging it out of the heap now would be slow."""
+        self._spent += 1
         while self.heap and self.heap[0][-1].action is None:
             heappop(self.heap)
-            self._cancelled -= 1
+            self._spent -= 1
+        if self._spent > len(self.heap) // 2:
+            self.heap = [entry for entry in self.heap if entry[-1].action is not None]
+            heapify(self.heap)
+            self._spent = 0

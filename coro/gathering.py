@@ -1,11 +1,12 @@
 """`gather`: run several coroutines as tasks that do not outlive the call."""
 
 from coro import mistakes
+from coro.coroutines import Resumable, name_of
 from coro.errors import Cancelled
 from coro.requests import Helper, Request, Steps, SysCall
 from coro.scheduler import Scheduler
 from coro.syscalls import on_end, tell_ending
-from coro.task import DONE, Resumable, Task
+from coro.task import DONE, Task
 
 
 def gather(*coroutines: Resumable | Request) -> Helper:
@@ -14,7 +15,7 @@ def gather(*coroutines: Resumable | Request) -> Helper:
 
 
 def _run(coroutines: list[Resumable]) -> Steps:
-    group = _Group(coroutines)
+    group = Group(coroutines)
     try:
         yield group
     except Cancelled:
@@ -24,7 +25,7 @@ def _run(coroutines: list[Resumable]) -> Steps:
     return [child.result for child in group.children]
 
 
-class _Group(SysCall):
+class Group(SysCall):
     """Starts the children if they have not started, and blocks until all have ended."""
 
     _name = "gather"
@@ -73,6 +74,6 @@ class _Group(SysCall):
         return "the tasks that it gathered"
 
     def __repr__(self) -> str:
-        names = (f"{mistakes.name_of(each)}(...)" for each in self.coroutines[:3])
+        names = (f"{name_of(each)}(...)" for each in self.coroutines[:3])
         more = ", ..." if len(self.coroutines) > 3 else ""
         return f"gather({', '.join(names)}{more})"

@@ -7,13 +7,9 @@ from numbers import Real
 from types import CoroutineType, GeneratorType
 from typing import Any, cast
 
-from coro.requests import Helper, Request
-from coro.task import Resumable, Task
-
-
-def name_of(thing: object) -> str:
-    """The name of a function, class or generator, or else of the thing's type."""
-    return str(getattr(thing, "__name__", type(thing).__name__))
+from coro.coroutines import Resumable, frame_of, has_started, is_new, name_of
+from coro.requests import Helper, Request, is_syscall, mark_used
+from coro.task import Task
 
 
 def as_coroutine(thing: Any, caller: str) -> Resumable:
@@ -44,26 +40,10 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
     raise TypeError(f"{caller}() needs a generator, but got {problem}")
 
 
-def progress(coroutine: Any) -> str:
-    """The state of a coroutine of either kind, such as "GEN_CLOSED"."""
-    if isinstance(coroutine, GeneratorType):
-        return inspect.getgeneratorstate(coroutine)
-    return inspect.getcoroutinestate(coroutine)
-
-
-def frame_of(coroutine: object) -> Any:
-    """The frame of a coroutine of either kind, or None once it has ended."""
-    return getattr(coroutine, "gi_frame", None) or getattr(coroutine, "cr_frame", None)
-
-
 def fresh(thing: object, caller: str) -> Resumable:
     """Return `thing` as a coroutine, if it is one that has not started."""
     coroutine: Any = as_coroutine(thing, caller)
-    if isinstance(coroutine, GeneratorType):
-        started = coroutine.gi_suspended or coroutine.gi_running
-    else:
-        started = coroutine.cr_suspended or coroutine.cr_running
-    if started:
+    if has_started(coroutine):
         raise used_up(coroutine, caller, "started")
     # Only a new one refuses a value, and is none the worse for it. Asking `inspect`
     # would build a frame object, and so add a quarter to the memory of every task.
@@ -88,13 +68,13 @@ def used_up(coroutine: Resumable, caller: str, how: str) -> ValueError:
 def excuse(thing: Any, depth: int = 8) -> None:
     """Keep quiet about the requests handed to a coroutine that will now never start."""
     if isinstance(thing, Request):
-        thing._use()
+        mark_used(thing)
         excuse(list(vars(thing).values()), depth)
     elif isinstance(thing, (list, tuple)) and depth:
         for item in thing:
             excuse(item, depth - 1)
     elif isinstance(thing, (GeneratorType, CoroutineType)):
-        if "CREATED" in progress(thing):
+        if is_new(thing):
             excuse(list(frame_of(thing).f_locals.values()), depth)
 
 
@@ -104,7 +84,7 @@ def check_plain(value: object, task: Task) -> None:
     if isinstance(value, (GeneratorType, CoroutineType, Helper)):
         if isinstance(value, Helper):
             name = value._name
-            value._use()
+            mark_used(value)
         problem = (
             f"`{name}(...)` itself, which does not run it. Did you mean "
             f"`yield from {name}(...)`, or `await` in an `async def`?"
@@ -128,11 +108,6 @@ def check_plain(value: object, task: Task) -> None:
     else:
         return
     raise TypeError(f"{task.label} yielded {problem}")
-
-
-def is_syscall(value: object) -> bool:
-    """Whether this is a system call: one of ours, or of a learner's own making."""
-    return any(base.__name__ == "SysCall" for base in type(value).__mro__)
 
 
 def number(value: Any, name: str, least: float = -math.inf) -> float:

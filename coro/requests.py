@@ -35,9 +35,6 @@ class Request:
     def _name(self) -> str:
         return type(self).__name__
 
-    def _use(self) -> None:
-        object.__setattr__(self, "_used", True)  # a subclass may be a frozen dataclass
-
     def _was_forgotten(self, dropped_in: FrameType | None) -> bool:
         if not vars(self) and type(self).__init__ is not object.__init__:
             return False  # its __init__ raised, and that is error enough
@@ -71,7 +68,7 @@ class SysCall(Request):
         )
 
     def __iter__(self) -> Steps:
-        self._use()
+        mark_used(self)
         return self._ask()
 
     def _ask(self) -> Steps:
@@ -95,11 +92,26 @@ class Helper(Request):
     def __iter__(self) -> Steps:
         if getgeneratorstate(self._steps) != GEN_CREATED:
             raise ValueError(f"This {self!r} has been used. Call {self._name}() again.")
-        self._use()
+        mark_used(self)
         return self._steps
 
     def __repr__(self) -> str:
         return f"{self._name}(...)"
+
+
+def request_name(request: Request) -> str:
+    """The name by which the task asked, such as "sleep" or "gather"."""
+    return request._name
+
+
+def mark_used(request: Request) -> None:
+    """Note that it was yielded, so that it does not warn when it is dropped."""
+    object.__setattr__(request, "_used", True)  # a subclass may be a frozen dataclass
+
+
+def is_syscall(value: object) -> bool:
+    """Whether this is a system call: one of ours, or of a learner's own making."""
+    return any(base.__name__ == "SysCall" for base in type(value).__mro__)
 
 
 def helper(function: Callable[Arguments, Steps]) -> Callable[Arguments, Helper]:

@@ -6,9 +6,10 @@ from typing import Any
 
 from coro import mistakes
 from coro.clock import Clock, RealClock, Timers
+from coro.coroutines import Resumable, name_of
 from coro.errors import Cancelled, Failures, deadlock
 from coro.policies import Policy, RoundRobin
-from coro.requests import Request, SysCall
+from coro.requests import Request, SysCall, mark_used
 from coro.sockets import Sockets
 from coro.task import (
     BLOCKED,
@@ -17,7 +18,6 @@ from coro.task import (
     KILLED,
     READY,
     RUNNING,
-    Resumable,
     Task,
     Undo,
 )
@@ -66,7 +66,7 @@ class Scheduler:
         if coroutine in self._coroutines:
             raise mistakes.used_up(coroutine, "spawn", "been spawned")
         mistakes.number(priority, "priority")
-        name = mistakes.name_of(coroutine) if name is None else str(name)
+        name = name_of(coroutine) if name is None else str(name)
 
         task = Task(next(self._ids), coroutine, name, priority)
         self.ready.push(task)
@@ -172,7 +172,7 @@ class Scheduler:
     def carry_out(self, task: Task, yielded: object) -> Any:
         """Carry out a system call and return its answer, or pass on a plain value."""
         if isinstance(yielded, SysCall):
-            yielded._use()
+            mark_used(yielded)
             return yielded.handle(task, self)
         mistakes.check_plain(yielded, task)
         if self.on_yield is not None and yielded is not None:

@@ -3,6 +3,7 @@
 import reprlib
 from bisect import insort
 from collections import OrderedDict, deque
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from typing import Any
@@ -128,6 +129,11 @@ class Channel:
     def label(self) -> str:
         """How messages name it."""
         return "a channel" if self.name is None else f"channel `{self.name}`"
+
+    @property
+    def items(self) -> Iterator[Any]:
+        """The items inside, with the next one out first."""
+        return (item for _, item in self._items)
 
     @property
     def size(self) -> int:

@@ -6,10 +6,11 @@ from selectors import EVENT_READ, EVENT_WRITE
 from socket import socket
 
 from coro import mistakes
+from coro.coroutines import Resumable, name_of
 from coro.errors import TaskKilled
 from coro.requests import Request, SysCall
 from coro.scheduler import Scheduler
-from coro.task import DONE, KILLED, Resumable, Task
+from coro.task import DONE, KILLED, Task
 
 
 class getpid(SysCall):
@@ -37,7 +38,7 @@ class fork(SysCall):
         return scheduler.spawn(self.coroutine, name=name, priority=priority)
 
     def __repr__(self) -> str:
-        return f"fork({mistakes.name_of(self.coroutine)}(...))"
+        return f"fork({name_of(self.coroutine)}(...))"
 
 
 class kill(SysCall):
@@ -102,7 +103,7 @@ class sleep(SysCall):
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         if self.seconds:
             deadline = scheduler.clock.after(self.seconds)
-            timer = scheduler.timers.add(deadline, partial(scheduler.wake, task))
+            timer = scheduler.timers.add(deadline, partial(scheduler.wake, task), task)
             scheduler.block(task, timer, timer.cancel)
 
 
@@ -124,7 +125,10 @@ class wait_readable(SocketCall):
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         wake = partial(scheduler.wake, task)
         undo = scheduler.sockets.add(self.sock, EVENT_READ, wake)
-        scheduler.block(task, "a socket to be readable", undo)
+        scheduler.block(task, self, undo)
+
+    def __str__(self) -> str:
+        return "a socket to be readable"
 
 
 class wait_writable(SocketCall):
@@ -133,4 +137,7 @@ class wait_writable(SocketCall):
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         wake = partial(scheduler.wake, task)
         undo = scheduler.sockets.add(self.sock, EVENT_WRITE, wake)
-        scheduler.block(task, "a socket to be writable", undo)
+        scheduler.block(task, self, undo)
+
+    def __str__(self) -> str:
+        return "a socket to be writable"

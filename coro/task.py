@@ -1,11 +1,11 @@
 """A task: one coroutine, and what the scheduler must remember between its steps."""
 
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
-# Both kinds have send(), throw() and close(), which is all that a scheduler needs.
-Resumable = Generator[Any, Any, Any] | Coroutine[Any, Any, Any]
+from coro.coroutines import Resumable
+
 Undo = Callable[[], object]
 
 

@@ -9,17 +9,21 @@ from typing import Any
 
 from coro import mistakes
 from coro.clock import Timer
+from coro.coroutines import Driven, Resumable, name_of
 from coro.errors import Cancelled
-from coro.requests import Helper, Request, Steps, SysCall
+from coro.requests import Helper, Request, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
-from coro.task import BLOCKED, Resumable, Task
+from coro.task import BLOCKED, Task
 
 
 def timeout(seconds: float, coroutine: Resumable | Request) -> Helper:
     """Give the coroutine's result, or cancel it and raise TimeoutError."""
     inner = mistakes.fresh(coroutine, "timeout")
     mistakes.number(seconds, "seconds", least=0)
-    return Helper("timeout", limit(seconds, inner))
+    driven = Driven([inner])
+    steps = limit(seconds, driven)
+    driven.by(steps)
+    return Helper("timeout", steps)
 
 
 class Alarm(SysCall):
@@ -36,7 +40,7 @@ class Alarm(SysCall):
     def handle(self, task: Task, scheduler: Scheduler) -> Any:
         deadline = scheduler.clock.after(self.seconds)
         ring = partial(self._ring, task, scheduler)
-        self.timer = scheduler.timers.add(deadline, ring)
+        self.timer = scheduler.timers.add(deadline, ring, task)
         return scheduler.carry_out(task, self.first)
 
     def _ring(self, task: Task, scheduler: Scheduler) -> None:
@@ -58,8 +62,9 @@ class Rang(BaseException):
         return "Cancelled('timed out')"
 
 
-def limit(seconds: float, inner: Resumable) -> Steps:
+def limit(seconds: float, driven: Driven) -> Steps:
     """Do as `yield from inner` does, but cancel it once the alarm is due."""
+    (inner,) = driven
     alarm: Alarm | None = None
     cancelled = Cancelled("timed out")
     value: Any = None
@@ -72,7 +77,7 @@ def limit(seconds: float, inner: Resumable) -> Steps:
             value = error = None
 
             if isinstance(yielded, SysCall):
-                yielded._use()
+                mark_used(yielded)
                 if alarm is not None and alarm.due and yielded._skippable:
                     error = cancelled
                     continue
@@ -95,7 +100,7 @@ def limit(seconds: float, inner: Resumable) -> Steps:
     except Cancelled as ending:
         if ending is not cancelled:
             raise
-        name = mistakes.name_of(inner)
+        name = name_of(inner)
         raise TimeoutError(f"`{name}` did not finish within {seconds} s") from None
     finally:
         if alarm is not None:

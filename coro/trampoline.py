@@ -4,9 +4,10 @@ import types
 from typing import Any
 
 from coro import mistakes
-from coro.requests import Helper, Steps, SysCall
+from coro.coroutines import Driven, Resumable, has_ended, name_of
+from coro.requests import Helper, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
-from coro.task import Resumable, Task
+from coro.task import Task
 
 
 class retval(SysCall):
@@ -25,10 +26,12 @@ class retval(SysCall):
 def stacked(generator: Steps) -> Steps:
     """Wrap a generator so that yielding another generator calls it."""
     outermost = mistakes.as_coroutine(generator, "stacked")
-    if "CLOSED" in mistakes.progress(outermost):
+    if has_ended(outermost):
         raise mistakes.used_up(outermost, "stacked", "finished")
-    wrapper: Any = trampoline([outermost])
-    wrapper.__name__ = mistakes.name_of(outermost)
+    stack = Driven([outermost])
+    wrapper: Any = trampoline(stack)
+    stack.by(wrapper)
+    wrapper.__name__ = name_of(outermost)
     return wrapper  # type: ignore[no-any-return]
 
 
@@ -43,7 +46,7 @@ def trampoline(stack: list[Resumable]) -> Steps:
         try:
             yielded = stack[-1].send(value) if error is None else stack[-1].throw(error)
             if isinstance(yielded, retval):
-                yielded._use()
+                mark_used(yielded)
                 stack[-1].close()
                 raise StopIteration(yielded.value)
         except BaseException as ending:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TextIO
 
-from coro.mistakes import is_syscall
 from coro.observe.lines import LineTracer
 from coro.observe.queues import splices
 from coro.observe.reprs import Reprs, error_line, format_traceback
@@ -24,6 +23,7 @@ from coro.observe.trace import (
     Way,
     count,
 )
+from coro.requests import is_syscall
 from coro.timeouts import unwrap
 
 MOST_FAILURES = 3  # named in a trace's problem

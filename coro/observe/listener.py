@@ -8,6 +8,7 @@ from typing import Any
 
 from coro import mistakes
 from coro.clock import TickClock, Timer
+from coro.coroutines import is_new, name_of
 from coro.errors import deadlock, describe_wait
 from coro.observe.builder import Builder, Capture, past_limit
 from coro.observe.resources import Resources
@@ -44,7 +45,7 @@ def record(scheduler: Scheduler, max_steps: int = 10_000) -> Trace:
 
 
 def advice(source: object) -> str:
-    name = mistakes.name_of(source)
+    name = name_of(source)
     if callable(source):
         return f"the function or class `{name}`. Did you mean `{name}()`?"
     if isinstance(source, (GeneratorType, CoroutineType)):
@@ -140,7 +141,7 @@ class Recording:
         info = TaskInfo(task.id, task.name, parent, task.priority, stack)
         builder.tasks[task.id] = info
         self._touched[task] = None
-        if "CREATED" in mistakes.progress(task.coroutine):
+        if is_new(task.coroutine):
             self._unstarted.add(task)
 
     def _changes(self) -> list[Change]:

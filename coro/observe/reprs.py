@@ -10,7 +10,7 @@ from socket import socket
 from types import CoroutineType, FunctionType, GeneratorType, TracebackType
 from typing import Any
 
-from coro.mistakes import is_syscall
+from coro.requests import is_syscall
 from coro.sync import Channel, Lock, Put
 from coro.syscalls import kill, wait
 from coro.task import Task

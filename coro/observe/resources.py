@@ -1,5 +1,6 @@
 """Following the locks and channels that a recorded run uses."""
 
+import builtins
 from itertools import islice
 
 from coro.observe.builder import Builder
@@ -31,7 +32,7 @@ class Resources:
             if isinstance(resource, Lock):
                 state = resource.owner
             else:
-                oldest = resource._items[0][0] if resource._items else None
+                oldest = [*map(builtins.id, islice(resource.items, MOST_ITEMS))]
                 state = resource.size, resource.closed, oldest
             if state != last:
                 self._seen[resource] = state
@@ -42,12 +43,12 @@ class Resources:
         if isinstance(resource, Lock):
             owner = None if resource.owner is None else resource.owner.id
             return Resource(id, "lock", str(resource.name or "lock"), owner)
-        first = islice(resource._items, MOST_ITEMS)
+        first = islice(resource.items, MOST_ITEMS)
         return Resource(
             id,
             "channel",
             str(resource.name or "channel"),
-            items=tuple(self._builder.show(item) for _, item in first),
+            items=tuple(self._builder.show(item) for item in first),
             size=resource.size,
             capacity=resource.capacity,
             closed=resource.closed,

@@ -6,12 +6,12 @@ from dataclasses import replace
 from types import CoroutineType, GeneratorType
 from typing import Any
 
-from coro import mistakes
+from coro.coroutines import has_ended, name_of
 from coro.observe.builder import past_limit
 from coro.observe.listener import advice, record
 from coro.observe.trace import Trace
 from coro.observe.watching.recorder import Recorder
-from coro.requests import SysCall
+from coro.requests import SysCall, mark_used
 from coro.scheduler import Scheduler
 
 UNANSWERED = (
@@ -37,8 +37,8 @@ def as_trace(source: Any, max_steps: int = 10_000) -> Trace:
 
 
 def _record_alone(coroutine: Any, max_steps: int) -> Trace:
-    if "CLOSED" in mistakes.progress(coroutine):
-        name = mistakes.name_of(coroutine)
+    if has_ended(coroutine):
+        name = name_of(coroutine)
         raise ValueError(
             f"`{name}` is used up: running or viewing a generator finishes it. Call "
             f"`{name}()` again, or keep the trace of a run: `trace = record(...)`."
@@ -50,7 +50,7 @@ def _record_alone(coroutine: Any, max_steps: int) -> Trace:
     with redirect_stdout(io.StringIO()), suppress(Exception):
         for _ in range(max_steps):
             if isinstance(yielded := watched.send(None), SysCall):
-                yielded._use()
+                mark_used(yielded)
                 notes = (UNANSWERED,)
     trace = replace(recorder.trace, notes=notes)
     if trace.outcome == "stopped":

@@ -8,8 +8,7 @@ from itertools import islice
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
-from coro import timeouts, trampoline
-from coro.mistakes import frame_of
+from coro.coroutines import driven_by, frame_of
 from coro.observe.trace import Frame, Source, Stack
 
 MOST_FRAMES = 12
@@ -75,12 +74,9 @@ def _walk(coroutine: Any) -> tuple[list[FrameType], int]:
     """Follow `yield from`, `await`, `timeout` and `stacked` to the innermost frame."""
     frames: list[FrameType] = []
     while (frame := frame_of(coroutine)) is not None:
-        if frame.f_code is trampoline.trampoline.__code__:
-            inner, depth = _walk_list(frame.f_locals["stack"])
+        if (driven := driven_by(coroutine)) is not None:
+            inner, depth = _walk_list(list(driven))
             return frames + inner, len(frames) + depth
-        if frame.f_code is timeouts.limit.__code__:
-            coroutine = frame.f_locals["inner"]
-            continue
         if not is_plumbing(frame):
             frames.append(frame)
         awaited = "gi_yieldfrom" if isinstance(coroutine, GeneratorType) else "cr_await"

@@ -113,3 +113,14 @@ def test_ticks_of_a_tenth_add_up_exactly():
     scheduler = scheduler_with(idler(2), tick=0.1)
     scheduler.run()
     assert scheduler.now == 0.3
+
+
+def test_a_chosen_timer_can_be_rung_early_and_only_once():
+    scheduler = scheduler_with(sleep(5), sleep(9), sleep(7))
+    scheduler.run(max_steps=3)
+    assert [timer.task.id for timer in scheduler.timers] == [1, 3, 2]
+    middle = list(scheduler.timers)[1]
+    middle.ring()
+    middle.ring()
+    assert [task.id for task in scheduler.ready] == [3]
+    assert ([t.deadline for t in scheduler.timers], scheduler.now) == ([5, 9], 0)

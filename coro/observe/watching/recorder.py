@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from coro import mistakes
+from coro.coroutines import has_ended, is_new, is_running, name_of
 from coro.observe.builder import Builder, Capture, past_limit
 from coro.observe.trace import ENDED, Change, Outcome, TaskInfo, TaskState, Trace, Way
 from coro.observe.watching.standin import StandIn
@@ -57,7 +58,7 @@ class Recorder:
         inner = mistakes.as_coroutine(coroutine, "watch")
         if type(inner) is StandIn and inner._drive == self._drive:
             return inner
-        if "CLOSED" in mistakes.progress(inner):
+        if has_ended(inner):
             raise mistakes.used_up(inner, "watch", "finished")
         if stack is not None:
             _check_local(inner, stack)
@@ -69,7 +70,7 @@ class Recorder:
         self._list_names[id] = stack
         first = builder.stacks.take(inner, stack)
         if name is None:
-            name = mistakes.name_of(inner)
+            name = name_of(inner)
             if stack is not None and first.frames:
                 name = builder.stacks.sources[first.frames[0].source].function
         parent = draft.task if builder.stepping or draft.stop == "call" else None
@@ -148,13 +149,12 @@ class Recorder:
     def _drive(self, watched: StandIn, way: Way, sent: Any) -> Any:
         """Do what the driver asks of a stand-in, as one step of the trace."""
         inner, builder = watched.inner, self._builder
-        state = mistakes.progress(inner)
         action = getattr(inner, way)
         arguments = () if way == "close" else (sent,)
-        if way == "send" and "CREATED" in state:
+        if way == "send" and is_new(inner):
             way = "start"
-        refused = "RUNNING" in state or (way == "start" and sent is not None)
-        if builder.full or refused or "CLOSED" in state:
+        refused = is_running(inner) or (way == "start" and sent is not None)
+        if builder.full or refused or has_ended(inner):
             return action(*arguments)
         if way == "close" and self._closed_by_a_scheduler():
             try:
@@ -219,7 +219,7 @@ class Recorder:
                 builder.draft.value = "<Future>"
         else:
             state = _final_state(ending)
-            if "CLOSED" not in mistakes.progress(watched.inner):
+            if not has_ended(watched.inner):
                 state = self._queue.resting  # it ignored a close, and lives on
             elif state == "failed":
                 self._failures[watched.id] = ending

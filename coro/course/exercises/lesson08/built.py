@@ -8,8 +8,7 @@ from collections import deque
 from typing import Any
 
 from coro.course.exercises.lesson05 import built as lesson05
-from coro.mistakes import is_syscall
-from coro.requests import Steps
+from coro.requests import Steps, is_syscall
 
 
 class Task(lesson05.Task):

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.exercises.lesson08.built import GIVEN, GetPid, Scheduler, Task, Wait
-from coro.mistakes import is_syscall
-from coro.requests import Steps
+from coro.requests import Steps, is_syscall
 
 
 class Scene(NamedTuple):
