@@ -2,6 +2,9 @@
 
 import copy
 import sysconfig
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
@@ -10,6 +13,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+from nbformat.v4 import new_notebook
 
 import coro
 
@@ -30,18 +34,30 @@ def execute(notebook: NotebookNode) -> NotebookNode:
     An error raises nbclient's CellExecutionError, unless its cell is tagged
     `raises-exception`.
     """
-    notebook = copy.deepcopy(notebook)
+    with fresh_kernel() as run:
+        return run(notebook)
+
+
+@contextmanager
+def fresh_kernel() -> Iterator[Callable[[NotebookNode], NotebookNode]]:
+    """Gives a function like `execute`, whose notebooks all run in one kernel."""
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
-    client = NotebookClient(notebook, manager, timeout=CELL_TIMEOUT)
-    # `client.execute` would catch Ctrl+C itself, and turn it into an unrelated error.
+    client = NotebookClient(new_notebook(), manager, timeout=CELL_TIMEOUT)
     with (
         TemporaryDirectory() as folder,
         client.setup_kernel(
             cwd=folder, stdout=DEVNULL, stderr=DEVNULL, cleanup_kc=True
         ),
     ):
-        for index, cell in enumerate(notebook.cells):
-            client.execute_cell(cell, index, client.code_cells_executed + 1)
+        yield partial(_run, client)
+
+
+def _run(client: NotebookClient, notebook: NotebookNode) -> NotebookNode:
+    client.nb = notebook = copy.deepcopy(notebook)
+    client.reset_execution_trackers()
+    # `client.execute` would catch Ctrl+C itself, and turn it into an unrelated error.
+    for index, cell in enumerate(notebook.cells):
+        client.execute_cell(cell, index, client.code_cells_executed + 1)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = _merge_streams(cell.outputs)

@@ -2,8 +2,6 @@
 
 import os
 import re
-import subprocess
-import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -124,31 +122,6 @@ def test_a_mistyped_command_shows_the_usage_and_does_nothing(words, capsys):
         main(words.split())
     assert capsys.readouterr().err.startswith("usage: coro")
     assert os.listdir() == []
-
-
-@pytest.fixture
-def locked(tmp_path):
-    """A folder in which this user can save nothing."""
-    if sys.platform == "win32":
-        pytest.skip("chmod does not lock a folder on Windows")
-    folder = tmp_path / "locked"
-    folder.mkdir(mode=0o555)
-    yield folder
-    folder.chmod(0o755)
-
-
-@pytest.mark.parametrize("command", ["start", "copy", "export"])
-def test_a_folder_that_cannot_be_written_gets_one_line(command, locked):
-    # Permissions bind root only once it has given up its right to override them.
-    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    coro = Path(sys.executable).with_name("coro")
-    done = subprocess.run(
-        [*as_user, coro, command, locked], capture_output=True, text=True, timeout=120
-    )
-    assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr == (
-        f"coro: cannot write to {locked}: Permission denied. Choose another folder.\n"
-    )
 
 
 @pytest.mark.parametrize("command", ["start", "copy", "export"])

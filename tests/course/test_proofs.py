@@ -86,9 +86,12 @@ def test_each_wrong_answer_gets_its_own_message(name):
         assert {p for p in phrases if p in told} <= {phrase}, report
 
 
-@each_exercise
-def test_the_solution_is_formatted_like_a_cell(name):
-    assert_formatted(lookup(name).code)
+def test_every_solution_is_formatted_like_a_cell(tmp_path):
+    for name in EXERCISES:
+        (tmp_path / f"{name}.py").write_text(lookup(name).code + "\n", "utf-8")
+    ruff = [sys.executable, "-m", "ruff", "format", "--no-cache", "--diff", tmp_path]
+    done = subprocess.run(ruff, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @each_quiz
@@ -100,9 +103,3 @@ def test_a_quiz_has_one_right_choice_and_a_reason_for_each(name):
         assert len(different) == len(question.choices)
     text = quiz(name).static_form()["text/plain"]
     assert all(choice.why and choice.why not in text for choice in question.choices)
-
-
-def assert_formatted(code):
-    ruff = [sys.executable, "-m", "ruff", "format", "--stdin-filename", "cell.py"]
-    done = subprocess.run(ruff, input=code, capture_output=True, encoding="utf-8")
-    assert done.stdout == code + "\n", done.stderr

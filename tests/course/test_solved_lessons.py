@@ -1,13 +1,12 @@
-"""Every lesson asks its questions, and runs with the stubs and with the solutions."""
+"""Every lesson asks its questions, and has a stub and a solution for each."""
 
 import functools
 from collections import Counter
 
 import nbformat
 import pytest
-from lesson_code import LESSONS, read_lesson
+from lesson_code import LESSONS, read_lesson, verdicts
 
-from coro.commands.execute import execute
 from coro.course import exercises, lookup, quizzes, solved
 from coro.course.authoring import Exercise, Quiz
 from coro.course.catalog import held_by, modules
@@ -22,15 +21,6 @@ lesson = functools.cache(read_lesson)
 
 def called(notebook, function):
     return [name for cell in notebook.cells for name in names_in(cell, function)]
-
-
-def verdicts(notebook):
-    """The name in each `check` cell, and the text that the cell shows."""
-    return [
-        (name, "".join(o.get("data", {}).get("text/plain", "") for o in cell.outputs))
-        for cell in notebook.cells
-        for name in names_in(cell, "check")
-    ]
 
 
 @each_lesson
@@ -51,15 +41,11 @@ def test_a_lesson_has_three_exercises_whose_stubs_are_not_started(number):
 
 
 @with_exercises
-def test_a_lesson_runs_with_its_solutions_and_every_check_passes(number):
+def test_a_solved_lesson_has_the_solution_in_each_exercise_cell(number):
     notebook = solved(lesson(number))
     nbformat.validate(notebook)
     for name, cell in exercise_cells(notebook):
         assert cell.source == lookup(name).code
-    shown = verdicts(execute(notebook))
-    assert shown
-    for name, text in shown:
-        assert text.startswith(f"✓ {name}: passed"), text
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """The rules that every committed lesson follows. Pick one lesson with `-k 06_`."""
 
 import ast
-import copy
 import json
 import re
 import sys
@@ -11,10 +10,9 @@ import nbformat
 import pytest
 from lesson_code import LESSONS, ROOT, tagged
 from nbconvert.filters import markdown2html
-from refresh import committed, committed_output
+from refresh import committed
 from slides import slide_type
 
-from coro.commands.execute import execute
 from coro.commands.material import HANDOUTS
 
 MAX_LINES = 30
@@ -120,23 +118,3 @@ def test_it_holds_no_path_or_address_from_a_machine(lesson, code):
         assert not re.search(r" at 0x[0-9a-f]{6}", json.dumps(cell.outputs)), (
             cell.source
         )
-
-
-def compared(cell):
-    """What a reader would call the cell's output: no counters, pixels or tracebacks."""
-    outputs = [committed_output(output) for output in cell.outputs]
-    for output in outputs:
-        for key in ("execution_count", "metadata", "traceback"):
-            output.pop(key, None)
-        output.get("data", {}).pop("image/png", None)
-    return None if tagged(cell, IGNORED) else outputs
-
-
-def test_each_cell_and_then_the_whole_lesson_run_again_with_the_same_outputs(
-    lesson, code
-):
-    order = [cell for cell in code for _ in range(2)] + code
-    lesson.cells = [copy.deepcopy(cell) for cell in order]
-    for saved, live in zip(order, execute(lesson).cells, strict=True):
-        where = f"run {live.execution_count} of {len(order)}:\n{saved.source}"
-        assert compared(live) == compared(saved), where

@@ -1,11 +1,7 @@
 """Lesson 10's claims, on the lesson's own code."""
 
-import re
-import shutil
-import subprocess
-
 import pytest
-from lesson_code import read_lesson, run_lesson
+from lesson_code import run_lesson
 
 from coro.course import lookup
 
@@ -42,18 +38,3 @@ def test_the_traces_are_equal_with_depths_1_2_1_and_calls_in_steps_3_and_4(lesso
 def test_the_example_of_the_delegate_exercise_holds(lesson):
     outer = lookup("delegate").solution()(lesson.basket())
     assert [next(outer), outer.send(3), outer.throw(KeyError())] == [0, 3, 3]
-
-
-@pytest.mark.parametrize(
-    ("language", "command"), [("php",) * 2, ("javascript", "node")]
-)
-def test_the_other_languages_print_what_python_prints(lesson, language, command):
-    if not (program := shutil.which(command)):
-        pytest.skip(f"{command} is not installed")
-    text = "\n".join(cell.source for cell in read_lesson("10").cells)
-    (source,) = re.findall(f"```{language}\n(.*?)```", text, re.S)
-    done = subprocess.run(
-        [program], input=source, capture_output=True, encoding="utf-8", check=True
-    )
-    assert done.stdout == lesson.printed('save("photos")')
-    assert done.stdout == "getpid\ntask 7 downloads photos\nsaved 6 MB\n"

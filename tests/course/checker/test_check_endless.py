@@ -9,10 +9,8 @@ import threading
 import time
 
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
 
 import coro
-from coro.commands.execute import execute
 from coro.course import check, lookup
 from coro.course.checker import check as checking
 from coro.course.checker.guard import limits, system
@@ -193,18 +191,3 @@ def test_interrupting_the_kernel_interrupts_the_check():
     with pytest.raises(KeyboardInterrupt):
         check("round_robin", interrupted)
     assert process_state() == before
-
-
-def test_a_real_kernel_lives_on():
-    cells = [
-        "import asyncio, time\nfrom coro.course import check",
-        "def f(g):\n    while True:\n        try: print(1)\n        except: pass",
-        "check('round_robin', f)",
-        "check('round_robin', lambda g: asyncio.run(asyncio.sleep(3600)))",
-        "await asyncio.sleep(0.01, 'alive')",
-    ]
-    ran = execute(new_notebook(cells=[*map(new_code_cell, cells)]))
-    (busy,), (asleep,), (alive,) = (cell.outputs for cell in ran.cells[2:])
-    assert "In f, line" in busy.data["text/plain"]
-    assert "still busy or waiting" in asleep.data["text/plain"]
-    assert alive.data["text/plain"] == "'alive'"

@@ -1,6 +1,6 @@
 """Drive a real JupyterLab in Chromium, set up as a learner finds it.
 
-    def test_a_cell_runs(lab):                  # the fixture is in conftest.py
+    def test_a_cell_runs(lab):                  # a fixture of tests/slow
         lab.write("demo.ipynb", "6 * 7")
         notebook = lab.open("demo.ipynb")
         notebook.run_all()

@@ -1,16 +1,9 @@
-"""Fixtures for tests that drive Chromium; lab.py shows how to use them."""
+"""Fixtures for tests that drive Chromium; support/lab.py shows how to use them."""
 
 import os
 
 import pytest
 from lab import Lab, chromium, find_chromium, new_page
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if "browser" in getattr(item, "fixturenames", ()):
-            item.add_marker(pytest.mark.browser)
 
 
 # Playwright keeps an asyncio loop running in this thread, which `asyncio.run` in other

@@ -13,8 +13,6 @@ from lesson_code import LESSONS, ROOT
 from playwright.sync_api import expect
 from uv import find_uv_bin
 
-pytestmark = pytest.mark.install
-
 SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
 FOLDER = "我的 课程"
 

@@ -12,7 +12,7 @@ IMPORTS = "from coro import *\nfrom coro.views import *\nfrom programs import *"
 
 def open_notebook(lab, name, *cells, **options):
     """A notebook whose first cell has imported the sample programs."""
-    shutil.copy(Path(__file__).parents[1] / "programs.py", lab.folder)
+    shutil.copy(Path(__file__).with_name("programs.py"), lab.folder)
     lab.write(name, IMPORTS, *cells)
     notebook = lab.open(name, **options)
     notebook.run(0)

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 from workbench import View, open_notebook, run, show
 
-LESSONS = Path(__file__).parents[2] / "notebooks"
+LESSONS = Path(__file__).parents[3] / "notebooks"
 
 
 @pytest.fixture(scope="module")

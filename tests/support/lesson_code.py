@@ -19,7 +19,9 @@ import matplotlib
 import nbformat
 from IPython.display import display
 
-ROOT = Path(__file__).parents[1]
+from coro.course.notebooks import names_in
+
+ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
@@ -31,6 +33,15 @@ def read_lesson(number):
 
 def tagged(cell, tag):
     return tag in cell.metadata.get("tags", ())
+
+
+def verdicts(notebook):
+    """The name in each `check` cell, and the text that the cell shows."""
+    return [
+        (name, "".join(o.get("data", {}).get("text/plain", "") for o in cell.outputs))
+        for cell in notebook.cells
+        for name in names_in(cell, "check")
+    ]
 
 
 class Ran(NamedTuple):

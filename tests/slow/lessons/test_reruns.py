@@ -1,0 +1,96 @@
+"""Each lesson as released, solved, and run again and again. Pick one with `-k 06_`."""
+
+import copy
+import os
+import subprocess
+
+import nbformat
+import pytest
+from lesson_code import LESSONS, ROOT, tagged, verdicts
+from nbformat.v4 import new_code_cell, new_notebook
+from refresh import committed_output
+
+from coro.commands.execute import fresh_kernel
+from coro.course import solved
+from coro.course.notebooks import exercise_cells
+
+# Learners keep their copies of this commit's lessons when they upgrade the package.
+RELEASE = "dd08b77e9471ab71a2d75a690b1a3efda28005e8"
+RELEASED_LESSONS = 17
+
+
+@pytest.fixture(scope="module", params=LESSONS, ids=lambda path: path.stem)
+def path(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def kernel(path):
+    """One for all runs of a lesson, since to start it takes as long as a run."""
+    with fresh_kernel() as run:
+        yield run
+
+
+@pytest.fixture
+def run(kernel):
+    """Runs a notebook, which finds none of the names that an earlier test defined."""
+    kernel(new_notebook(cells=[new_code_cell("%reset -f")]))
+    return kernel
+
+
+@pytest.fixture
+def lesson(path):
+    return nbformat.read(path, as_version=4)
+
+
+@pytest.fixture
+def released(path):
+    if LESSONS.index(path) >= RELEASED_LESSONS:
+        pytest.skip("This lesson is newer than the release.")
+    command = ["git", "show", f"{RELEASE}:notebooks/{path.name}"]
+    try:
+        text = subprocess.check_output(command, cwd=ROOT, encoding="utf-8")
+    except (FileNotFoundError, subprocess.CalledProcessError):
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The released lessons come from Git: this needs a full clone.")
+    return nbformat.reads(text, as_version=4)
+
+
+def errors(notebook):
+    return [
+        (cell.source, output.ename)
+        for cell in notebook.cells
+        for output in cell.get("outputs", ())
+        if output.output_type == "error"
+    ]
+
+
+# This comes first, so that it finds no module already imported by today's lesson.
+def test_as_released_it_runs_with_no_new_error(released, run):
+    assert errors(run(released)) == errors(released)
+
+
+def test_solved_it_runs_and_every_check_passes(lesson, run):
+    shown = verdicts(run(solved(lesson)))
+    assert {name for name, _ in shown} >= set(dict(exercise_cells(lesson)))
+    for name, text in shown:
+        assert text.startswith(f"✓ {name}: passed"), text
+
+
+def compared(cell):
+    """What a reader would call the cell's output: no counters, pixels or tracebacks."""
+    outputs = [committed_output(output) for output in cell.outputs]
+    for output in outputs:
+        for key in ("execution_count", "metadata", "traceback"):
+            output.pop(key, None)
+        output.get("data", {}).pop("image/png", None)
+    return None if tagged(cell, "nbval-ignore-output") else outputs
+
+
+def test_each_cell_and_then_the_whole_run_again_with_the_same_outputs(lesson, run):
+    code = [cell for cell in lesson.cells if cell.cell_type == "code"]
+    order = [cell for cell in code for _ in range(2)] + code
+    lesson.cells = [copy.deepcopy(cell) for cell in order]
+    for number, (saved, live) in enumerate(zip(order, run(lesson).cells, strict=True)):
+        where = f"run {number + 1} of {len(order)}:\n{saved.source}"
+        assert compared(live) == compared(saved), where
