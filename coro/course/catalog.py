@@ -1,13 +1,12 @@
-"""Finding exercises and quizzes by name."""
+"""Finding exercises and quizzes by name, importing only the one that is asked for."""
 
 import importlib
-import pkgutil
-from collections.abc import Iterator
+import re
 from difflib import get_close_matches
-from types import ModuleType
+from pathlib import Path
 from typing import TypeVar
 
-from coro.course import exercises, quizzes
+from coro.course import lessons
 from coro.course.checker.exercise import Exercise
 from coro.course.questions.prediction import Quiz
 
@@ -16,47 +15,48 @@ Item = TypeVar("Item", Exercise, Quiz)
 
 def lookup(name: str) -> Exercise:
     """The exercise of that name."""
-    return _find(name, exercises, Exercise)
+    return _find(name, Exercise)
 
 
 def lookup_quiz(name: str) -> Quiz:
     """The quiz of that name."""
-    return _find(name, quizzes, Quiz)
+    return _find(name, Quiz)
 
 
-def modules(package: ModuleType) -> list[str]:
-    """The full name of every module below `package`."""
-    found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
-    return [module.name for module in found]
+def homes(kind: type[Item]) -> dict[str, str]:
+    """The module that holds each exercise, or each quiz, by name.
+
+    It reads the files and runs none, so a fault in one does not take the others down.
+    """
+    made = re.compile(rf"""{kind.__name__}\(\s*(?:name=)?["'](.+?)["']""")
+    return {
+        name: f"{lessons.__name__}.{path.parent.name}.{path.stem}"
+        for path in sorted(Path(lessons.__file__).parent.glob("*/[a-z]*.py"))
+        for name in made.findall(path.read_text(encoding="utf-8"))
+    }
 
 
-def held_by(module: str, kind: type[Item]) -> Iterator[Item]:
+def held_by(module: str, kind: type[Item]) -> list[Item]:
     """The exercises or quizzes that a module holds, alone or in a list."""
-    for value in vars(importlib.import_module(module)).values():
-        for item in value if isinstance(value, list | tuple) else [value]:
-            if isinstance(item, kind):
-                yield item
+    return [
+        item
+        for value in vars(importlib.import_module(module)).values()
+        for item in (value if isinstance(value, list | tuple) else [value])
+        if isinstance(item, kind)
+    ]
 
 
-def _find(name: str, package: ModuleType, kind: type[Item]) -> Item:
+def _find(name: str, kind: type[Item]) -> Item:
     noun = kind.__name__.lower()
     if not isinstance(name, str):
         raise TypeError(f"The name of the {noun} comes first, in quotes: got {name!r}.")
-    names, fault = set(), None
-    for module in modules(package):
-        try:
-            items = list(held_by(module, kind))
-        except Exception as error:
-            # A fault in one lesson's module does not take the other lessons down.
-            fault = fault or error
-            continue
-        for item in items:
-            if item.name == name:
-                return item
-            names.add(item.name)
+    names = homes(kind)
+    for item in held_by(names.pop(name), kind) if name in names else []:
+        if item.name == name:
+            return item
     near = get_close_matches(name.lower(), names, n=3, cutoff=0.5)
     if near:
         advice = f"Did you mean {' or '.join(map(repr, near))}?"
     else:
         advice = f"The names are: {', '.join(sorted(names))}."
-    raise LookupError(f"There is no {noun} named {name!r}. {advice}") from fault
+    raise LookupError(f"There is no {noun} named {name!r}. {advice}")

@@ -31,7 +31,7 @@ def wrong(name, phrase):
 def load():
     """Import every module here. Returns the error of each that fails, by name."""
     faults = {}
-    for module in pkgutil.iter_modules(__path__, "answers."):
+    for module in pkgutil.walk_packages(__path__, "answers."):
         if module.name != "answers.__main__":
             try:
                 importlib.import_module(module.name)

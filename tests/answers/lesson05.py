@@ -1,5 +1,5 @@
 from answers import right, wrong
-from coro.course.exercises.lesson05.built import Task
+from coro.course.lessons.lesson05.built import Task
 
 
 @right("finish")

@@ -1,7 +1,7 @@
 from collections import Counter
 
 from answers import right, wrong
-from coro.course.exercises.lesson07.built import Line
+from coro.course.lessons.lesson07.built import Line
 
 
 class Least(Line):

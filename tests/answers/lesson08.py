@@ -1,6 +1,6 @@
 import coro
 from answers import right, wrong
-from coro.course.exercises.lesson08.built import Fork, SysCall, Wait
+from coro.course.lessons.lesson08.built import Fork, SysCall, Wait
 
 
 @right("other_tasks")

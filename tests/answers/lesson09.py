@@ -1,7 +1,7 @@
 from types import GeneratorType
 
 from answers import right, wrong
-from coro.course.exercises.lesson09.built import resume
+from coro.course.lessons.lesson09.built import resume
 
 
 class retval:

@@ -2,29 +2,16 @@
 
 import subprocess
 import sys
-from collections import Counter
 
 import answers
 import pytest
 
-from coro.course import check, exercises, lookup, quiz, quizzes
+from coro.course import check, lookup, quiz
 from coro.course.authoring import Exercise, Quiz
-from coro.course.catalog import held_by, lookup_quiz, modules
+from coro.course.catalog import homes, lookup_quiz
 
 FAULTS = answers.load()
-
-
-def names(package, kind):
-    found = set()
-    for module in modules(package):
-        try:
-            found.update(held_by(module, kind))
-        except Exception as error:
-            FAULTS[module] = error
-    return sorted(item.name for item in found)
-
-
-EXERCISES, QUIZZES = names(exercises, Exercise), names(quizzes, Quiz)
+EXERCISES, QUIZZES = sorted(homes(Exercise)), sorted(homes(Quiz))
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
 each_quiz = pytest.mark.parametrize("name", QUIZZES)
 
@@ -35,9 +22,7 @@ def test_every_module_loads():
     assert {"countdown", "round_robin", "delegate"} <= set(EXERCISES)
 
 
-def test_names_are_unique_and_answers_belong_to_an_exercise():
-    for found in (EXERCISES, QUIZZES):
-        assert [name for name, n in Counter(found).items() if n > 1] == []
+def test_answers_belong_to_an_exercise():
     assert {*answers.RIGHT, *answers.WRONG} <= set(EXERCISES)
 
 

@@ -7,9 +7,9 @@ import nbformat
 import pytest
 from lesson_code import LESSONS, read_lesson, verdicts
 
-from coro.course import exercises, lookup, quizzes, solved
+from coro.course import lookup, solved
 from coro.course.authoring import Exercise, Quiz
-from coro.course.catalog import held_by, modules
+from coro.course.catalog import homes
 from coro.course.notebooks import exercise_cells, names_in
 
 each_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
@@ -49,13 +49,12 @@ def test_a_solved_lesson_has_the_solution_in_each_exercise_cell(number):
 
 
 @pytest.mark.parametrize(
-    ("package", "kind", "function"),
-    [(exercises, Exercise, "check"), (quizzes, Quiz, "quiz")],
+    ("kind", "function"),
+    [(Exercise, "check"), (Quiz, "quiz")],
     ids=["exercises", "quizzes"],
 )
-def test_each_is_asked_in_exactly_one_lesson(package, kind, function):
+def test_each_is_asked_in_exactly_one_lesson(kind, function):
     asked = Counter(
         name for path in LESSONS for name in set(called(lesson(path.name), function))
     )
-    held = {item.name for module in modules(package) for item in held_by(module, kind)}
-    assert dict(asked) == dict.fromkeys(held, 1)
+    assert dict(asked) == dict.fromkeys(homes(kind), 1)

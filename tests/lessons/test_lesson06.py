@@ -10,7 +10,7 @@ from turn_programs import SEEDS, Run, queues_in
 import coro
 from coro.course import check, lookup
 from coro.course.catalog import lookup_quiz
-from coro.course.exercises.lesson06 import built
+from coro.course.lessons.lesson06 import built
 from coro.observe import Recorder
 
 

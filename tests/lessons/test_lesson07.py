@@ -11,8 +11,8 @@ from turn_programs import SEEDS, Run, queues_in
 import coro
 from coro.course import check, lookup
 from coro.course.catalog import lookup_quiz
-from coro.course.exercises.lesson07 import built
-from coro.course.exercises.lesson07.trial import Work, trace
+from coro.course.lessons.lesson07 import built
+from coro.course.lessons.lesson07.policy_trial import Work, trace
 from coro.observe import Recorder
 
 # The lesson's class, the class in coro, and the arguments of both.

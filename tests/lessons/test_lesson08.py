@@ -8,7 +8,7 @@ from lesson_code import run_lesson
 
 import coro
 from coro.course.catalog import lookup_quiz
-from coro.course.exercises.lesson08 import built
+from coro.course.lessons.lesson08 import built
 
 
 @pytest.fixture(scope="module")

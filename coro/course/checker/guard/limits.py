@@ -20,7 +20,7 @@ LINES = 1_000_000
 SECONDS = 3.0
 
 _COURSE = str(Path(__file__).parents[2])
-_EXERCISES = os.path.join(_COURSE, "exercises", "")
+_EXERCISES = os.path.join(_COURSE, "lessons", "")
 _LIBRARIES = (
     "<frozen ",
     os.path.join(os.path.dirname(_COURSE), ""),

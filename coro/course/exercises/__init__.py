@@ -1,1 +1,0 @@
-"""The exercises: each `Exercise` that a module here holds is found by its name."""

@@ -1,1 +1,0 @@
-"""The capstone of lesson 16: a crawler, in four stages."""

@@ -1,1 +1,0 @@
-"""Lesson 16: awaitables, and first steps on asyncio."""

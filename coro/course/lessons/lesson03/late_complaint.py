@@ -1,0 +1,93 @@
+"""A test of arguments that waits for the first `next`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss
+
+
+def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
+    first, last = case
+    rendered: list[int] = []
+
+    def render(number: int) -> str:
+        rendered.append(number)
+        return f"page {number}"
+
+    try:
+        pages = answer(first, last, render)
+    except ValueError:
+        log.event("the call raised `ValueError`")
+        return
+    log.event("the call returned")
+    log.value("the list of pages rendered by the call itself", rendered)
+    log.require(isinstance(pages, Iterator), "The call should return an iterator.")
+    for call in range(1, last - first + 3):
+        log.call(f"call {call} of `next`", next, pages, catch=StopIteration)
+        log.value(f"the list of pages rendered by the end of call {call}", rendered)
+
+
+def describe(miss: Miss) -> str | None:
+    if miss.index or miss.kind != "differs":
+        return None
+    if miss.case[0] > miss.case[1]:
+        return "The call should raise `ValueError`, but it returned."
+    return "The call should return an iterator, but it raised `ValueError`."
+
+
+def diagnose(miss: Miss) -> str | None:
+    if "rendered" in miss.what and miss.kind == "differs":
+        return "It is no longer lazy. Each page must wait for its own `next`."
+    if miss.kind == "rule":
+        return "Call the generator function that does the loop, and return the result."
+    if miss.case[0] > miss.case[1] and miss.kind == "differs":
+        return (
+            "The test has to run in the call. A `yield` anywhere in a function delays "
+            "all of its body, so the function with the test can have none."
+        )
+    if miss.index == 0 and miss.kind == "differs":
+        return "That range is allowed. Refuse only a `first` greater than `last`."
+    if miss.actual is StopIteration:
+        return "It ends too soon. Every page up to and including `last` should come."
+    return None
+
+
+LATE_COMPLAINT = Exercise(
+    "late_complaint",
+    code="""
+    def render_range(first, last, render):
+        if first > last:
+            raise ValueError("first must not come after last")
+
+        def rendered():
+            for number in range(first, last + 1):
+                yield render(number)
+
+        return rendered()
+    """,
+    stub="""
+    def render_range(first, last, render):
+        if first > last:
+            raise ValueError("first must not come after last")
+        for number in range(first, last + 1):
+            yield render(number)
+    """,
+    cases={
+        f"`render_range({first}, {last}, render)`": (first, last)
+        for first, last in [(1, 1), (2, 4), (5, 2), (1, 0)]
+    },
+    probe=probe,
+    describe=describe,
+    diagnose=diagnose,
+    hints=[
+        "How much of a generator function's body does calling it run?",
+        "The test must be in an ordinary function, and the loop in a generator. An "
+        "ordinary function can return a generator.",
+    ],
+    why="""
+    With a `yield` in it, all of `render_range` waited for the first `next`, the test
+    included. Now it is an ordinary function, which tests at once and then returns a
+    generator. The `yield` belongs to the inner function alone. A generator expression
+    would do as well.
+    """,
+)

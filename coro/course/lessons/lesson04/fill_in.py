@@ -1,0 +1,145 @@
+"""A driver that sends, throws and collects the result."""
+
+import inspect
+from collections.abc import Generator
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss
+
+
+def form(
+    required: list[str], optional: list[str], log: Log
+) -> Generator[str, Any, str]:
+    """Asks the optional questions, and then the required ones."""
+    answered = 0
+    for question in optional + required:
+        try:
+            reply = yield question
+        except KeyError as error:
+            log.event(f"`{error!r}` was raised in the form at `{question}`")
+            if question in required:
+                raise
+        else:
+            log.event(f"the form received `{reply!r}` for `{question}`")
+            answered += 1
+    return f"{answered} answered"
+
+
+def failing_form(error: type[Exception]) -> Generator[str, Any, None]:
+    """Has no use for the answer that it gets."""
+    raise error((yield "dish?"))
+
+
+def probe(answer: Any, case: Any, log: Log) -> None:
+    if isinstance(case, type):
+        try:
+            result = answer(failing_form(case), {"dish?": "pizza"})
+        except (KeyError, ValueError) as error:
+            log.event(f"`fill_in` raised `{error!r}`")
+        else:
+            log.event(f"`fill_in` returned `{result!r}`")
+        return
+    required, optional, answers = case
+    questions = form(required, optional, log)
+    log.call("`fill_in`", answer, questions, answers, catch=KeyError)
+
+
+def describe(miss: Miss) -> str | None:
+    if isinstance(miss.case, type) and miss.kind == "differs":
+        return (
+            f"The form's `{miss.case('pizza')!r}` should come out, but {miss.actual}."
+        )
+    return None
+
+
+def diagnose(miss: Miss) -> str | None:
+    expected, actual = str(miss.expected), str(miss.actual)
+    if isinstance(miss.case, type):
+        return (
+            "Your `except` also catches the form's own errors. Catch only "
+            "`StopIteration`, and test for an answer with `question in answers`."
+        )
+    if "just-started" in str(miss.error):
+        return "Prime the form first. Until then it has not asked a question."
+    if isinstance(miss.error, StopIteration):
+        return (
+            "The form can end in any step: the first, a `send` or a `throw`. Each of "
+            "them has to be inside a `try` that catches `StopIteration`."
+        )
+    if inspect.isgenerator(miss.actual):
+        return "`fill_in` is the driver, an ordinary function. It needs no `yield`."
+    if "raised in the form" in expected:
+        if "KeyError()" in actual:
+            return "Say which answer is missing: throw `KeyError(question)`."
+        return "A missing answer is the form's business. Tell it with `form.throw`."
+    if "received" in expected and "raised in the form" in actual:
+        if any(not value for value in miss.case[2].values()):
+            return "An answer may be `0` or `None`. Test with `question in answers`."
+        return "`throw` returns the next question, just as `send` does. Keep it."
+    if "received `None`" in actual:
+        return (
+            "`for` and `next` send `None`. After priming, take each question from what "
+            "`send` or `throw` returns."
+        )
+    if miss.expected is KeyError:
+        return "The form let that `KeyError` out, so `fill_in` should let it out too."
+    if miss.what == "`fill_in`" and miss.how == "gives":
+        if miss.actual is None and miss.case == ([], [], {}):
+            return (
+                "The form returned in its very first step, and the result was lost. A "
+                "`for` loop drops it: prime with `next`, and catch `StopIteration`."
+            )
+        return "The form's result is the `.value` of its `StopIteration`. Return that."
+    return None
+
+
+FILL_IN = Exercise(
+    "fill_in",
+    code="""
+    def fill_in(form, answers):
+        try:
+            question = next(form)
+            while True:
+                if question in answers:
+                    question = form.send(answers[question])
+                else:
+                    question = form.throw(KeyError(question))
+        except StopIteration as stop:
+            return stop.value
+    """,
+    cases={
+        "one question": (["dish?"], [], {"dish?": "soup"}),
+        "a form that asks nothing": ([], [], {}),
+        "two questions": (["dish?", "drink?"], [], {"drink?": "tea", "dish?": "rice"}),
+        "a missing answer, after which the form returns": ([], ["drink?"], {}),
+        "a missing answer, after which the form asks more": (
+            ["dish?"],
+            ["drink?"],
+            {"dish?": "soup"},
+        ),
+        "a missing answer that the form cannot do without": (["dish?"], [], {}),
+        "the answers `0` and `None`": (
+            ["tip?", "note?"],
+            [],
+            {"tip?": 0, "note?": None},
+        ),
+        "a form that fails with `ValueError` when it is answered": ValueError,
+        "a form that fails with a `KeyError` of its own when it is answered": KeyError,
+    },
+    probe=probe,
+    describe=describe,
+    diagnose=diagnose,
+    hints=[
+        "Prime the form to get its first question. Where do later ones come from?",
+        "`send` and `throw` both return the next question, so assign both to the same "
+        "variable, inside `while True`.",
+        "The loop ends by `StopIteration`. Put one `try` round everything, the priming "
+        "included, and return the exception's `.value`.",
+    ],
+    why="""
+    `next`, `send` and `throw` each run one step, and any step may yield, return or
+    fail. A yield gives the next `question`. A return raises `StopIteration`, which the
+    one `except` turns into the result. A failure is not caught, so it reaches the
+    caller. This loop is the heart of a scheduler, for a single task.
+    """,
+)

@@ -1,0 +1,79 @@
+"""Stepping a task until it is done."""
+
+from typing import Any, NamedTuple
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson05.built import Task
+from coro.requests import Steps
+
+RETURNED, DONE = "the value that you return", "`task.done`"
+
+
+class Run(NamedTuple):
+    yields: tuple[object, ...]
+    result: object
+    stepped: int = 0  # before the answer gets it
+
+
+def scripted(case: Run) -> Steps:
+    yield from case.yields
+    return case.result
+
+
+def probe(answer: Any, case: Run, log: Log) -> None:
+    task = Task(1, scripted(case))
+    for _ in range(case.stepped):
+        task.step()
+    returned = answer(task)
+    log.value(DONE, task.done)
+    log.value(RETURNED, returned)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if miss.kind == "endless" and miss.case.result is None:
+        return "A task can end with `None` as its result. Only `done` says it ended."
+    if miss.kind == "endless":
+        return "Does your loop call `task.step()`, with brackets, and test `task.done`?"
+    if "'bool' object is not callable" in str(miss.error):
+        return "`task.done` is a plain attribute, so it takes no brackets."
+    if miss.what == DONE:
+        return (
+            "Keep calling `task.step()` until `task.done` is true. What a step returns "
+            "does not tell you: a bare `yield` gives `None` too."
+        )
+    if miss.kind != "differs":
+        return None
+    if miss.case.stepped > len(miss.case.yields):
+        return "Stepping a task that is done wipes its result. Look before you step."
+    return "The result is in `task.result`, not in what a step gives. Return that."
+
+
+FINISH = Exercise(
+    "finish",
+    code="""
+    def finish(task):
+        while not task.done:
+            task.step()
+        return task.result
+    """,
+    cases={
+        "a task that yields 1 and returns 7": Run((1,), 7),
+        "a task that returns 7 without yielding": Run((), 7),
+        "a task with three bare yields that returns 'ok'": Run((None,) * 3, "ok"),
+        "a task that yields 1 and returns `None`": Run((1,), None),
+        "a task that has had two of its four steps": Run((1, 0, 3), 0, stepped=2),
+        "a task that is done already, with the result 7": Run((1,), 7, stepped=2),
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Which attribute tells you that a task has ended, whatever it returned?",
+        "A `while` loop tests its condition before the first round too.",
+    ],
+    why="""
+    `None` can be a yielded value, and it can be a result, so neither what `step`
+    returns nor `result` can tell you that the task has ended. That is why `done`
+    exists. The loop tests it before each step, so a task that is done already keeps
+    its result.
+    """,
+)

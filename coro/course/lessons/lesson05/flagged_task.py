@@ -1,0 +1,104 @@
+"""A first step that stands outside the `try`."""
+
+from typing import Any, NamedTuple
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson05.built import Task
+from coro.requests import Steps
+
+EARLY = "the number of steps that making the task runs"
+
+
+class Script(NamedTuple):
+    yields: int
+    fails: bool = False
+
+
+def echoing(case: Script, started: list[bool]) -> Steps:
+    started.append(True)
+    received: object = "hello"
+    for _ in range(case.yields):
+        received = yield received
+    if case.fails:
+        raise ValueError("out of paper")
+    return "the end"
+
+
+def probe(answer: Any, case: Script, log: Log) -> None:
+    started: list[bool] = []
+    task = answer(1, echoing(case, started))
+    log.value(EARLY, len(started))
+    for number in range(1, case.yields + 2):
+        if number == 2:
+            task.send_value = 50
+        if log.call(f"step {number}", task.step, catch=ValueError) is ValueError:
+            return
+        log.value(f"`done` after step {number}", task.done)
+    log.value("`result`", task.result)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if miss.what == EARLY or miss.index == 0:
+        return "Making a task must run none of it. Leave the first step to `step`."
+    if isinstance(miss.error, StopIteration):
+        return "The first step can be the last. Is it inside the `try`?"
+    if miss.expected is ValueError:
+        return "An error is not an ending. Catch only `StopIteration`."
+    if miss.what.startswith(("`done`", "`result`")):
+        return "Whichever step ends the task must set both `done` and `result`."
+    if miss.expected is None and miss.actual == 50:
+        return "The 50 arrived twice. Each step must clear `send_value`."
+    if miss.kind == "differs":
+        return "Each step sends `send_value` once, and returns what is yielded."
+    return None
+
+
+FLAGGED_TASK = Exercise(
+    "flagged_task",
+    stub="""
+    class FlaggedTask(Task):
+        started = False
+
+        def step(self):
+            if not self.started:
+                self.started = True
+                return next(self.coroutine)
+            value, self.send_value = self.send_value, None
+            try:
+                return self.coroutine.send(value)
+            except StopIteration as stop:
+                self.done = True
+                self.result = stop.value
+    """,
+    code="""
+    class FlaggedTask(Task):
+        def step(self):
+            value, self.send_value = self.send_value, None
+            try:
+                return self.coroutine.send(value)
+            except StopIteration as stop:
+                self.done = True
+                self.result = stop.value
+    """,
+    given={"Task": Task},
+    cases={
+        "a coroutine that yields once": Script(1),
+        "a coroutine that returns before it reaches a `yield`": Script(0),
+        "a coroutine that yields back what it gets, and is sent 50 once": Script(3),
+        "a coroutine that raises `ValueError` at once": Script(0, fails=True),
+        "a coroutine that yields, then raises `ValueError`": Script(1, fails=True),
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Two lines resume the coroutine. What can each of them raise?",
+        "Try `FlaggedTask(1, download('empty file', 0)).step()`.",
+        "`send(None)` starts a generator just as `next` does. Is the flag needed?",
+    ],
+    why="""
+    The first step was outside the `try`, so a coroutine that returned before any
+    `yield` threw its `StopIteration` at the caller. You could move the branch into the
+    `try`. Deleting it is better: `send_value` starts as `None`, so the first step is
+    like any other, and there is only one path to get right.
+    """,
+)

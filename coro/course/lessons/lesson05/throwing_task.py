@@ -1,0 +1,117 @@
+"""A step that can throw as well as send."""
+
+from typing import Any, NamedTuple
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson05.built import Task
+from coro.requests import Steps
+
+
+class Plan(NamedTuple):
+    """What is left in the task before each step but the first."""
+
+    moves: tuple[str, ...]
+    on_error: str = "yield"
+
+
+def patient(on_error: str) -> Steps:
+    report = "started"
+    while True:
+        try:
+            report = f"got {(yield report)}"
+        except TimeoutError:
+            if on_error == "raise":
+                raise
+            if on_error == "return":
+                return "gave up"
+            report = "caught TimeoutError"
+
+
+def probe(answer: Any, case: Plan, log: Log) -> None:
+    task = answer(1, patient(case.on_error))
+    for number, move in enumerate(("", *case.moves), start=1):
+        if "send" in move:
+            task.send_value = 50
+        if "throw" in move:
+            task.throw_error = TimeoutError()
+        outcome = log.call(f"step {number}", task.step, catch=TimeoutError)
+        log.value(f"`throw_error` after step {number}", task.throw_error)
+        log.value(f"`send_value` after step {number}", task.send_value)
+        if outcome is TimeoutError:
+            return
+    log.value("`done` at the end", task.done)
+    log.value("`result` at the end", task.result)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if isinstance(miss.error, AttributeError) and type(miss.error.obj) is miss.answer:
+        return (
+            "`__init__` must call `super().__init__(id, coroutine)`, and then set "
+            "`throw_error`."
+        )
+    if isinstance(miss.error, StopIteration) or miss.what.endswith("at the end"):
+        return "`throw` can end the coroutine just as `send` can. Keep that ending too."
+    if miss.what.startswith("`throw_error`"):
+        return (
+            "An exception that stays is thrown again at every step. Clear it before "
+            "you throw, since `throw` may not come back."
+        )
+    if miss.what.startswith("`send_value`"):
+        return "A value that stays would arrive at the wrong `yield`. Always clear it."
+    if miss.actual is TimeoutError:
+        return "`raise` raises it in `step`. `throw` raises it inside the coroutine."
+    if miss.expected is TimeoutError:
+        return "An exception that the coroutine does not catch must come out of `step`."
+    if miss.kind != "differs":
+        return None
+    if miss.actual is None:
+        return "Both `send` and `throw` give the next yielded value. Return it."
+    if miss.expected == "caught TimeoutError":
+        return "Look at `throw_error` first, and resume the coroutine only once."
+    return "With no exception waiting, send `send_value` as `Task` does."
+
+
+THROWING_TASK = Exercise(
+    "throwing_task",
+    code="""
+    class ThrowingTask(Task):
+        def __init__(self, id, coroutine):
+            super().__init__(id, coroutine)
+            self.throw_error = None
+
+        def step(self):
+            value, self.send_value = self.send_value, None
+            error, self.throw_error = self.throw_error, None
+            try:
+                if error is not None:
+                    return self.coroutine.throw(error)
+                return self.coroutine.send(value)
+            except StopIteration as stop:
+                self.done = True
+                self.result = stop.value
+    """,
+    given={"Task": Task},
+    cases={
+        "one ordinary step": Plan(()),
+        "the value 50, left before step 2": Plan(("send", "")),
+        "a `TimeoutError`, left before step 2, which is caught": Plan(("throw", "")),
+        "a `TimeoutError` that makes the coroutine return": Plan(("throw",), "return"),
+        "a `TimeoutError` that is not caught": Plan(("throw",), "raise"),
+        "both 50 and a `TimeoutError`, left before step 2": Plan(("send throw", "")),
+        "exceptions and values in turn": Plan(("throw", "send", "throw", "throw", "")),
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "`self.coroutine.throw(error)` resumes the coroutine as `send` does: it gives "
+        "the next yielded value, or raises `StopIteration`.",
+        "Take both attributes into local variables and clear them first. Then choose "
+        "between `throw` and `send`, inside one `try`.",
+    ],
+    why="""
+    There are two ways into a paused coroutine, and the same ways out of both: it
+    yields, returns or raises. So one `try` serves both. Taking the value and the
+    exception before resuming means that neither can be left over, however the step
+    ends. This is how `coro` stops a task from outside, as you will see in lesson 12.
+    """,
+)

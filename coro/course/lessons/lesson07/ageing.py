@@ -1,0 +1,81 @@
+"""A policy in which waiting earns priority."""
+
+from heapq import heappop, heappush
+
+from coro.course.authoring import Exercise
+from coro.course.lessons.lesson06.step_order import describe
+from coro.course.lessons.lesson07.policy_trial import (
+    Work,
+    labelled,
+    probe,
+    recognise,
+    trace,
+)
+
+AGEING = Exercise(
+    "ageing",
+    code="""
+    class Ageing:
+        def __init__(self):
+            self.heap = []
+            self.pushes = 0
+            self.steps = 0
+
+        def push(self, task):
+            self.pushes += 1
+            heappush(self.heap, (self.steps - task.priority, self.pushes, task))
+
+        def pop(self):
+            self.steps += 1
+            _, _, task = heappop(self.heap)
+            return task
+
+        def __len__(self):
+            return len(self.heap)
+    """,
+    given={"heappop": heappop, "heappush": heappush},
+    cases=labelled(
+        [Work("a", 1), Work("b", 1, 2)],
+        [Work("a", 2), Work("b", 5, 2)],
+        [Work("a", 5, 2), Work("b", 2)],
+        [Work("a", 1), Work("b", 2, 3), Work("c", 2, 3, 2), Work("d", 2, 3, 4)],
+        [Work("a", 3, 1), Work("b", 4, 4), Work("c", 3), Work("d", 3, 2, 5)],
+    ),
+    probe=probe,
+    describe=describe,
+    trace=trace,
+    diagnose=recognise(
+        {
+            "The priority plays no part, or counts the wrong way. The highest score "
+            "runs.": lambda t: (t.pushed,),
+            "Waiting earns nothing here. Each step must add 1 to the score of every "
+            "task that it passes over.": lambda t: (-t.priority, t.pushed),
+            "A task keeps its reward after it has run. Each push must start it again "
+            "from its own priority, so leave `task.priority` as it is.": (
+                lambda t: (-t.priority - t.waited_in_all, t.pushed)
+            ),
+            "Waiting is counted in pushes here. A newcomer's push is not a step, so "
+            "count the calls of `pop`.": lambda t: (t.pushed - t.priority, t.pushed),
+            "Equal scores must go to the earlier push, not the later.": (
+                lambda t: (-t.priority - t.waited, -t.pushed)
+            ),
+            "Equal scores must go by the order of pushing, not by id.": (
+                lambda t: (-t.priority - t.waited, t.id)
+            ),
+        }
+    ),
+    hints=[
+        "Keep a list of `[score, task]` in the order of pushing. Each `pop` is a step.",
+        "In `pop`, take out the first entry with the highest score, then add 1 to all "
+        "the others. Give `max` a `key`, so that it never compares tasks.",
+        "For the heap: all waiting tasks gain at the same rate, so their order never "
+        "changes. What can you work out at the push that gives that order?",
+    ],
+    why="""
+    A score is `priority + now - then`, where `now` counts all steps and `then` is that
+    count at the push. `now` is the same for every task, so the highest score belongs
+    to the smallest `then - priority`, which never changes and can go in a heap. New
+    tasks get an ever larger `then`, so no stream of them with a given priority can
+    keep an old task waiting for ever.
+    """,
+)

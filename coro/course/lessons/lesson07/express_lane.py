@@ -1,0 +1,74 @@
+"""A policy with two lines."""
+
+from collections import deque
+
+from coro.course.authoring import Exercise
+from coro.course.lessons.lesson06.step_order import describe
+from coro.course.lessons.lesson07.policy_trial import (
+    Work,
+    labelled,
+    probe,
+    recognise,
+    trace,
+)
+
+EXPRESS_LANE = Exercise(
+    "express_lane",
+    code="""
+    class ExpressLane:
+        def __init__(self):
+            self.express = deque()
+            self.ordinary = deque()
+
+        def push(self, task):
+            lane = self.express if task.priority > 0 else self.ordinary
+            lane.append(task)
+
+        def pop(self):
+            lane = self.express if self.express else self.ordinary
+            return lane.popleft()
+
+        def __len__(self):
+            return len(self.express) + len(self.ordinary)
+    """,
+    given={"deque": deque},
+    cases=labelled(
+        [Work("a", 2), Work("b", 2, 1)],
+        [Work("a", 2), Work("b", 2), Work("c", 1, 1)],
+        [Work("a", 2), Work("b", 2, 9), Work("c", 2, 1)],
+        [Work("a", 3), Work("b", 2, -1), Work("c", 3, 4, 1), Work("d", 2, 2, 2)],
+    ),
+    probe=probe,
+    describe=describe,
+    trace=trace,
+    diagnose=recognise(
+        {
+            "This is plain round robin. An express task must not wait behind an "
+            "ordinary one.": lambda t: (t.pushed,),
+            "Within a lane, the size of the priority must make no difference.": (
+                lambda t: (-t.priority, t.pushed)
+            ),
+            "An express task that goes to the very front overtakes the other express "
+            "tasks too. They need a line of their own.": lambda t: (
+                t.priority <= 0,
+                -t.pushed if t.priority > 0 else t.pushed,
+            ),
+            "Each lane runs its newest task first. Take from the other end.": (
+                lambda t: (t.priority <= 0, -t.pushed)
+            ),
+            "Only a priority above 0 is express. A negative one is not.": (
+                lambda t: (t.priority == 0, t.pushed)
+            ),
+        }
+    ),
+    hints=[
+        "One object can hold two deques.",
+        "`push` chooses a deque by the task's priority. `pop` chooses by which is "
+        "empty. `__len__` counts both.",
+    ],
+    why="""
+    Each lane is the plain line, so its tasks take turns. `pop` looks at the ordinary
+    lane only when the express lane is empty. With a few fixed levels this needs no
+    heap, but it is still strict priority: a busy express lane starves the other.
+    """,
+)

@@ -1,0 +1,69 @@
+"""A policy that favours the task that has run least."""
+
+from heapq import heappop, heappush
+
+from coro.course.authoring import Exercise
+from coro.course.lessons.lesson06.step_order import describe
+from coro.course.lessons.lesson07.policy_trial import (
+    Work,
+    labelled,
+    probe,
+    recognise,
+    trace,
+)
+
+FEWEST_STEPS = Exercise(
+    "fewest_steps",
+    code="""
+    class FewestSteps:
+        def __init__(self):
+            self.heap = []
+            self.pushes = 0
+            self.steps = {}
+
+        def push(self, task):
+            self.pushes += 1
+            heappush(self.heap, (self.steps.get(task.id, 0), self.pushes, task))
+
+        def pop(self):
+            steps, _, task = heappop(self.heap)
+            self.steps[task.id] = steps + 1
+            return task
+
+        def __len__(self):
+            return len(self.heap)
+    """,
+    given={"heappop": heappop, "heappush": heappush},
+    cases=labelled(
+        [Work("a", 2), Work("b", 2)],
+        [Work("a", 4), Work("b", 3, after=2)],
+        [Work("a", 3), Work("b", 3), Work("c", 3, after=3)],
+        [Work("a", 5), Work("b", 2, 9, 3), Work("c", 4, 0, 4), Work("d", 3, 1, 8)],
+    ),
+    probe=probe,
+    describe=describe,
+    trace=trace,
+    diagnose=recognise(
+        {
+            "This is plain round robin. Does each task's count outlive its time in the "
+            "queue, and grow with every step?": lambda t: (t.pushed,),
+            "The task with the most steps runs. A heap gives the smallest first, so "
+            "this one needs no minus sign.": lambda t: (-t.had, t.pushed),
+            "A tie went to the latest push. It must go to the earliest.": (
+                lambda t: (t.had, -t.pushed)
+            ),
+        }
+    ),
+    hints=[
+        "Every `pop` is one step for the task that it returns. Count there.",
+        "The count must last while the task is out of the queue: keep a dictionary "
+        "from `task.id` to steps.",
+        "Start from `Priority`, and put the count where `-task.priority` was.",
+    ],
+    why="""
+    This is `Priority` with another first item in the tuple. A task's count changes only
+    while it is out of the heap, so no entry ever goes stale. A newcomer has the
+    scheduler to itself until it has caught up, so a short task is soon done, and the
+    policy never needs to know how long any task will be.
+    """,
+)

@@ -1,0 +1,95 @@
+"""A hunt for the count that one task's turn leaves to the next."""
+
+from itertools import takewhile
+
+from coro.course.authoring import Exercise, Miss
+from coro.course.lessons.lesson06.step_order import describe, names, who
+from coro.course.lessons.lesson07.built import Line
+from coro.course.lessons.lesson07.policy_trial import Work, labelled, probe, slip, trace
+
+
+def diagnose(miss: Miss) -> str | None:
+    so_far = names(miss.expected_all[: miss.index])
+    if miss.kind != "differs" or not so_far:
+        return slip(miss)
+    last = so_far[-1]
+    earlier = so_far[: -len(list(takewhile(last.__eq__, reversed(so_far))))]
+    if who(miss.actual) == last:
+        if any(len(earlier) < work.after <= miss.index for work in miss.case):
+            return "A newcomer's push restarted the count in the middle of a turn."
+        return "That turn was too long. Does the count last from step to step?"
+    if who(miss.expected) != last:
+        return "Newcomers, and a task whose turn is over, must join the back."
+    ended = {work.name for work in miss.case if earlier.count(work.name) == work.steps}
+    if earlier and earlier[-1] in ended:
+        return (
+            f"`{last}` inherited the steps that `{earlier[-1]}` had used. A task that "
+            "ends is never pushed, so `push` cannot be the only place that resets."
+        )
+    return "That turn was too short. It may last `task.priority` steps."
+
+
+WEIGHTED = Exercise(
+    "weighted",
+    stub="""
+    class Weighted(Line):
+        def __init__(self):
+            super().__init__()
+            self.used = 0  # steps of the present turn
+
+        def push(self, task):
+            if task.state != "running":
+                self.tasks.append(task)
+                return
+            self.used += 1
+            if self.used < task.priority:
+                self.tasks.appendleft(task)
+            else:
+                self.used = 0
+                self.tasks.append(task)
+    """,
+    code="""
+    class Weighted(Line):
+        def __init__(self):
+            super().__init__()
+            self.used = 0  # steps of the present turn
+            self.holder = None  # whose turn it is
+
+        def push(self, task):
+            if task.state != "running":
+                self.tasks.append(task)
+                return
+            if task is not self.holder:
+                self.holder, self.used = task, 0
+            self.used += 1
+            if self.used < task.priority:
+                self.tasks.appendleft(task)
+            else:
+                self.used = 0
+                self.tasks.append(task)
+    """,
+    given={"Line": Line},
+    cases=labelled(
+        [Work("a", 4, 2), Work("b", 2, 1)],
+        [Work("a", 2, 3), Work("b", 3, 2), Work("c", 2, 1)],
+        [Work("a", 5, 3), Work("b", 2, 1, after=2)],
+        [Work("a", 6, 2), Work("b", 2, 1, after=2)],
+        [Work("a", 3, 4), Work("b", 5, 3), Work("c", 3, 2), Work("d", 4, 3, 4)],
+    ),
+    probe=probe,
+    describe=describe,
+    diagnose=diagnose,
+    trace=trace,
+    hints=[
+        "Look at the task that ran just before the short turn. How did its turn end?",
+        "The scheduler does not push a task that is done. What is `used` then?",
+        "Remember whose turn `used` is counting, and start again when another task "
+        "runs.",
+    ],
+    why="""
+    `used` went back to 0 only when a turn ran out. But a turn also ends when its task
+    does, and the policy never hears of that, since a task that is done is not pushed.
+    The next task inherited the count. Remembering whose turn is being counted covers
+    every way in which a turn can end.
+    """,
+)

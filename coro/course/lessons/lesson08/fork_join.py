@@ -1,0 +1,101 @@
+"""A task that uses `Fork` and `Wait`."""
+
+import inspect
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson08.built import GIVEN, Scheduler, Task
+from coro.requests import Steps
+
+
+def probe(answer: Any, lengths: list[int], log: Log) -> None:
+    def child(name: str, yields: int) -> Steps:
+        for _ in range(yields):
+            yield
+        return name
+
+    children = [child(name, n) for name, n in zip("abcd", lengths, strict=False)]
+    generator = answer(list(children))
+    log.require(
+        inspect.isgenerator(generator),
+        "A system call does nothing until it is yielded, and `fork_join` has no yield.",
+    )
+    scheduler = Scheduler()
+    parent = scheduler.spawn(generator)
+    forked: dict[int, Task] = {}
+    turns = 0
+    while scheduler.ready:
+        turns += scheduler.ready[0] is parent
+        scheduler.step()
+        forked |= {id: t for id, t in scheduler.tasks.items() if t is not parent}
+        log.require(
+            not scheduler.blocked or len(forked) >= len(children),
+            "`fork_join` blocked while a child had yet to be forked, so the children "
+            "run one after another. Fork them all first.",
+        )
+    log.require(
+        [task.coroutine for task in forked.values()] == children,
+        "Each generator should become a child, in order, by `yield Fork(...)`.",
+    )
+    log.value("the result", parent.result)
+    # A fork and a wait for each child, with room for a needless yield beside each.
+    log.require(
+        turns <= 4 * len(children) + 2,
+        f"`fork_join` took {turns} turns, so it is polling. Let `Wait` block it.",
+    )
+
+
+def diagnose(miss: Miss) -> str | None:
+    names = getattr(getattr(miss.answer, "__code__", None), "co_names", ())
+    if miss.kind == "raised" and "coro" in names:
+        return "`coro`'s calls need `coro`'s scheduler. Use your own `Fork` and `Wait`."
+    if "'Fork' object has no attribute" in str(miss.error):
+        return "`Fork(...)` only asks. Yield it, and the answer is the child."
+    if isinstance(miss.error, AttributeError) and "'done'" in str(miss.error):
+        return "`Wait` takes the child's `Task`, which is the answer to `Fork`."
+    if miss.kind != "differs":
+        return None
+    if not isinstance(miss.actual, list):
+        return "A task's result is what its generator returns. Return the list."
+    if None in miss.actual:
+        return "A child has no result until it has ended. Wait for each one."
+    if not all(isinstance(each, str) for each in miss.actual):
+        return (
+            "A child's result is the answer to the call: `result = yield Wait(child)`."
+        )
+    return "Keep one result for each child, in the order of the list."
+
+
+FORK_JOIN = Exercise(
+    "fork_join",
+    code="""
+    def fork_join(coroutines):
+        children = []
+        for coroutine in coroutines:
+            children.append((yield Fork(coroutine)))
+        results = []
+        for child in children:
+            results.append((yield Wait(child)))
+        return results
+    """,
+    given=GIVEN,
+    cases={
+        "one child, which yields 3 times and returns `'a'`": [3],
+        "an empty list": [],
+        "children `'a'` and `'b'`, which yield 4 times and once": [4, 1],
+        "children `'a'` to `'d'`, which yield 0, 40, 2 and 9 times": [0, 40, 2, 9],
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Write two loops, one after the other. A `yield` cannot stand inside a list "
+        "comprehension.",
+        "`child = yield Fork(coroutine)` gives a `Task` to keep. Later, "
+        "`yield Wait(child)` gives its result.",
+    ],
+    why="""
+    All the children are in the queue before the parent first blocks, so they take turns
+    with each other. Waiting in list order loses nothing: while the parent waits for a
+    slow child the others run on, and `Wait` answers at once for one that has ended.
+    """,
+)

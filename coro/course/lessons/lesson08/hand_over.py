@@ -1,0 +1,88 @@
+"""A system call that reorders more of the queue than it should."""
+
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson08.built import GIVEN
+from coro.course.lessons.lesson08.scenes import Scene, perform
+
+
+def probe(answer: Any, scene: Scene, log: Log) -> None:
+    moved, queue = perform(answer(scene.argument), scene, log)
+    log.value("the ready queue, ahead of the caller,", queue)
+    log.value("the answer", moved)
+
+
+def diagnose(miss: Miss) -> str | None:
+    scene = miss.case
+    if scene.argument not in scene.ready:
+        return (
+            "Only a task in the ready queue can be moved. For any other, say `False`."
+        )
+    if miss.kind != "differs":
+        return None
+    if miss.index:
+        return "The queue is right. Now return `True`."
+    if len(miss.actual) > len(miss.expected):
+        return "A task is in the queue twice. Take it out of its old place."
+    if len(miss.actual) < len(miss.expected):
+        return "A task has dropped out of the queue, and will never run again."
+    if miss.actual[0] != scene.argument:
+        return "The next task to run is the one at the left: use `appendleft`."
+    return (
+        "The chosen task is first, but another has lost its place. Move just the one."
+    )
+
+
+HAND_OVER = Exercise(
+    "hand_over",
+    code="""
+    class HandOver(SysCall):
+        def __init__(self, id):
+            self.id = id
+
+        def handle(self, task, scheduler):
+            chosen = scheduler.tasks.get(self.id)
+            if chosen not in scheduler.ready:
+                return False
+            scheduler.ready.remove(chosen)
+            scheduler.ready.appendleft(chosen)
+            return True
+    """,
+    stub="""
+    class HandOver(SysCall):
+        def __init__(self, id):
+            self.id = id
+
+        def handle(self, task, scheduler):
+            chosen = scheduler.tasks.get(self.id)
+            if chosen not in scheduler.ready:
+                return False
+            while scheduler.ready[0] is not chosen:
+                scheduler.ready.append(scheduler.ready.popleft())
+            return True
+    """,
+    given=GIVEN,
+    cases={
+        "`HandOver(2)` on the queue 2": Scene(1, (2,), argument=2),
+        "`HandOver(3)` on the queue 2, 3": Scene(1, (2, 3), argument=3),
+        "`HandOver(9)`, an unknown id": Scene(1, (2,), argument=9),
+        "`HandOver(1)`, made by task 1": Scene(1, (2,), argument=1),
+        "`HandOver(3)` while 3 is blocked": Scene(1, (2,), (3,), argument=3),
+        "`HandOver(3)` on the queue 2, 3, 4": Scene(1, (2, 3, 4), argument=3),
+        "`HandOver(2)` on the queue 5, 1, 2, 6": Scene(4, (5, 1, 2, 6), argument=2),
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Run the loop by hand on the queue 2, 3, 4 with `HandOver(3)`. Task 2 was "
+        "ahead of task 4. Is it still?",
+        "A deque can `remove` an item from anywhere, and `appendleft` one.",
+    ],
+    why="""
+    The loop turned the queue like a wheel. That brought the chosen task to the front,
+    but sent all who were ahead of it to the back, so the tasks that had waited longest
+    lost their turn. Taking one task out and putting it in front disturbs nobody else.
+    The same slip in a `Kill` reorders the queue at every kill.
+    """,
+)

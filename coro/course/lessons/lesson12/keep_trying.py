@@ -1,0 +1,80 @@
+"""A retry loop that takes a kill for one more failure."""
+
+from itertools import count
+from typing import Any
+
+import coro
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson12.story import Story, Work
+from coro.requests import Steps
+
+TEMPLATE = """
+def keep_trying(attempt, tries):
+    for _ in range(tries):
+        try:
+            return (yield from coro.timeout(2, attempt()))
+        except ({caught}):
+            yield coro.sleep(1)
+    raise ConnectionError("gave up")
+"""
+
+
+def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
+    plans, kill_at = case
+    story, numbers = Story(log), count()
+
+    def attempt() -> Steps:
+        number = next(numbers)
+        return story.work(f"attempt {number + 1}", plans[number % len(plans)])
+
+    # An answer that gives up may pause after its last attempt, or not.
+    gives_up = kill_at is None and plans[-1] in (BROKEN, SLOW)
+    story.tell("keep_trying", answer(attempt, len(plans)), kill_at, timed=not gives_up)
+
+
+def diagnose(miss: Miss) -> str | None:
+    events = " ".join(miss.actual_all)
+    if miss.case[1] is None:
+        if "raised `TimeoutError`" in events:
+            return "A slow attempt still deserves another. It raises `TimeoutError`."
+        if "raised `ConnectionError`" in str(miss.actual):
+            return "An attempt that raises `ConnectionError` must be tried again."
+        return None
+    if "`attempt 2`" in events:
+        return (
+            "The kill was caught, and taken for a failed attempt. `timeout` turns its "
+            "own `Cancelled` into `TimeoutError`, so any that you see is meant for you."
+        )
+    if "raised `Cancelled`" not in events:
+        return "The loop stops, but hides the kill from its caller. Let it travel on."
+    return None
+
+
+BROKEN, SLOW = Work(1, ConnectionError), Work(9)
+
+KEEP_TRYING = Exercise(
+    "keep_trying",
+    code=TEMPLATE.format(caught="ConnectionError, TimeoutError"),
+    stub=TEMPLATE.format(caught="ConnectionError, TimeoutError, coro.Cancelled"),
+    given={"coro": coro},
+    cases={
+        "an attempt that works": ([Work(1)], None),
+        "an attempt that fails, then one that works": ([BROKEN, Work(1)], None),
+        "an attempt that is too slow, then one that works": ([SLOW, Work(1)], None),
+        "three attempts, none of which works": ([SLOW, BROKEN, SLOW], None),
+        "two slow attempts, and a kill after 1 s": ([SLOW, SLOW], 1),
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "For each exception in the `except` line, say who raises it, and why.",
+        "When time runs out, the attempt sees `Cancelled`. What does the caller of "
+        "`timeout` see? So what can a `Cancelled` in `keep_trying` mean?",
+    ],
+    why="""
+    A deadline cancels the attempt, but `timeout` catches that `Cancelled` itself and
+    raises `TimeoutError`. A `Cancelled` that comes out of `timeout` is therefore from
+    further out: a kill, or the deadline of an outer `timeout`. Both mean stop, and the
+    loop must not treat them as a reason to try again.
+    """,
+)

@@ -1,0 +1,129 @@
+"""Moving money with no yield between the test and the two writes."""
+
+from collections.abc import Callable, Generator, Hashable
+from typing import Any, NamedTuple
+
+from coro import Scheduler
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson13.bank import Account
+from coro.course.lessons.slips import slip
+
+CODE = """
+def safe_transfer(source, target, amount, approve):
+    yield from approve()
+    if source.balance < amount:
+        return False
+    source.balance -= amount
+    target.balance += amount
+    return True
+"""
+
+BALANCES = "the pair of balances at the end"
+RESULTS = "the results, in sorted order"
+TOTAL = "the total that `auditor` sees"
+EARLY = "the balance of `target` when the approval comes"
+APPROVALS = "the number of approvals given"
+
+
+class Payments(NamedTuple):
+    """Some transfers of `amount` each, from an account of 100 to one of 0."""
+
+    amount: int
+    transfers: int
+    audited: bool = False
+
+
+def probe(answer: Any, case: Payments, log: Log) -> None:
+    def watching(what: str) -> Callable[[Scheduler], Callable[[], Hashable]]:
+        def setup(scheduler: Scheduler) -> Callable[[], Hashable]:
+            source, target = Account(100), Account(0)
+            approvals, totals = [], []
+
+            def approve() -> Generator[None, None, None]:
+                yield
+                approvals.append(target.balance)
+
+            def auditor() -> Generator[None, None, None]:
+                totals.append(source.balance + target.balance)
+                yield from ()
+
+            tasks = [
+                scheduler.spawn(answer(source, target, case.amount, approve), name=name)
+                for name in ("Ada", "Bo", "Cy")[: case.transfers]
+            ]
+            if case.audited:
+                scheduler.spawn(auditor())
+            outcomes: dict[str, Callable[[], Hashable]] = {
+                BALANCES: lambda: (source.balance, target.balance),
+                RESULTS: lambda: tuple(sorted((t.result for t in tasks), key=repr)),
+                TOTAL: lambda: totals[0],
+                APPROVALS: lambda: len(approvals),
+                EARLY: lambda: approvals[0],
+            }
+            return outcomes[what]
+
+        return setup
+
+    paid = min(case.transfers, 100 // case.amount)
+    moved = paid * case.amount
+    expected: dict[str, Hashable] = {
+        BALANCES: (100 - moved, moved),
+        RESULTS: (False,) * (case.transfers - paid) + (True,) * paid,
+    }
+    if paid == case.transfers:
+        expected[APPROVALS] = paid
+    if paid == case.transfers == 1:
+        expected[EARLY] = 0
+    if case.audited:
+        expected[TOTAL] = 100
+    for what, outcome in expected.items():
+        log.every_schedule(what, watching(what), outcome)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if advice := slip(miss):
+        return advice
+    if miss.kind != "differs":
+        return None
+    if miss.what == APPROVALS:
+        return "Each transfer needs one approval: `yield from approve()`."
+    if miss.what == EARLY:
+        return "The money moved before the transfer was approved."
+    if miss.what == TOTAL:
+        return "At a yield, the money was in neither account, or in both."
+    if miss.what == RESULTS:
+        return "Return `True` if the money moved, and `False` if it did not."
+    if miss.case.transfers == 1:
+        return "Move the money exactly when `source` holds `amount` or more."
+    if miss.actual[0] < 0:
+        return (
+            "Both transfers saw enough money, and then both took it. What you test "
+            "before a yield may be false after it."
+        )
+    return "An update was lost: a balance read before a yield was written after it."
+
+
+SAFE_TRANSFER = Exercise(
+    "safe_transfer",
+    code=CODE,
+    cases={
+        "one transfer of 30, from an account of 100 to one of 0": Payments(30, 1),
+        "one transfer of 100, from an account of 100": Payments(100, 1),
+        "one transfer of 101, from an account of 100": Payments(101, 1),
+        "one transfer of 30, beside an auditor": Payments(30, 1, audited=True),
+        "two transfers of 30, from an account of 100": Payments(30, 2),
+        "two transfers of 60, from an account of 100": Payments(60, 2),
+        "three transfers of 40, from an account of 100": Payments(40, 3),
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Which lines read or write a balance? They make up one critical section.",
+        "The test of the balance belongs to that section too. The approval does not.",
+    ],
+    why="""
+    The only yield comes first. The test, the withdrawal and the deposit then share one
+    step, so no other transfer can spend the money after the test, and no auditor can
+    look while it is on its way.
+    """,
+)

@@ -1,0 +1,151 @@
+"""Several channels into one."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from coro import Channel, ChannelClosed, Deadlock, Scheduler, TickClock, sleep
+from coro.course.authoring import Exercise, Log, Miss
+from coro.requests import Steps
+
+CODE = """
+import coro
+
+
+def merge(sources, target):
+    def forward(source):
+        while True:
+            try:
+                item = yield from source.get()
+            except coro.ChannelClosed:
+                return
+            yield from target.put(item)
+
+    yield from coro.gather(*[forward(source) for source in sources])
+    target.close()
+"""
+
+Plan = dict[int, Any]  # the time at which a source gets each of its items
+
+
+def produce(source: Channel, plan: Plan, scheduler: Scheduler) -> Steps:
+    for time, item in plan.items():
+        yield sleep(max(0, time - scheduler.now))
+        yield from source.put(item)
+    source.close()
+
+
+def setup(answer: Any, scheduler: Scheduler) -> Callable[[], tuple[int, bool]]:
+    sources, target = [Channel(name="left"), Channel(name="right")], Channel(2)
+    # Filling them beforehand keeps the producers out of the count of schedules.
+    filling = Scheduler()
+    for source in sources:
+        filling.spawn(produce(source, {0: source.name}, filling))
+    filling.run()
+    scheduler.spawn(answer(sources, target))
+    return lambda: (target.size, target.closed)
+
+
+def probe_pressure(answer: Any, log: Log) -> None:
+    source, target, scheduler = Channel(), Channel(), Scheduler(clock=TickClock(0))
+    taken = 0
+
+    def flood() -> Steps:
+        nonlocal taken
+        for item in range(20):
+            yield from source.put(item)
+            taken += 1
+
+    scheduler.spawn(flood())
+    scheduler.spawn(answer([source], target))
+    with suppress(Deadlock):
+        scheduler.run()
+    log.require(
+        taken <= 3, f"The producer got rid of {taken} items, and 3 is the most."
+    )
+    log.event("the producer was held back")
+
+
+def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
+    if isinstance(case, str):
+        if case == "pressure":
+            probe_pressure(answer, log)
+        else:
+            what = "`(target.size, target.closed)` at the end"
+            log.every_schedule(what, partial(setup, answer), (2, True))
+        return
+    scheduler, target = Scheduler(clock=TickClock(0)), Channel(name="target")
+    sources = [Channel(name=f"source {n}") for n, _ in enumerate(case, start=1)]
+
+    def consume() -> Steps:
+        with suppress(ChannelClosed):
+            while True:
+                item = yield from target.get()
+                log.event(f"`{item!r}` came out at time {scheduler.now}")
+        log.event("`target` was closed")
+
+    for source, plan in zip(sources, case, strict=True):
+        scheduler.spawn(produce(source, plan, scheduler))
+    scheduler.spawn(answer(sources, target))
+    scheduler.spawn(consume())
+    scheduler.run()
+
+
+def diagnose(miss: Miss) -> str | None:
+    if miss.case == "pressure":
+        return "That undoes the back-pressure. Put each item before you get the next."
+    if miss.actual == "`target` was closed":
+        return "`target` is closed too soon. Wait until every source has ended."
+    if isinstance(miss.error, ChannelClosed):
+        return "`get` raises `ChannelClosed` at the end of a source. Catch it there."
+    if isinstance(miss.error, Deadlock) and "closed" in str(miss.expected):
+        return "The consumer still waits for more. Close `target` at the end."
+    if miss.kind == "differs" and not isinstance(miss.case, str):
+        if "`None`" in miss.expected:
+            return "`None` is an item too. Only `ChannelClosed` means the end."
+        return (
+            "While you wait for one source, an item waits in another. A task can wait "
+            "for only one thing at a time, so give each source a task of its own."
+        )
+    return None
+
+
+MERGE_CHANNELS = Exercise(
+    "merge_channels",
+    code=CODE,
+    cases={
+        "one source, with `'a'` at time 1": [{1: "a"}],
+        "no sources": [],
+        "one source with `'a'` at time 1, another with `'x'` at 5": [
+            {1: "a"},
+            {5: "x"},
+        ],
+        "one source with `'a'` at time 5, another with `'x'` at 1 and `'y'` at 2": [
+            {5: "a"},
+            {1: "x", 2: "y"},
+        ],
+        "three sources: one empty, one with `None` and `0`, one with `'z'`": [
+            {},
+            {1: None, 4: 0},
+            {2: "z"},
+        ],
+        "a fast producer, channels of capacity 1, and no consumer": "pressure",
+        "two closed sources that hold one item each": "schedules",
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "A task that is blocked in one source's `get` cannot watch another source. How "
+        "many tasks do you need?",
+        "Write a helper that forwards one source until `get` raises `ChannelClosed`. "
+        "The helper must not close `target`.",
+        "`coro.gather` runs one helper for each source, and ends when all have ended.",
+    ],
+    why="""
+    Each source has a task of its own, so a quiet source blocks nobody else. Each task
+    puts its item before it gets the next, which keeps that source's order and carries
+    the back-pressure from `target` back to the producers. Only `merge` knows when all
+    have ended, so it is `merge` that closes `target`.
+    """,
+)

@@ -1,0 +1,116 @@
+"""Two locks, taken in an order that depends on the caller."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from coro import Lock, Scheduler, TickClock, sleep
+from coro.course.authoring import Exercise, Log, Miss
+from coro.requests import Steps
+
+STUB = """
+def transfer(source, target, amount):
+    yield from source.lock.acquire()
+    yield from target.lock.acquire()
+    try:
+        yield from source.pay(target, amount)
+    finally:
+        target.lock.release()
+        source.lock.release()
+"""
+
+CODE = """
+def transfer(source, target, amount):
+    first, second = sorted([source, target], key=lambda account: account.number)
+    yield from first.lock.acquire()
+    yield from second.lock.acquire()
+    try:
+        yield from source.pay(target, amount)
+    finally:
+        second.lock.release()
+        first.lock.release()
+"""
+
+Transfers = list[tuple[int, int, int]]  # source, target, amount
+APART = [(1, 2, 10), (4, 3, 25)]
+
+
+class Account:
+    def __init__(self, number: int, seconds: int = 0) -> None:
+        self.number, self.balance, self._seconds = number, 100, seconds
+        self.lock = Lock(f"account {number}")
+
+    def pay(self, target: "Account", amount: int) -> Steps:
+        ours, theirs = self.balance, target.balance
+        yield sleep(self._seconds)
+        self.balance, target.balance = ours - amount, theirs + amount
+
+
+def setup(
+    answer: Any, transfers: Transfers, scheduler: Scheduler, seconds: int = 0
+) -> Callable[[], tuple[int, ...]]:
+    numbers = sorted({number for each in transfers for number in each[:2]})
+    accounts = {number: Account(number, seconds) for number in numbers}
+    for source, target, amount in transfers:
+        moving = answer(accounts[source], accounts[target], amount)
+        scheduler.spawn(moving, name=f"{source} pays {target}")
+    return lambda: tuple(account.balance for account in accounts.values())
+
+
+def probe(answer: Any, transfers: Transfers, log: Log) -> None:
+    if transfers == APART:
+        scheduler = Scheduler(clock=TickClock(0))
+        setup(answer, transfers, scheduler, seconds=5)
+        scheduler.run()
+        log.value("the time that both take together", scheduler.now)
+        return
+    balances = {number: 100 for each in transfers for number in each[:2]}
+    for source, target, amount in transfers:
+        balances[source] -= amount
+        balances[target] += amount
+    expect = tuple(balances[number] for number in sorted(balances))
+    log.every_schedule("the row of balances", partial(setup, answer, transfers), expect)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if miss.case == APART:
+        return "One lock for the whole bank is safe, but makes strangers queue."
+    if miss.kind == "deadlock":
+        return (
+            "Each transfer holds one lock and waits for another. All must take their "
+            "locks in one order, whichever way the money goes."
+        )
+    if miss.kind == "endless":
+        return "Letting go and trying again can go on for ever. Fix an order instead."
+    if miss.kind == "raised":
+        return None
+    if len(miss.case) == 1:
+        return "Sort only the locks. The money still goes from `source` to `target`."
+    return "An update was lost. `pay` changes two accounts, so it needs both locks."
+
+
+STUCK_TRANSFER = Exercise(
+    "stuck_transfer",
+    code=CODE,
+    stub=STUB,
+    cases={
+        "account 1 pays 10 to account 2; each starts with 100": [(1, 2, 10)],
+        "account 2 pays 10 to account 1; each starts with 100": [(2, 1, 10)],
+        "1 pays 10 to 2, while 2 pays 25 to 1": [(1, 2, 10), (2, 1, 25)],
+        "1 pays 2, 2 pays 3 and 3 pays 1": [(1, 2, 10), (2, 3, 25), (3, 1, 5)],
+        "1 pays 2 while 4 pays 3, and `pay` takes 5 seconds": APART,
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Two transfers run in opposite directions. Which lock does each take first?",
+        "The philosophers agreed on an order for the chopsticks. What do accounts have "
+        "that puts them in an order?",
+    ],
+    why="""
+    A deadlock needs a circle of tasks, each holding a lock that the one before it
+    wants. Now a task only ever waits for a higher number than the one it holds. Numbers
+    cannot rise all the way round a circle, so there is none, however many accounts and
+    transfers there are.
+    """,
+)

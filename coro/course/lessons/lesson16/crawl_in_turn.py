@@ -1,0 +1,74 @@
+"""Stage 1: every page, once."""
+
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson16 import crawl_rules as rules
+from coro.course.website import Website
+
+CODE = """
+async def crawl_in_turn(fetch, start):
+    pages = {}
+    to_visit = [start]
+    while to_visit:
+        url = to_visit.pop()
+        if url not in pages:
+            pages[url] = await fetch(url)
+            to_visit.extend(pages[url])
+    return pages
+"""
+
+
+def probe(answer: Any, pages: rules.Pages, log: Log) -> None:
+    site = Website(pages)
+    result, scheduler = rules.run(answer(site.fetch, next(iter(pages))))
+    rules.require_no_repeats(site, log)
+    rules.require_ended(scheduler, log)
+    log.value("the result", result)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if slip := rules.common_slip(miss):
+        return slip
+    if miss.kind in ("rule", "endless") or isinstance(miss.error, RecursionError):
+        if miss.case == rules.CIRCLE:
+            return "Links can lead back. Remember which pages you have fetched."
+        return (
+            "A page can be on your list twice before its first fetch. Test it when you "
+            "take it off the list, or mark it when you put it on."
+        )
+    if miss.kind != "differs":
+        return None
+    if not isinstance(miss.actual, dict):
+        return "Return a dictionary from each URL to its list of links."
+    if miss.actual.keys() < miss.expected.keys():
+        return "Some pages are missing. Follow the links of every page that you fetch."
+    return "Keep each page's links just as `fetch` gave them."
+
+
+IN_TURN = Exercise(
+    "crawl_in_turn",
+    code=CODE,
+    cases={
+        "a site of one page": rules.ALONE,
+        "`/` links to `/a`, which links to `/b`": rules.CHAIN,
+        "`/` links to `/a`, which links to `/` and to itself": rules.CIRCLE,
+        "`/` links to `/a` twice": rules.TWICE,
+        "`/` links to `/a` and `/b`, which both link to `/c`": rules.DIAMOND,
+        "a maze of 14 pages, starting at `/0`": rules.MAZE,
+    },
+    probe=probe,
+    describe=rules.describe,
+    diagnose=diagnose,
+    hints=[
+        "Keep two things: the pages that you have, and a list of URLs still to visit.",
+        "While the list is not empty, take a URL off it. Unless you have that page, "
+        "fetch it and add its links to the list.",
+    ],
+    why="""
+    `pages` is both the result and the memory of where you have been. The test comes
+    just before the fetch, so it does not matter how often a URL gets onto the list.
+    That is safe only because there is one task: nothing else can fetch the same page
+    between the test and the end of the `await`.
+    """,
+)

@@ -1,0 +1,90 @@
+"""Coroutines that look concurrent and are not."""
+
+import asyncio
+import inspect
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss
+
+STUB = """
+async def download_all(download, names):
+    downloads = [download(name) for name in names]  # start them all
+    return [await each for each in downloads]  # then collect the results
+"""
+
+CODE = """
+import asyncio
+
+
+async def download_all(download, names):
+    tasks = [asyncio.create_task(download(name)) for name in names]
+    return [await task for task in tasks]
+"""
+
+
+def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
+    under_way = most = started = 0
+
+    async def download(name: str) -> str:
+        nonlocal under_way, most, started
+        under_way, started = under_way + 1, started + 1
+        most = max(most, under_way)
+        for _ in range(turns[name]):
+            await asyncio.sleep(0)
+        under_way -= 1
+        return name.upper()
+
+    results = asyncio.run(answer(download, list(turns)))
+    for result in results if isinstance(results, list) else [results]:
+        kind = type(result).__name__
+        log.require(not inspect.isawaitable(result), f"The result holds a `{kind}`.")
+    log.value("the result", results)
+    log.value("the greatest number of downloads under way at once", most)
+    log.value("the number of downloads started", started)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if miss.kind == "rule":
+        return "That is a promise of a result. `await` it to get the result itself."
+    if "bad yield" in str(miss.error):
+        return "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
+    if "unhashable type: 'list'" in str(miss.error):
+        return "`asyncio.gather` takes its coroutines one by one: `gather(*downloads)`."
+    if miss.kind != "differs":
+        return None
+    if "at once" in miss.what:
+        return (
+            "Some downloads wait for others to end. Make every one a task before "
+            "you await the first."
+        )
+    if "started" in miss.what:
+        return "Each call of `download` is another download. Call it once for a name."
+    if isinstance(miss.actual, list) and sorted(miss.actual) == sorted(miss.expected):
+        return "The results are in the order of finishing. Keep the order of `names`."
+    return None
+
+
+SLOW_DOWNLOADS = Exercise(
+    "slow_downloads",
+    code=CODE,
+    stub=STUB,
+    cases={
+        "one name": {"a": 10},
+        "no names": {},
+        "two downloads that take equally long": {"a": 10, "b": 10},
+        "three downloads, of which the first is slowest": {"a": 30, "b": 10, "c": 20},
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "One of the two comments is false. What does calling an `async def` run?",
+        "`await` runs a coroutine inside the task that awaits it. To run beside that "
+        "task, a coroutine needs a task of its own: look for `fork` in the table.",
+    ],
+    why="""
+    Calling `download(name)` only builds a coroutine, and awaiting it is a call: the
+    caller goes no further until it ends. `create_task` puts each one in the ready queue
+    first, so all of them run while you wait for the first. `asyncio.gather` does both
+    halves in one line.
+    """,
+)

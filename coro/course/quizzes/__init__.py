@@ -1,1 +1,0 @@
-"""The predictions: each `Quiz` that a module here holds is found by its name."""
