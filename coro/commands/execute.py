@@ -16,6 +16,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
 import coro
+from coro.views.portable import portable_data
+from coro.views.stepper.still import add_picture
 
 CELL_TIMEOUT = 120  # seconds
 
@@ -64,6 +66,8 @@ def _run(client: NotebookClient, notebook: NotebookNode) -> NotebookNode:
             for output in cell.outputs:
                 if output.output_type == "error":
                     output.traceback = [_shorten_paths(t) for t in output.traceback]
+    for data in portable_data(notebook):
+        add_picture(data)
     return notebook
 
 

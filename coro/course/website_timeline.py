@@ -9,8 +9,8 @@ from matplotlib.ticker import MaxNLocator
 from coro.course.website import Outcome, Website
 from coro.observe.trace import count
 from coro.views.palette import TASK_COLOURS
-from coro.views.timeline import WIDTH, TimelineFigure
 from coro.views.timeline.drawing import ALARM, GREY, INK, MOST_LANES, as_typed
+from coro.views.timeline.figure import WIDTH, TimelineFigure
 
 # The pattern tells them apart as well as the colour.
 BARS: dict[Outcome, dict[str, Any]] = {

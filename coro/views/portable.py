@@ -5,7 +5,7 @@ in its place. A portable widget displays a static form beside the live one and m
 output, and `save_hook` keeps only the static form in the file.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import ipywidgets
@@ -50,9 +50,9 @@ class PortableBox(Portable, ipywidgets.VBox):  # type: ignore[misc]
         return self._static_form()
 
 
-def drop_live_views(notebook: Mapping[str, Any]) -> None:
-    """Leave only the static form of each portable widget in a notebook's outputs."""
+def portable_data(notebook: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """What each portable widget in a notebook has displayed, by MIME type."""
     for cell in notebook.get("cells", ()):
         for output in cell.get("outputs", ()):
             if output.get("metadata", {}).get("coro") == {"portable": True}:
-                output["data"].pop(WIDGET_VIEW, None)
+                yield output["data"]

@@ -1,11 +1,9 @@
-import io
 import json
 import re
 from pathlib import Path
 
 import ipywidgets
 import pytest
-from PIL import Image
 from programs import (
     conveyor,
     countdown,
@@ -21,7 +19,6 @@ from programs import (
 from coro import Scheduler
 from coro.observe import as_trace
 from coro.views import Stepper, save_html
-from coro.views.stepper import bundle
 from coro.views.stepper.highlight import highlight
 from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS, payload, to_json
 from coro.views.stepper.shape import shape_of
@@ -52,14 +49,6 @@ def test_the_text_form_gives_the_order_and_any_problem_first():
     assert repr(Stepper(stuck_dinner())).startswith("Deadlock: ")
     assert repr(Stepper(divider(0))).startswith("Failed: `divider`")
     assert "larger max_steps" in repr(Stepper(countdown(99), max_steps=5))
-
-
-@pytest.mark.parametrize("make", [ping_pong, lambda: countdown(3)])
-def test_the_static_form_has_a_picture_and_is_the_same_each_time(make):
-    form = Stepper(make()).static_form()
-    assert form == Stepper(make()).static_form()
-    darkest, _ = Image.open(io.BytesIO(form["image/png"])).convert("L").getextrema()
-    assert darkest < 100
 
 
 def test_a_used_up_scheduler_is_refused_with_advice():
@@ -122,18 +111,38 @@ def test_highlighting_keeps_every_character_and_line():
     assert ("pause", "yield from") in lines[-1]
 
 
+@pytest.mark.parametrize(
+    ("line", "coloured"),
+    [
+        (
+            "async def nap(x1):",
+            {"async": "keyword", "def": "keyword", "nap": "defined"},
+        ),
+        ("await(awaited) # it's", {"await": "pause", "# it's": "comment"}),
+        (r"f(rb'# \' if', 1.5e-3)", {r"rb'# \' if'": "literal", "1.5e-3": "literal"}),
+        ('"" or 变量', {'""': "literal", "or": "keyword"}),
+        ("'never closed", {}),
+    ],
+)
+def test_highlighting_tells_the_kinds_of_word_apart(line, coloured):
+    [words] = highlight((line,))
+    assert {text: kind for kind, text in words if kind} == coloured
+    assert "".join(text for _, text in words) == line
+
+
 def test_json_cannot_end_the_script_that_holds_it():
     text = "</script><!--"
     assert "<" not in to_json(text)
     assert json.loads(to_json(text)) == text
 
 
-def test_the_joined_modules_define_no_name_twice():
-    script = bundle.script("widget.js")
-    names = re.findall(r"^(?:function|class|const) (\w+)", script, re.MULTILINE)
-    assert "recordedStepper" in names
-    assert len(names) == len(set(names))
-    assert not re.search(r"^(import|export) |</script|<!--", script, re.MULTILINE)
+def test_a_saved_page_tells_its_first_steps_in_words_that_stay_text(tmp_path):
+    save_html(trace_of(countdown(202), names=["<b>"]), tmp_path / "run.html")
+    still, _ = (tmp_path / "run.html").read_text("utf-8").split("<script>")
+    assert "<li>&lt;b&gt; started" in still
+    assert "<b>" not in still
+    assert still.count("<li>") == 200
+    assert "And 3 more steps." in still
 
 
 def test_save_html_will_not_write_over_a_notebook(tmp_path):

@@ -11,7 +11,7 @@ from coro.observe import record
 from coro.views import side_by_side, timeline
 from coro.views.timeline import png
 from coro.views.timeline.drawing import as_typed
-from coro.views.timeline.spans import lay_out
+from coro.views.timeline.layout import lay_out
 
 
 def family():
@@ -29,7 +29,7 @@ def texts(artists):
 
 def test_each_step_is_a_span_and_the_rest_of_a_life_is_ready_or_blocked():
     layout = lay_out(family(), "steps")
-    child = {k: [s[1:] for s in v if s.task == 3] for k, v in layout.spans.items()}
+    child = {k: [s[1:] for s in v if s[0] == 3] for k, v in layout.spans.items()}
     assert child == {
         "ready": [(1.5, 2.5)],
         "running": [(2.5, 3.5), (5.5, 6.5)],

@@ -16,7 +16,7 @@ from coro.views.stepper import bundle
 from coro.views.stepper.goal import Goal, Status, endings, survey
 from coro.views.stepper.payload import payload, to_json
 from coro.views.stepper.shape import shape_of
-from coro.views.stepper.still import summary
+from coro.views.stepper.still import caption
 
 NEEDS_A_KERNEL = "To be the scheduler yourself, run this cell again in JupyterLab."
 
@@ -104,6 +104,6 @@ class ManualStepper(Portable, anywidget.AnyWidget):
             '<div class="coro-manual tex2jax_ignore mathjax_ignore">'
             f"<p><strong>{escape(str(self._goal))}</strong> {NEEDS_A_KERNEL}</p>"
             f"<details><summary>{self._example_title}</summary>"
-            f"{bundle.fragment(example, 0, summary(self._example))}</details></div>"
+            f"{bundle.fragment(example, 0, caption(self._example))}</details></div>"
         )
         return {"text/plain": repr(self), "text/html": html}

@@ -1,6 +1,5 @@
 """The stepper of a recorded run, in a notebook or in a file of its own."""
 
-from base64 import b64encode
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,14 @@ from coro.observe import as_trace
 from coro.views.portable import Portable, StaticForm
 from coro.views.stepper import bundle
 from coro.views.stepper.payload import check_size, payload, to_json
-from coro.views.stepper.still import picture, summary
+from coro.views.stepper.still import (
+    PICTURE_PLACE,
+    SKETCH,
+    account,
+    caption,
+    sketch,
+    summary,
+)
 
 PAGE = """\
 <!doctype html>
@@ -23,11 +29,15 @@ PAGE = """\
 <meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
 <title>Coro stepper</title>
-<body style="max-width: 1100px; margin: auto; padding: 12px">
+<body style="max-width: 1100px; margin: auto; padding: 12px; font-family: sans-serif">
 {stepper}
 </body>
 </html>
 """
+NEEDS_TRUST = (
+    "<p><strong>This page needs its script in order to step.</strong> In JupyterLab, "
+    "click <strong>Trust HTML</strong> above. Until then, here is the run in words.</p>"
+)
 
 
 class Stepper(Portable, anywidget.AnyWidget):
@@ -57,13 +67,11 @@ class Stepper(Portable, anywidget.AnyWidget):
         return summary(self.trace)
 
     def static_form(self) -> StaticForm:
-        png = picture(self.trace)
-        address = f"data:image/png;base64,{b64encode(png).decode()}"
-        image = f'<img alt="A picture of the run" src="{address}">'
+        still = caption(self.trace) + PICTURE_PLACE
         return {
             "text/plain": repr(self),
-            "text/html": bundle.fragment(self._payload, self.index, repr(self), image),
-            "image/png": png,
+            "text/html": bundle.fragment(self._payload, self.index, still),
+            SKETCH: sketch(self.trace),
         }
 
 
@@ -80,5 +88,6 @@ def save_html(source: Any, path: str | PathLike[str]) -> None:
         raise FileNotFoundError(f"There is no folder {str(path.parent)!r} to save in.")
     trace = as_trace(source)
     index = source.index if isinstance(source, Stepper) else 0
-    stepper = bundle.fragment(to_json(payload(trace)), index, summary(trace))
+    still = NEEDS_TRUST + caption(trace) + account(trace)
+    stepper = bundle.fragment(to_json(payload(trace)), index, still)
     path.write_text(PAGE.format(stepper=stepper), encoding="utf-8")

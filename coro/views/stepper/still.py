@@ -1,22 +1,28 @@
-"""What stands for a stepper where no script runs: two lines of text, and a picture."""
+"""What stands for a stepper where no script runs: some text, and a picture.
 
+A live stepper has no use for the picture, and matplotlib is slow to load. So a stepper
+displays a sketch, the data of its picture, and whoever saves the notebook draws it.
+"""
+
+import json
+from base64 import b64encode
+from html import escape
 from textwrap import wrap
 from typing import Any
-
-from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
 
 from coro.observe.reprs import shorten
 from coro.observe.trace import Trace, count
 from coro.views.prose import Names, plain
 from coro.views.sentences import sentences
 from coro.views.stepper.shape import clock_matters
-from coro.views.timeline import WIDTH, png, timeline
-from coro.views.timeline.drawing import GREY, INK, as_typed
+from coro.views.timeline.layout import lay_out
+
+SKETCH = "application/vnd.coro.sketch"
+PICTURE_PLACE = "<!--picture-->"
 
 MOST_NAMED_STEPS = 12
+MOST_TOLD_STEPS = 200
 MOST_ROWS = 14
-ROW = 0.21  # inches
 CODE_COLUMNS, STORY_COLUMNS = 50, 62
 
 
@@ -35,16 +41,32 @@ def summary(trace: Trace) -> str:
     return "\n".join(lines)
 
 
-def picture(trace: Trace) -> bytes:
+def caption(trace: Trace) -> str:
+    """The summary, as HTML."""
+    return f'<pre style="white-space: pre-wrap">{escape(summary(trace))}</pre>'
+
+
+def account(trace: Trace) -> str:
+    """The sentence of each of the first steps, as HTML."""
+    told = sentences(trace)[1 : MOST_TOLD_STEPS + 1]
+    items = "".join(f"<li>{escape(plain(each, quote=''))}</li>" for each in told)
+    more = len(trace.steps) - len(told)
+    rest = f"<p>And {count(more, 'more step')}.</p>" if more else ""
+    return f"<ol>{items}</ol>{rest}"
+
+
+def sketch(trace: Trace) -> str:
     """A timeline or, since one lane says little, a lone task's source and steps."""
     if len(trace.tasks) == 1:
-        return png(story(trace))
+        return json.dumps(story(trace))
     timed = trace.clock == "simulated" and clock_matters(trace)
     instant = any(step.start == step.end for step in trace.steps)
-    return png(timeline(trace, x="time" if timed and not instant else "steps"))
+    layout = lay_out(trace, "time" if timed and not instant else "steps")
+    # A time may be any kind of number, such as one of numpy's.
+    return json.dumps({"timeline": layout._asdict()}, default=float)
 
 
-def story(trace: Trace) -> Figure:
+def story(trace: Trace) -> dict[str, list[str]]:
     code = [
         shorten(line, CODE_COLUMNS)
         for source in trace.sources
@@ -56,17 +78,19 @@ def story(trace: Trace) -> Figure:
     for number, sentence in enumerate(sentences(trace)[1 : MOST_ROWS + 2], 1):
         text = f"{number}.  {plain(sentence, quote='')}"
         steps += wrap(text, STORY_COLUMNS, subsequent_indent="     ")
+    return {
+        column: lines if len(lines) <= MOST_ROWS + 1 else [*lines[:MOST_ROWS], "…"]
+        for column, lines in (("code", code), ("steps", steps))
+    }
 
-    columns = [("Code", code, 0.02), ("Steps", steps, 0.48)]
-    rows = min(max(len(code), len(steps)), MOST_ROWS + 1) + 2
-    figure = Figure((WIDTH, rows * ROW), facecolor="white")
-    figure.add_artist(Rectangle((0, 0), 0.465, 1, color="#F5F6F8"))
-    for title, lines, left in columns:
-        font: dict[str, Any] = {**as_typed(), "fontsize": 9.5}
-        figure.text(left, 1 - 1.1 / rows, title, color=GREY, **font)
-        if title == "Code":
-            font["family"] = ["DejaVu Sans Mono", *font["family"]]
-        shown = lines if len(lines) <= MOST_ROWS + 1 else [*lines[:MOST_ROWS], "…"]
-        for row, line in enumerate(shown):
-            figure.text(left, 1 - (row + 2.3) / rows, line, color=INK, **font)
-    return figure
+
+def add_picture(data: dict[str, Any]) -> None:
+    """If an output's data holds a sketch, put the picture in its place."""
+    if drawn := data.pop(SKETCH, None):
+        from coro.views.stepper.picture import picture
+
+        data["image/png"] = png = b64encode(picture(drawn)).decode()
+        # An untrusted notebook shows the HTML without its script, and not the PNG.
+        image = f'<img alt="A picture of the run" src="data:image/png;base64,{png}">'
+        # A notebook's file may hold a text as a list of its lines.
+        data["text/html"] = "".join(data["text/html"]).replace(PICTURE_PLACE, image, 1)

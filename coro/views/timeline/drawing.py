@@ -14,9 +14,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from coro.observe.reprs import shorten
-from coro.observe.trace import Trace
 from coro.views.palette import TASK_COLOURS
-from coro.views.timeline.spans import Axis, Layout, lay_out
+from coro.views.timeline.layout import Layout, Window
 
 MOST_LANES = 100
 MOST_MARKS = 300  # more calls or arrows than this would hide the lanes
@@ -65,49 +64,62 @@ def as_typed() -> dict[str, Any]:
 
 
 def draw(
-    ax: Axes, trace: Trace, x: Axis, window: tuple[float, float] | None, title: str = ""
+    ax: Axes, layout: Layout, window: Window | None, title: str = ""
 ) -> dict[str, Artist]:
-    """Draw the trace, and return the legend's entries for what was drawn."""
-    layout = lay_out(trace, x)
-    lanes = {task.id: lane for lane, task in enumerate(trace.tasks[:MOST_LANES])}
+    """Draw the lanes, and return the legend's entries for what was drawn."""
+    lanes = {task: lane for lane, (task, _) in enumerate(layout.tasks[:MOST_LANES])}
     left, right = window or (layout.start, layout.end)
-    if window and x == "steps":
+    if window and layout.x == "steps":
         left, right = left - 0.5, right + 0.5
     width = right - left or 1
-    _clip(layout, lanes, left, right)
+    layout = _clipped(layout, lanes, left, right)
 
     notes = []
-    if len(trace.tasks) > MOST_LANES:
-        notes.append(f"the first {MOST_LANES} of {len(trace.tasks):,} tasks")
+    if len(layout.tasks) > MOST_LANES:
+        notes.append(f"the first {MOST_LANES} of {len(layout.tasks):,} tasks")
     if len(layout.marks["call"]) > MOST_MARKS or len(layout.spans["running"]) > 1000:
         layout.marks["call"] = []
         notes.append("for detail, pass window=(first, last)")
 
     legend = _draw_spans(ax, layout, lanes, width)
-    legend |= _draw_marks(ax, layout, lanes, name_calls=x == "steps", width=width)
+    legend |= _draw_marks(ax, layout, lanes, width)
     legend |= _draw_arrows(ax, layout, lanes)
     ax.set_xlim(left - width * 0.012, left + width * 1.02)
-    _label(ax, trace, x, notes, width)
-    _title(ax, trace, title)
+    _label(ax, layout, notes, width)
+    _title(ax, layout, title)
     return legend
 
 
-def _clip(layout: Layout, lanes: dict[int, int], left: float, right: float) -> None:
-    for spans in layout.spans.values():
-        spans[:] = [
-            span
-            for span in spans
-            if span.task in lanes and span.end >= left and span.start <= right
+def _clipped(
+    layout: Layout, lanes: dict[int, int], left: float, right: float
+) -> Layout:
+    """Only what is in view, with a list for every kind of span, mark and arrow."""
+    spans = {
+        state: [
+            (task, start, end)
+            for task, start, end in layout.spans.get(state, ())
+            if task in lanes and end >= left and start <= right
         ]
-    for marks in layout.marks.values():
-        marks[:] = [m for m in marks if m.task in lanes and left <= m.at <= right]
-    for arrows in layout.arrows.values():
-        arrows[:] = [
-            arrow
-            for arrow in arrows
-            if arrow.task in lanes and arrow.target in lanes
-            if arrow.task != arrow.target and left <= arrow.at <= right
+        for state in BARS
+    }
+    marks = {
+        kind: [
+            (task, at, text)
+            for task, at, text in layout.marks.get(kind, ())
+            if task in lanes and left <= at <= right
+        ]
+        for kind in MARKS
+    }
+    arrows = {
+        kind: [
+            (task, target, at)
+            for task, target, at in layout.arrows.get(kind, ())
+            if task in lanes and target in lanes
+            if task != target and left <= at <= right
         ][:MOST_MARKS]
+        for kind in ARROWS
+    }
+    return layout._replace(spans=spans, marks=marks, arrows=arrows)
 
 
 def _draw_spans(
@@ -124,9 +136,9 @@ def _draw_spans(
             boxes.append([(start, top), (end, top), (end, bottom), (start, bottom)])
         bars = PolyCollection(boxes, linewidth=0.6, gid=state, **style)
         if state == "running":
-            colours = [TASK_COLOURS[lanes[s.task] % len(TASK_COLOURS)] for s in spans]
+            colours = [TASK_COLOURS[lanes[t] % len(TASK_COLOURS)] for t, _, _ in spans]
             # A white edge parts wide steps, and a coloured one keeps thin ones visible.
-            wide = [span.end - span.start > width / 120 for span in spans]
+            wide = [end - start > width / 120 for _, start, end in spans]
             edges = ["white" if w else c for w, c in zip(wide, colours, strict=True)]
             thin = 2.5 if len(spans) < 200 else 0.6
             bars.set(facecolor=colours, edgecolor=edges, zorder=2)
@@ -141,21 +153,22 @@ def _draw_spans(
 
 
 def _draw_marks(
-    ax: Axes, layout: Layout, lanes: dict[int, int], name_calls: bool, width: float
+    ax: Axes, layout: Layout, lanes: dict[int, int], width: float
 ) -> dict[str, Artist]:
     legend: dict[str, Artist] = {}
     for kind, (label, style) in MARKS.items():
         if marks := layout.marks[kind]:
             lift = 0.31 if kind == "call" else 0
-            xs, ys = [m.at for m in marks], [lanes[m.task] - lift for m in marks]
+            xs = [at for _, at, _ in marks]
+            ys = [lanes[task] - lift for task, _, _ in marks]
             style = {"markersize": 6 if len(lanes) <= 20 else 3} | style
             line = Line2D(xs, ys, linestyle="none", zorder=4, gid=kind, **style)
             ax.add_line(line)
             legend[label] = Line2D([], [], linestyle="none", **style)
 
     calls = layout.marks["call"]
-    longest = max((len(mark.text) for mark in calls), default=0)
-    if name_calls and len(lanes) <= 8 and longest * width <= 130:
+    longest = max((len(text) for _, _, text in calls), default=0)
+    if layout.x == "steps" and len(lanes) <= 8 and longest * width <= 130:
         for task, at, text in calls:
             place: Any = {"ha": "center", "va": "bottom", "fontsize": 7.5, "color": INK}
             ax.text(at, lanes[task] - 0.37, text, **place, **as_typed())
@@ -166,7 +179,7 @@ def _draw_arrows(ax: Axes, layout: Layout, lanes: dict[int, int]) -> dict[str, A
     legend: dict[str, Artist] = {}
     for kind, line in ARROWS.items():
         if arrows := layout.arrows[kind]:
-            ends = [[(a.at, lanes[a.task]), (a.at, lanes[a.target])] for a in arrows]
+            ends = [[(at, lanes[task]), (at, lanes[to])] for task, to, at in arrows]
             style: Any = {"color": INK, "linewidth": 0.9, "linestyle": line}
             ax.add_collection(LineCollection(ends, zorder=3, gid=kind, **style))
             for head, down in (("v", True), ("^", False)):
@@ -181,21 +194,21 @@ def _draw_heads(ax: Axes, tips: Sequence[tuple[float, int]], head: str) -> None:
     ax.plot(xs, ys, head, color=INK, markersize=4, zorder=3)
 
 
-def _label(ax: Axes, trace: Trace, x: Axis, notes: list[str], width: float) -> None:
-    tasks = trace.tasks[:MOST_LANES]
-    names = [f"{_lane_name(task.name)} ({task.id})" for task in tasks]
+def _label(ax: Axes, layout: Layout, notes: list[str], width: float) -> None:
+    tasks, x = layout.tasks[:MOST_LANES], layout.x
+    names = [f"{_lane_name(name)} ({task})" for task, name in tasks]
     size = 10 if len(tasks) <= 20 else 7.5
     ax.set_yticks(range(len(tasks)), names, fontsize=size, color=INK, **as_typed())
     ax.set_ylim(max(len(tasks), 1) - 0.5, -0.7)
 
-    unit = {"simulated": "time (simulated)", "real": "time (seconds)"}[trace.clock]
+    unit = {"simulated": "time (simulated)", "real": "time (seconds)"}[layout.clock]
     label = "step" if x == "steps" else unit
     ax.set_xlabel(f"{label} ({'; '.join(notes)})" if notes else label, color=INK)
     if x == "steps" and width <= 30:
         first = int(ax.get_xlim()[0]) + 1
-        ax.set_xticks(range(first, min(first + int(width), len(trace.steps) + 1)))
+        ax.set_xticks(range(first, min(first + int(width), layout.steps + 1)))
     else:
-        whole = x == "steps" or (trace.clock == "simulated" and width >= 4)
+        whole = x == "steps" or (layout.clock == "simulated" and width >= 4)
         ax.xaxis.set_major_locator(MaxNLocator(12, integer=whole, steps=[1, 2, 5, 10]))
     if x == "time":
         ax.grid(axis="x", color="#EAEAEA", linewidth=0.8)
@@ -210,17 +223,17 @@ def _lane_name(name: str) -> str:
     return shorten(" ".join(name.split()), LONGEST_NAME)
 
 
-def heading(trace: Trace, title: str = "") -> list[str]:
+def heading(layout: Layout, title: str = "") -> list[str]:
     """The lines above a timeline: its title, and what went wrong if anything did."""
     lines = textwrap.wrap(title, 80)
-    if trace.outcome != "finished":
-        problem = f"{trace.outcome.capitalize()}: {trace.problem}".replace("`", "")
+    if layout.outcome != "finished":
+        problem = f"{layout.outcome.capitalize()}: {layout.problem}".replace("`", "")
         for line in problem.split("\n"):
             lines += textwrap.wrap(line, 80, max_lines=2, placeholder=" …")
     return lines if len(lines) <= 7 else [*lines[:6], "…"]
 
 
-def _title(ax: Axes, trace: Trace, title: str) -> None:
-    colour = ALARM if trace.outcome in ("failed", "deadlock") else INK
-    text = "\n".join(heading(trace, title))
+def _title(ax: Axes, layout: Layout, title: str) -> None:
+    colour = ALARM if layout.outcome in ("failed", "deadlock") else INK
+    text = "\n".join(heading(layout, title))
     ax.set_title(text, loc="left", fontsize=10.5, color=colour, **as_typed())
