@@ -19,6 +19,12 @@ RESUMABLE = CO_GENERATOR | CO_COROUTINE
 Arguments = ParamSpec("Arguments")
 
 
+class ForgottenCall(RuntimeWarning):
+    """A request was made and never yielded. `name` is its name, such as "sleep"."""
+
+    name = ""
+
+
 class Request:
     """Something that does nothing until it is yielded, and warns if it never is."""
 
@@ -45,12 +51,12 @@ class Request:
 
     def __del__(self) -> None:
         if not self._used and self._was_forgotten(sys._getframe().f_back):
-            warnings.warn(
+            warning = ForgottenCall(
                 f"{self._name}() did nothing, since it never reached a scheduler. "
-                f"Did you forget `{self._word}` (or `await`) before it?",
-                RuntimeWarning,
-                stacklevel=2,
+                f"Did you forget `{self._word}` (or `await`) before it?"
             )
+            warning.name = self._name
+            warnings.warn(warning, stacklevel=2)
 
 
 class SysCall(Request):

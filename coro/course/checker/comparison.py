@@ -61,6 +61,7 @@ def compare(model: Attempt, attempt: Attempt, stage: str) -> tuple[Miss, str] | 
         actual_all=[entry.value for entry in seen],
         error=attempt.error,
         warnings=attempt.output.warnings,
+        forgotten=attempt.output.forgotten,
     )
     return miss, finding
 

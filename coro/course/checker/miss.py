@@ -37,3 +37,4 @@ class Miss:
     actual_all: list[Any]
     error: BaseException | None  # even one that came after the first difference
     warnings: list[str]
+    forgotten: set[str]  # the names of coro's calls that were made and never yielded

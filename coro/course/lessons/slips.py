@@ -26,7 +26,7 @@ def slip(miss: Miss) -> str | None:
     used = [answer.__globals__.get(name) for name in names]
     if any(each is time.sleep or (each is time and "sleep" in names) for each in used):
         return "`time.sleep` stalls every task. Write `yield coro.sleep(seconds)`."
-    if any("did nothing" in warning for warning in miss.warnings):
+    if miss.forgotten:
         return "A call such as `coro.sleep(1)` only asks. It must be yielded as well."
     if not inspect.isgeneratorfunction(answer):
         return f"`{answer.__name__}` has no `yield` in it, so it cannot wait."

@@ -9,6 +9,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TypeVar
 
 from coro.course.checker.guard.limits import Guard
+from coro.requests import ForgottenCall
 
 MAX_PRINTED = 100_000
 
@@ -21,6 +22,7 @@ class Output(io.TextIOBase):
     def __init__(self, on_line: Callable[[str], None] | None = None) -> None:
         self.text = ""
         self.warnings: list[str] = []
+        self.forgotten: set[str] = set()
         self._on_line = on_line
         self._reported = 0
 
@@ -38,6 +40,8 @@ class Output(io.TextIOBase):
             self._on_line(self.text[self._reported :])
 
     def warn(self, message: Warning | str, *details: object) -> None:
+        if isinstance(message, ForgottenCall):
+            self.forgotten.add(message.name)
         if str(message) not in self.warnings and len(self.warnings) < 3:
             self.warnings.append(str(message))
 

@@ -52,16 +52,24 @@ def probe(answer: Any, case: Beats, log: Log) -> None:
     log.value("the time at which it returns", clock.now)
 
 
+def overdue(miss: Miss) -> bool:
+    """Whether the answer broke off just before a beat that was due already."""
+    period, lengths, start = miss.case
+    if miss.kind != "raised" or miss.index >= len(lengths):
+        return False
+    return bool(miss.expected > start + miss.index * period)
+
+
 def diagnose(miss: Miss) -> str | None:
     if miss.kind == "rule":
         return "Only the scheduler may wait that way. A task yields `coro.sleep`."
     if advice := slip(miss):
         return advice
-    if isinstance(miss.error, ValueError) and "0 or more" in str(miss.error):
+    period, lengths, start = miss.case
+    if isinstance(miss.error, ValueError) and overdue(miss):
         return "The beat was overdue, so the time left was negative. Do not sleep then."
     if miss.kind != "differs":
         return None
-    period, lengths, start = miss.case
     if miss.index == len(lengths):
         return "Return when the last piece of work ends: there is no beat to wait for."
     if len(miss.actual_all) == 1:

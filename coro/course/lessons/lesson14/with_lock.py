@@ -79,7 +79,7 @@ def probe(answer: Any, case: str, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if any("acquire() did nothing" in warning for warning in miss.warnings):
+    if any(name.endswith("acquire") for name in miss.forgotten):
         return "`lock.acquire()` only makes a request. Put `yield from` before it."
     if miss.case == "alone":
         if isinstance(miss.error, TypeError) or miss.what == "the balance":

@@ -94,6 +94,6 @@ def common_slip(miss: Miss) -> str | None:
             "The socket's own methods do not wait. Use `coro.net.recv` and "
             "`coro.net.sendall`, which block the task until the socket is ready."
         )
-    if any("did nothing" in warning for warning in miss.warnings):
+    if miss.forgotten:
         return "A call to `coro.net` does nothing without `yield from` before it."
     return None

@@ -91,8 +91,8 @@ def common_slip(miss: Miss) -> str | None:
     """The mistakes that any stage can meet."""
     if miss.kind == "raised" and "asyncio" in names_in(miss.answer):
         return "This runs on `coro`, where asyncio's calls do not work. Use `coro`'s."
-    if any("never awaited" in text or "did nothing" in text for text in miss.warnings):
+    if miss.forgotten or any("never awaited" in text for text in miss.warnings):
         return "A call has no `await` before it, so it never ran."
-    if isinstance(miss.error, TypeError) and "coroutine" in str(miss.error):
+    if isinstance(miss.error, TypeError) and "'coroutine'" in str(miss.error):
         return "A coroutine is not its result. Is an `await` missing?"
     return None

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from coro import timeout
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson16 import crawl_rules as rules
+from coro.course.lessons.slips import names_in
 from coro.course.website import NotFound, Page, Website
 
 CODE = """
@@ -50,10 +51,13 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if "timeout() needs" in str(miss.error):
-        return "Give `timeout` the coroutine `fetch(url)`, with no `await` of its own."
     if slip := rules.common_slip(miss):
         return slip
+    if isinstance(miss.error, TypeError) and "timeout" in names_in(miss.answer):
+        return (
+            "Does `timeout` get the seconds, and then the coroutine `fetch(url)`, with "
+            "no `await` of its own?"
+        )
     if isinstance(miss.error, ValueError | RuntimeError):
         return "A coroutine runs only once. Call `fetch(url)` again for each attempt."
     if miss.kind == "raised":
