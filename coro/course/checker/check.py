@@ -1,34 +1,36 @@
 """`check`: run an answer beside the solution, and explain where they part."""
 
-import dis
 import gc
-import inspect
 from dataclasses import replace
 from typing import Any
 
 from coro.course.catalog import lookup
 from coro.course.checker.attempt import Attempt
-from coro.course.checker.comparison import compare, same
+from coro.course.checker.comparison import compare
 from coro.course.checker.exercise import Exercise
 from coro.course.checker.guard.isolation import tried
 from coro.course.checker.guard.limits import LINES, SECONDS, Guard
+from coro.course.checker.guard.unattended import NobodyThere
 from coro.course.checker.miss import Miss
 from coro.course.checker.quoting import own_traceback, plain, quote, where
 from coro.course.checker.result import Result
+from coro.course.checker.unchanged import is_blank, is_stub
 from coro.observe.trace import Trace, count
 
 
 def check(name: str, answer: object) -> Result:
     """Try `answer` on the cases of an exercise. A wrong answer never raises."""
     exercise = lookup(name)
+    advice = f'Leave out the call: `check("{name}", {exercise.defines})`.'
     if answer is ... or answer is None:
-        return _not_started(exercise)
+        # None is also what a call of most answers gives.
+        return replace(_not_started(exercise), diagnosis=f"Written already? {advice}")
     if not callable(answer):
         return Result(
             name,
             "failed",
             f"`check` needs `{exercise.defines}` itself, but got {quote(answer)}.",
-            diagnosis=f'Leave out the call: `check("{name}", {exercise.defines})`.',
+            diagnosis=advice,
         )
     # A generator runs its `finally` when dropped, so dropping needs the guard too.
     kept: list[Attempt] = []
@@ -58,9 +60,9 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
             attempt = Attempt(exercise, answer, case, guard)
             kept += (model, attempt)
             if difference := compare(model, attempt, stage):
-                if _is_blank(answer):
+                if not exercise.stub and is_blank(answer):
                     return replace(_not_started(exercise), stages=stages)
-                result = _explain(exercise, solution, attempt, *difference, kept)
+                result = _explain(exercise, solution, attempt, *difference)
                 return replace(result, case=label, stages=stages, reached=number)
             cases, spent = cases + 1, spent + guard.seconds
             notes = attempt.log.notes or notes
@@ -80,15 +82,12 @@ def _model(exercise: Exercise, solution: Any, label: str, case: Any) -> Attempt:
 
 
 def _explain(
-    exercise: Exercise,
-    solution: Any,
-    attempt: Attempt,
-    miss: Miss,
-    finding: str,
-    kept: list[Attempt],
+    exercise: Exercise, solution: Any, attempt: Attempt, miss: Miss, finding: str
 ) -> Result:
     detail = ""
-    if miss.kind == "raised" and miss.error is not None:
+    if miss.error is not None and (
+        miss.kind == "raised" or isinstance(miss.error, SystemExit)
+    ):
         detail = own_traceback(miss.error)
     elif miss.kind == "endless" and attempt.guard.place:
         detail = where(*attempt.guard.place)
@@ -102,14 +101,27 @@ def _explain(
         printed="" if exercise.prints else _first_lines(attempt.output.text),
         warnings=tuple(map(plain, miss.warnings)),
     )
-    if _is_untouched(exercise, attempt, kept):
+    unchanged = tried(lambda: is_stub(exercise, attempt.answer))
+    if unchanged:
         # The symptom is the clue in a hunt for a bug; the diagnosis would end the hunt.
         return replace(result, status="not started")
     return replace(
         result,
-        diagnosis=tried(lambda: exercise.diagnose(miss) or "") or "",
+        diagnosis=_diagnose(exercise, miss),
         picture=_draw(exercise, solution, attempt, miss),
     )
+
+
+def _diagnose(exercise: Exercise, miss: Miss) -> str:
+    if isinstance(miss.error, NobodyThere):
+        return (
+            "That line waits for the keyboard, but during a check there is nobody to "
+            "type. Take it out: your code gets all that it needs as arguments, and "
+            "`print` can show you a value."
+        )
+    if isinstance(miss.error, SystemExit):
+        return "That line would end the whole program. To end a function, use `return`."
+    return tried(lambda: exercise.diagnose(miss)) or ""
 
 
 def _first_lines(text: str) -> str:
@@ -120,48 +132,6 @@ def _first_lines(text: str) -> str:
 def _not_started(exercise: Exercise) -> Result:
     finding = f"Write `{exercise.defines}` in the cell above, then run both cells."
     return Result(exercise.name, "not started", finding)
-
-
-def _is_blank(answer: object) -> bool:
-    """Whether a function, or each method of a class, has nothing in its body."""
-    if inspect.isclass(answer):
-        return all(
-            _is_blank(getattr(member, "fget", member))
-            for name, member in vars(answer).items()
-            if callable(member) or not name.startswith("_")
-        )
-    if not inspect.isfunction(answer):
-        return False
-    if answer.__code__.co_names == ("NotImplementedError",):
-        return True
-    for op in dis.get_instructions(answer):
-        if "CONST" in op.opname:
-            if op.argval is not None:
-                return False
-        elif op.opname.startswith(("LOAD", "STORE", "BUILD", "YIELD", "JUMP", "RAISE")):
-            return False
-    return True
-
-
-def _is_untouched(exercise: Exercise, attempt: Attempt, kept: list[Attempt]) -> bool:
-    """Whether the answer does just what the exercise's stub does, in every case."""
-    if not exercise.stub or attempt.guard.exceeded in ("seconds", "memory"):
-        return False
-    stub = exercise.untouched()
-    if attempt.ending == "endless":
-        # The learner has waited for one endless run already, so this one is short.
-        kept.append(Attempt(exercise, stub, attempt.case, Guard(LINES / 10, 1)))
-        return same(kept[-1], attempt)
-    for inputs in exercise.stages.values():
-        for case in inputs.values():
-            given = Attempt(exercise, stub, case, Guard())
-            theirs = Attempt(exercise, attempt.answer, case, Guard(seconds=1))
-            kept += (given, theirs)
-            if not same(given, theirs):
-                return False
-            if given.ending == "endless":
-                return True
-    return True
 
 
 def _draw(exercise: Exercise, solution: Any, attempt: Attempt, miss: Miss) -> bytes:

@@ -94,26 +94,14 @@ def _state(
     return sentence(f"{after}{should(*expected)}, but {instead}.")
 
 
-def same(one: Attempt, other: Attempt) -> bool:
-    ours, theirs = one.log.entries, other.log.entries
-    if one.ending == other.ending == "endless":
-        return _agreeing(ours, theirs) == min(len(ours), len(theirs))
-    return (
-        one.ending == other.ending
-        and type(one.error) is type(other.error)
-        and len(ours) == len(theirs) == _agreeing(ours, theirs, by_text=True)
-        and (one.log.broken or [])[:2] == (other.log.broken or [])[:2]
-    )
-
-
-def _agreeing(left: list[Entry], right: list[Entry], by_text: bool = False) -> int:
+def _agreeing(left: list[Entry], right: list[Entry]) -> int:
     """How many entries at the start are equal. One that cannot be compared is not."""
     equal = 0
 
     def advance() -> None:
         nonlocal equal
         for one, other in zip(left, right, strict=False):
-            if one != other and not (by_text and did(*one) == did(*other)):
+            if one != other:
                 return
             equal += 1
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from coro.course.catalog import lookup
+from coro.course.checker.quoting import asking
 from coro.course.markup import block, card, prose
 
 _asked: Counter[str] = Counter()
@@ -34,9 +35,9 @@ def hint(name: str, number: int | None = None) -> Note:
         raise ValueError(f"{name} has hints 1 to {len(hints)}, but not {number!r}.")
     _asked[name] = number
     if number < len(hints):
-        more = f'For the next one, run `hint("{name}", {number + 1})`.'
+        more = f"For the next one, run {asking('hint', name, number + 1)}."
     else:
-        more = f'That is the last hint. `solution("{name}")` shows a worked answer.'
+        more = f"That is all. For a worked answer, run {asking('solution', name)}."
     title = f"{name}: hint {number} of {len(hints)}"
     return Note(title, f"{hints[number - 1]}\n\n{more}")
 

@@ -37,6 +37,12 @@ def code(text: str) -> str:
     return f"`{text}`" if fence == "`" else f"{fence} {text} {fence}"
 
 
+def asking(function: str, name: str, *numbers: int) -> str:
+    """A call of one of the course's functions that runs in any cell as it stands."""
+    arguments = ", ".join([f'"{name}"', *map(str, numbers)])
+    return code(f"from coro.course import {function}; {function}({arguments})")
+
+
 def own_traceback(error: BaseException) -> str:
     """The error and its cause, with the learner's frames only and no file names."""
     parts = []

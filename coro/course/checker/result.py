@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from textwrap import indent
 from typing import Literal
 
+from coro.course.checker.quoting import asking
 from coro.course.markup import BAD, CALM, GOOD, block, card, inline, picture, prose
 
 _LOOKS = {
@@ -76,5 +77,5 @@ class Result:
         if self.printed:
             parts += [("Printed on the way:", False), (self.printed, True)]
         if self.status == "failed" and not self.diagnosis:
-            parts.append((f'For a nudge, run `hint("{self.name}")`.', False))
+            parts.append((f"For a nudge, run {asking('hint', self.name)}.", False))
         return [part for part in parts if part[0]]

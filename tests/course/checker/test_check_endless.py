@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import os
 import signal
 import socket
 import sys
@@ -128,7 +129,8 @@ def impatient(monkeypatch):
 
 def process_state():
     handlers = [signal.getsignal(number) for number in signal.valid_signals()]
-    return sys.gettrace(), sys.stdout, sys.unraisablehook, sys.exception(), handlers
+    hooks = sys.gettrace(), sys.unraisablehook, sys.breakpointhook, input, os._exit
+    return hooks, sys.stdin, sys.stdout, sys.exception(), handlers
 
 
 @pytest.mark.parametrize("answer", ENDLESS)

@@ -12,6 +12,7 @@ import coro
 from coro.course import check, hint, lookup, solution, solved
 from coro.course.authoring import Exercise
 from coro.course.checker import check as checking
+from coro.course.checker.source import execute
 
 
 def probe(answer, number, log):
@@ -104,28 +105,109 @@ class Borrows:
     push = list.append
 
 
-@pytest.mark.parametrize("answer", [lambda n: 0, lambda n: n, lambda n: [], Borrows])
+class Inherits(list):
+    pass
+
+
+class Private:
+    _items = ()
+
+
+def half_done(n):
+    if n:
+        raise NotImplementedError
+    return n
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [lambda n: 0, lambda n: n, lambda n: [], Borrows, Inherits, Private, half_done],
+)
 def test_any_attempt_counts_as_started(answer, double):
     assert double(answer).status == "failed"
 
 
-def test_an_unfixed_bug_gets_the_symptom_and_a_changed_one_the_diagnosis(double):
-    stub = "def double(n):\n    return n + 1"
-    untouched = double(lambda n: n + 1, stub=stub)
+def test_an_answer_that_was_called_and_gave_none_is_told_to_leave_out_the_call(double):
+    assert 'check("double", double)' in double(None).message
+
+
+def typed(cell, name="double", **given):
+    """What the name holds after a learner has run that cell."""
+    return execute(cell, "cell", given)[name]
+
+
+STUB = "def double(n):\n    return n + 1"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        STUB,
+        "# Hm.\n\ndef double( n ): return (n+\n  1)  # why?",
+        'def double(n):\n\t"""Twice n."""\n\treturn n + 1',
+        f"import math\n{STUB}\ndouble(3)",
+    ],
+)
+def test_an_unfixed_bug_gets_the_symptom_alone(cell, double):
+    untouched = double(typed(cell), stub=STUB)
     assert untouched.status == "not started"
     assert "should give `0`, but it gave `1`" in untouched.message
     assert "You add one" not in untouched.message
-    assert double(lambda n: 2 * n + 1, stub=stub).diagnosis == "You add one."
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "def double(n):\n    return 2 * n + 1",
+        "def double(n):\n    return 1 + n",
+        "def double(n=0):\n    return n + 1",
+        "double = lambda n: n + 1",
+        f"{STUB}\ndef double(n):\n    return n - -1",
+        f"{STUB}\ndef mine(n):\n    return n - -1\ndouble = mine",
+    ],
+)
+def test_any_change_gets_the_diagnosis_even_if_it_behaves_the_same(cell, double):
+    changed = double(typed(cell), stub=STUB)
+    assert (changed.status, changed.diagnosis) == ("failed", "You add one.")
+
+
+def test_a_change_to_a_helper_or_an_emptied_stub_is_a_start(double):
+    stub = "def more(n):\n    return n + 1\ndef double(n):\n    return more(n)"
+    assert double(typed(stub), stub=stub).status == "not started"
+    assert double(typed(stub.replace("n + 1", "1 + n")), stub=stub).status == "failed"
+    assert double(documented, stub=stub).status == "failed"
+
+
+def test_a_stub_is_known_without_its_source_too(double):
+    for cell, status in (STUB, "not started"), (STUB.replace("+ ", "- -"), "failed"):
+        names = {}
+        exec(cell, names)
+        assert double(names["double"], stub=STUB).status == status
+
+
+def test_awaiting_each_task_as_it_is_made_is_diagnosed():
+    cell = """import asyncio
+async def download_all(download, names):
+    return [await asyncio.create_task(download(n)) for n in names]"""
+    result = check("slow_downloads", typed(cell, "download_all"))
+    assert result.status == "failed"
+    assert "before you await the first" in result.diagnosis
+
+
+def test_a_class_with_a_bug_is_started_by_any_change():
+    exercise = lookup("weighted")
+    for stub, status in [
+        (exercise.stub + "\n        # Where is it?", "not started"),
+        (exercise.stub + "\n    spare = 0", "failed"),
+    ]:
+        answer = typed(stub, exercise.defines, **exercise.given)
+        assert check("weighted", answer).status == status
 
 
 def test_an_unfixed_endless_bug_is_not_started(double):
-    def spins(n):
-        while n == 0:
-            n *= 2
-
-    assert double(spins, stub="def double(n):\n    return 1").status == "failed"
     stub = "def double(n):\n    while True:\n        n *= 2"
-    assert double(spins, stub=stub).status == "not started"
+    assert double(typed(stub), stub=STUB).status == "failed"
+    assert double(typed(stub), stub=stub).status == "not started"
 
 
 def test_an_error_gets_the_frames_of_the_learner_alone(double):
@@ -171,7 +253,9 @@ def raises_awkward(n):
 @pytest.mark.parametrize(
     ("answer", "told"),
     [
-        (lambda n: sys.exit(), "SystemExit"),
+        (typed("double = lambda n: sys.exit()", sys=sys), "SystemExit"),
+        (typed("double = lambda n: exit()"), "use `return`"),
+        (typed("double = lambda n: input()"), "nobody to type"),
         (recurses, "RecursionError"),
         (raises_awkward, "Awkward"),
         (lambda: 0, "takes 0 positional arguments"),

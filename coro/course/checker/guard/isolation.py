@@ -1,6 +1,5 @@
 """Keeping what checked code prints, warns of and starts away from the notebook."""
 
-import asyncio
 import io
 import sys
 import warnings
@@ -8,7 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TypeVar
 
+from coro.aio.private import outside_the_running_loop
 from coro.course.checker.guard.limits import Guard
+from coro.course.checker.guard.unattended import unattended
 from coro.requests import ForgottenCall
 
 MAX_PRINTED = 100_000
@@ -57,19 +58,15 @@ def tried(function: Callable[[], Value]) -> Value | None:
 @contextmanager
 def isolated(output: Output) -> Iterator[None]:
     """Collect prints and warnings in `output`, and let `asyncio.run` work."""
-    hook, loop = sys.unraisablehook, asyncio._get_running_loop()
+    hook = sys.unraisablehook
     with redirect_stdout(output), redirect_stderr(Output()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", RuntimeWarning)
         warnings.showwarning = output.warn  # type: ignore[assignment]
         # Generators that a failed answer leaves behind complain as they are dropped.
         sys.unraisablehook = lambda unraisable: None
-        # The kernel's own loop is running, and asyncio refuses to start a second.
-        asyncio._set_running_loop(None)
         try:
-            yield
+            with outside_the_running_loop(), unattended():
+                yield
         finally:
             sys.unraisablehook = hook
-            asyncio._set_running_loop(loop)
-            if loop:
-                asyncio.set_event_loop(loop)
