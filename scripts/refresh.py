@@ -14,6 +14,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from coro.commands.execute import execute
+from coro.commands.layout import files_beside
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 METADATA = {
@@ -65,7 +66,8 @@ def seconds_taken(notebook: NotebookNode) -> float:
 def refresh(path: Path) -> str:
     """Rewrite one lesson, and say how that went."""
     before = path.read_bytes()
-    notebook = execute(nbformat.reads(before.decode(), as_version=4))
+    notebook = nbformat.reads(before.decode("utf-8-sig"), as_version=4)
+    notebook = execute(notebook, files_beside(path.parent))
     after = f"{nbformat.writes(committed(notebook))}\n".encode()
     if after != before:
         path.write_bytes(after)

@@ -1,1 +1,1 @@
-"""The `coro` command."""
+"""The `coro` command, with a file for each verb. Start at `cli.py`."""

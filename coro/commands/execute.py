@@ -2,7 +2,7 @@
 
 import copy
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
 import coro
+from coro.commands.folders import write_whole
 from coro.views.portable import portable_data
 from coro.views.stepper.still import add_picture
 
@@ -30,28 +31,32 @@ class OwnKernel(KernelSpecManager):
         return []
 
 
-def execute(notebook: NotebookNode) -> NotebookNode:
+def execute(
+    notebook: NotebookNode, files: Mapping[str, bytes] | None = None
+) -> NotebookNode:
     """A copy of `notebook` with fresh outputs, and the time at which each cell ran.
 
-    An error raises nbclient's CellExecutionError, unless its cell is tagged
-    `raises-exception`.
+    It runs in a scratch folder that holds `files`. An error raises nbclient's
+    CellExecutionError, unless its cell is tagged `raises-exception`.
     """
-    with fresh_kernel() as run:
+    with fresh_kernel(files or {}) as run:
         return run(notebook)
 
 
 @contextmanager
-def fresh_kernel() -> Iterator[Callable[[NotebookNode], NotebookNode]]:
+def fresh_kernel(
+    files: Mapping[str, bytes],
+) -> Iterator[Callable[[NotebookNode], NotebookNode]]:
     """Gives a function like `execute`, whose notebooks all run in one kernel."""
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
     client = NotebookClient(new_notebook(), manager, timeout=CELL_TIMEOUT)
-    with (
-        TemporaryDirectory() as folder,
-        client.setup_kernel(
+    with TemporaryDirectory() as folder:
+        for name, content in files.items():
+            write_whole(Path(folder, name), content)
+        with client.setup_kernel(
             cwd=folder, stdout=DEVNULL, stderr=DEVNULL, cleanup_kc=True
-        ),
-    ):
-        yield partial(_run, client)
+        ):
+            yield partial(_run, client)
 
 
 def _run(client: NotebookClient, notebook: NotebookNode) -> NotebookNode:

@@ -1,103 +1,110 @@
-"""The lessons and the pages that go with them, as a learner gets them.
+"""The lessons and all that goes with them, as a learner gets them."""
 
-A learner's folder has the lessons at the top, and the handouts in `docs/`.
-"""
-
+import json
+import os
 import posixpath
-import re
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
+from urllib.parse import quote, unquote, urlsplit
 
 import nbformat
 from nbformat import NotebookNode
 
+from coro.commands import layout
+from coro.commands.errors import CommandError, warn
+from coro.commands.links import relink
 from coro.course.notebooks import solved
 
-# A wheel holds notebooks/ and docs/ here; a checkout has them beside the package.
-_PACKAGED = Path(__file__).with_name("files")
-ROOT = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
 
-# The other docs are for teachers and contributors, and some give answers away.
-HANDOUTS = ("glossary.md", "stepper.md", "reference.md", "troubleshooting.md")
+@dataclass
+class Course:
+    """Everything is found by its path in a learner's folder."""
 
-_LINK_TO_FILE = re.compile(r"(!?)\[([^\[\]]+)\]\(([\w./-]+[./]\w*)(#[^\s)]*)?\)")
+    lessons: dict[str, NotebookNode] = field(default_factory=dict)  # with no outputs
+    handouts: dict[str, str] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)  # pictures, data and so on
 
-
-def lessons() -> dict[str, NotebookNode]:
-    """Each lesson by its file's name, in order, with no outputs."""
-    found = {}
-    for path in sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb")):
-        found[path.name] = notebook = nbformat.read(path, as_version=4)
-        for cell in notebook.cells:
-            if cell.cell_type == "code":
-                cell.update(outputs=[], execution_count=None)
-            else:
-                cell.source = _relink(cell.source, "notebooks")
-    return found
+    def contents(self) -> dict[str, bytes]:
+        """The lessons come last, so that none is there without what it needs."""
+        lessons = {name: f"{nbformat.writes(n)}\n" for name, n in self.lessons.items()}
+        texts = self.handouts | lessons
+        return self.files | {name: text.encode() for name, text in texts.items()}
 
 
-def handouts() -> dict[str, str]:
-    """The Markdown of each handout, by its path in a learner's folder."""
-    return {
-        f"docs/{name}": _relink((ROOT / "docs" / name).read_text("utf-8"), "docs")
-        for name in HANDOUTS
-    }
+def read_course(*, solutions: bool = False) -> Course:
+    """Warns of each link to a file that a learner will not have."""
+    with reading(layout.ROOT / "notebooks"):
+        course = Course(files=layout.files_beside(layout.ROOT / "notebooks"))
+    for path in layout.lesson_paths():
+        with reading(path):
+            notebook = _read_lesson(path, course)
+            course.lessons[path.name] = solved(notebook) if solutions else notebook
+    for path in layout.handout_paths():
+        with reading(path):
+            text = relink(path.read_text("utf-8-sig"), partial(_aim, course, path, ()))
+            course.handouts[f"docs/{path.name}"] = text
+    return course
 
 
-def pictures() -> dict[str, bytes]:
-    """The pictures in the docs, by their paths in a learner's folder."""
-    paths = sorted((ROOT / "docs").rglob("*.png"))
-    return {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in paths}
-
-
-def _relink(markdown: str, folder: str) -> str:
-    """Aim links at a learner's folder. One to a file that is not there becomes text."""
-
-    def moved(path: str) -> str:
-        return re.sub(r"^notebooks(/|$)", "./", path)
-
-    def relink(link: re.Match[str]) -> str:
-        picture, label, target, fragment = link.groups(default="")
-        target = posixpath.normpath(f"{folder}/{target}")
-        handout = target.removeprefix("docs/") in HANDOUTS
-        if not (handout or target.endswith((".ipynb", ".png"))):
-            return label
-        target = posixpath.relpath(moved(target), moved(folder))
-        return f"{picture}[{label}]({target}{fragment})"
-
-    return _LINK_TO_FILE.sub(relink, markdown)
-
-
-def make_writable(folder: Path) -> None:
-    """Create `folder` if need be. Raises OSError unless files can be saved in it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=folder).close()
-
-
-def copy_course(folder: Path, *, solutions: bool = False) -> tuple[int, int]:
-    """Write the files that `folder` lacks. Counts the lessons written, and kept."""
-    make_writable(folder)
-    written = []
-    for name, notebook in lessons().items():
-        text = nbformat.writes(solved(notebook) if solutions else notebook)
-        written.append(_create(folder / name, f"{text}\n".encode()))
-    pages = {name: text.encode() for name, text in handouts().items()}
-    for name, content in (pages | pictures()).items():
-        _create(folder / name, content)
-    return written.count(True), written.count(False)
-
-
-def _create(path: Path, content: bytes) -> bool:
-    path.parent.mkdir(parents=True, exist_ok=True)
+@contextmanager
+def reading(path: Path | str) -> Iterator[None]:
+    """Turn a fault in one of the course's files, which teachers edit, into one line."""
     try:
-        file = path.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        # Half a lesson would pass for the learner's work, and never be restored.
-        path.unlink()
-        raise
-    return True
+        yield
+    except (OSError, ValueError, LookupError, nbformat.ValidationError) as error:
+        cause = str(error).partition("\n")[0]
+        raise CommandError(f"cannot use {path}: {cause}") from error
+
+
+def _read_lesson(path: Path, course: Course) -> NotebookNode:
+    # json finds the encoding, and says where a file is broken; nbformat does neither.
+    data = json.loads(path.read_bytes())
+    if not isinstance(data, dict):
+        raise ValueError("it is not a notebook")
+    notebook: NotebookNode = nbformat.reads(json.dumps(data), as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+        elif cell.cell_type == "markdown":
+            aim = partial(_aim, course, path, cell.get("attachments", ()))
+            cell.source = relink(cell.source, aim)
+    return notebook
+
+
+def _aim(
+    course: Course, page: Path, pasted: Container[str], address: str
+) -> str | None:
+    """Where a link leads in a learner's folder. What it needs joins `course.files`."""
+    url = urlsplit(address)
+    if url.scheme == "attachment":
+        name = address.partition(":")[2]
+        if name in pasted or unquote(name) in pasted:
+            return address
+        warn(f"{page.name} has lost the picture {name}. Paste it again.")
+        return None
+    if url.scheme or url.netloc or not url.path:
+        return address
+
+    folder = page.parent.name
+    target = posixpath.normpath(posixpath.join(folder, unquote(url.path)))
+    source, name = layout.ROOT / target, target.removeprefix("notebooks/")
+    pages = [*layout.lesson_paths(), *layout.handout_paths()]
+    if source not in pages and not (name != target and name in course.files):
+        inside = target.startswith(("notebooks/", "docs/"))
+        # Folders, the notes for teachers and the package's code are not handed out.
+        withheld = target.startswith("coro/") or (
+            name == target and name.endswith(".md")
+        )
+        if withheld or os.path.isdir(source):
+            return None
+        if not (inside and os.path.isfile(source)):
+            warn(f"{page.name} links to {address}, which notebooks/ and docs/ lack.")
+            return address if inside else None
+        course.files[name] = source.read_bytes()
+    moved = posixpath.relpath(name, "docs" if folder == "docs" else ".")
+    if moved == unquote(url.path):
+        return address
+    return url._replace(path=quote(moved)).geturl()

@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
 import pytest
@@ -13,7 +14,7 @@ from nbconvert.filters import markdown2html
 from refresh import committed
 from slides import slide_type
 
-from coro.commands.material import HANDOUTS
+from coro.commands.layout import HANDOUTS, files_beside
 
 MAX_LINES = 30
 IGNORED = "nbval-ignore-output"
@@ -41,8 +42,8 @@ def links(cell):
     return re.findall(r'(?:href|src)="([^"#]+)', markdown2html(cell.source))
 
 
-def test_the_lessons_are_numbered_from_00_and_are_all_that_the_folder_holds():
-    files = sorted(path.name for path in (ROOT / "notebooks").glob("[!._]*"))
+def test_the_lessons_are_numbered_from_00_and_the_folder_holds_no_other_notebook():
+    files = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
     assert len(LESSONS) >= 17
     assert [name[:3] for name in files] == [f"{n:02}_" for n in range(len(LESSONS))]
 
@@ -69,6 +70,7 @@ def test_it_has_a_title_a_recap_and_a_way_on(path, lesson):
 
 def test_its_links_lead_to_files_that_a_learner_gets(lesson):
     handed_out = {path.name for path in LESSONS} | {f"../docs/{n}" for n in HANDOUTS}
+    handed_out |= {quote(name) for name in files_beside(ROOT / "notebooks")}
     found = {link for cell in lesson.cells for link in links(cell)}
     assert {link for link in found if not link.startswith("https://")} <= handed_out
 

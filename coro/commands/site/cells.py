@@ -2,8 +2,11 @@
 
 import copy
 import re
+from base64 import b64encode
 from collections.abc import Iterator
+from functools import partial
 from html import escape
+from urllib.parse import unquote
 
 from nbconvert.filters import ansi2html, markdown2html
 from nbformat import NotebookNode
@@ -12,9 +15,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from coro.commands.links import relink
 from coro.course.catalog import lookup
 from coro.course.markup import prose
 from coro.course.notebooks import exercise_cells
+
+_PICTURES = ("image/png", "image/svg+xml", "image/jpeg", "image/gif", "image/webp")
 
 
 def with_solutions(notebook: NotebookNode) -> NotebookNode:
@@ -35,7 +41,9 @@ def cells_as_html(notebook: NotebookNode) -> Iterator[str]:
     answers: set[str] = set()
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            yield markdown_as_html(cell.source)
+            yield markdown_as_html(relink(cell.source, partial(_pasted, cell)))
+        elif cell.cell_type == "raw":
+            yield f'<pre class="printed">{escape(cell.source)}</pre>'
         elif "exercise" in cell.metadata.get("tags", ()):
             yield _cell(cell, label="Your turn")
         elif name := cell.metadata.get("checks"):
@@ -52,6 +60,19 @@ def cells_as_html(notebook: NotebookNode) -> Iterator[str]:
 
 def markdown_as_html(text: str) -> str:
     return f'<div class="prose">{markdown2html(text)}</div>'
+
+
+def _pasted(cell: NotebookNode, address: str) -> str:
+    """The picture itself, if `address` names one that was pasted into `cell`."""
+    for name, forms in cell.get("attachments", {}).items():
+        if f"attachment:{name}" in (address, unquote(address)):
+            kind, content = next(iter(forms.items()))
+            return _data_address(kind, content)
+    return address
+
+
+def _data_address(kind: str, base64: str) -> str:
+    return f"data:{kind};base64,{''.join(base64.split())}"
 
 
 def _code(source: str) -> str:
@@ -76,9 +97,11 @@ def _output(output: NotebookNode) -> str:
     if "text/markdown" in data:
         return f'<div class="shown">{markdown_as_html(data["text/markdown"])}</div>'
     text = data.get("text/plain", "")
-    if "image/png" in data:
-        picture = f"data:image/png;base64,{data['image/png'].strip()}"
-        width = output.metadata.get("image/png", {}).get("width")
+    if kind := next((kind for kind in _PICTURES if kind in data), None):
+        is_text = kind == "image/svg+xml"
+        content = b64encode(data[kind].encode()).decode() if is_text else data[kind]
+        picture = _data_address(kind, content)
+        width = output.metadata.get(kind, {}).get("width")
         size = f' width="{width}"' if width else ""
         return (
             f'<div class="plot"><img alt="{escape(text)}"{size} src="{picture}"></div>'

@@ -1,17 +1,16 @@
 """Whole pages: their contents, their links and the frame around them."""
 
+import mimetypes
 import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from nbformat import NotebookNode
 
-from coro.commands import material
+from coro.commands.material import Course
 from coro.commands.site.cells import cells_as_html, markdown_as_html
 
 INDEX = "index.html"
@@ -32,45 +31,68 @@ def address(name: str) -> str:
     return re.sub(r"\.(ipynb|md)$", ".html", name)
 
 
-def render_site(
-    lessons: Mapping[str, NotebookNode], handouts: Mapping[str, str]
-) -> dict[str, str]:
-    """The HTML of every page, by its address. Each page is complete in itself."""
-    course = [_page(name, "".join(cells_as_html(n))) for name, n in lessons.items()]
-    extras = [_page(name, markdown_as_html(text)) for name, text in handouts.items()]
+def render_site(course: Course) -> tuple[dict[str, str], dict[str, bytes]]:
+    """The HTML of every page, and each file that one links to, by their addresses."""
+    linked: dict[str, bytes] = {}
+
+    def page_of(name: str, html: str) -> Page:
+        soup = BeautifulSoup(html, "html.parser")
+        linked.update(_resolve_links(soup, name, course))
+        return _page(name, soup)
+
+    lessons = [page_of(k, "".join(cells_as_html(v))) for k, v in course.lessons.items()]
+    extras = [page_of(k, markdown_as_html(v)) for k, v in course.handouts.items()]
     templates = Environment(
         loader=PackageLoader("coro.commands.site"),
         autoescape=True,
         undefined=StrictUndefined,
     )
-    templates.globals.update(lessons=course, handouts=extras)
+    templates.globals.update(lessons=lessons, handouts=extras)
     site = {INDEX: templates.get_template("index.html").render(page=None, top="")}
-    for page in course + extras:
+    for page in lessons + extras:
         top = "../" * page.address.count("/")
         site[page.address] = templates.get_template("page.html").render(
             page=page, top=top
         )
-    return site
+    return site, linked
 
 
-def _page(name: str, html: str) -> Page:
-    soup = BeautifulSoup(html, "html.parser")
+def _resolve_links(soup: BeautifulSoup, name: str, course: Course) -> dict[str, bytes]:
+    """Aim links at pages, and put pictures in. Gives the files that it still needs."""
+    linked = {}
+    for attribute in ("href", "src", "poster"):
+        for tag in soup.select(f"[{attribute}]"):
+            url = urlsplit(str(tag[attribute]))
+            if url.scheme or url.netloc:
+                continue
+            path = posixpath.join(posixpath.dirname(name), unquote(url.path))
+            path = posixpath.normpath(path)
+            is_section = not url.path and tag.find_parent(class_="prose")
+            if is_section or path in course.lessons or path in course.handouts:
+                url = url._replace(path=address(url.path), fragment=_slug(url.fragment))
+                tag[attribute] = url.geturl()
+            elif path in course.files:
+                kind = mimetypes.guess_type(path)[0]
+                if tag.name == "img" and kind:
+                    content = b64encode(course.files[path]).decode()
+                    tag[attribute] = f"data:{kind};base64,{content}"
+                else:
+                    linked[path] = course.files[path]
+    return linked
+
+
+def _page(name: str, soup: BeautifulSoup) -> Page:
     for pilcrow in soup.select(".prose .anchor-link"):
         pilcrow.decompose()
     for heading in soup.select(".prose :is(h1, h2, h3, h4)"):
-        heading["id"] = _slug(str(heading["id"]))
-    for link in soup.select(".prose a[href]"):
-        url = urlsplit(str(link["href"]))
-        if not url.scheme:
-            url = url._replace(path=address(url.path), fragment=_slug(url.fragment))
-            link["href"] = url.geturl()
-    for image in soup.select(".prose img:not([src^='data:'])"):
-        path = posixpath.join(posixpath.dirname(name), str(image["src"]))
-        picture = material.pictures()[posixpath.normpath(path)]
-        image["src"] = f"data:image/png;base64,{b64encode(picture).decode()}"
+        heading["id"] = _slug(str(heading.get("id", heading.get_text())))
 
-    number, _, title = soup.select(".prose h1")[0].get_text().rpartition(" · ")
-    opening = " ".join(p.get_text() for p in soup.select(".prose")[0].select("p"))
+    first = soup.select_one(".prose h1")
+    whole_title = first.get_text() if first else name.removesuffix(".ipynb")
+    number, _, title = whole_title.rpartition(" · ")
+    opening = " ".join(
+        p.get_text() for top in soup.select(".prose", limit=1) for p in top("p")
+    )
     question = re.match(r"[^?]*\?", opening)
     sections = [(str(h["id"]), h.get_text()) for h in soup.select(".prose h2")]
     return Page(

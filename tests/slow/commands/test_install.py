@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 
 import pytest
@@ -12,6 +13,8 @@ from lab import Lab
 from lesson_code import LESSONS, ROOT
 from playwright.sync_api import expect
 from uv import find_uv_bin
+
+from coro.commands.cli import main
 
 SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
 FOLDER = "我的 课程"
@@ -32,13 +35,18 @@ def wheel(tmp_path_factory):
 
 
 @pytest.fixture
-def git_url(tmp_path):
-    """A repository of the checkout's files as they are now, committed or not."""
+def clone(tmp_path):
+    """The checkout's files as they are now, committed or not."""
     clone = tmp_path / "clone"
     for name in ("coro", "docs", "etc", "notebooks"):
         shutil.copytree(ROOT / name, clone / name)
     for name in (".gitignore", "README.md", "pyproject.toml"):
         shutil.copy(ROOT / name, clone)
+    return clone
+
+
+@pytest.fixture
+def git_url(clone):
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     run("git", "init", cwd=clone)
     run("git", "add", ".", cwd=clone)
@@ -53,6 +61,23 @@ def test_the_wheel_holds_the_whole_package_and_the_lessons(wheel):
     assert {name for name in names if name.endswith(".ipynb")} == {
         f"coro/commands/files/notebooks/{path.name}" for path in LESSONS
     }
+
+
+def test_the_source_distribution_holds_only_the_project(clone, tmp_path):
+    def build():
+        run(find_uv_bin(), "build", "--sdist", "--out-dir", tmp_path, cwd=clone)
+        with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
+            return {name.partition("/")[2] for name in archive.getnames()}
+
+    (clone / "notebooks/06_queue.svg").write_text("<svg/>")
+    project = build()
+    assert {f"notebooks/{LESSONS[0].name}", "notebooks/06_queue.svg"} <= project
+    main(["copy", str(clone / "teacher"), "--solutions"])
+    (clone / "marks.csv").write_text("private")
+    for name in ("docs/06_scheduler.html", "notebooks/teacher/06_scheduler.ipynb"):
+        (clone / name).parent.mkdir(exist_ok=True)
+        (clone / name).write_text("solved")
+    assert build() == project
 
 
 def add_a_broken_python3_kernel(lab):

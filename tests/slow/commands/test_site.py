@@ -12,7 +12,7 @@ from lab import LAPTOP, new_page
 from lesson_code import LESSONS, ROOT, read_lesson
 from playwright.sync_api import expect
 
-from coro.commands.material import HANDOUTS
+from coro.commands.layout import HANDOUTS
 from coro.commands.site import export
 from coro.course import lookup
 from coro.course.notebooks import exercise_cells, names_in

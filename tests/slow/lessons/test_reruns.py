@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from refresh import committed_output
 
 from coro.commands.execute import fresh_kernel
+from coro.commands.layout import files_beside
 from coro.course import solved
 from coro.course.notebooks import exercise_cells
 
@@ -27,7 +28,7 @@ def path(request):
 @pytest.fixture(scope="module")
 def kernel(path):
     """One for all runs of a lesson, since to start it takes as long as a run."""
-    with fresh_kernel() as run:
+    with fresh_kernel(files_beside(path.parent)) as run:
         yield run
 
 

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 from slides import slide_type, walk
 
-from coro.commands.material import lessons
+from coro.commands.material import read_course
 
 
 def part(kind, cell):
@@ -18,7 +18,7 @@ def part(kind, cell):
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_no_slide_overflows(lab, path):
-    nbformat.write(lessons()[path.name], lab.folder / path.name)
+    nbformat.write(read_course().lessons[path.name], lab.folder / path.name)
     notebook = lab.open(path.name, size=PROJECTOR)
     try:
         notebook.run_all()

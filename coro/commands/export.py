@@ -1,0 +1,22 @@
+"""`coro export`: write the course as a site."""
+
+import argparse
+
+from coro.commands.folders import folder_named
+
+SUMMARY = "write the course as a site that needs no install"
+
+
+def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="coro export",
+        description="Run the lessons and write them to DIR as web pages that work "
+        "with no network. Only files from an earlier export are replaced.",
+    )
+    parser.add_argument("folder", metavar="DIR", help="made if it does not exist")
+    folder = folder_named(parser.parse_args(words).folder)
+
+    from coro.commands.site import export
+
+    export(folder, report=lambda line: print(line, flush=True))
+    return 0

@@ -1,0 +1,53 @@
+"""The folder that a user names, and how files are put in it."""
+
+import glob
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from coro.commands.errors import CommandError
+
+
+def folder_named(name: str) -> Path:
+    if not name:
+        raise CommandError("the folder's name is empty. For this folder, give a dot.")
+    top = name.replace(os.sep, "/").partition("/")[0]
+    # An account such as `nobody` has a home that does not exist, and is not to be made.
+    if top.startswith("~") and not os.path.isdir(os.path.expanduser(top)):
+        raise CommandError(f"there is no home folder {top}. Choose another folder.")
+    return Path(os.path.expanduser(name))
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """Make `folder` if need be, and turn a failure to write there into one line."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+        yield
+    except FileExistsError as error:
+        raise CommandError(
+            f"{error.filename} is a file, not a folder. Choose another folder."
+        ) from error
+    except OSError as error:
+        raise CommandError(
+            f"cannot write to {folder}: {error.strerror}. Choose another folder."
+        ) from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Put a file in place at once, since half of one would pass for a user's work."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.coro-draft")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        # A run that was killed may have left a draft too.
+        for left in path.parent.glob(f".{glob.escape(path.name)}.*.coro-draft"):
+            left.unlink(missing_ok=True)

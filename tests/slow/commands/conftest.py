@@ -1,0 +1,3 @@
+from tiny_course import course, site
+
+__all__ = ["course", "site"]
