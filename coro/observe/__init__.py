@@ -1,7 +1,7 @@
 """What happened in a run, as data. Observing never changes the run."""
 
 from coro.observe.listener import record
-from coro.observe.schedules.exploring import Exploration, explore
+from coro.observe.schedules.exploration import Exploration, explore
 from coro.observe.schedules.jobs import Job, ShortestJob, Simulation, simulate
 from coro.observe.schedules.playthrough import Playthrough, replay
 from coro.observe.sources import as_trace

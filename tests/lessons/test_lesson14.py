@@ -18,8 +18,8 @@ def states(step):
     return {change.task: change.state for change in step.changes}
 
 
-def test_no_schedule_is_right_without_the_lock_and_all_are_with_it(lesson):
-    assert set(explore(lesson.two_deposits).outcomes) == {105, 110}
+def test_two_schedules_are_right_without_the_lock_and_all_are_with_it(lesson):
+    assert explore(lesson.two_deposits).outcomes == {105: 2, 110: 2, 115: 2}
     found = explore(lesson.two_locked_deposits)
     assert found.complete
     assert found.outcomes == {115: found.schedules}

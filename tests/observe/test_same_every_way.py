@@ -101,8 +101,9 @@ def test_every_reported_schedule_replays_to_what_was_reported(seed):
         return lambda: (world.got, [task.result for task in tasks])
 
     found = explore(setup, max_schedules=300)
-    for kind, schedules in (("deadlock", found.deadlocks), ("failed", found.failures)):
+    for schedules in (found.deadlocks, found.failures):
         for schedule in random.Random(seed).sample(schedules, min(20, len(schedules))):
+            kind = "failed" if schedule in found.failures else "deadlock"
             assert replay(setup, schedule).outcome == kind
     for outcome in found.outcomes:
         playthrough = Playthrough(setup)
@@ -110,5 +111,5 @@ def test_every_reported_schedule_replays_to_what_was_reported(seed):
             playthrough.choose(id)
         assert playthrough.trace.outcome == "finished"
         assert tuple(map(tuple, playthrough.result)) == outcome
-    reported = found.outcomes.total() + len(found.deadlocks) + len(found.failures)
-    assert reported == found.schedules
+    faulty = set(map(tuple, found.deadlocks + found.failures))
+    assert found.outcomes.total() + len(faulty) == found.schedules

@@ -106,15 +106,17 @@ def test_a_lock_ends_free_and_the_others_all_get_it(wrap):
     assert only_outcomes(setup) == {(None, 0)}
 
 
-@pytest.mark.parametrize("wrap", WRAPPERS[:4])
-def test_sleepers_waiters_and_readers_leave_nothing(wrap):
+@pytest.mark.parametrize("wrap", WRAPPERS[:3])
+@pytest.mark.parametrize("pause", [lambda other: sleep(1000), wait])
+def test_sleepers_waiters_and_readers_leave_nothing(wrap, pause):
+    # A timer that was left behind would be rung as a choice, and fail to wake its task.
     def setup(scheduler):
-        other = scheduler.spawn(idler(0))
-        waits = gather(sleep(1000), net.recv(silent, 1), wait(other))
+        other = scheduler.spawn(idler(0)) if pause is wait else None
+        waits = gather(pause(other), net.recv(silent, 1))
         victim = scheduler.spawn(asker(wrap(waits)))
         scheduler.spawn(killer(scheduler, victim))
-        return lambda: (scheduler.now < 1000, leftovers(scheduler))
+        return lambda: leftovers(scheduler)
 
     silent, far = socket.socketpair()
     with silent, far:
-        assert only_outcomes(setup) == {(True, 0)}
+        assert only_outcomes(setup) == {0}

@@ -1,117 +1,113 @@
 """Looking for a schedule that breaks an answer."""
 
-import random
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from itertools import groupby
 from typing import Any
 
-from coro import Scheduler
-from coro.course.checker.guard.limits import Guard
+from coro.course.checker.comparison import why_stopped
+from coro.course.checker.guard.limits import Guard, Stopped
 from coro.course.checker.miss import Broken
 from coro.course.checker.quoting import code, quote
-from coro.observe import Exploration, explore, replay
-from coro.observe.schedules.choosing import ChosenRun, Setup
-from coro.observe.trace import Trace
+from coro.observe import replay
+from coro.observe.schedules.outcomes import countable
+from coro.observe.schedules.runs import Choice, Ending
+from coro.observe.schedules.search import Search
+from coro.observe.schedules.setups import Setup, SetupProgram, SetupRun
 
-# `explore` does not stop at a fault, so short searches go before long ones.
-ROUNDS = (16, 256, 2_000, 10_000)
-SAMPLES = 500
+IN_ORDER = 10_000
+AT_RANDOM = 500
 MOST_TURNS_TOLD = 20
+
+TURNS = {
+    "hold": "{}",
+    "timeout": "the deadline of {} passes",
+    "wake": "{} wakes",
+}
+
+
+class _Checked(SetupProgram):
+    """Gives each run the guard's whole limits, since more yields make more runs."""
+
+    def __init__(self, setup: Setup, guard: Guard) -> None:
+        super().__init__(setup)
+        self._guard = guard
+
+    def start(self, *, recorded: bool = False) -> SetupRun:
+        self._guard.renew()
+        self.latest = super().start(recorded=recorded)
+        return self.latest
 
 
 def search(
     what: str, setup: Setup, expect: Hashable, max_steps: int, guard: Guard
 ) -> tuple[Broken | None, str]:
     """How some schedule breaks the program; or None, and how far the search went."""
-
-    def renewed(scheduler: Scheduler) -> Any:
-        # A right answer with more yields has more schedules, so limits hold for each.
-        guard.renew()
-        return setup(scheduler)
-
-    for limit in ROUNDS:
-        found = explore(renewed, limit, max_steps)
-        if schedules := _faulty(found, expect):
-            return _follow(what, renewed, expect, min(schedules, key=len)), ""
-        if found.outcomes.total() < found.schedules:
-            return _endless(what, max_steps), ""
-        if found.complete:
-            return (
-                None,
-                f"Every schedule was tried ({found.schedules:,} in the last case).",
-            )
-
-    # The first schedules all start alike, so a sample covers the other starts.
-    dice = random.Random(0)
-    for _ in range(SAMPLES):
-        schedule, run = _play(renewed, dice.choice, max_steps)
-        unfinished, endless = run.scheduler.tasks, run.choices()
-        faulty = run.scheduler.failures or unfinished or run.outcome() != expect
-        run.abandon()
-        if endless:
-            return _endless(what, max_steps), ""
-        if faulty:
-            return _follow(what, renewed, expect, schedule), ""
-    return None, (
-        f"Your answer has too many schedules to try them all: the first {limit:,} were "
-        f"tried, and {SAMPLES} at random. Fewer yields would make fewer."
-    )
-
-
-def _faulty(found: Exploration, expect: Hashable) -> list[list[int]]:
-    wrong = [found.example(outcome) for outcome in found.outcomes if outcome != expect]
-    return found.failures or found.deadlocks or wrong
-
-
-def _endless(what: str, max_steps: int) -> Broken:
-    message = (
-        f"Under one schedule the tasks were still running after {max_steps} steps. A "
-        "task that loops until another acts can be given every turn; one that blocks "
-        "cannot."
-    )
-    return Broken("endless", message, what)
-
-
-def _play(
-    setup: Setup, choose: Callable[[list[int]], int], steps: int
-) -> tuple[list[int], ChosenRun]:
-    run = ChosenRun(setup)
-    schedule: list[int] = []
-    while len(schedule) < steps and (choices := run.choices()):
-        schedule.append(choose(choices))
-        run.step(schedule[-1])
-    return schedule, run
-
-
-def _follow(what: str, setup: Setup, expect: Hashable, schedule: list[int]) -> Broken:
-    """Run a faulty schedule again, to say what goes wrong in it."""
-    trace = replay(setup, schedule)
-    start = f"When the steps go {_in_words(trace)}"
-    ids = iter(schedule)
-    _, run = _play(setup, lambda choices: next(ids), len(schedule))
+    program = _Checked(setup, guard)
+    schedules = Search(program, IN_ORDER, max_steps, AT_RANDOM)
     try:
-        for task, error in run.scheduler.failures.items():
-            message = f"{start}, {code(task.name)} fails."
-            return Broken("raised", message, what, error=error, trace=trace)
-        if run.scheduler.tasks:
-            first, *waits = (line.strip() for line in trace.problem.splitlines())
-            message = f"{start}, {first} {'; '.join(waits)}."
-            return Broken("deadlock", message, what, trace=trace)
-        actual = run.outcome()
-        message = f"{start}, {what} should be {quote(expect)}, but is {quote(actual)}."
-        return Broken("differs", message, what, expect, actual, trace=trace)
-    finally:
-        run.abandon()
+        for schedule, ending in schedules:
+            if not ending.finished or countable(ending.outcome) != expect:
+                return _explain(what, expect, program, schedule, ending), ""
+    except Stopped:
+        if not (guard.exceeded and schedules.schedule):
+            raise
+        start = _in_words(schedules.schedule, program.latest.names)
+        message = f"{start}, your code {why_stopped(guard)}."
+        return Broken("endless", message, what), ""
+
+    if schedules.cut_short:
+        return None, (
+            "Your answer has too many schedules to try them all: the first "
+            f"{schedules.tried:,} were tried, and {AT_RANDOM} at random. Fewer yields "
+            "would make fewer."
+        )
+    note = f"Every schedule was tried ({schedules.tried:,} in the last case)."
+    if schedules.reads_clock:
+        note += " The tasks read the clock, though, and not every time was tried."
+    return None, note
 
 
-def _in_words(trace: Trace) -> str:
-    names = [task.name for task in trace.tasks]
-    labels = {
-        task.id: code(task.name) + f" #{task.id}" * (names.count(task.name) > 1)
-        for task in trace.tasks
-    }
-    turns = [(labels[id], len(list(steps))) for id, steps in groupby(trace.order)]
-    words = [label + f" ×{steps}" * (steps > 1) for label, steps in turns]
-    if len(words) > MOST_TURNS_TOLD:
-        words[MOST_TURNS_TOLD:] = ["…"]
-    return " → ".join(words)
+def _explain(
+    what: str,
+    expect: Hashable,
+    program: _Checked,
+    schedule: list[Choice],
+    ending: Ending,
+) -> Broken:
+    """Say what goes wrong in a faulty schedule."""
+    names = program.latest.names
+    start, trace = _in_words(schedule, names), replay(program, schedule)
+    for task, error in ending.failures.items():
+        message = f"{start}, {code(names[task])} fails."
+        return Broken("raised", message, what, error=error, trace=trace)
+    if ending.deadlock:
+        first, *waits = (line.strip() for line in trace.problem.splitlines())
+        message = f"{start}, {first} {'; '.join(waits)}."
+        return Broken("deadlock", message, what, trace=trace)
+    if ending.stopped:
+        message = (
+            f"{start}, the tasks are still running after {len(schedule)} steps. A task "
+            "that loops until another acts can be given every turn; one that blocks "
+            "cannot."
+        )
+        return Broken("endless", message, what, trace=trace)
+    actual = ending.outcome
+    message = f"{start}, {what} should be {quote(expect)}, but is {quote(actual)}."
+    return Broken("differs", message, what, expect, actual, trace=trace)
+
+
+def _in_words(schedule: list[Any], names: dict[int, str]) -> str:
+    given = list(names.values())
+
+    def turn(choice: Any) -> str:
+        kind, id, *_ = ("hold", choice) if isinstance(choice, int) else choice
+        if kind == "timer":
+            return "a timer rings"
+        label = code(names[id]) + f" #{id}" * (given.count(names[id]) > 1)
+        return TURNS[kind].format(label)
+
+    turns = [(words, len(list(same))) for words, same in groupby(map(turn, schedule))]
+    told = [words + f" ×{steps}" * (steps > 1) for words, steps in turns]
+    if len(told) > MOST_TURNS_TOLD:
+        told[MOST_TURNS_TOLD:] = ["…"]
+    return f"When the steps go {' → '.join(told)}"

@@ -1,13 +1,12 @@
 """Textbook CPU scheduling, on the real Scheduler: one step is one unit of work."""
 
-import inspect
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from statistics import fmean
-from typing import Any
+from weakref import WeakKeyDictionary
 
 from coro import mistakes
 from coro.clock import TickClock
@@ -18,6 +17,9 @@ from coro.scheduler import Scheduler
 from coro.task import RUNNING, Task
 
 MOST_WORK = 100_000
+
+# The length of the job that each generator works through, for `ShortestJob`.
+_LENGTHS: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,10 @@ def simulate(jobs: Iterable[Job], policy: Policy) -> Simulation:
     jobs.sort(key=lambda job: job.arrival)
     scheduler = Scheduler(policy, TickClock())
     for job in jobs:
-        arrive = partial(scheduler.spawn, name=job.name, priority=job.priority)
-        scheduler.timers.add(job.arrival, partial(arrive, work(job.length)))
+        steps = work(job.length)
+        _LENGTHS[steps] = job.length
+        arrive = partial(scheduler.spawn, steps, name=job.name, priority=job.priority)
+        scheduler.timers.add(job.arrival, arrive)
     scheduler.timers.ring(0)
     trace = record(scheduler, max_steps=total)
     if trace.outcome != "finished":
@@ -83,32 +87,43 @@ def simulate(jobs: Iterable[Job], policy: Policy) -> Simulation:
     )
 
 
+Place = tuple[int, int, Task]  # the work left, the order of queueing, and the job
+
+
 class ShortestJob:
     """The job with the least work left. Unless `preemptive`, a job runs to its end."""
 
     def __init__(self, preemptive: bool = False) -> None:
         self._preemptive = preemptive
-        self._heap: list[tuple[int, int, Task]] = []
-        self._counter = count(1)
+        self._heap: list[Place] = []
+        self._counter = count()
+        self._left = 0  # of the job that was popped last
+        self._running: Place | None = None  # that job, if it keeps its turn
 
     def push(self, task: Task) -> None:
-        job: Any = task.coroutine
-        if getattr(job, "gi_code", None) is not work.__code__:
+        # The counter breaks ties, so the heap never compares two tasks.
+        if task.state is RUNNING:
+            self._running = (self._left - 1, next(self._counter), task)
+        elif task.coroutine in _LENGTHS:
+            heappush(self._heap, (_LENGTHS[task.coroutine], next(self._counter), task))
+        else:
             raise TypeError(
                 f"ShortestJob cannot know how long {task.label} will take. It is a "
                 "policy for `simulate`, whose jobs state their length."
             )
-        left, place = inspect.getgeneratorlocals(job)["left"], next(self._counter)
-        if task.state is RUNNING:
-            # The running job wins a tie, and without pre-emption it always wins.
-            left, place = left if self._preemptive else 0, -place
-        heappush(self._heap, (left, place, task))
+        running, heap = self._running, self._heap
+        if self._preemptive and running and heap and heap[0][0] < running[0]:
+            heappush(heap, running)
+            self._running = None
 
     def pop(self) -> Task:
-        return heappop(self._heap)[-1]
+        self._left, _, task = self._running or heappop(self._heap)
+        self._running = None
+        return task
 
     def __len__(self) -> int:
-        return len(self._heap)
+        return len(self._heap) + (self._running is not None)
 
     def __iter__(self) -> Iterator[Task]:
-        return iter([task for _, _, task in sorted(self._heap)])
+        first = [self._running] if self._running else []
+        return iter([task for _, _, task in first + sorted(self._heap)])

@@ -2,104 +2,116 @@
 
 import io
 from collections.abc import Iterable
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from typing import Any
 
 from coro import mistakes
-from coro.observe.listener import Recording
-from coro.observe.reprs import Reprs
-from coro.observe.schedules.choosing import ChosenRun, Setup, not_repeatable
+from coro.observe.schedules.runs import Choice, Meaning, Program
+from coro.observe.schedules.search import Search
+from coro.observe.schedules.setups import Setup, as_program
 from coro.observe.trace import Trace, count
 
+STEPS_IN_A_REHEARSAL = 1_000
 
-def replay(setup: Setup, schedule: Iterable[int]) -> Trace:
+
+def replay(setup: Setup | Program, schedule: Iterable[Choice]) -> Trace:
     """The trace of `setup`'s tasks, run in the order that `schedule` gives."""
-    playthrough = Playthrough(setup)
-    try:
-        for id in schedule:
-            playthrough.choose(id)
+    with closing(Playthrough(setup)) as playthrough:
+        for choice in schedule:
+            playthrough.choose(choice)
         return playthrough.trace
-    finally:
-        playthrough.close()
 
 
 class Playthrough:
     """A run in which you pick each step, and can take picks back.
 
-    `choices` holds the ids that can run next, and `schedule` those picked so far. Once
-    the run has finished, `result` is what `setup`'s outcome function gave.
+    `choices` holds what can happen next, and `schedule` the picks so far. Once the run
+    has finished, `result` is what `setup`'s outcome function gave.
     """
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    def __init__(self, setup: Setup | Program) -> None:
+        self._program = as_program(setup)
+        self._rehearsed = False
         self._start()
 
     def _start(self) -> None:
         with redirect_stdout(io.StringIO()):
-            self._run = ChosenRun(self._setup)
-        self._recording = Recording(self._run.scheduler)
-        self.schedule: list[int] = []
-        self.choices = self._run.choices()
-        self.result: Any = None
+            self._run = self._program.start(recorded=True)
+        self.schedule: list[Choice] = []
+        self._offered = [self.choices]  # before each pick, and now
+        self.ending = self._run.ending()
+
+    @property
+    def choices(self) -> list[Choice]:
+        return list(self._run.choices)
+
+    @property
+    def result(self) -> Any:
+        return self.ending.outcome
 
     @property
     def trace(self) -> Trace:
         """The trace so far."""
         steps = count(len(self.schedule), "step")
-        return self._recording.trace(f"the schedule ends after {steps}")
+        return self._run.trace(f"the schedule ends after {steps}")
 
-    def choose(self, id: int) -> None:
-        """Run one step of this task."""
-        if mistakes.id_of(id) not in self.choices:
-            able = f"only tasks {self.choices} can" if self.choices else "no task can"
-            raise ValueError(
-                f"Task {id} cannot run at step {len(self.schedule) + 1}: {able}."
-            )
-        self._run.chooser.next = id
-        self.schedule.append(id)
-        with self._recording.attached():
-            self._recording.step()
-            self.choices = self._run.choices()
-        scheduler = self._run.scheduler
-        if not scheduler.tasks and not scheduler.failures:
-            self.result = self._run.outcome()
+    def meaning(self, choice: Choice) -> Meaning:
+        """What one of `choices` does."""
+        return self._run.meaning(choice)
+
+    def choose(self, choice: Choice) -> None:
+        """Run one step of this task, or take another of the choices."""
+        if isinstance(choice, (tuple, list)):
+            choice, what = tuple(choice), f"{choice!r} cannot happen"
+        else:
+            choice = mistakes.id_of(choice)
+            what = f"Task {choice} cannot run"
+        choices = self.choices
+        if not self._run.take(choice):
+            if self.choices != choices:
+                self._rerun(len(self.schedule))
+            only = "tasks " * all(isinstance(each, int) for each in choices)
+            able = f"only {only}{choices} can" if choices else "no task can"
+            raise ValueError(f"{what} at step {len(self.schedule) + 1}: {able}.")
+        self.schedule.append(choice)
+        self._offered.append(self.choices)
+        self.ending = self._run.ending()
 
     def undo(self) -> None:
         """Take back the last pick."""
-        self._rewind(self.schedule[:-1])
+        self._rewind(max(0, len(self.schedule) - 1))
 
     def reset(self) -> None:
         """Take back every pick."""
-        self._rewind([])
+        self._rewind(0)
 
     def close(self) -> None:
         """Close the tasks that are left."""
         with redirect_stdout(io.StringIO()):
             self._run.abandon()
 
-    def _rewind(self, schedule: list[int]) -> None:
-        # A generator cannot run backwards, so going back means running setup again.
-        # That is only honest if the whole run so far comes out the same a second time.
-        before = self._fingerprint()
-        self._rerun(self.schedule)
-        pairs = zip(before, self._fingerprint(), strict=True)
-        for step, (old, new) in enumerate(pairs, start=1):
-            if old != new:
-                what = "the ending" if step == len(before) else f"step {step}"
-                raise not_repeatable(f"{what} came out differently the second time")
-        self._rerun(schedule)
+    def _rewind(self, picks: int) -> None:
+        # A generator cannot run backwards, so going back means starting again. That is
+        # honest if the same picks lead to the same choices and the same outcome. Other
+        # values, such as the time of day, may differ.
+        self.close()
+        try:
+            if not self._rehearsed:
+                Search(self._program, 1, STEPS_IN_A_REHEARSAL).rehearse()
+                self._rehearsed = True
+        finally:
+            self._rerun(picks)
 
-    def _rerun(self, schedule: list[int]) -> None:
+    def _rerun(self, picks: int) -> None:
+        schedule, offered = self.schedule[:picks], self._offered
         self.close()
         self._start()
-        for step, id in enumerate(schedule, start=1):
-            if id not in self.choices:
-                raise not_repeatable(f"task {id} could no longer run at step {step}")
-            self.choose(id)
-
-    def _fingerprint(self) -> list[object]:
-        steps = [
-            (step.sent, step.value, step.printed, step.stack, step.changes)
-            for step in self.trace.steps
-        ]
-        return [*steps, (self.choices, Reprs()(self.result))]
+        for step, choice in enumerate(schedule, start=1):
+            if self.choices != offered[step - 1]:
+                break
+            self.choose(choice)
+        if self.choices != (expected := offered[len(self.schedule)]):
+            raise self._program.not_repeatable(
+                f"at step {len(self.schedule) + 1} the choices were {expected}, and "
+                f"the next time {self.choices}"
+            )

@@ -1,23 +1,29 @@
 """What a reader who plays the scheduler is asked to bring about."""
 
 from collections.abc import Callable
-from contextlib import closing
-from functools import partial
 from inspect import getdoc, isfunction
-from random import Random
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from coro.observe import Exploration, Playthrough, Trace, explore, replay
+from coro.observe import Playthrough, Trace, replay
 from coro.observe.reprs import shorten
-from coro.observe.schedules.choosing import Setup
+from coro.observe.schedules.runs import Choice, Ending, Program
+from coro.observe.schedules.search import Search
 from coro.views.prose import Names, code
 
 Status = Literal["playing", "finished", "reached", "missed", "error"]
 
 # The search for an example holds up the cell, so it is short.
 SCHEDULES_IN_ORDER = 300
-SCHEDULES_AT_RANDOM = 20
+SCHEDULES_AT_RANDOM = 60
 STEPS_IN_A_SCHEDULE = 100
+
+
+class Survey(NamedTuple):
+    """What a short search found."""
+
+    example: Trace  # it meets the goal, if any did
+    title: str  # words to introduce the example
+    others: list[Trace]  # a run for each way of ending
 
 
 class Goal:
@@ -41,79 +47,57 @@ class Goal:
             return f"Goal: {words.splitlines()[0]}"
         return "Goal: run the tasks in an order that ends with the outcome asked for."
 
-    def is_met(self, play: Playthrough) -> bool:
-        if play.choices:
-            return False
+    def is_met(self, ending: Ending) -> bool:
         if callable(self.wanted):
-            return play.trace.outcome == "finished" and bool(self.wanted(play.result))
-        return play.trace.outcome == self.wanted
+            return ending.finished and bool(self.wanted(ending.outcome))
+        return self.wanted == "deadlock" and ending.deadlock
 
     def verdict(self, play: Playthrough) -> tuple[Status, str]:
         """How the reader is doing, and a marked sentence (see `prose`) to say so."""
         if play.choices:
             return "playing", str(self)
-        trace = play.trace
-        if trace.outcome == "deadlock":
-            ending = "The tasks are in a deadlock."
-        elif trace.outcome != "finished":
-            ending = Names(trace).marked(shorten(trace.problem, 200)).rstrip(".") + "."
-        elif play.result is None:
-            ending = "Every task has ended."
-        else:
-            ending = f"The outcome is {code(repr(play.result))}."
+        ending, told = play.ending, _tell(play)
         if self.wanted is None:
-            return "finished" if trace.outcome == "finished" else "missed", ending
-        if self.is_met(play):
-            return "reached", f"✓ Goal reached. {ending}"
-        return "missed", f"{ending} That is not the goal: undo, and try another order."
+            return "finished" if ending.finished else "missed", told
+        if self.is_met(ending):
+            return "reached", f"✓ Goal reached. {told}"
+        return "missed", f"{told} That is not the goal: undo, and try another order."
 
-    def example(self, setup: Setup, found: Exploration) -> tuple[Trace, str]:
-        """A schedule that meets the goal if one is found, and words to introduce it."""
-        if self.wanted == "deadlock":
-            schedules = sorted(found.deadlocks, key=len)
-        else:
-            schedules = [found.example(outcome) for outcome in found.outcomes]
-        attempts = [partial(follow, schedule) for schedule in schedules]
-        if not found.complete:
-            # The first schedules in order all begin alike, and a race often needs an
-            # early switch.
-            attempts += [partial(shuffle, seed) for seed in range(SCHEDULES_AT_RANDOM)]
-        for attempt in attempts if self.wanted else ():
-            with closing(Playthrough(setup)) as play:
-                attempt(play)
-                if self.is_met(play):
-                    return play.trace, "Show a schedule that reaches the goal"
+    def survey(self, program: Program) -> Survey:
+        """Look for a short schedule that meets the goal."""
+        search = Search(
+            program, SCHEDULES_IN_ORDER, STEPS_IN_A_SCHEDULE, SCHEDULES_AT_RANDOM
+        )
+        met: list[list[Choice]] = []
+        ways: dict[tuple[bool, ...], list[Choice]] = {}
+        for schedule, ending in search:
+            if self.is_met(ending):
+                met.append(schedule)
+            way = ending.stopped, bool(ending.failures), ending.deadlock
+            ways.setdefault(way, schedule)
+        # An endless run is shown only if there is no other.
+        ended = [ways[way] for way in sorted(ways) if not way[0]] or [*ways.values()]
+        others = [replay(program, schedule) for schedule in ended]
+        if met:
+            shortest = min(met, key=len)
+            example = replay(program, shortest)
+            return Survey(example, "Show a schedule that reaches the goal", others)
         if self.wanted is None:
             title = "Show one schedule"
-        elif found.complete:
+        elif search.complete:
             title = "No schedule reaches the goal. Show one that does not"
         else:
             title = "A short search did not reach the goal. Show one attempt"
-        with closing(Playthrough(setup)) as play:
-            shuffle(0, play)
-            return play.trace, title
+        return Survey(others[0], title, others)
 
 
-def survey(setup: Setup) -> Exploration:
-    return explore(setup, SCHEDULES_IN_ORDER, STEPS_IN_A_SCHEDULE)
-
-
-def endings(setup: Setup, found: Exploration) -> list[Trace]:
-    """A run for each way of ending that was found."""
-    finished = [found.example(outcome) for outcome in found.outcomes]
-    kinds = finished, found.deadlocks, found.failures
-    return [replay(setup, schedules[0]) for schedules in kinds if schedules]
-
-
-def follow(schedule: list[int], play: Playthrough) -> None:
-    for task in schedule:
-        play.choose(task)
-
-
-def shuffle(seed: int, play: Playthrough) -> None:
-    """Play in rounds, in each of which the tasks take their turns in a random order."""
-    random = Random(seed)
-    while play.choices and len(play.schedule) < STEPS_IN_A_SCHEDULE:
-        for task in random.sample(play.choices, len(play.choices)):
-            if task in play.choices:
-                play.choose(task)
+def _tell(play: Playthrough) -> str:
+    """Say how a run has ended."""
+    if play.ending.finished and play.result is None:
+        return "Every task has ended."
+    if play.ending.finished:
+        return f"The outcome is {code(repr(play.result))}."
+    trace = play.trace
+    if trace.outcome == "deadlock":
+        return "The tasks are in a deadlock."
+    return Names(trace).marked(shorten(trace.problem, 200)).rstrip(".") + "."

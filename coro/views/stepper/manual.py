@@ -8,17 +8,27 @@ import anywidget
 import traitlets
 
 from coro.observe import Playthrough, Trace
-from coro.observe.schedules.choosing import Setup
+from coro.observe.schedules.runs import Choice, Kind, Meaning, Program
+from coro.observe.schedules.setups import Setup, as_program
 from coro.observe.trace import count
 from coro.views.portable import Portable, StaticForm
 from coro.views.prose import Names, parts
 from coro.views.stepper import bundle
-from coro.views.stepper.goal import Goal, Status, endings, survey
+from coro.views.stepper.goal import Goal, Status
 from coro.views.stepper.payload import payload, to_json
 from coro.views.stepper.shape import shape_of
 from coro.views.stepper.still import caption
 
 NEEDS_A_KERNEL = "To be the scheduler yourself, run this cell again in JupyterLab."
+
+# For each kind of choice: the words on its button, and all that it does.
+BUTTONS: dict[Kind, tuple[str, str]] = {
+    "run": ("Run", "Run {task}"),
+    "resume": ("End wait", "End the wait of {task} and run it"),
+    "timeout": ("Time out", "Let {deadline} of {task} pass"),
+    "wake": ("Only wake", "End the wait of {task}, but do not run it yet"),
+    "timer": ("Ring timer", "Ring timer {which}"),
+}
 
 
 class ManualStepper(Portable, anywidget.AnyWidget):
@@ -34,17 +44,17 @@ class ManualStepper(Portable, anywidget.AnyWidget):
     _position = traitlets.Unicode().tag(sync=True)
 
     def __init__(
-        self, setup: Setup, goal: str | Callable[[Any], object] | None = None
+        self, setup: Setup | Program, goal: str | Callable[[Any], object] | None = None
     ) -> None:
         self._goal = Goal(goal)
         # The search comes first, since `setup` may reset globals that the tasks share.
-        found = survey(setup)
-        self._example, self._example_title = self._goal.example(setup, found)
+        program = as_program(setup)
+        self._example, self._example_title, others = self._goal.survey(program)
         # Room for whichever way the reader goes, so that the panes stay where they are.
         self._room = shape_of(self._example)
-        for trace in endings(setup, found):
+        for trace in others:
             self._room |= shape_of(trace)
-        self._play = Playthrough(setup)
+        self._play = Playthrough(program)
         self._answers = 0
         super().__init__()
         self._show(*self._goal.verdict(self._play))
@@ -56,14 +66,14 @@ class ManualStepper(Portable, anywidget.AnyWidget):
         return self._play.trace
 
     @property
-    def schedule(self) -> list[int]:
-        """The ids of the tasks chosen so far."""
+    def schedule(self) -> list[Choice]:
+        """The choices so far, as `replay` takes them."""
         return list(self._play.schedule)
 
     @property
     def reached(self) -> bool:
         """Whether this schedule has met the goal."""
-        return self._goal.is_met(self._play)
+        return self._goal.is_met(self._play.ending)
 
     def _answer(self, _: object, request: dict[str, Any], buffers: object) -> None:
         # Nobody would see an error that left this callback.
@@ -72,22 +82,34 @@ class ManualStepper(Portable, anywidget.AnyWidget):
                 self._play.reset()
             elif request["action"] == "undo" and self._play.schedule:
                 self._play.undo()
-            # A quick second click can name a task that the first has just blocked.
-            elif request.get("task") in self._play.choices:
-                self._play.choose(request["task"])
+            elif request["action"] == "choose":
+                self._choose(request)
             self._show(*self._goal.verdict(self._play))
         except Exception as error:
             message = f"{type(error).__name__}: {error}"
             self._show("error", Names(self.trace).marked(message))
 
+    def _choose(self, request: dict[str, Any]) -> None:
+        # A quick second click can ask for what the first has just made impossible.
+        wanted = request["task"], request.get("alarm")
+        for choice in self._play.choices:
+            meaning = self._play.meaning(choice)
+            if (meaning.task, _alarm(meaning)) == wanted:
+                self._play.choose(choice)
+                return
+
     def _show(self, status: Status, message: str) -> None:
         # The count makes every answer a change, which is all that the page hears of.
         self._answers += 1
+        play = self._play
+        choices = play.choices if status == "playing" else []
+        names = Names(self.trace)
+        offers = [_offer(play.meaning(choice), names) for choice in choices]
         self._position = to_json(
             {
                 "answer": self._answers,
                 "payload": payload(self.trace, room_for=self._room),
-                "runnable": list(self._play.choices) if status == "playing" else [],
+                "offers": offers,
                 "status": status,
                 "message": parts(message),
             }
@@ -107,3 +129,21 @@ class ManualStepper(Portable, anywidget.AnyWidget):
             f"{bundle.fragment(example, 0, caption(self._example))}</details></div>"
         )
         return {"text/plain": repr(self), "text/html": html}
+
+
+def _alarm(meaning: Meaning) -> str | None:
+    """A key for a choice that has a button apart from its task's own."""
+    return None if meaning.is_step else f"{meaning.kind} {meaning.which}"
+
+
+def _offer(meaning: Meaning, names: Names) -> dict[str, Any]:
+    """A choice as the page shows it."""
+    kind, task, _, which = meaning
+    verb, whole = BUTTONS[kind]
+    label = whole.format(
+        task="the next task" if task is None else names.labels[task],
+        deadline="the deadline" if which == 1 else f"deadline {which}",
+        which=which,
+    )
+    verb += f" {which}" * (which > 1)
+    return {"task": task, "alarm": _alarm(meaning), "verb": verb, "label": label}

@@ -134,7 +134,7 @@ def test_a_right_answer_with_many_more_schedules_passes(check_with, monkeypatch)
 
 
 def test_past_the_limit_it_samples_and_says_so(check_with, monkeypatch):
-    monkeypatch.setattr(schedules, "ROUNDS", (16,))
+    monkeypatch.setattr(schedules, "IN_ORDER", 16)
     assert "too many schedules to try them all" in check_with(DEPOSIT, dawdle).message
 
     def races_only_at_the_start(account, lock):

@@ -20,6 +20,7 @@ export function manualStepper(host, style, send) {
   const reset = button("Reset", "", () => ask({ action: "reset" }));
   const undo = button("Undo", "", () => ask({ action: "undo" }));
   const picker = el("div", "picker", el("span", "title", "Run next"));
+  let alarms = [];
   const [counter, clock] = [el("span", "counter"), el("span", "clock")];
   const story = sentenceLine();
   let panes = el("div");
@@ -31,10 +32,16 @@ export function manualStepper(host, style, send) {
     Home: () => reset.click(),
   };
   for (const key of ["ArrowRight", "ArrowDown", "End", " "]) keys[key] = nothing;
-  for (let place = 1; place <= 9; place++)
-    keys[place] = () => [...choices.values()][place - 1]?.click();
-  const root = shell(host, style, "Manual stepper: the keys 1 to 9 run a task", keys);
+  const root = shell(host, style, "Manual stepper: the keys 1 to 9 choose", keys);
   root.classList.add("manual");
+  // Some keyboards need Shift for a digit, so Shift does not rule a key out here.
+  root.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!/^[1-9]$/.test(event.key)) return;
+    event.stopPropagation();
+    event.preventDefault();
+    picker.querySelectorAll("button")[event.key - 1]?.click();
+  });
   root.append(
     banner,
     el("div", "controls", reset, undo, picker, counter, clock),
@@ -47,35 +54,59 @@ export function manualStepper(host, style, send) {
     send(request);
   }
 
+  function choiceButton(task, alarm) {
+    return button("", "choice", () => ask({ action: "choose", task, alarm }));
+  }
+
+  function dress(choice, task, verb, label) {
+    const words = verb === null ? [] : [el("span", "verb", verb)];
+    choice.replaceChildren(...words, ...(task ? [chip(task)] : []));
+    choice.setAttribute("aria-label", label);
+    for (const node of [choice, ...choice.children]) node.title = label;
+  }
+
   // A task keeps its button, so that the others do not move from under the pointer.
-  function offer(run, runnable) {
+  // The buttons of deadlines come and go, so they stand last.
+  function offer(run, offers) {
+    const isOwn = ({ task, alarm }) => task !== null && alarm === null;
+    const own = new Map(offers.filter(isOwn).map((each) => [each.task, each]));
     for (const [id, choice] of choices) {
       if (run.tasks.has(id)) continue;
       choice.remove();
       choices.delete(id);
     }
+    // The keys would go to the notebook if the focus went with its button.
+    if (alarms.some((each) => each.matches(":focus"))) root.focus();
+    for (const each of alarms) each.remove();
     for (const task of run.tasks.values()) {
       if (!choices.has(task.id)) {
-        choices.set(
-          task.id,
-          button("", "choice", () => ask({ action: "choose", task: task.id })),
-        );
-        picker.append(choices.get(task.id));
+        choices.set(task.id, picker.appendChild(choiceButton(task.id, null)));
       }
-      const choice = choices.get(task.id);
-      choice.replaceChildren(chip(task));
-      choice.setAttribute("aria-label", `Run ${task.label}`);
-      enable(choice, runnable.includes(task.id));
+      const { verb, label } = own.get(task.id) ?? {
+        verb: "Run",
+        label: `Run ${task.label}`,
+      };
+      // Where nothing waits for time, every button runs its task, and need not say so.
+      dress(choices.get(task.id), task, run.shape.clock ? verb : null, label);
+      enable(choices.get(task.id), own.has(task.id));
     }
+    alarms = offers
+      .filter((each) => !isOwn(each))
+      .map(({ task, alarm, verb, label }) => {
+        const choice = picker.appendChild(choiceButton(task, alarm));
+        dress(choice, run.tasks.get(task), verb, label);
+        enable(choice, true);
+        return choice;
+      });
   }
 
-  return ({ payload, runnable, status, message }) => {
+  return ({ payload, offers, status, message }) => {
     // The buttons already show who is ready.
     const run = new Run({ ...payload, shape: { ...payload.shape, ready: 0 } });
     root.setAttribute("aria-busy", false);
     banner.className = `banner ${status}`;
     verdict.replaceChildren(...prose(message, run));
-    offer(run, runnable);
+    offer(run, offers);
     enable(undo, run.length > 0);
     enable(reset, run.length > 0 || status === "error");
     counter.textContent = `Step ${figure(run.length)}`;

@@ -1,0 +1,22 @@
+"""Outcomes as values that can be compared and counted."""
+
+from collections.abc import Hashable
+from enum import Enum
+from typing import Any
+
+
+def countable(outcome: Any) -> Hashable:
+    """The outcome, with a tuple for each list and a frozenset for each set."""
+    if type(outcome) in (list, tuple):
+        return tuple(map(countable, outcome))
+    if isinstance(outcome, set):
+        return frozenset(outcome)
+    kind: Any = type(outcome)
+    by_identity = kind.__eq__ is object.__eq__ and hasattr(outcome, "__dict__")
+    constant = isinstance(outcome, (type, Enum))
+    if not isinstance(outcome, Hashable) or (by_identity and not constant):
+        raise TypeError(
+            "An outcome must be a value that can be compared and counted, such as a "
+            f"number, a string or a tuple, but got a {kind.__name__}."
+        )
+    return outcome

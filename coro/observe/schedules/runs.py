@@ -1,0 +1,83 @@
+"""What the search, `Playthrough` and `ManualStepper` need of a program."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import Any, Literal, NamedTuple, Protocol
+
+from coro.observe.trace import Trace
+
+# One entry of a schedule. Only the run that offered it knows how to read it.
+Choice = Hashable
+
+Kind = Literal[
+    "run",  # a ready task takes a step; with no task named, whichever is next
+    "resume",  # a task's sleep ends, and it takes a step
+    "wake",  # a task's sleep ends, and no more
+    "timeout",  # a task's deadline passes
+    "timer",  # a timer that belongs to no task rings
+]
+
+
+class Meaning(NamedTuple):
+    """What a choice does."""
+
+    kind: Kind
+    task: int | None
+    plain: bool  # whether it could happen next if every wait took the time it states
+    which: int = 1  # among that task's deadlines, or the timers of none; soonest first
+
+    @property
+    def is_step(self) -> bool:
+        return self.kind in ("run", "resume")
+
+
+class Ending(NamedTuple):
+    """How a run stands. It can have failures and be in a deadlock too."""
+
+    failures: dict[int, BaseException]  # by task, those that nobody heard of
+    deadlock: bool
+    stopped: bool  # it could go on
+    outcome: Any = None  # only if it has finished
+
+    @property
+    def finished(self) -> bool:
+        return not (self.failures or self.deadlock or self.stopped)
+
+
+class Run(Protocol):
+    """One run of a program, in which nothing happens until it is chosen."""
+
+    @property
+    def choices(self) -> list[Choice]:
+        """What can happen next, the plain choices first. Empty once the run is over."""
+
+    @property
+    def reads_clock(self) -> bool:
+        """Whether the program has looked at the time, which no choice stands for."""
+
+    def meaning(self, choice: Choice) -> Meaning:
+        """What one of `choices` does."""
+
+    def take(self, choice: Choice) -> bool:
+        """Make it happen. False if it cannot, and the run is then of no more use."""
+
+    def ending(self) -> Ending:
+        """How the run stands now."""
+
+    def trace(self, why_stopped: str) -> Trace:
+        """The trace so far, if the run was started as a recorded one."""
+
+    def abandon(self) -> None:
+        """Close the tasks that are left, so that none cleans up during a later run."""
+
+
+class Program(ABC):
+    """Something that can be run many times, each time from the same start."""
+
+    @abstractmethod
+    def start(self, *, recorded: bool = False) -> Run:
+        """A fresh run."""
+
+    @abstractmethod
+    def not_repeatable(self, difference: str) -> Exception:
+        """The error for two runs that made the same choices and yet differed."""

@@ -1,0 +1,173 @@
+"""A `setup` function as a program whose steps are chosen, on coro's scheduler."""
+
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from coro.observe.listener import Recording
+from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
+from coro.observe.schedules.timing import ChosenTimers, Offers, WatchedClock
+from coro.observe.trace import Trace
+from coro.scheduler import Scheduler
+from coro.task import Task
+
+Setup = Callable[[Scheduler], Any]
+
+
+def as_program(source: Setup | Program) -> Program:
+    return source if isinstance(source, Program) else SetupProgram(source)
+
+
+class SetupProgram(Program):
+    """The tasks that `setup(scheduler)` spawns."""
+
+    def __init__(self, setup: Setup) -> None:
+        if not callable(setup):
+            raise TypeError(
+                "setup must be a function that takes a scheduler and spawns tasks on "
+                f"it, but got a {type(setup).__name__}."
+            )
+        self._setup = setup
+
+    def start(self, *, recorded: bool = False) -> "SetupRun":
+        return SetupRun(self._setup, recorded)
+
+    def not_repeatable(self, difference: str) -> RuntimeError:
+        return RuntimeError(
+            f"setup does not repeat itself: {difference}. Make all that the tasks "
+            "change (lists, accounts, locks) inside setup, and give any randomness a "
+            "seed."
+        )
+
+
+class Chooser:
+    """A policy that runs the task that it is told to."""
+
+    def __init__(self) -> None:
+        self.tasks: dict[int, Task] = {}
+        self.names: dict[int, str] = {}  # of every task that it has held
+        self.next = 0
+
+    def push(self, task: Task) -> None:
+        self.tasks[task.id], self.names[task.id] = task, task.name
+
+    def pop(self) -> Task:
+        return self.tasks.pop(self.next)
+
+    def __len__(self) -> int:
+        return len(self.tasks)
+
+
+class SetupRun:
+    """A fresh scheduler, filled by `setup`."""
+
+    def __init__(self, setup: Setup, recorded: bool) -> None:
+        self._driving = False
+        self._chooser = Chooser()
+        self.names = self._chooser.names
+        self._clock = WatchedClock(self._in_program)
+        self._scheduler = Scheduler(self._chooser, self._clock)
+        self._scheduler.timers = self._timers = ChosenTimers(self._clock)
+        self._clock.was_read = False  # the scheduler has checked it
+        returned = setup(self._scheduler)
+        if not self._scheduler.tasks:
+            raise ValueError(
+                "setup spawned no task. It must be a plain function that calls "
+                "`spawn` on the scheduler that it is given."
+            )
+        self._outcome = _outcome_function(returned)
+        self._recording = Recording(self._scheduler) if recorded else None
+        self._look_ahead()
+
+    def _in_program(self) -> bool:
+        return not self._driving or self._scheduler.current is not None
+
+    @property
+    def reads_clock(self) -> bool:
+        return self._clock.was_read
+
+    def _look_ahead(self) -> None:
+        ready, sockets = self._chooser.tasks, self._scheduler.sockets
+        if not ready and sockets.waiting:
+            sockets.evict_closed() if self._timers.heap else self._scheduler.idle()
+        # Most programs have no timer, and a search makes millions of choices.
+        self._offers: Offers = {}
+        self.choices: list[Choice] = [*sorted(ready)]
+        if self._timers.heap:
+            self._offers = self._timers.offers(sorted(ready))
+            self.choices = list(self._offers)
+
+    def meaning(self, choice: Any) -> Meaning:
+        return self._offers[choice][0] if self._offers else Meaning("run", choice, True)
+
+    def take(self, choice: Choice) -> bool:
+        self._driving = True
+        try:
+            if self._recording is None:
+                return self._take(choice)
+            with self._recording.attached():
+                return self._take(choice)
+        finally:
+            self._driving = False
+
+    def _take(self, choice: Any) -> bool:
+        # A task's id alone says nothing of alarms, so they pass as on a TickClock.
+        while choice not in self.choices:
+            if not isinstance(choice, int) or not self._offers:
+                return False
+            if self.meaning(self.choices[0]).is_step:
+                return False
+            self._take(self.choices[0])
+
+        id = choice
+        if self._offers:
+            meaning, timer = self._offers[choice]
+            id = meaning.task if meaning.is_step else None
+            if meaning.is_step:
+                self._timers.hold(bool(self._chooser.tasks))
+            if timer is not None:
+                self._clock.wait_until(timer.deadline)
+                timer.ring()
+        if id in self._chooser.tasks:
+            self._chooser.next = id
+            (self._recording or self._scheduler).step()
+        self._look_ahead()
+        return True
+
+    def ending(self) -> Ending:
+        scheduler, stopped = self._scheduler, bool(self.choices)
+        failures = {task.id: error for task, error in scheduler.failures.items()}
+        ending = Ending(failures, bool(scheduler.tasks) and not stopped, stopped)
+        if ending.finished and self._outcome is not None:
+            return ending._replace(outcome=self._outcome())
+        return ending
+
+    def trace(self, why_stopped: str) -> Trace:
+        assert self._recording is not None
+        return self._recording.trace(why_stopped)
+
+    def abandon(self) -> None:
+        if not self._scheduler.tasks:
+            return
+        with warnings.catch_warnings(action="ignore"):
+            for task in list(self._scheduler.tasks.values()):
+                for _ in range(10):  # a `finally` that yields refuses a close
+                    with suppress(Exception):
+                        task.coroutine.close()
+                        break
+        self._scheduler.sockets.close()
+
+
+def _outcome_function(returned: Any) -> Callable[[], Any] | None:
+    # A one-line setup such as `lambda s: s.spawn(...)` returns tasks by accident.
+    parts = returned if isinstance(returned, (list, tuple)) else [returned]
+    if returned is None or (parts and all(isinstance(part, Task) for part in parts)):
+        return None
+    if not callable(returned):
+        raise TypeError(
+            "setup must return nothing, or a function that gives the outcome at the "
+            f"end, but it returned a {type(returned).__name__}. Did you mean "
+            "`return lambda: ...`?"
+        )
+    return returned  # type: ignore[no-any-return]

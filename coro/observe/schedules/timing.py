@@ -1,0 +1,119 @@
+"""The timers of a chosen run, each of which stands for a wait of unknown length."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from coro.clock import Action, TickClock, Timer, Timers
+from coro.observe.schedules.runs import Choice, Meaning
+from coro.task import Task
+
+# For each choice: what it means, and the timer that it rings.
+Offers = dict[Choice, tuple[Meaning, Timer | None]]
+
+
+class WatchedClock(TickClock):
+    """Notes whether the program reads the time."""
+
+    def __init__(self, in_program: Callable[[], bool]) -> None:
+        self._in_program = in_program
+        self.was_read = False
+        super().__init__()
+
+    @property
+    def now(self) -> float:
+        self.was_read = self.was_read or self._in_program()
+        return self.time
+
+    @now.setter
+    def now(self, time: float) -> None:
+        self.time = time
+
+    def after(self, seconds: float) -> float:
+        # To ask for a wait is not to learn the time.
+        was_read = self.was_read
+        deadline = super().after(seconds)
+        self.was_read = was_read
+        return deadline
+
+
+class ChosenTimers(Timers):
+    """Timers that the scheduler cannot ring.
+
+    A sleep ends when its task is chosen. Every other timer is an alarm, and to ring one
+    is a choice of its own.
+    """
+
+    def __init__(self, clock: WatchedClock) -> None:
+        super().__init__()
+        self._clock = clock
+        self._instant: set[Timer] = set()  # of no length, so no step can come first
+        self._held: set[Timer] = set()  # their time came, and the schedule said not yet
+
+    def add(self, deadline: float, action: Action, task: Task | None = None) -> Timer:
+        timer = super().add(deadline, action, task)
+        if deadline == self._clock.after(0):
+            self._instant.add(timer)
+        return timer
+
+    def ring(self, now: float) -> None:
+        pass
+
+    def hold(self, ready: bool) -> None:
+        """From now on, only a choice rings the alarms that are due."""
+        due = self._due(list(self), ready)
+        self._held.update(timer for timer in due if not is_sleep(timer))
+
+    def _due(self, timers: list[Timer], ready: bool) -> list[Timer]:
+        """Those that a TickClock would ring by now, jumping if no task is `ready`."""
+        timers = [timer for timer in timers if timer not in self._held]
+        time = self._clock.time
+        if timers and not ready:
+            time = max(time, timers[0].deadline)
+        return [timer for timer in timers if timer.deadline <= time]
+
+    def offers(self, ready: list[int]) -> Offers:
+        """All that can happen next, the plain choices first."""
+        timers = list(self)
+        sleeps = {t.task.id: t for t in timers if t.task and is_sleep(t)}
+        alarms = [timer for timer in timers if not is_sleep(timer)]
+        hurried = {_id(alarm) for alarm in alarms if alarm in self._instant}
+        due = self._due(timers, bool(ready))
+        # What the clock would ring next: an alarm, or before it the sleep of its task.
+        first = next((timer for timer in due if not is_sleep(timer)), None)
+        if first is not None:
+            first = next(timer for timer in due if timer.task is first.task)
+
+        offers: Offers = {}
+        for id in () if hurried else sorted([*ready, *sleeps]):
+            sleep = sleeps.get(id)
+            plain = first is None and (sleep is None or sleep in due)
+            meaning = Meaning("resume" if sleep else "run", id, plain)
+            offers[id if first is None else ("hold", id)] = meaning, sleep
+
+        seen: Counter[int | None] = Counter()
+        for alarm in alarms:
+            owner = _id(alarm)
+            which = seen[owner] = seen[owner] + 1
+            if owner is None:
+                offers["timer", which] = (
+                    Meaning("timer", None, alarm is first, which),
+                    alarm,
+                )
+            else:
+                name = ("timeout", owner) if which == 1 else ("timeout", owner, which)
+                offers[name] = Meaning("timeout", owner, alarm is first, which), alarm
+
+        # For most tasks it is all one whether they are asleep or ready until they run.
+        # But a deadline cuts a sleep short, and does not undo one that has ended.
+        for id, sleep in sleeps.items():
+            if id not in hurried and id in seen:
+                offers["wake", id] = Meaning("wake", id, sleep is first), sleep
+        return dict(sorted(offers.items(), key=lambda offer: not offer[1][0].plain))
+
+
+def is_sleep(timer: Timer) -> bool:
+    return timer.task is not None and timer.task.waits_for is timer
+
+
+def _id(timer: Timer) -> int | None:
+    return None if timer.task is None else timer.task.id
