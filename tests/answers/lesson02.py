@@ -256,7 +256,7 @@ class NeverRewinds(MovesOnLater):
         self.cursor, self.move = cursor, lambda: None
 
 
-@wrong("from_php", "after moving on")
+@wrong("from_php", "a second time")
 class RewindsForEachLoop(MovesOnLater):
     def __iter__(self):
         self.cursor.rewind()
@@ -272,9 +272,9 @@ class MovesFirst(MovesOnLater):
 
 @wrong("from_php", "comes again")
 class NeverMoves(MovesOnLater):
-    def __next__(self):
-        self.move = self.cursor.rewind
-        return super().__next__()
+    def __init__(self, cursor):
+        super().__init__(cursor)
+        cursor.next = lambda: None
 
 
 @wrong("from_php", "Hand out a tuple")
@@ -287,3 +287,38 @@ class LeavesOutTheKey(MovesOnLater):
 class YieldsFromNext(MovesOnLater):
     def __next__(self):
         yield super().__next__()
+
+
+@wrong("first_few", "length or indexes")
+class IndexesAllButIterators:
+    def __init__(self, items, limit):
+        self.items, self.limit, self.taken = items, limit, 0
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if self.taken == self.limit:
+            raise StopIteration
+        self.taken += 1
+        if hasattr(self.items, "__next__"):
+            return next(self.items)
+        if self.taken > len(self.items):
+            raise StopIteration
+        return self.items[self.taken - 1]
+
+
+@wrong("from_php", "a second time")
+class RewindsTwice(MovesOnLater):
+    def __init__(self, cursor):
+        super().__init__(cursor)
+        cursor.rewind()
+
+
+@wrong("from_php", "Any value can be a key")
+class EndsAtAKeyOfNone(MovesOnLater):
+    def __next__(self):
+        key, value = super().__next__()
+        if key is None:
+            raise StopIteration
+        return key, value

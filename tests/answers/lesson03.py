@@ -148,3 +148,16 @@ def refuses_a_single_page(first, last, render):
     if first >= last:
         raise ValueError
     return mapped(first, last, render)
+
+
+@wrong("changes", "first reading always counts")
+def starts_from_an_empty_text(readings, previous=""):
+    for reading in readings:
+        if reading != previous:
+            yield reading
+        previous = reading
+
+
+@wrong("changes", "first reading always counts")
+def starts_from_minus_one(readings):
+    return starts_from_an_empty_text(readings, -1)

@@ -203,3 +203,71 @@ def saves_after_the_loop(save, size):
     batch = []
     yield from collect(batch, save, size)
     save(batch)
+
+
+@wrong("high_score", "Nobody scored -999")
+def starts_from_a_low_score():
+    best = max(-999, (yield))
+    while True:
+        best = max(best, (yield best))
+
+
+@wrong("fill_in", "may come again")
+def uses_each_answer_once(form, answers):
+    try:
+        question = next(form)
+        while True:
+            if question in answers:
+                question = form.send(answers.pop(question))
+            else:
+                question = form.throw(KeyError(question))
+    except StopIteration as stop:
+        return stop.value
+
+
+def clearing_writer(save, size, copy=list, wanted=lambda record: True):
+    batch = []
+    try:
+        while True:
+            if wanted(record := (yield)):
+                batch.append(record)
+            if len(batch) == size:
+                save(copy(batch))
+                batch.clear()
+    finally:
+        if batch:
+            save(copy(batch))
+
+
+right("lost_records")(clearing_writer)
+
+
+@wrong("lost_records", "changed after it was saved")
+def clears_the_saved_list(save, size):
+    return clearing_writer(save, size, copy=lambda batch: batch)
+
+
+@wrong("lost_records", "should be given a list")
+def saves_tuples(save, size):
+    return clearing_writer(save, size, copy=tuple)
+
+
+@wrong("lost_records", "as soon as it is full")
+def always_in_twos(save, size):
+    return clearing_writer(save, 2)
+
+
+@wrong("lost_records", "records too")
+def skips_false_records(save, size):
+    return clearing_writer(save, size, wanted=bool)
+
+
+@wrong("lost_records", "only a `BaseException`")
+def names_two_endings(save, size):
+    batch = []
+    try:
+        yield from collect(batch, save, size)
+    except (Exception, GeneratorExit):
+        if batch:
+            save(batch)
+        raise

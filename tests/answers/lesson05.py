@@ -1,4 +1,5 @@
 from answers import right, wrong
+from coro.course import lookup
 from coro.course.lessons.lesson05.built import Task
 
 
@@ -220,3 +221,42 @@ def passes_the_answer_to_step(task, answers):
     while not task.done:
         question = task.step(answers.get(question))
     return task.result
+
+
+@wrong("interview", "Go through `task.step()`")
+def does_the_tasks_work_for_it(task, answers):
+    try:
+        question = next(task.coroutine)
+        while True:
+            question = task.coroutine.send(answers.get(question))
+    except StopIteration as stop:
+        task.done, task.result = True, stop.value
+    return task.result
+
+
+@wrong("finish", "Leave the resuming")
+def ends_the_task_by_hand(task):
+    if not task.done:
+        try:
+            while True:
+                next(task.coroutine)
+        except StopIteration as stop:
+            task.done, task.result = True, stop.value
+    return task.result
+
+
+@right("finish")
+def through_the_class(task):
+    while not task.done:
+        Task.step(task)
+    return task.result
+
+
+@wrong("throwing_task", "no different from the others")
+class AlwaysPrimesFirst(lookup("throwing_task").solution()):
+    started = False
+
+    def step(self):
+        if not self.started:
+            self.started, self.throw_error = True, None
+        return super().step()

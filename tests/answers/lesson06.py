@@ -200,3 +200,16 @@ def one_too_many(generators, limit):
 @wrong("run_limited", "has yet to join")
 def forgets_the_rest(generators, limit):
     limited(generators[:limit], limit, deque.append)
+
+
+@wrong("round_robin", "whatever the value")
+def takes_false_for_the_end(generators):
+    while generators:
+        generators = [g for g in generators if next(g, False) is not False]
+
+
+@wrong("run_until", "`None` as its result")
+def waits_for_a_result(scheduler, task):
+    while task.result is None and scheduler.step():
+        pass
+    return task.result

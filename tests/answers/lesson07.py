@@ -180,3 +180,11 @@ class AgesByPushes(Least):
 
     def key(self, task):
         return task.pushed - task.priority
+
+
+@wrong("express_lane", "however little")
+class ExpressFromOne(Line):
+    def pop(self):
+        task = min(self.tasks, key=lambda task: task.priority < 1)
+        self.tasks.remove(task)
+        return task

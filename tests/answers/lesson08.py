@@ -198,3 +198,18 @@ def does_not_yield_the_fork(coroutines):
     for child in [Fork(coroutine) for coroutine in coroutines]:
         results.append((yield Wait(child)))
     return results
+
+
+@wrong("hand_over", "Only a task in the ready queue")
+class UnblocksAndRefuses(SysCall):
+    def __init__(self, id):
+        self.id = id
+
+    def handle(self, task, scheduler):
+        chosen = scheduler.tasks.get(self.id)
+        scheduler.blocked.pop(chosen, None)
+        if chosen not in scheduler.ready:
+            return False
+        scheduler.ready.remove(chosen)
+        scheduler.ready.appendleft(chosen)
+        return True

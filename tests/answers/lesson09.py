@@ -284,3 +284,24 @@ def knows_only_return(generator, limit):
             resume_with = generator.send
         except BaseException as raised:
             resume_with, argument = generator.throw, raised
+
+
+@wrong("first_mirror", "Catch only")
+def catches_every_os_error(fetch, mirrors):
+    for mirror in mirrors:
+        try:
+            return (yield fetch(mirror))
+        except OSError:
+            pass
+
+
+@wrong("folder_size", "with nothing after it")
+def yields_each_size(folder):
+    total = 0
+    for item in folder:
+        if isinstance(item, list):
+            total += yield yields_each_size(item)
+        else:
+            total += item
+            yield item
+    return total

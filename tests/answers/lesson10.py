@@ -1,4 +1,5 @@
 from answers import right, wrong
+from coro.course.lessons.lesson09.built import trampoline
 
 
 @right("walk_folder")
@@ -191,3 +192,28 @@ def takes_any_error_for_the_end(inner):
                 return getattr(stop, "value", None)
     except StopIteration as stop:
         return stop.value
+
+
+@wrong("second_try", "earns another try")
+def retries_every_os_error(attempt, tries):
+    for _ in range(tries - 1):
+        try:
+            return (yield from attempt())
+        except OSError:
+            pass
+    return (yield from attempt())
+
+
+@wrong("second_try", "not an earlier one")
+def raises_an_error_of_its_own(attempt, tries):
+    for _ in range(tries):
+        try:
+            return (yield from attempt())
+        except ConnectionError:
+            pass
+    raise ConnectionError
+
+
+@wrong("delegate", "is only a value")
+def a_whole_trampoline(inner):
+    return trampoline(inner)

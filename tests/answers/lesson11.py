@@ -200,3 +200,26 @@ class ReusesTickets(Rebuilding):
 
     def cancel(self, ticket):
         self.heap = sorted(entry for entry in self.heap if entry[2] != ticket)
+
+
+@wrong("timers", "the same ticket")
+class OneTimerForEachTask:
+    def __init__(self):
+        self.deadlines = {}
+
+    def add(self, deadline, task):
+        self.deadlines[task] = deadline
+        return task
+
+    def cancel(self, ticket):
+        self.deadlines.pop(ticket, None)
+
+    def next_deadline(self):
+        return min(self.deadlines.values(), default=None)
+
+    def pop_due(self, now):
+        tasks = sorted(self.deadlines, key=self.deadlines.get)
+        due = [task for task in tasks if self.deadlines[task] <= now]
+        for task in due:
+            del self.deadlines[task]
+        return due

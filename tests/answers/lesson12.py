@@ -228,3 +228,14 @@ def polls_and_tidies_up(*coroutines):
             with suppress(Exception):
                 yield coro.wait(task)
     return (yield coro.wait(ended[0]))
+
+
+@wrong("keep_trying", "during the pause")
+def sleeps_through_a_kill(attempt, tries):
+    for _ in range(tries):
+        try:
+            return (yield from coro.timeout(2, attempt()))
+        except (ConnectionError, TimeoutError):
+            with suppress(coro.Cancelled):
+                yield coro.sleep(1)
+    raise ConnectionError("gave up")

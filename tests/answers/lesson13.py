@@ -1,5 +1,6 @@
 from itertools import combinations, permutations
 
+import coro
 from answers import right, wrong
 
 
@@ -140,7 +141,7 @@ def tries_twice(account, compute):
 
 @right("interleavings")
 def by_choosing_places(steps):
-    schedules = [()]
+    schedules = [[]]
     for task, number in steps.items():
         longer = []
         for schedule in schedules:
@@ -149,7 +150,7 @@ def by_choosing_places(steps):
                 rest = iter(schedule)
                 longer.append([task if i in chosen else next(rest) for i in places])
         schedules = longer
-    return schedules
+    yield from schedules
 
 
 @wrong("interleavings", "came 2 times")
@@ -193,3 +194,54 @@ def reuses_one_list(steps):
                 schedule.pop()
 
     yield from extend()
+
+
+@wrong("book_seat", "one payment")
+def charges_twice(seats, name, pay):
+    def pay_twice():
+        yield from pay()
+        yield from pay()
+
+    return (yield from holds_the_seat(seats, name, pay_twice))
+
+
+@wrong("update_balance", "cannot be patched up")
+def applies_the_ratio(account, compute):
+    old = account.balance
+    new = yield from compute(old)
+    account.balance = account.balance * new / old
+
+
+@wrong("update_balance", "knows nothing of a lock")
+def keeps_a_lock_on_the_account(account, compute):
+    lock = vars(account).setdefault("lock", coro.Lock())
+    yield from lock.acquire()
+    account.balance = yield from compute(account.balance)
+    lock.release()
+
+
+@wrong("interleavings", "needs a `yield`")
+def returns_them_all_at_once(steps):
+    return list(by_choosing_places(steps))
+
+
+@wrong("interleavings", "should be a list")
+def yields_tuples(steps):
+    yield from map(tuple, by_choosing_places(steps))
+
+
+@wrong("interleavings", "without `permutations`")
+def permutes_in_a_helper(steps):
+    def orders(ids):
+        return set(permutations(ids))
+
+    yield from map(list, orders([id for id, n in steps.items() for _ in range(n)]))
+
+
+@wrong("update_balance", "wait for another task")
+def waits_at_a_busy_sign(account, compute):
+    while getattr(account, "busy", False):
+        yield
+    account.busy = True
+    account.balance = yield from compute(account.balance)
+    account.busy = False

@@ -227,3 +227,26 @@ def through_a_large_buffer(sources, target):
 
     yield from coro.gather(fill(), forward(buffer, target))
     target.close()
+
+
+@wrong("stuck_transfer", "Keep `pay`")
+def moves_the_money_itself(source, target, amount):
+    source.balance -= amount
+    target.balance += amount
+    yield
+
+
+@wrong("semaphore", "That is polling")
+class PollsEverySecond:
+    def __init__(self, places):
+        self.free, self.line = places, deque()
+
+    def acquire(self):
+        self.line.append(me := object())
+        while not self.free or self.line[0] is not me:
+            yield coro.sleep(1)
+        self.line.popleft()
+        self.free -= 1
+
+    def release(self):
+        self.free += 1

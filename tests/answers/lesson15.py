@@ -146,3 +146,13 @@ def relays_with_short_sends(left, right):
     yield from coro.gather(
         copy_and_finish(left, right, send_once), copy_and_finish(right, left, send_once)
     )
+
+
+@wrong("reverse_lines", "like any other")
+def strips_each_line(connection):
+    unfinished = b""
+    with connection, suppress(ConnectionError):
+        while data := (yield from net.recv(connection, 1024)):
+            *lines, unfinished = (unfinished + data).split(b"\n")
+            for line in lines:
+                yield from net.sendall(connection, line.strip()[::-1] + b"\n")

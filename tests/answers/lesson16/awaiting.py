@@ -55,7 +55,7 @@ async def in_a_task_group(download, names):
     return [task.result() for task in tasks]
 
 
-@wrong("slow_downloads", "order of finishing")
+@wrong("slow_downloads", "order of `names`")
 async def as_they_finish(download, names):
     return [await each for each in asyncio.as_completed([*map(download, names)])]
 
@@ -133,3 +133,37 @@ async def gathers_on_coro(download, names):
 @wrong("slow_downloads", "one by one")
 async def gathers_a_list(download, names):
     return await asyncio.gather([download(name) for name in names])
+
+
+@wrong("ask", "Yield the question")
+class YieldsItsText:
+    def __init__(self, question):
+        self.question = question
+
+    def __await__(self):
+        return (yield str(self.question))
+
+
+@wrong("slow_downloads", "order of `names`")
+async def sorts_the_results(download, names):
+    return sorted(await asyncio.gather(*map(download, names)))
+
+
+@wrong("slow_downloads", "before you await the first")
+async def five_at_a_time(download, names):
+    places = asyncio.Semaphore(5)
+
+    async def limited(name):
+        async with places:
+            return await download(name)
+
+    return await asyncio.gather(*map(limited, names))
+
+
+@right("slow_downloads")
+async def starts_them_one_turn_apart(download, names):
+    tasks = []
+    for name in names:
+        tasks.append(asyncio.create_task(download(name)))
+        await asyncio.sleep(0)
+    return [await task for task in tasks]

@@ -3,6 +3,7 @@ from contextlib import suppress
 
 import coro
 from answers import right, wrong
+from coro.course import lookup
 from coro.course.website import NotFound
 
 PASSING = (TimeoutError, ConnectionError)
@@ -228,3 +229,40 @@ async def failed_pages_stay(*arguments):
 @wrong("crawl", "given up too soon")
 async def never_retries(fetch, start, limit, seconds, attempts):
     return await collects_as_it_goes(fetch, start, limit, seconds, 1)
+
+
+@wrong("crawl_in_turn", "one at a time")
+async def all_at_once(fetch, start):
+    return await lookup("crawl_together").solution()(fetch, start, 100)
+
+
+@wrong("crawl_together", "outlive their parent")
+async def stops_its_helper_only_on_success(fetch, start, limit):
+    async def helper():
+        while True:
+            await coro.sleep(1)
+
+    task = await coro.fork(helper())
+    pages = await lookup("crawl_together").solution()(fetch, start, limit)
+    await coro.kill(task)
+    return pages
+
+
+@wrong("fetch_patiently", "Only a timeout or a dropped connection")
+async def retries_every_os_error(fetch, url, seconds, attempts):
+    for attempt in range(attempts - 1):
+        with suppress(OSError):
+            return await coro.timeout(seconds, fetch(url))
+        await coro.sleep(2**attempt)
+    return await coro.timeout(seconds, fetch(url))
+
+
+@wrong("crawl", "hides a bug")
+async def notes_every_os_error(fetch, start, limit, seconds, attempts):
+    async def dropping(url):
+        try:
+            return await fetch(url)
+        except OSError as error:
+            raise ConnectionError(url) from error
+
+    return await lookup("crawl").solution()(dropping, start, limit, seconds, attempts)

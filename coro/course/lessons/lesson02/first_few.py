@@ -32,7 +32,7 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if "is not an iterator" in str(miss.error):
         return "`items` may be only an iterable. Get its iterator with `iter(items)`."
-    if miss.kind == "raised" and isinstance(miss.error, IndexError | TypeError):
+    if miss.kind == "raised" and isinstance(miss.error, LookupError | TypeError):
         if "non-iterator" in str(miss.error):
             return RETURN_SELF
         return "Not every iterable has a length or indexes. Use `iter` and `next`."
@@ -77,6 +77,7 @@ FIRST_FEW = Exercise(
         '`FirstFew("ab", 0)`': ("ab", 0),
         '`FirstFew("abcde", 3)`': ("abcde", 3),
         "`FirstFew([0, None], 4)`": ([0, None], 4),
+        '`FirstFew({"tea": 3, "cake": 4}, 1)`': ({"tea": 3, "cake": 4}, 1),
         "the first 2 of an endless iterator of 10, 20, 30, …": (None, 2),
     },
     probe=probe,

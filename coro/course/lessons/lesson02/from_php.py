@@ -15,7 +15,7 @@ class Cursor:
         self._rewound = False
 
     def rewind(self) -> None:
-        self._log.require(self._index == 0, "`rewind` was called after moving on.")
+        self._log.require(not self._rewound, "`rewind` was called a second time.")
         self._rewound = True
 
     def valid(self) -> bool:
@@ -62,6 +62,8 @@ def diagnose(miss: Miss) -> str | None:
     if miss.index > 1 and miss.actual == miss.actual_all[miss.index - 1]:
         return "The same pair comes again. `current` does not move on; `next` does."
     if miss.expected is not StopIteration:
+        if miss.actual is StopIteration and miss.expected[0] is None:
+            return "Any value can be a key. Only `valid()` says that the end has come."
         if miss.actual is StopIteration:
             return "A pair is skipped. Read the cursor before you move it."
         return "Hand out a tuple of what `key()` and `current()` give, in that order."
@@ -93,6 +95,11 @@ FROM_PHP = Exercise(
             ("tea", 2),
             ("soup", None),
             ("rice", 0),
+        ],
+        "a cursor with the keys `None`, `[1]` and `[1]` again": [
+            (None, "a"),
+            ([1], "b"),
+            ([1], "c"),
         ],
     },
     probe=probe,

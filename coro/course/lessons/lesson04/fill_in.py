@@ -73,6 +73,8 @@ def diagnose(miss: Miss) -> str | None:
             return "Say which answer is missing: throw `KeyError(question)`."
         return "A missing answer is the form's business. Tell it with `form.throw`."
     if "received" in expected and "raised in the form" in actual:
+        if len(set(miss.case[0])) < len(miss.case[0]):
+            return "A question may come again, so leave its answer in `answers`."
         if any(not value for value in miss.case[2].values()):
             return "An answer may be `0` or `None`. Test with `question in answers`."
         return "`throw` returns the next question, just as `send` does. Keep it."
@@ -123,6 +125,7 @@ FILL_IN = Exercise(
             [],
             {"tip?": 0, "note?": None},
         ),
+        "the same question twice": (["dish?", "dish?"], [], {"dish?": "soup"}),
         "a form that fails with `ValueError` when it is answered": ValueError,
         "a form that fails with a `KeyError` of its own when it is answered": KeyError,
     },

@@ -29,8 +29,11 @@ def diagnose(miss: Miss) -> str | None:
             "Each `send` runs only to the next `yield`. Let one and the same `yield` "
             "hand out the best score and take in the next."
         )
-    if miss.actual == 0 and miss.expected < 0:
-        return "Nobody scored 0. Start from the first score, which may be negative."
+    if miss.index == 1 and miss.expected < 0 and isinstance(miss.actual, int | float):
+        return (
+            f"Nobody scored {miss.actual}. Start from the first score, which may be "
+            "any number."
+        )
     if miss.actual == miss.case[miss.index - 1]:
         if miss.expected == 0:
             return "A best score of 0 is taken for no score. Test with `is None`."
@@ -51,7 +54,13 @@ HIGH_SCORE = Exercise(
     """,
     cases={
         f"sending {', '.join(map(str, scores))}": scores
-        for scores in [[3], [3, 8, 5], [-4, -9, -1], [0, -2, 6, 6, 1, 7]]
+        for scores in [
+            [3],
+            [3, 8, 5],
+            [-4, -9, -1],
+            [0, -2, 6, 6, 1, 7],
+            [-(10**20), 2],
+        ]
     },
     probe=probe,
     diagnose=diagnose,

@@ -2,27 +2,58 @@
 
 import inspect
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
-def probe(answer: Any, case: tuple[str, bool], log: Log) -> None:
-    records, closes = case
-    saved: list[list[str]] = []
-    writer = answer(lambda batch: saved.append(list(batch)), 2)
+class Halt(BaseException):
+    """Like `KeyboardInterrupt`, it is not an `Exception`."""
+
+
+class Case(NamedTuple):
+    size: int
+    records: list[object]
+    thrown: type[BaseException] | None = None  # with none, it is closed
+
+    def __str__(self) -> str:
+        ending = f"throw({self.thrown.__name__}())" if self.thrown else "close()"
+        records = f"the records `{self.records}`"
+        return f"a size of {self.size}, {records}, and then `{ending}`"
+
+
+def probe(answer: Any, case: Case, log: Log) -> None:
+    kept: list[object] = []
+    saved: list[list[object]] = []
+
+    def save(batch: Any) -> None:
+        log.require(
+            isinstance(batch, list),
+            f"`save` should be given a list, but it got a `{type(batch).__name__}`.",
+        )
+        kept.append(batch)
+        saved.append(list(batch))
+
+    writer = answer(save, case.size)
     log.require(inspect.isgenerator(writer), NEEDS_YIELD)
     try:
         next(writer)
-        for record in records:
+        for record in case.records:
             writer.send(record)
         log.value("what has been saved after the last `send`", saved)
-        if closes:
-            log.call("`close()`", writer.close, catch=RuntimeError)
+        if case.thrown:
+            what = f"`throw({case.thrown.__name__}())`"
+            log.step(what, writer.throw, case.thrown(), catch=case.thrown)
         else:
-            log.step("`throw(OSError())`", writer.throw, OSError(), catch=OSError)
+            log.call("`close()`", writer.close, catch=RuntimeError)
         log.value("what has been saved in the end", saved)
+        for batch, as_saved in zip(kept, saved, strict=True):
+            log.require(
+                batch == as_saved,
+                f"The list `{as_saved}` was changed after it was saved, so a `save` "
+                "that keeps it loses those records. Start a new list for each batch.",
+            )
     finally:
         # One that refuses to close would complain on stderr when it is dropped.
         with suppress(Exception):
@@ -38,11 +69,15 @@ def diagnose(miss: Miss) -> str | None:
         return "The thrown exception is swallowed. Save, and then let it go on."
     if [] in miss.actual:
         return "An empty list is saved. Save the rest only if there is any."
+    if not all(miss.case.records):
+        return "`0` and `None` are records too. Keep whatever is sent."
     if "in the end" not in miss.what:
         return "Save each batch as soon as it is full, and no sooner."
     if len(miss.actual) > len(miss.expected):
         return "The rest is saved twice. One clause is enough for every way out."
-    if miss.case[1]:
+    if miss.case.thrown is Halt:
+        return "`Halt` is only a `BaseException`. Which clause covers every way out?"
+    if miss.case.thrown is None:
         return "`close` raises `GeneratorExit`, which `except Exception` lets by."
     return "Now `close` saves the rest, but `throw` does not. Which clause covers both?"
 
@@ -79,12 +114,17 @@ LOST_RECORDS = Exercise(
             raise
     """,
     cases={
-        f"a size of 2, the records `{list(records)}`, and then `{ending}`": (
-            records,
-            ending == "close",
-        )
-        for records in ["a", "ab", "abcde"]
-        for ending in ["close", "throw"]
+        str(case): case
+        for case in [
+            *[
+                Case(2, list(records), thrown)
+                for records in ["a", "ab", "abcde"]
+                for thrown in [None, OSError]
+            ],
+            Case(3, list("abcd")),
+            Case(2, [0, None, ""]),
+            Case(2, ["a"], Halt),
+        ]
     },
     probe=probe,
     diagnose=diagnose,

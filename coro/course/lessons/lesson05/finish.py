@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson05.built import Task
+from coro.course.lessons.lesson05.through_step import require_step
 from coro.requests import Steps
 
 RETURNED, DONE = "the value that you return", "`task.done`"
@@ -15,13 +16,14 @@ class Run(NamedTuple):
     stepped: int = 0  # before the answer gets it
 
 
-def scripted(case: Run) -> Steps:
+def scripted(case: Run, log: Log) -> Steps:
     yield from case.yields
+    require_step(log)
     return case.result
 
 
 def probe(answer: Any, case: Run, log: Log) -> None:
-    task = Task(1, scripted(case))
+    task = Task(1, scripted(case, log))
     for _ in range(case.stepped):
         task.step()
     returned = answer(task)
@@ -36,6 +38,8 @@ def diagnose(miss: Miss) -> str | None:
         return "Does your loop call `task.step()`, with brackets, and test `task.done`?"
     if "'bool' object is not callable" in str(miss.error):
         return "`task.done` is a plain attribute, so it takes no brackets."
+    if miss.kind == "rule":
+        return "Leave the resuming to `task.step()`, which keeps the task's record."
     if miss.what == DONE:
         return (
             "Keep calling `task.step()` until `task.done` is true. What a step returns "

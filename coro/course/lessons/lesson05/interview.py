@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson05.built import Task
+from coro.course.lessons.lesson05.through_step import require_step
 from coro.requests import Steps
 
 RETURNED, DONE = "the value that you return", "`task.done`"
@@ -18,6 +19,7 @@ def asking(questions: tuple[str | None, ...], log: Log) -> Steps:
     for question in questions:
         where = "a bare `yield`" if question is None else f"`yield {question!r}`"
         log.value(f"the value of {where}", (yield question))
+    require_step(log)
     return "thank you"
 
 
@@ -34,7 +36,11 @@ def diagnose(miss: Miss) -> str | None:
         return "The first step can take no value. Let the task ask before you answer."
     if isinstance(miss.error, TypeError) and "step() takes" in str(miss.error):
         return "`step` takes no argument. Leave the answer in `task.send_value` first."
-    if isinstance(miss.error, StopIteration) or miss.what == DONE:
+    if (
+        isinstance(miss.error, StopIteration)
+        or miss.what == DONE
+        or miss.kind == "rule"
+    ):
         return "Go through `task.step()`, which catches the ending and keeps it."
     if miss.kind != "differs":
         return None

@@ -8,10 +8,11 @@ from coro.requests import Steps
 
 
 class Plan(NamedTuple):
-    """What is left in the task before each step but the first."""
+    """What is left in the task before each later step, and before the `first`."""
 
     moves: tuple[str, ...]
     on_error: str = "yield"
+    first: str = ""
 
 
 def patient(on_error: str) -> Steps:
@@ -29,7 +30,7 @@ def patient(on_error: str) -> Steps:
 
 def probe(answer: Any, case: Plan, log: Log) -> None:
     task = answer(1, patient(case.on_error))
-    for number, move in enumerate(("", *case.moves), start=1):
+    for number, move in enumerate((case.first, *case.moves), start=1):
         if "send" in move:
             task.send_value = 50
         if "throw" in move:
@@ -60,6 +61,8 @@ def diagnose(miss: Miss) -> str | None:
         return "A value that stays would arrive at the wrong `yield`. Always clear it."
     if miss.actual is TimeoutError:
         return "`raise` raises it in `step`. `throw` raises it inside the coroutine."
+    if miss.case.first:
+        return "The first step is no different from the others: it can throw too."
     if miss.expected is TimeoutError:
         return "An exception that the coroutine does not catch must come out of `step`."
     if miss.kind != "differs":
@@ -98,6 +101,7 @@ THROWING_TASK = Exercise(
         "a `TimeoutError` that makes the coroutine return": Plan(("throw",), "return"),
         "a `TimeoutError` that is not caught": Plan(("throw",), "raise"),
         "both 50 and a `TimeoutError`, left before step 2": Plan(("send throw", "")),
+        "a `TimeoutError`, left before the first step": Plan((), first="throw"),
         "exceptions and values in turn": Plan(("throw", "send", "throw", "throw", "")),
     },
     probe=probe,

@@ -26,7 +26,7 @@ def round_robin(generators):
 def task(name: str, yields: int, note: Callable[[str], object]) -> Iterator[int | None]:
     for turn in range(yields):
         note(f"`{name}` yielded")
-        yield turn or None
+        yield (None, False, turn)[turn % 3]
     note(f"`{name}` ended")
 
 

@@ -15,9 +15,15 @@ class Until(NamedTuple):
     steps: dict[str, int]
     target: str
     done_already: bool = False
+    returns_none: bool = False
+
+
+def no_result(steps: Steps) -> Steps:
+    yield from steps
 
 
 def run_case(answer: Any, case: Until, scheduler: Scheduler, tasks: list[Steps]) -> Any:
+    tasks = [no_result(task) if case.returns_none else task for task in tasks]
     spawned = dict(zip(case.steps, map(scheduler.spawn, tasks), strict=True))
     while case.done_already and not spawned[case.target].done:
         scheduler.step()
@@ -41,6 +47,8 @@ def trace(answer: Any, case: Until) -> Trace:
 
 def diagnose(miss: Miss) -> str | None:
     wanted, seen = who(miss.expected), who(miss.actual)
+    if miss.case.returns_none and (seen or miss.kind == "endless"):
+        return "A task can end with `None` as its result. Only `done` says it ended."
     if miss.kind == "endless":
         return "Does your loop call `scheduler.step()`, and look at `task.done` anew?"
     if miss.kind == "raised":
@@ -75,6 +83,9 @@ RUN_UNTIL = Exercise(
         ),
         "until `a`, which step 1 has finished already, beside `b`": Until(
             {"a": 1, "b": 2}, "a", done_already=True
+        ),
+        "until `a`, of 2 steps, which returns `None`, beside `b`, of 4": Until(
+            {"a": 2, "b": 4}, "a", returns_none=True
         ),
     },
     probe=probe,

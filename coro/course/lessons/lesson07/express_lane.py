@@ -37,6 +37,7 @@ EXPRESS_LANE = Exercise(
         [Work("a", 2), Work("b", 2), Work("c", 1, 1)],
         [Work("a", 2), Work("b", 2, 9), Work("c", 2, 1)],
         [Work("a", 3), Work("b", 2, -1), Work("c", 3, 4, 1), Work("d", 2, 2, 2)],
+        [Work("a", 2), Work("b", 2, 0.5), Work("c", 2, 3)],
     ),
     probe=probe,
     describe=describe,
@@ -58,6 +59,9 @@ EXPRESS_LANE = Exercise(
             ),
             "Only a priority above 0 is express. A negative one is not.": (
                 lambda t: (t.priority == 0, t.pushed)
+            ),
+            "A priority that is above 0, by however little, is express.": (
+                lambda t: (t.priority < 1, t.pushed)
             ),
         }
     ),

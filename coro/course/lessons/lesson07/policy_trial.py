@@ -16,7 +16,7 @@ from coro.requests import Steps
 class Work(NamedTuple):
     name: str
     steps: int
-    priority: int = 0
+    priority: float = 0
     after: int = 0  # it is spawned after this many steps, while others are still ready
 
     def __str__(self) -> str:
@@ -82,14 +82,14 @@ class Seen:
 
     name: str
     id: int
-    priority: int
+    priority: float
     pushed: int  # larger for a later push
     had: int = 0  # steps
     waited: int = 0  # since its latest push
     waited_in_all: int = 0
 
 
-Rule = Callable[[Seen], tuple[int, ...]]  # the task with the least value runs
+Rule = Callable[[Seen], tuple[float, ...]]  # the task with the least value runs
 
 
 def schedule(case: Case, rule: Rule) -> list[str]:

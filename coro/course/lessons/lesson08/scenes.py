@@ -48,4 +48,8 @@ def perform(call: Any, scene: Scene, log: Log) -> tuple[Any, list[int]]:
         scheduler.tasks == tasks,
         "The call changed `scheduler.tasks`, but no task has started or ended.",
     )
+    log.require(
+        sorted(task.id for task in scheduler.blocked) == sorted(scene.blocked),
+        "The call changed `scheduler.blocked`, but no wait has begun or ended.",
+    )
     return caller.send_value, [task.id for task in scheduler.ready][:-1]

@@ -37,7 +37,7 @@ def diagnose(miss: Miss) -> str | None:
         return "`fetch(mirror)` only builds a generator. To call it, yield it."
     if miss.actual is ConnectionError:
         return "The callee's exception arrives at your `yield`. Put that in a `try`."
-    if miss.expected is ValueError:
+    if miss.expected in (ValueError, PermissionError):
         return "Catch only `ConnectionError`. Any other error belongs to your caller."
     if miss.expected == "":
         return "An empty text is a result too. Only an exception means failure."
@@ -70,6 +70,10 @@ FIRST_MIRROR = Exercise(
         },
         "Paris has `''`, Tokyo `'hi'`": {"paris": "", "tokyo": "hi"},
         "Paris raises `ValueError`; Tokyo works": {"paris": ValueError, "tokyo": "hi"},
+        "Paris raises `PermissionError`; Tokyo works": {
+            "paris": PermissionError,
+            "tokyo": "hi",
+        },
     },
     probe=probe,
     diagnose=diagnose,

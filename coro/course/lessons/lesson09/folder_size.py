@@ -16,6 +16,7 @@ def probe(answer: Any, case: Any, log: Log) -> None:
     turns: list[object] = []
     log.value("the result", run(answer(folder), log, turns))
     log.value("the number of turns given up", len(turns))
+    log.value("the list of values yielded to the scheduler", turns)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -30,6 +31,8 @@ def diagnose(miss: Miss) -> str | None:
         return BOXED
     if miss.kind != "differs":
         return None
+    if miss.index == 2:
+        return "Give up the turn with a bare `yield`, with nothing after it."
     if miss.index:
         return "Use a bare `yield` once for each file. A call is not a turn."
     if miss.actual is None:

@@ -43,7 +43,12 @@ def worker(yields: int, log: Log) -> Generator[int, Any, str]:
     return f"{yields} done"
 
 
-def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
+def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:
+    if case is None:
+        item = (number for number in [1])
+        first = next(answer(each for each in [item]), None)
+        log.value("whether the first `next` gives that very generator", first is item)
+        return
     yields, moves = case
     inner = worker(yields, log)
     outer = answer(inner)
@@ -64,6 +69,8 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if miss.case is None:
+        return "To `yield from`, a yielded generator is only a value. Pass it out."
     moves = miss.case[1]
     if miss.error and isinstance(miss.error.__cause__, StopIteration):
         return (
@@ -105,6 +112,7 @@ DELEGATE = Exercise(
         "closing it half way": (2, [GeneratorExit]),
         "two throws in a row": (4, [KeyError, KeyError, None, 7]),
         "throwing `Halt`, a `BaseException`, which `inner` catches": (2, [Halt, "x"]),
+        "an `inner` that yields a generator": None,
     },
     probe=probe,
     diagnose=diagnose,

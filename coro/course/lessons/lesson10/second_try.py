@@ -10,6 +10,7 @@ from coro.requests import Steps
 def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
     tries, endings = case
     started: list[object] = []
+    raised: list[Exception] = []
 
     def attempt() -> Steps:
         started.append(ending := endings[min(len(started), len(endings) - 1)])
@@ -18,7 +19,8 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
             "The attempt made a system call and got no answer. Use `yield from`.",
         )
         if isinstance(ending, type):
-            raise ending()
+            raised.append(ending())
+            raise raised[-1]
         return ending
 
     def run(generator: Steps) -> Any:
@@ -32,8 +34,15 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
                 yielded = generator.send("ok")
         except StopIteration as stop:
             return stop.value
+        except errors as error:
+            log.require(
+                error in raised[-1:],
+                "The error that comes out should be that of the last try, and not an "
+                "earlier one or a new one.",
+            )
+            raise
 
-    errors = (ConnectionError, ValueError)
+    errors = (OSError, ValueError)
     log.call("`keep_trying`", run, answer(attempt, tries), catch=errors)
     log.value("the number of tries", len(started))
 
@@ -41,7 +50,7 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
-    if ValueError in miss.case[1]:
+    if {ValueError, PermissionError} & set(miss.case[1]):
         return "Only a `ConnectionError` earns another try."
     if miss.actual is None and miss.expected is ConnectionError:
         return "When the last try fails, its error must reach the caller."
@@ -83,6 +92,10 @@ SECOND_TRY = Exercise(
         "`tries=4`, and the third works": (4, [DOWN, DOWN, "photo"]),
         "`tries=3`, and all fail": (3, [DOWN]),
         "`tries=3`, and the first raises `ValueError`": (3, [ValueError, "file"]),
+        "`tries=2`, and the first raises `PermissionError`": (
+            2,
+            [PermissionError, "file"],
+        ),
     },
     probe=probe,
     diagnose=diagnose,

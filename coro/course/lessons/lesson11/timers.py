@@ -127,6 +127,10 @@ CASES: dict[str, Script] = {
         *[*adds(a=4), ("cancel", 0)],
         *[*adds(a=4, b=4), ("pop", 4)],
     ],
+    "`a` at 1 and `a` at 2 as well, then the second cancelled": [
+        *[*adds(a=1), *adds(a=2)],
+        *[("cancel", 1), ("pop", 9)],
+    ],
     "`a` at 1 and `b` at 5; once `a` has rung, `c` at 3, then `c` cancelled": [
         *[*adds(a=1, b=5), ("pop", 1)],
         *[*adds(c=3), ("cancel", 2), ("pop", 9)],

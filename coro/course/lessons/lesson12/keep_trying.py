@@ -40,6 +40,8 @@ def diagnose(miss: Miss) -> str | None:
         if "raised `ConnectionError`" in str(miss.actual):
             return "An attempt that raises `ConnectionError` must be tried again."
         return None
+    if "`attempt 2`" in events and miss.case[0][0] == BROKEN:
+        return "A kill can arrive during the pause too. Let it travel on from there."
     if "`attempt 2`" in events:
         return (
             "The kill was caught, and taken for a failed attempt. `timeout` turns its "
@@ -63,6 +65,7 @@ KEEP_TRYING = Exercise(
         "an attempt that is too slow, then one that works": ([SLOW, Work(1)], None),
         "three attempts, none of which works": ([SLOW, BROKEN, SLOW], None),
         "two slow attempts, and a kill after 1 s": ([SLOW, SLOW], 1),
+        "an attempt that fails after 1 s, and a kill at 1.5 s": ([BROKEN, SLOW], 1.5),
     },
     probe=probe,
     diagnose=diagnose,

@@ -61,6 +61,8 @@ def setup(answer: Any, show: Show, scheduler: Scheduler) -> Callable[[], Hashabl
     def verdict() -> str:
         for name in show.customers:
             seated = [seat for seat, holder in enumerate(seats) if holder == name]
+            if paid.count(name) > 1:
+                return f"{name} paid twice"
             if name in paid and not seated:
                 return f"{name} paid and has no seat"
             if seated and name not in paid:
@@ -94,6 +96,8 @@ def diagnose(miss: Miss) -> str | None:
             "Nothing kept the seat while the payment went through. Choose it and claim "
             "it in one step, before any money is taken."
         )
+    if "paid twice" in verdict:
+        return "A seat takes one payment. Call `pay` once."
     if "did not pay" in verdict and miss.case.declined:
         return "The seat stayed claimed after `pay` raised. Give it back."
     if "did not pay" in verdict:

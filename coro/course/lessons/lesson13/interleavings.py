@@ -1,11 +1,12 @@
 """Listing every schedule without listing any twice."""
 
 from collections import Counter
-from inspect import isfunction
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.slips import NEEDS_YIELD, names_in
 
 CODE = """
 def interleavings(steps):
@@ -22,15 +23,21 @@ MOST = 1_000  # more than any case has
 
 def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
     log.require(
-        not (isfunction(answer) and "permutations" in answer.__code__.co_names),
+        "permutations" not in names_in(answer),
         "This one is to be done without `permutations`, which makes far more orders "
         "than there are schedules.",
     )
-    kept = [(each, list(each)) for each in islice(answer(dict(steps)), MOST)]
+    schedules = answer(dict(steps))
+    log.require(isinstance(schedules, Iterator), NEEDS_YIELD)
+    kept = [(each, list(each)) for each in islice(schedules, MOST)]
     found = [copy for _, copy in kept]
     for original, schedule in kept:
         log.require(
-            not isinstance(original, list) or original == schedule,
+            isinstance(original, list),
+            f"Each schedule should be a list, not a `{type(original).__name__}`.",
+        )
+        log.require(
+            original == schedule,
             f"The list `{schedule[:20]}` was changed after it had been yielded, which "
             "spoils it for a caller that keeps it. Yield a copy.",
         )

@@ -1,9 +1,8 @@
 """An update whose wait cannot leave the critical section."""
 
 from collections.abc import Callable, Generator, Hashable
-from functools import partial
-from math import prod
-from typing import Any
+from functools import partial, reduce
+from typing import Any, NamedTuple
 
 from coro import Scheduler
 from coro.course.authoring import Exercise, Log, Miss
@@ -20,28 +19,40 @@ def update_balance(account, compute):
             return
 """
 
-Factors = tuple[int, ...]
+
+class Updates(NamedTuple):
+    """All multiply or all add, so that every order ends with the same balance."""
+
+    numbers: tuple[int, ...]
+    add: bool = False
+    teller: int = 0  # what another task multiplies the balance by, in one step
+
+    def apply(self, number: int, balance: int) -> int:
+        return balance + number if self.add else balance * number
 
 
-def setup(
-    answer: Any, factors: Factors, scheduler: Scheduler
-) -> Callable[[], Hashable]:
+def setup(answer: Any, case: Updates, scheduler: Scheduler) -> Callable[[], Hashable]:
     account = Account(100)
 
-    # Products are the same in any order, so there is one right final balance.
-    def compute(factor: int, balance: int) -> Generator[None, None, int]:
+    def compute(number: int, balance: int) -> Generator[None, None, int]:
         yield
-        return balance * factor
+        return case.apply(number, balance)
 
-    for factor in factors:
-        update = answer(account, partial(compute, factor))
-        scheduler.spawn(update, name=f"times {factor}")
+    def teller() -> Generator[None, None, None]:
+        account.balance *= case.teller
+        yield from ()
+
+    for number in case.numbers:
+        update = answer(account, partial(compute, number))
+        scheduler.spawn(update, name=f"{'plus' if case.add else 'times'} {number}")
+    if case.teller:
+        scheduler.spawn(teller())
     return lambda: account.balance
 
 
-def probe(answer: Any, factors: Factors, log: Log) -> None:
-    expected = 100 * prod(factors)
-    log.every_schedule("the final balance", partial(setup, answer, factors), expected)
+def probe(answer: Any, case: Updates, log: Log) -> None:
+    expected = reduce(case.apply, case.numbers, 100) * (case.teller or 1)
+    log.every_schedule("the final balance", partial(setup, answer, case), expected)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -49,15 +60,21 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if miss.kind == "endless":
         return (
-            "Each new try must start from a fresh reading, and a write ends the loop."
+            "Does each new try start from a fresh reading, and does a write end the "
+            "loop? It must not wait for another task, which may not get a turn."
         )
     if miss.kind != "differs":
         return None
-    if len(miss.case) == 1:
+    if miss.case.teller:
+        return (
+            "`teller` shares only the balance with you, and knows nothing of a lock or "
+            "flag of yours. Let the balance itself tell you that it has changed."
+        )
+    if len(miss.case.numbers) == 1:
         return "The new balance is the result of `yield from compute(old)`. Store it."
-    if len(miss.case) > 2:
+    if len(miss.case.numbers) > 2:
         return "The balance can change during the second try too. Test after every try."
-    if miss.actual in [100 * factor for factor in miss.case]:
+    if miss.actual in [miss.case.apply(number, 100) for number in miss.case.numbers]:
         return (
             "One update is missing. If the balance changed while you waited, neither "
             "write your stale answer nor give up: compute again."
@@ -72,9 +89,15 @@ UPDATE_BALANCE = Exercise(
     "update_balance",
     code=CODE,
     cases={
-        "a balance of 100, and one task that doubles it": (2,),
-        "a balance of 100, and tasks that multiply it by 2 and by 3": (2, 3),
-        "a balance of 100, and tasks that multiply it by 2, 3 and 5": (2, 3, 5),
+        "a balance of 100, and one task that doubles it": Updates((2,)),
+        "a balance of 100, and tasks that multiply it by 2 and by 3": Updates((2, 3)),
+        "a balance of 100, and tasks that multiply it by 2, 3 and 5": Updates(
+            (2, 3, 5)
+        ),
+        "a balance of 100, and tasks that add 10 and 20": Updates((10, 20), add=True),
+        "a task that doubles 100, and a `teller` that triples it in one step": Updates(
+            (2,), teller=3
+        ),
     },
     probe=probe,
     diagnose=diagnose,

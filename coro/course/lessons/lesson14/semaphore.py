@@ -83,7 +83,13 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
     for name, arrival in zip("abcde", case.arrivals, strict=False):
         scheduler.spawn(guest(name, arrival), name=name)
-    scheduler.run(max_steps=1_000)
+    for _ in range(1_000):
+        scheduler.run(max_steps=1)
+        leavings = [time + 10 for time in entered.values()]
+        log.require(
+            scheduler.now in (0, *case.arrivals, *leavings),
+            f"A task ran at time {scheduler.now:g}, when nobody had come or gone.",
+        )
     log.require(not scheduler.tasks, "A task took hundreds of turns while it waited.")
     for name in sorted(entered):
         log.value(f"the time at which `{name}` gets in", entered[name])

@@ -73,6 +73,8 @@ def probe(answer: Any, transfers: Transfers, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if miss.case == APART and miss.kind == "differs" and miss.actual < miss.expected:
+        return "No payment took its 5 seconds. Keep `pay`, and mend only the locking."
     if miss.case == APART:
         return "One lock for the whole bank is safe, but makes strangers queue."
     if miss.kind == "deadlock":

@@ -24,6 +24,9 @@ def reverse_lines(connection):
 """
 
 
+UNTIDY = (b" a\r\xff \n",)
+
+
 class Case(NamedTuple):
     pieces: tuple[bytes, ...]
     vanishes: bool = False
@@ -71,6 +74,8 @@ def diagnose(miss: Miss) -> str | None:
     pieces = miss.case.pieces
     if miss.case.narrow:
         return "`send` may take only part of the data. Use `coro.net.sendall`."
+    if pieces == UNTIDY:
+        return "Only a newline is special. Treat each byte before it like any other."
     if len(pieces) > 1:
         return "A line can arrive in pieces. Keep the unfinished part for next time."
     if pieces[0].count(b"\n") > 1:
@@ -88,6 +93,7 @@ REVERSE_LINES = Exercise(
         r"`b'on'`, `b'e\ntw'`, `b'o\nthr'`, and no more": Case(
             (b"on", b"e\ntw", b"o\nthr")
         ),
+        f"`{UNTIDY[0]!r}`": Case(UNTIDY),
         r"`b'abc\nde'`, and then the client vanishes": Case((b"abc\nde",), True),
         r"`b'a long line\n'`, to a server whose buffer is nearly full": Case(
             (b"a long line\n",), narrow=True

@@ -15,7 +15,7 @@ class Ask:
 """
 
 
-def probe(answer: Any, replies: dict[str, Any], log: Log) -> None:
+def probe(answer: Any, replies: dict[object, Any], log: Log) -> None:
     async def interview() -> list[Any]:
         asks = [answer(question) for question in replies]
         return [await ask for ask in asks]
@@ -53,6 +53,7 @@ ASK = Exercise(
     cases={
         "a coroutine that returns `[await Ask('name?')]`": {"name?": "Ada"},
         "the same, and the driver throws": {"name?": KeyError},
+        "a coroutine that returns `[await Ask(42)]`": {42: "yes"},
         "three `Ask`s, made first and then awaited in turn": {
             "a": 0,
             "b": None,

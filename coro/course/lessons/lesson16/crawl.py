@@ -1,5 +1,6 @@
 """Stage 4: the earlier stages, put together."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
@@ -39,19 +40,19 @@ class Case(NamedTuple):
     limit: int = 2
     seconds: float = 3
     attempts: int = 2
-    buggy: bool = False
+    bug: type[Exception] | None = None  # what `fetch` raises
 
 
-async def buggy_fetch(url: str) -> list[str]:
-    raise ZeroDivisionError("a bug in fetch")
+async def buggy_fetch(bug: type[Exception], url: str) -> list[str]:
+    raise bug("a bug in fetch")
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     site = Website(case.pages)
-    fetch = buggy_fetch if case.buggy else site.fetch
+    fetch = partial(buggy_fetch, case.bug) if case.bug else site.fetch
     crawl = answer(fetch, "/", case.limit, case.seconds, case.attempts)
-    if case.buggy:
-        log.call("`crawl`", lambda: rules.run(crawl)[0], catch=ZeroDivisionError)
+    if case.bug:
+        log.call("`crawl`", lambda: rules.run(crawl)[0], catch=case.bug)
         return
     result, scheduler = rules.run(crawl)
     rules.require_ended(scheduler, log)
@@ -72,7 +73,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if slip := rules.common_slip(miss):
         return slip
-    if miss.case.buggy:
+    if miss.case.bug:
         return "That hides a bug as a failed page. Catch only the site's three errors."
     if isinstance(miss.error, NotFound | TimeoutError | ConnectionError):
         return (
@@ -117,7 +118,8 @@ WHOLE = Exercise(
         ),
         "a start page that does not exist": Case({}),
         "the bakery; limit 3, 4 seconds, 3 attempts": Case(bakery().pages, 3, 4, 3),
-        "a `fetch` that raises `ZeroDivisionError`": Case({}, buggy=True),
+        "a `fetch` that raises `ZeroDivisionError`": Case({}, bug=ZeroDivisionError),
+        "a `fetch` that raises `PermissionError`": Case({}, bug=PermissionError),
     },
     probe=probe,
     describe=rules.describe,

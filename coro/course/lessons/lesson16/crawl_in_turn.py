@@ -25,6 +25,7 @@ def probe(answer: Any, pages: rules.Pages, log: Log) -> None:
     rules.require_no_repeats(site, log)
     rules.require_ended(scheduler, log)
     log.value("the result", result)
+    log.value("the greatest number of requests under way at once", site.most_at_once)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -39,6 +40,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs":
         return None
+    if miss.index:
+        return "In this stage, fetch the pages one at a time. Stage 2 overlaps them."
     if not isinstance(miss.actual, dict):
         return "Return a dictionary from each URL to its list of links."
     if miss.actual.keys() < miss.expected.keys():

@@ -63,6 +63,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         scheduler.run(rules.MOST_STEPS)
         late = [request.url for request in site.requests if request.end > ended]
         log.value("the list of requests that go on after the crawl has ended", late)
+        log.value("the number of tasks left", len(scheduler.tasks))
         return
     result, scheduler = rules.run(crawl)
     rules.require_no_repeats(site, log)
@@ -82,7 +83,7 @@ def diagnose(miss: Miss) -> str | None:
     if slip := rules.common_slip(miss):
         return slip
     if miss.case.ends_in:
-        if "go on" in miss.what:
+        if miss.index:
             return "Forked tasks outlive their parent. Those of `coro.gather` do not."
         return "An error from `fetch` must end the crawl and reach its caller."
     if isinstance(miss.error, Deadlock):

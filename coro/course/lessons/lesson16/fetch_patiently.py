@@ -28,16 +28,23 @@ class Case(NamedTuple):
     attempts: int
     cancelled_at: float = 1_000
     seconds: float = 5
+    forbidden: bool = False
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     site = Website({"/": case.page} if case.page else {})
 
+    async def fetch(url: str) -> list[str]:
+        links = await site.fetch(url)
+        if case.forbidden:
+            raise PermissionError(url)
+        return links
+
     async def caller() -> object:
-        fetching = answer(site.fetch, "/", case.seconds, case.attempts)
+        fetching = answer(fetch, "/", case.seconds, case.attempts)
         try:
             return await timeout(case.cancelled_at, fetching)
-        except (TimeoutError, ConnectionError, NotFound) as error:
+        except (OSError, NotFound) as error:
             return type(error)
 
     outcome, scheduler = rules.run(caller())
@@ -64,6 +71,8 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if miss.case.page is None:
         return "A page that is not there will not be there next time. Do not retry it."
+    if miss.case.forbidden:
+        return "Only a timeout or a dropped connection deserves another try."
     if miss.case.cancelled_at < 1_000:
         return "You caught `Cancelled`. Name the two errors that deserve another try."
     if miss.kind != "differs":
@@ -104,6 +113,9 @@ PATIENTLY = Exercise(
             Page(["/a"], 1, ["drops"] * 4), 5
         ),
         "a page that does not exist; 5 seconds, 3 attempts": Case(None, 3),
+        "a `fetch` that raises `PermissionError`; 5 seconds, 3 attempts": Case(
+            Page(), 3, forbidden=True
+        ),
         "the caller cancels it at time 2, while a request hangs": Case(
             Page([], 1, ["hangs"]), 3, cancelled_at=2
         ),

@@ -60,7 +60,7 @@ def diagnose(miss: Miss) -> str | None:
     if "started" in miss.what:
         return "Each call of `download` is another download. Call it once for a name."
     if isinstance(miss.actual, list) and sorted(miss.actual) == sorted(miss.expected):
-        return "The results are in the order of finishing. Keep the order of `names`."
+        return "The results are all there, but they must keep the order of `names`."
     return None
 
 
@@ -73,6 +73,7 @@ SLOW_DOWNLOADS = Exercise(
         "no names": {},
         "two downloads that take equally long": {"a": 10, "b": 10},
         "three downloads, of which the first is slowest": {"a": 30, "b": 10, "c": 20},
+        "the twelve names `l` down to `a`": dict.fromkeys("lkjihgfedcba", 60),
     },
     probe=probe,
     diagnose=diagnose,
