@@ -36,6 +36,16 @@ def test_threads_that_did_not_interleave_would_fail_the_cell(lesson):
         exec(source.replace("100_000_000", "10"), {"Thread": OneAfterAnother, "re": re})
 
 
+@pytest.mark.parametrize("text", ["measure(start_task", "measure(scheduler.step"])
+def test_tasks_that_were_no_cheaper_would_fail_the_cell(lesson, text):
+    (cell,) = (cell for cell in lesson.ran if text in cell.source)
+    timers = dict.fromkeys(
+        ["measure", "switch_processes", "switch_threads"], lambda *_: 1
+    )
+    with pytest.raises(AssertionError):
+        exec(cell.source, lesson.namespace | timers)
+
+
 def test_step_2_holds_all_three_pages_as_in_the_quiz(lesson):
     trace = lesson.shown("Stepper(scheduler)").trace
     assert trace.steps[1].printed == "page 1\npage 2\npage 3\n"

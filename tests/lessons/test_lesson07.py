@@ -122,6 +122,7 @@ def test_right_answers_follow_one_schedule_beyond_the_checked_cases(lesson, name
         return run.log
 
     solution = lookup(name).solution()
+    assert RIGHT[name]
     for seed in SEEDS:
         for answer in RIGHT[name]:
             assert log(answer, seed) == log(solution, seed), (answer, seed)

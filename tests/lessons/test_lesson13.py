@@ -1,5 +1,6 @@
 """What lesson 13 says about races, tested on its own code."""
 
+import threading
 from collections import Counter
 
 import pytest
@@ -70,9 +71,19 @@ def test_tasks_lose_nothing_with_the_function_that_threads_lose_with(lesson):
         return lambda: account.balance
 
     assert explore(setup).outcomes == {4: 20}
-    assert lesson.printed("def thread_teller(").startswith("1000 paid in")
-    assert lesson.account.balance < 1000
+    assert lesson.shown("def pay_in(").balance == 1000
     assert not any(thread.is_alive() for thread in lesson.threads)
+
+
+def test_threads_that_lost_nothing_would_fail_the_cell(lesson):
+    def pay_in(account):
+        with lock:
+            account.balance += 1
+
+    lock = threading.Lock()
+    (cell,) = (cell for cell in lesson.ran if "def thread_teller(" in cell.source)
+    with pytest.raises(AssertionError):
+        exec(cell.source, lesson.namespace | {"pay_in": pay_in})
 
 
 def test_an_answer_with_a_race_is_shown_the_schedule_that_breaks_it():

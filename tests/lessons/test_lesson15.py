@@ -43,7 +43,9 @@ def many_descriptors():
 
 
 def open_sockets():
-    sockets = (each for each in gc.get_objects() if type(each) is socket.socket)
+    sockets = (
+        each for each in gc.get_objects() if issubclass(type(each), socket.socket)
+    )
     return {sock for sock in sockets if sock.fileno() >= 0}
 
 

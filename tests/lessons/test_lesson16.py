@@ -8,7 +8,7 @@ import pytest
 from lesson_code import read_lesson, run_lesson
 
 import coro
-from coro.course import lookup
+from coro.course import lookup, solved
 from coro.course.website import NotFound, Page, Website, bakery
 from coro.course.website_timeline import request_timeline
 
@@ -53,6 +53,29 @@ def test_a_plain_yield_is_at_the_bottom_of_adas_stack(lesson):
     assert [s.function for s in sources] == ["printer", "print_page", "__await__"]
 
 
+def test_async_with_and_async_for_can_give_up_the_turn_with_no_await_in_sight():
+    async def pages():
+        await coro.sleep(0)
+        yield 1
+
+    async def enters():
+        async with lock:
+            log.append("entered")
+
+    async def loops():
+        async for _ in pages():
+            log.append("looped")
+
+    async def other():
+        log.append("other")
+
+    log, lock, scheduler = [], coro.Lock(), coro.Scheduler(clock=coro.TickClock())
+    for task in (enters, loops, other):
+        scheduler.spawn(task())
+    scheduler.run()
+    assert (log[0], sorted(log[1:])) == ("other", ["entered", "looped"])
+
+
 def test_both_spellings_take_the_same_steps(lesson):
     old, new = lesson.printed("def old_style").splitlines()
     assert old.removeprefix("old_style") == new.removeprefix("new_style")
@@ -68,13 +91,13 @@ def test_the_downloads_overlap_on_both_loops(lesson, name):
 
 
 def test_the_capstone_needs_only_the_first_cell_of_the_lesson():
-    cells = read_lesson("16").cells
+    cells = solved(read_lesson("16")).cells
     start = next(n for n, c in enumerate(cells) if c.source.startswith("## Capstone"))
     namespace = {}
     for cell in [cells[1], *cells[start:]]:
         if cell.cell_type == "code":
             exec(cell.source, namespace)
-    assert namespace["site"].requests == []
+    assert namespace["site"].most_at_once == 3
 
 
 def crawl_bakery(lesson, limit):
