@@ -11,6 +11,7 @@ from typing import Any
 import ipywidgets
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+MARK = {"coro": {"portable": True}}  # an output's metadata
 
 StaticForm = Mapping[str, str | bytes]
 
@@ -30,7 +31,7 @@ class Portable:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {**self.static_form(), WIDGET_VIEW: view}, {"coro": {"portable": True}}
+        return {**self.static_form(), WIDGET_VIEW: view}, MARK
 
 
 class PortableBox(Portable, ipywidgets.VBox):  # type: ignore[misc]
@@ -54,5 +55,5 @@ def portable_data(notebook: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """What each portable widget in a notebook has displayed, by MIME type."""
     for cell in notebook.get("cells", ()):
         for output in cell.get("outputs", ()):
-            if output.get("metadata", {}).get("coro") == {"portable": True}:
+            if output.get("metadata", {}).get("coro") == MARK["coro"]:
                 yield output["data"]

@@ -86,5 +86,5 @@ def test_a_quiz_has_one_right_choice_and_a_reason_for_each(name):
     for part in ("output", "why"):
         different = {getattr(choice, part) for choice in question.choices}
         assert len(different) == len(question.choices)
-    text = quiz(name).static_form()["text/plain"]
+    text = repr(quiz(name))
     assert all(choice.why and choice.why not in text for choice in question.choices)

@@ -3,10 +3,11 @@
 import random
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import groupby
+from math import isclose
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -15,7 +16,6 @@ from coro.observe import Job, ShortestJob, Simulation, simulate
 
 Ask = Literal["order", "turnaround"]
 NAMES = "ABC"
-TOLERANCE = 0.1  # one decimal place, rounded or cut; two means differ by a third
 
 
 class Rule(NamedTuple):
@@ -24,6 +24,10 @@ class Rule(NamedTuple):
     name: str
     text: str
     policy: Callable[[], Policy]
+
+    @property
+    def has_priorities(self) -> bool:
+        return self.policy is Priority
 
 
 _ARRIVAL = "A job that arrives queues ahead of one whose turn ends at that moment."
@@ -106,23 +110,20 @@ class Drill:
         """What is wrong with the reply, or None if it is right."""
         if self.ask == "order":
             return self._mark_order(re.sub(r"[\s,，>→-]", "", reply).upper())
-        try:
-            return self._mark_mean(float(Fraction(_as_number(reply))))
-        except (ValueError, ZeroDivisionError):
-            raise Unreadable("Type a number, such as `4.3` or `13/3`.") from None
+        return self._mark_mean(_as_number(reply))
 
     def _end(self, job: Job) -> int:
         return self.order.rindex(job.name) + 1
 
     def _others(self) -> list["Drill"]:
-        shown = [r for r in RULES if r.name != "priority"]
+        shown = [r for r in RULES if not r.has_priorities]
         return [Drill(self.jobs, r, self.ask) for r in shown if r is not self.rule]
 
     def _mark_order(self, reply: str) -> str | None:
         right = self.order
         if not reply or set(reply) - set(NAMES):
             raise Unreadable("Type only the letters `A`, `B` and `C`.")
-        if reply in (right, "".join(name for name, _ in groupby(right))):
+        if reply == right:
             return None
         for job in self.jobs:
             if reply.count(job.name) != job.length:
@@ -159,16 +160,26 @@ class Drill:
             ),
         ]
         for value, slip in slips:
-            if abs(reply - value) < TOLERANCE:
+            if _stands_for(reply, value):
                 return slip
+        if reply == int(mean * 10) / 10:
+            return "Nearly. Round the last digit, instead of cutting the number off."
         return "Write out the order first, then read off the time when each job ends."
 
 
-def _as_number(reply: str) -> str:
-    text = reply.replace(" ", "").replace(",", ".")
-    if not re.fullmatch(r"[\d./]{1,20}", text):
-        raise ValueError(text)
-    return text
+def _as_number(reply: str) -> float:
+    text = re.sub(r"\s*/\s*", "/", reply.strip()).replace(",", ".")
+    if re.fullmatch(r"[\d./]{1,20}", text):
+        with suppress(ValueError, ZeroDivisionError):
+            return float(Fraction(text))
+    raise Unreadable("Type a number, such as `4.3` or `13/3`.")
+
+
+def _stands_for(reply: float, value: float) -> bool:
+    """Whether `reply` is `value` rounded to one place or more, or cut after two."""
+    rounded = [round(value, places) for places in range(1, 10)]
+    cut = [int(value * 10**places) / 10**places for places in range(2, 10)]
+    return any(isclose(reply, each) for each in rounded + cut)
 
 
 def drill(seed: int | str, number: int, ask: Ask | None = None) -> Drill:
@@ -182,7 +193,7 @@ def drill(seed: int | str, number: int, ask: Ask | None = None) -> Drill:
     while True:
         lengths, priorities = dice.sample(range(1, 6), 3), dice.sample(range(1, 4), 3)
         arrivals = [0, *sorted(dice.sample(range(1, 5), 2))]
-        if rule.name != "priority":
+        if not rule.has_priorities:
             priorities = [0, 0, 0]
         jobs = tuple(map(Job, NAMES, lengths, arrivals, priorities))
         # With no idle time, a letter's place in the order is the time at which it runs.

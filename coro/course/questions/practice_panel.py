@@ -1,23 +1,36 @@
 """`practice`: endless questions on policies, each answered with its timeline."""
 
+from collections.abc import Callable
 from textwrap import indent
 
 import ipywidgets
 
-from coro.course.markup import BAD, GOOD, block, card, picture, prose
-from coro.course.questions.panel import Panel, row
+from coro.course.checker.quoting import own_traceback
+from coro.course.markup import BAD, CALM, GOOD, block, card, picture, prose
 from coro.course.questions.practice import Ask, Drill, Unreadable, drill
-from coro.views.portable import StaticForm
+from coro.views.portable import Portable, StaticForm
+
+# The z-index lifts the panel above the overlay that turns slides.
+_STYLE = f"""<style>
+.coro-panel {{ position: relative; z-index: 1; padding: 0.3em 0.9em;
+  border-left: 4px solid {CALM}; font-size: var(--jp-content-font-size1); }}
+.coro-panel .widget-html, .coro-panel .widget-html-content, .coro-panel .widget-label,
+.coro-panel .jupyter-button, .coro-panel input[type="text"] {{
+  font-size: inherit; line-height: 1.5; min-width: 0; height: auto; }}
+.coro-panel .widget-html-content {{ max-width: 100%; }}
+.coro-panel .jupyter-button {{ padding: 0.2em 0.9em; font-weight: 600; }}
+</style>"""
 
 
-class PracticePanel(Panel):
+class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
     """One question at a time, with a box for the reply."""
 
     def __init__(self, seed: int | str, ask: Ask | None) -> None:
         super().__init__()
+        self.add_class("coro-panel")
         self._seed, self._ask = seed, ask
         self.number = 0
-        self._statement = ipywidgets.HTML()
+        self._statement, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
         self.reply = ipywidgets.Text(
             description="Answer",
             # The reply arrives whole, on Enter or on leaving the box.
@@ -32,15 +45,16 @@ class PracticePanel(Panel):
             ("Next", self.next),
         ):
             button = ipywidgets.Button(description=label, layout={"width": "auto"})
-            button.on_click(self.callback(action))
+            button.on_click(self._callback(action))
             self.buttons[label] = button
-        self.reply.observe(self.callback(self.check), "value")
-        controls = row([self.reply, *self.buttons.values()], align_items="center")
+        self.reply.observe(self._callback(self.check), "value")
+        controls = _row([self.reply, *self.buttons.values()], "center")
         halves = [ipywidgets.VBox([self._statement, controls]), self.feedback]
         for half in halves:
             half.layout.flex, half.layout.max_width = "1 1 26em", "44em"
             half.layout.margin = "0 0.8em 0 0"
-        self.show([row(halves)])
+        style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
+        self.children = (style, _row(halves, "flex-start"))
         self.next()
 
     def next(self) -> None:
@@ -50,23 +64,23 @@ class PracticePanel(Panel):
         title = _title(self.drill, self.number)
         self._statement.value = f"<strong>{title}</strong>{_statement(self.drill)}"
         self.reply.value = ""
-        self.say("")
+        self._say("")
 
     def check(self) -> None:
         """Mark what is in the box."""
         try:
             slip = self.drill.mark(self.reply.value)
         except Unreadable as advice:
-            self.say(card("Not marked yet", prose(str(advice))))
+            self._say(card("Not marked yet", prose(str(advice))))
             return
         if slip is None:
-            self.say(card("✓ Right", _answer(self.drill), GOOD))
+            self._say(card("✓ Right", _answer(self.drill), GOOD))
         else:
-            self.say(card("✗ Not quite", prose(slip) + _answer(self.drill), BAD))
+            self._say(card("✗ Not quite", prose(slip) + _answer(self.drill), BAD))
 
     def reveal(self) -> None:
         """Show the answer without marking."""
-        self.say(card("The answer", _answer(self.drill)))
+        self._say(card("The answer", _answer(self.drill)))
 
     def static_form(self) -> StaticForm:
         first = drill(self._seed, 1, self._ask)
@@ -79,6 +93,27 @@ class PracticePanel(Panel):
         )
         return {"text/plain": "\n\n".join(text), "text/html": card(title, html)}
 
+    def _say(self, html: str) -> None:
+        self.feedback.value = f'<div role="status">{html}</div>'
+
+    def _callback(self, action: Callable[[], None]) -> Callable[[object], None]:
+        """Wrap `action`, whose error would otherwise go to a log that nobody reads."""
+
+        def handle(_: object) -> None:
+            try:
+                action()
+            except Exception as error:
+                told = block(own_traceback(error))
+                self._say(card("Something went wrong", told, BAD))
+
+        return handle
+
+
+def _row(children: list[ipywidgets.Widget], align: str) -> ipywidgets.Box:
+    """Widgets side by side, wrapping on a narrow page."""
+    layout = {"flex_flow": "row wrap", "align_items": align}
+    return ipywidgets.Box(children, layout=layout)
+
 
 def _title(question: Drill, number: int) -> str:
     return f"Practice {number}: {question.rule.name}"
@@ -88,7 +123,7 @@ def _table(question: Drill) -> str:
     rows = ["job  arrival  length  priority"]
     for job in question.jobs:
         rows.append(f"{job.name:3}{job.arrival:9}{job.length:8}{job.priority:10}")
-    width = None if question.rule.name == "priority" else len("job  arrival  length")
+    width = None if question.rule.has_priorities else len("job  arrival  length")
     return "\n".join(line[:width] for line in rows)
 
 

@@ -1,84 +1,80 @@
 """`quiz`: predict what a program prints, and hear why."""
 
-from functools import partial
+from html import escape
 from string import ascii_uppercase as LETTERS
 from textwrap import indent
-
-import ipywidgets
+from typing import Any
 
 from coro.course.catalog import lookup_quiz
-from coro.course.markup import BAD, BOX, GOOD, block, card, inline, prose
-from coro.course.questions.panel import Panel, row
+from coro.course.markup import BAD, BOX, CALM, GOOD, block, card, inline, prose
 from coro.course.questions.prediction import Choice, Quiz
-from coro.views.portable import StaticForm
+from coro.views.portable import MARK
+
+# The choices are folds, which need neither a kernel nor a script. They work without
+# these rules, which only set them in a row with the open one's verdict below.
+_STYLE = f"""<style>
+.coro-prediction summary {{ display: block; }}
+.coro-prediction summary::-webkit-details-marker {{ display: none; }}
+.coro-prediction summary > strong {{ display: block; width: fit-content;
+  padding: 0.2em 0.9em; border: 1px solid rgba(128, 128, 128, 0.6);
+  border-radius: 4px; }}
+.coro-prediction summary:hover > strong {{ border-color: {CALM}; }}
+.coro-prediction [open] > summary > strong {{ border-color: {CALM};
+  box-shadow: inset 0 0 0 2px {CALM}; }}
+.coro-choices {{ display: flex; flex-wrap: wrap; gap: 0.2em 0.5em; }}
+@supports selector(::details-content) {{
+  .coro-choices details {{ display: contents; }}
+  .coro-choices summary {{ min-width: 5em; max-width: min(24em, 100%); }}
+  .coro-choices details::details-content {{ order: 1; width: 100%; }}
+  .coro-choices details:not([open])::details-content {{ display: none; }}
+}}
+</style>"""
 
 
-class QuizPanel(Panel):
+class PredictionCard:
     """The program beside its choices. A click explains that choice alone."""
 
-    def __init__(self, question: Quiz) -> None:
-        super().__init__()
-        self._quiz, self._answer = question, question.answer
-        self._title = f"Predict: {question.question}"
-        self.buttons = [
-            ipywidgets.Button(description=letter, layout={"width": "auto"})
-            for letter in LETTERS[: len(question.choices)]
-        ]
-        choices = []
-        for index, choice in enumerate(question.choices):
-            button = self.buttons[index]
-            button.on_click(self.callback(partial(self.choose, index)))
-            choices.append(
-                ipywidgets.VBox(
-                    [button, ipywidgets.HTML(_face(choice))],
-                    layout={
-                        "flex": "1 1 auto",
-                        "min_width": "5em",
-                        "max_width": "24em",
-                    },
-                )
-            )
-        program = ipywidgets.HTML(
-            block(question.program, python=True),
-            layout={"margin": "0 1em 0 0", "max_width": "100%"},
-        )
-        beside = ipywidgets.VBox(
-            [row(choices), self.feedback],
-            layout={"flex": "1 1 22em", "max_width": "48em", "margin": "0.3em 0 0 0"},
-        )
-        title = ipywidgets.HTML(f"<strong>{inline(self._title)}</strong>")
-        self.show([title, row([program, beside])])
+    def __init__(self, prediction: Quiz) -> None:
+        self._quiz, self._answer = prediction, prediction.answer
+        self._title = f"Predict: {prediction.question}"
 
-    def choose(self, index: int) -> None:
-        """Give the answer at that position."""
-        right, button = index == self._answer, self.buttons[index]
-        button.description = f"{LETTERS[index]} {'✓' if right else '✗'}"
-        button.button_style = "success" if right else ""
-        self.say(self._verdict(index))
-
-    def static_form(self) -> StaticForm:
+    def __repr__(self) -> str:
         text = [self._title, indent(self._quiz.program, "    ")]
-        html = [block(self._quiz.program, python=True)]
-        for index, choice in enumerate(self._quiz.choices):
+        for letter, choice in zip(LETTERS, self._quiz.choices, strict=False):
             face = indent(choice.label or choice.output, "    ")
-            text.append(f"({LETTERS[index]}){face[3:]}")
-            html.append(
-                f'<details><summary style="cursor: pointer"><strong>{LETTERS[index]}'
-                '</strong> <span style="display: inline-block; vertical-align: top; '
-                f'max-width: 85%; margin: -0.4em 0 0.4em 0.6em">{_face(choice)}</span>'
-                f"</summary>{self._verdict(index)}</details>"
-            )
-        html.insert(1, prose("Make your guess, then open it."))
-        return {
-            "text/plain": "\n\n".join(text),
-            "text/html": card(self._title, "".join(html)),
-        }
+            text.append(f"({letter}){face[3:]}")
+        return "\n\n".join(text)
 
-    def _verdict(self, index: int) -> str:
-        why = prose(self._quiz.choices[index].why)
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        # The mark keeps the HTML, which holds the answer, out of a lesson's source.
+        return {"text/plain": repr(self), "text/html": self._html()}, MARK
+
+    def _html(self) -> str:
+        program = block(self._quiz.program, python=True)
+        folds = "".join(map(self._fold, range(len(self._quiz.choices))))
+        # The z-index lifts the card above the overlays that turn slides and scroll.
+        return (
+            f'{_STYLE}<div class="coro-prediction" style="position: relative; '
+            f"z-index: 1; border-left: 4px solid {CALM}; padding: 0.2em 0.9em 0; "
+            f'line-height: 1.5"><strong>{inline(self._title)}</strong>'
+            '<div style="display: flex; flex-wrap: wrap; align-items: flex-start">'
+            f'<div style="margin-right: 1em; max-width: 100%">{program}</div>'
+            '<div class="coro-choices" style="flex: 1 1 22em; min-width: 0; '
+            f'max-width: 48em; margin-top: 0.4em">{folds}</div></div></div>'
+        )
+
+    def _fold(self, index: int) -> str:
+        letter, choice = LETTERS[index], self._quiz.choices[index]
         if index == self._answer:
-            return card(f"✓ {LETTERS[index]} is right", why, GOOD)
-        return card(f"✗ Not {LETTERS[index]}. Try again.", why, BAD)
+            verdict = card(f"✓ {letter} is right", prose(choice.why), GOOD)
+        else:
+            verdict = card(f"✗ Not {letter}. Try again.", prose(choice.why), BAD)
+        # Of the folds that share a name, only one is open at a time.
+        return (
+            f'<details name="coro-{escape(self._quiz.name)}">'
+            f'<summary style="cursor: pointer"><strong>{letter}</strong>'
+            f"{_face(choice)}</summary>{verdict}</details>"
+        )
 
 
 def _face(choice: Choice) -> str:
@@ -87,6 +83,6 @@ def _face(choice: Choice) -> str:
     return f'<div style="{BOX}; line-height: 1.35">{inline(choice.label)}</div>'
 
 
-def quiz(name: str) -> QuizPanel:
+def quiz(name: str) -> PredictionCard:
     """Ask the prediction question of that name."""
-    return QuizPanel(lookup_quiz(name))
+    return PredictionCard(lookup_quiz(name))

@@ -1,38 +1,47 @@
 """Quizzes and practice, clicked in a real JupyterLab."""
 
-from lab import PROJECTOR
+from lab import PANEL, PROJECTOR
 from playwright.sync_api import expect
 
 from coro.course.questions.practice import drill
 
 QUIZ = """
 from coro.course.authoring import Choice, Quiz
-from coro.course.questions.prediction_card import QuizPanel
-QuizPanel(Quiz("demo", program="print('<b>$x$</b>')", choices=[
+from coro.course.questions.prediction_card import PredictionCard
+PredictionCard(Quiz("demo", program="print('<b>$x$</b>')", choices=[
     Choice("x", "Nothing is markup."), Choice("<b>$x$</b>", "It costs $1 or $2."),
 ]))
 """
 
 
-def test_a_quiz_answers_clicks_on_a_slide_and_folds_open_when_reopened(lab):
+def answers_each_choice(output):
+    wrong, right = output.get_by_text("Nothing is markup."), output.get_by_text("$2")
+    expect(output.get_by_text("<b>$x$</b>", exact=True)).to_be_visible()
+    expect(wrong).to_be_hidden()
+    output.get_by_text("A", exact=True).click()
+    expect(wrong).to_be_visible()
+    expect(right).to_be_hidden()
+    output.get_by_text("B", exact=True).click()
+    expect(output.get_by_text("B is right")).to_be_visible()
+    expect(right).to_have_text("It costs $1 or $2.")
+    expect(wrong).to_be_hidden()
+
+
+def test_a_prediction_answers_live_on_a_slide_with_no_kernel_and_reopened(lab):
     lab.write("quiz.ipynb", QUIZ)
     notebook = lab.open("quiz.ipynb", size=PROJECTOR)
     notebook.run(0)
-    output = notebook.output(0)
-    expect(output.get_by_text("<b>$x$</b>", exact=True)).to_be_visible()
-    expect(output).not_to_contain_text("Nothing is markup")
-    output.get_by_role("button", name="A").click()
-    expect(output.get_by_role("status")).to_contain_text("Nothing is markup.")
+    answers_each_choice(notebook.output(0))
+    notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    answers_each_choice(notebook.output(0))
+    notebook.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+    answers_each_choice(notebook.output(0))
     notebook.save()
     notebook.present()
-    output.get_by_role("button", name="B").click()
-    expect(output.get_by_role("status")).to_contain_text("rightIt costs $1 or $2.")
+    answers_each_choice(notebook.output(0))
+    assert notebook.errors == []
     notebook.close()
-
-    output = lab.open("quiz.ipynb").output(0)
-    expect(output.get_by_text("B is right")).to_be_hidden()
-    output.locator("summary").nth(1).click()
-    expect(output.get_by_text("B is right")).to_be_visible()
+    answers_each_choice(lab.open("quiz.ipynb").output(0))
 
 
 def test_practice_marks_a_reply_draws_the_answer_and_goes_on(lab):

@@ -1,60 +1,12 @@
-"""Quizzes find their own answer, and practice agrees with the rules that it states."""
+"""Practice agrees with the rules that it states."""
 
 from statistics import fmean
 
 import pytest
 
-from coro.course import practice, quiz
-from coro.course.authoring import Choice, Quiz
+from coro.course import practice
 from coro.course.questions.practice import RULES, Drill, Unreadable, drill
-from coro.course.questions.prediction_card import QuizPanel
 from coro.observe import Job
-
-CHOICES = [
-    Choice("1", "Reason one."),
-    Choice("1\nKeyError", "Reason two."),
-    Choice("", "Reason three."),
-]
-
-
-def panel(program, choices=CHOICES):
-    return QuizPanel(Quiz("demo", program=program, choices=choices))
-
-
-@pytest.mark.parametrize(
-    ("program", "right"), [("print(1, end=' ')", 0), ("print(1)\n{}[0]", 1), ("1", 2)]
-)
-def test_the_program_decides_and_each_choice_has_its_own_reason(program, right):
-    asked = panel(program)
-    assert asked.feedback.value == ""
-    for index, button in enumerate(asked.buttons):
-        button.click()
-        said = asked.feedback.value
-        assert [c for c in CHOICES if c.why in said] == [CHOICES[index]]
-        assert ("is right" in said) == ("✓" in button.description) == (index == right)
-
-
-def test_a_quiz_needs_exactly_one_right_choice_and_an_end():
-    with pytest.raises(ValueError, match="but has 0. The output is '2'"):
-        panel("print(2)")
-    with pytest.raises(ValueError, match="but has 2"):
-        panel("print(1)", [*CHOICES, Choice("1", "Again.")])
-    with pytest.raises(ValueError, match="does not end"):
-        panel("while True:\n    print(1)")
-    with pytest.raises(LookupError, match="no quiz named"):
-        quiz("no such thing")
-
-
-def test_the_text_gives_nothing_away_and_the_html_folds():
-    form = panel("print(1)  # <b>").static_form()
-    assert form["text/plain"] == (
-        "Predict: What does this program print?\n\n    print(1)  # <b>\n\n"
-        "(A) 1\n\n(B) 1\n    KeyError\n\n(C) Nothing"
-    )
-    before, *folds = form["text/html"].split("<details>")
-    assert "&lt;b&gt;" in before
-    for fold, choice in zip(folds, CHOICES, strict=True):
-        assert choice.why in fold.partition("</summary>")[2]
 
 
 def test_an_error_in_a_callback_shows_in_the_widget(monkeypatch):
@@ -128,7 +80,34 @@ def test_a_slip_is_named(ask, reply, told):
     assert slip is None if told is None else told in slip
 
 
-@pytest.mark.parametrize("reply", ["", "<b>", "nan", "1/0", "1e999999999", "AB"])
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_of_all_numbers_with_one_decimal_place_just_one_is_right(seed):
+    for number in range(1, 13):
+        question = drill(seed, number, "turnaround")
+        replies = [f"{tenths / 10:.1f}" for tenths in range(150)]
+        right = [reply for reply in replies if question.mark(reply) is None]
+        assert right == [f"{question.run.mean_turnaround:.1f}"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "right"),
+    [
+        *((r, True) for r in ("14/3", " 14 / 3", "4.7", "4.70", "4.67", "4.666")),
+        (str(14 / 3), True),
+        *((r, False) for r in ("4.6", "4.68", "4.75", "5", "4.8", "19/4")),
+    ],
+)
+def test_a_mean_may_be_given_more_exactly_but_not_less(reply, right):
+    question = Drill(
+        (Job("A", 4), Job("B", 2, 1), Job("C", 1, 2)), RULES[0], "turnaround"
+    )
+    assert (question.mark(reply) is None) == right
+    assert "Round" in question.mark("4.6")
+
+
+@pytest.mark.parametrize(
+    "reply", ["", "<b>", "nan", "1/0", "1e999999999", "AB", "4 1/3", "1 2", "ABABCA"]
+)
 @pytest.mark.parametrize("ask", ["order", "turnaround"])
 def test_a_reply_that_cannot_be_marked_gets_advice(ask, reply):
     with pytest.raises(Unreadable, match="Type|needs that many"):
