@@ -1,8 +1,62 @@
 """All that we need of asyncio's private names, so that a new Python breaks one file."""
 
 import asyncio
-from collections.abc import Iterator
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from inspect import getclosurevars
+from types import FrameType
+from typing import Any
+
+from coro.observe.facts import WaitKind
+
+_FOLDER = os.path.dirname(asyncio.__file__)
+
+# The functions in which a task waits: what for, and the local variable that tells more.
+_WAITS: dict[str, tuple[WaitKind, str]] = {
+    "sleep": ("sleep", "h"),
+    "Lock.acquire": ("lock", "self"),
+    "Semaphore.acquire": ("semaphore", "self"),
+    "Event.wait": ("event", "self"),
+    "Condition.wait": ("condition", "self"),
+    "Barrier.wait": ("barrier", "self"),
+    "Queue.get": ("item", "self"),
+    "Queue.put": ("room", "self"),
+    "Queue.join": ("join", "self"),
+    "TaskGroup.__aexit__": ("group", "self"),
+    "_wait": ("tasks", "fs"),
+    "_cancel_and_wait": ("task", "fut"),
+    "as_completed.<locals>._wait_for_one": ("tasks", "todo"),
+    "_AsCompletedIterator._wait_for_one": ("tasks", "self"),
+    "to_thread": ("thread", "func"),
+    "Process.wait": ("process", ""),
+    "Process.communicate": ("process", ""),
+    "BaseEventLoop.subprocess_exec": ("process", ""),
+    "BaseEventLoop.subprocess_shell": ("process", ""),
+    "StreamReader._wait_for_data": ("readable", "self"),
+    "StreamWriter.drain": ("writable", "self"),
+    "StreamWriter.wait_closed": ("socket", ""),
+    "Server.serve_forever": ("socket", ""),
+    "Server.wait_closed": ("socket", ""),
+    "BaseEventLoop.create_connection": ("socket", ""),
+    "BaseEventLoop.create_server": ("socket", ""),
+    "BaseEventLoop._create_connection_transport": ("socket", ""),
+}
+if sys.version_info < (3, 12):  # later, it runs the coroutine in the caller's task
+    _WAITS["wait_for"] = ("task", "fut")
+
+# The functions that cancel a task on the program's behalf.
+CANCELLERS = {
+    "Timeout._on_timeout": "timeout",
+    "_cancel_and_wait": "wait_for",
+    "TaskGroup._on_task_done": "group",
+    "TaskGroup.__aexit__": "group",
+    "_cancel_all_tasks": "shutdown",
+    "Runner._on_sigint": "interrupt",
+    "Handle._run": "callback",
+}
 
 
 @contextmanager
@@ -23,3 +77,201 @@ def outside_the_running_loop() -> Iterator[None]:
         asyncio.set_event_loop(loop)
         if task:
             asyncio.tasks._enter_task(loop, task)
+
+
+running_loop = asyncio._get_running_loop
+
+
+@contextmanager
+def replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    """Give a class or a module another attribute for a while."""
+    original = vars(owner)[name]
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
+
+
+@contextmanager
+def loops_made_by(factory: Callable[[], asyncio.AbstractEventLoop]) -> Iterator[None]:
+    """Have `asyncio.run` and its kin use these loops, and start from no loop at all."""
+    events: Any = asyncio.events
+    usual = sys.modules[
+        f"asyncio.{'windows' if sys.platform == 'win32' else 'unix'}_events"
+    ]
+    policy = vars(usual)[
+        "_" * (sys.version_info >= (3, 14)) + "DefaultEventLoopPolicy"
+    ]()
+    policy._loop_factory = factory
+    with replaced(events, "_event_loop_policy", policy):
+        yield
+
+
+@contextmanager
+def telling_of_unawaited(tell: Callable[[Any], None]) -> Iterator[None]:
+    """Hear of each coroutine that is dropped unstarted, even with warnings off."""
+    original = vars(warnings)["_warn_unawaited_coroutine"]
+
+    def warn(coroutine: Any) -> None:
+        tell(coroutine)
+        if coroutine.cr_origin is None:
+            # As the original does, but with this frame left out of the blame.
+            text = f"coroutine '{coroutine.__qualname__}' was never awaited"
+            warnings.warn(text, RuntimeWarning, stacklevel=2, source=coroutine)
+        else:
+            original(coroutine)
+
+    with replaced(warnings, "_warn_unawaited_coroutine", warn):
+        yield
+
+
+# Frames
+
+
+def is_asyncios(frame: FrameType) -> bool:
+    return frame.f_code.co_filename.startswith(_FOLDER)
+
+
+def wait_in(frame: FrameType) -> tuple[WaitKind, str] | None:
+    """What a task that is parked in this frame of asyncio's waits for."""
+    name = frame.f_code.co_qualname
+    return ("socket", "") if ".sock_" in name else _WAITS.get(name)
+
+
+# Tasks and futures
+
+
+def task_stepped_by(callback: Any) -> Any:
+    """The task, if the callback is one that runs a task's next step."""
+    if type(callback).__name__ == "TaskStepMethWrapper":
+        return callback.__self__
+    if type(callback).__name__ in ("builtin_function_or_method", "method"):
+        if getattr(callback, "__name__", "") in ("task_wakeup", "__step", "__wakeup"):
+            return callback.__self__
+    return None
+
+
+def is_housekeeping(task: asyncio.Task[Any]) -> bool:
+    """Whether it is one of the two with which `asyncio.run` closes its loop."""
+    return getattr(task.get_coro(), "__qualname__", "") in (
+        "BaseEventLoop.shutdown_asyncgens",
+        "BaseEventLoop.shutdown_default_executor",
+    )
+
+
+def _callback(future: Any, name: str) -> Any:
+    found = (callback for callback, _ in future._callbacks or ())
+    return next((c for c in found if getattr(c, "__name__", "") == name), None)
+
+
+def is_main(task: asyncio.Task[Any]) -> bool:
+    """Whether the loop runs until this task is complete."""
+    return _callback(task, "_run_until_complete_cb") is not None
+
+
+def is_for_a_thread(future: object) -> bool:
+    return _callback(future, "_call_check_cancel") is not None
+
+
+def awaited_by(task: Any) -> Any:
+    """The future on which it is blocked."""
+    return task._fut_waiter
+
+
+def unshielded(future: Any) -> Any:
+    """What `shield` was given, if this future came from it."""
+    callback = _callback(future, "_outer_done_callback")
+    return future if callback is None else getclosurevars(callback).nonlocals["inner"]
+
+
+def gathered_by(future: Any) -> list[Any] | None:
+    is_gather = type(future).__name__ == "_GatheringFuture"
+    return future._children if is_gather else None
+
+
+def members(group: Any) -> list[Any]:
+    """The futures of a TaskGroup, of `as_completed`, or in a set."""
+    return list(getattr(group, "_tasks", getattr(group, "_todo", group)))
+
+
+def must_cancel(task: Any) -> bool:
+    """Whether its next step begins with a CancelledError, whatever wakes it."""
+    return bool(task._must_cancel)
+
+
+def error_of(future: Any) -> BaseException | None:
+    """The exception of a future that is done. To ask for it would count as hearing."""
+    return future._exception  # type: ignore[no-any-return]
+
+
+def result_of(future: Any) -> Any:
+    return future._result
+
+
+def is_unheard(future: Any) -> bool:
+    """Whether nothing has asked for its exception yet."""
+    return bool(future._log_traceback)
+
+
+# Locks and queues
+
+
+def places_in(semaphore: Any) -> int:
+    return int(semaphore._value)
+
+
+def lock_of(condition: Any) -> Any:
+    return condition._lock
+
+
+def items_in(queue: Any) -> Any:
+    """A queue's items, next out first."""
+    if isinstance(queue, asyncio.LifoQueue):
+        return reversed(vars(queue)["_queue"])
+    # Only the first of a PriorityQueue is in its place. To sort would run `__lt__`.
+    return vars(queue).get("_queue", ())
+
+
+def unfinished_in(queue: Any) -> int:
+    return int(queue._unfinished_tasks)
+
+
+def is_pipe(stream: Any) -> bool:
+    """Whether a reader or a writer is a process's, and not a socket's."""
+    return stream._transport is not None and bool(
+        stream._transport.get_extra_info("pipe")
+    )
+
+
+# Loops
+
+
+def next_deadline(loop: Any) -> float:
+    return float(loop._scheduled[0].when() if loop._scheduled else "inf")
+
+
+def has_callbacks(loop: Any) -> bool:
+    return bool(loop._ready)
+
+
+def has_sockets(loop: Any) -> bool:
+    """Whether it watches any besides its own, with which threads wake it."""
+    if sys.platform == "win32":
+        return len(loop._selector._cache) > 1
+    return len(loop._selector.get_map()) > 1
+
+
+def has_signal_handlers(loop: Any) -> bool:
+    return bool(getattr(loop, "_signal_handlers", None))
+
+
+def hook_waiting(loop: Any, wait: Callable[[Any, float | None], Any]) -> None:
+    """Have each pass call `wait(select, timeout)` in place of `select(timeout)`."""
+    select = loop._selector.select
+    loop._selector.select = lambda timeout=None: wait(select, timeout)
+
+
+def set_resolution(loop: Any, seconds: float) -> None:
+    """Timers that are due within this long ring now."""
+    loop._clock_resolution = seconds

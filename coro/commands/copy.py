@@ -32,7 +32,7 @@ def add_solutions_option(parser: argparse.ArgumentParser) -> None:
 
 def copy_to(folder: Path, *, solutions: bool) -> None:
     from coro.commands.material import read_course
-    from coro.observe.trace import count
+    from coro.observe.wording import count
 
     course = read_course(solutions=solutions)
     kept = 0

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from coro import Scheduler, Task, sleep
 from coro.clock import Clock
-from coro.observe.trace import count
+from coro.observe.wording import count
 
 Fault = Literal["drops", "hangs"]
 Outcome = Literal["under way", "answered", "not found", "dropped", "cancelled"]

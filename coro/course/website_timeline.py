@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from coro.course.website import Outcome, Website
-from coro.observe.trace import count
+from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
 from coro.views.timeline.drawing import ALARM, GREY, INK, MOST_LANES, as_typed
 from coro.views.timeline.figure import WIDTH, TimelineFigure

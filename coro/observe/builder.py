@@ -1,19 +1,20 @@
-"""Putting a Trace together from what `record` or a `Recorder` sees."""
+"""Putting a Trace together, from whatever watches the run."""
 
-import io
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Literal, TextIO
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
 
+from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Wait, Who
 from coro.observe.lines import LineTracer
-from coro.observe.queues import splices
-from coro.observe.reprs import Reprs, error_line, format_traceback
+from coro.observe.output import Tap
+from coro.observe.queues import apply_splices
+from coro.observe.reprs import show
 from coro.observe.stacks import Stacks
 from coro.observe.trace import (
     Change,
-    Outcome,
     Queue,
     Resource,
+    Splice,
     Stack,
     Step,
     Stop,
@@ -21,190 +22,207 @@ from coro.observe.trace import (
     TaskState,
     Trace,
     Way,
-    count,
 )
-from coro.requests import is_syscall
+from coro.observe.tracebacks import error_line, format_traceback
+from coro.requests import Request, is_syscall, request_name
 from coro.timeouts import unwrap
 
-MOST_FAILURES = 3  # named in a trace's problem
+MOST_PRINTED = 1_000_000  # characters in one step
+FEW_WRITES = 100  # a step that prints this seldom is in no endless loop
 
 
-@dataclass
+class Flood(SystemExit):
+    """Ends a step that prints without end. Loops let a SystemExit straight out."""
+
+
 class Draft:
     """The latest step, which stays open to consequences until the next begins."""
 
-    task: int = 0
-    start: float = 0
-    end: float = 0
-    way: Way = "start"
-    sent: str = ""
+    ran_dry = False
+    cause: Cause | None = None
     stop: Stop = "yield"
-    value: str = "None"
-    call: str = ""
-    traceback: str = ""
-    escaped: str = ""
+    value = "None"
+    call = traceback = escaped = ""
     lines: tuple[tuple[int, int], ...] = ()
-    stack: Stack = Stack()
-    printed: list[str] = field(default_factory=list)
-    printed_after: list[str] = field(default_factory=list)
-    before: list[Change] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
-    forked: list[int] = field(default_factory=list)
-    killed: list[int] = field(default_factory=list)
-    resources: list[Resource] = field(default_factory=list)
+    stack = Stack()
+    values: tuple[tuple[int, str], ...] = ()
+    before: tuple[Change, ...] = ()
+    resources: tuple[Resource, ...] = ()
+    remarks: tuple[Remark, ...] = ()
 
+    def __init__(self, task: int, time: float, way: Way, sent: str) -> None:
+        self.task, self.start, self.end = task, time, time
+        self.way, self.sent = way, sent
+        self.printed: list[str] = []
+        self.printed_after: list[str] = []
+        self.changes: list[Change] = []
+        self.forked: list[int] = []
+        self.killed: list[int] = []
+        self.queue: list[Splice] = []
 
-class Capture(io.TextIOBase):
-    """Stands in for `sys.stdout`, and passes the text on if given somewhere to."""
-
-    encoding = "utf-8"
-
-    def __init__(self, builder: "Builder", shown: TextIO | None = None) -> None:
-        self.builder, self.shown = builder, shown
-
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if not self.builder.quiet:
-            self.builder.print(text)
-            if self.shown is not None:
-                self.shown.write(text)
-        return len(text)
-
-    def flush(self) -> None:
-        if self.shown is not None and not self.shown.closed:
-            self.shown.flush()
+    def freeze(self) -> Step:
+        return Step(
+            self.task,
+            self.start,
+            self.end,
+            self.way,
+            self.sent,
+            self.ran_dry,
+            self.cause,
+            self.stop,
+            self.value,
+            self.call,
+            self.traceback,
+            self.escaped,
+            "".join(self.printed),
+            "".join(self.printed_after),
+            self.lines,
+            self.stack,
+            self.values,
+            self.before,
+            tuple(self.changes),
+            tuple(self.forked),
+            tuple(self.killed),
+            tuple(self.queue),
+            self.resources,
+            self.remarks,
+        )
 
 
 class Builder:
-    """Collects tasks and steps. Before the first step, `draft` holds the start."""
+    """Collects tasks and steps. Before the first step, `draft` holds the start.
 
-    def __init__(self, clock: Literal["simulated", "real"]) -> None:
+    With `show`, prints reach the screen too. With `stop_floods`, a step that prints
+    without end is ended, and otherwise only its recording is.
+    """
+
+    def __init__(
+        self,
+        clock: Literal["simulated", "real"],
+        *,
+        show: bool = False,
+        stop_floods: bool = True,
+    ) -> None:
         self.clock = clock
         self.tasks: dict[int, TaskInfo] = {}
         self.states: dict[int, TaskState] = {}
+        self.waits: dict[int, Wait | None] = {}
         self.notes: dict[str, None] = {}
-        self.draft = self._start = Draft()
+        self.draft = self._start = Draft(0, 0, "start", "")
         self.steps = 0
         self.stepping = False
-        self.queue: list[int] = []  # as the draft leaves it
-        self.quiet = False  # what a learner's __repr__ prints for us is not output
-        self.full = False  # past the limit, nothing more is kept
-        self._reprs = Reprs()
-        self.stacks = Stacks(self.show)
+        self.halt: Halt | None = None  # once it is set, no more prints are kept
+        self.stacks = Stacks()
         self.tracer = LineTracer(self.stacks)
-        self._done: list[Step] = []
-        self._initial_queue: list[int] = []
-        self._last_queue: list[int] = []
+        self.tap = Tap(self._print, show)
+        self._stop_floods = stop_floods
+        self._printed = 0
+        self.done: list[Step] = []
 
-    def _quietly(self, describe: Callable[[Any], str], value: object) -> str:
-        self.quiet = True
+    @contextmanager
+    def attached(self) -> Iterator[None]:
+        """Hear prints and follow lines."""
         try:
-            return describe(value)
+            with self.tap.listening():
+                yield
         finally:
-            self.quiet = False
+            if not self.stepping or not self.tap.open:
+                self.tracer.stop()
 
-    def show(self, value: object) -> str:
-        """A short repr."""
-        return self._quietly(self._reprs, value)
+    def _print(self, text: str) -> None:
+        draft = self.draft
+        printed = draft.printed if self.stepping else draft.printed_after
+        if self._printed > MOST_PRINTED and len(printed) > FEW_WRITES:
+            running = (self.who(draft.task),) if self.stepping else ()
+            self.halt = self.halt or Halt("flood", MOST_PRINTED, running)
+            if self._stop_floods:
+                raise Flood
+        elif self.halt is None:
+            printed.append(text)
+            self._printed += len(text)
 
-    def print(self, text: str) -> None:
-        if not self.full:
-            draft = self.draft
-            (draft.printed if self.stepping else draft.printed_after).append(text)
+    def who(self, task: int) -> Who:
+        return Who(task, self.tasks[task].name)
 
     def change(self, change: Change) -> None:
-        self.states[change.task] = change.state
+        self.states[change.task], self.waits[change.task] = change.state, change.wait
         self.draft.changes.append(change)
 
-    def begin(self, task: int, time: float, way: Way, sent: object) -> None:
+    def begin(self, task: int, time: float, way: Way, sent: object) -> Draft:
         """Open the next step."""
+        if missed := self.stacks.shared.release(task):
+            self.draft.values += tuple(missed)
         if self.steps:
-            self._done.append(self._freeze())
-        else:
-            self._initial_queue = self.queue
-        self._last_queue = self.queue
-        shown = "" if way == "start" else self.show(sent)
-        self.draft = Draft(task, time, time, way, shown)
+            self.done.append(self.draft.freeze())
+        draft = Draft(task, time, way, "" if way == "start" else show(sent))
+        if way == "throw" and type(sent) is StopIteration:
+            draft.ran_dry = True
+        self.draft, self.stepping, self._printed = draft, True, 0
         self.steps += 1
-        self.stepping = True
         self.tracer.start()
+        return draft
 
-    def stop_tracing(self) -> None:
+    def pause(self) -> None:
         """The task's own code has stopped running."""
-        self.draft.lines = self.tracer.stop()
-        if self.tracer.escaped is not None:
-            self.draft.escaped = self.show(self.tracer.escaped)
-            self.tracer.escaped = None
+        self.draft.lines, self.draft.escaped = self.tracer.pause(), self.tracer.escaped
 
-    def yielded(self, value: object) -> None:
+    def yielded(self, value: Any) -> None:
         """The step came to a yield."""
         draft, value = self.draft, unwrap(value)
-        self.stop_tracing()
-        draft.value = self.show(value)
-        if is_syscall(value):
-            draft.stop, draft.call = (
-                "call",
-                getattr(value, "_name", type(value).__name__),
-            )
+        self.pause()
+        draft.value = show(value)
+        if value is not None and is_syscall(value):
+            ours = issubclass(type(value), Request)
+            draft.stop = "call"
+            draft.call = request_name(value) if ours else type(value).__name__
 
     def ended(self, ending: BaseException, failed: bool) -> None:
         """The step came to the end of its task."""
         draft = self.draft
-        self.stop_tracing()
+        self.pause()
         if isinstance(ending, StopIteration):
-            draft.stop, draft.value = "return", self.show(ending.value)
+            draft.stop, draft.value = "return", show(ending.value)
         else:
-            draft.stop, draft.value = "raise", self.show(ending)
+            draft.stop, draft.value = "raise", show(ending)
         if failed:
-            draft.traceback = self._quietly(format_traceback, ending)
+            draft.traceback = format_traceback(ending)
 
-    def label(self, task: int) -> str:
-        return f"`{self.tasks[task].name}` (task {task})"
+    def finish(self, time: float, stack: Stack) -> None:
+        """The step is over, and has left its task with this stack."""
+        draft = self.draft
+        draft.end, draft.stack = time, stack
+        self.stepping = False
+        if values := self.stacks.shared.changed():
+            draft.values = tuple(values)
 
-    def _freeze(self) -> Step:
-        fields: dict[str, Any] = {
-            name: tuple(value) if type(value) is list else value
-            for name, value in vars(self.draft).items()
-        }
-        for name in ("printed", "printed_after"):
-            fields[name] = "".join(fields[name])
-        return Step(**fields, queue=splices(self._last_queue, self.queue))
+    def failure(self, task: int, error: BaseException) -> Failure:
+        """The failure of a task in the latest step."""
+        return Failure(self.who(task), error_line(error), self.steps)
 
     def trace(
         self,
         queue: Queue,
-        failures: dict[int, BaseException],
-        outcome: Outcome,
-        problem: str,
+        failures: Iterable[Failure],
+        deadlock: Iterable[Stuck] = (),
+        halt: Halt | None = None,
+        *,
+        asyncio: bool = False,
     ) -> Trace:
-        """The trace so far. Failures come first, as the likely cause of the rest."""
-        problems = [
-            f"{self.label(task)} raised {error_line(error)}"
-            for task, error in list(failures.items())[:MOST_FAILURES]
-        ]
-        if len(failures) > MOST_FAILURES:
-            problems.append(f"and {len(failures) - MOST_FAILURES:,} more failed")
-        if problem:
-            problems.append(problem)
+        """The trace so far."""
+        initial_queue: list[int] = []
+        apply_splices(initial_queue, self._start.queue)
         return Trace(
             tasks=tuple(self.tasks.values()),
             sources=tuple(self.stacks.sources),
-            steps=(*self._done, self._freeze()) if self.steps else (),
+            steps=(*self.done, self.draft.freeze()) if self.steps else (),
             initial=tuple(self._start.changes),
-            initial_queue=tuple(self._initial_queue if self.steps else self.queue),
+            initial_queue=tuple(initial_queue),
             printed_before="".join(self._start.printed_after),
             queue=queue,
             clock=self.clock,
-            outcome="failed" if failures else outcome,
-            problem="\n".join(problems),
+            asyncio=asyncio,
+            failures=tuple(failures),
+            deadlock=tuple(deadlock),
+            halt=self.halt or halt,
             notes=tuple(self.notes),
         )
-
-
-def past_limit(max_steps: int) -> str:
-    """Why a recording stopped, and how to go further."""
-    return (
-        f"still running at the limit of {count(max_steps, 'step')}; if it does end, "
-        "pass a larger max_steps"
-    )

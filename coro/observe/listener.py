@@ -1,24 +1,24 @@
 """`record`: run one of coro's schedulers, and keep what happened."""
 
-import math
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from types import CoroutineType, GeneratorType
 from typing import Any
 
 from coro import mistakes
-from coro.clock import TickClock, Timer
+from coro.clock import TickClock
 from coro.coroutines import is_new, name_of
-from coro.errors import deadlock, describe_wait
-from coro.observe.builder import Builder, Capture, past_limit
-from coro.observe.resources import Resources
-from coro.observe.trace import Change, Outcome, TaskInfo, Trace, Way
+from coro.observe.builder import Builder, Flood
+from coro.observe.facts import Failure, Halt
+from coro.observe.policy_queue import PolicyQueue
+from coro.observe.stacks import chain
+from coro.observe.trace import Change, Stack, TaskInfo, Trace, Way
+from coro.observe.waits import Waits
 from coro.scheduler import Scheduler
-from coro.sync import Lock, SyncCall
-from coro.task import BLOCKED, FAILED, Task
+from coro.task import BLOCKED, FAILED, READY, Task
 from coro.timeouts import unwrap
 
-MOST_TASKS = 10_000  # at the start: the queue is compared after every step
+MOST_TASKS = 10_000  # at the start: a learner's policy is listed after every step
 
 
 def record(scheduler: Scheduler, max_steps: int = 10_000) -> Trace:
@@ -35,10 +35,10 @@ def record(scheduler: Scheduler, max_steps: int = 10_000) -> Trace:
     recording = Recording(scheduler)
     with recording.attached():
         for _ in range(max_steps):
-            if not scheduler.idle():
+            if recording.flooded or not scheduler.idle():
                 break
             recording.step()
-    trace = recording.trace(past_limit(max_steps))
+    trace = recording.trace(Halt("limit", max_steps))
     for task in list(scheduler.failures):
         scheduler.failures.claim(task)
     return trace
@@ -69,40 +69,48 @@ class Recording:
             )
         self._scheduler = scheduler
         simulated = isinstance(scheduler.clock, TickClock)
-        self._builder = Builder("simulated" if simulated else "real")
-        self._resources = Resources(self._builder)
-        self._ordered = isinstance(scheduler.ready, Iterable)
-        self._unstarted: set[Task] = set()
+        self._builder = builder = Builder("simulated" if simulated else "real")
+        self._waits = Waits(scheduler, builder)
+        self._queue = PolicyQueue(scheduler.ready)
+        self._unstarted: set[int] = set()
         self._touched: dict[Task, None] = {}  # since the last note of changes
         self._running: Task | None = None
+        self._failures: dict[int, Failure] = {}
         for task in (*scheduler.failures, *scheduler.tasks.values()):
             self._add(task)
-        self._builder.draft.changes = self._changes()
-        self._builder.queue = self._queue()
+        for task, error in scheduler.failures.items():
+            self._failures[task.id] = builder.failure(task.id, error)
+        builder.draft.changes = self._changes()
+        builder.draft.queue = self._queue.edits()
 
     @contextmanager
     def attached(self) -> Iterator[None]:
         self._scheduler.observer = self._hear
         try:
-            with redirect_stdout(Capture(self._builder)):
+            with self._builder.attached():
                 yield
         finally:
-            self._builder.tracer.stop()
             self._scheduler.observer = None
+
+    @property
+    def flooded(self) -> bool:
+        """Whether a task has been stopped for printing without end."""
+        return self._builder.halt is not None
 
     def step(self) -> None:
         """Take one step. Some task must be ready."""
-        self._scheduler.step()
+        with suppress(Flood):
+            self._scheduler.step()
         builder, task, self._running = self._builder, self._running, None
         assert task is not None
+        builder.pause()
+        builder.finish(self._scheduler.now, self._stack(task))
+        if task.state is READY:
+            self._queue.joined(task)
         draft = builder.draft
-        builder.stop_tracing()
-        draft.end = self._scheduler.now
-        draft.stack = builder.stacks.take(task.coroutine)
         draft.changes = self._changes()
-        draft.resources = self._resources.changed()
-        builder.queue = self._queue()
-        builder.stepping = False
+        draft.resources = self._waits.resources.changed()
+        draft.queue = self._queue.edits(task)
 
     def _hear(self, event: str, task: Task, value: Any) -> None:
         builder = self._builder
@@ -110,75 +118,67 @@ class Recording:
             self._begin(task)
         elif event == "yield":
             builder.yielded(value)
-            if isinstance(call := unwrap(value), SyncCall):
-                self._resources.follow(call.resource)
+            self._waits.notice(task, unwrap(value))
         elif event == "end":
             builder.ended(value, failed=task.state is FAILED)
+            if task.state is FAILED:
+                self._failures[task.id] = builder.failure(task.id, value)
         elif event == "spawn":
             self._add(task)
+            self._queue.joined(task)
         elif event == "wake":
             self._touched[task] = None
+            self._queue.joined(task)
         elif event == "kill" and self._running is not None:
             builder.draft.killed.append(task.id)
 
     def _begin(self, task: Task) -> None:
         before = self._changes()
-        way: Way = "start" if task in self._unstarted else "send"
+        way: Way = "start" if task.id in self._unstarted else "send"
         sent = task.send_value
         if task.throw_error is not None:
             way, sent = "throw", task.throw_error
-        self._unstarted.discard(task)
+        self._unstarted.discard(task.id)
+        self._queue.left(task)
         self._running, self._touched = task, {task: None}
-        self._builder.begin(task.id, self._scheduler.now, way, sent)
-        self._builder.draft.before = before
+        draft = self._builder.begin(task.id, self._scheduler.now, way, sent)
+        draft.before = tuple(before)
 
     def _add(self, task: Task) -> None:
         builder, parent = self._builder, None
         if self._scheduler.current is not None:
             parent = self._scheduler.current.id
             builder.draft.forked.append(task.id)
-        stack = builder.stacks.take(task.coroutine)
-        info = TaskInfo(task.id, task.name, parent, task.priority, stack)
+        info = TaskInfo(task.id, task.name, parent, task.priority, self._stack(task))
         builder.tasks[task.id] = info
         self._touched[task] = None
         if is_new(task.coroutine):
-            self._unstarted.add(task)
+            self._unstarted.add(task.id)
+
+    def _stack(self, task: Task) -> Stack:
+        return self._builder.stacks.take(task.id, *chain(task.coroutine))
 
     def _changes(self) -> list[Change]:
         if not self._touched:
             return []
         now = self._scheduler.now
-        changes = [_change(task, now) for task in self._touched]
+        changes = [self._change(task, now) for task in self._touched]
         self._touched = {}
         return changes
 
-    def _queue(self) -> list[int]:
-        ready: Any = self._scheduler.ready
-        return [task.id for task in ready] if self._ordered else []
-
-    def trace(self, why_stopped: str) -> Trace:
-        """The trace so far. `why_stopped` is its problem if the run could go on."""
-        scheduler = self._scheduler
-        outcome: Outcome = "finished"
-        problem = ""
-        if scheduler.ready or scheduler.timers.heap or scheduler.sockets.waiting:
-            outcome, problem = "stopped", why_stopped
-        elif scheduler.tasks:
-            outcome, problem = "deadlock", str(deadlock(scheduler.tasks.values()))
-        failures = {task.id: error for task, error in scheduler.failures.items()}
-        queue: Any = "ordered" if self._ordered else "unordered"
-        return self._builder.trace(queue, failures, outcome, problem)
-
-
-def _change(task: Task, now: float) -> Change:
-    if task.state is not BLOCKED:
+    def _change(self, task: Task, now: float) -> Change:
+        if task.state is BLOCKED:
+            return Change(task.id, "blocked", now, self._waits.of(task))
         # A task that has just been picked to run was ready until now.
         state: Any = task.state.value if task.ended else "ready"
         return Change(task.id, state, now)
-    reason = task.waits_for
-    if isinstance(reason, Timer):
-        until = None if reason.deadline == math.inf else reason.deadline
-        return Change(task.id, "blocked", now, str(reason), until)
-    # A lock's owner changes while others wait, so it is recorded with the lock.
-    text = reason.label if isinstance(reason, Lock) else describe_wait(reason)
-    return Change(task.id, "blocked", now, text)
+
+    def trace(self, halt: Halt) -> Trace:
+        """The trace so far. `halt` says why it ends, if the run could go on."""
+        scheduler = self._scheduler
+        failures = [self._failures[task.id] for task in scheduler.failures]
+        going = scheduler.ready or scheduler.timers.heap or scheduler.sockets.waiting
+        if going or self.flooded:
+            return self._builder.trace(self._queue.kind, failures, halt=halt)
+        stuck = map(self._waits.stuck, scheduler.tasks.values())
+        return self._builder.trace(self._queue.kind, failures, stuck)

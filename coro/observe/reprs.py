@@ -1,30 +1,76 @@
-"""Values and errors as short text that is the same in every run."""
+"""Values as short text that is the same in every run.
 
-import os
+Showing a value must not change it, and a `__repr__`, a `__getattr__` or a property can
+do anything. So only Python's own reprs are called, and only on values that hold no
+others. Any other object is shown by its class and its attributes.
+"""
+
 import re
-import traceback
-from collections import deque
-from collections.abc import Iterable
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable
+from enum import Enum
+from functools import lru_cache
 from itertools import islice
 from socket import socket
-from types import CoroutineType, FunctionType, GeneratorType, TracebackType
-from typing import Any
+from types import (
+    AsyncGeneratorType,
+    BuiltinFunctionType,
+    CoroutineType,
+    FunctionType,
+    GeneratorType,
+    GetSetDescriptorType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    NoneType,
+)
+from typing import Any, NamedTuple
 
-from coro.requests import is_syscall
+from coro.requests import Request, SysCall, is_syscall
 from coro.sync import Channel, Lock, Put
-from coro.syscalls import kill, wait
 from coro.task import Task
 
 LONGEST = 80  # characters
 MOST_ITEMS = 10
+MOST_ATTRIBUTES = 4
 DEEPEST = 3
-HUGE = 10_000  # a repr this long is too slow to take again at every step
-MOST_TRACEBACK_FRAMES = 30
+PLAIN = frozenset((str, bytes, int, float, bool, NoneType))
 
+Shower = Callable[[Any, int], str]
+
+_BRACKETS = {
+    list: "[]",
+    tuple: "()",
+    set: "{}",
+    frozenset: "{}",
+    dict: "{}",
+    deque: "[]",
+}
+_NAMED = (
+    FunctionType,
+    BuiltinFunctionType,
+    GeneratorType,
+    CoroutineType,
+    AsyncGeneratorType,
+)
+# The classes of these modules are single values, such as a date or a path.
+_SINGLE_VALUES = {
+    "datetime",
+    "decimal",
+    "fractions",
+    "ipaddress",
+    "pathlib",
+    "re",
+    "uuid",
+}
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_SCOPE = re.compile(r"\b__main__\.|(?:\w+\.)*<locals>\.")
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", dict: "{}", deque: "[]"}
-_RUNTIME = os.path.dirname(os.path.dirname(__file__))
+
+
+class Way(NamedTuple):
+    """How a class is shown, and whether what is shown of one object can change."""
+
+    show: Shower
+    changes: bool
 
 
 def shorten(text: str, limit: int) -> str:
@@ -32,127 +78,195 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
-class Reprs:
-    """Takes short reprs, and never fails or dwells on one."""
-
-    def __init__(self) -> None:
-        self._huge: dict[tuple[type, int], str] = {}
-
-    def __call__(self, value: object) -> str:
-        try:
-            text = self._show(value, DEEPEST)
-        except Exception as error:
-            return f"<{type(value).__name__}: its repr raised {type(error).__name__}>"
-        return shorten(text, LONGEST)
-
-    def _show(self, value: Any, depth: int) -> str:
-        kind: Any = type(value)
-        if value is None or kind in (int, float, bool):
-            return repr(value)
-        if kind in (str, bytes, bytearray):
-            if len(value) <= LONGEST - 2:
-                return repr(value)
-            return f"{repr(value[: LONGEST // 2])[:-1]}… (length {len(value):,})"
-        if kind in _BRACKETS:
-            return self._container(value, depth)
-        # Their state would go stale, since a stack is taken only when its task runs.
-        if kind is Task:
-            return f"<Task {value.id} {value.name}>"
-        if kind in (Lock, Channel):
-            return f"<{kind.__name__}{f' {value.name}' if value.name else ''}>"
-        if kind in (kill, wait):
-            return self._plain_object(value, depth)
-        if kind is Put:
-            return f"{value.subject}.put({self._show(value.item, depth - 1)})"
-        if isinstance(value, (GeneratorType, CoroutineType, FunctionType)):
-            return f"<{value.__class__.__name__} {value.__name__}>"
-        if isinstance(value, socket):
-            return "<socket>" if value.fileno() >= 0 else "<closed socket>"
-        if kind.__repr__ is object.__repr__:
-            return self._plain_object(value, depth)
-        return self._own_repr(value)
-
-    def _container(self, value: Any, depth: int) -> str:
-        kind: Any = type(value)
-        if not value:
-            return repr(value)
-        first: list[Any] = list(islice(value, MOST_ITEMS if depth > 0 else 0))
-        parts = [self._show(item, depth - 1) for item in first]
-        if kind is dict:
-            values = (self._show(value[key], depth - 1) for key in first)
-            parts = [f"{k}: {v}" for k, v in zip(parts, values, strict=True)]
-        elif kind is set:
-            parts.sort(key=lambda part: (len(part), part))  # hashes vary between runs
-        while len(parts) > 1 and len(", ".join(parts)) > LONGEST - 24:
-            parts.pop()
-        if len(parts) < len(value):
-            parts.append(f"… {len(value):,} items" if depth > 0 else "…")
-        elif kind is tuple and len(value) == 1:
-            parts[0] += ","
-        text = ", ".join(parts).join(_BRACKETS[kind])
-        return f"deque({text})" if kind is deque else text
-
-    def _plain_object(self, value: object, depth: int) -> str:
-        """Show the attributes of an object whose own repr is only an address."""
-        name = type(value).__name__
-        attributes = getattr(value, "__dict__", {}).items()
-        public = [(key, item) for key, item in attributes if not key.startswith("_")]
-        if is_syscall(value):
-            return f"{name}({self._join((item for _, item in public), depth)})"
-        # The rest of a learner's Task is long, and goes stale as it runs.
-        is_task = any(isinstance(item, GeneratorType) for _, item in public)
-        if depth < DEEPEST or is_task:
-            public = [(key, item) for key, item in public if key in ("id", "name")]
-        shown = (f" {key}={self._show(item, depth - 1)}" for key, item in public[:4])
-        return f"<{name}{''.join(shown) if depth > 0 else ''}>"
-
-    def _join(self, values: Iterable[object], depth: int) -> str:
-        if depth <= 0:
-            return "…"
-        return ", ".join(self._show(value, depth - 1) for value in values)
-
-    def _own_repr(self, value: object) -> str:
-        key = type(value), id(value)
-        if key not in self._huge:
-            text = repr(value)
-            if len(text) < HUGE:
-                return _SCOPE.sub("", _ADDRESS.sub("", text))
-            self._huge[key] = f"<{type(value).__name__}, too large to show>"
-        return self._huge[key]
-
-
-def error_line(error: BaseException) -> str:
-    """An exception as the last line of its traceback."""
+def show(value: object) -> str:
+    """A short repr. It never fails, and it runs none of the program's code."""
     try:
-        message = str(error)
-    except Exception:
-        message = "<its message raised>"
-    line = f"{type(error).__name__}: {message}" if message else type(error).__name__
-    return shorten(line, 500)
+        text = way_of(type(value)).show(value, DEEPEST)
+    except Exception:  # an object that is half made, or that a thread is changing
+        return f"<{type(value).__name__}>"
+    return text if len(text) <= LONGEST else shorten(text, LONGEST)
 
 
-def format_traceback(error: BaseException) -> str:
-    """The traceback of the learner's own frames, with no folder names."""
-    entries: deque[TracebackType | None] = deque([None], maxlen=MOST_TRACEBACK_FRAMES)
-    entry = error.__traceback__
-    while entry is not None:
-        entries.append(entry)
-        entry = entry.tb_next
-    first = next(filter(None, entries), None)
-    report = traceback.TracebackException(type(error), error, first)
-    _tidy(report)
-    text = "".join(report.format())
-    return text if len(text) <= HUGE else f"{text[:HUGE]}… (cut short)\n"
+def attributes(value: object) -> Iterable[tuple[str, Any]]:
+    """What an object stores, read without its class's help."""
+    own, slots = _storage(type(value))
+    if own is not None:
+        yield from list(own.__get__(value).items())
+    for name, slot in slots:
+        try:
+            yield name, slot.__get__(value)
+        except AttributeError:
+            pass  # it has not been set
 
 
-def _tidy(report: traceback.TracebackException) -> None:
-    ours = _RUNTIME, os.path.dirname(__file__)
-    report.stack[:] = [
-        frame for frame in report.stack if os.path.dirname(frame.filename) not in ours
+def _find_storage(kind: type) -> tuple[Any, list[tuple[str, Any]]]:
+    members = [item for base in kind.__mro__ for item in vars(base).items()]
+    plain = GetSetDescriptorType, MemberDescriptorType
+    own = (m for name, m in members if name == "__dict__" and type(m) in plain)
+    slots = [
+        (name, member)
+        for name, member in members
+        if type(member) is MemberDescriptorType and not name.startswith("__")
     ]
-    for frame in report.stack:
-        in_cell = "ipykernel_" in frame.filename
-        frame.filename = "cell" if in_cell else os.path.basename(frame.filename)
-    for other in (report.__cause__, report.__context__, *(report.exceptions or ())):
-        if other is not None:
-            _tidy(other)
+    return next(own, None), slots
+
+
+def _choose_way(kind: type) -> Way:
+    package = str(kind.__module__).split(".")[0]
+    if issubclass(kind, Enum):
+        return Way(_member, False)
+    for base in bool, int, float, complex, NoneType, range:
+        if issubclass(kind, base):
+            return Way(_number(base), False)
+    if issubclass(kind, (str, bytes, bytearray)):
+        return Way(_text, issubclass(kind, bytearray))
+    if issubclass(kind, tuple(_BRACKETS)):
+        return Way(_container, True)
+    if issubclass(kind, BaseException):
+        return Way(_error, False)
+    if issubclass(kind, socket):
+        return Way(_socket, True)
+    if kind in _NAMED or kind in (MethodType, ModuleType) or issubclass(kind, type):
+        return Way(_named, False)
+    if package in _SINGLE_VALUES:
+        return Way(_single_value, False)
+    # The state of these is in panes of their own.
+    if kind in (Task, Lock, Channel):
+        return Way(_of_the_runtime, False)
+    if package in ("asyncio", "_asyncio"):
+        return Way(lambda value, _: f"<{kind.__name__}>", False)
+    if package == "coro" and issubclass(kind, Request):
+        if kind.__repr__ is not SysCall.__repr__:
+            return Way(_request, False)
+    return Way(_object, True)
+
+
+# Each class is looked at once.
+_storage: Callable[[type], Any] = lru_cache(1024)(_find_storage)
+way_of: Callable[[type], Way] = lru_cache(1024)(_choose_way)
+
+
+def _show(value: object, depth: int) -> str:
+    return way_of(type(value)).show(value, depth)
+
+
+def _number(base: Any) -> Shower:
+    return lambda value, depth: base.__repr__(value)
+
+
+def _member(member: Any, depth: int) -> str:
+    if issubclass(type(member), str):
+        return str.__repr__(member)
+    return f"{type(member).__name__}.{member._name_}"
+
+
+def _text(value: Any, depth: int) -> str:
+    kind: Any = type(value)
+    if kind is not str:
+        kind = next(base for base in (str, bytes, bytearray) if issubclass(kind, base))
+    if (length := kind.__len__(value)) <= LONGEST - 2:
+        return str(kind.__repr__(value))
+    start = kind.__getitem__(value, slice(LONGEST // 2))
+    return f"{repr(start)[:-1]}… (length {length:,})"
+
+
+def _container(value: Any, depth: int) -> str:
+    kind: Any = type(value)
+    base: Any = kind
+    if kind not in _BRACKETS:
+        base = next(each for each in _BRACKETS if issubclass(kind, each))
+    if base is tuple and type(fields := vars(kind).get("_fields")) is tuple:
+        return _call(
+            kind.__name__, zip(fields, tuple.__iter__(value), strict=False), depth
+        )
+    size, most = base.__len__(value), MOST_ITEMS if depth > 0 else 0
+    if base is dict:
+        items = (OrderedDict if issubclass(kind, OrderedDict) else dict).items(value)
+        parts = [
+            f"{_show(key, depth - 1)}: {_show(item, depth - 1)}"
+            for key, item in islice(items, most)
+        ]
+    else:
+        parts = [_show(item, depth - 1) for item in islice(base.__iter__(value), most)]
+    if base in (set, frozenset):
+        if not size:
+            return f"{kind.__name__}()"
+        parts.sort(key=lambda part: (len(part), part))  # hashes vary between runs
+    while len(parts) > 1 and len(", ".join(parts)) > LONGEST - 24:
+        parts.pop()
+    if len(parts) < size:
+        parts.append(f"… {size:,} items" if depth > 0 else "…")
+    elif base is tuple and size == 1:
+        parts[0] += ","
+    text = ", ".join(parts).join(_BRACKETS[base])
+    return text if kind in (list, tuple, set, dict) else f"{kind.__name__}({text})"
+
+
+def _call(name: str, arguments: Iterable[tuple[str, object]], depth: int) -> str:
+    """As the object would be made. An argument's name may be empty."""
+    if depth <= 0:
+        return f"{name}(…)"
+    shown = (
+        f"{key}{'=' * bool(key)}{_show(value, depth - 1)}"
+        for key, value in islice(arguments, MOST_ITEMS)
+    )
+    return f"{name}({', '.join(shown)})"
+
+
+def _error(error: BaseException, depth: int) -> str:
+    arguments = vars(BaseException)["args"].__get__(error)
+    if (
+        type(error).__module__.startswith("coro.")
+        and type(error).__repr__ is not BaseException.__repr__
+    ):
+        return repr(error)
+    return _call(type(error).__name__, (("", each) for each in arguments), depth)
+
+
+def _socket(sock: socket, depth: int) -> str:
+    return "<socket>" if socket.fileno(sock) >= 0 else "<closed socket>"
+
+
+def _named(value: Any, depth: int) -> str:
+    kind: Any = type(value)
+    if kind is MethodType:
+        return f"<method of {_show(value.__self__, 0)}>"
+    word = "class" if issubclass(kind, type) else kind.__name__
+    return f"<{'function' if kind is BuiltinFunctionType else word} {value.__name__}>"
+
+
+def _single_value(value: Any, depth: int) -> str:
+    zone = type(getattr(value, "tzinfo", None))
+    if zone.__module__ not in ("builtins", "datetime", "zoneinfo"):
+        value = value.replace(tzinfo=None)
+    return _ADDRESS.sub("", repr(value))
+
+
+def _of_the_runtime(value: Any, depth: int) -> str:
+    number = f" {value.id}" if type(value) is Task else ""
+    return f"<{type(value).__name__}{number}{f' {value.name}' if value.name else ''}>"
+
+
+def _request(request: Any, depth: int) -> str:
+    if type(request) is Put:
+        return f"{request.subject}.put({_show(request.item, depth - 1)})"
+    return repr(request)
+
+
+def _object(value: object, depth: int) -> str:
+    kind = type(value)
+    public = [(key, item) for key, item in attributes(value) if not key.startswith("_")]
+    if is_syscall(value):
+        return _call(kind.__name__, (("", item) for _, item in public), depth)
+    # The rest of a learner's Task is long, and is shown as the task itself.
+    is_task = any(type(item).__name__ in ("generator", "StandIn") for _, item in public)
+    if "__dataclass_fields__" in vars(kind) and not is_task:
+        return _call(kind.__name__, public, depth)
+    has_repr = kind.__repr__ is not object.__repr__
+    if is_task or (depth < DEEPEST and not has_repr):
+        public = [(key, item) for key, item in public if key in ("id", "name")]
+    elif has_repr and not public:  # its author thinks that it has something to show
+        public = list(attributes(value))
+    first = public[: MOST_ATTRIBUTES if depth > 0 else 0]
+    shown = (f" {key}={_show(item, depth - 1)}" for key, item in first)
+    return f"<{kind.__name__}{''.join(shown)}>"

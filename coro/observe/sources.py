@@ -1,15 +1,16 @@
 """Turning whatever a view is given into a Trace."""
 
-import io
-from contextlib import redirect_stdout, suppress
+from asyncio import Future
 from dataclasses import replace
 from types import CoroutineType, GeneratorType
 from typing import Any
 
 from coro.coroutines import has_ended, name_of
-from coro.observe.builder import past_limit
+from coro.observe.builder import Flood
+from coro.observe.facts import Halt
 from coro.observe.listener import advice, record
 from coro.observe.trace import Trace
+from coro.observe.watching import on_asyncio
 from coro.observe.watching.recorder import Recorder
 from coro.requests import SysCall, mark_used
 from coro.scheduler import Scheduler
@@ -36,6 +37,10 @@ def as_trace(source: Any, max_steps: int = 10_000) -> Trace:
     )
 
 
+class _Alone(Recorder):
+    _alone = True
+
+
 def _record_alone(coroutine: Any, max_steps: int) -> Trace:
     if has_ended(coroutine):
         name = name_of(coroutine)
@@ -43,16 +48,31 @@ def _record_alone(coroutine: Any, max_steps: int) -> Trace:
             f"`{name}` is used up: running or viewing a generator finishes it. Call "
             f"`{name}()` again, or keep the trace of a run: `trace = record(...)`."
         )
-    recorder = Recorder(max_steps)
+    recorder = _Alone(max_steps)
     watched = recorder.watch(coroutine)
     notes: tuple[str, ...] = ()
-    # The trace holds the prints, and the exception with which it ends.
-    with redirect_stdout(io.StringIO()), suppress(Exception):
-        for _ in range(max_steps):
-            if isinstance(yielded := watched.send(None), SysCall):
-                mark_used(yielded)
-                notes = (UNANSWERED,)
+    earlier, foreign = on_asyncio.tasks(), False
+    try:
+        with recorder:
+            for _ in range(max_steps):
+                yielded = watched.send(None)
+                if foreign := issubclass(type(yielded), Future):
+                    break
+                if issubclass(type(yielded), SysCall):
+                    mark_used(yielded)
+                    notes = (UNANSWERED,)
+    except (Exception, Flood) as ending:  # the trace holds it
+        foreign = on_asyncio.came_from_asyncio(ending)
+    if (started := on_asyncio.tasks() - earlier) or foreign:
+        for task in started:
+            task.cancel()
+        name = name_of(coroutine)
+        raise TypeError(
+            f"`{name}` uses asyncio, and a view has no asyncio loop to run it on. "
+            f"Record it first: `from coro import aio`, and then "
+            f"`Stepper(aio.record({name}()))`."
+        )
     trace = replace(recorder.trace, notes=notes)
-    if trace.outcome == "stopped":
-        return replace(trace, problem=past_limit(max_steps))
+    if trace.halt and trace.halt.kind == "unfinished":
+        return replace(trace, halt=Halt("limit", max_steps))
     return trace

@@ -1,106 +1,160 @@
-"""Reading a task's generator stack, with its source and locals."""
+"""Reading a task's stack of generators, with their source and locals."""
 
+import gc
 import linecache
-import sysconfig
 import textwrap
-from collections.abc import Callable
+from collections.abc import Sequence
+from inspect import (
+    CO_ASYNC_GENERATOR,
+    CO_COROUTINE,
+    CO_GENERATOR,
+    CO_ITERABLE_COROUTINE,
+)
 from itertools import islice
-from types import CodeType, FrameType, GeneratorType
-from typing import Any
+from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, GeneratorType
+from typing import Any, NamedTuple
 
-from coro.coroutines import driven_by, frame_of
+from coro.coroutines import driven_by
+from coro.observe.ownership import is_shown
+from coro.observe.reprs import show, way_of
+from coro.observe.shared import Shared
 from coro.observe.trace import Frame, Source, Stack
+from coro.observe.variables import cells, closure_names, variables
+from coro.observe.watching.standin import Awaiting, StandIn
 
 MOST_FRAMES = 12
 MOST_LOCALS = 40
+RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ITERABLE_COROUTINE | CO_ASYNC_GENERATOR
 
-_RECORDER = "coro.observe.watching.recorder"
-_LIBRARIES = "<frozen ", *map(sysconfig.get_path, ("stdlib", "purelib"))
+# What `async for` and `__await__` wait on. Each hides the generator that it drives.
+_GO_BETWEENS = {
+    "async_generator_asend",
+    "async_generator_athrow",
+    "anext_awaitable",
+    "coroutine_wrapper",
+}
+
+Link = tuple[Any, FrameType]  # a generator of any kind, and its frame
 
 
-def is_plumbing(frame: FrameType) -> bool:
-    """Whether this is the runtime's code or a library's, and not the program's."""
-    package = frame.f_globals.get("__package__") or ""
-    if package.split(".")[0] == "coro":
-        return package == "coro" or frame.f_globals["__name__"] == _RECORDER
-    return frame.f_code.co_filename.startswith(_LIBRARIES)
+def chain(coroutine: Any) -> tuple[list[Link], int]:
+    """Follow `yield from`, `await`, `timeout` and `stacked`, outermost first.
+
+    Also gives how many it passed over, in the middle of a trampoline's long list.
+    """
+    links: list[Link] = []
+    while coroutine is not None:
+        kind = type(coroutine)
+        if kind is CoroutineType:
+            frame, inner = coroutine.cr_frame, coroutine.cr_await
+        elif kind is GeneratorType:
+            frame, inner = coroutine.gi_frame, coroutine.gi_yieldfrom
+            if inner is None and (driven := driven_by(coroutine)) is not None:
+                more, skipped = chain_of_list(driven)
+                return links + more, skipped
+        elif kind is AsyncGeneratorType:
+            frame, inner = coroutine.ag_frame, coroutine.ag_await
+        elif kind is StandIn or kind is Awaiting:
+            frame, inner = None, coroutine.inner
+        elif kind.__name__ in _GO_BETWEENS:
+            frame, inner = None, next(iter(gc.get_referents(coroutine)), None)
+        else:
+            break
+        if frame is not None:
+            links.append((coroutine, frame))
+        coroutine = inner
+    return links, 0
+
+
+def chain_of_list(generators: Sequence[Any]) -> tuple[list[Link], int]:
+    """The same for a trampoline's list."""
+    skipped = max(0, len(generators) - MOST_FRAMES)
+    links: list[Link] = []
+    for generator in (*generators[:1], *generators[1 + skipped :]):
+        more, passed_over = chain(generator)
+        links += more
+        skipped += passed_over
+    return links, skipped
+
+
+class Function(NamedTuple):
+    """What is known of one of the program's functions."""
+
+    source: int
+    closure: tuple[str, ...]
 
 
 class Stacks:
     """Takes snapshots of stacks, and collects the sources that they refer to."""
 
-    def __init__(self, show: Callable[[object], str]) -> None:
+    def __init__(self) -> None:
         self.sources: list[Source] = []
-        self._show = show
-        self._indexes: dict[tuple[str, CodeType], int] = {}
-        self.trampolines: set[CodeType] = set()
+        self.shared = Shared()
+        # Keyed by id, since hashing code is slow. `_codes` keeps those ids in use.
+        self.functions: dict[int, Function | None] = {}
+        self._codes: list[CodeType] = []
+        self._indexes: dict[Source, int] = {}
+        self._files: dict[str, int] = {}
 
-    def take(self, coroutine: Any, list_name: str | None = None) -> Stack:
-        """Snapshot a stack. `list_name` names the list in a learner's trampoline."""
-        frame = frame_of(coroutine)
-        if frame is not None and list_name is not None:
-            self.trampolines.add(frame.f_code)
-            frames, depth = _walk_list(_trampoline_list(frame, list_name))
-        else:
-            frames, depth = _walk(coroutine)
-        if len(frames) > MOST_FRAMES:
-            frames = [frames[0], *frames[1 - MOST_FRAMES :]]
-        return Stack(tuple(map(self._frame, frames)), depth)
+    def take(self, task: int, links: list[Link], skipped: int = 0) -> Stack:
+        """Snapshot the program's own part of a chain."""
+        functions, own = self.functions, []
+        for coroutine, frame in links:
+            key = id(frame.f_code)
+            function = functions[key] if key in functions else self.function(frame)
+            if function is not None:
+                own.append((coroutine, frame, function))
+        depth = len(own) + skipped
+        if len(own) > MOST_FRAMES:
+            own[1 : 1 - MOST_FRAMES] = []
+        return Stack(tuple([self._frame(task, *each) for each in own]), depth)
 
-    def _frame(self, frame: FrameType) -> Frame:
-        named = [item for item in frame.f_locals.items() if item[0].isidentifier()]
-        shown = [(name, self._show(value)) for name, value in named[:MOST_LOCALS]]
-        if len(named) > MOST_LOCALS:
-            shown.append(("…", f"{len(named) - MOST_LOCALS:,} more"))
+    def _frame(
+        self, task: int, coroutine: Any, frame: FrameType, function: Function
+    ) -> Frame:
+        named = variables(frame)
+        closure = cells(coroutine, function.closure) if function.closure else {}
+        shown: list[tuple[str, str]] = []
+        shared = []
+        for name, value in named.items():
+            if name[0] == ".":  # a generator expression's own iterator
+                continue
+            if len(shown) == MOST_LOCALS:
+                shown.append(("…", f"{len(named) - MOST_LOCALS:,} more"))
+                break
+            text = show(value)
+            if name in closure:
+                shared.append((len(shown), self.shared.hold(task, closure[name], text)))
+            elif way_of(type(value)).changes:
+                shared.append((len(shown), self.shared.hold(task, value, text)))
+            shown.append((name, text))
         line = frame.f_lineno or frame.f_code.co_firstlineno
-        return Frame(self.source_of(frame), line, tuple(shown))
+        return Frame(function.source, line, tuple(shown), tuple(shared))
 
-    def source_of(self, frame: FrameType) -> int:
-        """The index of the frame's source."""
+    def function(self, frame: FrameType) -> Function | None:
+        """Look at a function for the first time. None unless it is shown."""
+        code, function = frame.f_code, None
+        if code.co_flags & RESUMABLE and is_shown(code.co_filename):
+            function = Function(self._source(frame), closure_names(code))
+        self._codes.append(code)
+        self.functions[id(code)] = function
+        return function
+
+    def hide(self, code: CodeType) -> None:
+        """Leave out a function of the program's, as a learner's trampoline is."""
+        self._codes.append(code)
+        self.functions[id(code)] = None
+
+    def _source(self, frame: FrameType) -> int:
         code = frame.f_code
-        key = code.co_filename, code
-        if key not in self._indexes:
-            first = code.co_firstlineno
-            last = max(end or first for _, end, _, _ in code.co_positions())
-            lines = linecache.getlines(code.co_filename, frame.f_globals)
-            text = textwrap.dedent("".join(islice(lines, first - 1, last)))
-            shown = tuple(text.rstrip("\n").split("\n")) if text else ()
-            self._indexes[key] = len(self.sources)
-            self.sources.append(Source(code.co_name, first, shown))
-        return self._indexes[key]
-
-
-def _walk(coroutine: Any) -> tuple[list[FrameType], int]:
-    """Follow `yield from`, `await`, `timeout` and `stacked` to the innermost frame."""
-    frames: list[FrameType] = []
-    while (frame := frame_of(coroutine)) is not None:
-        if (driven := driven_by(coroutine)) is not None:
-            inner, depth = _walk_list(list(driven))
-            return frames + inner, len(frames) + depth
-        if not is_plumbing(frame):
-            frames.append(frame)
-        awaited = "gi_yieldfrom" if isinstance(coroutine, GeneratorType) else "cr_await"
-        coroutine = getattr(coroutine, awaited, None)
-    return frames, len(frames)
-
-
-def _walk_list(generators: list[Any]) -> tuple[list[FrameType], int]:
-    """Walk a trampoline's list, but not the middle of a very long one."""
-    skipped = max(0, len(generators) - MOST_FRAMES)
-    frames, depth = [], skipped
-    for generator in (*generators[:1], *generators[1 + skipped :]):
-        inner, inner_depth = _walk(generator)
-        frames += inner
-        depth += inner_depth
-    return frames, depth
-
-
-def _trampoline_list(frame: FrameType, list_name: str) -> list[Any]:
-    """A learner's stack. Some keep the current generator beside the list, not in it."""
-    variables = frame.f_locals
-    generators = list(variables.get(list_name, ()))
-    for value in variables.values():
-        live = isinstance(value, GeneratorType) and value.gi_frame is not None
-        if live and value not in generators:
-            generators.append(value)
-    return generators
+        first = code.co_firstlineno
+        last = max(end or first for _, end, _, _ in code.co_positions())
+        lines = linecache.getlines(code.co_filename, frame.f_globals)
+        text = textwrap.dedent("".join(islice(lines, first - 1, last)))
+        shown = tuple(text.rstrip("\n").split("\n")) if text else ()
+        file = self._files.setdefault(code.co_filename, len(self._files))
+        source = Source(code.co_name, first, shown, file)
+        if source not in self._indexes:
+            self._indexes[source] = len(self.sources)
+            self.sources.append(source)
+        return self._indexes[source]

@@ -7,13 +7,17 @@ steps plus tasks. Values appear as short reprs, taken at the time.
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from coro.observe import wording
+from coro.observe.facts import Cause, Failure, Halt, Remark, ResourceKind, Stuck, Wait
+from coro.observe.wording import count
+
 # A task is "paused" between its steps when a Recorder cannot see the ready queue, and
 # so cannot tell ready from blocked.
 TaskState = Literal["ready", "blocked", "paused", "done", "failed", "killed"]
 ENDED = ("done", "failed", "killed")
 
 Way = Literal["start", "send", "throw", "close"]
-Stop = Literal["yield", "call", "return", "raise", "resume"]
+Stop = Literal["yield", "call", "await", "return", "raise", "resume"]
 Outcome = Literal["finished", "failed", "deadlock", "stopped"]
 Queue = Literal["ordered", "unordered", "hidden"]
 
@@ -24,6 +28,7 @@ class Source(NamedTuple):
     function: str
     first_line: int
     lines: tuple[str, ...]
+    file: int  # the same for functions of one file or cell
 
 
 class Frame(NamedTuple):
@@ -32,6 +37,9 @@ class Frame(NamedTuple):
     source: int  # an index into Trace.sources
     line: int  # counted as Source.first_line is
     locals: tuple[tuple[str, str], ...]
+    # For each local that another task could change: its place in `locals`, and the
+    # number by which `Step.values` tells of a change.
+    shared: tuple[tuple[int, int], ...] = ()
 
 
 class Stack(NamedTuple):
@@ -60,8 +68,17 @@ class Change(NamedTuple):
     task: int
     state: TaskState
     time: float
-    waits_for: str = ""  # completes "waits for ...", with names between backticks
-    until: float | None = None  # a sleeper's deadline
+    wait: Wait | None = None  # if it is blocked
+
+    @property
+    def waits_for(self) -> str:
+        """What completes "waits for ...", with names between backticks."""
+        return wording.as_text(wording.awaited(self.wait)) if self.wait else ""
+
+    @property
+    def until(self) -> float | None:
+        """A sleeper's deadline."""
+        return self.wait.until if self.wait else None
 
 
 class Splice(NamedTuple):
@@ -73,20 +90,20 @@ class Splice(NamedTuple):
 
 
 class Resource(NamedTuple):
-    """A lock or a channel, as a step left it. `id` tells namesakes apart."""
+    """A lock, a channel or the like, as a step left it."""
 
     id: int
-    kind: Literal["lock", "channel"]
+    kind: ResourceKind
     name: str
     owner: int | None = None
     items: tuple[str, ...] = ()  # the first few of `size`, next out first
-    size: int = 0
-    capacity: int = 0
+    size: int = 0  # also a semaphore's free places, or 1 for a held lock or a set event
+    capacity: int = 0  # 0 for a queue with no limit
     closed: bool = False
+    unfinished: int = 0  # a queue's items that have had no `task_done`
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     """One task's run from one yield to the next, and all that followed from it."""
 
     task: int
@@ -95,8 +112,10 @@ class Step:
     # What went in: how the task was resumed, and with what value or exception.
     way: Way
     sent: str
-    # What came out: a plain value, a system call, a result or an exception. With
-    # "resume", this generator is itself running another watched one, named by `value`.
+    ran_dry: bool  # the exception is the end of a generator that this one reads from
+    cause: Cause | None  # of a cancellation, on asyncio
+    # What came out: a plain value, a system call, an asyncio future, a result or an
+    # exception. With "resume", it is itself running another task, named by `value`.
     stop: Stop
     value: str
     call: str  # the name of the system call, such as "fork" or "GetPid"
@@ -106,12 +125,14 @@ class Step:
     printed_after: str  # by a learner's scheduler, before the next step
     lines: tuple[tuple[int, int], ...]  # (source, line) in the order first run
     stack: Stack  # after the step
+    values: tuple[tuple[int, str], ...]  # new reprs for `Frame.shared`
     before: tuple[Change, ...]  # while no task could run, such as a sleeper waking
     changes: tuple[Change, ...]  # always includes the state the task was left in
     forked: tuple[int, ...]
     killed: tuple[int, ...]  # asked to end; they may end in a later step
     queue: tuple[Splice, ...]  # from the queue after the last step to that after this
     resources: tuple[Resource, ...]  # only those that changed
+    remarks: tuple[Remark, ...]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -129,9 +150,27 @@ class Trace:
     # there is no queue, or it is not known.
     queue: Queue
     clock: Literal["simulated", "real"]
-    outcome: Outcome
-    problem: str  # unless it finished: what failed, who waits, or why it stopped
+    asyncio: bool  # whether that ran it, so that views use its terms
+    # A run that finished has none of these three.
+    failures: tuple[Failure, ...]
+    deadlock: tuple[Stuck, ...]
+    halt: Halt | None
     notes: tuple[str, ...]  # what could not be recorded
+
+    @property
+    def outcome(self) -> Outcome:
+        """How it ended. A run that failed may be in a deadlock too."""
+        if self.failures:
+            return "failed"
+        return "deadlock" if self.deadlock else "stopped" if self.halt else "finished"
+
+    @property
+    def problem(self) -> str:
+        """Unless it finished: what failed, who waits, or why it stopped."""
+        lines = wording.problem(self.failures, self.deadlock, self.halt)
+        if self.asyncio:
+            lines += [["  ", *line] for line in wording.circle(self.deadlock)]
+        return "\n".join(map(wording.as_text, lines))
 
     @property
     def order(self) -> list[int]:
@@ -149,8 +188,3 @@ class Trace:
         if self.outcome == "finished":
             return f"<Trace finished: {size}>"
         return f"<Trace {self.outcome}: {self.problem} ({size})>"
-
-
-def count(number: int, noun: str) -> str:
-    """Say "1 step" or "1,200 steps"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

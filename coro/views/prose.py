@@ -3,13 +3,21 @@
 import re
 from collections import Counter
 
+from coro.observe.facts import Who
 from coro.observe.reprs import shorten
 from coro.observe.trace import Trace
+from coro.observe.wording import Code, Words
 
 # Unicode keeps these three out of all text, for a program's own use.
 OPEN, ID, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 SPAN = re.compile(f"{OPEN}([^{ID}{CLOSE}]*)(?:{ID}(\\d+))?{CLOSE}")
 MOST_LISTED = 3
+ASYNCIO_TERMS = {
+    "fork": "create",
+    "forked": "created",
+    "kill": "cancel",
+    "killed": "cancelled",
+}
 
 # Words, a piece of code, or a task's label and id.
 Part = str | tuple[str] | tuple[str, int]
@@ -51,17 +59,11 @@ class Names:
     """How the sentences about one trace refer to its tasks."""
 
     def __init__(self, trace: Trace) -> None:
-        self.given = {task.id: task.name for task in trace.tasks}
-        uses = Counter(self.given.values())
+        uses = Counter(task.name for task in trace.tasks)
         self.labels = {
             id: shorten(name, 40) + (f" #{id}" if uses[name] > 1 else "")
-            for id, name in self.given.items()
+            for id, name, *_ in trace.tasks
         }
-        resources = (r.name for step in trace.steps for r in step.resources)
-        # A name with a backtick in it would seem to end early, so it is tried first.
-        awkward = sorted({name for name in (*uses, *resources) if "`" in name})
-        name = "|".join([*map(re.escape, reversed(awkward)), "[^`]*"])
-        self._quoted = re.compile(rf"`({name})`(?: \(task (\d+)\))?")
 
     def task(self, id: int) -> str:
         return f"{OPEN}{self.labels[id]}{ID}{id}{CLOSE}"
@@ -73,12 +75,16 @@ class Names:
         named = [self.task(id) for id in ids[: MOST_LISTED - 1]]
         return listed([*named, f"{len(ids) - len(named):,} more"])
 
-    def marked(self, message: str) -> str:
-        """Mark a message of the runtime's, which has names between backticks."""
+    def marked(self, words: Words) -> str:
+        """Mark the words that `observe.wording` has for a fact."""
+        return "".join(map(self._mark, words))
 
-        def mark(quoted: re.Match[str]) -> str:
-            if quoted[2] and int(quoted[2]) in self.labels:
-                return self.task(int(quoted[2]))
-            return code(quoted[1], 200) + (f" (task {quoted[2]})" if quoted[2] else "")
+    def _mark(self, part: str | Code | Who) -> str:
+        if isinstance(part, Who):
+            return self.task(part.id) if part.id in self.labels else code(part.name)
+        return code(part.text, 200) if isinstance(part, Code) else shorten(part, 300)
 
-        return self._quoted.sub(mark, message)
+
+def term(word: str, trace: Trace) -> str:
+    """The course's word for something, or asyncio's if that ran the trace."""
+    return ASYNCIO_TERMS.get(word, word) if trace.asyncio else word

@@ -1,8 +1,10 @@
 """One plain sentence for each step of a trace."""
 
+from coro.observe import wording
 from coro.observe.queues import apply_splices
-from coro.observe.trace import ENDED, Change, Stack, Step, TaskState, Trace, count
-from coro.views.prose import Names, code, listed, moment
+from coro.observe.trace import ENDED, Change, Stack, Step, TaskState, Trace
+from coro.observe.wording import count
+from coro.views.prose import Names, code, listed, moment, term
 
 LONGEST_QUOTED_PRINT = 40
 
@@ -21,7 +23,7 @@ def sentences(trace: Trace) -> list[str]:
     """Marked sentences (see `prose`): one for the start, then one for each step."""
     narrator = Narrator(trace)
     told = [narrator.opening(), *map(narrator.tell, trace.steps)]
-    if trace.outcome == "deadlock":
+    if trace.deadlock:
         told[-1] += " No task can ever run again: this is a deadlock."
     return told
 
@@ -30,8 +32,8 @@ def waiting(change: Change, names: Names) -> str:
     """What a blocked task is doing."""
     if change.until is not None:
         return f"sleeps until time {moment(change.until)}"
-    if change.waits_for:
-        return f"waits for {names.marked(change.waits_for)}"
+    if change.wait:
+        return f"waits for {names.marked(wording.awaited(change.wait))}"
     return ""
 
 
@@ -80,7 +82,8 @@ class Narrator:
         news = self._news(step, changes)
         self.states.update(changes)
         self.stacks[step.task] = step.stack
-        return " ".join(filter(None, [lull, blow, story, *news]))
+        remarks = (self.names.marked(wording.remark(each)) for each in step.remarks)
+        return " ".join(filter(None, [lull, blow, story, *remarks, *news]))
 
     def _lull(self, woken: list[Change]) -> str:
         """Who woke between the last step and this one."""
@@ -94,8 +97,10 @@ class Narrator:
     def _blow(self, step: Step) -> str:
         """The exception that went in, if one did."""
         task = self.names.task(step.task)
-        if step.way == "throw" and not ran_dry(step):
-            return f"{code(step.sent)} was raised inside {task}."
+        if step.way == "throw" and not step.ran_dry:
+            why = step.cause and self.names.marked(wording.cause(step.cause))
+            because = f", because {why}" if why else ""
+            return f"{code(step.sent)} was raised inside {task}{because}."
         if step.way == "close":
             return f"Closing {task} raised {code('GeneratorExit')} inside it."
         return ""
@@ -105,7 +110,7 @@ class Narrator:
             return "started"
         if step.way == "send" and has_value(step.sent):
             return f"received {code(step.sent)}"
-        return "found that there are no more values" if ran_dry(step) else ""
+        return "found that there are no more values" if step.ran_dry else ""
 
     def _move(self, step: Step) -> str:
         """Into a generator that the task calls, or back out of one."""
@@ -129,16 +134,17 @@ class Narrator:
     def _exit(self, step: Step, changes: dict[int, Change]) -> list[str]:
         """How the step ended, and the tasks that it made or killed."""
         deeds = []
+        fork, kill = (term(word, self.trace) for word in ("forked", "kill"))
         if len(step.forked) == 1:
             child = step.forked[0]
-            deeds.append(f"forked {self.names.task(child)} as task {child}")
+            deeds.append(f"{fork} {self.names.task(child)} as task {child}")
         elif step.forked:
-            deeds.append(f"forked {self.names.tasks(list(step.forked))}")
+            deeds.append(f"{fork} {self.names.tasks(list(step.forked))}")
         if step.killed:
             victims = list(step.killed)
             gone = all(id in changes and changes[id].state in ENDED for id in victims)
             whom = "itself" if victims == [step.task] else self.names.tasks(victims)
-            deeds.append(f"{'killed' if gone else 'asked to kill'} {whom}")
+            deeds.append(f"killed {whom}" if gone else f"asked to {kill} {whom}")
         own = changes[step.task]
         if step.stop == "call":
             if not deeds and own.until is None:
@@ -146,6 +152,9 @@ class Narrator:
         elif step.stop == "yield":
             value = f" {code(step.value)}" if has_value(step.value) else ""
             deeds.append(f"yielded{value}")
+        elif step.stop == "await":
+            if own.state == "ready":
+                deeds.append("gave up its turn")
         elif step.stop == "resume":
             deeds.append(f"asked {code(step.value)} for a value")
         elif step.stop == "return":
@@ -162,7 +171,7 @@ class Narrator:
     def _place(self, step: Step, change: Change) -> str:
         """Where the step left the task."""
         if change.state == "blocked":
-            if change.waits_for == f"the answer to `{step.value}`":
+            if change.wait and change.wait.kind == "answer":
                 return "now waits for the answer"
             wait = waiting(change, self.names)
             return f"now {wait}" if wait else "is now blocked"
@@ -209,11 +218,6 @@ class Narrator:
 def time_after(step: Step) -> float:
     """A learner's scheduler may move its clock before it next shows us its queue."""
     return max([step.end, *(change.time for change in step.changes)])
-
-
-def ran_dry(step: Step) -> bool:
-    """Whether the generator that this one was reading from has just ended."""
-    return step.way == "throw" and step.sent.startswith("StopIteration(")
 
 
 def is_pipeline(trace: Trace) -> bool:

@@ -1,4 +1,3 @@
-import dataclasses
 import pickle
 import sys
 
@@ -55,7 +54,7 @@ def test_a_trace_is_plain_immutable_data():
     trace = trace_of(printer("a", 2))
     assert pickle.loads(pickle.dumps(trace)) == trace == trace_of(printer("a", 2))
     assert hash(trace) == hash(trace_of(printer("a", 2)))
-    with pytest.raises(dataclasses.FrozenInstanceError):
+    with pytest.raises(AttributeError):
         trace.steps[0].task = 2
 
 

@@ -6,7 +6,7 @@ from small_tasks import idler
 
 from coro import Channel, Lock
 from coro.observe import as_trace
-from coro.observe.reprs import Reprs
+from coro.observe.reprs import show
 
 
 class Account:
@@ -50,13 +50,16 @@ def loop():
         ([Lock("door"), Channel()], "[<Lock door>, <Channel>]"),
         (iter([]), "<list_iterator>"),
         (idler(1), "<generator idler>"),
-        (Broken(), "<Broken: its repr raised KeyError>"),
-        (Big([0] * 10**5), "<Big, too large to show>"),
+        (Broken(), "<Broken>"),
+        (
+            Big([0] * 10**5),
+            "Big(items=[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, … 100,000 items])",
+        ),
     ],
     ids=lambda value: type(value).__name__,
 )
 def test_a_repr_is_short_and_has_no_address(value, text):
-    assert Reprs()(value) == text
+    assert show(value) == text
 
 
 def test_what_a_repr_prints_is_not_the_programs_output():

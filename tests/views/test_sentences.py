@@ -21,9 +21,9 @@ from programs import (
     trace_of,
 )
 
-from coro import Lifo, Priority, Scheduler, gather, getpid, kill, sleep
+from coro import Lifo, Priority, Scheduler, gather, getpid, kill, sleep, wait
 from coro.observe import Job, Recorder, as_trace, record, simulate
-from coro.views.prose import Names, parts, plain
+from coro.views.prose import parts, plain
 from coro.views.sentences import sentences
 
 
@@ -224,9 +224,9 @@ def test_an_asyncio_task_waits_for_its_future():
 
 
 def test_a_backtick_in_a_name_does_not_end_it():
-    names = Names(trace_of(countdown(1), names=["a`b"]))
-    marked = names.marked("`a`b` (task 1) waits for lock `x`")
-    assert parts(marked) == (("a`b", 1), " waits for lock ", ("x",))
+    trace = trace_of(wait(2), wait(1), names=["a`b", "`c` (task 1)"])
+    assert parts(sentences(trace)[1])[-2:] == (("`c` (task 1)", 2), ".")
+    assert ("a`b", 1) in parts(sentences(trace)[2])
 
 
 def test_a_clock_that_a_learners_scheduler_moves_is_mentioned():

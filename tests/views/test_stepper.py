@@ -101,7 +101,7 @@ def test_only_the_panes_with_something_to_say_have_room():
 
 def test_the_banner_points_at_the_failure_that_nobody_heard_of():
     trace = trace_of(divider(1), divider(0))
-    assert payload(trace)["problem"]["step"] == 4
+    assert payload(trace)["banners"][0]["step"] == 4
 
 
 def test_highlighting_keeps_every_character_and_line():

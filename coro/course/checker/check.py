@@ -15,7 +15,8 @@ from coro.course.checker.miss import Miss
 from coro.course.checker.quoting import own_traceback, plain, quote, where
 from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
-from coro.observe.trace import Trace, count
+from coro.observe.trace import Trace
+from coro.observe.wording import count
 
 
 def check(name: str, answer: object) -> Result:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from coro.course.checker.guard.isolation import tried
 from coro.course.checker.guard.limits import owner
-from coro.observe.reprs import error_line
+from coro.observe.tracebacks import error_line
 
 _SHORT = reprlib.Repr()
 _SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = _SHORT.maxdeque = 20

@@ -10,7 +10,7 @@ from coro.observe.schedules.outcomes import countable
 from coro.observe.schedules.runs import Choice, Program
 from coro.observe.schedules.search import Search
 from coro.observe.schedules.setups import Setup, as_program
-from coro.observe.trace import count
+from coro.observe.wording import count
 
 
 @dataclass(repr=False)

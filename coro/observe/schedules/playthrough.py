@@ -6,10 +6,11 @@ from contextlib import closing, redirect_stdout
 from typing import Any
 
 from coro import mistakes
+from coro.observe.facts import Halt
 from coro.observe.schedules.runs import Choice, Meaning, Program
 from coro.observe.schedules.search import Search
 from coro.observe.schedules.setups import Setup, as_program
-from coro.observe.trace import Trace, count
+from coro.observe.trace import Trace
 
 STEPS_IN_A_REHEARSAL = 1_000
 
@@ -52,8 +53,7 @@ class Playthrough:
     @property
     def trace(self) -> Trace:
         """The trace so far."""
-        steps = count(len(self.schedule), "step")
-        return self._run.trace(f"the schedule ends after {steps}")
+        return self._run.trace(Halt("schedule", len(self.schedule)))
 
     def meaning(self, choice: Choice) -> Meaning:
         """What one of `choices` does."""

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Any, Literal, NamedTuple, Protocol
 
+from coro.observe.facts import Halt
 from coro.observe.trace import Trace
 
 # One entry of a schedule. Only the run that offered it knows how to read it.
@@ -64,7 +65,7 @@ class Run(Protocol):
     def ending(self) -> Ending:
         """How the run stands now."""
 
-    def trace(self, why_stopped: str) -> Trace:
+    def trace(self, halt: Halt) -> Trace:
         """The trace so far, if the run was started as a recorded one."""
 
     def abandon(self) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple, TextIO
 
-from coro.observe.reprs import Reprs
+from coro.observe.reprs import show
 from coro.observe.schedules.outcomes import countable
 from coro.observe.schedules.runs import Choice, Ending, Program, Run
 
@@ -202,4 +202,4 @@ def _summary(ending: Ending) -> tuple[str, object]:
     try:
         return "", countable(ending.outcome)
     except TypeError:
-        return "", Reprs()(ending.outcome)
+        return "", show(ending.outcome)

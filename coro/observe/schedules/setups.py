@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from coro.observe.facts import Halt
 from coro.observe.listener import Recording
 from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
 from coro.observe.schedules.timing import ChosenTimers, Offers, WatchedClock
@@ -143,9 +144,9 @@ class SetupRun:
             return ending._replace(outcome=self._outcome())
         return ending
 
-    def trace(self, why_stopped: str) -> Trace:
+    def trace(self, halt: Halt) -> Trace:
         assert self._recording is not None
-        return self._recording.trace(why_stopped)
+        return self._recording.trace(halt)
 
     def abandon(self) -> None:
         if not self._scheduler.tasks:

@@ -1,18 +1,23 @@
 """`Recorder`: watch generators that something else drives, such as a learner's loop."""
 
-import inspect
-import sys
+import asyncio
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from types import GeneratorType
 from typing import Any, Self
 
 from coro import mistakes
-from coro.coroutines import has_ended, is_new, is_running, name_of
-from coro.observe.builder import Builder, Capture, past_limit
-from coro.observe.trace import ENDED, Change, Outcome, TaskInfo, TaskState, Trace, Way
-from coro.observe.watching.standin import StandIn
+from coro.coroutines import frame_of, has_ended, is_new, is_running, name_of
+from coro.observe.builder import Builder
+from coro.observe.facts import Failure, Halt, Stuck, Wait
+from coro.observe.stacks import chain, chain_of_list
+from coro.observe.trace import ENDED, Change, Stack, TaskInfo, TaskState, Trace, Way
+from coro.observe.tracebacks import error_line
+from coro.observe.variables import variables
+from coro.observe.watching.hindsight import with_endings, without_tasks
+from coro.observe.watching.on_asyncio import UNWATCHED, Strangers
+from coro.observe.watching.standin import StandIn, Watcher
 from coro.observe.watching.their_queue import TheirQueue
 
 
@@ -22,6 +27,8 @@ class Recorder:
     `ready` gives the driver's ready queue, next to run first. `clock` gives its time,
     if that is simulated. In a `with` block, prints between steps are recorded too.
     """
+
+    _alone = False  # nothing but the recording runs the program
 
     def __init__(
         self,
@@ -38,13 +45,21 @@ class Recorder:
                     f"{name} must be a function, so that it can be read at each step. "
                     f"Did you mean `{name}=lambda: scheduler.{attribute}`?"
                 )
-        self._builder = Builder("real" if clock is None else "simulated")
+        self._builder = Builder(
+            "real" if clock is None else "simulated",
+            show=not self._alone,
+            stop_floods=self._alone,
+        )
         self._clock = clock
         self._zero: float | None = None
-        self._queue = TheirQueue(ready, self._builder, self._drive)
+        self._watcher = Watcher(self._drive, self._awaited, self._dropped)
+        self._queue = TheirQueue(ready, self._builder, self._watcher)
+        self._strangers = Strangers()
+        self._callees: set[int] = set()  # watched, but only awaited by another task
         self._list_names: dict[int, str | None] = {}
         self._running: list[StandIn] = []  # several, if one drives another
-        self._failures: dict[int, BaseException] = {}
+        # Each with its error's id: to keep the error would be to keep its frames.
+        self._failures: list[tuple[int, Failure]] = []
         self._blocks: list[ExitStack] = []
         self._left_block = False
 
@@ -56,19 +71,20 @@ class Recorder:
         If it is a trampoline, `stack` names the local list that holds its generators.
         """
         inner = mistakes.as_coroutine(coroutine, "watch")
-        if type(inner) is StandIn and inner._drive == self._drive:
+        if type(inner) is StandIn and inner.watcher is self._watcher:
             return inner
         if has_ended(inner):
             raise mistakes.used_up(inner, "watch", "finished")
         if stack is not None:
             _check_local(inner, stack)
         builder = self._builder
-        if builder.full:
+        if builder.halt:
             return inner
 
         id, draft = len(builder.tasks) + 1, builder.draft
         self._list_names[id] = stack
-        first = builder.stacks.take(inner, stack)
+        self._strangers.excuse_the_caller()
+        first = self._stack(id, inner)
         if name is None:
             name = name_of(inner)
             if stack is not None and first.frames:
@@ -79,13 +95,13 @@ class Recorder:
         builder.tasks[id] = TaskInfo(id, str(name), parent, 0, first)
         builder.change(Change(id, self._queue.resting, self._now()))
         self._queue.stale = True
-        return StandIn(id, inner, self._drive, self._dropped)
+        return StandIn(id, inner, self._watcher)
 
     @property
     def trace(self) -> Trace:
         """What it has seen so far."""
         builder = self._builder
-        if not builder.stepping and not builder.full:
+        if not builder.stepping and not builder.halt:
             self._queue.sample(self._now)
         dropped = self._queue.dropped()
         live = [
@@ -93,53 +109,33 @@ class Recorder:
             for id, state in builder.states.items()
             if state not in ENDED and id not in dropped
         ]
-        outcome: Outcome = "stopped"
-        if builder.full:
-            problem = past_limit(self._max_steps)
-        elif not live:
-            outcome, problem = "finished", ""
-        else:
-            names = ", ".join(map(builder.label, live[:3]))
-            names += f" and {len(live) - 3:,} more" if len(live) > 3 else ""
-            problem = f"{names} had not ended"
-            if self._queue.known and builder.steps and not builder.queue:
-                outcome = "deadlock"
-                problem = f"the ready queue is empty, but {problem}"
-        trace = builder.trace(self._queue.kind, self._failures, outcome, problem)
-        return _with_endings(trace, dropped)
+        stuck, halt = [], None
+        if live and self._queue.known and builder.steps and not self._queue.order:
+            if not builder.halt:
+                stuck = [Stuck(builder.who(id), builder.waits.get(id)) for id in live]
+        elif live:
+            halt = Halt("unfinished", len(live), tuple(map(builder.who, live[:3])))
+        failures = [failure for _, failure in self._failures]
+        trace = builder.trace(self._queue.kind, failures, stuck, halt)
+        return without_tasks(with_endings(trace, dropped), self._callees)
 
     def __enter__(self) -> Self:
         self._blocks.append(ExitStack())
-        self._blocks[-1].enter_context(self._capturing(sys.stdout))
+        self._blocks[-1].enter_context(self._builder.attached())
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._blocks.pop().close()
-        if not self._builder.full:
+        if not self._builder.halt:
             self._queue.sample(self._now)
         self._left_block = True
 
-    @contextmanager
-    def _capturing(self, shown: Any) -> Iterator[None]:
-        if self._is_capturing:
-            yield
-            return
-        previous, capture = sys.stdout, Capture(self._builder, shown)
-        sys.stdout = capture
-        try:
-            yield
-        finally:
-            if sys.stdout is capture:  # else the task has redirected it, and keeps it
-                sys.stdout = previous
-
-    @property
-    def _is_capturing(self) -> bool:
-        stream = sys.stdout
-        while isinstance(stream, Capture):
-            if stream.builder is self._builder:
-                return True
-            stream = stream.shown
-        return False
+    def _stack(self, id: int, coroutine: Any) -> Stack:
+        stacks, name = self._builder.stacks, self._list_names[id]
+        if name is None or has_ended(coroutine):
+            return stacks.take(id, *chain(coroutine))
+        stacks.hide(frame_of(coroutine).f_code)
+        return stacks.take(id, *chain_of_list(_trampoline_list(coroutine, name)))
 
     def _now(self) -> float:
         if self._clock is not None:
@@ -154,20 +150,21 @@ class Recorder:
         if way == "send" and is_new(inner):
             way = "start"
         refused = is_running(inner) or (way == "start" and sent is not None)
-        if builder.full or refused or has_ended(inner):
+        if builder.halt or refused or has_ended(inner) or watched.id in self._callees:
             return action(*arguments)
         if way == "close" and self._closed_by_a_scheduler():
+            builder.stacks.shared.release(watched.id)
             try:
-                with self._capturing(sys.stdout):
+                with builder.tap.listening():
                     return action()
             finally:
                 self._kill(watched.id)
         if builder.steps >= self._max_steps and not self._running:
             self._queue.sample(self._now, watched.id)
-            builder.full = True
+            builder.halt = Halt("limit", self._max_steps)
             return action(*arguments)
 
-        with self._capturing(sys.stdout):
+        with builder.attached():
             self._begin(watched, way, sent)
             try:
                 yielded = action(*arguments)
@@ -190,15 +187,23 @@ class Recorder:
         if self._running:
             builder.draft.stop = "resume"
             builder.draft.value = builder.tasks[watched.id].name
-            self._leave(self._running[-1], "blocked", builder.label(watched.id))
+            self._leave(
+                self._running[-1],
+                "blocked",
+                Wait("task", tasks=(builder.who(watched.id),)),
+            )
         else:
             self._queue.sample(self._now, watched.id)
         self._running.append(watched)
         self._open(watched, way, sent)
 
-    def _open(self, watched: StandIn, way: Way, sent: object) -> None:
+    def _open(self, watched: StandIn, way: Way, sent: Any) -> None:
         if way == "throw":  # someone has passed this error on, so it is not lost
-            self._failures = {k: e for k, e in self._failures.items() if e is not sent}
+            self._failures = [
+                (error, failure)
+                for error, failure in self._failures
+                if (error, failure.error) != (id(sent), error_line(sent))
+            ]
         self._builder.begin(watched.id, self._now(), way, sent)
 
     def _end(
@@ -208,50 +213,63 @@ class Recorder:
         ending: BaseException | None = None,
     ) -> None:
         builder = self._builder
-        if builder.full:  # the limit came while this one was driving another
+        if not builder.stepping:  # the limit came while this one was driving another
             self._running.pop()
             return
-        state, waits_for = self._queue.resting, ""
+        state, wait = self._queue.resting, None
         if ending is None:
             builder.yielded(yielded)
-            if inspect.isawaitable(yielded) and hasattr(yielded, "add_done_callback"):
-                state, waits_for = "blocked", "an asyncio future"
-                builder.draft.value = "<Future>"
+            if issubclass(type(yielded), asyncio.Future):
+                state, wait = "blocked", Wait("future")
         else:
             state = _final_state(ending)
             if not has_ended(watched.inner):
                 state = self._queue.resting  # it ignored a close, and lives on
             elif state == "failed":
-                self._failures[watched.id] = ending
+                self._failures.append((id(ending), builder.failure(watched.id, ending)))
             builder.ended(ending, failed=state == "failed")
-        self._leave(self._running.pop(), state, waits_for)
+        self._leave(self._running.pop(), state, wait)
+        self._look_for_strangers()
 
         if not self._running:
             return
-        if builder.steps >= self._max_steps:
-            builder.full = True
+        if builder.halt or builder.steps >= self._max_steps:
+            builder.halt = builder.halt or Halt("limit", self._max_steps)
         elif ending is None:
             self._open(self._running[-1], "send", yielded)
         else:
             self._open(self._running[-1], "throw", ending)
 
-    def _leave(self, watched: StandIn, state: TaskState, waits_for: str) -> None:
-        builder, draft = self._builder, self._builder.draft
-        builder.stop_tracing()
-        draft.end = self._now()
-        draft.stack = builder.stacks.take(watched.inner, self._list_names[watched.id])
-        builder.change(Change(watched.id, state, draft.end, waits_for))
-        builder.stepping = False
+    def _look_for_strangers(self) -> None:
+        builder = self._builder
+        # Listing the tasks takes time, so among many it is done less often.
+        due = builder.steps % (1 + len(builder.tasks) // 50) == 0
+        if due and UNWATCHED not in builder.notes and self._strangers.any_new():
+            builder.notes[UNWATCHED] = None
+
+    def _leave(self, watched: StandIn, state: TaskState, wait: Wait | None) -> None:
+        builder = self._builder
+        builder.pause()
+        builder.finish(self._now(), self._stack(watched.id, watched.inner))
+        builder.change(Change(watched.id, state, builder.draft.end, wait))
         self._queue.stale = True
 
     def _kill(self, id: int) -> None:
         builder = self._builder
-        if builder.states[id] not in ENDED and not builder.full:
+        if builder.states[id] not in ENDED and not builder.halt:
             if builder.stepping or builder.draft.stop == "call":
                 builder.draft.killed.append(id)
             builder.change(Change(id, "killed", self._now()))
 
+    def _awaited(self, watched: StandIn) -> None:
+        """An `await` is a call, so inside a watched task it makes no other."""
+        if self._running and is_new(watched.inner):
+            self._callees.add(watched.id)
+            self._builder.states[watched.id] = "done"
+            self._builder.stacks.shared.release(watched.id)
+
     def _dropped(self, id: int) -> None:
+        self._builder.stacks.shared.release(id)
         # After the block, a stand-in goes only because its whole scheduler has gone.
         if not self._left_block:
             self._kill(id)
@@ -273,15 +291,12 @@ def _final_state(ending: BaseException) -> TaskState:
     return "failed" if isinstance(ending, Exception) else "killed"
 
 
-def _with_endings(trace: Trace, dropped: dict[int, int]) -> Trace:
-    """Show each dropped task as killed in the step after which it went missing."""
-    steps = list(trace.steps)
-    for id, index in dropped.items():
-        step = steps[index]
-        changes = tuple(
-            Change(id, "killed", change.time) if change.task == id else change
-            for change in step.changes
-        )
-        killed = (*step.killed, id) if step.stop == "call" else step.killed
-        steps[index] = replace(step, changes=changes, killed=killed)
-    return replace(trace, steps=tuple(steps))
+def _trampoline_list(trampoline: Any, name: str) -> list[Any]:
+    """A learner's stack. Some keep the current generator beside the list, not in it."""
+    named = variables(frame_of(trampoline))
+    generators = list(named.get(name, ()))
+    for value in named.values():
+        live = type(value) in (GeneratorType, StandIn) and not has_ended(value)
+        if live and value not in generators:
+            generators.append(value)
+    return generators

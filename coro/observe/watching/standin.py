@@ -1,11 +1,22 @@
 """The stand-in that `Recorder.watch` returns, and finding it in a learner's queue."""
 
 from collections.abc import Callable
-from typing import Any
+from types import GeneratorType
+from typing import Any, NamedTuple
 
+from coro.observe.reprs import attributes
 from coro.observe.trace import Way
+from coro.observe.variables import variables
 
 DEEPEST = 3  # as in a tuple that holds a Task that holds a stand-in
+
+
+class Watcher(NamedTuple):
+    """What a stand-in tells its Recorder."""
+
+    drive: Callable[["StandIn", Way, Any], Any]
+    awaited: Callable[["StandIn"], None]
+    dropped: Callable[[int], None]
 
 
 class StandIn:
@@ -15,19 +26,13 @@ class StandIn:
     before its first step, and would die of a first `send` that the real one survives.
     """
 
-    __slots__ = ("__weakref__", "_drive", "_dropped", "id", "inner")
+    __slots__ = ("__weakref__", "id", "inner", "watcher")
 
-    def __init__(
-        self,
-        id: int,
-        inner: Any,
-        drive: Callable[["StandIn", Way, Any], Any],
-        dropped: Callable[[int], None],
-    ) -> None:
-        self.id, self.inner, self._drive, self._dropped = id, inner, drive, dropped
+    def __init__(self, id: int, inner: Any, watcher: Watcher) -> None:
+        self.id, self.inner, self.watcher = id, inner, watcher
 
     def send(self, value: object) -> Any:
-        return self._drive(self, "send", value)
+        return self.watcher.drive(self, "send", value)
 
     def throw(self, error: Any, *rest: Any) -> Any:
         if isinstance(error, type) and issubclass(error, BaseException):
@@ -36,18 +41,19 @@ class StandIn:
             error = given if isinstance(given, error) else error(*arguments)
         if not isinstance(error, BaseException):
             return self.inner.throw(error)  # for Python's own TypeError
-        return self._drive(self, "throw", error)
+        return self.watcher.drive(self, "throw", error)
 
     def close(self) -> Any:
-        return self._drive(self, "close", GeneratorExit())
+        return self.watcher.drive(self, "close", GeneratorExit())
 
     def __next__(self) -> Any:
-        return self._drive(self, "send", None)
+        return self.watcher.drive(self, "send", None)
 
     def __iter__(self) -> "StandIn":
         return self
 
     def __await__(self) -> "Awaiting":
+        self.watcher.awaited(self)
         return Awaiting(self)
 
     @property  # type: ignore[misc]
@@ -61,13 +67,14 @@ class StandIn:
         return repr(self.inner)
 
     def __del__(self) -> None:
-        self._dropped(self.id)
+        self.watcher.dropped(self.id)
 
 
 class Awaiting:
     """The iterator that `await` drives."""
 
     def __init__(self, stand_in: StandIn) -> None:
+        self.inner = stand_in
         self.send, self.throw = stand_in.send, stand_in.throw
         self.close = stand_in.close
 
@@ -90,10 +97,8 @@ def find_stand_in(item: object) -> StandIn | None:
 
 
 def _parts(thing: Any) -> list[Any]:
-    if isinstance(thing, (tuple, list)):
+    if issubclass(type(thing), (tuple, list)):
         return list(thing[:8])
-    if frame := getattr(thing, "gi_frame", None):
-        return list(frame.f_locals.values())
-    if hasattr(thing, "__dict__"):
-        return list(vars(thing).values())
-    return [getattr(thing, slot, None) for slot in getattr(thing, "__slots__", ())]
+    if type(thing) is GeneratorType and (frame := thing.gi_frame):
+        return list(variables(frame).values())
+    return [value for _, value in attributes(thing)]

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from coro.observe.builder import Builder
-from coro.observe.reprs import error_line
+from coro.observe.facts import Wait
+from coro.observe.queues import splices
 from coro.observe.trace import ENDED, Change, Queue, TaskState
+from coro.observe.tracebacks import error_line
 from coro.observe.watching.standin import find_stand_in
 
 
@@ -13,11 +15,16 @@ class TheirQueue:
     """A task in the queue is ready, and a live one outside it is blocked."""
 
     def __init__(
-        self, ready: Callable[[], Iterable[Any]] | None, builder: Builder, drive: object
+        self,
+        ready: Callable[[], Iterable[Any]] | None,
+        builder: Builder,
+        watcher: object,
     ) -> None:
         self._ready, self._builder = ready, builder
-        self._drive = drive  # tells this recorder's stand-ins from another's
+        self._watcher = watcher  # tells this recorder's stand-ins from another's
         self._missing: dict[int, int] = {}  # task: the step after which it vanished
+        self.order: list[int] = []  # as the latest step left it
+        self._sampled = -1, self.order  # that step's number, and the queue before it
         self.stale = False
         self.kind: Queue = "hidden" if ready is None else "ordered"
 
@@ -46,9 +53,9 @@ class TheirQueue:
         if about_to_run is not None and about_to_run not in queue:
             queue.insert(0, about_to_run)
 
-        was_queued, queued = set(builder.queue), set(queue)
+        was_queued, queued = set(self.order), set(queue)
         if about_to_run in was_queued and about_to_run != draft.task:
-            ahead = builder.queue[: builder.queue.index(about_to_run)]
+            ahead = self.order[: self.order.index(about_to_run)]
             if queued.intersection(ahead) - {draft.task}:
                 self.kind = "unordered"  # it overtook, so this is no order of running
         for id in sorted({draft.task, *was_queued, *queued, *self._new()} - {0}):
@@ -59,22 +66,25 @@ class TheirQueue:
                     builder.change(Change(id, "ready", now()))
             elif state == "ready":
                 self._note_absent(id, id in was_queued, now())
-        builder.queue = [id for id in queue if builder.states[id] not in ENDED]
+        if self._sampled[0] != builder.steps:
+            self._sampled = builder.steps, self.order
+        self.order = [id for id in queue if builder.states[id] not in ENDED]
+        draft.queue = list(splices(self._sampled[1], self.order))
 
     def _new(self) -> list[int]:
         return [change.task for change in self._builder.draft.changes]
 
     def _note_absent(self, id: int, was_queued: bool, now: float) -> None:
         builder, draft = self._builder, self._builder.draft
-        waits_for = "its scheduler to queue it"
+        wait = Wait("queueing")
         if id == draft.task:
             now = draft.end
             draft.changes[:] = [each for each in draft.changes if each.task != id]
             if draft.stop == "call":
-                waits_for = f"the answer to `{draft.value}`"
+                wait = Wait("answer", draft.value)
         elif was_queued and builder.steps:
             self._missing[id] = builder.steps - 1
-        builder.change(Change(id, "blocked", now, waits_for))
+        builder.change(Change(id, "blocked", now, wait))
 
     def _read(self, items: Iterable[Any], about_to_run: int | None) -> list[int]:
         found = [find_stand_in(item) for item in items]
@@ -82,7 +92,7 @@ class TheirQueue:
             if any(id != about_to_run for id in self._builder.states):
                 raise LookupError("no item in it holds a watched generator")
         ours = (each for each in found if each is not None)
-        return list(dict.fromkeys(s.id for s in ours if s._drive == self._drive))
+        return list(dict.fromkeys(s.id for s in ours if s.watcher is self._watcher))
 
     def dropped(self) -> dict[int, int]:
         """The tasks that left the queue without running, and never came back."""

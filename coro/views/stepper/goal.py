@@ -5,9 +5,9 @@ from inspect import getdoc, isfunction
 from typing import Any, Literal, NamedTuple
 
 from coro.observe import Playthrough, Trace, replay
-from coro.observe.reprs import shorten
 from coro.observe.schedules.runs import Choice, Ending, Program
 from coro.observe.schedules.search import Search
+from coro.observe.wording import problem
 from coro.views.prose import Names, code
 
 Status = Literal["playing", "finished", "reached", "missed", "error"]
@@ -100,4 +100,7 @@ def _tell(play: Playthrough) -> str:
     trace = play.trace
     if trace.outcome == "deadlock":
         return "The tasks are in a deadlock."
-    return Names(trace).marked(shorten(trace.problem, 200)).rstrip(".") + "."
+    return (
+        Names(trace).marked(problem(trace.failures, (), trace.halt)[0]).rstrip(".")
+        + "."
+    )

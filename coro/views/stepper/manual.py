@@ -10,7 +10,7 @@ import traitlets
 from coro.observe import Playthrough, Trace
 from coro.observe.schedules.runs import Choice, Kind, Meaning, Program
 from coro.observe.schedules.setups import Setup, as_program
-from coro.observe.trace import count
+from coro.observe.wording import count
 from coro.views.portable import Portable, StaticForm
 from coro.views.prose import Names, parts
 from coro.views.stepper import bundle
@@ -87,7 +87,7 @@ class ManualStepper(Portable, anywidget.AnyWidget):
             self._show(*self._goal.verdict(self._play))
         except Exception as error:
             message = f"{type(error).__name__}: {error}"
-            self._show("error", Names(self.trace).marked(message))
+            self._show("error", message)
 
     def _choose(self, request: dict[str, Any]) -> None:
         # A quick second click can ask for what the first has just made impossible.

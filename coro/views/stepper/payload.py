@@ -7,12 +7,15 @@ from itertools import cycle
 from typing import Any, NamedTuple
 
 from coro.observe.reprs import shorten
-from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace, count
+from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace
+from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
-from coro.views.prose import Names, Part, moment, parts, plain
+from coro.views.prose import Names, Part, moment, parts, plain, term
 from coro.views.sentences import has_value, is_pipeline, sentences, time_after, waiting
+from coro.views.stepper.alarms import Alarm, banners, deadlock, failure
 from coro.views.stepper.highlight import highlight
 from coro.views.stepper.shape import Shape, card_rows, shape_of
+from coro.views.stepper.terminal import Terminal
 
 MAX_STEPS = 50_000
 MAX_TASKS = 1_000
@@ -25,13 +28,13 @@ WENT_IN = {"start": "started", "send": "sent", "throw": "thrown", "close": "clos
 CAME_OUT = {
     "yield": "yielded",
     "call": "system call",
+    "await": "awaits",
     "return": "returned",
     "raise": "raised",
     "resume": "asks",
 }
 
 State = tuple[int, str, tuple[Part, ...]]  # a task, its state, and what it waits for
-Alarm = tuple[str, str, tuple[tuple[Part, ...], ...]]  # a kind, a heading, and lines
 
 
 class Moment(NamedTuple):
@@ -44,6 +47,8 @@ class Moment(NamedTuple):
     printedAfter: str
     task: int | None = None
     before: tuple[State, ...] = ()
+    way: str = ""
+    stop: str = ""
     wentIn: tuple[str, ...] = ()
     cameOut: tuple[str, ...] = ()
     brief: str = ""
@@ -51,7 +56,8 @@ class Moment(NamedTuple):
     lines: tuple[tuple[int, int], ...] = ()
     stack: Stack = Stack()
     resources: tuple[Resource, ...] = ()
-    alarm: Alarm | None = None
+    values: tuple[tuple[int, str], ...] = ()
+    alarms: tuple[Alarm, ...] = ()
 
 
 def check_size(*, steps: int, tasks: int = 0) -> None:
@@ -73,12 +79,21 @@ def payload(trace: Trace, room_for: Shape | None = None) -> dict[str, Any]:
     return {
         "tasks": tasks(trace, names),
         "sources": [
-            {"name": s.function, "first": s.first_line, "lines": highlight(s.lines)}
+            {
+                "name": s.function,
+                "file": s.file,
+                "first": s.first_line,
+                "lines": highlight(s.lines),
+            }
             for s in trace.sources
         ],
         "moments": pooled(moments(trace, names, told, shape.clock)),
         "queue": trace.queue,
-        "problem": problem(trace, names),
+        "banners": banners(trace, names),
+        "words": {
+            "killed": term("killed", trace),
+            "channels": "Queues" if trace.asyncio else "Channels",
+        },
         "notes": trace.notes,
         "shape": asdict(shape) | {"longest": parts(longest)},
     }
@@ -96,6 +111,7 @@ def tasks(trace: Trace, names: Names) -> list[dict[str, Any]]:
     return [
         {
             "id": task.id,
+            "name": task.name,
             "label": names.labels[task.id],
             "colour": colour,
             "facts": [f"task {task.id}"] * numbered
@@ -112,6 +128,11 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
     share = PRINTED_CHARACTERS // max(printing, 1)
     share = max(PRINTED_IN_A_STEP.start, min(share, PRINTED_IN_A_STEP.stop))
 
+    terminal = Terminal()
+
+    def shown(printed: str) -> str:
+        return printed and cut(terminal.show(printed), share)
+
     words = {"blocked": "paused"} if is_pipeline(trace) else {}
 
     def states(changes: Iterable[Change]) -> tuple[State, ...]:
@@ -125,7 +146,7 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
         time=moment(min((change.time for change in trace.initial), default=0)),
         changes=states(trace.initial),
         queue=(Splice(0, 0, trace.initial_queue),),
-        printedAfter=cut(trace.printed_before, share),
+        printedAfter=shown(trace.printed_before),
     )
     found = [start] + [
         Moment(
@@ -133,22 +154,24 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
             time=moment(time_after(step)) if timed else "",
             changes=states(step.changes),
             queue=step.queue,
-            printedAfter=cut(step.printed_after, share),
+            printed=shown(step.printed),
+            printedAfter=shown(step.printed_after),
             task=step.task,
             before=states(step.before),
+            way=step.way,
+            stop=step.stop,
             wentIn=(WENT_IN[step.way], step.sent * (step.way in ("send", "throw"))),
             cameOut=(CAME_OUT[step.stop], step.value),
             brief=brief(step),
-            printed=cut(step.printed, share),
             lines=step.lines,
             stack=step.stack,
             resources=step.resources,
-            alarm=failure(step, names),
+            values=step.values,
+            alarms=failure(step, names),
         )
         for step, sentence in zip(trace.steps, told[1:], strict=True)
     ]
-    if trace.outcome == "deadlock":
-        found[-1] = found[-1]._replace(alarm=deadlock(trace, names))
+    found[-1] = found[-1]._replace(alarms=deadlock(trace, names) + found[-1].alarms)
     return found
 
 
@@ -164,39 +187,6 @@ def brief(step: Step) -> str:
     if step.stop == "yield" and has_value(step.value):
         return shorten(step.value, 24)
     return step.call
-
-
-def failure(step: Step, names: Names) -> Alarm | None:
-    if not step.traceback:
-        return None
-    lines = tuple((line,) for line in step.traceback.splitlines())
-    return "traceback", f"{names.labels[step.task]} failed", lines
-
-
-def deadlock(trace: Trace, names: Names) -> Alarm:
-    first, *waits = names.marked(trace.problem).splitlines()
-    return "waits", "Deadlock", tuple(parts(line.strip()) for line in waits or [first])
-
-
-def problem(trace: Trace, names: Names) -> dict[str, Any] | None:
-    """What the stepper says before all else, and the step at which it shows."""
-    if trace.outcome == "finished":
-        return None
-    at = len(trace.steps)
-    words = names.marked(shorten(trace.problem.splitlines()[0], 300))
-    if trace.outcome == "deadlock":
-        text = "This run ends in a deadlock."
-    elif trace.outcome == "failed":
-        # A failure that a waiter received is no problem, and so is not named.
-        failures = (
-            number
-            for number, step in enumerate(trace.steps, 1)
-            if step.traceback and names.task(step.task) in words
-        )
-        at, text = next(failures, at), f"This run has an error: {words}"
-    else:
-        text = f"This run is not complete: {words}"
-    return {"outcome": trace.outcome, "text": parts(text), "step": at}
 
 
 def pooled(rows: list[Moment]) -> dict[str, Any]:

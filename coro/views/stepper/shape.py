@@ -28,6 +28,8 @@ class Shape:
     ready: int  # the most tasks at once
     blocked: int  # likewise
     locks: int
+    semaphores: int
+    events: int
     channels: int
     label: int  # the longest name of a task, in characters
     wait: int  # the longest account of what a task waits for
@@ -44,7 +46,7 @@ def shape_of(trace: Trace) -> Shape:
     steps = trace.steps
     listings = [source.lines or ("",) for source in trace.sources]
     cards = sum(rows + 0.5 for rows in card_rows(trace).values())
-    alarm = trace.outcome == "deadlock" or any(step.traceback for step in steps)
+    alarm = bool(trace.deadlock) or any(step.traceback for step in steps)
     crossing = any(has_value(step.sent) or has_value(step.value) for step in steps)
     most = fullest(trace)
     names = Names(trace)
@@ -61,18 +63,25 @@ def shape_of(trace: Trace) -> Shape:
         ready=most["ready"] if trace.queue != "hidden" else 0,
         blocked=0 if is_pipeline(trace) else most["blocked"],
         locks=resources["lock"],
-        channels=resources["channel"],
+        semaphores=resources["semaphore"],
+        events=resources["event"],
+        channels=resources["channel"] + resources["queue"],
         label=max(map(len, names.labels.values()), default=0),
         wait=max((len(plain(waiting(c, names), "")) for c in waits), default=0),
         resource=max((length(r) for s in steps for r in s.resources), default=0),
         lanes=len(trace.tasks) if lanes else 0,
-        output=len(trace.output.splitlines()),
+        output=len(trace.output.removesuffix("\n").split("\n")) * bool(trace.output),
     )
 
 
 def length(resource: Resource) -> int:
-    slots = min(resource.capacity, SLOTS_IN_A_CHANNEL)
-    return len(resource.name) + slots * (max(map(len, resource.items), default=1) + 2)
+    if resource.kind not in ("channel", "queue"):
+        return len(resource.name)
+    slots = min(resource.capacity or resource.size or 1, SLOTS_IN_A_CHANNEL)
+    contents = slots * (max(map(len, resource.items), default=1) + 2)
+    return (
+        len(resource.name) + contents + len(", 10 not done") * bool(resource.unfinished)
+    )
 
 
 def fullest(trace: Trace) -> Counter[TaskState]:

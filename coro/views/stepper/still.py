@@ -11,7 +11,8 @@ from textwrap import wrap
 from typing import Any
 
 from coro.observe.reprs import shorten
-from coro.observe.trace import Trace, count
+from coro.observe.trace import Trace
+from coro.observe.wording import count
 from coro.views.prose import Names, plain
 from coro.views.sentences import sentences
 from coro.views.stepper.shape import clock_matters

@@ -6,7 +6,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from coro.observe.trace import count
+from coro.observe.wording import count
 from coro.views.timeline.drawing import INK, MOST_LANES, draw, heading
 from coro.views.timeline.image import SCREEN_DPI, png
 from coro.views.timeline.layout import Layout, Window

@@ -69,9 +69,9 @@ def lay_out(trace: Trace, x: Axis) -> Layout:
         for kind, targets in (("fork", step.forked), ("kill", step.killed)):
             arrows[kind] += [(step.task, each, end) for each in targets]
 
-    if not by_time and trace.outcome == "deadlock":
+    if not by_time and trace.deadlock:
         last += max(1, len(trace.steps) // 8)  # room to show the endless waits
-    elif trace.outcome == "deadlock":
+    elif trace.deadlock:
         last += (last - origin) / 8 or 1
     for task in list(since):
         enter(task, "ready", last)

@@ -9,7 +9,7 @@ from coro.course.authoring import Log, Miss
 from coro.course.lessons.lesson06.step_order import names, noting
 from coro.course.lessons.lesson07.built import Scheduler, Task
 from coro.observe import Recorder, Trace
-from coro.observe.trace import count as counted
+from coro.observe.wording import count as counted
 from coro.requests import Steps
 
 

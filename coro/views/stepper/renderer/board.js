@@ -8,13 +8,13 @@ import { pager } from "./pager.js";
 import { tasksPane } from "./tasks.js";
 import { waitingStrips } from "./waiting.js";
 
-export function problemBanner(run, go) {
-  if (!run.problem) return null;
-  const { outcome, text, step } = run.problem;
-  const words = el("span", "words", ...prose(text, run));
-  words.title = words.textContent;
-  const jump = button(`Go to step ${figure(step)}`, "link", () => go(step));
-  return el("div", `banner ${outcome}`, words, jump);
+export function banners(run, go) {
+  return run.banners.map(({ kind, text, step }) => {
+    const words = el("span", "words", ...prose(text, run));
+    words.title = words.textContent;
+    const jump = button(`Go to step ${figure(step)}`, "link", () => go(step));
+    return el("div", `banner ${kind}`, words, jump);
+  });
 }
 
 export function clockFace(run, index) {

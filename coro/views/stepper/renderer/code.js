@@ -32,13 +32,19 @@ function crossingSide(name, [label, value]) {
 
 export function codePane(run) {
   const rows = run.sources.map(sourceRows);
+  const { sources } = run;
   const inOrder = [...rows.keys()].sort(
-    (a, b) => run.sources[a].first - run.sources[b].first,
+    (a, b) => sources[a].file - sources[b].file || sources[a].first - sources[b].first,
   );
+  // Each cell or file counts its own lines, so a rule marks where the next begins.
+  const opens = (place) =>
+    place > 0 && sources[inOrder[place]].file !== sources[inOrder[place - 1]].file;
   const listing = el(
     "div",
     "listing",
-    ...inOrder.map((i) => el("div", "function", ...rows[i])),
+    ...inOrder.map((i, place) =>
+      el("div", opens(place) ? "function opens" : "function", ...rows[i]),
+    ),
   );
   const scroller = el("div", "scroller", listing);
   const key = el("span", "key", el("i", "swatch ran"), "ran in this step");
@@ -62,8 +68,7 @@ export function codePane(run) {
   // exception lands, and in some steps it is all that runs.
   function resumedAt(index, moment, running) {
     if (!running) return [];
-    const [how, value] = moment.wentIn;
-    const landed = how !== "started" && value !== "None";
+    const landed = moment.way !== "start" && moment.wentIn[1] !== "None";
     const [frames] = latest(running.stacks, index - 1).stack;
     return landed || !moment.lines.length ? frames.slice(-1) : [];
   }

@@ -5,7 +5,18 @@ import { countUntil } from "./run.js";
 
 const LINES_SHOWN = 20;
 
-// With print(end=""), one line is made of pieces from several steps.
+// `terminal.py` puts the classes of each run of text before it.
+function styled(text) {
+  const [first, ...rest] = text.replace("\r", "").split(/\x1b\[([a-z ]*)\]?/);
+  const runs = [first];
+  for (let i = 0; i < rest.length; i += 2) {
+    runs.push(el("span", `ansi ${rest[i]}`, rest[i + 1]));
+  }
+  return runs;
+}
+
+// With print(end=""), one line is made of pieces from several steps. A piece that starts
+// with a carriage return replaces those before it.
 function printedLines(run) {
   const lines = [];
   let open = false;
@@ -40,12 +51,15 @@ export function outputPane(run, go) {
 
   function drawLine(line, index) {
     const end = countUntil(line.pieces, index);
-    const pieces = line.pieces.slice(Math.max(0, end - LINES_SHOWN), end);
+    const recent = line.pieces.slice(Math.max(0, end - LINES_SHOWN), end);
+    const restart = recent.findLastIndex(({ text }) => text.startsWith("\r"));
+    const pieces = recent.slice(Math.max(0, restart));
     const shared = pieces.some(({ task }) => task !== line.task);
     const words = pieces.map((piece) =>
-      stamp(el("span", shared && "piece", piece.text), piece),
+      stamp(el("span", shared && "piece", ...styled(piece.text)), piece),
     );
-    const text = el("span", "text", end > pieces.length && "… ", ...words);
+    const cut = restart < 0 && end > pieces.length;
+    const text = el("span", "text", cut && "… ", ...words);
     const who = run.tasks.size > 1 && !shared && el("span", "who", line.task?.label);
     const fresh = pieces.at(-1).at === index;
     return stamp(el("div", `printed${fresh ? " fresh" : ""}`, text, who), line);

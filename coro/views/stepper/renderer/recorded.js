@@ -1,6 +1,6 @@
 // The stepper of a recorded run. It needs nothing but its payload.
 
-import { board, clockFace, problemBanner, sentenceLine } from "./board.js";
+import { banners, board, clockFace, sentenceLine } from "./board.js";
 import { button, el, enable, figure } from "./dom.js";
 import { Run } from "./run.js";
 import { shell } from "./shell.js";
@@ -46,9 +46,7 @@ export function recordedStepper(host, style, payload, index, onMove = () => {}) 
     counter,
     clock,
   );
-  root.append(
-    ...[problemBanner(run, go), controls, story.node, panes.node].filter(Boolean),
-  );
+  root.append(...banners(run, go), controls, story.node, panes.node);
 
   function show(wanted) {
     index = wanted;

@@ -19,6 +19,11 @@ export function latest(entries, index) {
   return entries[countUntil(entries, index) - 1];
 }
 
+function addTo(histories, key, entry) {
+  if (!histories.has(key)) histories.set(key, []);
+  histories.get(key).push(entry);
+}
+
 function spliceQueue(queue, moment) {
   for (const [at, remove, insert] of moment.queue) queue.splice(at, remove, ...insert);
 }
@@ -35,13 +40,15 @@ export class Run {
     this.shape = payload.shape;
     this.sources = payload.sources;
     this.queueKind = payload.queue;
-    this.problem = payload.problem;
+    this.banners = payload.banners;
+    this.words = payload.words;
     this.notes = payload.notes;
     this.tasks = new Map();
     for (const { stack, ...task } of payload.tasks) {
       this.tasks.set(task.id, { ...task, states: [], stacks: [{ at: 0, stack }] });
     }
     this.resources = new Map();
+    this.values = new Map();
     this.snapshots = [];
     this.index();
   }
@@ -53,20 +60,13 @@ export class Run {
       this.addStates(moment.before, at - 0.5);
       this.addStates(moment.changes, at);
       this.tasks.get(moment.task)?.stacks.push({ at, stack: moment.stack });
-      for (const [
-        id,
-        kind,
-        name,
-        owner,
-        items,
-        size,
-        capacity,
-        closed,
-      ] of moment.resources) {
-        if (!this.resources.has(id)) this.resources.set(id, []);
-        this.resources
-          .get(id)
-          .push({ at, kind, name, owner, items, size, capacity, closed });
+      for (const [id, kind, name, owner, items, ...counts] of moment.resources) {
+        const [size, capacity, closed, unfinished] = counts;
+        const state = { at, kind, name, owner, items, size, capacity, closed };
+        addTo(this.resources, id, { ...state, unfinished });
+      }
+      for (const [number, text] of moment.values) {
+        addTo(this.values, number, { at, text });
       }
       spliceQueue(queue, moment);
       if (at % QUEUE_SNAPSHOT_EVERY === 0) this.snapshots.push([...queue]);
@@ -77,6 +77,19 @@ export class Run {
     for (const [id, state, waits] of changes) {
       this.tasks.get(id).states.push({ at, state, waits });
     }
+  }
+
+  // A task's frames as [source, line, locals], with what others have since changed.
+  framesAt(task, index) {
+    const { at, stack } = latest(task.stacks, index);
+    return stack[0].map(([source, line, locals, shared]) => {
+      const fresh = shared.length ? [...locals] : locals;
+      for (const [place, number] of shared) {
+        const change = latest(this.values.get(number) ?? [], index);
+        if (change?.at >= at) fresh[place] = [locals[place][0], change.text];
+      }
+      return [source, line, fresh];
+    });
   }
 
   // The tasks that exist at a moment, each with its state and stack.

@@ -1,7 +1,6 @@
 // A card for each task with its stack and locals, and a failure or deadlock in full.
 
 import { chip, el, figure, pane, prose, reveal, tint } from "./dom.js";
-import { latest } from "./run.js";
 
 function localsOf(locals, earlier) {
   const old = earlier && new Map(earlier);
@@ -25,7 +24,7 @@ function framesOf(run, { task, frames, depth }, earlier) {
     const before = earlier && (earlier[level]?.[0] === source ? earlier[level][2] : []);
     const { name } = run.sources[source];
     const named =
-      (depth > 1 || name !== task.label.split(" #")[0]) && el("code", "", `${name}() `);
+      (depth > 1 || name !== task.name) && el("code", "", `${name}() `);
     const place = el("span", "place quiet", level > 0 && "↳ ", named, `line ${line}`);
     const row = el("div", "frame", place, ...localsOf(locals, before));
     row.style.setProperty("--level", Math.min(level, 5));
@@ -44,14 +43,15 @@ function framesOf(run, { task, frames, depth }, earlier) {
 function cardContents(run, now, earlier) {
   const { task, state, waits, depth, ended, lastStep } = now;
   // A generator that has not reached a yield is not paused at one.
-  const word = state === "paused" && !lastStep ? "new" : state;
+  const word = state === "paused" && !lastStep ? "new" : (run.words[state] ?? state);
   const status = el("span", "status", el("span", `state ${state}`, word));
-  const [how, value] = lastStep ? run.moments[lastStep].cameOut : [];
+  const { stop, cameOut } = run.moments[lastStep];
+  const [how, value] = cameOut;
   // The strip of blocked tasks says what they wait for, as long as it has room.
   const inStrip = run.shape.blocked > 0 && run.shape.blocked <= 6;
   if (waits.length && !inStrip) status.append(" · ", ...prose(waits, run));
   else if (!ended && !lastStep) status.append(" · not started");
-  else if (ended && ["returned", "raised"].includes(how) && value !== "None") {
+  else if (ended && ["return", "raise"].includes(stop) && value !== "None") {
     status.append(` · ${how} `, el("code", "", value));
   }
   status.title = status.textContent;
@@ -90,22 +90,24 @@ export function tasksPane(run, pageTurner) {
     }
     for (const [task, entry] of cards) {
       const now = tasks.find((each) => each.task === task);
-      const drawn = now ? `${now.at} ${now.lastStep} ${task === running}` : "";
+      const frames = now && !now.ended ? run.framesAt(task, index) : [];
+      const drawn = now ? `${now.at} ${now.lastStep} ${task === running} ${frames}` : "";
       if (drawn === entry.drawn) continue;
       entry.drawn = drawn;
       entry.card.hidden = !now;
       entry.card.classList.toggle("running", task === running);
       if (!now) continue;
-      const earlier = task === running ? latest(task.stacks, index - 1).stack[0] : null;
-      entry.card.replaceChildren(...cardContents(run, now, earlier));
+      const earlier = task === running ? run.framesAt(task, index - 1) : null;
+      entry.card.replaceChildren(...cardContents(run, { ...now, frames }, earlier));
     }
-    alarm.hidden = !moment.alarm;
-    if (moment.alarm) {
-      const [kind, heading, lines] = moment.alarm;
-      const text = lines.map((line) => el("div", "", ...prose(line, run)));
-      alarm.replaceChildren(el("strong", "", heading), el("div", kind, ...text));
-    }
-    focus = moment.alarm ? alarm : (cards.get(running)?.card ?? list.firstChild);
+    alarm.hidden = !moment.alarms.length;
+    alarm.replaceChildren(
+      ...moment.alarms.flatMap(([kind, heading, lines]) => {
+        const text = lines.map((line) => el("div", "", ...prose(line, run)));
+        return [el("strong", "", heading), el("div", kind, ...text)];
+      }),
+    );
+    focus = alarm.hidden ? (cards.get(running)?.card ?? list.firstChild) : alarm;
   }
 
   return { node, show, scroll: () => focus && reveal(scroller, focus) };

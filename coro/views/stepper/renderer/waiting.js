@@ -80,24 +80,33 @@ function blockedStrip(run) {
   });
 }
 
-function channelContents({ items, size, capacity, closed }) {
+// A queue with no limit has a capacity of 0.
+function channelContents({ items, size, capacity, closed, unfinished }) {
   const slots = Array.from(
-    { length: Math.min(capacity, SLOTS_IN_A_CHANNEL) },
+    { length: Math.min(capacity || size || 1, SLOTS_IN_A_CHANNEL) },
     (_, place) => el("code", "slot", place < size ? (items[place] ?? "…") : ""),
   );
-  const fullness = `${figure(size)} of ${figure(capacity)}${closed ? ", closed" : ""}`;
-  return [el("span", "slots", ...slots), el("span", "quiet", fullness)];
+  const fullness = [
+    capacity ? `${figure(size)} of ${figure(capacity)}` : `${figure(size)} inside`,
+    unfinished && `${figure(unfinished)} not done`,
+    closed && "closed",
+  ];
+  const words = el("span", "quiet", fullness.filter(Boolean).join(", "));
+  return [el("span", "slots", ...slots), words];
 }
 
-function lockContents({ owner }, run) {
-  if (owner === null) return [el("span", "quiet", "free")];
+const semaphoreContents = ({ size }) => [el("span", "quiet", `${figure(size)} free`)];
+const eventContents = ({ size }) => [el("span", "quiet", size ? "set" : "not set")];
+
+function lockContents({ owner, size }, run) {
+  if (owner === null) return [el("span", "quiet", size ? "held" : "free")];
   const task = run.tasks.get(owner);
   return [el("span", "quiet", "held by"), task ? chip(task) : `task ${owner}`];
 }
 
 function resourceStrip(run, kind, title, contents) {
   const histories = [...run.resources.values()].filter(
-    ([first]) => first.kind === kind,
+    ([first]) => first.kind === kind || (kind === "channel" && first.kind === "queue"),
   );
   return strip({
     name: `${kind}s`,
@@ -112,11 +121,13 @@ function resourceStrip(run, kind, title, contents) {
 }
 
 export function waitingStrips(run) {
-  const { ready, blocked, locks, channels } = run.shape;
+  const { ready, blocked, locks, semaphores, events, channels } = run.shape;
   return [
     ready && readyStrip(run),
     blocked && blockedStrip(run),
     locks && resourceStrip(run, "lock", "Locks", lockContents),
-    channels && resourceStrip(run, "channel", "Channels", channelContents),
+    semaphores && resourceStrip(run, "semaphore", "Semaphores", semaphoreContents),
+    events && resourceStrip(run, "event", "Events", eventContents),
+    channels && resourceStrip(run, "channel", run.words.channels, channelContents),
   ].filter(Boolean);
 }

@@ -1,0 +1,181 @@
+"""Event loops that are asyncio's own, but for telling a Watcher what they do."""
+
+import asyncio
+import math
+import sys
+import time
+from collections.abc import Callable, Set
+from contextlib import suppress
+from typing import Any
+
+from coro.aio import private
+from coro.aio.threads import any_at_work
+from coro.aio.watcher import Watcher
+from coro.clock import TickClock
+
+if sys.platform == "win32":
+    UsualLoop = asyncio.ProactorEventLoop
+else:
+    UsualLoop = asyncio.SelectorEventLoop
+
+GLANCE = 0.05  # seconds between two looks at the threads
+# Once a recording has stopped, a cancelled task gets this long before the next cancel.
+GRACE_SECONDS, GRACE_PASSES = 1, 1_000
+
+
+class Halted(SystemExit):
+    """Leaves a program whose recording has stopped. Its tasks have been cancelled."""
+
+
+class WatchedLoop(asyncio.BaseEventLoop):
+    """Tells `watcher` of each task that is queued, and lets it run each step."""
+
+    watcher: Watcher
+    _unsure = False  # whether an eager task may have begun, which no callback shows
+
+    def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
+        task = private.task_stepped_by(callback)
+        if task is not None and self.watcher.recording:
+            if seen := self.watcher.queued(task):
+                return super().call_soon(
+                    self.watcher.step, seen, callback, *args, context=context
+                )
+        return super().call_soon(callback, *args, context=context)
+
+    def create_task(self, coro: Any, **options: Any) -> Any:
+        task = super().create_task(coro, **options)
+        if self._unsure and self.watcher.recording:
+            self._unsure = False
+            if task not in self.watcher.tasks.live and not private.is_housekeeping(
+                task
+            ):
+                self.watcher.adopt(task, coro)
+        return task
+
+    def is_running(self) -> bool:
+        self._unsure = True  # an eager task asks this before it starts
+        return super().is_running()
+
+    def find_eager_tasks(self) -> None:
+        """Call this in each pass, for those made by `Task(..., eager_start=True)`."""
+        if self._unsure and self.watcher.recording:
+            self._unsure = False
+            for task in asyncio.all_tasks(self).difference(self.watcher.tasks.live):
+                if not private.is_housekeeping(task):
+                    self.watcher.adopt(task, task.get_coro())
+
+    def call_exception_handler(self, context: dict[str, Any]) -> None:
+        if self.watcher.recording:
+            self.watcher.complained(context)
+        elif self.watcher.cut_short:
+            return  # what follows from our stopping it is not the program's fault
+        super().call_exception_handler(context)
+
+
+class RealLoop(WatchedLoop, UsualLoop):
+    """The loop that `asyncio.run` would use. It ends a deadlock, and can fake time."""
+
+    def __init__(
+        self, watcher: Watcher, clock: TickClock | None, other_threads: Set[int]
+    ) -> None:
+        self.watcher, self._clock, self._other_threads = watcher, clock, other_threads
+        self._jobs = 0  # in executors
+        self._deadlines: dict[float, float] = {}
+        self._cancels = self._passes = 0
+        self._cancelled_at = math.inf
+        self._left = not watcher.recording
+        super().__init__()
+        private.hook_waiting(self, self._wait)
+
+    def time(self) -> float:
+        return self.watcher.time()
+
+    def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+        if self._clock is not None and isinstance(when, (int, float)):
+            # On a real clock, of two equal sleeps the first to be asked for ends first.
+            tie = round(when, 9)
+            when = self._deadlines[tie] = math.nextafter(
+                self._deadlines.get(tie, tie), math.inf
+            )
+        return super().call_at(when, *args, **options)
+
+    def run_in_executor(self, *args: Any) -> Any:  # type: ignore[override]
+        future = super().run_in_executor(*args)
+        self._jobs += 1
+        future.add_done_callback(self._job_done)
+        return future
+
+    def _job_done(self, future: object) -> None:
+        self._jobs -= 1
+
+    def run_forever(self) -> None:
+        super().run_forever()
+        if not self.watcher.recording and not self._left:
+            self._left = True
+            raise Halted
+
+    def _wait(
+        self, select: Callable[[float | None], Any], timeout: float | None
+    ) -> Any:
+        """Wait as the loop asks, unless nothing can come of that."""
+        self.find_eager_tasks()
+        if not self.watcher.recording:
+            return select(self._wind_up(timeout))
+        if timeout == 0:
+            return select(0)
+        deadline = private.next_deadline(self)
+        if deadline < math.inf and self._clock is None:
+            return select(timeout)
+        # Simulated time must not outrun a thread or a socket, so with those it is real.
+        patience = time.monotonic() + deadline - self.time()
+        while self._can_be_woken() and (left := patience - time.monotonic()) > 0:
+            if (events := select(min(left, GLANCE))) or private.has_callbacks(self):
+                return events
+        if (events := select(0)) or private.has_callbacks(self):
+            return events
+        if self._clock is not None and deadline < math.inf:
+            self._clock.wait_until(round(self._clock.now + deadline - self.time(), 9))
+            private.set_resolution(self, max(2e-9, deadline * 1e-11))
+        else:
+            self.watcher.stop(None)
+        return events
+
+    def _can_be_woken(self) -> bool:
+        kinds = self.watcher.kinds_of_wait()
+        if self._jobs or "thread" in kinds or private.has_signal_handlers(self):
+            return True
+        # Tasks that wait only for one another are stuck, whatever sockets are open.
+        if (
+            kinds
+            and kinds <= {"lock", "task"}
+            and private.next_deadline(self) == math.inf
+        ):
+            return any_at_work(self._other_threads)
+        return private.has_sockets(self) or any_at_work(self._other_threads)
+
+    def _wind_up(self, timeout: float | None) -> float | None:
+        """Give cancelled tasks time to clean up, but not for ever."""
+        left = asyncio.all_tasks(self)
+        if left and all(map(private.is_housekeeping, left)):
+            return timeout
+        self._passes += 1
+        self._cancelled_at = min(self._cancelled_at, time.monotonic())
+        overdue = time.monotonic() - self._cancelled_at > GRACE_SECONDS
+        hopeless = timeout is None and not (self._jobs or private.has_sockets(self))
+        if not left and (timeout != 0 or self._passes > GRACE_PASSES):
+            self.stop()
+        elif overdue or hopeless or self._passes > GRACE_PASSES:
+            self._cancels, self._passes = self._cancels + 1, 0
+            self._cancelled_at = math.inf
+            if self._cancels > 4:
+                raise Halted
+            for task in left:
+                if self._cancels > 2:
+                    with suppress(Exception):
+                        task.get_coro().close()
+                task.cancel()
+        elif timeout != 0 and self._clock is not None and timeout is not None:
+            self._clock.wait_until(self._clock.now + timeout)
+        else:
+            return GLANCE if timeout is None else min(timeout, GLANCE)
+        return 0

@@ -1,0 +1,121 @@
+"""`record`: run an asyncio program as `asyncio.run` would, and keep what happened."""
+
+import asyncio
+import inspect
+import threading
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from coro import mistakes
+from coro.aio import private
+from coro.aio.loop import Halted, RealLoop, UsualLoop
+from coro.aio.threads import threads
+from coro.aio.watcher import Watcher
+from coro.clock import RealClock, TickClock
+from coro.coroutines import is_new, name_of
+from coro.observe.builder import Flood
+from coro.observe.facts import Halt
+from coro.observe.trace import Trace
+
+OTHER_THREAD = "A loop ran in another thread, and its tasks are not shown."
+
+
+def record(
+    coroutine: Coroutine[Any, Any, Any],
+    *,
+    clock: TickClock | RealClock | None = None,
+    max_steps: int = 10_000,
+) -> Trace:
+    """Run it on a loop of its own. Prints, errors and a deadlock go into the trace."""
+    _check(coroutine)
+    try:
+        recording = Recording(clock, max_steps)
+    except Exception:
+        coroutine.close()
+        raise
+    return recording.run(lambda: asyncio.run(coroutine))
+
+
+def _check(coroutine: Any) -> None:
+    name = name_of(coroutine)
+    if inspect.iscoroutinefunction(coroutine):
+        raise TypeError(
+            f"aio.record() needs a coroutine, but got the function `{name}`. Did you "
+            f"mean `aio.record({name}())`?"
+        )
+    if inspect.isgenerator(coroutine):
+        raise TypeError(
+            f"aio.record() needs an `async def` coroutine, but `{name}` is a "
+            "generator. For coro's own scheduler, use `coro.observe.record`."
+        )
+    if not inspect.iscoroutine(coroutine):
+        raise TypeError(
+            f"aio.record() needs a coroutine, but got a {type(coroutine).__name__}. "
+            "Put the whole program in `async def main()`, and pass `main()`."
+        )
+    if not is_new(coroutine):
+        raise ValueError(
+            f"aio.record() needs a new coroutine, but `{name}` has run already. Call "
+            f"`{name}()` again for another."
+        )
+
+
+class Recording:
+    """Records every loop that a program makes in this thread, as one trace.
+
+    With `show`, prints reach the screen too. After `run`, `escaped` is the exception
+    with which the program ended, and `loops` counts the loops that it made.
+    """
+
+    def __init__(
+        self, clock: object = None, max_steps: int = 10_000, *, show: bool = False
+    ) -> None:
+        mistakes.whole(max_steps, "max_steps", least=0)
+        if clock is not None and not isinstance(clock, (TickClock, RealClock)):
+            raise TypeError(
+                "clock must be a `TickClock(...)` for simulated time, or None for real "
+                f"time, but got {clock!r}."
+            )
+        self._clock = clock if isinstance(clock, TickClock) else None
+        self._watcher = Watcher(max_steps, self._clock, show=show)
+        self._thread, self._other_threads = threading.get_ident(), threads()
+        self._loops: list[RealLoop] = []
+        self.escaped: BaseException | None = None
+
+    @property
+    def loops(self) -> int:
+        return len(self._loops)
+
+    def run(self, program: Callable[[], object]) -> Trace:
+        """Call `program`, and leave no task, loop or patch behind."""
+        watcher, error, halt = self._watcher, None, None
+        with (
+            private.outside_the_running_loop(),
+            private.loops_made_by(self._new_loop),
+            watcher.attached(),
+        ):
+            try:
+                program()
+            except (Halted, Flood):
+                pass
+            except KeyboardInterrupt as interrupt:
+                self.escaped, halt = interrupt, Halt("interrupt")
+            except SystemExit as ending:
+                self.escaped = ending
+            except BaseException as ending:
+                self.escaped = error = ending
+            trace = watcher.trace(error if watcher.recording else None, halt)
+            watcher.close()
+            for loop in self._loops:
+                if not loop.is_closed():
+                    with suppress(Halted), asyncio.Runner(loop_factory=lambda: loop):  # noqa: B023
+                        pass
+        return trace
+
+    def _new_loop(self) -> asyncio.AbstractEventLoop:
+        if threading.get_ident() != self._thread:
+            self._watcher.builder.notes[OTHER_THREAD] = None
+            return UsualLoop()
+        self._loops.append(RealLoop(self._watcher, self._clock, self._other_threads))
+        return self._loops[-1]

@@ -1,0 +1,109 @@
+"""The tasks of a recorded asyncio program: their ids, their names, their cancellers."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from types import FrameType
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from coro.aio import private
+from coro.aio.waits import Awaited
+from coro.observe.facts import Cause, Who
+from coro.observe.variables import variables
+
+_UNNAMED = re.compile(r"Task-\d+|None")
+
+
+@dataclass(slots=True, eq=False)
+class Seen:
+    """What is known of one task. Once it has ended, it lets go of the real one."""
+
+    id: int
+    task: Any
+    coroutine: Any
+    parent: "Seen | None"
+    function: str
+    started: bool = False
+    queued: bool = False
+    main: bool = False
+    gathered: bool = False
+    awaited: Awaited | None = None
+    cause: Cause | None = None
+
+    @property
+    def name(self) -> str:
+        """asyncio's name for it, if the program gave it one."""
+        given = self.task.get_name()
+        return self.function if _UNNAMED.fullmatch(given) else str(given)
+
+    def lineage(self) -> list[Any]:
+        """The coroutines of its ancestors, eldest first, and then its own."""
+        line: list[Any] = []
+        seen: Seen | None = self
+        while seen is not None and len(line) < 10:
+            line.insert(0, seen.coroutine)
+            seen = seen.parent
+        return line
+
+
+class Tasks:
+    """`cancelled(seen, cause)` is told of each request to cancel one."""
+
+    def __init__(
+        self, who: Callable[[int], Who], cancelled: Callable[[Seen, Cause], None]
+    ) -> None:
+        self.live: dict[Any, Seen] = {}
+        self.by_id: dict[int, Seen] = {}
+        self.running: Seen | None = None
+        self._ids: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self._count = 0
+        self._who, self._cancelled = who, cancelled
+
+    def add(self, task: Any, coroutine: Any) -> Seen:
+        self._count += 1
+        # What closes an async generator has no name of its own.
+        function = getattr(coroutine, "__name__", None) or type(coroutine).__name__
+        seen = Seen(self._count, task, coroutine, self.running, function)
+        self.live[task], self._ids[task] = seen, seen.id
+        self.by_id[seen.id] = seen
+        # Whoever cancels it, asyncio's C code too, looks the method up on the task.
+        task.cancel = partial(self._cancel, seen)
+        return seen
+
+    def remove(self, seen: Seen) -> None:
+        del self.live[seen.task], self.by_id[seen.id]
+        del seen.task.cancel
+        seen.task = seen.coroutine = seen.awaited = None
+
+    def who(self, futures: Iterable[Any]) -> list[Who]:
+        """Those of the futures that are tasks."""
+        return [self._who(self._ids[each]) for each in futures if each in self._ids]
+
+    def _cancel(self, seen: Seen, *arguments: Any, **options: Any) -> bool:
+        task = seen.task
+        if task is None:
+            return False
+        self._cancelled(seen, self._cause(sys._getframe(1)))
+        return bool(type(task).cancel(task, *arguments, **options))
+
+    def _cause(self, frame: FrameType | None) -> Cause:
+        """Go up through asyncio's frames to whoever first asked."""
+        running = self.running and self._who(self.running.id)
+        while frame and (private.is_asyncios(frame) or frame.f_code is _CANCEL):
+            kind: Any = private.CANCELLERS.get(frame.f_code.co_qualname)
+            if kind == "group":
+                failed = self.who(filter(None, [variables(frame).get("task")]))
+                return Cause(kind, failed[0] if failed else None)
+            if kind == "wait_for":  # it does so too when it is itself cancelled
+                if self.running and not self.running.task.cancelling():
+                    return Cause("timeout")
+            elif kind:
+                return Cause(kind)
+            frame = frame.f_back
+        return Cause("task", running) if running else Cause("callback")
+
+
+_CANCEL = Tasks._cancel.__code__

@@ -1,0 +1,107 @@
+"""What a blocked asyncio task waits for, read from the end of its chain of awaits."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterable
+from itertools import takewhile
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from coro.aio import private
+from coro.aio.primitives import kind_of
+from coro.observe.facts import Wait, WaitKind, Who
+from coro.observe.ownership import is_shown
+from coro.observe.stacks import Link
+from coro.observe.variables import variables
+
+MOST_NAMED = 4
+ON_TASKS = ("task", "tasks", "gather", "group")
+ON_PRIMITIVES = (
+    "lock",
+    "semaphore",
+    "event",
+    "condition",
+    "barrier",
+    "item",
+    "room",
+    "join",
+)
+OUTSIDE = ("sleep", "readable", "writable", "socket", "thread", "process")
+
+
+class Awaited(NamedTuple):
+    """A kind of wait, and the real thing: a primitive, some futures or a deadline."""
+
+    kind: WaitKind
+    thing: Any = None
+    name: str = ""
+
+
+def awaited(task: asyncio.Task[Any], links: list[Link]) -> Awaited:
+    below = takewhile(
+        lambda link: not is_shown(link[1].f_code.co_filename), links[::-1]
+    )
+    frames = [frame for _, frame in below][::-1]
+    package, found = "", None
+    for frame in frames:
+        if not private.is_asyncios(frame):
+            name = frame.f_globals.get("__name__", "").split(".")[0]
+            package = package or ("" if name in ("contextlib", "types") else name)
+        elif known := private.wait_in(frame):
+            found = _in_frame(known[0], variables(frame).get(known[1]))
+            # A condition's waiter that has been notified waits for the lock.
+            if found.kind != "condition":
+                break
+    if found is None:
+        found = _on_future(private.unshielded(private.awaited_by(task)), links)
+    # A library's own locks and futures would tell the reader nothing.
+    if package and found.kind not in (*OUTSIDE, *ON_TASKS):
+        return Awaited("library", name=package)
+    return found
+
+
+def _in_frame(kind: WaitKind, thing: Any) -> Awaited:
+    if kind == "sleep":
+        return Awaited(kind, thing.when())
+    if kind == "task":
+        return _on_future(private.unshielded(thing), [])
+    if kind in ON_TASKS:
+        return Awaited(kind, private.members(thing))
+    if kind == "thread":
+        return Awaited(kind, name=thing.__name__ if type(thing) is FunctionType else "")
+    if kind in ("readable", "writable"):
+        return Awaited("process" if private.is_pipe(thing) else kind)
+    return Awaited(kind, thing)
+
+
+def _on_future(future: Any, links: list[Link]) -> Awaited:
+    if isinstance(future, asyncio.Task):
+        return Awaited("task", [future])
+    if (children := private.gathered_by(future)) is not None:
+        return Awaited("gather", children)
+    if private.is_for_a_thread(future):
+        return Awaited("thread")
+    own = (frame for _, frame in links[::-1] if is_shown(frame.f_code.co_filename))
+    names = (
+        name for f in own for name, value in variables(f).items() if value is future
+    )
+    return Awaited("future", name=next(names, ""))
+
+
+def as_fact(
+    found: Awaited,
+    zero: float,
+    who: Callable[[Iterable[Any]], list[Who]],
+    name: Callable[[Any], str],
+) -> Wait:
+    kind, thing, _ = found
+    if kind == "sleep":
+        return Wait(kind, until=None if thing == math.inf else round(thing - zero, 9))
+    if kind in ON_TASKS:
+        pending = [future for future in thing if not future.done()]
+        if not (tasks := who(pending)) and pending:
+            return Wait("thread" if private.is_for_a_thread(pending[0]) else "future")
+        return Wait(kind, tasks=tuple(sorted(tasks)[:MOST_NAMED]))
+    if kind in ON_PRIMITIVES:
+        return Wait(kind, name(thing), kind_of(thing))
+    return Wait(kind, found.name)

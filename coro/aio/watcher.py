@@ -1,0 +1,417 @@
+"""Turning the steps of an asyncio loop into a Trace."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from coro.aio import private, waits
+from coro.aio.errors import Errors
+from coro.aio.primitives import Primitives
+from coro.aio.stopwatch import Stopwatch
+from coro.aio.tasks import Seen, Tasks
+from coro.clock import TickClock
+from coro.coroutines import is_new
+from coro.observe.builder import Builder
+from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Who, circle_in
+from coro.observe.ownership import is_shown
+from coro.observe.stacks import Link, chain
+from coro.observe.trace import Change, Splice, TaskInfo, Trace, Way
+from coro.observe.tracebacks import error_line
+
+LONG_STEP = 0.1  # seconds, as in asyncio's own debug mode
+EAGER = "An eager task's first part is shown in the step that created the task."
+
+_LEAVES_THE_FRONT = Splice(0, 1, ())
+
+
+class Watcher:
+    """Records the tasks of one loop, or of several that run one after another.
+
+    With a `clock`, time is simulated. With `show`, prints reach the screen too.
+    """
+
+    def __init__(
+        self, max_steps: int, clock: TickClock | None, *, show: bool = False
+    ) -> None:
+        self._max_steps, self._clock = max_steps, clock
+        self.time: Callable[[], float] = monotonic  # what the loops go by
+        if clock is not None:
+            start = clock.now
+            self.time = lambda: clock.now - start
+        self._zero = self.time()
+        self.builder = Builder("real" if clock is None else "simulated", show=show)
+        self.builder.tracer.on_error = self._raised
+        self.tasks = Tasks(self._who, self._cancelled)
+        self.primitives = Primitives(self.builder.notes)
+        self.stopwatch = Stopwatch()
+        self.errors = Errors()
+        self.recording = True
+        self.cut_short = False
+        self.interruption: Halt | None = None  # the clean-up after it is recorded
+        self._deadlock: tuple[Stuck, ...] = ()
+        self._main_failure: Failure | None = None
+        self._unlisted: dict[int, Seen] = {}  # asyncio names a task after making it
+        self._changes: list[Change] = []
+        self._queue: list[int] = []
+        self._splices: list[Splice] = []
+
+    @contextmanager
+    def attached(self) -> Iterator[None]:
+        """Hear what the loop cannot tell. It must enclose all running of the loop."""
+
+        def is_ours() -> bool:
+            loop = private.running_loop()
+            return self.recording and getattr(loop, "watcher", None) is self
+
+        with (
+            self.builder.attached(),
+            self.primitives.listening(is_ours),
+            self.stopwatch.listening(),
+            private.telling_of_unawaited(self.unawaited),
+        ):
+            yield
+
+    # What the loop tells it
+
+    def queued(self, task: asyncio.Task[Any]) -> Seen | None:
+        """The task's next step has joined the ready queue."""
+        seen = self.tasks.live.get(task)
+        if seen is None:
+            if private.is_housekeeping(task):
+                return None
+            seen = self.adopt(task, task.get_coro())
+        elif seen is not self.tasks.running and seen.id not in self._unlisted:
+            self._changes.append(Change(seen.id, "ready", self.time() - self._zero))
+        seen.queued = True
+        self._splices.append(Splice(len(self._queue), 0, (seen.id,)))
+        self._queue.append(seen.id)
+        return seen
+
+    def adopt(self, task: asyncio.Task[Any], coroutine: Any) -> Seen:
+        """Start to follow a task."""
+        seen = self.tasks.add(task, coroutine)
+        self._unlisted[seen.id] = seen
+        return seen
+
+    def step(
+        self, seen: Seen, callback: Callable[..., object], *arguments: Any
+    ) -> None:
+        """Run a step of a task, in place of the loop."""
+        if self.recording and self.builder.steps >= self._max_steps:
+            self.stop(Halt("limit", self._max_steps))
+        if not self.recording:
+            callback(*arguments)
+            return
+        self._begin(seen, arguments[0] if arguments else None)
+        self.stopwatch.start()
+        try:
+            callback(*arguments)
+        finally:
+            seconds = self.stopwatch.read()
+            self._finish(seen, seconds)
+
+    def unawaited(self, coroutine: Any) -> None:
+        if self.recording and self.builder.steps:
+            self.builder.draft.remarks += (Remark("unawaited", coroutine.__name__),)
+
+    def complained(self, context: dict[str, Any]) -> None:
+        """The loop is about to log an error that it can give to nobody."""
+        if "future" in context and isinstance(context["future"], asyncio.Task):
+            self.errors.dropped(context["future"])
+        elif "handle" in context and (error := context.get("exception")):
+            self.errors.lost.append(
+                Failure(None, error_line(error), self.builder.steps)
+            )
+
+    def stop(self, halt: Halt | None) -> None:
+        """Record no more, and cancel what is left. With no `halt`, it is a deadlock."""
+        if not self.recording:
+            return
+        self._settle()
+        if halt is None and self.interruption is None:
+            self._deadlock = self.stuck()
+        self._final = self._trace(self.builder.halt or self.interruption or halt)
+        self.cut_short = True
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the program, and cancel what is left of it."""
+        self.recording = False
+        self.builder.halt = self.builder.halt or Halt("unfinished")
+        self.builder.tracer.stop()
+        for seen in list(self.tasks.live.values()):
+            task = seen.task
+            self.builder.stacks.shared.release(seen.id)
+            self.tasks.remove(seen)
+            if not task.get_loop().is_closed():
+                task.cancel()
+
+    # One step
+
+    def _begin(self, seen: Seen, woken_by: Any) -> None:
+        builder = self.builder
+        if self._unlisted:
+            self._list_new_tasks()
+        if not builder.steps:
+            self._settle()
+        if self.errors:
+            self.errors.poll(None, builder.steps)
+        way: Way = "send"
+        sent = None
+        if woken_by is not None or not seen.started or private.must_cancel(seen.task):
+            way, sent = self._what_goes_in(seen, woken_by)
+        if self._queue[0] == seen.id:
+            del self._queue[0]
+            self._splices.append(_LEAVES_THE_FRONT)
+        else:  # the loop that held those before it was closed
+            self._splices.append(Splice(self._queue.index(seen.id), 1, ()))
+            self._queue.remove(seen.id)
+
+        seen.started, seen.queued, self.tasks.running = True, False, seen
+        draft = builder.begin(seen.id, self.time() - self._zero, way, sent)
+        if self._changes:
+            draft.before, self._changes = tuple(self._changes), []
+        if way == "throw" and isinstance(sent, asyncio.CancelledError):
+            cancelled = self.tasks.who(filter(None, [woken_by]))
+            draft.cause = seen.cause or (
+                Cause("awaited", *cancelled) if cancelled else None
+            )
+        if self.errors:
+            self.errors.arrived(sent, seen.id, builder.steps, way == "throw", woken_by)
+        if seen.awaited and seen.awaited.kind in waits.ON_PRIMITIVES:
+            self.primitives.use(seen.awaited.thing)
+        seen.cause = seen.awaited = None
+
+    def _what_goes_in(self, seen: Seen, woken_by: Any) -> tuple[Way, object]:
+        if not seen.started:
+            seen.main = private.is_main(seen.task)
+        if private.must_cancel(seen.task) or (woken_by and woken_by.cancelled()):
+            return "throw", asyncio.CancelledError()
+        if woken_by is None:
+            return "send" if seen.started else "start", None
+        if (error := private.error_of(woken_by)) is not None:
+            return "throw", error
+        # The program never sees the result of a future in a lock or a library.
+        if seen.awaited and seen.awaited.kind in ("task", "gather", "thread", "future"):
+            return "send", private.result_of(woken_by)
+        return "send", None
+
+    def _finish(self, seen: Seen, seconds: float) -> None:
+        builder, draft, task = self.builder, self.builder.draft, seen.task
+        builder.pause()
+        if self._clock is not None:
+            self._clock.wait_until(self._clock.after(0))
+        now = self.time() - self._zero
+        links = [] if task.done() else chain(seen.coroutine)[0]
+        self.primitives.name_all(seen.lineage)
+        if self._unlisted:
+            self._list_new_tasks()
+        if self.errors:
+            self.errors.poll(seen.id, builder.steps)
+        draft.resources = self.primitives.changed(seen.id)
+        if seconds >= LONG_STEP:
+            draft.remarks += (Remark("blocking", seconds=round(seconds, 1)),)
+        if task.done():
+            own = self._ended(seen, now)
+        else:
+            draft.stop, draft.value = "await", ""
+            own = self._state(seen, links, now)
+        builder.finish(now, builder.stacks.take(seen.id, links))
+        self._changes.insert(0, own)
+        self._settle()
+        self.tasks.running = None
+        if own.wait is not None:
+            draft.resources += self.primitives.changed(seen.id)
+            self._look_for_a_circle(seen)
+        if builder.halt:
+            self.stop(builder.halt)
+
+    def _state(self, seen: Seen, links: list[Link], now: float) -> Change:
+        if seen.queued:
+            return Change(seen.id, "ready", now)
+        seen.awaited = found = waits.awaited(seen.task, links)
+        if found.kind == "gather":
+            for child in found.thing:
+                if child in self.tasks.live:
+                    self.tasks.live[child].gathered = True
+
+        def name(thing: object) -> str:
+            return self.primitives.name(thing, seen.lineage)
+
+        wait = waits.as_fact(found, self._zero, self.tasks.who, name)
+        if found.kind not in waits.ON_PRIMITIVES:
+            seen.awaited = found._replace(thing=None)  # tasks must be free to go
+        return Change(seen.id, "blocked", now, wait)
+
+    def _ended(self, seen: Seen, now: float) -> Change:
+        builder, task = self.builder, seen.task
+        builder.tasks[seen.id] = builder.tasks[seen.id]._replace(name=seen.name)
+        error = asyncio.CancelledError() if task.cancelled() else private.error_of(task)
+        state: Any = (
+            "killed"
+            if isinstance(error, (asyncio.CancelledError, KeyboardInterrupt))
+            else "failed"
+        )
+        if error is None or isinstance(error, SystemExit):
+            state = "killed" if builder.halt else "done"
+        if seen is self.tasks.running:
+            builder.ended(
+                error or StopIteration(private.result_of(task)), state == "failed"
+            )
+        if isinstance(error, (KeyboardInterrupt, SystemExit)):
+            kind: Any = "exit" if isinstance(error, SystemExit) else "interrupt"
+            self.interruption = Halt(kind, tasks=(self._who(seen.id),))
+        elif error is not None and seen.main:
+            self._main_failure = builder.failure(seen.id, error)
+        elif error is not None and state == "failed":
+            self.errors.failed(task, builder.failure(seen.id, error), seen.gathered)
+        self.errors.ended(seen.id, error)
+        self.tasks.remove(seen)
+        if seen.main and error is None:
+            self._main_failure = None
+            if left := [s.id for s in self.tasks.live.values() if _is_left_behind(s)]:
+                builder.draft.remarks += (
+                    Remark("abandoned", tasks=tuple(map(self._who, left))),
+                )
+        return Change(seen.id, state, now)
+
+    def _list_new_tasks(self) -> None:
+        builder, now = self.builder, self.time() - self._zero
+        new, self._unlisted = list(self._unlisted.values()), {}
+        for seen in new:
+            parent = seen.parent.id if seen.parent else None
+            stack = builder.stacks.take(seen.id, *chain(seen.coroutine))
+            builder.tasks[seen.id] = TaskInfo(seen.id, seen.name, parent, 0, stack)
+            if seen.parent and seen.parent is self.tasks.running:
+                builder.draft.forked.append(seen.id)
+        for seen in new:
+            if not seen.queued or (
+                builder.tasks[seen.id].stack.depth and not is_new(seen.coroutine)
+            ):
+                seen.started, builder.notes[EAGER] = True, None
+            if seen.task.done():
+                self._changes.append(self._ended(seen, now))
+            else:
+                self._changes.append(self._state(seen, chain(seen.coroutine)[0], now))
+
+    def _settle(self) -> None:
+        """Put what has happened since into the latest step."""
+        if self._unlisted:
+            self._list_new_tasks()
+        builder = self.builder
+        for change in self._changes:
+            builder.change(change)
+        builder.draft.queue += self._splices
+        self._changes, self._splices = [], []
+
+    def _who(self, id: int) -> Who:
+        if id in self._unlisted:
+            return Who(id, self._unlisted[id].name)
+        return self.builder.who(id)
+
+    def _raised(self, error: BaseException) -> None:
+        if self.errors and self.tasks.running:
+            self.errors.arrived(error, self.tasks.running.id, self.builder.steps, True)
+
+    def _cancelled(self, seen: Seen, cause: Cause) -> None:
+        seen.cause = seen.cause or cause
+        if cause.kind == "interrupt":
+            self.interruption = Halt("interrupt")
+            # asyncio waits for the next `await`, which a task that spins never reaches.
+            if self.tasks.running and self.stopwatch.read() > 1:
+                raise KeyboardInterrupt
+        elif self.tasks.running and seen.id not in self.builder.draft.killed:
+            self.builder.draft.killed.append(seen.id)
+
+    # Deadlocks
+
+    def kinds_of_wait(self) -> set[str]:
+        """How the tasks are blocked. A wait for several tasks counts as "task"."""
+        waiting = (self.builder.waits.get(id) for id in self.tasks.by_id)
+        kinds = {wait.kind if wait else "future" for wait in waiting}
+        return {"task" if kind in waits.ON_TASKS else kind for kind in kinds}
+
+    def _stuck(self, seen: Seen) -> Stuck:
+        wait, who = self.builder.waits.get(seen.id), self._who(seen.id)
+        thing = seen.awaited.thing if seen.awaited else None
+        if (
+            wait
+            and wait.kind == "lock"
+            and (owner := self.primitives.owners.get(thing))
+        ):
+            ended = self.builder.states[owner] not in ("ready", "blocked")
+            return Stuck(who, wait, self._who(owner), ended)
+        if wait and wait.kind == "join":
+            return Stuck(who, wait, unfinished=private.unfinished_in(thing))
+        return Stuck(who, wait)
+
+    def stuck(self) -> tuple[Stuck, ...]:
+        """What each task that is left waits for."""
+        self._settle()
+        for seen in self.tasks.live.values():
+            if seen.awaited and seen.awaited.kind in waits.ON_TASKS and not seen.queued:
+                now = self._state(seen, chain(seen.coroutine)[0], 0)
+                self.builder.waits[seen.id] = now.wait  # some of them may have ended
+        return tuple(map(self._stuck, self.tasks.live.values()))
+
+    def _look_for_a_circle(self, seen: Seen) -> None:
+        if seen.awaited and seen.awaited.kind in ("lock", "task"):
+            by_id, path = self.tasks.by_id, {}
+            link: Seen | None = seen
+            while link and not link.queued and link.id not in path:
+                stuck = path[link.id] = self._stuck(link)
+                ahead = stuck.holder or (
+                    stuck.wait
+                    and stuck.wait.kind == "task"
+                    and stuck.wait.tasks
+                    and stuck.wait.tasks[0]
+                )
+                link = by_id.get(ahead.id) if ahead else None
+            if link is seen:
+                tasks = circle_in(tuple(path.values()))
+                self.builder.draft.remarks += (Remark("circle", tasks=tasks),)
+
+    # The result
+
+    def trace(
+        self, escaped: BaseException | None = None, halt: Halt | None = None
+    ) -> Trace:
+        """The trace so far. `escaped` is the exception with which the program ended."""
+        if self.recording:
+            self._settle()
+        trace = (
+            self._trace(self.interruption or halt) if self.recording else self._final
+        )
+        if escaped is None:
+            return trace
+        failure = self._main_failure or Failure(
+            None, error_line(escaped), len(trace.steps)
+        )
+        return replace(trace, failures=(failure, *trace.failures))
+
+    def _trace(self, halt: Halt | None) -> Trace:
+        builder = self.builder
+        if builder.steps and all(
+            c.task != builder.draft.task for c in builder.draft.changes
+        ):
+            # An interrupt came while the step was being written down.
+            builder.change(Change(builder.draft.task, "ready", builder.draft.end))
+        trace = builder.trace(
+            "ordered", self.errors.failures(), self._deadlock, halt, asyncio=True
+        )
+        steps = list(trace.steps)
+        for number, remark in self.errors.remarks(complete=halt is None):
+            if number:
+                step = steps[number - 1]
+                steps[number - 1] = step._replace(remarks=(remark, *step.remarks))
+        return replace(trace, steps=tuple(steps))
+
+
+def _is_left_behind(seen: Seen) -> bool:
+    """Whether it is the program's own task, and nobody has told it to stop."""
+    frames = [frame for _, frame in chain(seen.coroutine)[0]]
+    own = any(is_shown(frame.f_code.co_filename) for frame in frames)
+    return not seen.task.cancelling() and (own or all(map(private.is_asyncios, frames)))

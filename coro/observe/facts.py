@@ -1,0 +1,126 @@
+"""Why tasks wait and why runs end, as data. `wording.py` puts these into words."""
+
+from typing import Literal, NamedTuple
+
+
+class Who(NamedTuple):
+    """A task."""
+
+    id: int
+    name: str
+
+
+WaitKind = Literal[
+    "sleep",
+    # For `Wait.tasks`: one of them, those that it gathered, its TaskGroup, or several.
+    "task",
+    "gather",
+    "group",
+    "tasks",
+    # For what `Wait.name` names. "item", "room" and "join" are waits on a queue.
+    "lock",
+    "item",
+    "room",
+    "join",
+    "event",
+    "semaphore",
+    "condition",
+    "barrier",
+    "future",
+    # For the world outside. With "library", `Wait.name` is the package that waits.
+    "readable",
+    "writable",
+    "socket",
+    "thread",
+    "process",
+    "library",
+    # On a learner's scheduler: for the answer to the call `Wait.name`, or to be queued.
+    "answer",
+    "queueing",
+    # `Wait.name` is what a system call of the learner's gave to `block`.
+    "other",
+]
+ResourceKind = Literal["lock", "semaphore", "event", "channel", "queue"]
+
+
+class Wait(NamedTuple):
+    """What a blocked task waits for."""
+
+    kind: WaitKind
+    name: str = ""
+    on: ResourceKind | None = None
+    tasks: tuple[Who, ...] = ()  # the first few
+    until: float | None = None  # a sleeper's deadline
+
+
+class Stuck(NamedTuple):
+    """A task in a deadlock. It has no `wait` if it fell out of the ready queue."""
+
+    task: Who
+    wait: Wait | None
+    holder: Who | None = None  # of the lock that it waits for
+    holder_ended: bool = False
+    unfinished: int = 0  # the items of a joined queue that got no `task_done`
+
+
+class Failure(NamedTuple):
+    """An error that reached nobody. One in a callback or a script has no `task`."""
+
+    task: Who | None
+    error: str  # the last line of its traceback
+    step: int  # counted from 1, or 0 if it came before the first
+
+
+class Halt(NamedTuple):
+    """Why a recording ends before its run does."""
+
+    kind: Literal["limit", "flood", "interrupt", "exit", "schedule", "unfinished"]
+    number: int = 0  # of steps, of characters printed, or of unfinished tasks
+    tasks: tuple[Who, ...] = ()  # the first few that it concerns
+
+
+class Cause(NamedTuple):
+    """Where an exception that was raised inside an asyncio task came from.
+
+    `task` cancelled it, failed in its TaskGroup, or was awaited and was cancelled.
+    """
+
+    kind: Literal[
+        "task", "group", "awaited", "timeout", "shutdown", "interrupt", "callback"
+    ]
+    task: Who | None = None
+
+
+class Remark(NamedTuple):
+    """Something about a step of an asyncio program that its reader should not miss."""
+
+    kind: Literal[
+        "blocking",  # the step kept the loop for `seconds`
+        "unawaited",  # the coroutine `name` was dropped before it began
+        "abandoned",  # `tasks` were still running when the main task ended
+        "circle",  # `tasks` now wait for one another
+        "dropped",  # `gather` raised another error, and dropped this task's
+        "received",  # the error `name` of `tasks` reached this task
+        "caught",  # likewise, and this task did not fail with it
+    ]
+    name: str = ""
+    tasks: tuple[Who, ...] = ()
+    seconds: float = 0
+
+
+def circle_in(stuck: tuple[Stuck, ...]) -> tuple[Who, ...]:
+    """Tasks of which each waits for the next, and the last for the first."""
+    awaited: dict[int, Who] = {}
+    for task, wait, holder, *_ in stuck:
+        if holder is not None:
+            awaited[task.id] = holder
+        elif wait is not None and wait.kind == "task" and wait.tasks:
+            awaited[task.id] = wait.tasks[0]
+    for task, *_ in stuck:
+        path: dict[int, Who] = {}
+        while task.id in awaited:
+            path[task.id] = task
+            task = awaited.pop(task.id)
+        if task.id in path:
+            return tuple(path.values())[list(path).index(task.id) :]
+    return ()

@@ -1,0 +1,64 @@
+"""Hearing what a program prints, while its streams stay the objects that they are."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+
+class Tap:
+    """Replaces only the `write` of standard output and error, and of their buffers.
+
+    So a logging handler is heard whenever it was made, and works afterwards too.
+    What goes to standard error is always shown as well, so that no warning is lost.
+    """
+
+    def __init__(self, hear: Callable[[str], None], show: bool) -> None:
+        self._hear, self._show = hear, show
+        self._passing = False  # text is on its way through a stream to its buffer
+        self.open = 0  # how many `listening` blocks
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        with ExitStack() as undo:
+            if not self.open:
+                self._tap(sys.stdout, self._show, undo)
+                if sys.stderr is not sys.stdout:
+                    self._tap(sys.stderr, True, undo)
+            self.open += 1
+            try:
+                yield
+            finally:
+                self.open -= 1
+
+    def _tap(self, stream: Any, show: bool, undo: ExitStack) -> None:
+        if buffer := getattr(stream, "buffer", None):
+            stream.flush()
+            self._replace(buffer, show, undo, stream.encoding)
+        self._replace(stream, show, undo, None)
+
+    def _replace(
+        self, stream: Any, show: bool, undo: ExitStack, encoding: str | None
+    ) -> None:
+        original = stream.write
+
+        def write(data: Any) -> Any:
+            wrong = isinstance(data, str) == bool(encoding)
+            if wrong or self._passing or not self.open:
+                return original(data)
+            self._hear(str(data, encoding, "replace") if encoding else data)
+            if show:
+                self._passing = True
+                try:
+                    original(data)
+                    if hasattr(stream, "buffer"):
+                        stream.flush()
+                finally:
+                    self._passing = False
+            return len(data)
+
+        if "write" in vars(stream):
+            undo.callback(setattr, stream, "write", original)
+        else:
+            undo.callback(delattr, stream, "write")
+        stream.write = write

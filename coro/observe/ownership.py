@@ -1,0 +1,36 @@
+"""Whose code a file holds."""
+
+import os
+import sysconfig
+from functools import cache
+from typing import Literal
+
+Owner = Literal["program", "course", "library"]
+
+_CORO = os.path.dirname(os.path.dirname(__file__))
+# Ours, but shown and run as if the learner had written them.
+_COURSE = (
+    os.path.join(_CORO, "course", ""),
+    os.path.join(_CORO, "observe", "schedules", "jobs.py"),
+)
+_LIBRARIES = (
+    "<frozen ",
+    os.path.join(_CORO, ""),
+    os.path.join(sysconfig.get_path("stdlib"), ""),
+)
+_INSTALLED = {"site-packages", "dist-packages"}
+
+
+@cache
+def owner(filename: str) -> Owner:
+    """Whether it is the learner's program, the course's examples, or a library."""
+    if filename.startswith(_COURSE):
+        return "course"
+    if filename.startswith(_LIBRARIES) or _INSTALLED & set(filename.split(os.sep)):
+        return "library"
+    return "program"
+
+
+def is_shown(filename: str) -> bool:
+    """Whether the file's code belongs in a stack or a traceback."""
+    return owner(filename) != "library"

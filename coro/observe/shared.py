@@ -1,0 +1,80 @@
+"""Following the values that can change while the task that holds them is parked."""
+
+from dataclasses import dataclass
+from types import CellType
+from typing import Any
+
+from coro.observe.reprs import show
+
+# Up to this many are read after every step. Of more, only the running task's are.
+MOST_READ = 40
+
+
+@dataclass(slots=True, eq=False)
+class Held:
+    """An object, or a closure's cell, that a parked frame refers to."""
+
+    number: int
+    thing: Any
+    text: str
+    holders: int = 0
+
+
+class Shared:
+    """Holds each value only while a parked frame does, so none lives any longer."""
+
+    def __init__(self) -> None:
+        self._held: dict[int, Held] = {}  # by the id of the thing
+        self._by_task: dict[int, list[Held]] = {}
+        self._suspects: list[Held] = []
+        self._numbers = 0
+
+    def hold(self, task: int, thing: object, text: str) -> int:
+        """Follow something of this task's, which now reads `text`. Gives its number."""
+        held = self._held.get(id(thing))
+        if held is None:
+            self._numbers += 1
+            held = self._held[id(thing)] = Held(self._numbers, thing, text)
+        elif held.text != text:
+            self._suspects.append(held)
+        held.holders += 1
+        self._by_task.setdefault(task, []).append(held)
+        return held.number
+
+    def release(self, task: int) -> list[tuple[int, str]]:
+        """Let go of a task's values before it runs. Gives changes that were missed."""
+        own = self._by_task.pop(task, None)
+        if own is None:
+            return []
+        missed = _read(own) if len(self._held) > MOST_READ else []
+        for held in own:
+            held.holders -= 1
+            if held.holders:
+                self._suspects.append(held)
+            else:
+                del self._held[id(held.thing)]
+                held.thing = None
+        return missed
+
+    def changed(self) -> list[tuple[int, str]]:
+        """The number and the new repr of each value that has changed."""
+        if not self._held:
+            return []
+        suspects, self._suspects = self._suspects, []
+        return _read(suspects if len(self._held) > MOST_READ else self._held.values())
+
+
+def _read(values: Any) -> list[tuple[int, str]]:
+    changed = []
+    for held in values:
+        if held.holders and (text := _text(held.thing)) != held.text:
+            held.text = text
+            changed.append((held.number, text))
+    return changed
+
+
+def _text(thing: Any) -> str:
+    try:
+        return show(thing.cell_contents if type(thing) is CellType else thing)
+    except ValueError:
+        return "(deleted)"

@@ -1,0 +1,59 @@
+"""What went wrong in a run: the banners above a stepper, and the alarms at a step."""
+
+from typing import Any
+
+from coro.observe import wording
+from coro.observe.trace import Step, Trace
+from coro.views.prose import Names, Part, parts
+
+Alarm = tuple[str, str, tuple[tuple[Part, ...], ...]]  # a kind, a heading, and lines
+
+# The remarks that deserve a banner. The first of each kind gets one.
+MISTAKES = ("blocking", "unawaited", "abandoned", "circle", "dropped")
+
+
+def failure(step: Step, names: Names) -> tuple[Alarm, ...]:
+    if not step.traceback:
+        return ()
+    lines = tuple((line,) for line in step.traceback.splitlines())
+    return (("traceback", f"{names.labels[step.task]} failed", lines),)
+
+
+def deadlock(trace: Trace, names: Names) -> tuple[Alarm, ...]:
+    if not trace.deadlock:
+        return ()
+    lines = wording.deadlock(trace.deadlock) + wording.circle(trace.deadlock)
+    return (("waits", "Deadlock", tuple(parts(names.marked(line)) for line in lines)),)
+
+
+def findings(trace: Trace) -> list[tuple[str, wording.Words, int]]:
+    """Each thing to say before all else: its kind, its words, and where it shows."""
+    found: list[tuple[str, wording.Words, int]] = []
+    if trace.failures:
+        first = trace.failures[0]
+        words = ["This run has an error: ", *wording.failure(first)]
+        found.append(("failed", words, first.step))
+    if trace.deadlock:
+        found.append(("deadlock", ["This run ends in a deadlock."], len(trace.steps)))
+    if trace.halt:
+        words = ["This run is not complete: ", *wording.halt(trace.halt)]
+        found.append(("stopped", words, len(trace.steps)))
+    return found + mistakes(trace)
+
+
+def mistakes(trace: Trace) -> list[tuple[str, wording.Words, int]]:
+    unseen = set(MISTAKES) - ({"circle"} if trace.deadlock else set())
+    found = []
+    for number, step in enumerate(trace.steps, start=1):
+        for remark in step.remarks:
+            if remark.kind in unseen:
+                unseen.remove(remark.kind)
+                found.append(("mistake", wording.remark(remark), number))
+    return found
+
+
+def banners(trace: Trace, names: Names) -> list[dict[str, Any]]:
+    return [
+        {"kind": kind, "text": parts(names.marked(words)), "step": step}
+        for kind, words, step in findings(trace)
+    ]
