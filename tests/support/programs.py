@@ -211,3 +211,35 @@ def own_scheduler():
 
 def crowd(tasks, rounds):
     return trace_of(*(speaker(n, rounds) for n in range(tasks)), max_steps=100_000)
+
+
+def dropped_lock(scheduler):
+    """Ada fails while she holds a lock that Bo wants."""
+
+    def user(fails):
+        yield from lock.acquire()
+        if fails:
+            raise KeyError("lost")
+        lock.release()
+
+    lock = Lock("door")
+    scheduler.spawn(user(True), name="Ada")
+    scheduler.spawn(user(False), name="Bo")
+
+
+def hurried(scheduler):
+    """Ada gives a sleep 2 seconds, and Bo only sleeps."""
+
+    def ada():
+        try:
+            yield from timeout(2, sleep(5))
+        except TimeoutError:
+            return "late"
+        return "in time"
+
+    def bo():
+        yield sleep(3)
+
+    task = scheduler.spawn(ada(), name="Ada")
+    scheduler.spawn(bo(), name="Bo")
+    return lambda: task.result

@@ -1,10 +1,11 @@
 import itertools
 import json
 import re
+import time
 from functools import partial
 
 import pytest
-from programs import bank, countdown, dinner, lost_deposit
+from programs import bank, countdown, dinner, dropped_lock, hurried, lost_deposit
 
 from coro.views import ManualStepper
 
@@ -114,3 +115,43 @@ def test_only_a_complete_search_says_that_the_goal_is_out_of_reach():
     assert example_title(ManualStepper(bank, "deadlock")).startswith("No schedule")
     hard = ManualStepper(partial(dinner, seats=4), lambda outcome: False)
     assert example_title(hard).startswith("A short search did not")
+
+
+def test_a_task_that_fails_with_a_lock_held_reaches_a_deadlock():
+    stepper = ManualStepper(dropped_lock, "deadlock")
+    assert example_title(stepper) == "Show a schedule that reaches the goal"
+    status, words = click(stepper, 1, 2, 1)
+    assert status == "reached"
+    assert "KeyError" in words
+
+
+def test_undo_and_reset_work_when_a_task_reads_the_time_of_day():
+    def timed():
+        started = time.time_ns()
+        yield
+        print("took", time.time_ns() - started)
+        yield
+
+    stepper = ManualStepper(lambda scheduler: scheduler.spawn(timed()))
+    assert click(stepper, 1, 1, "undo")[0] == "playing"
+    assert stepper.schedule == [1]
+    assert click(stepper, 1, "reset")[0] == "playing"
+    assert stepper.schedule == []
+
+
+def press(stepper, label):
+    offers = json.loads(stepper._position)["offers"]
+    (offer,) = (offer for offer in offers if offer["label"] == label)
+    stepper._handle_custom_msg({"action": "choose", **offer}, [])
+
+
+def test_the_reader_decides_whether_a_sleep_or_a_deadline_ends_first():
+    stepper = ManualStepper(hurried)
+    click(stepper, 1, 2, 2)
+    press(stepper, "End the wait of Ada and run it")
+    assert click(stepper) == ("finished", "The outcome is 'in time'.")
+    click(stepper, "reset", 1)
+    press(stepper, "Let the deadline of Ada pass")
+    press(stepper, "Run Ada")
+    assert click(stepper, 2, 2) == ("finished", "The outcome is 'late'.")
+    assert stepper.schedule == [1, ("timeout", 1), 1, 2, 2]

@@ -1,7 +1,7 @@
 """Looking for a schedule that breaks an answer."""
 
 from collections.abc import Hashable
-from itertools import groupby
+from itertools import groupby, islice, pairwise
 from typing import Any
 
 from coro.course.checker.comparison import why_stopped
@@ -16,6 +16,7 @@ from coro.observe.schedules.setups import Setup, SetupProgram, SetupRun
 
 IN_ORDER = 10_000
 AT_RANDOM = 500
+NEIGHBOURS = 20
 MOST_TURNS_TOLD = 20
 
 TURNS = {
@@ -44,16 +45,21 @@ def search(
     """How some schedule breaks the program; or None, and how far the search went."""
     program = _Checked(setup, guard)
     schedules = Search(program, IN_ORDER, max_steps, AT_RANDOM)
+    # Made now, since a guard that has run out would stop the making of it.
+    endless = Broken("endless", "", what)
     try:
-        for schedule, ending in schedules:
+        for schedule, ending in (tries := iter(schedules)):
+            if ending.stopped and not ending.failures:
+                # The first to be found leaves its loop just before the limit.
+                others = (s for s, end in islice(tries, NEIGHBOURS) if end.stopped)
+                schedule = min([schedule, *others], key=_switches)
             if not ending.finished or countable(ending.outcome) != expect:
                 return _explain(what, expect, program, schedule, ending), ""
     except Stopped:
         if not (guard.exceeded and schedules.schedule):
             raise
         start = _in_words(schedules.schedule, program.latest.names)
-        message = f"{start}, your code {why_stopped(guard)}."
-        return Broken("endless", message, what), ""
+        return endless._replace(message=f"{start}, your code {why_stopped(guard)}."), ""
 
     if schedules.cut_short:
         return None, (
@@ -67,6 +73,10 @@ def search(
     return None, note
 
 
+def _switches(schedule: list[Choice]) -> int:
+    return sum(this != following for this, following in pairwise(schedule))
+
+
 def _explain(
     what: str,
     expect: Hashable,
@@ -75,8 +85,9 @@ def _explain(
     ending: Ending,
 ) -> Broken:
     """Say what goes wrong in a faulty schedule."""
+    trace = replay(program, schedule)
     names = program.latest.names
-    start, trace = _in_words(schedule, names), replay(program, schedule)
+    start = _in_words(schedule, names)
     for task, error in ending.failures.items():
         message = f"{start}, {code(names[task])} fails."
         return Broken("raised", message, what, error=error, trace=trace)

@@ -105,7 +105,9 @@ class Search:
         """The path's next choice. Past its end, the path grows by first choices."""
         choices, step = run.choices, len(self.schedule)
         if step == len(path):
-            plain = 1 + sum(run.meaning(choice).plain for choice in choices[1:])
+            plain = len(choices)
+            while plain > 1 and not run.meaning(choices[plain - 1]).plain:
+                plain -= 1
             path.append(Fork(choices, plain, 0))
         elif choices != path[step].choices:
             raise self._differs(step, path, choices)

@@ -93,11 +93,9 @@ class SetupRun:
         if not ready and sockets.waiting:
             sockets.evict_closed() if self._timers.heap else self._scheduler.idle()
         # Most programs have no timer, and a search makes millions of choices.
-        self._offers: Offers = {}
-        self.choices: list[Choice] = [*sorted(ready)]
-        if self._timers.heap:
-            self._offers = self._timers.offers(sorted(ready))
-            self.choices = list(self._offers)
+        ids: list[Any] = sorted(ready)
+        self._offers: Offers = self._timers.offers(ids) if self._timers.heap else {}
+        self.choices: list[Choice] = list(self._offers) if self._offers else ids
 
     def meaning(self, choice: Any) -> Meaning:
         return self._offers[choice][0] if self._offers else Meaning("run", choice, True)

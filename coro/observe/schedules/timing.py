@@ -28,12 +28,13 @@ class WatchedClock(TickClock):
     def now(self, time: float) -> None:
         self.time = time
 
+    # To ask for a wait is not to learn the time, so these two do not read `now`.
+
     def after(self, seconds: float) -> float:
-        # To ask for a wait is not to learn the time.
-        was_read = self.was_read
-        deadline = super().after(seconds)
-        self.was_read = was_read
-        return deadline
+        return round(self.time + self.tick + seconds, 12)
+
+    def wait_until(self, deadline: float) -> None:
+        self.time = max(self.time, deadline)
 
 
 class ChosenTimers(Timers):

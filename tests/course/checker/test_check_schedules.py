@@ -1,11 +1,12 @@
 """Exercises that are checked under every schedule, or in stages."""
 
 import re
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
 
-from coro import Lock, Scheduler, TickClock, sleep
+from coro import Lock, Scheduler, TickClock, sleep, timeout
 from coro.course import check
 from coro.course.authoring import Exercise
 from coro.course.checker import check as checking
@@ -107,6 +108,7 @@ def test_a_spin_wait_is_told_that_it_may_never_end(check_with):
         account.busy = False
 
     result = check_with(DEPOSIT, deposit)
+    assert result.finding.startswith("When the steps go `ann` → `bob` ×199, ")
     assert "still running after 200 steps" in result.finding
     assert result.diagnosis.startswith("endless")
 
@@ -117,7 +119,21 @@ def test_a_loop_without_a_yield_is_stopped_inside_explore(check_with):
         while account.balance == 0:
             pass
 
-    assert "so it was stopped" in check_with(DEPOSIT, deposit).finding
+    finding = check_with(DEPOSIT, deposit).finding
+    assert finding.startswith("When the steps go `ann` ×2, your code kept running")
+    assert "so it was stopped" in finding
+
+
+def test_a_race_that_needs_a_deadline_to_pass_says_so(check_with):
+    def deposit(account, lock):
+        with suppress(TimeoutError):
+            yield from timeout(1000, sleep(1))
+            account.balance += 1
+
+    assert check_with(DEPOSIT, deposit).finding == (
+        "When the steps go `ann` → the deadline of `ann` passes → `ann`, "
+        "the balance should be `1`, but is `0`."
+    )
 
 
 async def dawdle(account, lock):

@@ -179,12 +179,27 @@ def test_a_manual_stepper_keeps_its_size_whichever_way_the_reader_goes(notebook)
 def test_a_setup_that_does_not_repeat_itself_is_told_in_the_widget(notebook):
     view = show(
         notebook,
-        "import itertools\ntickets = itertools.count()\n"
-        "ManualStepper(lambda s: s.spawn(speaker(next(tickets), 2)) and None)",
+        "seats = [1]\nManualStepper(lambda s: [s.spawn(speaker(0, 2)) for _ in seats])",
     )
+    run(notebook, "seats.append(2)", cell=2)
     view.click("Run speaker", "Undo")
     expect(view.host.get_by_role("alert")).to_contain_text(re.compile("setup.*repeat"))
-    expect(view.button("Run speaker")).to_be_disabled()
+    expect(view.button("Run speaker #1")).to_be_disabled()
+
+
+def test_the_reader_ends_a_wait_and_lets_a_deadline_pass(notebook):
+    view = show(notebook, "ManualStepper(hurried)")
+    view.click("Run Ada", "Run Bo")
+    expect(view.button("End the wait of Bo and run it")).to_contain_text("End wait")
+    view.click("Let the deadline of Ada pass")
+    expect(view.button("Run Ada")).to_be_enabled()
+    # As on a French keyboard, where a digit needs Shift.
+    view.root.dispatch_event("keydown", {"key": "1", "shiftKey": True})
+    view.is_at(3)
+    notebook.page.keyboard.press("2")
+    expect(view.host.get_by_role("alert")).to_have_text("The outcome is 'late'.")
+    view.click("Reset", "Run Ada", "Let the deadline of Ada pass", "Undo")
+    expect(view.button("Let the deadline of Ada pass")).to_be_visible()
 
 
 def test_an_error_in_the_goal_shows_in_the_widget(notebook):

@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from programs import dropped_lock
 from small_tasks import failer, idler
 
 from coro import Lock, sleep
@@ -67,6 +68,12 @@ def test_deadlocks_are_listed_and_their_tasks_are_cleared_away_quietly(capsys):
 def test_failures_are_listed_and_give_no_outcome():
     found = explore(lambda scheduler: scheduler.spawn(failer(KeyError(), 1)))
     assert (found.failures, found.outcomes) == ([[1, 1]], {})
+
+
+def test_a_failure_that_leaves_a_lock_held_is_a_deadlock_too():
+    found = explore(dropped_lock)
+    assert found.deadlocks == [[1, 1, 2], [1, 2, 1]]
+    assert all(schedule in found.failures for schedule in found.deadlocks)
 
 
 def test_either_limit_makes_it_incomplete():

@@ -35,13 +35,14 @@ def test_textbook_results(specs, policy, means):
     [
         ([[2], [1, 1]], RoundRobin(), [1, 2, 1]),
         ([[3], [2, 1]], ShortestJob(preemptive=True), [1, 1, 1, 2, 2]),
+        ([[4], [1, 2], [2, 2]], ShortestJob(preemptive=True), [1, 1, 2, 3, 3, 1, 1]),
         ([[2], [2, 1, 5]], Priority(), [1, 2, 2, 1]),
     ],
 )
 def test_what_happens_at_an_arrival(specs, policy, order):
     trace = simulate(jobs(*specs), policy).trace
     assert trace.order == order
-    assert [task.parent for task in trace.tasks] == [None, None]
+    assert [task.parent for task in trace.tasks] == [None] * len(specs)
 
 
 def test_bad_jobs_are_refused():
