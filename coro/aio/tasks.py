@@ -28,6 +28,7 @@ class Seen:
     function: str
     started: bool = False
     queued: bool = False
+    thrown: bool = False  # whether its latest step began with an exception
     main: bool = False
     gathered: bool = False
     awaited: Awaited | None = None
@@ -65,7 +66,7 @@ class Tasks:
     def add(self, task: Any, coroutine: Any) -> Seen:
         self._count += 1
         # What closes an async generator has no name of its own.
-        function = getattr(coroutine, "__name__", None) or type(coroutine).__name__
+        function = getattr(coroutine, "__name__", None) or "aclose"
         seen = Seen(self._count, task, coroutine, self.running, function)
         self.live[task], self._ids[task] = seen, seen.id
         self.by_id[seen.id] = seen
@@ -98,7 +99,7 @@ class Tasks:
                 failed = self.who(filter(None, [variables(frame).get("task")]))
                 return Cause(kind, failed[0] if failed else None)
             if kind == "wait_for":  # it does so too when it is itself cancelled
-                if self.running and not self.running.task.cancelling():
+                if self.running and not self.running.thrown:
                     return Cause("timeout")
             elif kind:
                 return Cause(kind)

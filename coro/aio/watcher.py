@@ -13,7 +13,6 @@ from coro.aio.primitives import Primitives
 from coro.aio.stopwatch import Stopwatch
 from coro.aio.tasks import Seen, Tasks
 from coro.clock import TickClock
-from coro.coroutines import is_new
 from coro.observe.builder import Builder
 from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Who, circle_in
 from coro.observe.ownership import is_shown
@@ -184,6 +183,7 @@ class Watcher:
         if seen.awaited and seen.awaited.kind in waits.ON_PRIMITIVES:
             self.primitives.use(seen.awaited.thing)
         seen.cause = seen.awaited = None
+        seen.thrown = way == "throw"
 
     def _what_goes_in(self, seen: Seen, woken_by: Any) -> tuple[Way, object]:
         if not seen.started:
@@ -288,9 +288,7 @@ class Watcher:
             if seen.parent and seen.parent is self.tasks.running:
                 builder.draft.forked.append(seen.id)
         for seen in new:
-            if not seen.queued or (
-                builder.tasks[seen.id].stack.depth and not is_new(seen.coroutine)
-            ):
+            if not seen.queued or getattr(seen.coroutine, "cr_suspended", False):
                 seen.started, builder.notes[EAGER] = True, None
             if seen.task.done():
                 self._changes.append(self._ended(seen, now))

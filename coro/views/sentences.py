@@ -90,9 +90,11 @@ class Narrator:
         if not woken:
             return ""
         who = self.names.tasks([change.task for change in woken])
-        if self.states[woken[0].task].until is None:
+        if (until := self.states[woken[0].task].until) is None:
             return f"{who} stopped waiting."
-        return f"At time {moment(woken[0].time)}, {who} woke."
+        early = self.trace.asyncio and woken[0].time < until - 0.02
+        verb = "stopped waiting" if early else "woke"
+        return f"At time {moment(woken[0].time)}, {who} {verb}."
 
     def _blow(self, step: Step) -> str:
         """The exception that went in, if one did."""
