@@ -3,7 +3,8 @@
 Each function prepares a run of `tasks` tasks, and returns the part to be timed.
 """
 
-from coro import Lock, Scheduler, TickClock, sleep, wait
+from coro import Lock, Priority, Scheduler, TickClock, sleep, wait
+from coro.observe import Job, simulate
 
 
 def blocked(generators):
@@ -40,4 +41,14 @@ def hand_offs(tasks):
     return scheduler.run
 
 
-WORK = {"Kill": kills, "Wait": waits, "Lock hand-off": hand_offs}
+def simulated_jobs(tasks):
+    jobs = [Job("job", 1, arrival=1, priority=n % 10) for n in range(tasks)]
+    return lambda: simulate(jobs, Priority())
+
+
+WORK = {
+    "Kill": kills,
+    "Wait": waits,
+    "Lock hand-off": hand_offs,
+    "`simulate` under `Priority`": simulated_jobs,
+}

@@ -120,9 +120,10 @@ def test_only_a_complete_search_says_that_the_goal_is_out_of_reach():
 def test_a_task_that_fails_with_a_lock_held_reaches_a_deadlock():
     stepper = ManualStepper(dropped_lock, "deadlock")
     assert example_title(stepper) == "Show a schedule that reaches the goal"
-    status, words = click(stepper, 1, 2, 1)
-    assert status == "reached"
-    assert "KeyError" in words
+    assert click(stepper, 1, 2, 1) == (
+        "reached",
+        "✓ Goal reached. Ada raised KeyError: 'lost'. The tasks are in a deadlock.",
+    )
 
 
 def test_undo_and_reset_work_when_a_task_reads_the_time_of_day():
@@ -152,6 +153,7 @@ def test_the_reader_decides_whether_a_sleep_or_a_deadline_ends_first():
     assert click(stepper) == ("finished", "The outcome is 'in time'.")
     click(stepper, "reset", 1)
     press(stepper, "Let the deadline of Ada pass")
+    assert stepper.trace.steps[-1].changes[-1][:2] == (1, "ready")
     press(stepper, "Run Ada")
     assert click(stepper, 2, 2) == ("finished", "The outcome is 'late'.")
     assert stepper.schedule == [1, ("timeout", 1), 1, 2, 2]

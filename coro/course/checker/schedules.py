@@ -8,7 +8,7 @@ from coro.course.checker.comparison import why_stopped
 from coro.course.checker.guard.limits import Guard, Stopped
 from coro.course.checker.miss import Broken
 from coro.course.checker.quoting import code, quote
-from coro.observe import replay
+from coro.observe import replay, wording
 from coro.observe.schedules.outcomes import countable
 from coro.observe.schedules.runs import Choice, Ending
 from coro.observe.schedules.search import Search
@@ -92,8 +92,8 @@ def _explain(
         message = f"{start}, {code(names[task])} fails."
         return Broken("raised", message, what, error=error, trace=trace)
     if ending.deadlock:
-        first, *waits = (line.strip() for line in trace.problem.splitlines())
-        message = f"{start}, {first} {'; '.join(waits)}."
+        waits = map(wording.as_text, wording.deadlock(trace.deadlock))
+        message = f"{start}, no task can ever run again: {'; '.join(waits)}."
         return Broken("deadlock", message, what, trace=trace)
     if ending.stopped:
         message = (

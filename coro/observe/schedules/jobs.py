@@ -1,9 +1,9 @@
 """Textbook CPU scheduling, on the real Scheduler: one step is one unit of work."""
 
+from bisect import insort
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from heapq import heappop, heappush
 from itertools import count
 from statistics import fmean
 from weakref import WeakKeyDictionary
@@ -95,35 +95,35 @@ class ShortestJob:
 
     def __init__(self, preemptive: bool = False) -> None:
         self._preemptive = preemptive
-        self._heap: list[Place] = []
+        self._queue: list[Place] = []  # sorted, since a recording lists it often
         self._counter = count()
         self._left = 0  # of the job that was popped last
         self._running: Place | None = None  # that job, if it keeps its turn
 
     def push(self, task: Task) -> None:
-        # The counter breaks ties, so the heap never compares two tasks.
+        # The counter breaks ties, so two tasks are never compared.
         if task.state is RUNNING:
             self._running = (self._left - 1, next(self._counter), task)
         elif task.coroutine in _LENGTHS:
-            heappush(self._heap, (_LENGTHS[task.coroutine], next(self._counter), task))
+            insort(self._queue, (_LENGTHS[task.coroutine], next(self._counter), task))
         else:
             raise TypeError(
                 f"ShortestJob cannot know how long {task.label} will take. It is a "
                 "policy for `simulate`, whose jobs state their length."
             )
-        running, heap = self._running, self._heap
-        if self._preemptive and running and heap and heap[0][0] < running[0]:
-            heappush(heap, running)
+        running, queue = self._running, self._queue
+        if self._preemptive and running and queue and queue[0][0] < running[0]:
+            insort(queue, running)
             self._running = None
 
     def pop(self) -> Task:
-        self._left, _, task = self._running or heappop(self._heap)
+        self._left, _, task = self._running or self._queue.pop(0)
         self._running = None
         return task
 
     def __len__(self) -> int:
-        return len(self._heap) + (self._running is not None)
+        return len(self._queue) + (self._running is not None)
 
     def __iter__(self) -> Iterator[Task]:
         first = [self._running] if self._running else []
-        return iter([task for _, _, task in first + sorted(self._heap)])
+        return iter([task for _, _, task in first + self._queue])

@@ -3,13 +3,15 @@
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+from coro.clock import Timer
 from coro.observe.facts import Halt
 from coro.observe.listener import Recording
 from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
 from coro.observe.schedules.timing import ChosenTimers, Offers, WatchedClock
-from coro.observe.trace import Trace
+from coro.observe.trace import Change, Trace
 from coro.scheduler import Scheduler
 from coro.task import Task
 
@@ -79,6 +81,7 @@ class SetupRun:
             )
         self._outcome = _outcome_function(returned)
         self._recording = Recording(self._scheduler) if recorded else None
+        self._roused: list[Change] = []  # by timers, since the last step
         self._look_ahead()
 
     def _in_program(self) -> bool:
@@ -126,13 +129,20 @@ class SetupRun:
             if meaning.is_step:
                 self._timers.hold(bool(self._chooser.tasks))
             if timer is not None:
-                self._clock.wait_until(timer.deadline)
-                timer.ring()
+                self._ring(timer)
         if id in self._chooser.tasks:
             self._chooser.next = id
             (self._recording or self._scheduler).step()
+            self._roused.clear()
         self._look_ahead()
         return True
+
+    def _ring(self, timer: Timer) -> None:
+        ready = set(self._chooser.tasks)
+        self._clock.wait_until(timer.deadline)
+        timer.ring()
+        for id in self._chooser.tasks.keys() - ready:
+            self._roused.append(Change(id, "ready", self._clock.time))
 
     def ending(self) -> Ending:
         scheduler, stopped = self._scheduler, bool(self.choices)
@@ -144,7 +154,13 @@ class SetupRun:
 
     def trace(self, halt: Halt) -> Trace:
         assert self._recording is not None
-        return self._recording.trace(halt)
+        trace = self._recording.trace(halt)
+        if not (self._roused and trace.steps):
+            return trace
+        # A recording tells of these with the next step, and none has been chosen yet.
+        *steps, last = trace.steps
+        last = last._replace(changes=(*last.changes, *self._roused))
+        return replace(trace, steps=(*steps, last))
 
     def abandon(self) -> None:
         if not self._scheduler.tasks:

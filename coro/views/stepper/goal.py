@@ -4,10 +4,9 @@ from collections.abc import Callable
 from inspect import getdoc, isfunction
 from typing import Any, Literal, NamedTuple
 
-from coro.observe import Playthrough, Trace, replay
+from coro.observe import Playthrough, Trace, replay, wording
 from coro.observe.schedules.runs import Choice, Ending, Program
 from coro.observe.schedules.search import Search
-from coro.observe.wording import problem
 from coro.views.prose import Names, code
 
 Status = Literal["playing", "finished", "reached", "missed", "error"]
@@ -98,9 +97,7 @@ def _tell(play: Playthrough) -> str:
     if play.ending.finished:
         return f"The outcome is {code(repr(play.result))}."
     trace = play.trace
-    if trace.outcome == "deadlock":
-        return "The tasks are in a deadlock."
-    return (
-        Names(trace).marked(problem(trace.failures, (), trace.halt)[0]).rstrip(".")
-        + "."
-    )
+    names = Names(trace)
+    told = [names.marked(wording.failure(each)) for each in trace.failures[:1]]
+    told += ["The tasks are in a deadlock"] * bool(trace.deadlock)
+    return " ".join(f"{sentence.rstrip('.')}." for sentence in told)
