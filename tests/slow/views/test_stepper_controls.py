@@ -68,9 +68,42 @@ def test_keys_step_and_do_not_reach_the_notebook(notebook):
     expect(view.button("Pause")).to_be_visible()
     keyboard.press("Space")
     expect(view.button("Play")).to_be_visible()
-    keyboard.press("F9")
-    assert notebook.page.evaluate("heard") == ["F9"]
+    keyboard.press("Escape")
+    assert notebook.page.evaluate("heard") == ["Escape"]
     assert notebook.selected == 1
+
+
+@pytest.mark.parametrize("source", ["Stepper(ping_pong())", "ManualStepper(bank)"])
+def test_no_shortcut_changes_the_notebook_but_saving_and_running_work(lab, source):
+    notebook = open_notebook(lab, f"keys of {source[:6]}.ipynb", "", "'below'")
+    view = show(notebook, source)
+    keyboard = notebook.page.keyboard
+    view.sentence.click()
+    notebook.page.evaluate(
+        """done = [];
+        jupyterapp.commands.commandExecuted.connect((_, {id}) => done.push(id))"""
+    )
+    shortcuts = notebook.page.evaluate(
+        """jupyterapp.commands.keyBindings
+            .filter(({selector}) => selector.includes(".jp-Notebook"))
+            .flatMap(({keys}) => keys)"""
+    )
+    others = set(shortcuts) - {"Escape", "Shift Enter", "Ctrl Enter", "Cmd Enter", ""}
+    assert {"R", "M", "X", "Shift M", "Alt Enter", "Ctrl Shift ArrowUp"} <= others
+    for shortcut in sorted(others):
+        *held, key = shortcut.replace("Ctrl", "Control").replace("Cmd", "Meta").split()
+        # Tab moves the focus on, as it must.
+        if key != "Tab":
+            keyboard.press("+".join([*held, key.lower() if len(key) == 1 else key]))
+            assert notebook.page.evaluate("done") == [], shortcut
+    assert [cell.source for cell in notebook.contents.cells[1:]] == [source, "'below'"]
+
+    keyboard.press("ControlOrMeta+s")
+    notebook.page.wait_for_function("done.includes('docmanager:save')")
+    keyboard.press("Shift+Enter")
+    expect(notebook.cell(1).locator(".jp-InputPrompt")).to_have_text("[3]:")
+    assert notebook.selected == 2
+    notebook.close()
 
 
 def test_a_focused_button_takes_enter_and_space(notebook):

@@ -2,6 +2,13 @@
 
 import { el } from "./dom.js";
 
+// Saving, and running the cell, do no harm, and readers press them without a thought.
+function isForTheNotebook({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+  const command = ctrlKey || metaKey;
+  if (key === "Enter") return !altKey && command !== shiftKey;
+  return key === "Escape" || (key === "s" && command);
+}
+
 // `keys` gives the action for each key that the stepper takes for itself.
 export function shell(host, style, label, keys) {
   const root = el("div", "stepper");
@@ -12,11 +19,11 @@ export function shell(host, style, label, keys) {
   host.attachShadow({ mode: "open" }).append(el("style", "", style), root);
 
   root.addEventListener("keydown", (event) => {
+    // Any other key may be a shortcut that changes the cell, or deletes it.
+    if (!isForTheNotebook(event)) event.stopPropagation();
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (event.target.matches("button") && [" ", "Enter"].includes(event.key)) {
-      event.stopPropagation();
-    } else if (event.key in keys) {
-      event.stopPropagation();
+    if (event.target.matches("button") && event.key === " ") return;
+    if (event.key in keys) {
       event.preventDefault();
       keys[event.key]();
     } else if (event.key === "Escape") {
