@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import Locator
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 
 from lab import Lab, chromium
 
