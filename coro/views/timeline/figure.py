@@ -11,7 +11,9 @@ from coro.views.timeline.drawing import INK, MOST_LANES, draw, heading
 from coro.views.timeline.image import SCREEN_DPI, png
 from coro.views.timeline.layout import Layout, Window
 
-WIDTH = 9  # inches
+# In inches. By this width `etc/jupyterlab/coro.json` knows a timeline, which it lets
+# scroll in a narrow window, since its labels would shrink past reading.
+WIDTH = 9
 
 
 class TimelineFigure(Figure):

@@ -81,6 +81,23 @@ def test_a_saved_page_steps_from_disk_and_asks_for_nothing(browser, tmp_path):
     page.context.close()
 
 
+def test_a_saved_page_in_jupyterlab_tells_the_run_and_steps_once_trusted(lab):
+    save_html(ping_pong(), lab.folder / "run.html")
+    lab.write("beside.ipynb", "")
+    notebook = lab.open("beside.ipynb")
+    notebook.command("docmanager:open", path="run.html")
+    host = notebook.page.frame_locator(".jp-HTMLViewer iframe").locator(".coro-stepper")
+    expect(host.get_by_text("Trust HTML")).to_be_visible()
+    expect(host.get_by_role("listitem")).to_have_count(8)
+    expect(host.get_by_role("listitem").nth(2)).to_contain_text("printed ping 1")
+    notebook.page.get_by_text("Trust HTML").click()
+    view = View(host)
+    view.click("Step")
+    view.is_at(1)
+    expect(host.get_by_text("Trust HTML")).to_be_hidden()
+    notebook.page.context.close()
+
+
 @pytest.mark.parametrize("make", [ping_pong, conveyor, stuck_dinner])
 def test_on_a_phone_nothing_sticks_out_or_moves(browser, tmp_path, make):
     save_html(trace := make(), tmp_path / "run.html")

@@ -14,13 +14,9 @@ function sourceRows(source) {
   return source.lines.map((tokens, offset) => {
     const words = tokens.map(([kind, text]) => (kind ? el("span", kind, text) : text));
     const number = el("span", "number", source.first + offset);
-    return el(
-      "div",
-      "line",
-      number,
-      el("span", "text", ...words),
-      el("span", "parked"),
-    );
+    const text = el("span", "text", ...words);
+    text.style.setProperty("--indent", text.textContent.search(/\S|$/));
+    return el("div", "line", number, text, el("span", "parked"));
   });
 }
 
@@ -131,6 +127,7 @@ export function codePane(run) {
     // A function that fits is shown whole. Of a longer one, the line after helps too.
     const fits = first.offsetHeight + 8 <= scroller.clientHeight;
     reveal(scroller, first, fits ? first.lastChild : (last.nextSibling ?? last));
+    reveal(scroller, last);
   }
 
   return { node, show, scroll };

@@ -18,11 +18,11 @@ function strip({
   draw,
 }) {
   const list = el("ol", "items");
-  const blanks = Array.from({ length: Math.min(most, limit + 1) }, () => el("i"));
+  const blank = () => el("i", "", "0".repeat(characters));
+  const blanks = Array.from({ length: Math.min(most, limit + 1) }, blank);
   const body = el("div", "body", el("div", "blanks", ...blanks), list);
   const node = el("section", `strip ${name}`, el("span", "title", title), body);
   node.setAttribute("aria-label", title);
-  node.style.setProperty("--characters", characters);
 
   function show(now) {
     const items = itemsAt(now);
