@@ -9,7 +9,8 @@ from itertools import count
 from coro.mistakes import number
 from coro.task import Task
 
-LONGEST_NAP = 3600  # time.sleep refuses a very large number
+# A wait is cut into pieces this long, since Jupyter on Windows cannot interrupt one.
+LONGEST_NAP = 0.05
 
 
 class RealClock:

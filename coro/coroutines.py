@@ -1,12 +1,16 @@
 """Looking at a generator or a coroutine from outside, whichever of the two it is."""
 
-from collections.abc import Coroutine, Generator, Sequence
-from types import GeneratorType
+from collections.abc import Coroutine, Generator, Iterator, Sequence
+from functools import partial
+from gc import get_referents
+from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 # Both kinds have send(), throw() and close(), which is all that a scheduler needs.
 Resumable = Generator[Any, Any, Any] | Coroutine[Any, Any, Any]
+_AWAITS = "gi_yieldfrom", "cr_await", "ag_await"
+_ASYNC = AsyncGeneratorType, CoroutineType
 
 
 def name_of(thing: object) -> str:
@@ -47,13 +51,27 @@ class Driven(list[Resumable]):
     """The generators that a wrapper drives by hand, where `yield from` shows none."""
 
     def by(self, wrapper: Resumable) -> None:
-        _driven[id(frame_of(wrapper))] = self
+        # Only the wrapper's frame holds this list, so the entry goes when the frame
+        # does. A WeakValueDictionary would run Python then, and could swallow Ctrl+C.
+        key = id(frame_of(wrapper))
+        _driven[key] = ref(self, partial(_driven.pop, key))
 
 
-# Only the wrapper's frame holds its list, so an entry goes when the frame does.
-_driven: WeakValueDictionary[int, Driven] = WeakValueDictionary()
+_driven: dict[int, ref[Driven]] = {}
 
 
 def driven_by(generator: object) -> Sequence[Resumable] | None:
     """What a `stacked` or a `timeout` is driving, outermost first. Otherwise None."""
-    return _driven.get(id(frame_of(generator)))
+    driven = _driven.get(id(frame_of(generator)))
+    return None if driven is None else driven()
+
+
+def frames_of(coroutine: object) -> Iterator[FrameType]:
+    """The frames of a paused coroutine, and of all that it is waiting on."""
+    chain = [coroutine]
+    for link in chain:
+        if frame := frame_of(link) or getattr(link, "ag_frame", None):
+            yield frame
+            chain += driven_by(link) or (getattr(link, each, None) for each in _AWAITS)
+        else:  # what `async for` awaits shows its generator only to the collector
+            chain += (each for each in get_referents(link) if isinstance(each, _ASYNC))

@@ -6,6 +6,7 @@ from itertools import islice
 from coro.task import BLOCKED, Task
 
 MOST_NAMED = 10  # tasks named in one message
+INTERRUPTS = KeyboardInterrupt, SystemExit  # these stop the whole run, at once
 
 
 class Cancelled(BaseException):
@@ -32,8 +33,7 @@ def deadlock(tasks: Collection[Task]) -> Deadlock:
     lines = [
         f"{task.label} waits for {describe_wait(task.waits_for)}"
         if task.state is BLOCKED
-        else f"{task.label} is missing from the ready queue: did the policy drop it, "
-        "or was the run interrupted?"
+        else f"{task.label} is missing from the ready queue: did the policy drop it?"
         for task in islice(tasks, MOST_NAMED)
     ]
     if len(tasks) > MOST_NAMED:
@@ -60,8 +60,8 @@ class Failures(dict[Task, BaseException]):
         if task.heard == 0 and task.error is not None:
             self[task] = task.error
 
-    def report(self) -> None:
-        """Raise each unheard error, once."""
+    def report(self, stuck: Collection[Task] = ()) -> None:
+        """Raise each unheard error, once. With none, raise if some tasks are stuck."""
         errors = {}
         for task, error in list(self.items()):
             self.claim(task)
@@ -71,6 +71,8 @@ class Failures(dict[Task, BaseException]):
             raise BaseExceptionGroup(f"{len(errors)} tasks failed", [*errors.values()])
         if errors:
             raise errors.popitem()[1]
+        if stuck:
+            raise deadlock(stuck)
 
     def mention(self, interruption: BaseException) -> None:
         """Add the unheard errors to an exception that cannot wait for them."""

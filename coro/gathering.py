@@ -1,9 +1,11 @@
 """`gather`: run several coroutines as tasks that do not outlive the call."""
 
+from collections.abc import Iterable
+
 from coro import mistakes
 from coro.coroutines import Resumable, name_of
 from coro.errors import Cancelled
-from coro.requests import Helper, Request, Steps, SysCall
+from coro.requests import Helper, Request, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
 from coro.syscalls import on_end, tell_ending
 from coro.task import DONE, Task
@@ -11,18 +13,24 @@ from coro.task import DONE, Task
 
 def gather(*coroutines: Resumable | Request) -> Helper:
     """Give their results, in order. The first error kills the rest, then is raised."""
-    return Helper("gather", _run([mistakes.fresh(c, "gather") for c in coroutines]))
+    fresh = [mistakes.fresh(each, "gather") for each in coroutines]
+    return Helper("gather", _join(Group(fresh)))
 
 
-def _run(coroutines: list[Resumable]) -> Steps:
-    group = Group(coroutines)
-    try:
-        yield group
-    except Cancelled:
-        if group.live:
-            yield group  # they have been killed: wait while they clean up
-        raise
-    return [child.result for child in group.children]
+def _join(group: "Group") -> Steps:
+    cancelled = None
+    while True:
+        try:
+            yield group
+        except Cancelled as latest:
+            cancelled = latest  # they have been killed: wait while they clean up
+        if not group.live:
+            break
+    if cancelled is None:
+        return [child.result for child in group.children]
+    for child in group.children:
+        cancelled.__context__ = cancelled.__context__ or child.cut_short
+    raise cancelled
 
 
 class Group(SysCall):
@@ -31,6 +39,7 @@ class Group(SysCall):
     _name = "gather"
 
     def __init__(self, coroutines: list[Resumable]) -> None:
+        mark_used(self)  # it is the Helper that warns
         self.coroutines = coroutines
         self.children: list[Task] = []
         self.live: dict[Task, None] = {}  # a set that keeps its order
@@ -41,7 +50,7 @@ class Group(SysCall):
         self.caller, self.scheduler = task, scheduler
         # Blocking comes first, so that a spawn that fails is undone like a kill.
         if self.coroutines:
-            scheduler.block(task, self, self._abandon)
+            scheduler.block(task, self, lambda: self._kill(self._abandon()))
         for coroutine in self.coroutines[len(self.children) :]:
             child = scheduler.spawn(coroutine, priority=task.priority)
             self.children.append(child)
@@ -52,7 +61,7 @@ class Group(SysCall):
         del self.live[child]
         if child.state is not DONE and self.culprit is None and not self.abandoned:
             self.culprit = child
-            self._kill_the_rest()
+            self._kill(self.live)
         if self.live or self.caller.waits_for is not self:
             return
         if self.culprit is None or self.abandoned:
@@ -60,14 +69,21 @@ class Group(SysCall):
         else:
             tell_ending(self.scheduler, self.caller, self.culprit)
 
-    def _abandon(self) -> None:
+    def _abandon(self) -> Iterable[Task]:
+        """Note that the caller is cancelled, and give the children to kill."""
         # After an error they are cleaning up already. Only a second kill cuts in.
-        if self.culprit is None or self.abandoned:
-            self._kill_the_rest()
+        spared = self.culprit is not None and not self.abandoned
         self.abandoned = True
+        return () if spared else self.live
 
-    def _kill_the_rest(self) -> None:
-        for child in self.live:
+    def _kill(self, children: Iterable[Task]) -> None:
+        # Leaving each inner group to its own `undo` would recurse as deep as they nest.
+        doomed = [*children][::-1]
+        while doomed:
+            child = doomed.pop()
+            if isinstance(inner := child.waits_for, Group):
+                child.undo = None
+                doomed += [*inner._abandon()][::-1]
             self.scheduler.kill(child)
 
     def __str__(self) -> str:

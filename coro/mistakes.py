@@ -3,12 +3,28 @@
 import inspect
 import math
 import reprlib
+import traceback
+from collections.abc import Container
 from numbers import Real
 from types import CoroutineType, GeneratorType
 from typing import Any, cast
 
-from coro.coroutines import Resumable, frame_of, has_started, is_new, name_of
-from coro.requests import Helper, Request, is_syscall, mark_used
+from coro.coroutines import (
+    Resumable,
+    frame_of,
+    has_started,
+    is_new,
+    is_running,
+    name_of,
+)
+from coro.requests import (
+    RESUMABLE,
+    Helper,
+    Request,
+    is_syscall,
+    mark_used,
+    request_name,
+)
 from coro.task import Task
 
 
@@ -18,7 +34,7 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
         return thing
     if isinstance(thing, Request):
         steps: Any = iter(thing)
-        steps.__name__ = thing._name
+        steps.__name__ = request_name(thing)
         return steps  # type: ignore[no-any-return]
     name = name_of(thing)
     if inspect.isasyncgen(thing) or inspect.isasyncgenfunction(thing):
@@ -40,9 +56,11 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
     raise TypeError(f"{caller}() needs a generator, but got {problem}")
 
 
-def fresh(thing: object, caller: str) -> Resumable:
+def fresh(thing: object, caller: str, taken: Container[Resumable] = ()) -> Resumable:
     """Return `thing` as a coroutine, if it is one that has not started."""
     coroutine: Any = as_coroutine(thing, caller)
+    if coroutine in taken:
+        raise used_up(coroutine, caller, "been spawned")
     if has_started(coroutine):
         raise used_up(coroutine, caller, "started")
     # Only a new one refuses a value, and is none the worse for it. Asking `inspect`
@@ -83,7 +101,7 @@ def check_plain(value: object, task: Task) -> None:
     name = name_of(value)
     if isinstance(value, (GeneratorType, CoroutineType, Helper)):
         if isinstance(value, Helper):
-            name = value._name
+            name = request_name(value)
             mark_used(value)
         problem = (
             f"`{name}(...)` itself, which does not run it. Did you mean "
@@ -154,6 +172,36 @@ def check_setup(policy: Any, clock: object, on_yield: object) -> None:
         )
     if on_yield is not None and not callable(on_yield):
         raise TypeError("on_yield must be a function that takes (task, value).")
+
+
+def cannot_wake(task: Task) -> RuntimeError:
+    return RuntimeError(
+        f"Cannot wake {task.label}, which is {task.state}. If it was killed while "
+        "blocked, give block() an `undo` that takes it off your list."
+    )
+
+
+def cannot_step(current: Task | None) -> RuntimeError:
+    if current is not None and is_running(current.coroutine):
+        return RuntimeError(
+            f"{current.label} tried to run the scheduler that is running it. To let "
+            "the other tasks run, yield."
+        )
+    return RuntimeError(
+        "This scheduler cannot go on, since its last step is half done. If an "
+        "interrupt or an error stopped it there, make a new Scheduler."
+    )
+
+
+def raised_in_runtime(error: BaseException) -> bool:
+    """Whether it came in the middle of our code, and not of the task's own."""
+    ours = True
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__package__") == __package__:
+            ours = True
+        elif frame.f_code.co_flags & RESUMABLE:
+            ours = False
+    return ours
 
 
 def id_of(task_or_id: object) -> int:

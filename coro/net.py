@@ -74,7 +74,6 @@ class close(SocketCall):
     """Close a socket, and raise OSError in the tasks that wait on it."""
 
     _word = "yield from"
-    _skippable = False
 
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         scheduler.sockets.evict(self.sock.fileno())

@@ -26,52 +26,57 @@ class Policy(Protocol):
     def __len__(self) -> int: ...
 
 
-class _Line(deque[Task]):
-    """Join at the back, leave from the front: a deque's own methods, for speed."""
+class Line:
+    """A queue that tasks leave from the front. Each subclass says where they join."""
 
-    push = deque.append
-    pop = deque.popleft
+    def __init__(self) -> None:
+        self.tasks: deque[Task] = deque()
+
+    def pop(self) -> Task:
+        return self.tasks.popleft()
+
+    def __len__(self) -> int:
+        return len(self.tasks)
+
+    def __iter__(self) -> Iterator[Task]:
+        return iter(self.tasks)
 
 
-class RoundRobin(_Line):
+class RoundRobin(Line):
     """Each task in turn, for up to `quantum` steps in a row."""
 
     def __init__(self, quantum: int = 1) -> None:
-        self._quantum = whole(quantum, "quantum", least=1)
-        self._steps_in_a_row = 0
-        self._last: Task | None = None
-        if quantum > 1:
-            self.push = self._push_counting  # type: ignore[method-assign]
+        super().__init__()
+        self.quantum = whole(quantum, "quantum", least=1)
+        self.holder: Task | None = None  # who is in the middle of a turn
+        self.used = 0  # steps of that turn
 
-    def _push_counting(self, task: Task) -> None:
-        if task.state is not RUNNING:
-            if task is self._last:
-                self._last = None  # it blocked, and that ended its turn
-            self.append(task)
-            return
-        self._steps_in_a_row = self._steps_in_a_row + 1 if task is self._last else 1
-        if self._steps_in_a_row < self._quantum:
-            self._last = task
-            self.appendleft(task)
-        else:
-            self._last = None
-            self.append(task)
+    def push(self, task: Task) -> None:
+        if self.quantum > 1 and task.state is RUNNING:
+            self.used = self.used + 1 if task is self.holder else 1
+            self.holder = task
+            if self.used < self.quantum:
+                return self.tasks.appendleft(task)
+        if task is self.holder:
+            self.holder = None  # it has used its turn up, or it blocked
+        self.tasks.append(task)
 
 
-class FirstCome(_Line):
+class FirstCome(Line):
     """The running task until it blocks or ends, then the one that waited longest."""
 
     def push(self, task: Task) -> None:
         if task.state is RUNNING:
-            self.appendleft(task)
+            self.tasks.appendleft(task)
         else:
-            self.append(task)
+            self.tasks.append(task)
 
 
-class Lifo(_Line):
+class Lifo(Line):
     """The task that was queued last."""
 
-    push = deque.appendleft
+    def push(self, task: Task) -> None:
+        self.tasks.appendleft(task)
 
 
 class Priority:

@@ -1,18 +1,15 @@
 """What a task can ask for: a system call, or a helper made of several."""
 
-from __future__ import annotations
-
 import sys
 import warnings
 from collections.abc import Callable, Generator
 from functools import wraps
-from inspect import CO_COROUTINE, CO_GENERATOR, GEN_CREATED, getgeneratorstate
-from types import FrameType
-from typing import TYPE_CHECKING, Any, ParamSpec
+from inspect import CO_COROUTINE, CO_GENERATOR
+from operator import attrgetter
+from typing import Any, ParamSpec
 
-if TYPE_CHECKING:
-    from coro.scheduler import Scheduler
-    from coro.task import Task
+from coro.coroutines import is_new
+from coro.task import Task
 
 Steps = Generator[Any, Any, Any]
 RESUMABLE = CO_GENERATOR | CO_COROUTINE
@@ -28,7 +25,6 @@ class ForgottenCall(RuntimeWarning):
 class Request:
     """Something that does nothing until it is yielded, and warns if it never is."""
 
-    _used = False
     _word = "yield from"
 
     def __iter__(self) -> Steps:
@@ -41,33 +37,32 @@ class Request:
     def _name(self) -> str:
         return type(self).__name__
 
-    def _was_forgotten(self, dropped_in: FrameType | None) -> bool:
+    def _when_dropped(self) -> None:
         if not vars(self) and type(self).__init__ is not object.__init__:
-            return False  # its __init__ raised, and that is error enough
-        if dropped_in is None or dropped_in.f_code.co_flags & RESUMABLE:
-            return True
+            return  # its __init__ raised, and that is error enough
+        frame = sys._getframe().f_back
         # Plain code that calls these is driving a task by hand, and was yielded this.
-        return {"next", "send", "throw"}.isdisjoint(dropped_in.f_code.co_names)
+        plain = frame and not frame.f_code.co_flags & RESUMABLE
+        if frame and plain and {"next", "send", "throw"} & {*frame.f_code.co_names}:
+            return
+        warning = ForgottenCall(
+            f"{self._name}() did nothing, since it never reached a scheduler. "
+            f"Did you forget `{self._word}` (or `await`) before it?"
+        )
+        warning.name = self._name
+        warnings.warn(warning, stacklevel=2)
 
-    def __del__(self) -> None:
-        if not self._used and self._was_forgotten(sys._getframe().f_back):
-            warning = ForgottenCall(
-                f"{self._name}() did nothing, since it never reached a scheduler. "
-                f"Did you forget `{self._word}` (or `await`) before it?"
-            )
-            warning.name = self._name
-            warnings.warn(warning, stacklevel=2)
+    # Python ignores a Ctrl+C that comes while a `__del__` method runs. This way, no
+    # Python code runs when a request that was used is dropped.
+    __del__ = property(attrgetter("_when_dropped"))
 
 
 class SysCall(Request):
     """A request to the scheduler. Subclass it and write `handle`."""
 
     _word = "yield"
-    # A timeout that is due cancels the next call before it is carried out, unless
-    # skipping that call would leak something.
-    _skippable = True
 
-    def handle(self, task: Task, scheduler: Scheduler) -> Any:
+    def handle(self, task: Task, scheduler: Any) -> Any:
         """Carry out the call for `task`, and return the answer or block the task."""
         raise NotImplementedError(
             f"{self._name} needs a method handle(self, task, scheduler)."
@@ -96,7 +91,7 @@ class Helper(Request):
         return self._function
 
     def __iter__(self) -> Steps:
-        if getgeneratorstate(self._steps) != GEN_CREATED:
+        if not is_new(self._steps):
             raise ValueError(f"This {self!r} has been used. Call {self._name}() again.")
         mark_used(self)
         return self._steps
@@ -112,7 +107,8 @@ def request_name(request: Request) -> str:
 
 def mark_used(request: Request) -> None:
     """Note that it was yielded, so that it does not warn when it is dropped."""
-    object.__setattr__(request, "_used", True)  # a subclass may be a frozen dataclass
+    # A subclass may be a frozen dataclass. `int` is a built-in that does nothing.
+    object.__setattr__(request, "_when_dropped", int)
 
 
 def is_syscall(value: object) -> bool:

@@ -1,26 +1,22 @@
-"""The scheduler: take a task from the ready queue, run it to its next yield, repeat."""
+"""The scheduler: take a task from the ready queue, run it to its next yield, repeat.
+
+It is the one that you built in lessons 06 to 08. Start at `step`. An `observer` is only
+there to record a run, so you can skip the lines that tell it things.
+"""
 
 from collections.abc import Callable
 from itertools import count
 from typing import Any
 
 from coro import mistakes
-from coro.clock import Clock, RealClock, Timers
-from coro.coroutines import Resumable, name_of
-from coro.errors import Cancelled, Failures, deadlock
+from coro.cleanup import Grace
+from coro.clock import Clock, RealClock
+from coro.coroutines import Resumable, is_running, name_of
+from coro.errors import INTERRUPTS, Cancelled, Failures
+from coro.outside import Outside
 from coro.policies import Policy, RoundRobin
 from coro.requests import Request, SysCall, mark_used
-from coro.sockets import Sockets
-from coro.task import (
-    BLOCKED,
-    DONE,
-    FAILED,
-    KILLED,
-    READY,
-    RUNNING,
-    Task,
-    Undo,
-)
+from coro.task import BLOCKED, KILLED, READY, RUNNING, Task, Undo, keep_answer
 
 
 class Scheduler:
@@ -39,20 +35,13 @@ class Scheduler:
 
         self.tasks: dict[int, Task] = {}  # those that have not ended
         self.current: Task | None = None
-        self.timers = Timers()
-        self.sockets = Sockets()
-        self.failures = Failures()
-        # The one hook for recording: it is told (what happened, to whom, with what).
+        self.failures = Failures()  # the errors that nobody has heard of yet
         self.observer: Callable[[str, Task, Any], None] | None = None
+        self._outside = Outside(self.clock)  # sleeping and sockets: lessons 11 and 15
+        self.timers, self.sockets = self._outside.timers, self._outside.sockets
         self._ids = count(1)
         self._coroutines: set[Resumable] = set()
-
-    @property
-    def now(self) -> float:
-        """The clock's time, from 0."""
-        return self.clock.now
-
-    # Starting and killing
+        self._busy = False  # stays True if Ctrl+C leaves a step half done
 
     def spawn(
         self,
@@ -62,12 +51,9 @@ class Scheduler:
         priority: float = 0,
     ) -> Task:
         """Queue a new task. None of it runs yet."""
-        coroutine = mistakes.fresh(coroutine, "spawn")
-        if coroutine in self._coroutines:
-            raise mistakes.used_up(coroutine, "spawn", "been spawned")
-        mistakes.number(priority, "priority")
+        coroutine = mistakes.fresh(coroutine, "spawn", taken=self._coroutines)
         name = name_of(coroutine) if name is None else str(name)
-
+        priority = mistakes.number(priority, "priority")
         task = Task(next(self._ids), coroutine, name, priority)
         self.ready.push(task)
         self.tasks[task.id] = task
@@ -76,23 +62,28 @@ class Scheduler:
             self.observer("spawn", task, None)
         return task
 
-    def find(self, task_or_id: Task | int) -> Task | None:
-        """The task, if it is this scheduler's and has not ended."""
-        task = self.tasks.get(mistakes.id_of(task_or_id))
-        return None if isinstance(task_or_id, Task) and task is not task_or_id else task
-
-    def kill(self, task_or_id: Task | int) -> bool:
-        """Have `Cancelled` raised in a task. False if there is no such live task."""
-        task = self.find(task_or_id)
-        if task is None:
+    def step(self) -> bool:
+        """Give one task its turn. Return False if no task is left."""
+        if (self._busy or not self.ready) and not self.idle():
+            self.failures.report(stuck=self.tasks.values())
             return False
+        self._busy = True
+        task = self.current = self.ready.pop()
+        task.state = RUNNING
         if self.observer:
-            self.observer("kill", task, None)
-        mistakes.excuse(task.coroutine)
-        self.interrupt(task, Cancelled())
+            self.observer("resume", task, None)
+        yielded = task.step()
+        if task.state is not RUNNING:
+            self._end(task)
+        elif yielded is not None or task.held_kill:
+            self._answer(task, yielded)
+        self.current = None
+        self._outside.catch_up()
+        if task.state is RUNNING:  # it has neither ended nor blocked
+            self.ready.push(task)
+            task.state = READY
+        self._busy = False
         return True
-
-    # The loop
 
     def run(self, max_steps: int | None = None) -> None:
         """Step until no task is left, or `max_steps` times."""
@@ -102,72 +93,10 @@ class Scheduler:
             for _ in count() if max_steps is None else range(max_steps):
                 if not self.step():
                     break
-        except (KeyboardInterrupt, SystemExit) as interruption:
+        except INTERRUPTS as interruption:
             self.failures.mention(interruption)
             raise
         self.failures.report()
-
-    def step(self) -> bool:
-        """Run one task to its next yield or its end. False if no task is left."""
-        if self.current is not None:
-            raise RuntimeError(
-                f"{self.current.label} tried to run the scheduler that is running it. "
-                "To let the other tasks run, yield."
-            )
-        if not self.ready and not self.idle():
-            self.failures.report()
-            if self.tasks:
-                raise deadlock(self.tasks.values())
-            return False
-
-        task = self.current = self.ready.pop()
-        task.state = RUNNING
-        try:
-            if self.observer:
-                self.observer("resume", task, None)
-            value, error = task.send_value, task.throw_error
-            task.send_value = task.throw_error = task.undo = None
-            try:
-                if error is None:
-                    yielded = task.coroutine.send(value)
-                else:
-                    yielded = task.coroutine.throw(error)
-            except BaseException as ending:
-                del error  # its traceback holds this frame, which would make a cycle
-                self._end(task, ending)
-            else:
-                if yielded is not None:
-                    self._serve(task, yielded)
-
-            self.current = None
-            if self.clock.tick:
-                self.clock.wait_until(self.clock.after(0))
-            # Checking after every step keeps busy tasks from making others late.
-            if self.timers.heap:
-                self.timers.ring(self.clock.now)
-            if self.sockets.waiting:
-                self.sockets.poll(0)
-        finally:
-            self.current = None
-            if task.state is RUNNING:
-                self.ready.push(task)
-                task.state = READY
-        return True
-
-    def _serve(self, task: Task, yielded: object) -> None:
-        """Deal with what a task yielded. What goes wrong is raised in that task."""
-        if self.observer:
-            self.observer("yield", task, yielded)
-        own_kill = task.throw_error
-        try:
-            answer = self.carry_out(task, yielded)
-        except Exception as error:
-            self.interrupt(task, error)
-        else:
-            if answer is not None and task.state is RUNNING:
-                task.send_value = answer
-        if own_kill is not None:  # it called scheduler.kill on itself in this step
-            self.interrupt(task, own_kill)
 
     def carry_out(self, task: Task, yielded: object) -> Any:
         """Carry out a system call and return its answer, or pass on a plain value."""
@@ -179,51 +108,50 @@ class Scheduler:
             self.on_yield(task, yielded)
         return None
 
-    def _end(self, task: Task, ending: BaseException) -> None:
-        if isinstance(ending, StopIteration):
-            task.state, task.result = DONE, ending.value
-        elif isinstance(ending, (Cancelled, KeyboardInterrupt, SystemExit)):
-            task.state = KILLED
+    def _answer(self, task: Task, yielded: object) -> None:
+        """Keep the answer, or the error, for the task's next step."""
+        if self.observer and yielded is not None:
+            self.observer("yield", task, yielded)
+        if task.held_kill and not task.held_kill.covers(task.coroutine):
+            self._cancel(task)
+            if isinstance(yielded, SysCall):
+                return mistakes.excuse(yielded)  # a killed task starts nothing new
+        try:
+            answer = self.carry_out(task, yielded)
+        except Exception as error:
+            self.interrupt(task, task.throw_error or error)
         else:
-            task.state, task.error = FAILED, ending
-            self.failures[task] = ending
-        if self.observer:
-            self.observer("end", task, ending)
+            if task.state is RUNNING and answer is not None:
+                task.send_value = answer
+            elif task.state is BLOCKED and task.held_kill:
+                self._cancel(task)
 
+    def _end(self, task: Task) -> None:
+        """Forget a task that has ended, and tell those that wait for it."""
+        error = task.error
+        if isinstance(error, (Cancelled, *INTERRUPTS)):
+            task.state, task.error, task.cut_short = KILLED, None, error.__context__
+        elif error is not None:
+            self.failures[task] = error
+        if self.observer:
+            ending = StopIteration(task.result) if error is None else error
+            self.observer("end", task, ending)
         del self.tasks[task.id]
         self._coroutines.remove(task.coroutine)
-        if task.waiters:
-            for waiter in list(task.waiters):
-                if waiter in task.waiters:  # telling one can kill another
-                    task.waiters.pop(waiter)(task)
+        task.tell_waiters()
         if not self.tasks:
             self.sockets.close()
-        if isinstance(ending, (KeyboardInterrupt, SystemExit)):
-            raise ending
+        if isinstance(error, INTERRUPTS):
+            self.current, self._busy = None, mistakes.raised_in_runtime(error)
+            raise error
 
-    def idle(self) -> bool:
-        """Wait, using no CPU, until some task is ready. False if none ever will be."""
-        while not self.ready:
-            if self.sockets.waiting:
-                patience = self.clock.seconds_until(self.timers.next_deadline)
-                if self.sockets.poll(patience) or self.sockets.evict_closed():
-                    continue
-                if patience == 0:
-                    self.clock.wait_until(self.timers.next_deadline)
-            elif self.timers.heap:
-                self.clock.wait_until(self.timers.next_deadline)
-            else:
-                return False
-            self.timers.ring(self.clock.now)
-        return True
-
-    # Waiting: every call that waits is built on these three
+    # Blocking and waking: every call that waits is built on these
 
     def block(self, task: Task, waits_for: object, undo: Undo | None = None) -> None:
         """Keep the calling task out of the ready queue until someone wakes it.
 
         `waits_for` completes the words "waits for ..." in reports. If the task is
-        interrupted first, `undo()` must make sure that nobody wakes it later.
+        killed first, `undo()` must make sure that nobody wakes it later.
         """
         if task.state is not RUNNING:
             raise RuntimeError(f"Only the calling task can block, not {task.label}.")
@@ -239,7 +167,7 @@ class Scheduler:
     ) -> None:
         """Answer a task's call with a value or an error, and queue it if it is blocked.
 
-        If it is interrupted before the answer arrives, `undo()` takes the answer back.
+        If it is killed before the answer arrives, `undo()` takes the answer back.
         """
         if task.state is BLOCKED:
             task.state, task.waits_for = READY, None
@@ -247,11 +175,51 @@ class Scheduler:
             if self.observer:
                 self.observer("wake", task, None)
         elif task.state is not RUNNING:
-            raise RuntimeError(
-                f"Cannot wake {task.label}, which is {task.state}. If it was killed "
-                "while blocked, give block() an `undo` that takes it off your list."
-            )
+            raise mistakes.cannot_wake(task)
         task.send_value, task.throw_error, task.undo = value, error, undo
+
+    def idle(self) -> bool:
+        """Wait until some task is ready. Return False if none ever will be."""
+        if self._busy:
+            raise mistakes.cannot_step(self.current)
+        while not self.ready and self._outside.wait():
+            self._busy = True
+            self._outside.catch_up(idle=True)
+            self._busy = False
+        return bool(self.ready)
+
+    @property
+    def now(self) -> float:
+        """The clock's time, from 0."""
+        return self.clock.now
+
+    # Killing: where yours calls close(), this raises an exception (lesson 12)
+
+    def find(self, task_or_id: Task | int) -> Task | None:
+        """The task, if it is this scheduler's and has not ended."""
+        task = self.tasks.get(mistakes.id_of(task_or_id))
+        return None if isinstance(task_or_id, Task) and task is not task_or_id else task
+
+    def kill(self, task_or_id: Task | int) -> bool:
+        """Have `Cancelled` raised in a task. False if there is no such live task."""
+        task = self.find(task_or_id)
+        if task is None:
+            return False
+        if self.observer:
+            self.observer("kill", task, None)
+        mistakes.excuse(task.coroutine)
+        if not isinstance(task.throw_error, Cancelled):  # or one is on its way already
+            # It is held back while the task can go on with clean-up, or must hear
+            # of what its call has done. `_answer` looks again at each later yield.
+            held = task.held_kill = task.held_kill or Grace()
+            must_run = task.undo is keep_answer or is_running(task.coroutine)
+            if task.state is BLOCKED or not (must_run or held.covers(task.coroutine)):
+                self._cancel(task)
+        return True
+
+    def _cancel(self, task: Task) -> None:
+        task.held_kill = None
+        self.interrupt(task, Cancelled())
 
     def interrupt(self, task: Task, error: BaseException) -> None:
         """Undo a task's call, and have `error` raised at its yield on its next turn."""

@@ -3,16 +3,12 @@
 import errno
 import selectors
 from collections.abc import Callable
+from contextlib import suppress
 from socket import socket
-from typing import Protocol
 
-# A wait on sockets is cut into pieces this long. Windows cannot interrupt one, and no
-# system reports a socket that was closed behind the selector's back.
-LONGEST_WAIT = 0.2
+from coro.clock import LONGEST_NAP
 
-
-class Wake(Protocol):
-    def __call__(self, *, error: BaseException | None = None) -> None: ...
+Wake = Callable[..., None]  # called with nothing, or with `error=`
 
 
 class Sockets:
@@ -62,14 +58,23 @@ class Sockets:
             for wake in self.waiting.pop(fd)[1].values():
                 wake(error=_closed())
 
-    def poll(self, timeout: float) -> bool:
+    def wait(self, timeout: float) -> bool:
+        """Wait a little, and say whether some socket is ready or has been closed."""
+        assert self._selector is not None
+        with suppress(OSError):  # `poll` meets it again, and deals with it
+            if not self._selector.select(min(timeout, LONGEST_NAP)):
+                return bool(self._gone())
+        return True
+
+    def poll(self) -> bool:
         """Wake those whose socket is ready, and say whether there were any."""
         assert self._selector is not None
         try:
-            events = self._selector.select(min(timeout, LONGEST_WAIT))
+            events = self._selector.select(0)
         except OSError:  # how select() answers to a closed socket
-            if not self.evict_closed():
+            if not self._gone():
                 raise
+            self.evict_closed()
             return True
         for key, ready in events:
             for event in (selectors.EVENT_READ, selectors.EVENT_WRITE):
@@ -77,12 +82,13 @@ class Sockets:
                     self._remove(key.fd, event)()
         return bool(events)
 
-    def evict_closed(self) -> bool:
+    def _gone(self) -> list[int]:
+        return [fd for fd, (sock, _) in self.waiting.items() if sock.fileno() != fd]
+
+    def evict_closed(self) -> None:
         """Evict the sockets that someone closed without telling the scheduler."""
-        closed = [fd for fd, (sock, _) in self.waiting.items() if sock.fileno() != fd]
-        for fd in closed:
+        for fd in self._gone():
             self.evict(fd)
-        return bool(closed)
 
     def close(self) -> None:
         """Give back the selector's own descriptor."""

@@ -12,7 +12,7 @@ from coro import mistakes
 from coro.errors import ChannelClosed
 from coro.requests import SysCall
 from coro.scheduler import Scheduler
-from coro.task import Task
+from coro.task import Task, keep_answer
 
 
 class Lock:
@@ -112,7 +112,7 @@ class Channel:
         scheduler.wake(task, entry[1], undo=partial(self._take_back, entry))
         if self._putters and len(self._items) < self.capacity:
             putter, (its_scheduler, item) = self._putters.popitem(last=False)
-            its_scheduler.wake(putter)
+            its_scheduler.wake(putter, undo=keep_answer)
             self._add(item)
 
     def _take_back(self, entry: tuple[int, Any]) -> None:
@@ -193,6 +193,7 @@ class Put(SyncCall):
             raise channel._closed_error()
         if len(channel._items) < channel.capacity:
             channel._add(self.item)
+            task.undo = keep_answer
         else:
             channel._putters[task] = scheduler, self.item
             scheduler.block(task, self, partial(channel._putters.pop, task))

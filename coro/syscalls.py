@@ -10,7 +10,7 @@ from coro.coroutines import Resumable, name_of
 from coro.errors import TaskKilled
 from coro.requests import Request, SysCall
 from coro.scheduler import Scheduler
-from coro.task import DONE, KILLED, Task
+from coro.task import DONE, KILLED, Task, keep_answer
 
 
 class getpid(SysCall):
@@ -35,6 +35,7 @@ class fork(SysCall):
 
     def handle(self, task: Task, scheduler: Scheduler) -> Task:
         name, priority = self._options
+        task.undo = keep_answer  # or a kill could leave a child that nobody knows of
         return scheduler.spawn(self.coroutine, name=name, priority=priority)
 
     def __repr__(self) -> str:
@@ -86,7 +87,9 @@ def tell_ending(scheduler: Scheduler, waiter: Task, target: Task) -> None:
     if target.state is DONE:
         scheduler.wake(waiter, target.result)
     elif target.state is KILLED:
-        scheduler.wake(waiter, error=TaskKilled(f"{target.label} was killed"))
+        killed = TaskKilled(f"{target.label} was killed")
+        killed.__cause__ = target.cut_short
+        scheduler.wake(waiter, error=killed)
     else:
         # If the waiter is killed before its turn, the error must not vanish with it.
         scheduler.failures.claim(target)
@@ -119,25 +122,25 @@ class SocketCall(SysCall):
         return f"{self._name}(<socket>)"
 
 
-class wait_readable(SocketCall):
+class SocketWait(SocketCall):
+    _event: int
+    _state: str
+
+    def handle(self, task: Task, scheduler: Scheduler) -> None:
+        wake = partial(scheduler.wake, task)
+        scheduler.block(task, self, scheduler.sockets.add(self.sock, self._event, wake))
+
+    def __str__(self) -> str:
+        return f"a socket to be {self._state}"
+
+
+class wait_readable(SocketWait):
     """Blocks the caller until the socket has data, a client, or an end of file."""
 
-    def handle(self, task: Task, scheduler: Scheduler) -> None:
-        wake = partial(scheduler.wake, task)
-        undo = scheduler.sockets.add(self.sock, EVENT_READ, wake)
-        scheduler.block(task, self, undo)
-
-    def __str__(self) -> str:
-        return "a socket to be readable"
+    _event, _state = EVENT_READ, "readable"
 
 
-class wait_writable(SocketCall):
+class wait_writable(SocketWait):
     """Blocks the caller until the socket has room for more data."""
 
-    def handle(self, task: Task, scheduler: Scheduler) -> None:
-        wake = partial(scheduler.wake, task)
-        undo = scheduler.sockets.add(self.sock, EVENT_WRITE, wake)
-        scheduler.block(task, self, undo)
-
-    def __str__(self) -> str:
-        return "a socket to be writable"
+    _event, _state = EVENT_WRITE, "writable"

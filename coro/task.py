@@ -1,9 +1,11 @@
 """A task: one coroutine, and what the scheduler must remember between its steps."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from coro.cleanup import Grace
 from coro.coroutines import Resumable
 
 Undo = Callable[[], object]
@@ -24,47 +26,55 @@ class State(StrEnum):
 READY, RUNNING, BLOCKED, DONE, FAILED, KILLED = State
 
 
+def keep_answer() -> None:
+    """The `undo` of a call that cannot be taken back: the task must hear its answer."""
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Task:
     """A coroutine that a scheduler runs. `Scheduler.spawn` and `fork` make them."""
 
-    __slots__ = (
-        "coroutine",
-        "error",
-        "heard",
-        "id",
-        "name",
-        "priority",
-        "result",
-        "send_value",
-        "state",
-        "throw_error",
-        "undo",
-        "waiters",
-        "waits_for",
-    )
+    id: int
+    coroutine: Resumable
+    name: str
+    priority: float
+    state: State = READY
 
-    def __init__(
-        self, id: int, coroutine: Resumable, name: str, priority: float
-    ) -> None:
-        self.id = id
-        self.coroutine = coroutine
-        self.name = name
-        self.priority = priority
-        self.state = READY
+    # What the next step puts in at the task's yield.
+    send_value: Any = None
+    throw_error: BaseException | None = None
 
-        # What the next step puts in at the task's yield.
-        self.send_value: Any = None
-        self.throw_error: BaseException | None = None
+    # What it is blocked on, and how to take back its call if it is killed.
+    waits_for: object = None
+    undo: Undo | None = None
+    held_kill: Grace | None = None
 
-        # What it is blocked on, and how to take back its call if it is interrupted.
-        self.waits_for: object = None
-        self.undo: Undo | None = None
+    # How it ended, whom to tell, and how many have been told of its error.
+    result: Any = None
+    error: BaseException | None = None
+    cut_short: BaseException | None = None  # the error that it had in hand when killed
+    waiters: "dict[Task, Callable[[Task], object]] | None" = None
+    heard: int = 0
 
-        # How it ended, whom to tell, and how many have been told of its error.
-        self.result: Any = None
-        self.error: BaseException | None = None
-        self.waiters: dict[Task, Callable[[Task], object]] | None = None
-        self.heard = 0
+    def step(self) -> Any:
+        """Run to the next yield, and return what was yielded."""
+        value, error = self.send_value, self.throw_error
+        self.send_value = self.throw_error = self.undo = None
+        try:
+            if error is None:
+                return self.coroutine.send(value)
+            return self.coroutine.throw(error)
+        except StopIteration as stop:
+            self.state, self.result = DONE, stop.value
+        except BaseException as ending:
+            self.state, self.error = FAILED, ending
+        del error  # its traceback holds this frame, which would make a cycle
+
+    def tell_waiters(self) -> None:
+        """Tell those that wait for it that it has ended."""
+        for waiter in list(self.waiters or ()):
+            if self.waiters and waiter in self.waiters:  # telling one can kill another
+                self.waiters.pop(waiter)(self)
 
     @property
     def ended(self) -> bool:

@@ -8,9 +8,11 @@ from functools import partial
 from typing import Any
 
 from coro import mistakes
+from coro.cleanup import Grace
 from coro.clock import Timer
 from coro.coroutines import Driven, Resumable, name_of
 from coro.errors import Cancelled
+from coro.net import close
 from coro.requests import Helper, Request, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
 from coro.task import BLOCKED, Task
@@ -27,30 +29,33 @@ def timeout(seconds: float, coroutine: Resumable | Request) -> Helper:
 
 
 class Alarm(SysCall):
-    """Starts the timer. It rides on the first yield, so it costs no step of its own."""
+    """Starts the timer. It rides on another yield, so it costs no step of its own."""
 
-    _used = True
-
-    def __init__(self, seconds: float, first: object) -> None:
-        self.seconds, self.first = seconds, first
+    def __init__(self, seconds: float) -> None:
+        mark_used(self)
+        self.seconds = seconds
+        self.rides_on: object = None
         self.timer: Timer | None = None
-        self.due = False
-        self._skippable = getattr(first, "_skippable", True)
+        self.due: Grace | None = None
 
     def handle(self, task: Task, scheduler: Scheduler) -> Any:
-        deadline = scheduler.clock.after(self.seconds)
         ring = partial(self._ring, task, scheduler)
-        self.timer = scheduler.timers.add(deadline, ring, task)
-        return scheduler.carry_out(task, self.first)
+        if self.timer is None:
+            deadline = scheduler.clock.after(self.seconds)
+            self.timer = scheduler.timers.add(deadline, ring, task)
+        answer = scheduler.carry_out(task, self.rides_on)
+        if self.due:
+            ring()
+        return answer
 
     def _ring(self, task: Task, scheduler: Scheduler) -> None:
-        self.due = True
+        self.due = self.due or Grace()
         # A task that already has its answer keeps it: that call did happen in time.
         if task.state is BLOCKED:
             scheduler.interrupt(task, Rang(self))
 
     def disarm(self) -> None:
-        self.due = False
+        self.due = None
         if self.timer is not None:
             self.timer.cancel()
 
@@ -65,24 +70,24 @@ class Rang(BaseException):
 def limit(seconds: float, driven: Driven) -> Steps:
     """Do as `yield from inner` does, but cancel it once the alarm is due."""
     (inner,) = driven
-    alarm: Alarm | None = None
-    cancelled = Cancelled("timed out")
+    alarm, cancelled = Alarm(seconds), Cancelled("timed out")
     value: Any = None
     error: BaseException | None = None
     try:
         while True:
-            if alarm is not None and isinstance(error, Cancelled):
+            if isinstance(error, Cancelled):
                 alarm.disarm()  # the deadline must not cut its clean-up short
             yielded = inner.send(value) if error is None else inner.throw(error)
             value = error = None
 
-            if isinstance(yielded, SysCall):
-                mark_used(yielded)
-                if alarm is not None and alarm.due and yielded._skippable:
-                    error = cancelled
-                    continue
-            if alarm is None:
-                yielded = alarm = Alarm(seconds, yielded)
+            is_call = isinstance(unwrap(yielded), SysCall)
+            skippable = is_call and not isinstance(unwrap(yielded), close)
+            if skippable and alarm.due and not alarm.due.covers(inner):
+                mistakes.excuse(yielded)
+                error = cancelled
+                continue
+            if alarm.due or alarm.timer is None:  # once due, it rings at the next wait
+                alarm.rides_on, yielded = yielded, alarm
 
             try:
                 value = yield yielded
@@ -93,22 +98,21 @@ def limit(seconds: float, driven: Driven) -> Steps:
                 ours = isinstance(thrown, Rang) and thrown.args[0] is alarm
                 error = cancelled if ours else thrown
             else:
-                if alarm.due and not isinstance(unwrap(yielded), SysCall):
+                if not is_call and alarm.due and not alarm.due.covers(inner):
                     error = cancelled
     except StopIteration as stop:
         return stop.value
     except Cancelled as ending:
         if ending is not cancelled:
             raise
-        name = name_of(inner)
-        raise TimeoutError(f"`{name}` did not finish within {seconds} s") from None
+        message = f"`{name_of(inner)}` did not finish within {seconds} s"
+        raise TimeoutError(message) from ending.__context__  # an error that it had
     finally:
-        if alarm is not None:
-            alarm.disarm()
+        alarm.disarm()
 
 
 def unwrap(yielded: object) -> object:
     """What the task itself yielded, under any alarms that ride on it."""
     while isinstance(yielded, Alarm):
-        yielded = yielded.first
+        yielded = yielded.rides_on
     return yielded

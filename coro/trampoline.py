@@ -9,6 +9,8 @@ from coro.requests import Helper, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
 from coro.task import Task
 
+DEEPEST = 1_000_000
+
 
 class retval(SysCall):
     """Yielded inside `stacked`, closes the generator and gives its caller `value`."""
@@ -55,6 +57,8 @@ def trampoline(stack: list[Resumable]) -> Steps:
                 value, error = ending.value, None
             else:
                 value, error = None, ending
+                if isinstance(ending, RecursionError) and len(stack) > 10:
+                    ending.__traceback__ = None  # nobody can read a million lines
             if 0 < len(stack) < closing:
                 # A closed callee's caller is closed next, whatever the callee returned.
                 closing = len(stack)
@@ -64,6 +68,8 @@ def trampoline(stack: list[Resumable]) -> Steps:
         value = error = None
         if isinstance(yielded, (types.GeneratorType, Helper)):
             stack.append(iter(yielded))
+            if len(stack) > DEEPEST:
+                error = RecursionError(f"stacked() is more than {DEEPEST:,} calls deep")
         elif closing > 1:
             closing -= 1
             del stack[closing:]

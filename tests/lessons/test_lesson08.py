@@ -158,6 +158,7 @@ def play(program, calls, log, name="0", elder=None):
             child = play(argument[0], calls, log, f"{name}.{index}", sibling)
             children[argument[1]].append(task := (yield calls.Fork(child)))
             answer = task.id
+            yield  # in `coro`, even a task that has been killed hears whom it forked
         elif move == "wait" and children["wait"]:
             answer = yield calls.Wait(children["wait"][-1])
         elif move == "wait for elder" and elder:

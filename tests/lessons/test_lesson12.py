@@ -1,6 +1,7 @@
 """What lesson 12 says about errors and kills, tested on its own code."""
 
 import random
+from contextlib import suppress
 
 import pytest
 from lesson_code import run_lesson
@@ -99,11 +100,30 @@ def steps_at_which_a_kill_leaves_a_task(helper):
     return found
 
 
-def test_with_spinner_has_only_the_gaps_that_its_explanation_names():
+def test_with_spinner_has_only_the_gap_that_its_explanation_names():
     gaps = steps_at_which_a_kill_leaves_a_task(solution("with_spinner"))
-    at_the_fork = [steps for steps, time in gaps.items() if time == 0]
-    assert at_the_fork == [1, 2]  # the spinner takes step 2
-    assert {time for time in gaps.values() if time} == {4}  # the work is over
+    assert set(gaps.values()) == {4}  # the work is over
+
+
+@pytest.mark.parametrize("way", ["kill", "deadline"])
+def test_with_spinner_kills_its_spinner_whenever_it_is_stopped(way):
+    def nap(seconds):
+        yield coro.sleep(seconds)
+
+    for steps in range(1, 12):
+        scheduler = simulated()
+        call = solution("with_spinner")(nap(60), nap(3))
+        caller = scheduler.spawn(coro.timeout(50, call))
+        for _ in range(steps):
+            scheduler.step()
+        if way == "kill":
+            scheduler.kill(caller)
+        for timer in scheduler.timers:
+            if way == "deadline" and timer.deadline == 50:
+                timer.ring()
+        with suppress(TimeoutError):
+            scheduler.run()
+        assert scheduler.now <= 3, steps
 
 
 def test_gather_has_no_such_gap():

@@ -29,7 +29,8 @@ def wind_up(scheduler):
         while scheduler.tasks:
             for id in list(scheduler.tasks):
                 scheduler.kill(id)
-            scheduler.step()
+            while scheduler.ready:
+                scheduler.step()
 
 
 def story(scheduler, tasks, world, output):

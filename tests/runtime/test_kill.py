@@ -1,3 +1,4 @@
+import pytest
 from small_tasks import assert_nothing_left, idler, logger, run, scheduler_with, tidy
 
 from coro import Cancelled, Scheduler, getpid, kill, sleep, wait
@@ -89,14 +90,25 @@ def test_a_second_kill_adds_nothing_until_the_first_has_arrived():
     assert log == ["a cancelled", "a clean"]
 
 
-def test_a_second_kill_after_that_interrupts_the_clean_up():
+@pytest.mark.parametrize(("pause", "ending"), [(5, []), (0, ["clean"])])
+def test_a_second_kill_after_that_interrupts_only_a_clean_up_that_waits(pause, ending):
     log = []
-    scheduler = scheduler_with(tidy(log, "a", sleep(9)))
+
+    def task():
+        try:
+            yield sleep(9)
+        except Cancelled:
+            log.append("cancelled")
+            yield sleep(pause)
+            log.append("clean")
+            raise
+
+    scheduler = scheduler_with(task())
     for _ in range(2):
         scheduler.step()
         scheduler.kill(1)
     scheduler.run()
-    assert log == ["a cancelled"]
+    assert log == ["cancelled", *ending]
 
 
 def test_a_killed_waiter_leaves_the_task_that_it_waited_for():

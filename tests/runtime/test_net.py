@@ -161,10 +161,10 @@ def test_simulated_time_jumps_while_a_socket_is_silent(pair):
 def test_waiting_on_a_socket_does_not_spin(pair):
     scheduler = Scheduler()
     scheduler.spawn(asker(timeout(0.05, net.recv(pair[0], 1))))
-    polls, poll = [], scheduler.sockets.poll
-    scheduler.sockets.poll = lambda patience: polls.append(patience) or poll(patience)
+    waits, wait = [], scheduler.sockets.wait
+    scheduler.sockets.wait = lambda patience: waits.append(patience) or wait(patience)
     scheduler.run()
-    assert len(polls) < 6
+    assert len(waits) < 6
 
 
 @pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs a list of descriptors")

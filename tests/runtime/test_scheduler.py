@@ -1,7 +1,11 @@
+import ast
+import inspect
 import subprocess
 import sys
 import traceback
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from pathlib import Path
 
 import pytest
 from small_tasks import asker, failer, idler, logger, run, scheduler_with
@@ -284,3 +288,31 @@ def test_a_reported_error_is_not_reported_again_when_a_late_waiter_is_killed():
     scheduler.kill(waiter)
     scheduler.run()
     assert waiter.state == "killed"
+
+
+def test_step_is_short_enough_for_a_learner_to_know_it_as_their_own():
+    assert len(inspect.getsourcelines(Scheduler.step)[0]) <= 25
+
+
+def test_a_task_steps_as_in_lesson_05():
+    def echo():
+        return (yield "ready")
+
+    task = Scheduler().spawn(echo())
+    assert task.step() == "ready"
+    task.send_value = "hello"
+    assert (task.step(), task.ended, task.result) == (None, True, "hello")
+
+
+def test_the_runtimes_imports_go_one_way_even_for_types():
+    imports = {
+        path.stem: {
+            (node.module.partition(".")[2] or alias.name)
+            for node in ast.walk(ast.parse(path.read_text("utf-8")))
+            if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "coro"
+            for alias in node.names
+        }
+        for path in Path(inspect.getfile(Scheduler)).parent.glob("*.py")
+    }
+    order = list(TopologicalSorter(imports).static_order())  # raises on a cycle
+    assert order.index("requests") < order.index("mistakes") < order.index("scheduler")

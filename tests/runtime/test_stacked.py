@@ -1,9 +1,10 @@
 """`stacked` is `yield from`: the same nests, driven the same way, behave the same."""
 
 import random
+import traceback
 
 import pytest
-from small_tasks import idler, run, tidy
+from small_tasks import asker, idler, run, tidy
 
 from coro import gather, getpid, kill, retval, sleep, stacked, timeout
 
@@ -135,7 +136,7 @@ def test_a_plain_yield_calls_coros_helpers_too():
 
 
 @pytest.mark.parametrize("fails", [False, True])
-def test_depth_is_bound_by_memory_alone(fails):
+def test_depth_is_not_bound_by_pythons_stack(fails):
     def descend(depth):
         if depth == 0:
             yield
@@ -149,3 +150,13 @@ def test_depth_is_bound_by_memory_alone(fails):
             return "caught"
 
     assert run(stacked(top()))[0].result == ("caught" if fails else 100_001)
+
+
+def test_endless_recursion_is_a_recursion_error_with_a_short_traceback(monkeypatch):
+    def total(n):
+        return n + (yield total(n - 1))
+
+    monkeypatch.setattr("coro.trampoline.DEEPEST", 5_000)
+    error = run(asker(stacked(total(-1))))[0].result
+    assert repr(error) == "RecursionError('stacked() is more than 5,000 calls deep')"
+    assert 5 < len(traceback.extract_tb(error.__traceback__)) < 30

@@ -78,7 +78,10 @@ def test_an_idle_scheduler_sleeps_instead_of_spinning(monkeypatch):
     scheduler = Scheduler()
     scheduler.spawn(sleep(5))
     scheduler.run()
-    assert (naps, scheduler.now) == ([5], 5)
+    assert (len(naps), scheduler.now) == (
+        pytest.approx(5 / clock.LONGEST_NAP, abs=1),
+        5,
+    )
 
 
 def test_the_real_clock_never_wakes_a_sleeper_early():
@@ -90,18 +93,13 @@ def test_the_real_clock_never_wakes_a_sleeper_early():
 
 
 def test_an_interrupt_stops_a_sleeping_run_and_leaves_it_usable():
-    def interrupt():
-        if hasattr(signal, "pthread_kill"):
-            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        else:
-            _thread.interrupt_main()
-
+    # This is how Jupyter interrupts on Windows, and it does not end a time.sleep.
     scheduler = Scheduler()
     task = scheduler.spawn(sleep(1e12))
     scheduler.step()
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.05, interrupt).start()
+        threading.Timer(0.05, _thread.interrupt_main).start()
         scheduler.run()
     signal.signal(signal.SIGINT, previous)
     scheduler.kill(task)

@@ -224,3 +224,28 @@ def test_gathered_tasks_run_at_their_callers_priority():
     scheduler.step()
     assert scheduler.tasks[2].priority == 5
     scheduler.run()
+
+
+def test_a_timeout_ends_gathers_that_nest_deeper_than_pythons_stack():
+    def crawl(depth):
+        yield from gather(crawl(depth - 1)) if depth else sleep(9)
+
+    task, now = ending(asker(timeout(1, crawl(2_000))))
+    assert (type(task.result), now) == (TimeoutError, 1)
+
+
+def test_a_gather_that_is_cancelled_twice_still_ends_after_its_children():
+    def child():
+        try:
+            yield from slow_clean_up([])
+        finally:
+            yield from idler(5)
+            log.append("child")
+
+    def parent():
+        yield from asker(timeout(2, timeout(1, gather(child()))))
+        log.append("parent")
+
+    log = []
+    ending(parent())
+    assert log == ["child", "parent"]

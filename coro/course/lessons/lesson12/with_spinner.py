@@ -83,8 +83,8 @@ WITH_SPINNER = Exercise(
     work ends, the spinner is killed, and the wait holds the caller back until it has
     cleaned up. Only then does the result or the exception travel on.
 
-    A kill outside the work is another matter. At the `fork` it leaves the spinner an
-    orphan, and inside the `finally` it cuts the wait short. To close those gaps too,
-    build on `coro.gather`, as the solution of `first_of` does.
+    A kill or a timeout inside the `finally` cannot skip the spinner's kill, which needs
+    no wait. But it does cut the wait short. To close that gap too, build on
+    `coro.gather`, as the solution of `first_of` does.
     """,
 )
