@@ -17,6 +17,7 @@ from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
 from coro.observe.trace import Trace
 from coro.observe.wording import count
+from coro.views.timeline import png, side_by_side
 
 
 def check(name: str, answer: object) -> Result:
@@ -148,8 +149,4 @@ def _draw(exercise: Exercise, solution: Any, attempt: Attempt, miss: Miss) -> by
         tried(both)
     if not traces or not all(t.steps for t in traces.values()):
         return b""
-    # matplotlib takes a second to load, which a passing check need not pay.
-    from coro.views import side_by_side
-    from coro.views.timeline import png
-
     return png(side_by_side(traces, x=exercise.x))

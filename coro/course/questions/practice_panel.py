@@ -9,6 +9,7 @@ from coro.course.checker.quoting import own_traceback
 from coro.course.markup import BAD, CALM, GOOD, block, card, picture, prose
 from coro.course.questions.practice import Ask, Drill, Unreadable, drill
 from coro.views.portable import Portable, StaticForm
+from coro.views.timeline import png, timeline
 
 # The z-index lifts the panel above the overlay that turns slides.
 _STYLE = f"""<style>
@@ -133,10 +134,6 @@ def _statement(question: Drill) -> str:
 
 
 def _answer(question: Drill) -> str:
-    # matplotlib takes a second to load, which importing the course need not pay.
-    from coro.views import timeline
-    from coro.views.timeline import png
-
     figure = timeline(question.run.trace, x="time")
     figure.set_figwidth(5)  # It shares the page's width with the question.
     return prose(question.working) + picture(png(figure), f"Timeline: {question.order}")
