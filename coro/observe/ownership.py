@@ -13,6 +13,7 @@ _COURSE = (
     os.path.join(_CORO, "course", ""),
     os.path.join(_CORO, "observe", "schedules", "jobs.py"),
 )
+_CHECKER = os.path.join(_CORO, "course", "checker", "")
 _LIBRARIES = (
     "<frozen ",
     os.path.join(_CORO, ""),
@@ -24,7 +25,7 @@ _INSTALLED = {"site-packages", "dist-packages"}
 @cache
 def owner(filename: str) -> Owner:
     """Whether it is the learner's program, the course's examples, or a library."""
-    if filename.startswith(_COURSE):
+    if filename.startswith(_COURSE) and not filename.startswith(_CHECKER):
         return "course"
     if filename.startswith(_LIBRARIES) or _INSTALLED & set(filename.split(os.sep)):
         return "library"

@@ -8,10 +8,7 @@ from coro.course.checker.guard.isolation import Output, isolated
 from coro.course.checker.guard.limits import Guard
 from coro.course.checker.log import Log
 from coro.course.checker.miss import Kind
-from coro.course.checker.quoting import (
-    code,
-    plain,
-)
+from coro.course.checker.quoting import code, plain
 
 
 class Attempt:

@@ -11,7 +11,7 @@ from coro.course.checker.exercise import Exercise
 from coro.course.checker.guard.isolation import tried
 from coro.course.checker.guard.limits import LINES, SECONDS, Guard
 from coro.course.checker.guard.unattended import NobodyThere
-from coro.course.checker.miss import Miss
+from coro.course.checker.miss import Miss, Reach
 from coro.course.checker.quoting import own_traceback, plain, quote, where
 from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
@@ -49,7 +49,7 @@ def check(name: str, answer: object) -> Result:
 def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
     solution = exercise.solution()
     stages = tuple(stage for stage in exercise.stages if stage)
-    notes: list[str] = []
+    searches: list[Reach] = []
     cases, spent = 0, 0.0
     for number, (stage, inputs) in enumerate(exercise.stages.items()):
         for label, case in inputs.items():
@@ -67,7 +67,9 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
                 result = _explain(exercise, solution, attempt, *difference)
                 return replace(result, case=label, stages=stages, reached=number)
             cases, spent = cases + 1, spent + guard.seconds
-            notes = attempt.log.notes or notes
+            searches += attempt.log.searches
+    # A search that fell short outweighs any that did not.
+    notes = [each.message for each in sorted(searches, key=lambda s: not s.whole)]
     finding = " ".join([f"Right in all {count(cases, 'case')}.", *notes[-1:]])
     return Result(exercise.name, "passed", finding, stages=stages, reached=len(stages))
 

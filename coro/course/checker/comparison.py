@@ -1,6 +1,8 @@
 """Finding where two attempts part, and saying so."""
 
+from itertools import zip_longest
 from math import inf
+from typing import Any
 
 from coro.course.checker.attempt import Attempt
 from coro.course.checker.guard.isolation import tried
@@ -8,6 +10,10 @@ from coro.course.checker.guard.limits import Guard
 from coro.course.checker.log import Entry
 from coro.course.checker.miss import Kind, Miss
 from coro.course.checker.quoting import quote
+from coro.observe.reprs import show
+
+AT_A_GLANCE = 30  # characters
+_ABSENT = object()
 
 _SHOULD = {
     "is": "be",
@@ -75,7 +81,8 @@ def _state(
 ) -> str:
     if expected and actual and expected.what == actual.what:
         both = f"{should(*expected)}, but {did('it', *actual[1:])}."
-        return sentence(both + first_unequal(expected.value, actual.value))
+        pointer = tried(lambda: _pointer(expected.value, actual.value))
+        return sentence(both + (pointer or ""))
     if actual:
         instead = did(*actual)
     elif kind == "endless":
@@ -125,17 +132,44 @@ def did(what: str, how: str, value: object) -> str:
     return what if how == "happens" else f"{what} {_DID[how]} {quote(value)}"
 
 
-def first_unequal(expected: object, actual: object) -> str:
-    """Point into two lists that are too long to compare at a glance."""
-    if not (isinstance(expected, list) and isinstance(actual, list)):
+def _pointer(expected: object, actual: object) -> str:
+    """Point into two values that are too long to compare at a glance."""
+    if max(len(show(expected)), len(show(actual))) <= AT_A_GLANCE:
         return ""
-    pairs = enumerate(zip(expected, actual, strict=False))
-    if len(expected) > 5 and (
-        at := tried(lambda: [i for i, (a, b) in pairs if a != b])
-    ):
-        wanted, seen = quote(expected[at[0]]), quote(actual[at[0]])
-        return f" They part at index {at[0]}: {seen} in place of {wanted}."
+    places = []
+    while parting := _parting(expected, actual):
+        place, expected, actual = parting
+        places.append(place)
+        if show(expected) != show(actual):
+            wanted, seen = (
+                "nothing" if each is _ABSENT else quote(each)
+                for each in (expected, actual)
+            )
+            return f" They part at {', '.join(places)}: {seen} in place of {wanted}."
     return ""
+
+
+def _parting(expected: Any, actual: Any) -> tuple[str, object, object] | None:
+    """The first place at which two containers differ, and what each has there."""
+    if type(expected) is not type(actual):
+        return None
+    if isinstance(expected, dict):
+        for key in expected | actual:
+            one, other = expected.get(key, _ABSENT), actual.get(key, _ABSENT)
+            if one != other:
+                return f"key {quote(key)}", one, other
+    elif isinstance(expected, set | frozenset) and expected != actual:
+        item = min(expected ^ actual, key=show)
+        one, other = (item if item in each else _ABSENT for each in (expected, actual))
+        return "one item", one, other
+    elif isinstance(expected, list | tuple | str | bytes):
+        pairs = zip_longest(expected, actual, fillvalue=_ABSENT)
+        for at, (one, other) in enumerate(pairs):
+            if one != other:
+                if isinstance(expected, str | bytes):
+                    one, other = expected[at : at + 10], actual[at : at + 10]
+                return f"index {at}", one, other
+    return None
 
 
 def why_stopped(guard: Guard) -> str:

@@ -1,10 +1,10 @@
 """What a probe saw an answer do, in order."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 from coro.course.checker.guard.limits import Guard
-from coro.course.checker.miss import Broken
+from coro.course.checker.miss import Broken, Reach
 
 if TYPE_CHECKING:
     from coro import Scheduler
@@ -27,7 +27,7 @@ class Log:
     def __init__(self, guard: Guard) -> None:
         self.entries: list[Entry] = []
         self.broken: Broken | None = None
-        self.notes: list[str] = []
+        self.searches: list[Reach] = []
         self._guard = guard
 
     def event(self, what: str) -> None:
@@ -74,10 +74,10 @@ class Log:
         """Require that every order of steps finishes with the outcome `expect`."""
         from coro.course.checker.schedules import search
 
-        broken, note = search(what, setup, expect, max_steps, self._guard)
-        if broken:
-            self._end(broken)
-        self.notes.append(note)
+        found = search(what, setup, expect, max_steps, self._guard)
+        if isinstance(found, Broken):
+            self._end(found)
+        self.searches.append(found)
         self.value(what, expect)
 
     def _add(self, what: str, how: How, value: Any) -> Any:
@@ -85,7 +85,7 @@ class Log:
             self.entries.append(Entry(what, how, _snapshot(value)))
         return value
 
-    def _end(self, broken: Broken) -> None:
+    def _end(self, broken: Broken) -> NoReturn:
         self.broken = self.broken or broken
         self._guard.abandon()
 

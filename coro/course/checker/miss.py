@@ -20,6 +20,13 @@ class Broken(NamedTuple):
     trace: Trace | None = None
 
 
+class Reach(NamedTuple):
+    """How far a search of schedules went without finding a failure."""
+
+    whole: bool
+    message: str
+
+
 @dataclass(frozen=True)
 class Miss:
     """All that a diagnosis has to go on."""

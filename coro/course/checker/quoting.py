@@ -2,32 +2,21 @@
 
 import linecache
 import re
-import reprlib
-import traceback
-from itertools import groupby
 
-from coro.course.checker.guard.isolation import tried
-from coro.course.checker.guard.limits import owner
-from coro.observe.tracebacks import error_line
-
-_SHORT = reprlib.Repr()
-_SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = _SHORT.maxdeque = 20
-_SHORT.maxdict = 10
-_SHORT.maxstring = _SHORT.maxother = 160
+from coro.observe.ownership import owner
+from coro.observe.reprs import shorten, show
+from coro.observe.tracebacks import format_traceback
 
 
 def plain(text: str, limit: int = 400) -> str:
-    """Drop addresses, and cut the text short."""
-    text = re.sub(r" at 0x[0-9a-fA-F]+|\w+\.<locals>\.|__main__\.", "", text[:5000])
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    """Drop addresses and scopes from what Python wrote, and cut it short."""
+    noise = r" at 0x[0-9a-fA-F]+|\b\w+\.<locals>\.|__main__\."
+    return shorten(re.sub(noise, "", text[:20_000]), limit)
 
 
 def quote(value: object) -> str:
     """A short repr between backticks."""
-    if isinstance(value, type):
-        return code(value.__name__)
-    text = tried(lambda: _SHORT.repr(value)) or f"<{type(value).__name__}>"
-    return code(plain(text))
+    return code(value.__name__ if isinstance(value, type) else show(value))
 
 
 def code(text: str) -> str:
@@ -44,19 +33,9 @@ def asking(function: str, name: str, *numbers: int) -> str:
 
 
 def own_traceback(error: BaseException) -> str:
-    """The error and its cause, with the learner's frames only and no file names."""
-    parts = []
-    for link in filter(None, (error.__cause__, error)):
-        places = [
-            (frame.f_code.co_filename, frame.f_code.co_name, line)
-            for frame, line in traceback.walk_tb(link.__traceback__)
-            if owner(frame.f_code.co_filename) == "learner"
-        ]
-        lines = [where(*place) for place, _ in groupby(places)]
-        if len(lines) > 8:
-            lines[2:-5] = [f"… {len(lines) - 7} more calls …"]
-        parts.append("\n".join([*lines, plain(error_line(link), 500)]))
-    return "\n\nwhich led to\n\n".join(parts)
+    """The traceback with the learner's frames only."""
+    text = format_traceback(error, keep=lambda file: owner(file) == "program")
+    return plain(text.rstrip(), len(text))
 
 
 def where(filename: str, function: str, line: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from coro.course.checker.comparison import why_stopped
 from coro.course.checker.guard.limits import Guard, Stopped
-from coro.course.checker.miss import Broken
+from coro.course.checker.miss import Broken, Reach
 from coro.course.checker.quoting import code, quote
 from coro.observe import replay, wording
 from coro.observe.schedules.outcomes import countable
@@ -41,8 +41,8 @@ class _Checked(SetupProgram):
 
 def search(
     what: str, setup: Setup, expect: Hashable, max_steps: int, guard: Guard
-) -> tuple[Broken | None, str]:
-    """How some schedule breaks the program; or None, and how far the search went."""
+) -> Broken | Reach:
+    """How some schedule breaks the program; or else how far the search went."""
     program = _Checked(setup, guard)
     schedules = Search(program, IN_ORDER, max_steps, AT_RANDOM)
     # Made now, since a guard that has run out would stop the making of it.
@@ -54,23 +54,24 @@ def search(
                 others = (s for s, end in islice(tries, NEIGHBOURS) if end.stopped)
                 schedule = min([schedule, *others], key=_switches)
             if not ending.finished or countable(ending.outcome) != expect:
-                return _explain(what, expect, program, schedule, ending), ""
+                return _explain(what, expect, program, schedule, ending)
     except Stopped:
         if not (guard.exceeded and schedules.schedule):
             raise
         start = _in_words(schedules.schedule, program.latest.names)
-        return endless._replace(message=f"{start}, your code {why_stopped(guard)}."), ""
+        return endless._replace(message=f"{start}, your code {why_stopped(guard)}.")
 
     if schedules.cut_short:
-        return None, (
+        return Reach(
+            False,
             "Your answer has too many schedules to try them all: the first "
             f"{schedules.tried:,} were tried, and {AT_RANDOM} at random. Fewer yields "
-            "would make fewer."
+            "would make fewer.",
         )
     note = f"Every schedule was tried ({schedules.tried:,} in the last case)."
     if schedules.reads_clock:
         note += " The tasks read the clock, though, and not every time was tried."
-    return None, note
+    return Reach(not schedules.reads_clock, note)
 
 
 def _switches(schedule: list[Choice]) -> int:

@@ -221,12 +221,13 @@ def test_an_error_gets_the_frames_of_the_learner_alone(double):
         scheduler.run()
 
     # The first frame is that of this file's probe, which is outside the package.
-    assert sub(r"\d+", "N", double(answer).detail).splitlines()[2:] == [
-        "In answer, line N:",
+    assert sub(r"\d+", "N", double(answer).detail).splitlines()[3:] == [
+        '  File "test_check_messages.py", line N, in answer',
         "    scheduler.run()",
-        "In task, line N:",
+        '  File "test_check_messages.py", line N, in task',
         '    raise KeyError("oops")',
         "KeyError: 'oops'",
+        "This error ended `task` (task N).",
     ]
 
 
@@ -259,8 +260,8 @@ def raises_awkward(n):
         (recurses, "RecursionError"),
         (raises_awkward, "Awkward"),
         (lambda: 0, "takes 0 positional arguments"),
-        (lambda n: Awkward(), "gave `<Awkward>`"),
-        (lambda n: object(), "gave `<object object>`"),
+        (lambda n: Awkward(), "gave `Awkward()`"),
+        (lambda n: object(), "gave `<object>`"),
         (lambda n: "x" * 10**6, "xxx"),
         (lambda n: 10**9999, "gave `<int"),
         (42, 'check("double", double)'),
@@ -277,6 +278,24 @@ def test_long_lists_are_compared_at_an_index(double):
     code = "def double(n):\n    return list(range(50))"
     result = double(lambda n: [*range(40), 0, *range(41, 50)], code=code)
     assert result.finding.endswith("They part at index 40: `0` in place of `40`.")
+
+
+LONG = [*range(50)]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "given", "told"),
+    [
+        (LONG, LONG[:-1], "index 49: nothing in place of `49`"),
+        ([LONG], [[*LONG[:-1], 0]], "index 0, index 49: `0` in place of `49`"),
+        ("a" * 99 + "b", "a" * 99 + "c", "index 99: `'c'` in place of `'b'`"),
+        (dict.fromkeys(LONG, 1), dict.fromkeys(LONG, 1) | {30: 2}, "key `30`: `2` in"),
+        ({*LONG}, {*LONG} - {45} | {99}, "one item: nothing in place of `45`"),
+    ],
+)
+def test_a_difference_is_never_lost_in_what_is_cut(wanted, given, told, double):
+    code = f"def double(n):\n    return {wanted!r}"
+    assert f"They part at {told}" in double(lambda n: given, code=code).finding
 
 
 def test_a_forgotten_yield_is_reported(double):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -147,6 +148,16 @@ def test_a_right_answer_with_many_more_schedules_passes(check_with, monkeypatch)
     result = check_with(DEPOSIT, dawdle)
     assert result.passed, result.message
     assert "Every schedule was tried (924 " in result.message
+
+
+def test_a_case_that_was_only_sampled_is_told_even_if_it_is_not_the_last(
+    check_with, monkeypatch
+):
+    monkeypatch.setattr(schedules, "IN_ORDER", 16)
+    cases = {"two": ["ann", "bob"], "one": ["ann"]}
+    told = check_with(replace(DEPOSIT, cases=cases, stages={}), dawdle).message
+    assert "too many schedules to try them all" in told
+    assert "Every schedule" not in told
 
 
 def test_past_the_limit_it_samples_and_says_so(check_with, monkeypatch):

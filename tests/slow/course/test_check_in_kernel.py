@@ -57,7 +57,7 @@ def verdict(run, *lines):
 
 def test_a_busy_loop_is_stopped(run):
     told = verdict(run, "while True:", "    try: print(1)", "    except: pass")
-    assert "no sign of ending" in told
+    assert "so it was stopped" in told
     assert "In f, line" in told
 
 
@@ -106,7 +106,7 @@ def test_asking_for_input_or_ending_the_program_gets_a_verdict(run, line, told):
     run("ask = input")
     said = verdict(run, line)
     assert said.startswith("✗ round_robin: not right yet")
-    assert f"In f, line 2:\n        {line}" in said
+    assert f'File "cell", line 2, in f\n        {line}' in said
     assert told in said
 
 

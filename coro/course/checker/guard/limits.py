@@ -4,36 +4,17 @@ Two limits work together. A count of lines run catches a busy loop soon, and doe
 depend on the machine's speed. A clock catches what runs few lines, such as a sleep.
 """
 
-import os
 import sys
-import sysconfig
 import time
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from types import FrameType
 from typing import Any, Literal, NoReturn
 
 from coro.course.checker.guard.system import TICK, memory_capped, ticking
+from coro.observe.ownership import owner
 
 LINES = 1_000_000
 SECONDS = 3.0
-
-_COURSE = str(Path(__file__).parents[2])
-_EXERCISES = os.path.join(_COURSE, "lessons", "")
-_LIBRARIES = (
-    "<frozen ",
-    os.path.join(os.path.dirname(_COURSE), ""),
-    *(os.path.join(sysconfig.get_path(p), "") for p in ("stdlib", "purelib")),
-)
-
-
-@cache
-def owner(filename: str) -> Literal["learner", "exercise", "library"]:
-    """Whose code a file holds."""
-    if filename.startswith(_EXERCISES):
-        return "exercise"
-    return "library" if filename.startswith(_LIBRARIES) else "learner"
 
 
 class Stopped(SystemExit):
@@ -103,7 +84,7 @@ class Guard:
             self._exceed("lines", frame)
         # An exercise's own code gets a moment to clean up; the learner's gets none.
         if self._stopping and (
-            owner(frame.f_code.co_filename) == "learner" or self.lines % 1000 == 0
+            owner(frame.f_code.co_filename) == "program" or self.lines % 1000 == 0
         ):
             frame.f_trace = _Rearm(self, frame)
             raise Stopped
@@ -133,7 +114,7 @@ class Guard:
         self.exceeded, self._stopping = limit, True
         while frame and frame.f_code is not Guard.run.__code__:
             code = frame.f_code
-            if owner(code.co_filename) == "learner":
+            if owner(code.co_filename) == "program":
                 self.place = (code.co_filename, code.co_name, frame.f_lineno)
                 return
             frame = frame.f_back

@@ -1,5 +1,6 @@
 """A timer heap from which a timer can be withdrawn."""
 
+from enum import Enum
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
@@ -42,28 +43,15 @@ class Timers:
 Script = list[tuple[Any, ...]]
 
 
-class Sleeper:
-    """Stands for a task: like one, it has no order."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __repr__(self) -> str:
-        return self.name
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sleeper) and self.name == other.name
-
-    def __hash__(self) -> int:
-        return hash(self.name)
+# These stand for tasks: like them, they have no order.
+Task = Enum("Task", "a b c d e f g")
 
 
 def probe(answer: Any, script: Script, log: Log) -> None:
     timers, tickets = answer(), []
-    tasks = {name: Sleeper(name) for name in "abcdefg"}
     for verb, *arguments in script:
         if verb == "add":
-            tickets.append(timers.add(arguments[0], tasks[arguments[1]]))
+            tickets.append(timers.add(arguments[0], Task[arguments[1]]))
         elif verb == "cancel":
             timers.cancel(tickets[arguments[0]])
         elif verb == "next":
