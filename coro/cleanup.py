@@ -1,12 +1,13 @@
 """Telling clean-up from other code, so that a kill or a timeout can let it finish.
 
-A task that is cut short in a `finally` would never reach the rest of it. Python does
-not say whether a paused generator is in one, but its compiled code shows it.
+Clean-up is a `finally`, the end of an `async with`, or an `except` that raises again.
+Python does not say whether a paused generator is in one, but its compiled code does.
 """
 
 import dis
 from collections import defaultdict
 from functools import lru_cache
+from itertools import pairwise, product
 from types import CodeType
 
 from coro.coroutines import frames_of
@@ -30,29 +31,37 @@ class Grace:
 
 @lru_cache(maxsize=1024)
 def _clean_up(code: CodeType) -> set[int]:
-    """The offsets of the yields after which an exception would be raised again.
-
-    That is true of `finally`, the end of `async with`, and `except ...: ...; raise`.
-    """
-    comes_from = defaultdict(list)
-    raises, yields, awaited = [], {}, None
-    instructions = list(dis.get_instructions(code))
-    for this, following in zip(instructions, [*instructions[1:], None], strict=True):
-        name = this.opname
+    """The offsets of the yields that are part of some clean-up."""
+    after, before, copies = defaultdict(list), defaultdict(list), defaultdict(list)
+    raises, awaited = [], None
+    for this, following in pairwise([*dis.get_instructions(code), None]):
+        assert this is not None
+        name, at = this.opname, this.offset
         if following and not name.startswith(_JUMPS_AWAY):
-            comes_from[following.offset].append(this.offset)
+            after[at].append(following.offset)
         if this.opcode in dis.hasjrel:
-            comes_from[this.argval].append(this.offset)
-        elif name == "RERAISE" or (name == "RAISE_VARARGS" and this.arg == 0):
-            raises.append(this.offset)
+            after[at].append(this.argval)
+        for target in after[at]:
+            before[target].append(at)
+        if name == "RERAISE" or (name == "RAISE_VARARGS" and this.arg == 0):
+            raises.append(at)
         elif name == "GET_AWAITABLE":
             awaited = this.arg  # the two ends of an `async with` differ only in this
-        elif following and name == "YIELD_VALUE":
-            # Pythons differ on which of the two a paused frame points to.
-            yields[this.offset] = yields[following.offset] = this.positions, awaited
+        elif name == "YIELD_VALUE":
+            copies[this.positions, awaited].append(at)
 
-    for offset in raises:  # the list grows, backwards through the code
-        raises += comes_from.pop(offset, ())
-    # A `finally` is compiled once more for each way out that has no exception.
-    places = {yields[offset] for offset in raises if offset in yields}
-    return {offset for offset, place in yields.items() if place in places}
+    # Clean-up either leads on to raising an exception again, or has been compiled
+    # more than once, with a copy that only an exception can reach.
+    raising, usual = _reach(raises, before), _reach([0], after)
+    return {
+        at + skip  # Pythons differ on which of the two a paused frame points to
+        for same in copies.values()
+        if raising & {*same} or (len(same) > 1 and {*same} - usual)
+        for at, skip in product(same, (0, 2))
+    }
+
+
+def _reach(offsets: list[int], links: dict[int, list[int]]) -> set[int]:
+    for offset in offsets:  # the list grows as it is read
+        offsets += links.pop(offset, ())
+    return set(offsets)

@@ -9,22 +9,9 @@ from numbers import Real
 from types import CoroutineType, GeneratorType
 from typing import Any, cast
 
-from coro.coroutines import (
-    Resumable,
-    frame_of,
-    has_started,
-    is_new,
-    is_running,
-    name_of,
-)
-from coro.requests import (
-    RESUMABLE,
-    Helper,
-    Request,
-    is_syscall,
-    mark_used,
-    request_name,
-)
+from coro import coroutines, requests
+from coro.coroutines import Resumable, name_of
+from coro.requests import Helper, Request, mark_used, request_name
 from coro.task import Task
 
 
@@ -61,7 +48,7 @@ def fresh(thing: object, caller: str, taken: Container[Resumable] = ()) -> Resum
     coroutine: Any = as_coroutine(thing, caller)
     if coroutine in taken:
         raise used_up(coroutine, caller, "been spawned")
-    if has_started(coroutine):
+    if coroutines.has_started(coroutine):
         raise used_up(coroutine, caller, "started")
     # Only a new one refuses a value, and is none the worse for it. Asking `inspect`
     # would build a frame object, and so add a quarter to the memory of every task.
@@ -91,9 +78,8 @@ def excuse(thing: Any, depth: int = 8) -> None:
     elif isinstance(thing, (list, tuple)) and depth:
         for item in thing:
             excuse(item, depth - 1)
-    elif isinstance(thing, (GeneratorType, CoroutineType)):
-        if is_new(thing):
-            excuse(list(frame_of(thing).f_locals.values()), depth)
+    elif isinstance(thing, (GeneratorType, CoroutineType)) and coroutines.is_new(thing):
+        excuse(list(coroutines.frame_of(thing).f_locals.values()), depth)
 
 
 def check_plain(value: object, task: Task) -> None:
@@ -118,7 +104,7 @@ def check_plain(value: object, task: Task) -> None:
             f"a {type(value).__name__} that belongs to another event loop, such as "
             "asyncio's. Use coro's own calls: `coro.sleep`, not `asyncio.sleep`."
         )
-    elif is_syscall(value):
+    elif requests.is_syscall(value):
         problem = (
             f"a `{name}`, built on your own SysCall class and not on `coro.SysCall`. "
             "Run it on your own scheduler, or use coro's calls, as in `coro.getpid()`."
@@ -182,7 +168,7 @@ def cannot_wake(task: Task) -> RuntimeError:
 
 
 def cannot_step(current: Task | None) -> RuntimeError:
-    if current is not None and is_running(current.coroutine):
+    if current is not None and coroutines.is_running(current.coroutine):
         return RuntimeError(
             f"{current.label} tried to run the scheduler that is running it. To let "
             "the other tasks run, yield."
@@ -199,7 +185,7 @@ def raised_in_runtime(error: BaseException) -> bool:
     for frame, _ in traceback.walk_tb(error.__traceback__):
         if frame.f_globals.get("__package__") == __package__:
             ours = True
-        elif frame.f_code.co_flags & RESUMABLE:
+        elif frame.f_code.co_flags & requests.RESUMABLE:
             ours = False
     return ours
 

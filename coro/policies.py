@@ -56,7 +56,8 @@ class RoundRobin(Line):
             self.used = self.used + 1 if task is self.holder else 1
             self.holder = task
             if self.used < self.quantum:
-                return self.tasks.appendleft(task)
+                self.tasks.appendleft(task)
+                return
         if task is self.holder:
             self.holder = None  # it has used its turn up, or it blocked
         self.tasks.append(task)

@@ -42,9 +42,9 @@ class Request:
             return  # its __init__ raised, and that is error enough
         frame = sys._getframe().f_back
         # Plain code that calls these is driving a task by hand, and was yielded this.
-        plain = frame and not frame.f_code.co_flags & RESUMABLE
-        if frame and plain and {"next", "send", "throw"} & {*frame.f_code.co_names}:
-            return
+        if frame and not frame.f_code.co_flags & RESUMABLE:
+            if {"next", "send", "throw"} & {*frame.f_code.co_names}:
+                return
         warning = ForgottenCall(
             f"{self._name}() did nothing, since it never reached a scheduler. "
             f"Did you forget `{self._word}` (or `await`) before it?"

@@ -112,10 +112,11 @@ class Scheduler:
         """Keep the answer, or the error, for the task's next step."""
         if self.observer and yielded is not None:
             self.observer("yield", task, yielded)
-        if task.held_kill and not task.held_kill.covers(task.coroutine):
+        if task.held_kill and not task.held_kill.covers(task.coroutine):  # see `kill`
             self._cancel(task)
-            if isinstance(yielded, SysCall):
-                return mistakes.excuse(yielded)  # a killed task starts nothing new
+            if isinstance(yielded, SysCall):  # a killed task starts nothing new
+                mistakes.excuse(yielded)
+                return
         try:
             answer = self.carry_out(task, yielded)
         except Exception as error:
@@ -208,12 +209,14 @@ class Scheduler:
         if self.observer:
             self.observer("kill", task, None)
         mistakes.excuse(task.coroutine)
-        if not isinstance(task.throw_error, Cancelled):  # or one is on its way already
-            # It is held back while the task can go on with clean-up, or must hear
-            # of what its call has done. `_answer` looks again at each later yield.
+        if task.state is BLOCKED:
+            self._cancel(task)
+        elif not isinstance(task.throw_error, Cancelled):  # or one is on its way
+            # It is held back while the task must hear of what its call has done, or
+            # can go on with clean-up. `_answer` looks again at each later yield.
             held = task.held_kill = task.held_kill or Grace()
             must_run = task.undo is keep_answer or is_running(task.coroutine)
-            if task.state is BLOCKED or not (must_run or held.covers(task.coroutine)):
+            if not must_run and not held.covers(task.coroutine):
                 self._cancel(task)
         return True
 

@@ -80,8 +80,8 @@ def limit(seconds: float, driven: Driven) -> Steps:
             yielded = inner.send(value) if error is None else inner.throw(error)
             value = error = None
 
-            is_call = isinstance(unwrap(yielded), SysCall)
-            skippable = is_call and not isinstance(unwrap(yielded), close)
+            is_call = isinstance(call := unwrap(yielded), SysCall)
+            skippable = is_call and not isinstance(call, close)  # that would leak
             if skippable and alarm.due and not alarm.due.covers(inner):
                 mistakes.excuse(yielded)
                 error = cancelled

@@ -283,3 +283,36 @@ def test_an_error_whose_clean_up_is_cut_short_shows_in_the_traceback(stop, insid
     error = run(asker(stop(inside(fails_slowly()))))[0].result
     assert isinstance(error, (TimeoutError, coro.TaskKilled))
     assert "raise ZeroDivisionError" in "".join(traceback.format_exception(error))
+
+
+def drains(channel):
+    try:
+        yield
+    finally:
+        while True:
+            try:
+                yield from channel.get()
+            except coro.ChannelClosed:
+                break
+
+
+def gets_and_raises(channel):
+    try:
+        yield
+    finally:
+        for _ in range(3):
+            yield from channel.get()
+        raise KeyError
+
+
+@pytest.mark.parametrize("moment", [2, 3, 4])
+@pytest.mark.parametrize("task", [drains, gets_and_raises])
+def test_a_finally_counts_however_it_is_left(task, moment):
+    channel = Channel(3)
+    run(*map(channel.put, "abc"))
+    channel.close()
+    scheduler = scheduler_with(asker(task(channel)))
+    scheduler.run(max_steps=moment)
+    scheduler.kill(1)
+    scheduler.run()
+    assert channel.size == 0
