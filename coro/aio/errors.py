@@ -48,11 +48,8 @@ class Errors:
         self._by_error: dict[int, list[Failed]] = {}
         self._unheard: dict[int, Failed] = {}  # by the id() of the task
         self._receipts: dict[int, dict[Failed, Receipt]] = {}  # by who got them
-        self._all: list[Failed] = []
+        self.all: list[Failed] = []
         self.lost: list[Failure] = []
-
-    def __bool__(self) -> bool:
-        return bool(self._all)
 
     def failed(self, task: Any, failure: Failure, gathered: bool) -> None:
         error = private.error_of(task)
@@ -63,7 +60,7 @@ class Errors:
         same = self._by_error.get(id(error), [])
         self._by_error[id(error)] = [e for e in same if e.task() is not None] + [entry]
         self._unheard[id(task)] = entry
-        self._all.append(entry)
+        self.all.append(entry)
 
     def dropped(self, task: object) -> None:
         """A task is being freed, and nothing has asked for its error."""
@@ -125,7 +122,7 @@ class Errors:
                     Remark("caught" if caught else "received", entries[0].text, tasks),
                 )
         failures = self.failures()
-        for entry in self._all if complete else ():
+        for entry in self.all if complete else ():
             if entry.gathered and not entry.received and entry.failure not in failures:
                 yield entry.failure.step, Remark("dropped", entry.text, (entry.who,))
 

@@ -23,6 +23,9 @@ GLANCE = 0.05  # seconds between two looks at the threads
 GRACE_SECONDS, GRACE_PASSES = 1, 1_000
 
 
+_call_soon = asyncio.BaseEventLoop.call_soon
+
+
 class Halted(SystemExit):
     """Leaves a program whose recording has stopped. Its tasks have been cancelled."""
 
@@ -34,13 +37,10 @@ class WatchedLoop(asyncio.BaseEventLoop):
     _unsure = False  # whether an eager task may have begun, which no callback shows
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
-        task = private.task_stepped_by(callback)
-        if task is not None and self.watcher.recording:
-            if seen := self.watcher.queued(task):
-                return super().call_soon(
-                    self.watcher.step, seen, callback, *args, context=context
-                )
-        return super().call_soon(callback, *args, context=context)
+        watcher, task = self.watcher, private.task_stepped_by(callback)
+        if task is not None and watcher.recording and (seen := watcher.queued(task)):
+            callback, args = watcher.step, (seen, callback, *args)
+        return _call_soon(self, callback, *args, context=context)
 
     def create_task(self, coro: Any, **options: Any) -> Any:
         task = super().create_task(coro, **options)

@@ -4,8 +4,8 @@ import asyncio
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import wraps
-from typing import Any
+from functools import lru_cache, wraps
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 from coro.aio import private
@@ -32,15 +32,21 @@ USES = {
 
 
 def kind_of(thing: object) -> ResourceKind | None:
-    return next((kind for base, kind in KINDS.items() if isinstance(thing, base)), None)
+    return _kind_of_class(cast(Any, type(thing)))
+
+
+@lru_cache
+def _kind_of_class(of: Any) -> ResourceKind | None:
+    return next((kind for base, kind in KINDS.items() if issubclass(of, base)), None)
 
 
 class Primitives:
     """Knows the name of each, and who holds each lock, which asyncio does not."""
 
     def __init__(self, notes: dict[str, None]) -> None:
-        self._resources = Resources(self._describe, notes)
-        self._used: dict[int, Any] = {}  # by the program, in this step
+        self.resources = Resources(self._describe, notes)
+        self.any = False  # whether one has been named yet
+        self.used: dict[int, Any] = {}  # by the program, in this step
         self.owners: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
 
     @contextmanager
@@ -58,7 +64,7 @@ class Primitives:
 
         @wraps(method)
         def listener(thing: Any, *arguments: Any, **options: Any) -> Any:
-            if is_ours():
+            if (releases or id(thing) not in self.used) and is_ours():
                 if releases:
                     self.owners.pop(thing, None)
                 caller: Any = sys._getframe(1)
@@ -73,58 +79,56 @@ class Primitives:
     def use(self, thing: Any) -> None:
         """Note that the running step has to do with it."""
         if isinstance(thing, asyncio.Condition):
-            self._used.setdefault(id(thing), thing)
+            self.used.setdefault(id(thing), thing)
             thing = private.lock_of(thing)
-        self._used.setdefault(id(thing), thing)
+        self.used.setdefault(id(thing), thing)
 
     def name(self, thing: Any, coroutines: Callable[[], Iterable[Any]]) -> str:
         """What the program calls it. From now on it is followed."""
-        names = self._resources.names
+        names = self.resources.names
         if thing not in names:
+            self.any = True
             # A search takes time, and so many would not be shown.
             name = (
                 name_in(coroutines(), thing) if len(names) < 4 * MOST_RESOURCES else ""
             )
             if kind := kind_of(thing):
-                self._resources.follow(thing, name, kind)
+                self.resources.follow(thing, name, kind)
             else:
                 names[thing] = name
             if isinstance(thing, asyncio.Condition):
                 if (lock := private.lock_of(thing)) not in names:
-                    self._resources.follow(lock, name, "lock")
+                    self.resources.follow(lock, name, "lock")
         return names[thing]
 
     def name_all(self, coroutines: Callable[[], Iterable[Any]]) -> None:
-        for thing in self._used.values():
+        for thing in self.used.values():
             self.name(thing, coroutines)
 
     def changed(self, task: int) -> tuple[Resource, ...]:
         """Those that have changed, now that this task's step is over."""
-        if self._used:
-            for thing in self._used.values():
-                self._resources.keep(thing)
+        if self.used:
+            for thing in self.used.values():
+                self.resources.keep(thing)
                 if isinstance(thing, asyncio.Lock) and thing.locked():
                     self.owners.setdefault(thing, task)
-            self._used.clear()
-        return self._resources.changed()
+            self.used.clear()
+        return self.resources.changed()
 
     def _describe(self, thing: Any, id: int, name: str) -> tuple[Resource, Any]:
         kind = kind_of(thing)
         assert kind is not None
-        state = Resource(id, kind, name or kind)
+        name = name or kind
         if kind == "lock":
             owner = self.owners.get(thing) if thing.locked() else None
-            return state._replace(owner=owner, size=int(thing.locked())), ()
+            return Resource(id, kind, name, owner, (), int(thing.locked())), ()
         if kind == "semaphore":
-            return state._replace(size=private.places_in(thing)), ()
+            return Resource(id, kind, name, size=private.places_in(thing)), ()
         if kind == "event":
-            return state._replace(size=int(asyncio.Event.is_set(thing))), ()
-        items = private.items_in(thing)
-        return state._replace(
-            size=asyncio.Queue.qsize(thing),
-            capacity=max(0, thing.maxsize),
-            unfinished=private.unfinished_in(thing),
-        ), items
+            return Resource(id, kind, name, size=int(asyncio.Event.is_set(thing))), ()
+        size, capacity = asyncio.Queue.qsize(thing), max(0, thing.maxsize)
+        state = size, capacity, False, private.unfinished_in(thing)
+        return Resource(id, kind, name, None, (), *state), private.items_in(thing)
 
 
 def _passes_on(frame: Any) -> bool:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from inspect import getclosurevars
-from types import FrameType
+from types import BuiltinMethodType, FrameType, MethodType
 from typing import Any
 
 from coro.observe.facts import WaitKind
@@ -46,6 +46,8 @@ _WAITS: dict[str, tuple[WaitKind, str]] = {
 }
 if sys.version_info < (3, 12):  # later, it runs the coroutine in the caller's task
     _WAITS["wait_for"] = ("task", "fut")
+
+_STEPS = {"task_wakeup", "__step", "__wakeup"}
 
 # The functions that cancel a task on the program's behalf.
 CANCELLERS = {
@@ -144,12 +146,12 @@ def wait_in(frame: FrameType) -> tuple[WaitKind, str] | None:
 
 def task_stepped_by(callback: Any) -> Any:
     """The task, if the callback is one that runs a task's next step."""
-    if type(callback).__name__ == "TaskStepMethWrapper":
-        return callback.__self__
-    if type(callback).__name__ in ("builtin_function_or_method", "method"):
-        if getattr(callback, "__name__", "") in ("task_wakeup", "__step", "__wakeup"):
-            return callback.__self__
-    return None
+    kind = type(callback)
+    if kind is BuiltinMethodType or kind is MethodType:
+        is_step = getattr(callback, "__name__", "") in _STEPS
+    else:
+        is_step = kind.__name__ == "TaskStepMethWrapper"
+    return callback.__self__ if is_step else None
 
 
 def is_housekeeping(task: asyncio.Task[Any]) -> bool:

@@ -7,16 +7,10 @@ from time import perf_counter
 
 
 class Stopwatch:
-    """Leaves out the garbage collector, to which a recording gives much more work."""
+    """`began` moves on while the garbage collector runs: a recording gives it work."""
 
     def __init__(self) -> None:
-        self._began = self._paused = 0.0
-
-    def start(self) -> None:
-        self._began = perf_counter()
-
-    def read(self) -> float:
-        return perf_counter() - self._began
+        self.began = self._paused = 0.0
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -30,4 +24,4 @@ class Stopwatch:
         if phase == "start":
             self._paused = perf_counter()
         else:
-            self._began += perf_counter() - self._paused
+            self.began += perf_counter() - self._paused

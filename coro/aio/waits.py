@@ -3,8 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable, Iterable
-from itertools import takewhile
-from types import FunctionType
+from types import FrameType, FunctionType
 from typing import Any, NamedTuple
 
 from coro.aio import private
@@ -38,10 +37,11 @@ class Awaited(NamedTuple):
 
 
 def awaited(task: asyncio.Task[Any], links: list[Link]) -> Awaited:
-    below = takewhile(
-        lambda link: not is_shown(link[1].f_code.co_filename), links[::-1]
-    )
-    frames = [frame for _, frame in below][::-1]
+    frames: list[FrameType] = []  # those below the program's own
+    for _, frame in reversed(links):
+        if is_shown(frame.f_code.co_filename):
+            break
+        frames.insert(0, frame)
     package, found = "", None
     for frame in frames:
         if not private.is_asyncios(frame):

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from time import monotonic
+from time import monotonic, perf_counter
 from typing import Any
 
 from coro.aio import private, waits
@@ -15,6 +15,7 @@ from coro.aio.tasks import Seen, Tasks
 from coro.clock import TickClock
 from coro.observe.builder import Builder
 from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Who, circle_in
+from coro.observe.lines.tracer import Lines
 from coro.observe.ownership import is_shown
 from coro.observe.stacks import Link, chain
 from coro.observe.trace import Change, Splice, TaskInfo, Trace, Way
@@ -24,6 +25,7 @@ LONG_STEP = 0.1  # seconds, as in asyncio's own debug mode
 EAGER = "An eager task's first part is shown in the step that created the task."
 
 _LEAVES_THE_FRONT = Splice(0, 1, ())
+_new = tuple.__new__  # twice as quick as calling a NamedTuple
 
 
 class Watcher:
@@ -82,10 +84,13 @@ class Watcher:
             if private.is_housekeeping(task):
                 return None
             seen = self.adopt(task, task.get_coro())
-        elif seen is not self.tasks.running and seen.id not in self._unlisted:
-            self._changes.append(Change(seen.id, "ready", self.time() - self._zero))
+        elif seen is self.tasks.running:
+            self.builder.tracer.pause()  # its code has run, and tracing slows the rest
+        elif seen.id not in self._unlisted:
+            now = self.time() - self._zero
+            self._changes.append(_new(Change, (seen.id, "ready", now, None)))
         seen.queued = True
-        self._splices.append(Splice(len(self._queue), 0, (seen.id,)))
+        self._splices.append(_new(Splice, (len(self._queue), 0, (seen.id,))))
         self._queue.append(seen.id)
         return seen
 
@@ -105,12 +110,14 @@ class Watcher:
             callback(*arguments)
             return
         self._begin(seen, arguments[0] if arguments else None)
-        self.stopwatch.start()
+        tracer, stopwatch = self.builder.tracer, self.stopwatch
+        stopwatch.began = perf_counter()
+        tracer.start()
         try:
             callback(*arguments)
         finally:
-            seconds = self.stopwatch.read()
-            self._finish(seen, seconds)
+            lines = tracer.pause()
+            self._finish(seen, lines, perf_counter() - stopwatch.began)
 
     def unawaited(self, coroutine: Any) -> None:
         if self.recording and self.builder.steps:
@@ -156,7 +163,7 @@ class Watcher:
             self._list_new_tasks()
         if not builder.steps:
             self._settle()
-        if self.errors:
+        if self.errors.all:
             self.errors.poll(None, builder.steps)
         way: Way = "send"
         sent = None
@@ -178,7 +185,7 @@ class Watcher:
             draft.cause = seen.cause or (
                 Cause("awaited", *cancelled) if cancelled else None
             )
-        if self.errors:
+        if self.errors.all:
             self.errors.arrived(sent, seen.id, builder.steps, way == "throw", woken_by)
         if seen.awaited and seen.awaited.kind in waits.ON_PRIMITIVES:
             self.primitives.use(seen.awaited.thing)
@@ -199,19 +206,19 @@ class Watcher:
             return "send", private.result_of(woken_by)
         return "send", None
 
-    def _finish(self, seen: Seen, seconds: float) -> None:
+    def _finish(self, seen: Seen, lines: Lines, seconds: float) -> None:
         builder, draft, task = self.builder, self.builder.draft, seen.task
-        builder.pause()
+        draft.lines, draft.escaped = lines, builder.tracer.escaped
         if self._clock is not None:
             self._clock.wait_until(self._clock.after(0))
         now = self.time() - self._zero
         links = [] if task.done() else chain(seen.coroutine)[0]
-        self.primitives.name_all(seen.lineage)
+        if self.primitives.used:
+            self.primitives.name_all(seen.lineage)
         if self._unlisted:
             self._list_new_tasks()
-        if self.errors:
+        if self.errors.all:
             self.errors.poll(seen.id, builder.steps)
-        draft.resources = self.primitives.changed(seen.id)
         if seconds >= LONG_STEP:
             draft.remarks += (Remark("blocking", seconds=round(seconds, 1)),)
         if task.done():
@@ -223,15 +230,16 @@ class Watcher:
         self._changes.insert(0, own)
         self._settle()
         self.tasks.running = None
+        if self.primitives.any:
+            draft.resources = self.primitives.changed(seen.id)
         if own.wait is not None:
-            draft.resources += self.primitives.changed(seen.id)
             self._look_for_a_circle(seen)
         if builder.halt:
             self.stop(builder.halt)
 
     def _state(self, seen: Seen, links: list[Link], now: float) -> Change:
         if seen.queued:
-            return Change(seen.id, "ready", now)
+            return _new(Change, (seen.id, "ready", now, None))
         seen.awaited = found = waits.awaited(seen.task, links)
         if found.kind == "gather":
             for child in found.thing:
@@ -311,7 +319,7 @@ class Watcher:
         return self.builder.who(id)
 
     def _raised(self, error: BaseException) -> None:
-        if self.errors and self.tasks.running:
+        if self.errors.all and self.tasks.running:
             self.errors.arrived(error, self.tasks.running.id, self.builder.steps, True)
 
     def _cancelled(self, seen: Seen, cause: Cause) -> None:
@@ -319,7 +327,7 @@ class Watcher:
         if cause.kind == "interrupt":
             self.interruption = Halt("interrupt")
             # asyncio waits for the next `await`, which a task that spins never reaches.
-            if self.tasks.running and self.stopwatch.read() > 1:
+            if self.tasks.running and perf_counter() - self.stopwatch.began > 1:
                 raise KeyboardInterrupt
         elif self.tasks.running and seen.id not in self.builder.draft.killed:
             self.builder.draft.killed.append(seen.id)

@@ -61,7 +61,7 @@ class Draft:
         self.queue: list[Splice] = []
 
     def freeze(self) -> Step:
-        return Step(
+        fields = (
             self.task,
             self.start,
             self.end,
@@ -87,6 +87,7 @@ class Draft:
             self.resources,
             self.remarks,
         )
+        return tuple.__new__(Step, fields)
 
 
 class Builder:
@@ -149,17 +150,22 @@ class Builder:
         self.draft.changes.append(change)
 
     def begin(self, task: int, time: float, way: Way, sent: object) -> Draft:
-        """Open the next step."""
-        if missed := self.stacks.shared.release(task):
+        """Open the next step. Start the tracer just before the task itself runs."""
+        shared = self.stacks.shared
+        if task in shared.by_task and (missed := shared.release(task)):
             self.draft.values += tuple(missed)
         if self.steps:
             self.done.append(self.draft.freeze())
-        draft = Draft(task, time, way, "" if way == "start" else show(sent))
+        draft = Draft(
+            task,
+            time,
+            way,
+            "" if way == "start" else "None" if sent is None else show(sent),
+        )
         if way == "throw" and type(sent) is StopIteration:
             draft.ran_dry = True
         self.draft, self.stepping, self._printed = draft, True, 0
         self.steps += 1
-        self.tracer.start()
         return draft
 
     def pause(self) -> None:
@@ -192,7 +198,8 @@ class Builder:
         draft = self.draft
         draft.end, draft.stack = time, stack
         self.stepping = False
-        if values := self.stacks.shared.changed():
+        shared = self.stacks.shared
+        if shared.by_task and (values := shared.changed(draft.task)):
             draft.values = tuple(values)
 
     def failure(self, task: int, error: BaseException) -> Failure:

@@ -143,6 +143,7 @@ class Recording:
         self._running, self._touched = task, {task: None}
         draft = self._builder.begin(task.id, self._scheduler.now, way, sent)
         draft.before = tuple(before)
+        self._builder.tracer.start()
 
     def _add(self, task: Task) -> None:
         builder, parent = self._builder, None

@@ -32,6 +32,7 @@ def owner(filename: str) -> Owner:
     return "program"
 
 
+@cache
 def is_shown(filename: str) -> bool:
     """Whether the file's code belongs in a stack or a traceback."""
     return owner(filename) != "library"

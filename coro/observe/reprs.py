@@ -36,6 +36,8 @@ MOST_ATTRIBUTES = 4
 DEEPEST = 3
 PLAIN = frozenset((str, bytes, int, float, bool, NoneType))
 
+_NUMBERS = PLAIN - {str, bytes}
+
 Shower = Callable[[Any, int], str]
 
 _BRACKETS = {
@@ -46,6 +48,7 @@ _BRACKETS = {
     dict: "{}",
     deque: "[]",
 }
+_LITERALS = {list, tuple, set, dict}
 _NAMED = (
     FunctionType,
     BuiltinFunctionType,
@@ -81,7 +84,8 @@ def shorten(text: str, limit: int) -> str:
 def show(value: object) -> str:
     """A short repr. It never fails, and it runs none of the program's code."""
     try:
-        text = way_of(type(value)).show(value, DEEPEST)
+        kind = type(value)
+        text = repr(value) if kind in _NUMBERS else way_of(kind).show(value, DEEPEST)
     except Exception:  # an object that is half made, or that a thread is changing
         return f"<{type(value).__name__}>"
     return text if len(text) <= LONGEST else shorten(text, LONGEST)
@@ -187,8 +191,12 @@ def _container(value: Any, depth: int) -> str:
             for key, item in islice(items, most)
         ]
     else:
-        parts = [_show(item, depth - 1) for item in islice(base.__iter__(value), most)]
-    if base in (set, frozenset):
+        first = list(islice(base.__iter__(value), most))
+        if _NUMBERS.issuperset(map(type, first)):
+            parts = list(map(repr, first))
+        else:
+            parts = [_show(item, depth - 1) for item in first]
+    if base is set or base is frozenset:
         if not size:
             return f"{kind.__name__}()"
         parts.sort(key=lambda part: (len(part), part))  # hashes vary between runs
@@ -199,7 +207,7 @@ def _container(value: Any, depth: int) -> str:
     elif base is tuple and size == 1:
         parts[0] += ","
     text = ", ".join(parts).join(_BRACKETS[base])
-    return text if kind in (list, tuple, set, dict) else f"{kind.__name__}({text})"
+    return text if kind in _LITERALS else f"{kind.__name__}({text})"
 
 
 def _call(name: str, arguments: Iterable[tuple[str, object]], depth: int) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from coro.observe.reprs import PLAIN, show
 from coro.observe.trace import Resource
@@ -28,7 +28,7 @@ class Resources:
         # Only those with none are kept, so that their last change is not missed.
         self._kept: list[object] = []
         self.names: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
-        self._followed: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self._followed: list[tuple[ref[Any], str]] = []
         self._last: list[Resource | None] = []
 
     def follow(self, thing: object, name: str, kind: str) -> None:
@@ -38,7 +38,7 @@ class Resources:
             name = f"{name or kind} #{uses}"
         self.names[thing] = name
         if len(self._last) < MOST_RESOURCES:
-            self._followed[thing] = len(self._last)
+            self._followed.append((ref(thing), name))
             self._last.append(None)
             self.keep(thing)
         else:
@@ -55,12 +55,16 @@ class Resources:
         if not self._last:
             return ()
         changed, kept = [], []
-        for thing, place in self._followed.items():
-            state, inside = self._describe(thing, place + 1, self.names[thing])
-            if items := list(islice(inside, MOST_ITEMS)):
-                state = state._replace(items=tuple(map(show, items)))
-            if state.size <= MOST_ITEMS or not items:
-                if all(type(item) in PLAIN for item in items):
+        for place, (reference, name) in enumerate(self._followed):
+            if (thing := reference()) is None:
+                continue
+            state, inside = self._describe(thing, place + 1, name)
+            items = list(islice(inside, MOST_ITEMS)) if inside else ()
+            if not items:
+                kept.append(thing)
+            else:
+                state = Resource(*state[:4], tuple(map(show, items)), *state[5:])
+                if state.size <= MOST_ITEMS and PLAIN.issuperset(map(type, items)):
                     kept.append(thing)
             if state != self._last[place]:
                 self._last[place] = state

@@ -25,8 +25,9 @@ class Shared:
 
     def __init__(self) -> None:
         self._held: dict[int, Held] = {}  # by the id of the thing
-        self._by_task: dict[int, list[Held]] = {}
+        self.by_task: dict[int, list[Held]] = {}
         self._suspects: list[Held] = []
+        self._news: dict[int, str] = {}
         self._numbers = 0
 
     def hold(self, task: int, thing: object, text: str) -> int:
@@ -36,14 +37,14 @@ class Shared:
             self._numbers += 1
             held = self._held[id(thing)] = Held(self._numbers, thing, text)
         elif held.text != text:
-            self._suspects.append(held)
+            held.text, self._news[held.number] = text, text
         held.holders += 1
-        self._by_task.setdefault(task, []).append(held)
+        self.by_task.setdefault(task, []).append(held)
         return held.number
 
     def release(self, task: int) -> list[tuple[int, str]]:
         """Let go of a task's values before it runs. Gives changes that were missed."""
-        own = self._by_task.pop(task, None)
+        own = self.by_task.pop(task, None)
         if own is None:
             return []
         missed = _read(own) if len(self._held) > MOST_READ else []
@@ -56,12 +57,14 @@ class Shared:
                 held.thing = None
         return missed
 
-    def changed(self) -> list[tuple[int, str]]:
-        """The number and the new repr of each value that has changed."""
-        if not self._held:
-            return []
+    def changed(self, task: int) -> list[tuple[int, str]]:
+        """The number and the new repr of each value that this task's step changed."""
         suspects, self._suspects = self._suspects, []
-        return _read(suspects if len(self._held) > MOST_READ else self._held.values())
+        news, self._news = self._news, {}
+        stale = suspects if len(self._held) > MOST_READ else self._held.values()
+        if fresh := self.by_task.get(task):  # they have just been read
+            stale = [held for held in stale if held not in fresh]
+        return [*news.items(), *_read(stale)]
 
 
 def _read(values: Any) -> list[tuple[int, str]]:

@@ -24,6 +24,7 @@ from coro.observe.watching.standin import Awaiting, StandIn
 
 MOST_FRAMES = 12
 MOST_LOCALS = 40
+QUICK = 2**30
 RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ITERABLE_COROUTINE | CO_ASYNC_GENERATOR
 
 # What `async for` and `__await__` wait on. Each hides the generator that it drives.
@@ -49,7 +50,8 @@ def chain(coroutine: Any) -> tuple[list[Link], int]:
             frame, inner = coroutine.cr_frame, coroutine.cr_await
         elif kind is GeneratorType:
             frame, inner = coroutine.gi_frame, coroutine.gi_yieldfrom
-            if inner is None and (driven := driven_by(coroutine)) is not None:
+            ours = frame and not inner and frame.f_globals.get("__package__") == "coro"
+            if ours and (driven := driven_by(coroutine)) is not None:
                 more, skipped = chain_of_list(driven)
                 return links + more, skipped
         elif kind is AsyncGeneratorType:
@@ -107,29 +109,39 @@ class Stacks:
         depth = len(own) + skipped
         if len(own) > MOST_FRAMES:
             own[1 : 1 - MOST_FRAMES] = []
-        return Stack(tuple([self._frame(task, *each) for each in own]), depth)
+        frames = []
+        for coroutine, frame, function in own:
+            frames.append(self._frame(task, coroutine, frame, function))
+        return tuple.__new__(Stack, (tuple(frames), depth))
 
     def _frame(
         self, task: int, coroutine: Any, frame: FrameType, function: Function
     ) -> Frame:
         named = variables(frame)
-        closure = cells(coroutine, function.closure) if function.closure else {}
         shown: list[tuple[str, str]] = []
         shared = []
+        closure = cells(coroutine, function.closure) if function.closure else None
         for name, value in named.items():
-            if name[0] == ".":  # a generator expression's own iterator
+            kind = type(value)
+            # Most locals are short numbers and strings, and this is the hottest loop.
+            if kind is int and -QUICK < value < QUICK or kind is str and len(value) < 8:
+                text, changes = repr(value), False
+            elif name[0] == ".":  # a generator expression's own iterator
                 continue
-            if len(shown) == MOST_LOCALS:
-                shown.append(("…", f"{len(named) - MOST_LOCALS:,} more"))
-                break
-            text = show(value)
-            if name in closure:
-                shared.append((len(shown), self.shared.hold(task, closure[name], text)))
-            elif way_of(type(value)).changes:
+            else:
+                text, changes = show(value), way_of(kind).changes
+            if closure and name in closure:
+                value, changes = closure[name], True
+            if changes:
                 shared.append((len(shown), self.shared.hold(task, value, text)))
             shown.append((name, text))
+            if len(shown) == MOST_LOCALS < len(named):
+                shown.append(("…", f"{len(named) - MOST_LOCALS:,} more"))
+                break
         line = frame.f_lineno or frame.f_code.co_firstlineno
-        return Frame(function.source, line, tuple(shown), tuple(shared))
+        return tuple.__new__(
+            Frame, (function.source, line, tuple(shown), tuple(shared))
+        )
 
     def function(self, frame: FrameType) -> Function | None:
         """Look at a function for the first time. None unless it is shown."""

@@ -15,20 +15,27 @@ if sys.version_info >= (3, 13):
 else:
     import ctypes
 
+    from coro.observe.reprs import PLAIN
+
     _settle = ctypes.PYFUNCTYPE(None, ctypes.py_object, ctypes.c_int)(
         ("PyFrame_LocalsToFast", ctypes.pythonapi)
     )
-    _SEE_THE_SNAPSHOT = frozenset(("locals", "vars", "exec", "eval"))
+    _SEE_IT = frozenset(("locals", "vars", "exec", "eval"))
 
     def variables(frame: FrameType) -> dict[str, Any]:
         """A copy of the frame's local variables."""
         # Here `f_locals` is a snapshot that the frame keeps, and that tracing takes
         # again. It would outlive a `del`, so it is emptied and marked as dealt with.
         snapshot, code = frame.f_locals, frame.f_code
-        copy = dict(snapshot)
-        if code.co_flags & CO_OPTIMIZED and _SEE_THE_SNAPSHOT.isdisjoint(code.co_names):
-            snapshot.clear()
-            _settle(frame, 0)
+        copy = snapshot.copy()
+        if (
+            not PLAIN.issuperset(map(type, copy.values()))
+            or code.co_freevars
+            or code.co_cellvars
+        ):
+            if code.co_flags & CO_OPTIMIZED and _SEE_IT.isdisjoint(code.co_names):
+                snapshot.clear()
+                _settle(frame, 0)
         return copy
 
 

@@ -205,6 +205,7 @@ class Recorder:
                 if (error, failure.error) != (id(sent), error_line(sent))
             ]
         self._builder.begin(watched.id, self._now(), way, sent)
+        self._builder.tracer.start()
 
     def _end(
         self,

@@ -1,0 +1,98 @@
+"""Following lines with `sys.monitoring`, on which `sys.settrace` is a slow layer."""
+
+import sys
+from types import CodeType
+from typing import Any, ClassVar
+
+from coro.observe.lines.tracer import MOST_EVENTS, Lines, Tracer
+from coro.observe.ownership import is_shown
+from coro.observe.stacks import RESUMABLE
+
+_monitoring: Any = vars(sys)["monitoring"]
+_events = _monitoring.events
+_TOOL = 4  # Python sets 0, 1, 2 and 5 aside for other kinds of tool
+
+
+class LineTracer(Tracer):
+    """Monitors only the program's generators, so all else runs at full speed."""
+
+    _in_charge: ClassVar["LineTracer | None"] = None
+
+    def start(self) -> None:
+        """A step begins."""
+        if LineTracer._in_charge is None:
+            self._take_charge()
+        elif self._events_left < 0:
+            _monitoring.restart_events()
+        self._lines, self._resumed_at = {}, {}
+        self._raised, self.escaped, self._events_left = (0, 0), "", MOST_EVENTS
+
+    def pause(self) -> Lines:
+        """The step has ended."""
+        if self._events_left > 0:
+            self._events_left = 0
+        return tuple(self._lines)
+
+    def stop(self) -> None:
+        if LineTracer._in_charge is self:
+            for code in self._watched.values():
+                _monitoring.set_local_events(_TOOL, code, 0)
+            _monitoring.set_events(_TOOL, 0)
+            for event in self._callbacks():
+                _monitoring.register_callback(_TOOL, event, None)
+            _monitoring.free_tool_id(_TOOL)
+            LineTracer._in_charge = None
+            if self._events_left < 0:
+                _monitoring.restart_events()
+
+    def _callbacks(self) -> dict[int, Any]:
+        return {
+            _events.PY_START: self._on_start,
+            _events.PY_RESUME: self._on_resume,
+            _events.PY_THROW: self._on_throw,
+            _events.RAISE: self._on_raise,
+            _events.LINE: self._on_line,
+        }
+
+    def _take_charge(self) -> None:
+        if _monitoring.get_tool(_TOOL) is None:
+            LineTracer._in_charge = self
+            self._watched: dict[int, CodeType] = {}  # by id, as code is slow to hash
+            _monitoring.use_tool_id(_TOOL, "coro")
+            for event, callback in self._callbacks().items():
+                _monitoring.register_callback(_TOOL, event, callback)
+            _monitoring.set_events(_TOOL, sum(self._callbacks()) - _events.LINE)
+
+    def _enter(self, code: CodeType, resumed: bool) -> object:
+        if id(code) not in self._watched:
+            if not code.co_flags & RESUMABLE or not is_shown(code.co_filename):
+                return _monitoring.DISABLE
+            if not self._follows(sys._getframe(2)):
+                return None
+            self._watched[id(code)] = code
+            _monitoring.set_local_events(_TOOL, code, _events.LINE)
+        if resumed and self._events_left > 0:
+            frame = sys._getframe(2)
+            self._resumed_at[id(frame)] = frame.f_lineno
+        return None
+
+    def _on_start(self, code: CodeType, offset: int) -> object:
+        return self._enter(code, False)
+
+    def _on_resume(self, code: CodeType, offset: int) -> object:
+        return self._enter(code, True)
+
+    def _on_throw(self, code: CodeType, offset: int, error: BaseException) -> None:
+        self._enter(code, sys._getframe(1).f_lineno != code.co_firstlineno)
+
+    def _on_raise(self, code: CodeType, offset: int, error: BaseException) -> None:
+        if self._events_left and id(code) in self._watched:
+            self._error(sys._getframe(1), error)
+
+    def _on_line(self, code: CodeType, line: int) -> object:
+        if self._events_left > 1:
+            self._line(sys._getframe(1), line)
+        elif self._events_left:
+            self._events_left = -1
+            return _monitoring.DISABLE
+        return None

@@ -1,0 +1,55 @@
+"""Following lines with `sys.settrace`, which is all that Python 3.11 has."""
+
+import sys
+from types import FrameType
+from typing import Any
+
+from coro.observe.lines.tracer import MOST_EVENTS, Lines, Tracer
+from coro.observe.stacks import RESUMABLE, Stacks
+
+
+class LineTracer(Tracer):
+    """Traces during each step, unless a debugger is tracing already."""
+
+    def __init__(self, stacks: Stacks) -> None:
+        super().__init__(stacks)
+        self._on_call: Any = self._call
+        self._on_event: Any = self._event
+
+    def start(self) -> None:
+        """A step begins."""
+        self._lines, self._resumed_at = {}, {}
+        self._raised, self.escaped, self._events_left = (0, 0), "", MOST_EVENTS
+        if sys.gettrace() is None:
+            sys.settrace(self._on_call)
+
+    def pause(self) -> Lines:
+        """The step has ended."""
+        if sys.gettrace() is self._on_call:
+            sys.settrace(None)
+        self._events_left = 0
+        return tuple(self._lines)
+
+    stop = pause
+
+    def _call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        self._events_left -= 1
+        if self._events_left <= 0:
+            self.pause()
+            return None
+        code = frame.f_code
+        if not code.co_flags & RESUMABLE or self._functions.get(id(code), 1) is None:
+            return None
+        if not self._follows(frame):
+            return None
+        if (line := frame.f_lineno) != code.co_firstlineno:
+            self._resumed_at[id(frame)] = line
+        return self._on_event
+
+    def _event(self, frame: FrameType, event: str, argument: Any) -> None:
+        if self._events_left <= 0:
+            self.pause()
+        elif event == "line":
+            self._line(frame, frame.f_lineno)
+        elif event == "exception":
+            self._error(frame, argument[1])
