@@ -13,6 +13,7 @@ dependencies:
       # The course itself, and whatever else it needs.
       - -e .
       # For `pytest`.
+      - aiohttp>=3.11,<4
       - nbval>=0.11,<0.12
       - playwright>=1.50,<2
       - pytest>=8,<10

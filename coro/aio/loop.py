@@ -4,11 +4,13 @@ import asyncio
 import math
 import sys
 import time
-from collections.abc import Callable, Set
+from collections.abc import Callable
+from threading import Thread
 from contextlib import suppress
 from typing import Any
 
 from coro.aio import private
+from coro.aio.deadlocks import kinds_of_wait
 from coro.aio.threads import any_at_work
 from coro.aio.watcher import Watcher
 from coro.clock import TickClock
@@ -76,7 +78,7 @@ class RealLoop(WatchedLoop, UsualLoop):
     """The loop that `asyncio.run` would use. It ends a deadlock, and can fake time."""
 
     def __init__(
-        self, watcher: Watcher, clock: TickClock | None, other_threads: Set[int]
+        self, watcher: Watcher, clock: TickClock | None, other_threads: list[Thread]
     ) -> None:
         self.watcher, self._clock, self._other_threads = watcher, clock, other_threads
         self._jobs = 0  # in executors
@@ -94,9 +96,8 @@ class RealLoop(WatchedLoop, UsualLoop):
         if self._clock is not None and isinstance(when, (int, float)):
             # On a real clock, of two equal sleeps the first to be asked for ends first.
             tie = round(when, 9)
-            when = self._deadlines[tie] = math.nextafter(
-                self._deadlines.get(tie, tie), math.inf
-            )
+            when = self._deadlines.get(tie, tie)
+            self._deadlines[tie] = math.nextafter(when, math.inf)
         return super().call_at(when, *args, **options)
 
     def run_in_executor(self, *args: Any) -> Any:  # type: ignore[override]
@@ -141,8 +142,8 @@ class RealLoop(WatchedLoop, UsualLoop):
         return events
 
     def _can_be_woken(self) -> bool:
-        kinds = self.watcher.kinds_of_wait()
-        if self._jobs or "thread" in kinds or private.has_signal_handlers(self):
+        kinds = kinds_of_wait(self.watcher.tasks)
+        if self._jobs or kinds & {"thread", "process"} or private.has_signal_handlers(self):
             return True
         # Tasks that wait only for one another are stuck, whatever sockets are open.
         if (

@@ -14,6 +14,7 @@ from coro.observe.naming import name_in
 from coro.observe.ownership import is_shown
 from coro.observe.resources import MOST_RESOURCES, Resources
 from coro.observe.trace import Resource
+from coro.observe.variables import variables
 
 KINDS: dict[type, ResourceKind] = {
     asyncio.Lock: "lock",
@@ -83,6 +84,16 @@ class Primitives:
             thing = private.lock_of(thing)
         self.used.setdefault(id(thing), thing)
 
+    def use_in(self, coroutine: Any) -> None:
+        """Note the use by a task that is nothing but a call such as `queue.get()`."""
+        frame = getattr(coroutine, "cr_frame", None)
+        if frame is not None and private.is_asyncios(frame):
+            if (
+                kind_of(thing := variables(frame).get("self"))
+                and thing in self.resources.names
+            ):
+                self.use(thing)
+
     def name(self, thing: Any, coroutines: Callable[[], Iterable[Any]]) -> str:
         """What the program calls it. From now on it is followed."""
         names = self.resources.names
@@ -105,12 +116,16 @@ class Primitives:
         for thing in self.used.values():
             self.name(thing, coroutines)
 
-    def changed(self, task: int) -> tuple[Resource, ...]:
+    def changed(self, task: int, waits_on: object) -> tuple[Resource, ...]:
         """Those that have changed, now that this task's step is over."""
         if self.used:
             for thing in self.used.values():
                 self.resources.keep(thing)
-                if isinstance(thing, asyncio.Lock) and thing.locked():
+                if (
+                    isinstance(thing, asyncio.Lock)
+                    and thing is not waits_on
+                    and thing.locked()
+                ):
                     self.owners.setdefault(thing, task)
             self.used.clear()
         return self.resources.changed()

@@ -28,8 +28,8 @@ _WAITS: dict[str, tuple[WaitKind, str]] = {
     "TaskGroup.__aexit__": ("group", "self"),
     "_wait": ("tasks", "fs"),
     "_cancel_and_wait": ("task", "fut"),
-    "as_completed.<locals>._wait_for_one": ("tasks", "todo"),
-    "_AsCompletedIterator._wait_for_one": ("tasks", "self"),
+    "as_completed.<locals>._wait_for_one": ("tasks", ""),
+    "_AsCompletedIterator._wait_for_one": ("tasks", ""),
     "to_thread": ("thread", "func"),
     "Process.wait": ("process", ""),
     "Process.communicate": ("process", ""),
@@ -193,8 +193,8 @@ def gathered_by(future: Any) -> list[Any] | None:
 
 
 def members(group: Any) -> list[Any]:
-    """The futures of a TaskGroup, of `as_completed`, or in a set."""
-    return list(getattr(group, "_tasks", getattr(group, "_todo", group)))
+    """The futures of a TaskGroup, or in a set."""
+    return list(getattr(group, "_tasks", group) or ())
 
 
 def must_cancel(task: Any) -> bool:

@@ -10,7 +10,6 @@ from typing import Any
 from coro import mistakes
 from coro.aio import private
 from coro.aio.loop import Halted, RealLoop, UsualLoop
-from coro.aio.threads import threads
 from coro.aio.watcher import Watcher
 from coro.clock import RealClock, TickClock
 from coro.coroutines import is_new, name_of
@@ -79,7 +78,7 @@ class Recording:
             )
         self._clock = clock if isinstance(clock, TickClock) else None
         self._watcher = Watcher(max_steps, self._clock, show=show)
-        self._thread, self._other_threads = threading.get_ident(), threads()
+        self._thread, self._other_threads = threading.get_ident(), threading.enumerate()
         self._loops: list[RealLoop] = []
         self.escaped: BaseException | None = None
 

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from coro.aio import private
 from coro.aio.waits import Awaited
-from coro.observe.facts import Cause, Who
+from coro.observe.facts import Cause, Wait, Who
 from coro.observe.variables import variables
 
 _UNNAMED = re.compile(r"Task-\d+|None")
@@ -32,6 +32,7 @@ class Seen:
     main: bool = False
     gathered: bool = False
     awaited: Awaited | None = None
+    wait: Wait | None = None
     cause: Cause | None = None
 
     @property
@@ -53,15 +54,14 @@ class Seen:
 class Tasks:
     """`cancelled(seen, cause)` is told of each request to cancel one."""
 
-    def __init__(
-        self, who: Callable[[int], Who], cancelled: Callable[[Seen, Cause], None]
-    ) -> None:
+    def __init__(self, cancelled: Callable[[Seen, Cause], None]) -> None:
         self.live: dict[Any, Seen] = {}
         self.by_id: dict[int, Seen] = {}
         self.running: Seen | None = None
         self._ids: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self._names: dict[int, str] = {}  # of those that have ended
         self._count = 0
-        self._who, self._cancelled = who, cancelled
+        self._cancelled = cancelled
 
     def add(self, task: Any, coroutine: Any) -> Seen:
         self._count += 1
@@ -77,11 +77,19 @@ class Tasks:
     def remove(self, seen: Seen) -> None:
         del self.live[seen.task], self.by_id[seen.id]
         del seen.task.cancel
+        self._names[seen.id] = seen.name
         seen.task = seen.coroutine = seen.awaited = None
 
-    def who(self, futures: Iterable[Any]) -> list[Who]:
+    def who(self, id: int) -> Who:
+        return Who(id, self.by_id[id].name if id in self.by_id else self._names[id])
+
+    def among(self, futures: Iterable[Any]) -> list[Who]:
         """Those of the futures that are tasks."""
-        return [self._who(self._ids[each]) for each in futures if each in self._ids]
+        return [
+            self.who(self._ids[each])
+            for each in futures
+            if each is not None and each in self._ids
+        ]
 
     def _cancel(self, seen: Seen, *arguments: Any, **options: Any) -> bool:
         task = seen.task
@@ -92,11 +100,11 @@ class Tasks:
 
     def _cause(self, frame: FrameType | None) -> Cause:
         """Go up through asyncio's frames to whoever first asked."""
-        running = self.running and self._who(self.running.id)
+        running = self.running and self.who(self.running.id)
         while frame and (private.is_asyncios(frame) or frame.f_code is _CANCEL):
             kind: Any = private.CANCELLERS.get(frame.f_code.co_qualname)
             if kind == "group":
-                failed = self.who(filter(None, [variables(frame).get("task")]))
+                failed = self.among([variables(frame).get("task")])
                 return Cause(kind, failed[0] if failed else None)
             if kind == "wait_for":  # it does so too when it is itself cancelled
                 if self.running and not self.running.thrown:

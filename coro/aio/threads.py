@@ -2,26 +2,24 @@
 
 import concurrent.futures.thread
 import sys
+import threading
 import traceback
-from collections.abc import Set
-from threading import get_ident
+from collections.abc import Collection
 
 from coro.observe.ownership import is_shown
 
-
-def threads() -> Set[int]:
-    return set(sys._current_frames())
+_POOL = concurrent.futures.thread.__file__
 
 
-def any_at_work(earlier: Set[int]) -> bool:
+def any_at_work(earlier: Collection[threading.Thread]) -> bool:
     """Of the `earlier` threads, such as a kernel's, only those in the program count."""
-    for thread, innermost in sys._current_frames().items():
-        files = [
-            frame.f_code.co_filename for frame, _ in traceback.walk_stack(innermost)
-        ]
-        pool = concurrent.futures.thread.__file__
-        idle = files[0] == pool and files.count(pool) == 1
-        if thread != get_ident() and not idle:
-            if thread not in earlier or pool in files or any(map(is_shown, files)):
-                return True
+    innermost = sys._current_frames()
+    for thread in set(threading.enumerate()) - {threading.current_thread()}:
+        frame = innermost.get(thread.ident or 0)
+        stack = traceback.walk_stack(frame) if frame else ()
+        files = [each.f_code.co_filename for each, _ in stack]
+        if files[:1] == [_POOL] and files.count(_POOL) == 1:
+            continue  # a pool's worker, with no job
+        if thread not in earlier or _POOL in files or any(map(is_shown, files)):
+            return True
     return False

@@ -8,15 +8,16 @@ from time import monotonic, perf_counter
 from typing import Any
 
 from coro.aio import private, waits
+from coro.aio.crossings import ending_of, is_left_behind, what_goes_in
+from coro.aio.deadlocks import circle_through, stuck
 from coro.aio.errors import Errors
 from coro.aio.primitives import Primitives
 from coro.aio.stopwatch import Stopwatch
 from coro.aio.tasks import Seen, Tasks
 from coro.clock import TickClock
 from coro.observe.builder import Builder
-from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Who, circle_in
+from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck
 from coro.observe.lines.tracer import Lines
-from coro.observe.ownership import is_shown
 from coro.observe.stacks import Link, chain
 from coro.observe.trace import Change, Splice, TaskInfo, Trace, Way
 from coro.observe.tracebacks import error_line
@@ -45,7 +46,7 @@ class Watcher:
         self._zero = self.time()
         self.builder = Builder("real" if clock is None else "simulated", show=show)
         self.builder.tracer.on_error = self._raised
-        self.tasks = Tasks(self._who, self._cancelled)
+        self.tasks = Tasks(self._cancelled)
         self.primitives = Primitives(self.builder.notes)
         self.stopwatch = Stopwatch()
         self.errors = Errors()
@@ -168,7 +169,10 @@ class Watcher:
         way: Way = "send"
         sent = None
         if woken_by is not None or not seen.started or private.must_cancel(seen.task):
-            way, sent = self._what_goes_in(seen, woken_by)
+            way, sent = what_goes_in(seen, woken_by)
+        if not seen.started:
+            seen.main = private.is_main(seen.task)
+            self.primitives.use_in(seen.coroutine)
         if self._queue[0] == seen.id:
             del self._queue[0]
             self._splices.append(_LEAVES_THE_FRONT)
@@ -181,7 +185,7 @@ class Watcher:
         if self._changes:
             draft.before, self._changes = tuple(self._changes), []
         if way == "throw" and isinstance(sent, asyncio.CancelledError):
-            cancelled = self.tasks.who(filter(None, [woken_by]))
+            cancelled = self.tasks.among([woken_by])
             draft.cause = seen.cause or (
                 Cause("awaited", *cancelled) if cancelled else None
             )
@@ -189,22 +193,8 @@ class Watcher:
             self.errors.arrived(sent, seen.id, builder.steps, way == "throw", woken_by)
         if seen.awaited and seen.awaited.kind in waits.ON_PRIMITIVES:
             self.primitives.use(seen.awaited.thing)
-        seen.cause = seen.awaited = None
+        seen.cause = seen.awaited = seen.wait = None
         seen.thrown = way == "throw"
-
-    def _what_goes_in(self, seen: Seen, woken_by: Any) -> tuple[Way, object]:
-        if not seen.started:
-            seen.main = private.is_main(seen.task)
-        if private.must_cancel(seen.task) or (woken_by and woken_by.cancelled()):
-            return "throw", asyncio.CancelledError()
-        if woken_by is None:
-            return "send" if seen.started else "start", None
-        if (error := private.error_of(woken_by)) is not None:
-            return "throw", error
-        # The program never sees the result of a future in a lock or a library.
-        if seen.awaited and seen.awaited.kind in ("task", "gather", "thread", "future"):
-            return "send", private.result_of(woken_by)
-        return "send", None
 
     def _finish(self, seen: Seen, lines: Lines, seconds: float) -> None:
         builder, draft, task = self.builder, self.builder.draft, seen.task
@@ -219,7 +209,7 @@ class Watcher:
             self._list_new_tasks()
         if self.errors.all:
             self.errors.poll(seen.id, builder.steps)
-        if seconds >= LONG_STEP:
+        if seconds >= LONG_STEP and not builder.halt:
             draft.remarks += (Remark("blocking", seconds=round(seconds, 1)),)
         if task.done():
             own = self._ended(seen, now)
@@ -231,11 +221,18 @@ class Watcher:
         self._settle()
         self.tasks.running = None
         if self.primitives.any:
-            draft.resources = self.primitives.changed(seen.id)
-        if own.wait is not None:
-            self._look_for_a_circle(seen)
+            waits_on = seen.awaited and seen.awaited.thing
+            draft.resources = self.primitives.changed(self._on_behalf(seen), waits_on)
+        if own.wait is not None and own.wait.kind in ("lock", "task"):
+            if circle := circle_through(seen, self.tasks, self.primitives):
+                draft.remarks += (Remark("circle", tasks=circle),)
         if builder.halt:
             self.stop(builder.halt)
+
+    def _on_behalf(self, seen: Seen) -> int:
+        """A task that is only a `lock.acquire()` takes the lock for its parent."""
+        has_code = self.builder.tasks[seen.id].stack.depth
+        return seen.id if has_code or seen.parent is None else seen.parent.id
 
     def _state(self, seen: Seen, links: list[Link], now: float) -> Change:
         if seen.queued:
@@ -249,29 +246,21 @@ class Watcher:
         def name(thing: object) -> str:
             return self.primitives.name(thing, seen.lineage)
 
-        wait = waits.as_fact(found, self._zero, self.tasks.who, name)
+        seen.wait = waits.as_fact(found, self._zero, self.tasks.among, name)
         if found.kind not in waits.ON_PRIMITIVES:
             seen.awaited = found._replace(thing=None)  # tasks must be free to go
-        return Change(seen.id, "blocked", now, wait)
+        return Change(seen.id, "blocked", now, seen.wait)
 
     def _ended(self, seen: Seen, now: float) -> Change:
         builder, task = self.builder, seen.task
         builder.tasks[seen.id] = builder.tasks[seen.id]._replace(name=seen.name)
-        error = asyncio.CancelledError() if task.cancelled() else private.error_of(task)
-        state: Any = (
-            "killed"
-            if isinstance(error, (asyncio.CancelledError, KeyboardInterrupt))
-            else "failed"
-        )
-        if error is None or isinstance(error, SystemExit):
-            state = "killed" if builder.halt else "done"
+        state, error = ending_of(task)
         if seen is self.tasks.running:
-            builder.ended(
-                error or StopIteration(private.result_of(task)), state == "failed"
-            )
+            ending = StopIteration(private.result_of(task)) if error is None else error
+            builder.ended(ending, failed=state == "failed")
         if isinstance(error, (KeyboardInterrupt, SystemExit)):
             kind: Any = "exit" if isinstance(error, SystemExit) else "interrupt"
-            self.interruption = Halt(kind, tasks=(self._who(seen.id),))
+            self.interruption = Halt(kind, tasks=(self.tasks.who(seen.id),))
         elif error is not None and seen.main:
             self._main_failure = builder.failure(seen.id, error)
         elif error is not None and state == "failed":
@@ -280,10 +269,9 @@ class Watcher:
         self.tasks.remove(seen)
         if seen.main and error is None:
             self._main_failure = None
-            if left := [s.id for s in self.tasks.live.values() if _is_left_behind(s)]:
-                builder.draft.remarks += (
-                    Remark("abandoned", tasks=tuple(map(self._who, left))),
-                )
+            left = filter(is_left_behind, self.tasks.live.values())
+            if tasks := tuple(self.tasks.who(each.id) for each in left):
+                builder.draft.remarks += (Remark("abandoned", tasks=tasks),)
         return Change(seen.id, state, now)
 
     def _list_new_tasks(self) -> None:
@@ -313,11 +301,6 @@ class Watcher:
         builder.draft.queue += self._splices
         self._changes, self._splices = [], []
 
-    def _who(self, id: int) -> Who:
-        if id in self._unlisted:
-            return Who(id, self._unlisted[id].name)
-        return self.builder.who(id)
-
     def _raised(self, error: BaseException) -> None:
         if self.errors.all and self.tasks.running:
             self.errors.arrived(error, self.tasks.running.id, self.builder.steps, True)
@@ -332,55 +315,16 @@ class Watcher:
         elif self.tasks.running and seen.id not in self.builder.draft.killed:
             self.builder.draft.killed.append(seen.id)
 
-    # Deadlocks
-
-    def kinds_of_wait(self) -> set[str]:
-        """How the tasks are blocked. A wait for several tasks counts as "task"."""
-        waiting = (self.builder.waits.get(id) for id in self.tasks.by_id)
-        kinds = {wait.kind if wait else "future" for wait in waiting}
-        return {"task" if kind in waits.ON_TASKS else kind for kind in kinds}
-
-    def _stuck(self, seen: Seen) -> Stuck:
-        wait, who = self.builder.waits.get(seen.id), self._who(seen.id)
-        thing = seen.awaited.thing if seen.awaited else None
-        if (
-            wait
-            and wait.kind == "lock"
-            and (owner := self.primitives.owners.get(thing))
-        ):
-            ended = self.builder.states[owner] not in ("ready", "blocked")
-            return Stuck(who, wait, self._who(owner), ended)
-        if wait and wait.kind == "join":
-            return Stuck(who, wait, unfinished=private.unfinished_in(thing))
-        return Stuck(who, wait)
+    # The result
 
     def stuck(self) -> tuple[Stuck, ...]:
         """What each task that is left waits for."""
         self._settle()
         for seen in self.tasks.live.values():
             if seen.awaited and seen.awaited.kind in waits.ON_TASKS and not seen.queued:
-                now = self._state(seen, chain(seen.coroutine)[0], 0)
-                self.builder.waits[seen.id] = now.wait  # some of them may have ended
-        return tuple(map(self._stuck, self.tasks.live.values()))
-
-    def _look_for_a_circle(self, seen: Seen) -> None:
-        if seen.awaited and seen.awaited.kind in ("lock", "task"):
-            by_id, path = self.tasks.by_id, {}
-            link: Seen | None = seen
-            while link and not link.queued and link.id not in path:
-                stuck = path[link.id] = self._stuck(link)
-                ahead = stuck.holder or (
-                    stuck.wait
-                    and stuck.wait.kind == "task"
-                    and stuck.wait.tasks
-                    and stuck.wait.tasks[0]
-                )
-                link = by_id.get(ahead.id) if ahead else None
-            if link is seen:
-                tasks = circle_in(tuple(path.values()))
-                self.builder.draft.remarks += (Remark("circle", tasks=tasks),)
-
-    # The result
+                self._state(seen, chain(seen.coroutine)[0], 0)  # some may have ended
+        live = self.tasks.live.values()
+        return tuple(stuck(seen, self.tasks, self.primitives) for seen in live)
 
     def trace(
         self, escaped: BaseException | None = None, halt: Halt | None = None
@@ -414,10 +358,3 @@ class Watcher:
                 step = steps[number - 1]
                 steps[number - 1] = step._replace(remarks=(remark, *step.remarks))
         return replace(trace, steps=tuple(steps))
-
-
-def _is_left_behind(seen: Seen) -> bool:
-    """Whether it is the program's own task, and nobody has told it to stop."""
-    frames = [frame for _, frame in chain(seen.coroutine)[0]]
-    own = any(is_shown(frame.f_code.co_filename) for frame in frames)
-    return not seen.task.cancelling() and (own or all(map(private.is_asyncios, frames)))

@@ -108,14 +108,16 @@ class Remark(NamedTuple):
     seconds: float = 0
 
 
+def ahead_of(stuck: Stuck) -> Who | None:
+    """The one task that it waits for, or that holds its lock."""
+    if stuck.wait and stuck.wait.kind == "task" and stuck.wait.tasks:
+        return stuck.wait.tasks[0]
+    return stuck.holder
+
+
 def circle_in(stuck: tuple[Stuck, ...]) -> tuple[Who, ...]:
     """Tasks of which each waits for the next, and the last for the first."""
-    awaited: dict[int, Who] = {}
-    for task, wait, holder, *_ in stuck:
-        if holder is not None:
-            awaited[task.id] = holder
-        elif wait is not None and wait.kind == "task" and wait.tasks:
-            awaited[task.id] = wait.tasks[0]
+    awaited = {each.task.id: ahead for each in stuck if (ahead := ahead_of(each))}
     for task, *_ in stuck:
         path: dict[int, Who] = {}
         while task.id in awaited:

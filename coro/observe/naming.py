@@ -12,14 +12,14 @@ from coro.observe.variables import variables
 
 DEEPEST = 2  # as in `self.locks[key]`
 MOST_ITEMS = 100  # of each container
-MOST_LOOKED_AT = 5_000
+MOST_LOOKED_AT = 2_000  # in each scope
 
 
 def name_in(coroutines: Iterable[Any], thing: object) -> str:
-    """The shortest way to it from the variables of these tasks, or nothing.
+    """A way to it from the variables of these tasks, or nothing.
 
-    Of two that are equally short, it takes a global and then the earlier task's, so
-    give ancestors first: each child may have a name of its own for the same object.
+    A global comes first, and then the earlier task's, so give ancestors first: each
+    child may have a name of its own for the same object.
     """
     frames = [
         frame
@@ -29,10 +29,13 @@ def name_in(coroutines: Iterable[Any], thing: object) -> str:
     ]
     modules = {id(frame.f_globals): frame.f_globals for frame in frames}
     scopes: list[Mapping[str, Any]] = [*modules.values(), *map(variables, frames)]
+    return next(filter(None, (_name(scope, thing) for scope in scopes)), "")
+
+
+def _name(scope: Mapping[str, Any], thing: object) -> str:
     # A notebook keeps its history in `_`, `_5` and `Out`.
     waiting = deque(
         (name, value, 0)
-        for scope in scopes
         for name, value in list(scope.items())
         if name[0] not in "_." and name not in ("In", "Out")
     )

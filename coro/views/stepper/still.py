@@ -12,9 +12,10 @@ from typing import Any
 
 from coro.observe.reprs import shorten
 from coro.observe.trace import Trace
-from coro.observe.wording import count
+from coro.observe.wording import as_text, count
 from coro.views.prose import Names, plain
 from coro.views.sentences import sentences
+from coro.views.stepper.alarms import mistakes
 from coro.views.stepper.shape import clock_matters
 from coro.views.timeline.layout import lay_out
 
@@ -39,6 +40,7 @@ def summary(trace: Trace) -> str:
         lines = [f"Stepper: {size}" + (f": {', '.join(order)}" if order else "")]
     if trace.outcome != "finished":
         lines.insert(0, f"{trace.outcome.capitalize()}: {trace.problem}")
+    lines += [f"Step {step:,}: {as_text(words)}" for _, words, step in mistakes(trace)]
     return "\n".join(lines)
 
 

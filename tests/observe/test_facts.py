@@ -1,0 +1,175 @@
+"""What a trace says of waits, problems, shared values and long queues."""
+
+import asyncio
+import random
+
+import pytest
+from small_tasks import idler, scheduler_with
+
+from coro import FirstCome, Lifo, Lock, Priority, RoundRobin, Scheduler, TickClock, sleep
+from coro.observe import Job, Recorder, ShortestJob, as_trace, record, simulate
+from coro.observe.facts import Failure, Stuck, Wait, Who
+from coro.observe.queues import apply_splices
+from coro.views import Stepper
+from coro.views.stepper.payload import payload
+
+
+def holder(door):
+    yield from door.acquire()
+    raise KeyError("jam")
+
+
+def test_a_task_that_fails_with_a_lock_leaves_an_error_and_a_deadlock():
+    lock = Lock()
+    trace = record(scheduler_with(holder(lock), holder(lock)))
+    first, second = Who(1, "holder"), Who(2, "holder")
+    assert trace.failures == (Failure(first, "KeyError: 'jam'", 3),)
+    assert trace.deadlock == (Stuck(second, Wait("lock", "door", "lock"), first, True),)
+    banners = payload(trace)["banners"]
+    assert [banner["kind"] for banner in banners] == ["failed", "deadlock"]
+    assert "held by `holder` (task 1), which has ended" in trace.problem
+
+
+def test_unnamed_locks_can_be_told_apart():
+    def task(locks):
+        yield from locks[1].acquire()
+        for _ in range(2):
+            yield from Lock().acquire()
+
+    steps = record(scheduler_with(task([Lock(), Lock()]))).steps
+    names = [resource.name for step in steps for resource in step.resources]
+    assert names == ["locks[1]", "lock", "lock #2"]
+
+
+def shown(trace, task, index):
+    """A task's first local as the stepper shows it after `index` steps."""
+    steps = trace.steps[:index]
+    own = [(0, trace.tasks[task - 1].stack)]
+    own += [(n, s.stack) for n, s in enumerate(steps, 1) if s.task == task]
+    at, stack = own[-1]
+    frame = stack.frames[0]
+    later = dict(value for step in steps[max(0, at - 1) :] for value in step.values)
+    return later.get(dict(frame.shared)[0], frame.locals[0][1])
+
+
+@pytest.mark.parametrize("others", [0, 60])
+def test_a_shared_list_has_one_value(others):
+    def adder(items):
+        items.append(1)
+        yield
+        items.append(2)
+
+    def bystander(items):
+        yield
+        yield
+
+    items = []
+    tasks = [adder(items), bystander(items), *(bystander([]) for _ in range(others))]
+    trace = record(scheduler_with(*tasks))
+    assert [shown(trace, 2, index) for index in (0, 1, 2)] == ["[]", "[1]", "[1]"]
+    assert shown(trace, 2, 3 + others) == "[1, 2]"
+
+
+def test_a_closures_variable_has_one_value():
+    total = 0
+
+    def adder():
+        nonlocal total
+        total += 1
+        yield
+
+    trace = record(scheduler_with(adder(), adder()))
+    assert [shown(trace, 1, index) for index in (0, 1, 2)] == ["0", "1", "2"]
+
+
+POLICIES = [RoundRobin, lambda: RoundRobin(3), FirstCome, Lifo, lambda: Priority(1)]
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_a_long_queue_is_followed_exactly(policy):
+    def task(rng):
+        for _ in range(3):
+            yield sleep(rng.choice([0, 0, 1, 30]))
+
+    def filled():
+        scheduler, rng = Scheduler(policy(), TickClock()), random.Random(1)
+        for n in range(80):
+            scheduler.spawn(task(random.Random(n)), priority=rng.randrange(4))
+        return scheduler
+
+    trace, scheduler = record(filled()), filled()
+    queue = list(trace.initial_queue)
+    for step in trace.steps:
+        scheduler.step()
+        apply_splices(queue, step.queue)
+        assert queue == [task.id for task in scheduler.ready]
+
+
+@pytest.mark.parametrize("kind", [Priority, RoundRobin, ShortestJob])
+def test_a_long_queue_is_not_listed_at_every_step(kind, monkeypatch):
+    listed, original = [], kind.__iter__
+
+    def counted(policy):
+        for task in original(policy):
+            listed.append(task)
+            yield task
+
+    monkeypatch.setattr(kind, "__iter__", counted)
+    trace = simulate([Job("job", 1 + n % 3, n // 2, n % 5) for n in range(1000)], kind()).trace
+    assert len(listed) < 5 * len(trace.steps)
+    queue = list(trace.initial_queue)
+    for step, following in zip(trace.steps, trace.steps[1:], strict=False):
+        apply_splices(queue, step.queue)
+        assert queue[0] == following.task
+
+
+async def worker():
+    print("working")
+    await asyncio.sleep(0)
+
+
+async def starts_workers():
+    await asyncio.gather(worker(), worker())
+
+
+async def sleeps():
+    await asyncio.sleep(1)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("main", [starts_workers, sleeps])
+def test_a_view_of_asyncio_code_names_the_way_to_record_it(main, capsys):
+    def view():
+        with pytest.raises(TypeError, match=rf"aio.record\({main.__name__}\(\)\)"):
+            Stepper(main())
+
+    async def cell():
+        view()
+        await asyncio.sleep(0.01)
+
+    asyncio.run(cell())
+    view()
+    assert capsys.readouterr().out == ""
+
+
+def test_a_recorder_says_when_asyncio_tasks_ran_unwatched():
+    async def watched_workers():
+        await asyncio.gather(recorder.watch(worker()), recorder.watch(worker()))
+
+    recorder = Recorder()
+    asyncio.run(recorder.watch(starts_workers()))
+    assert "aio.record" in recorder.trace.notes[0]
+    recorder = Recorder()
+    asyncio.run(recorder.watch(watched_workers()))
+    assert (recorder.trace.notes, len(recorder.trace.tasks)) == ((), 3)
+
+
+def test_a_watched_coroutine_that_is_awaited_is_no_new_task():
+    async def main():
+        await recorder.watch(worker())
+
+    recorder = Recorder()
+    asyncio.run(recorder.watch(main()))
+    trace = recorder.trace
+    assert (repr(trace), trace.output) == ("<Trace finished: 2 steps, 1 task>", "working\n")
+    assert (trace.steps[0].stack.depth, trace.steps[0].forked) == (2, ())
