@@ -5,8 +5,8 @@ import math
 import sys
 import time
 from collections.abc import Callable
-from threading import Thread
 from contextlib import suppress
+from threading import Thread
 from typing import Any
 
 from coro.aio import private
@@ -143,7 +143,11 @@ class RealLoop(WatchedLoop, UsualLoop):
 
     def _can_be_woken(self) -> bool:
         kinds = kinds_of_wait(self.watcher.tasks)
-        if self._jobs or kinds & {"thread", "process"} or private.has_signal_handlers(self):
+        if (
+            self._jobs
+            or kinds & {"thread", "process"}
+            or private.has_signal_handlers(self)
+        ):
             return True
         # Tasks that wait only for one another are stuck, whatever sockets are open.
         if (

@@ -36,6 +36,10 @@ class PolicyQueue:
         if self.kind == "unordered":
             return []
         order, edits = self._order, []
+        if len(order) > SHORT and hasattr(self._policy, "place_of"):
+            moves[1:] = sorted(
+                moves[1:], key=lambda move: self._policy.place_of(move[0])
+            )
         for task, joined in moves if len(order) > SHORT else ():
             if not joined and order[0] is task:
                 del order[0]
@@ -54,6 +58,8 @@ class PolicyQueue:
         policy, order = self._policy, self._order
         if type(policy) is Priority:
             return bisect_right(order, -task.priority, key=lambda each: -each.priority)
+        if hasattr(policy, "place_of"):
+            return int(policy.place_of(task))
         if type(policy) is Lifo:
             return 0
         if type(policy) in (RoundRobin, FirstCome):

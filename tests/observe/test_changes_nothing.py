@@ -57,7 +57,7 @@ class Call(Touchy, SysCall):
 def test_no_method_of_the_programs_is_called():
     def task(channel):
         things = [type("Mine", (Touchy, base), {})() for base in BASES]
-        a, b, c, d, e, f, g, h, i = things  # noqa: F841
+        a, b, c, d, e, f, g, h, i = things
         inside = [Touchy(), {"key": Touchy()}, Pair(Touchy(), 1), Box(Touchy())]
         yield Call()
         yield from channel.put(Touchy())
@@ -202,7 +202,9 @@ def test_a_very_long_chain_of_errors_is_cut_short(chain):
     trace = record(scheduler_with(task()))
     text = trace.steps[-1].traceback
     assert trace.outcome == "failed" and len(text) < 2000
-    assert chain == "group" or ("KeyError: 'first'" in text and "ValueError: 1499" in text)
+    assert chain == "group" or (
+        "KeyError: 'first'" in text and "ValueError: 1499" in text
+    )
 
 
 def flood(lines):

@@ -4,10 +4,19 @@ import asyncio
 import random
 
 import pytest
-from small_tasks import idler, scheduler_with
+from small_tasks import scheduler_with
 
-from coro import FirstCome, Lifo, Lock, Priority, RoundRobin, Scheduler, TickClock, sleep
-from coro.observe import Job, Recorder, ShortestJob, as_trace, record, simulate
+from coro import (
+    FirstCome,
+    Lifo,
+    Lock,
+    Priority,
+    RoundRobin,
+    Scheduler,
+    TickClock,
+    sleep,
+)
+from coro.observe import Job, Recorder, ShortestJob, record, simulate
 from coro.observe.facts import Failure, Stuck, Wait, Who
 from coro.observe.queues import apply_splices
 from coro.views import Stepper
@@ -115,7 +124,9 @@ def test_a_long_queue_is_not_listed_at_every_step(kind, monkeypatch):
             yield task
 
     monkeypatch.setattr(kind, "__iter__", counted)
-    trace = simulate([Job("job", 1 + n % 3, n // 2, n % 5) for n in range(1000)], kind()).trace
+    trace = simulate(
+        [Job("job", 1 + n % 3, n // 2, n % 5) for n in range(1000)], kind()
+    ).trace
     assert len(listed) < 5 * len(trace.steps)
     queue = list(trace.initial_queue)
     for step, following in zip(trace.steps, trace.steps[1:], strict=False):
@@ -171,5 +182,8 @@ def test_a_watched_coroutine_that_is_awaited_is_no_new_task():
     recorder = Recorder()
     asyncio.run(recorder.watch(main()))
     trace = recorder.trace
-    assert (repr(trace), trace.output) == ("<Trace finished: 2 steps, 1 task>", "working\n")
+    assert (repr(trace), trace.output) == (
+        "<Trace finished: 2 steps, 1 task>",
+        "working\n",
+    )
     assert (trace.steps[0].stack.depth, trace.steps[0].forked) == (2, ())

@@ -12,7 +12,10 @@ from coro.views.stepper.terminal import Terminal
         (["one\r\ntwo\r\n"], ["one\ntwo\n"]),
         (["long line\r\x1b[Kok"], ["ok"]),
         (["ab\bc\a"], ["ac"]),
-        (["\x1b[1;31mhot", " too\x1b[0m cold"], ["\x1b[red bold]hot", "\x1b[red bold] too\x1b[] cold"]),
+        (
+            ["\x1b[1;31mhot", " too\x1b[0m cold"],
+            ["\x1b[red bold]hot", "\x1b[red bold] too\x1b[] cold"],
+        ),
         (["\x1b]0;title\x07\x1b[38;5;31m\x1b[2Jplain"], ["plain"]),
     ],
 )

@@ -1,6 +1,6 @@
 """Textbook CPU scheduling, on the real Scheduler: one step is one unit of work."""
 
-from bisect import insort
+from bisect import bisect_left, insort
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -95,17 +95,17 @@ class ShortestJob:
 
     def __init__(self, preemptive: bool = False) -> None:
         self._preemptive = preemptive
-        self._queue: list[Place] = []  # sorted, since a recording lists it often
+        self._queue: list[Place] = []  # sorted
+        self._places: dict[Task, Place] = {}
         self._counter = count()
         self._left = 0  # of the job that was popped last
         self._running: Place | None = None  # that job, if it keeps its turn
 
     def push(self, task: Task) -> None:
-        # The counter breaks ties, so two tasks are never compared.
         if task.state is RUNNING:
-            self._running = (self._left - 1, next(self._counter), task)
+            self._running = self._place(task, self._left - 1)
         elif task.coroutine in _LENGTHS:
-            insort(self._queue, (_LENGTHS[task.coroutine], next(self._counter), task))
+            insort(self._queue, self._place(task, _LENGTHS[task.coroutine]))
         else:
             raise TypeError(
                 f"ShortestJob cannot know how long {task.label} will take. It is a "
@@ -116,9 +116,22 @@ class ShortestJob:
             insort(queue, running)
             self._running = None
 
+    def _place(self, task: Task, left: int) -> Place:
+        # The counter breaks ties, so two tasks are never compared.
+        self._places[task] = left, next(self._counter), task
+        return self._places[task]
+
+    def place_of(self, task: Task) -> int:
+        """How many are ahead of it. This spares a recording from listing them all."""
+        place = self._places[task]
+        if place is self._running:
+            return 0
+        return bisect_left(self._queue, place) + (self._running is not None)
+
     def pop(self) -> Task:
         self._left, _, task = self._running or self._queue.pop(0)
         self._running = None
+        del self._places[task]
         return task
 
     def __len__(self) -> int:
