@@ -1,5 +1,6 @@
 """The `--slow` flag, and how nbval compares a lesson's outputs."""
 
+import gc
 from pathlib import Path
 
 from nbval.plugin import IPyNbCell
@@ -18,6 +19,12 @@ def pytest_addoption(parser):
 
 def pytest_ignore_collect(collection_path, config):
     return (collection_path == SLOW and not config.getoption("slow")) or None
+
+
+def pytest_collection_finish():
+    # Each `check` collects garbage, which is slow if it has to visit all of Jupyter.
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_itemcollected(item):

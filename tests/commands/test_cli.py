@@ -191,12 +191,14 @@ def test_a_folder_that_names_no_place_gets_one_line(
         ("--ServerApp.ip ::1 --debug a", "a", ["--ServerApp.ip=::1", "--debug"]),
     ],
 )
-def test_start_hands_other_options_to_jupyterlab(words, folder, options, launches):
+def test_start_hands_other_options_to_jupyterlab(
+    words, folder, options, launches, course
+):
     assert main(["start", *words.split()]) == 0
     (argv,) = launches
     assert argv[0] == f"--ServerApp.root_dir={Path(folder).resolve()}"
     assert argv[3:] == options
-    assert os.listdir() == [folder]
+    assert set(os.listdir()) == {folder, course.name}
 
 
 @pytest.mark.parametrize(
@@ -219,6 +221,7 @@ def test_a_mistyped_command_shows_the_usage_and_does_nothing(words, capsys):
 
 @pytest.mark.parametrize("command", ["start", "copy", "export"])
 @pytest.mark.parametrize("folder", ["file", "file/course"])
+@pytest.mark.usefixtures("course")
 def test_a_file_in_the_folders_place_gets_one_line(command, folder, capsys, launches):
     Path("file").write_text("mine")
     assert main([command, folder]) == 1
