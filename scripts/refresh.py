@@ -67,7 +67,7 @@ def refresh(path: Path) -> str:
     """Rewrite one lesson, and say how that went."""
     before = path.read_bytes()
     notebook = nbformat.reads(before.decode("utf-8-sig"), as_version=4)
-    notebook = execute(notebook, files_beside(path.parent))
+    notebook = execute(notebook, files_beside(NOTEBOOKS))
     after = f"{nbformat.writes(committed(notebook))}\n".encode()
     if after != before:
         path.write_bytes(after)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from coro.commands.copy import add_solutions_option, copy_to
+from coro.commands.errors import CommandError
 from coro.commands.folders import folder_named
 from coro.commands.layout import DEFAULT_FOLDER, is_a_copy, lesson_paths
 
@@ -11,8 +12,12 @@ SUMMARY = "copy the lessons to a folder and open the first in JupyterLab"
 
 
 def main(words: list[str]) -> int:
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:
+        raise CommandError("this folder has been deleted. Go to another.") from None
     arguments, options = _parse(words)
-    folder = _choose_folder(arguments.folder)
+    folder = _choose_folder(arguments.folder, here)
     copy_to(folder, solutions=arguments.solutions)
 
     from jupyterlab.labapp import LabApp
@@ -76,9 +81,9 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     return arguments, options
 
 
-def _choose_folder(name: str | None) -> Path:
+def _choose_folder(name: str | None, here: Path) -> Path:
     """The learner's own lessons, and not a blank copy inside them."""
-    here, default = Path.cwd(), Path(DEFAULT_FOLDER)
+    default = Path(DEFAULT_FOLDER)
     if name is None:
         copies = list(filter(is_a_copy, [here, default, *here.parents]))
         if copies[:2] == [here, default]:

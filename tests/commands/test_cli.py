@@ -159,6 +159,13 @@ def test_the_sources_or_a_stray_lesson_are_not_taken_for_a_copy(course, launches
     assert launches[0][0] == f"--ServerApp.root_dir={Path('my-course').resolve()}"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a folder in use stays there")
+def test_start_in_a_folder_that_was_deleted_gets_one_line(capsys, tmp_path):
+    tmp_path.rmdir()
+    assert main(["start"]) == 1
+    assert "has been deleted" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("words", ["t --solutions", "--solutions t"])
 def test_start_opens_a_solved_copy(words, launches):
     assert main(["start", *words.split()]) == 0
