@@ -1,5 +1,7 @@
 """A small cooperative scheduler, written to be read. Start at `scheduler.py`."""
 
+from typing import Any
+
 from coro import net
 from coro.clock import RealClock, TickClock
 from coro.errors import Cancelled, ChannelClosed, Deadlock, TaskKilled
@@ -53,3 +55,8 @@ __all__ = [
     "wait_readable",
     "wait_writable",
 ]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext coro` calls this, to add `%%stepper`."""
+    shell.extension_manager.load_extension("coro.views.magic")

@@ -1,0 +1,81 @@
+"""Recording a whole script, which starts its own loop: a file's text, or a cell's."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from inspect import CO_COROUTINE
+from types import CodeType, TracebackType
+from typing import Any, NamedTuple
+
+from coro.aio import private
+from coro.aio.loop import WatchedLoop
+from coro.aio.recording import Recording
+from coro.observe.trace import Trace
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_RECORDER = tuple(os.path.join(_PACKAGE, layer, "") for layer in ("aio", "observe"))
+
+
+class ScriptRun(NamedTuple):
+    """What came of a script."""
+
+    trace: Trace
+    escaped: BaseException | None  # it ended with this, which has no frame of ours
+    loops: int  # that were recorded
+    unseen: tuple[str, ...]  # the packages whose loops ran unrecorded
+
+
+def run_script(
+    code: CodeType,
+    namespace: dict[str, Any],
+    max_steps: int,
+    top_level: Mapping[str, Any] | None = None,
+) -> ScriptRun:
+    """Run it as `exec` would, with its prints on the screen too.
+
+    Code that awaits at its top level is run by `asyncio.run`, as the main task.
+    """
+
+    def program() -> None:
+        result = eval(code, namespace, top_level)
+        if code.co_flags & CO_COROUTINE:
+            asyncio.run(result)
+
+    recording = Recording(max_steps=max_steps, show=True)
+    with _noticing_other_loops() as unseen:
+        trace = recording.run(program)
+    if error := recording.escaped:
+        error.__traceback__ = _scripts_part(error.__traceback__, code)
+    return ScriptRun(trace, error, recording.loops, tuple(unseen))
+
+
+@contextmanager
+def _noticing_other_loops() -> Iterator[dict[str, None]]:
+    """Any library's loop, as it starts, asks Python to tell it of async generators."""
+    packages: dict[str, None] = {}
+    original, outer = sys.set_asyncgen_hooks, sys.get_asyncgen_hooks().firstiter
+
+    def set_hooks(*hooks: Any, **named: Any) -> None:
+        hook = hooks[0] if hooks else named.get("firstiter")
+        asker = getattr(hook, "__self__", hook)
+        if hook not in (None, outer) and not isinstance(asker, WatchedLoop):
+            packages[getattr(asker, "__module__", "").partition(".")[0]] = None
+        original(*hooks, **named)
+
+    with private.replaced(sys, "set_asyncgen_hooks", set_hooks):
+        yield packages
+
+
+def _scripts_part(link: TracebackType | None, code: CodeType) -> TracebackType | None:
+    """A traceback from the script's first frame on, without the recorder's frames."""
+    kept: list[TracebackType] = []
+    while link is not None:
+        running = link.tb_frame.f_code
+        if running is code or (kept and not running.co_filename.startswith(_RECORDER)):
+            kept.append(link)
+        link = link.tb_next
+    for outer in reversed(kept):
+        outer.tb_next, link = link, outer
+    return link

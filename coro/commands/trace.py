@@ -1,0 +1,156 @@
+"""`coro trace`: run a script as `python` would, and write its stepper as a page."""
+
+import argparse
+import builtins
+import linecache
+import os
+import signal
+import sys
+from contextlib import redirect_stderr, suppress
+from importlib.machinery import PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from coro.commands.errors import CommandError, warn
+
+SUMMARY = "run an asyncio script, and write its stepper as a page"
+
+
+def main(words: list[str]) -> int:
+    options = _parse(words)
+
+    from coro.aio.scripts import run_script
+    from coro.commands import trace_page
+    from coro.views.scripts import presented, troubles
+
+    page = trace_page.place_for(options.output)
+    try:
+        code = _compiled(options.argv[0])
+    except SyntaxError as mistake:
+        sys.excepthook(type(mistake), mistake.with_traceback(None), None)
+        raise CommandError("the script did not compile, so nothing ran.") from None
+
+    process, terminal = os.getpid(), sys.stderr
+    run = run_script(code, _become_main(code, options.argv), options.max_steps)
+    if os.getpid() != process:  # the script forked, and its parent writes the page
+        return _end(run.escaped)
+    # Whoever presses Ctrl+C once more must not lose the page by it.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        status = _end(run.escaped)
+        trace, lines = presented(run, "coro trace")
+        page = trace_page.write(trace, page)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    written = (
+        f"wrote {page}. It holds the program's code, prints and local variables, so "
+        "look for secrets before you share it."
+    )
+    # The script may have replaced the stream, or closed it.
+    with redirect_stderr(terminal), suppress(ValueError):
+        for line in *troubles(run.trace), *lines, written:
+            warn(line)
+    halt = run.trace.halt
+    stopped = run.trace.deadlock or (halt and halt.kind in ("limit", "flood"))
+    return 1 if stopped and not status else status
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="coro trace",
+        usage="%(prog)s [-h] [-o PAGE] [--max-steps N] SCRIPT [ARGS ...]",
+        description="Run SCRIPT as python would, and write a page that steps through "
+        "its asyncio tasks. It is written after an error, a deadlock or Ctrl+C too.",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="run.html",
+        metavar="PAGE",
+        help="the page to write (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--max-steps",
+        type=int,
+        default=10_000,
+        metavar="N",
+        help="stop the script after this many steps (default: %(default)s)",
+    )
+    parser.add_argument(
+        "argv",
+        nargs=argparse.REMAINDER,
+        metavar="SCRIPT [ARGS ...]",
+        help="all that follows SCRIPT is the script's own",
+    )
+    options = parser.parse_args(words)
+    if options.argv[:1] == ["--"]:
+        del options.argv[0]
+    if not options.argv:
+        parser.error("name the SCRIPT to run")
+    if options.max_steps < 1:
+        parser.error(f"--max-steps must be at least 1, not {options.max_steps}")
+    return options
+
+
+def _compiled(script: str) -> CodeType:
+    if script.endswith(".ipynb"):
+        raise CommandError(
+            f"{script} is a notebook. In it, run `%load_ext coro`, and start a cell "
+            "with `%%stepper`."
+        )
+    path = str(Path(script).absolute())
+    try:
+        source = Path(path).read_bytes()
+    except OSError as error:
+        raise CommandError(f"cannot read {script}: {error.strerror}.") from error
+    if b"\0" in source:
+        raise CommandError(f"{script} is not Python source. Is it saved as UTF-16?")
+    code = compile(source, path, "exec", dont_inherit=True)
+    linecache.getlines(path)  # now, since it may be edited while it runs
+    return code
+
+
+def _become_main(code: CodeType, argv: list[str]) -> dict[str, Any]:
+    """Give the process to the script for good: its threads and `atexit` outlast us."""
+    path = code.co_filename
+    module = ModuleType("__main__")
+    vars(module).update(
+        __file__=path,
+        __cached__=None,
+        __builtins__=builtins,
+        __loader__=SourceFileLoader("__main__", path),
+    )
+    # By the second name, multiprocessing finds the classes of a worker's results.
+    sys.modules["__main__"] = sys.modules["__mp_main__"] = module
+    sys.argv = argv
+    if not sys.flags.safe_path:
+        sys.path[0] = os.path.dirname(os.path.realpath(path))
+        _forget_namesakes(sys.path[0])
+    return vars(module)
+
+
+def _forget_namesakes(folder: str) -> None:
+    """Let the script import its own `parser.py`, though we have loaded another."""
+    hidden = set()
+    for name, module in list(sys.modules.items()):
+        ours = getattr(module, "__spec__", None)
+        if ours and ours.has_location and "." not in name:
+            theirs = PathFinder.find_spec(name, [folder])
+            if theirs and theirs.origin not in (None, ours.origin):
+                hidden.add(name)
+    for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
+        del sys.modules[name]
+
+
+def _end(error: BaseException | None) -> int:
+    """Say what Python says at the end of a script, and give its exit status."""
+    if error is None:
+        return 0
+    if not isinstance(error, SystemExit):
+        sys.excepthook(type(error), error, error.__traceback__)
+        return 130 if isinstance(error, KeyboardInterrupt) else 1
+    if error.code is None or isinstance(error.code, int):
+        return error.code or 0
+    print(error.code, file=sys.stderr)
+    return 1

@@ -1,0 +1,142 @@
+"""`%%stepper`: run a cell as a script, and show its stepper."""
+
+import ast
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator, MutableMapping
+from contextlib import ExitStack, chdir, contextmanager
+from inspect import CO_COROUTINE
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from IPython.core.autocall import ExitAutocall
+from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+
+from coro.aio.scripts import run_script
+from coro.views.scripts import presented, troubles
+from coro.views.stepper.recorded import Stepper
+
+OPTIONS = re.compile(r"(?:--max-steps[ =]+([1-9](?:_?[0-9])*))?")
+
+
+def load_ipython_extension(shell: InteractiveShell) -> None:
+    def stepper(line: str, cell: str) -> None:
+        """Run this cell as a script, and step through its asyncio tasks.
+
+        Start it with `asyncio.run(main())`, or with `await main()`. It can use the
+        notebook's names, and those that it sets are put back afterwards.
+
+        `%%stepper --max-steps N` stops it after N steps, and not after 10,000.
+        """
+        __tracebackhide__ = True
+        if error := _step(shell, line, cell):
+            raise error  # so that the cell fails, and Run All goes no further
+
+    shell.register_magic_function(stepper, "cell")
+
+
+def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None:
+    """Show the cell's stepper, and give the error with which it ended."""
+    if not (options := OPTIONS.fullmatch(line.partition("#")[0].strip())):
+        raise UsageError(
+            "%%stepper takes only a limit, as in `%%stepper --max-steps 50000`, but "
+            f"got `{line}`. The code goes on the lines below it."
+        )
+    try:
+        code = _compiled(shell, line, cell)
+    except SyntaxError as mistake:
+        return mistake.with_traceback(None)
+    names = shell.user_global_ns
+    top_level = _TopLevel(names, code) if code.co_flags & CO_COROUTINE else None
+    with _as_a_script(names):
+        run = run_script(code, names, int(options[1] or 10_000), top_level)
+
+    trace, lines = presented(run, "%%stepper")
+    # The stepper's own banners tell of the steps that it has.
+    if not trace.steps or len(trace.steps) < len(run.trace.steps):
+        lines += troubles(run.trace, len(trace.steps) + 1)
+    for text in lines:
+        print(text, file=sys.stderr, flush=True)
+    if trace.steps:
+        display(Stepper(trace))
+    if not isinstance(run.escaped, SystemExit):
+        return run.escaped
+    if status := run.escaped.code:
+        return UsageError(f"The script ended with `sys.exit({status!r})`.")
+    return None
+
+
+def _compiled(shell: InteractiveShell, line: str, cell: str) -> CodeType:
+    """With the line of `%%stepper` counted, as the editor counts it."""
+    text = f"%%stepper {line}".rstrip() + f"\n{cell}"
+    name = shell.compile.cache(text, shell.execution_count - 1)
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    code: CodeType = compile(f"\n{cell}", name, "exec", flags, dont_inherit=True)
+    if code.co_flags & CO_COROUTINE:
+        return code.replace(co_name="cell", co_qualname="cell")
+    return code
+
+
+@contextmanager
+def _as_a_script(names: dict[str, Any]) -> Iterator[None]:
+    """Lend the cell the notebook's own names, and then put the kernel back as it was.
+
+    With a copy of them, it and the functions of other cells would each have their own
+    value of a global variable.
+    """
+    with ExitStack() as undo:
+        undo.callback(_put_back, names, dict(names))
+        undo.enter_context(chdir(os.curdir))
+        for name in "argv", "path", "stdin", "stdout", "stderr":
+            undo.callback(setattr, sys, name, getattr(sys, name))
+        for number in signal.valid_signals():
+            undo.callback(_restore_handler, number, signal.getsignal(number))
+        # The kernel's arguments would upset argparse, and its `exit` ends the kernel.
+        sys.argv, sys.path = ["cell"], list(sys.path)
+        for name in "exit", "quit":
+            if isinstance(names.get(name), ExitAutocall):
+                names[name] = sys.exit
+        yield
+
+
+def _put_back(names: dict[str, Any], earlier: dict[str, Any]) -> None:
+    for name in names.keys() - earlier.keys():
+        del names[name]
+    names.update(earlier)
+
+
+def _restore_handler(number: int, handler: Any) -> None:
+    if handler is not None and signal.getsignal(number) != handler:
+        signal.signal(number, handler)
+
+
+class _TopLevel(MutableMapping[str, Any]):
+    """The locals of a cell that awaits: the notebook's names, of which few are listed.
+
+    A task's card lists its locals, and is saved. It must not hold the whole notebook.
+    """
+
+    def __init__(self, names: dict[str, Any], code: CodeType) -> None:
+        self._names, self._mentioned = names, code.co_names
+
+    def __getitem__(self, name: str) -> Any:
+        return self._names[name]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._names[name] = value
+
+    def __delitem__(self, name: str) -> None:
+        del self._names[name]
+
+    def __iter__(self) -> Iterator[str]:
+        definitions = ModuleType, FunctionType, type
+        for name in filter(self._names.__contains__, self._mentioned):
+            if name[0] != "_" and not issubclass(type(self[name]), definitions):
+                yield name
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

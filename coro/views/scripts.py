@@ -1,0 +1,75 @@
+"""What `%%stepper` and `coro trace` say about the run of a script."""
+
+from dataclasses import replace
+
+from coro.aio.scripts import ScriptRun
+from coro.observe import wording
+from coro.observe.trace import Trace
+from coro.observe.wording import as_text, count
+from coro.views.stepper.alarms import findings
+from coro.views.stepper.excerpt import excerpt
+from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS
+
+
+def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
+    """The trace to show, and lines that say what it lacks. Its notes have them too."""
+    whole, shown = run.trace, excerpt(run.trace)
+    lines = [_unseen(package) for package in run.unseen]
+    if not whole.steps and not run.unseen:
+        if run.loops:
+            lines.append("The loop ran no task, and a stepper shows only tasks.")
+        elif not run.escaped or isinstance(run.escaped, SystemExit):
+            lines.append(
+                "No asyncio loop ran, so there is nothing to step. If the script has "
+                "a `main`, does it call `asyncio.run(main())`?"
+            )
+    if whole.halt and whole.halt.kind == "limit":
+        lines.append(
+            f"The script was stopped at the limit of {count(whole.halt.number, 'step')}"
+            f". To let it run longer: `{command} --max-steps {whole.halt.number * 5}`."
+        )
+    if shown is not whole:
+        lines.append(_left_out(whole, shown))
+    return replace(shown, notes=(*lines, *shown.notes)), lines
+
+
+def _unseen(package: str) -> str:
+    if package == "asyncio":
+        return (
+            "A loop ran in another thread, or was made by the script's own class or "
+            "policy, so its tasks were not recorded."
+        )
+    if package == "uvloop":
+        return (
+            "The script ran on uvloop, whose tasks cannot be recorded. Use "
+            "`asyncio.run`, without uvloop's loop or policy, while you step it."
+        )
+    return f"The script ran on `{package}`, and only asyncio's tasks can be recorded."
+
+
+def _left_out(whole: Trace, shown: Trace) -> str:
+    return (
+        f"A stepper holds {MAX_STEPS:,} steps and {MAX_TASKS:,} tasks, so this one has "
+        f"only the first {len(shown.steps):,} of {count(len(whole.steps), 'step')} and "
+        f"{len(shown.tasks):,} of {count(len(whole.tasks), 'task')}. Its queue and its "
+        "counts leave the other tasks out."
+    )
+
+
+def troubles(trace: Trace, first_step: int = 0) -> list[str]:
+    """What a stepper's banners say, as text, from that step on."""
+    lines = []
+    for kind, words, number in findings(trace):
+        text = as_text(words)
+        if kind == "deadlock":
+            waits = wording.deadlock(trace.deadlock) + wording.circle(trace.deadlock)
+            text += "".join(f"\n  {as_text(line)}" for line in waits)
+        elif kind == "mistake":
+            id = trace.steps[number - 1].task
+            name = next(task.name for task in trace.tasks if task.id == id)
+            text = f"Step {number:,}, in `{name}`: {text}"
+        elif kind == "stopped" and trace.halt and trace.halt.kind in ("limit", "exit"):
+            continue  # `presented` tells of the one, and the script chose the other
+        if number >= first_step:
+            lines.append(text)
+    return lines

@@ -1,0 +1,44 @@
+"""`%%stepper` in JupyterLab, whose kernel is itself running on asyncio."""
+
+from lab import PANEL
+from playwright.sync_api import expect
+from traced_scripts import WORKERS
+from workbench import View
+
+SPINNER = """%%stepper
+import asyncio
+
+async def main():
+    print("spinning", flush=True)
+    while True:
+        pass
+
+asyncio.run(main())"""
+LOOP = "import asyncio\nloop = asyncio.get_running_loop()\n%load_ext coro"
+SAME_LOOP = (
+    "await asyncio.sleep(0)\nloop is asyncio.get_running_loop(), 'main' in dir()"
+)
+
+
+def test_a_cell_is_stepped_even_if_interrupted_and_the_kernel_goes_on(lab):
+    lab.write("magic.ipynb", LOOP, f"%%stepper\n{WORKERS}", SPINNER, SAME_LOOP)
+    notebook = lab.open("magic.ipynb")
+    notebook.run(0)
+    notebook.run(1)
+    view = View(notebook.output(1).locator(".coro-stepper"))
+    view.click("Step", "Step", "Step", "Step")
+    expect(view.sentence).to_contain_text("printed Ada is done")
+    expect(view.root).to_contain_text('print(name, "is done")')
+
+    notebook.select(2)
+    notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    expect(notebook.output(2).first).to_contain_text("spinning")
+    notebook.page.wait_for_timeout(1_100)  # until a step counts as one that spins
+    notebook.page.evaluate(f"{PANEL}.sessionContext.session.kernel.interrupt()")
+    view = View(notebook.output(2).locator(".coro-stepper"))
+    expect(view.root).to_contain_text("interrupted in a step of main")
+    expect(notebook.output(2).last).to_contain_text("KeyboardInterrupt")
+
+    notebook.run(3)
+    expect(notebook.output(3)).to_have_text("(True, False)")
+    assert notebook.errors == []

@@ -1,0 +1,89 @@
+"""What is shown and said of a script's run."""
+
+import asyncio
+
+import pytest
+from traced_scripts import WORKERS
+
+from coro.aio.scripts import run_script
+from coro.observe.queues import apply_splices
+from coro.views.scripts import presented, troubles
+from coro.views.stepper import excerpt
+from coro.views.stepper.payload import MAX_TASKS, payload
+
+
+def run(source):
+    return run_script(compile(source, "script.py", "exec"), {}, 10_000)
+
+
+@pytest.mark.parametrize(
+    ("needs", "source", "line"),
+    [
+        ("asyncio", "async def main(): pass", "does it call `asyncio.run(main())`?"),
+        ("asyncio", "asyncio.new_event_loop().close()", "The loop ran no task"),
+        ("trio", "trio.run(trio.sleep, 0)", "ran on `trio`"),
+        ("uvloop", "uvloop.run(asyncio.sleep(0))", "ran on uvloop"),
+        ("uvloop", "uvloop.install(); asyncio.run(asyncio.sleep(0))", "ran on uvloop"),
+        (
+            "asyncio",
+            "with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:\n"
+            "    runner.run(asyncio.sleep(0))",
+            "the script's own class",
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_script_with_nothing_to_step_is_told_why(needs, source, line):
+    pytest.importorskip(needs)
+    result = run(f"import asyncio, {needs}\n{source}\nprint('the end')")
+    trace, (said,) = presented(result, "")
+    assert line in said
+    assert (trace.output, trace.notes) == ("the end\n", (said,))
+    with asyncio.Runner() as runner:
+        assert isinstance(runner.get_loop(), asyncio.BaseEventLoop)
+
+
+def test_to_import_another_library_is_not_to_run_on_it():
+    pytest.importorskip("trio")
+    assert presented(run(f"import trio\n{WORKERS}"), "")[1] == []
+
+
+def test_a_mistake_is_told_with_its_step_and_task():
+    source = WORKERS.replace("await asyncio.sleep(0)", "asyncio.sleep(0)")
+    with pytest.warns(RuntimeWarning):
+        assert troubles(run(source).trace) == [
+            "Step 2, in `worker`: `sleep(...)` was never awaited, so it never ran. Is "
+            "an `await` missing?"
+        ]
+
+
+CROWD = """\
+import asyncio
+async def main():
+    tasks = [asyncio.create_task(asyncio.sleep(0)) for _ in range({})]
+    await asyncio.wait(tasks[-1:])
+    raise KeyError
+asyncio.run(main())"""
+
+
+def test_of_too_many_tasks_the_first_are_shown():
+    result = run(CROWD.format(1_200))
+    trace, (said,) = presented(result, "")
+    assert "first 1,000 of 2,402 steps and 1,000 of 1,201 tasks" in said
+    assert trace.order == list(range(1, MAX_TASKS + 1))
+    queue = list(trace.initial_queue)
+    for step in trace.steps:
+        assert queue[0] == step.task
+        apply_splices(queue, step.queue)
+    assert (trace.failures, trace.halt.kind) == ((), "unfinished")
+    assert len(payload(trace)["tasks"]) == MAX_TASKS
+    assert "KeyError" in troubles(result.trace, len(trace.steps) + 1)[0]
+
+
+def test_of_too_many_steps_the_first_are_shown(monkeypatch):
+    monkeypatch.setattr(excerpt, "MAX_STEPS", 4)
+    result = run(WORKERS)
+    trace, (said,) = presented(result, "")
+    assert "first 4 of 6 steps and 3 of 3 tasks" in said
+    assert (trace.order, trace.output) == ([1, 2, 3, 2], "Ada is done\n")
+    assert trace.problem == "`main` (task 1), `worker` (task 3) had not ended"
