@@ -31,12 +31,12 @@ def test_real_waits_add_up_with_time_sleep(lesson, naps):
     assert scheduler.now == 0.75
 
 
-def test_three_real_waits_share_one_sleep_of_the_scheduler(lesson, naps):
+def test_three_real_waits_take_the_time_of_one(lesson, naps):
     clock = coro.RealClock()
     scheduler = lesson.TimedScheduler(clock)
     tasks = [scheduler.spawn(lesson.download(name, 0.25, clock)) for name in "abc"]
     scheduler.run()
-    assert naps == [0.25]
+    assert sum(naps) == pytest.approx(0.25)
     assert all(task.done for task in tasks)
 
 

@@ -59,7 +59,8 @@ def test_after_an_interrupt_at_any_line_every_task_goes_on_or_run_refuses():
         yield from asker(timeout(1, sleep(2)))
         lock.release()
 
-    seen, kept = set(), []  # or an interrupt could land in collecting an earlier round
+    gc.collect()  # an interrupt must not land in the collecting of old generators
+    seen, kept = set(), []
     for line in count():
         lock = Lock()
         scheduler = scheduler_with(worker(lock), worker(lock))
