@@ -42,11 +42,13 @@ def interrupted_run(scheduler, line):
 
     before = sys.gettrace()
     with suppress(KeyboardInterrupt):
+        gc.disable()  # or it could land in collecting what an earlier round left
         sys.settrace(trace)
         try:
             scheduler.run()
         finally:
             sys.settrace(before)
+            gc.enable()
         return False
     return True
 
@@ -59,13 +61,11 @@ def test_after_an_interrupt_at_any_line_every_task_goes_on_or_run_refuses():
         yield from asker(timeout(1, sleep(2)))
         lock.release()
 
-    gc.collect()  # an interrupt must not land in the collecting of old generators
-    seen, kept = set(), []
+    seen = set()
     for line in count():
         lock = Lock()
         scheduler = scheduler_with(worker(lock), worker(lock))
         tasks = list(scheduler.tasks.values())
-        kept.append(scheduler)
         if not interrupted_run(scheduler, line):
             break
         try:
@@ -76,6 +76,5 @@ def test_after_an_interrupt_at_any_line_every_task_goes_on_or_run_refuses():
         else:
             assert [task.state for task in tasks] == ["done", "done"], line
             seen.add("went on")
-    kept.clear()
     gc.collect()
     assert seen == {"refused", "went on"}
