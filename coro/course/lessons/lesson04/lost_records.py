@@ -18,7 +18,9 @@ class Case(NamedTuple):
     thrown: type[BaseException] | None = None  # with none, it is closed
 
     def __str__(self) -> str:
-        ending = f"throw({self.thrown.__name__}())" if self.thrown else "close()"
+        ending = "throw" if self.thrown else "close"
+        if self.thrown is Halt:
+            ending = "throw(Halt())"
         records = f"the records `{self.records}`"
         return f"a size of {self.size}, {records}, and then `{ending}`"
 
