@@ -3,12 +3,14 @@
 import asyncio
 import os
 import sys
+import threading
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from inspect import getclosurevars
 from types import BuiltinMethodType, FrameType, MethodType
-from typing import Any
+from typing import Any, Literal
 
 from coro.observe.facts import WaitKind
 
@@ -277,3 +279,99 @@ def hook_waiting(loop: Any, wait: Callable[[Any, float | None], Any]) -> None:
 def set_resolution(loop: Any, seconds: float) -> None:
     """Timers that are due within this long ring now."""
     loop._clock_resolution = seconds
+
+
+# Driving a loop by hand
+
+
+@contextmanager
+def as_running(loop: Any) -> Iterator[None]:
+    """All that `run_forever` does, but for running anything."""
+    hooks = sys.get_asyncgen_hooks()
+    try:
+        sys.set_asyncgen_hooks(
+            loop._asyncgen_firstiter_hook, loop._asyncgen_finalizer_hook
+        )
+        loop._thread_id = threading.get_ident()
+        asyncio._set_running_loop(loop)
+        yield
+    finally:
+        asyncio._set_running_loop(None)
+        loop._thread_id = None
+        sys.set_asyncgen_hooks(*hooks)
+
+
+def run_until(future: Any, wanted: bool) -> None:
+    """Have its loop stop once it is done, as `run_until_complete` does, or no longer."""
+    change = future.add_done_callback if wanted else future.remove_done_callback
+    change(vars(asyncio.base_events)["_run_until_complete_cb"])
+
+
+def ready_queue(loop: Any) -> deque[asyncio.Handle]:
+    return loop._ready  # type: ignore[no-any-return]
+
+
+def run_handle(handle: asyncio.Handle) -> None:
+    if not handle.cancelled():
+        handle._run()
+
+
+def has_generators(loop: Any) -> bool:
+    """Whether an async generator has begun on it, and may need to be closed."""
+    return bool(loop._asyncgens)
+
+
+def _own_name(handle: Any) -> str:
+    """The name of its callback, if that is a function of asyncio's."""
+    code = getattr(handle._callback, "__code__", None)
+    return code.co_name if code and code.co_filename.startswith(_FOLDER) else ""
+
+
+def purpose_of(timer: Any) -> tuple[Literal["rouse", "timeout", "timer"], Any]:
+    """What a timer that is being set is for, and for which task."""
+    name, task = _own_name(timer), asyncio.current_task(timer._loop)
+    if task and name == "_set_result_unless_cancelled":
+        return "rouse", task
+    if task and name in ("_on_timeout", "_release_waiter", "_handle_timeout"):
+        owner = getattr(timer._callback, "__self__", None)
+        return "timeout", getattr(owner, "_task", task)
+    return "timer", None
+
+
+def is_spent(timer: Any) -> bool:
+    """Whether it would do nothing if it rang."""
+    if timer.cancelled():
+        return True
+    wakes = _own_name(timer) in ("_set_result_unless_cancelled", "_release_waiter")
+    return wakes and bool(timer._args[0].done())
+
+
+def only_counts(handle: Any) -> bool:
+    """Whether it only tells `gather` or a TaskGroup of a success that is not the last."""
+    callback, name = handle._callback, _own_name(handle)
+    if name == "_done_callback":
+        place = callback.__code__.co_freevars.index("outer")
+        others = callback.__closure__[place].cell_contents._children
+    elif name == "_on_task_done":
+        others = callback.__self__._tasks
+    else:
+        return False
+    ended = handle._args[0]
+    failed = ended.cancelled() or error_of(ended) is not None
+    return not failed and not all(other.done() for other in others)
+
+
+def use_of_time(frame: FrameType) -> Literal["deadline", "check", "other"]:
+    """Why this frame reads the loop's time: to make a timeout, or to enter one."""
+    if is_asyncios(frame) and frame.f_code.co_name == "timeout":
+        return "deadline"
+    entering = is_asyncios(frame) and frame.f_back and is_asyncios(frame.f_back)
+    return "check" if entering and frame.f_code.co_name == "reschedule" else "other"
+
+
+# The method by which a lock or a queue takes the running loop as its own.
+BINDS_TO_A_LOOP = vars(asyncio.mixins)["_LoopBoundMixin"], "_get_loop"
+
+
+def loop_of(primitive: Any) -> Any:
+    return primitive._loop

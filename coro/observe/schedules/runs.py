@@ -14,6 +14,7 @@ Kind = Literal[
     "run",  # a ready task takes a step; with no task named, whichever is next
     "resume",  # a task's sleep ends, and it takes a step
     "wake",  # a task's sleep ends, and no more
+    "rouse",  # on asyncio, where that is how every sleep ends: it joins the queue
     "timeout",  # a task's deadline passes
     "timer",  # a timer that belongs to no task rings
 ]
@@ -61,6 +62,9 @@ class Run(Protocol):
 
     def take(self, choice: Choice) -> bool:
         """Make it happen. False if it cannot, and the run is then of no more use."""
+
+    def matters(self, step: int) -> bool:
+        """False if the run has shown that a detour at this step finds nothing new."""
 
     def ending(self) -> Ending:
         """How the run stands now."""

@@ -24,6 +24,11 @@ class Fork(NamedTuple):
     choices: list[Choice]
     plain: int  # how many of them, from the first, are plain
     taken: int
+    matters: bool = True  # whether the others are worth a try
+
+    @property
+    def detours(self) -> range:
+        return range(self.plain, len(self.choices) if self.matters else 0)
 
 
 class Search:
@@ -66,7 +71,7 @@ class Search:
                 return
             for seed in range(self._at_random):
                 pick = HABITS[seed % len(HABITS)](Random(seed))
-                ending = self._run(pick, sink)
+                _, ending = self._run(pick, sink)
                 yield self.schedule, ending
 
     def rehearse(self) -> None:
@@ -81,12 +86,16 @@ class Search:
             )
 
     def _walk(self, path: list[Fork], sink: TextIO) -> Ending:
-        ending = self._run(partial(self._follow, path), sink)
+        known = len(path)
+        run, ending = self._run(partial(self._follow, path), sink)
         if (steps := len(self.schedule)) < len(path):
             raise self._differs(steps, path, [])
+        for step in range(known, steps):
+            if not run.matters(step):
+                path[step] = path[step]._replace(matters=False)
         return ending
 
-    def _run(self, pick: Pick, sink: TextIO) -> Ending:
+    def _run(self, pick: Pick, sink: TextIO) -> tuple[Run, Ending]:
         schedule: list[Choice] = []
         self.schedule = schedule
         with redirect_stdout(sink):
@@ -97,7 +106,7 @@ class Search:
                     run.take(schedule[-1])
                 ending = run.ending()
                 self.reads_clock |= run.reads_clock
-                return ending
+                return run, ending
             finally:
                 run.abandon()
 
@@ -134,7 +143,7 @@ def _paths(limit: int) -> Iterator[list[Fork]]:
             while True:
                 known = len(path)
                 yield path
-                others = sum(len(fork.choices) - fork.plain for fork in path[known:])
+                others = sum(len(fork.detours) for fork in path[known:])
                 # Those past the limit would only take up memory.
                 if others and promised <= limit:
                     later.append(_detours(list(path), known))
@@ -144,15 +153,15 @@ def _paths(limit: int) -> Iterator[list[Fork]]:
 
 
 def _detours(path: list[Fork], start: int) -> Iterator[list[Fork]]:
-    for step, (choices, plain, _) in enumerate(path[start:], start):
-        for taken in range(plain, len(choices)):
-            yield [*path[:step], Fork(choices, plain, taken)]
+    for step, fork in enumerate(path[start:], start):
+        for taken in fork.detours:
+            yield [*path[:step], fork._replace(taken=taken)]
 
 
 def _advance(path: list[Fork], fixed: int) -> bool:
     """Change the last choice that has a plain one left to try. False if none has."""
     while len(path) > fixed:
-        choices, plain, taken = path.pop()
+        choices, plain, taken, _ = path.pop()
         if taken + 1 < plain:
             path.append(Fork(choices, plain, taken + 1))
             return True

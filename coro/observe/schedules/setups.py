@@ -103,6 +103,9 @@ class SetupRun:
     def meaning(self, choice: Any) -> Meaning:
         return self._offers[choice][0] if self._offers else Meaning("run", choice, True)
 
+    def matters(self, step: int) -> bool:
+        return True
+
     def take(self, choice: Choice) -> bool:
         self._driving = True
         try:

@@ -1,0 +1,1 @@
+"""Choosing when each wait of an asyncio program ends."""

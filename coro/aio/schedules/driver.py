@@ -1,0 +1,232 @@
+"""Driving a loop as `asyncio.run` would, but for a choice of when each timer rings.
+
+A loop works in passes. Each runs the callbacks that were ready when it began, and then
+the timers that were due. So the only choices are at the end of a pass: which of the
+timers from earlier passes ring there, and in what order.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from coro.aio import private
+from coro.aio.schedules.loop import ChosenLoop
+from coro.aio.schedules.timers import Offer, Timer
+from coro.observe.schedules.runs import Choice
+
+GO_ON = "on"  # the choice to go on, when no task is in the ready queue
+MOST_SILENT_PASSES = 100  # of callbacks alone, before they count as a step
+CLEAN_UP = 1_000  # callbacks for each task that is cancelled when a run is abandoned
+
+
+class Driver:
+    """Call it only while the loop counts as running.
+
+    `shutting_down()` is called before the tasks that outlive `main` are cancelled.
+    """
+
+    def __init__(
+        self, loop: ChosenLoop, main: Any, shutting_down: Callable[[], object]
+    ) -> None:
+        self._loop = loop
+        self.main = loop.create_task(main)
+        self._stages = self._as_asyncio_run(shutting_down)
+        self._stage: Any = None  # the future that the loop runs until; None at the end
+        self._left = 0  # callbacks in this pass
+        self.choices: list[Choice] = []
+        self.offers: dict[Choice, Offer] = {}
+        self.next_task: Any = None  # whose step the first choice is, if it is a step
+        self.taken = 0
+        self.escaped: BaseException | None = None  # what would leave `asyncio.run`
+
+        self._needless: set[int] = set()
+        self._repeats_from: int | None = None
+        self._could_wait: int | None = None  # the choice that began this pass
+        self._roused: list[Any] = []  # by the latest rings in a row
+        self._last_in_pass: list[Any] = []  # those of them that have yet to run
+
+        self._next_stage()
+        self._look_ahead()
+
+    @property
+    def deadlock(self) -> bool:
+        return not self.choices and self._stage is not None
+
+    def take(self, choice: Choice) -> None:
+        """Make one of `choices` happen, and all that follows without a choice."""
+        if choice in self.offers:
+            self._ring(self.offers[choice].timer)
+        else:
+            if not self._left:
+                self._begin_pass()
+            while self._left and not self._run_next():
+                pass
+        self.taken += 1
+        self._look_ahead()
+
+    # Passes
+
+    def _look_ahead(self) -> None:
+        loop = self._loop
+        self.offers, self.choices, self.next_task = {}, [], None
+        last = loop.passes + MOST_SILENT_PASSES
+        while loop.passes < last:
+            while self._left and loop.ready[0] not in loop.steps:
+                self._run_next()
+            if self._stage is None or self._left:
+                break
+            if self._is_idle():
+                self._wait()
+                return
+            self.offers = loop.timers.offers(loop.passes)
+            self.choices = list(self.offers)
+            if not self.offers:
+                self._begin_pass()
+            elif not (first := self.offers[self.choices[0]].timer).instant:
+                break
+            elif len(self.offers) == 1:
+                self._ring(first)
+                self.offers, self.choices = {}, []
+            else:
+                return
+        if self._stage is not None:
+            # At the end of a stage, a cancel may yet put a task in the queue.
+            tasks = (loop.steps[each] for each in loop.ready if each in loop.steps)
+            self.next_task = next(tasks, None)
+            go_on = GO_ON if self.next_task is None else loop.tasks[self.next_task]
+            self.choices.insert(0, go_on)
+
+    def _is_idle(self) -> bool:
+        """Whether, after this pass, nothing of note happens until a wait ends."""
+        loop = self._loop
+        return (
+            all(map(private.only_counts, islice(loop.ready, self._left, None)))
+            and not loop.stopping
+            and not loop.timers.any_instant()
+        )
+
+    def _wait(self) -> None:
+        loop = self._loop
+        while loop.ready:
+            self._run(loop.ready.popleft())
+        if self._could_wait is not None:
+            self._needless.add(self._could_wait)
+        self._could_wait = None
+        loop.passes += 1
+        self.offers = loop.timers.offers(loop.passes)
+        self.choices = list(self.offers)
+
+    def _begin_pass(self) -> None:
+        loop = self._loop
+        only_sleeps = all(o.timer.kind == "rouse" for o in self.offers.values())
+        self._could_wait = self.taken if self.offers and only_sleeps else None
+        self._last_in_pass, self._roused = self._roused, []
+        if loop.stopping:
+            self._could_wait, self._last_in_pass = None, []
+            self._next_stage()
+        loop.passes += 1
+        self._left = 0 if self._stage is None else len(loop.ready)
+
+    def _run_next(self) -> bool:
+        """Run the front of the ready queue, and say whether it was a task's step."""
+        loop = self._loop
+        handle = loop.ready.popleft()
+        self._left -= 1
+        is_step = loop.steps.pop(handle, None) is not None
+        self._run(handle)
+        if 0 < self._left <= len(self._last_in_pass) and self._repeats_from is None:
+            sleepers = self._last_in_pass[-self._left :]
+            if self._is_idle() and not any(map(private.must_cancel, sleepers)):
+                self._repeats_from = self.taken
+        return is_step
+
+    def _ring(self, timer: Timer) -> None:
+        self._loop.timers.remove(timer)
+        self._loop.clock.wait_until(timer.deadline)
+        self._could_wait = None
+        self._roused = [*self._roused, timer.task] if timer.kind == "rouse" else []
+        self._run(timer.handle)
+
+    def _run(self, handle: asyncio.Handle) -> None:
+        loop = self._loop
+        try:
+            private.run_handle(handle)
+        except SystemExit as ending:
+            # It leaves the pass at once, and no timer rings before the next stage.
+            self.escaped = self.escaped or ending
+            self._last_in_pass, self._could_wait, self._left = [], None, 0
+            if loop.refusal is None:
+                self._next_stage()
+        if loop.refusal is not None:
+            raise loop.refusal
+
+    def matters(self, step: int) -> bool:
+        """Whether another choice at this step could lead to anything new.
+
+        A sleeper runs last in the pass after the one in which its sleep ends. If the
+        loop has nothing else to do by then, the sleep might as well have ended once the
+        loop was idle. A run can see that of the sleeps that it did not end. It can also
+        see it of one that it did end, and from there on it repeats a plainer run.
+        """
+        repeats = self._repeats_from is not None and step > self._repeats_from
+        return not repeats and step not in self._needless
+
+    # From start to end
+
+    def _as_asyncio_run(self, shutting_down: Callable[[], object]) -> Iterator[Any]:
+        loop = self._loop
+        yield self.main
+        if left := sorted(asyncio.all_tasks(loop), key=loop.id_of):
+            shutting_down()
+            for task in left:
+                task.cancel()
+            yield _all_ended(left)
+        if loop.ready or loop.timers.pending() or private.has_generators(loop):
+            yield loop.create_task(loop.shutdown_asyncgens())
+            yield loop.create_task(loop.shutdown_default_executor())
+
+    def _next_stage(self) -> None:
+        if self._stage is not None:
+            private.run_until(self._stage, False)
+            if not self._stage.done() and self.escaped is None:
+                self.escaped = RuntimeError("The program stopped the loop.")
+        self._loop.stopping = False
+        self._stage = next(self._stages, None)
+        if self._stage is not None:
+            private.run_until(self._stage, True)
+
+
+def _all_ended(tasks: list[Any]) -> Any:
+    """As `gather`, which would count as hearing of their errors."""
+    ended, left = tasks[0].get_loop().create_future(), set(tasks)
+
+    def count(task: object) -> None:
+        left.remove(task)
+        if not left:
+            ended.set_result(None)
+
+    for task in tasks:
+        task.add_done_callback(count)
+    return ended
+
+
+def wind_up(loop: ChosenLoop) -> None:
+    """End the tasks that are left, so that none cleans up during a later run."""
+    for attempt in range(10):
+        left = asyncio.all_tasks(loop)
+        for task in left:
+            if attempt > 2:  # it will not be cancelled
+                with suppress(Exception, SystemExit):
+                    task.get_coro().close()  # type: ignore[union-attr]
+            task.cancel()
+        if not left:
+            if not private.has_generators(loop):
+                break
+            loop.create_task(loop.shutdown_asyncgens())
+        for _ in range(CLEAN_UP * (len(left) + 1)):
+            if not loop.ready:
+                break
+            with suppress(SystemExit):
+                private.run_handle(loop.ready.popleft())

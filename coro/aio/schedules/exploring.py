@@ -1,0 +1,23 @@
+"""`explore` and `replay`, for a program that runs on asyncio."""
+
+from collections.abc import Iterable
+
+from coro import observe
+from coro.aio.schedules.program import AsyncProgram, Main
+from coro.observe.schedules.runs import Choice
+
+
+def explore(
+    main: Main, max_schedules: int = 100_000, max_steps: int = 1_000
+) -> observe.Exploration:
+    """Run `main()` under every schedule. Its result is the outcome.
+
+    A sleep or a timeout longer than zero may end at any later point. The ready queue
+    keeps its order.
+    """
+    return observe.explore(AsyncProgram(main, "aio.explore"), max_schedules, max_steps)
+
+
+def replay(main: Main, schedule: Iterable[Choice]) -> observe.Trace:
+    """The trace of `main()`, with its waits ending as `schedule` says."""
+    return observe.replay(AsyncProgram(main, "aio.replay"), schedule)

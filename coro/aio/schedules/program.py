@@ -1,0 +1,209 @@
+"""An `async def` function as a program whose schedule is chosen."""
+
+import asyncio
+import inspect
+import io
+import sys
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
+from dataclasses import replace
+from typing import Any
+
+from coro.aio import private
+from coro.aio.schedules.driver import Driver, wind_up
+from coro.aio.schedules.loop import ChosenLoop, RecordedLoop
+from coro.aio.schedules.outside import Fence
+from coro.aio.schedules.reading import as_chosen
+from coro.aio.watcher import Watcher
+from coro.coroutines import is_new, name_of
+from coro.observe.facts import Cause, Halt
+from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
+from coro.observe.trace import Trace
+
+Main = Callable[[], Coroutine[Any, Any, Any]]
+
+
+class AsyncProgram(Program):
+    """What `asyncio.run(main())` runs. `caller` is named in errors."""
+
+    def __init__(self, main: Main, caller: str) -> None:
+        self._main, self._caller = main, caller
+        self._name = name_of(getattr(main, "func", main))
+        self._check()
+        self._fence = Fence(
+            inspect.getmodule(getattr(main, "func", main)), self._shared
+        )
+
+    def _check(self) -> None:
+        main: Any = self._main
+        if inspect.iscoroutine(main):
+            if is_new(main):
+                main.close()
+            raise TypeError(
+                f"{self._caller}() runs `{self._name}` afresh for each schedule, so it "
+                f"needs the function itself. Drop the call: pass `{self._name}`, not "
+                f"`{self._name}()`."
+            )
+        if not callable(main):
+            raise self._not_async(f"got a {type(main).__name__}")
+        try:
+            inspect.signature(main).bind()
+        except TypeError:
+            raise self._not_async(f"`{self._name}` needs arguments") from None
+
+    def _not_async(self, problem: str) -> TypeError:
+        return TypeError(
+            f"{self._caller}() needs an `async def` function with no arguments, but "
+            f"{problem}. Put the whole program in `async def main()`, and pass `main`. "
+            "For a `setup(scheduler)`, use `coro.observe`."
+        )
+
+    def _coroutine(self) -> Any:
+        if not inspect.iscoroutine(made := self._main()):
+            raise self._not_async(f"`{self._name}()` gave a {type(made).__name__}")
+        return made
+
+    def start(self, *, recorded: bool = False) -> "AsyncRun":
+        return AsyncRun(self._coroutine(), self._fence, recorded)
+
+    def not_repeatable(self, difference: str) -> RuntimeError:
+        return RuntimeError(
+            f"`{self._name}` does not repeat itself: {difference}. Make all that the "
+            f"tasks change (lists, caches, locks) inside `{self._name}`, and give any "
+            "randomness a seed."
+        )
+
+    def _shared(self, kind: str) -> RuntimeError:
+        return self.not_repeatable(f"its {kind} is left from another run")
+
+
+class AsyncRun:
+    """A fresh loop, with the main task in its queue."""
+
+    def __init__(self, main: Any, fence: Fence, recorded: bool) -> None:
+        self._fence = fence
+        self._watcher: Watcher | None = None
+        self._held = ExitStack()
+        self._loop = loop = RecordedLoop() if recorded else ChosenLoop()
+        if isinstance(loop, RecordedLoop):
+            self._watcher = loop.watcher = Watcher(sys.maxsize, loop.clock)
+            # A stepper may be dropped half way, and nothing tells us.
+            self._close: Any = weakref.finalize(self, _close_quietly, loop, fence)
+        else:
+            # A search runs nothing else until it abandons this, and is twice as fast so.
+            self._held.enter_context(_inside(loop, fence))
+        try:
+            with self._running():
+                self._driver = Driver(loop, main, self._blame_shutdown(self._watcher))
+        except BaseException:
+            self.abandon()
+            raise
+        self.choices: list[Choice] = self._driver.choices
+
+    @staticmethod
+    def _blame_shutdown(watcher: Watcher | None) -> Callable[[], None]:
+        def blame() -> None:
+            for seen in watcher.tasks.live.values() if watcher else ():
+                seen.cause = seen.cause or Cause("shutdown")
+
+        return blame
+
+    def _running(self) -> Any:
+        return self._watched(self._watcher) if self._watcher else nullcontext()
+
+    @contextmanager
+    def _watched(self, watcher: Watcher) -> Iterator[None]:
+        with _inside(self._loop, self._fence), watcher.attached():
+            yield
+
+    @property
+    def reads_clock(self) -> bool:
+        return self._loop.reads_clock
+
+    def meaning(self, choice: Choice) -> Meaning:
+        plain = choice == self.choices[0]
+        if offer := self._driver.offers.get(choice):
+            timer, which = offer
+            return Meaning(timer.kind, self._id(timer.task), plain, which)
+        return Meaning("run", self._id(self._driver.next_task), plain)
+
+    def _id(self, task: Any) -> int | None:
+        if task is None:
+            return None
+        if self._watcher and (known := self._watcher.tasks.who([task])):
+            return known[0].id
+        return self._loop.id_of(task)
+
+    def matters(self, step: int) -> bool:
+        return self._driver.matters(step)
+
+    def take(self, choice: Choice) -> bool:
+        if choice not in self.choices:
+            return False
+        self.choices = []  # if this fails, the run is over
+        with self._running():
+            self._driver.take(choice)
+            if isinstance(self._loop, RecordedLoop):
+                self._loop.find_eager_tasks()
+                if self._driver.deadlock:
+                    self._loop.watcher.stop(None)
+        if self._watcher is None or self._watcher.recording:
+            self.choices = self._driver.choices
+        return True
+
+    def _escaped(self) -> BaseException | None:
+        """What `asyncio.run` would raise."""
+        main = self._driver.main
+        if self._driver.escaped is not None or not main.done():
+            return self._driver.escaped
+        return asyncio.CancelledError() if main.cancelled() else private.error_of(main)
+
+    def ending(self) -> Ending:
+        loop, driver, stopped = self._loop, self._driver, bool(self._driver.choices)
+        failures: dict[int, Any] = {1: self._escaped(), 0: loop.lost}
+        # Until the run is over, something may yet ask for a task's error.
+        for task, id in () if stopped else loop.tasks.items():
+            if task is not driver.main and private.is_unheard(task):
+                failures[id] = private.error_of(task)
+        failures = {id: error for id, error in failures.items() if error is not None}
+        ending = Ending(failures, driver.deadlock, stopped)
+        if ending.finished:
+            return ending._replace(outcome=driver.main.result())
+        return ending
+
+    def trace(self, halt: Halt) -> Trace:
+        assert self._watcher is not None
+        if not self.choices:
+            return as_chosen(self._watcher.trace(self._escaped()))
+        halt = halt._replace(number=self._watcher.builder.steps)
+        trace = self._watcher.trace(self._escaped(), halt)
+        certain = [f for f in trace.failures if f.task is None or f.task.id == 1]
+        return as_chosen(replace(trace, failures=tuple(certain)))
+
+    def abandon(self) -> None:
+        if self._watcher is not None:
+            self._close()
+        elif not self._loop.is_closed():
+            try:
+                with self._held:
+                    wind_up(self._loop)
+            finally:
+                self._loop.close()
+
+
+@contextmanager
+def _inside(loop: ChosenLoop, fence: Fence) -> Iterator[None]:
+    loop.thread = threading.get_ident()
+    with private.outside_the_running_loop(), private.as_running(loop), fence.up():
+        yield
+
+
+def _close_quietly(loop: RecordedLoop, fence: Fence) -> None:
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        with _inside(loop, fence):
+            loop.watcher.close()
+            wind_up(loop)
+        loop.close()
