@@ -302,7 +302,7 @@ def as_running(loop: Any) -> Iterator[None]:
 
 
 def run_until(future: Any, wanted: bool) -> None:
-    """Have its loop stop once it is done, as `run_until_complete` does, or no longer."""
+    """Have its loop stop once it is done, as `run_until_complete` does, or not."""
     change = future.add_done_callback if wanted else future.remove_done_callback
     change(vars(asyncio.base_events)["_run_until_complete_cb"])
 
@@ -347,7 +347,7 @@ def is_spent(timer: Any) -> bool:
 
 
 def only_counts(handle: Any) -> bool:
-    """Whether it only tells `gather` or a TaskGroup of a success that is not the last."""
+    """Whether it only tells `gather` or a TaskGroup of a success, and not the last."""
     callback, name = handle._callback, _own_name(handle)
     if name == "_done_callback":
         place = callback.__code__.co_freevars.index("outer")

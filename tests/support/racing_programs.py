@@ -1,4 +1,4 @@
-"""Random asyncio programs that race, and loops to run them on that owe nothing to coro."""
+"""Random asyncio programs that race, and loops for them that owe nothing to coro."""
 
 import asyncio
 import contextlib

@@ -16,7 +16,7 @@ from coro.aio.schedules.loop import ChosenLoop
 from coro.aio.schedules.timers import Offer, Timer
 from coro.observe.schedules.runs import Choice
 
-GO_ON = "on"  # the choice to go on, when no task is in the ready queue
+GO_ON = ("on",)  # the choice to go on, when no task is in the ready queue
 MOST_SILENT_PASSES = 100  # of callbacks alone, before they count as a step
 CLEAN_UP = 1_000  # callbacks for each task that is cancelled when a run is abandoned
 
@@ -219,7 +219,7 @@ def wind_up(loop: ChosenLoop) -> None:
         for task in left:
             if attempt > 2:  # it will not be cancelled
                 with suppress(Exception, SystemExit):
-                    task.get_coro().close()  # type: ignore[union-attr]
+                    task.get_coro().close()
             task.cancel()
         if not left:
             if not private.has_generators(loop):

@@ -40,7 +40,12 @@ class _Numbered:
     schedule must do so in one order.
     """
 
-    def __init__(self, *arguments: Any, loop: "ChosenLoop", **options: Any) -> None:
+    __slots__ = ()  # a future has a `__dict__` of its own kind
+    _number: int
+
+    def __init__(
+        self: Any, *arguments: Any, loop: "ChosenLoop", **options: Any
+    ) -> None:
         self._number = loop.made[type(self)] = loop.made[type(self)] + 1
         super().__init__(*arguments, loop=loop, **options)  # type: ignore[call-arg]
 
@@ -169,10 +174,9 @@ class RecordedLoop(ChosenLoop, WatchedLoop):
 
 def beyond_reach(what: str) -> RuntimeError:
     """The error for a way out, which the running code has just tried."""
-    frames = (frame for frame, _ in walk_stack(sys._getframe()))
-    own = next((f for f in frames if is_shown(f.f_code.co_filename)), None)
-    inside = own is not None and own.f_code.co_flags & CO_COROUTINE
-    who = f"`{own.f_code.co_name}`" if own and inside else "The program"
+    codes = (frame.f_code for frame, _ in walk_stack(sys._getframe()))
+    own = (c for c in codes if c.co_flags & CO_COROUTINE and is_shown(c.co_filename))
+    who = next((f"`{code.co_name}`" for code in own), "The program")
     return RuntimeError(
         f"{who} uses {what}, and no schedule can choose when that answers. Put "
         "`await asyncio.sleep(1)` in its place, which stands for a wait of any length. "

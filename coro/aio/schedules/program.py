@@ -93,7 +93,7 @@ class AsyncRun:
             # A stepper may be dropped half way, and nothing tells us.
             self._close: Any = weakref.finalize(self, _close_quietly, loop, fence)
         else:
-            # A search runs nothing else until it abandons this, and is twice as fast so.
+            # To enter is slow, and a search runs nothing else until it abandons this.
             self._held.enter_context(_inside(loop, fence))
         try:
             with self._running():

@@ -29,6 +29,8 @@ TURNS = {
 class _Checked(SetupProgram):
     """Gives each run the guard's whole limits, since more yields make more runs."""
 
+    refuses_asyncio = False  # a verdict shows the task's own error
+
     def __init__(self, setup: Setup, guard: Guard) -> None:
         super().__init__(setup)
         self._guard = guard

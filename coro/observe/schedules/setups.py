@@ -9,6 +9,7 @@ from typing import Any
 from coro.clock import Timer
 from coro.observe.facts import Halt
 from coro.observe.listener import Recording
+from coro.observe.schedules.foreign import WaryScheduler, refuse_async_def
 from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
 from coro.observe.schedules.timing import ChosenTimers, Offers, WatchedClock
 from coro.observe.trace import Change, Trace
@@ -25,7 +26,10 @@ def as_program(source: Setup | Program) -> Program:
 class SetupProgram(Program):
     """The tasks that `setup(scheduler)` spawns."""
 
+    refuses_asyncio = True  # or else its use is a failure like any other
+
     def __init__(self, setup: Setup) -> None:
+        refuse_async_def(setup)
         if not callable(setup):
             raise TypeError(
                 "setup must be a function that takes a scheduler and spawns tasks on "
@@ -34,7 +38,7 @@ class SetupProgram(Program):
         self._setup = setup
 
     def start(self, *, recorded: bool = False) -> "SetupRun":
-        return SetupRun(self._setup, recorded)
+        return SetupRun(self._setup, recorded, self.refuses_asyncio)
 
     def not_repeatable(self, difference: str) -> RuntimeError:
         return RuntimeError(
@@ -65,15 +69,23 @@ class Chooser:
 class SetupRun:
     """A fresh scheduler, filled by `setup`."""
 
-    def __init__(self, setup: Setup, recorded: bool) -> None:
+    def __init__(self, setup: Setup, recorded: bool, refuses_asyncio: bool) -> None:
+        self._refuses_asyncio = refuses_asyncio
         self._driving = False
         self._chooser = Chooser()
         self.names = self._chooser.names
         self._clock = WatchedClock(self._in_program)
-        self._scheduler = Scheduler(self._chooser, self._clock)
+        self._scheduler = WaryScheduler(self._chooser, self._clock)
         self._scheduler.timers = self._timers = ChosenTimers(self._clock)
         self._clock.was_read = False  # the scheduler has checked it
-        returned = setup(self._scheduler)
+        self._scheduler.mark()
+        try:
+            returned = setup(self._scheduler)
+        except Exception as error:
+            self._check(error)
+            raise
+        if not self._scheduler.tasks or recorded:
+            self._check()
         if not self._scheduler.tasks:
             raise ValueError(
                 "setup spawned no task. It must be a plain function that calls "
@@ -83,6 +95,10 @@ class SetupRun:
         self._recording = Recording(self._scheduler) if recorded else None
         self._roused: list[Change] = []  # by timers, since the last step
         self._look_ahead()
+
+    def _check(self, *errors: Exception) -> None:
+        if self._refuses_asyncio:
+            self._scheduler.refuse_asyncio(*errors)
 
     def _in_program(self) -> bool:
         return not self._driving or self._scheduler.current is not None
@@ -111,8 +127,11 @@ class SetupRun:
         try:
             if self._recording is None:
                 return self._take(choice)
+            self._scheduler.mark()
             with self._recording.attached():
-                return self._take(choice)
+                taken = self._take(choice)
+            self._check()
+            return taken
         finally:
             self._driving = False
 
@@ -148,6 +167,8 @@ class SetupRun:
             self._roused.append(Change(id, "ready", self._clock.time))
 
     def ending(self) -> Ending:
+        if self._recording is None:  # once for the whole run, since it is not free
+            self._check()
         scheduler, stopped = self._scheduler, bool(self.choices)
         failures = {task.id: error for task, error in scheduler.failures.items()}
         ending = Ending(failures, bool(scheduler.tasks) and not stopped, stopped)

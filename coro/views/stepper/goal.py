@@ -28,23 +28,28 @@ class Survey(NamedTuple):
 class Goal:
     """`wanted` is "deadlock", a test of the outcome, or None for free play."""
 
-    def __init__(self, wanted: str | Callable[[Any], object] | None) -> None:
+    def __init__(
+        self, wanted: str | Callable[[Any], object] | None, asyncio: bool = False
+    ) -> None:
         if not (wanted is None or wanted == "deadlock" or callable(wanted)):
             kind = ValueError if isinstance(wanted, str) else TypeError
             raise kind(
                 'goal must be "deadlock" or a function that tests the outcome, but got '
                 f"{wanted!r}. Did you mean `lambda outcome: outcome == {wanted!r}`?"
             )
-        self.wanted = wanted
+        self.wanted, self._asyncio = wanted, asyncio
 
     def __str__(self) -> str:
+        deed = "end the waits" if self._asyncio else "run the tasks"
+        if self.wanted is None and self._asyncio:
+            return "You are the clock: choose which wait ends next."
         if self.wanted is None:
             return "You are the scheduler: choose the task that runs next."
         if self.wanted == "deadlock":
-            return "Goal: run the tasks in an order that ends in a deadlock."
+            return f"Goal: {deed} in an order that ends in a deadlock."
         if isfunction(self.wanted) and (words := getdoc(self.wanted)):
             return f"Goal: {words.splitlines()[0]}"
-        return "Goal: run the tasks in an order that ends with the outcome asked for."
+        return f"Goal: {deed} in an order that ends with the outcome asked for."
 
     def is_met(self, ending: Ending) -> bool:
         if callable(self.wanted):

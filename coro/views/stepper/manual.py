@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from html import escape
+from inspect import iscoroutine, iscoroutinefunction
 from typing import Any
 
 import anywidget
 import traitlets
 
+from coro.aio.schedules.program import AsyncProgram, Main
 from coro.observe import Playthrough, Trace
 from coro.observe.schedules.runs import Choice, Kind, Meaning, Program
 from coro.observe.schedules.setups import Setup, as_program
@@ -25,10 +27,12 @@ NEEDS_A_KERNEL = "To be the scheduler yourself, run this cell again in JupyterLa
 BUTTONS: dict[Kind, tuple[str, str]] = {
     "run": ("Run", "Run {task}"),
     "resume": ("End wait", "End the wait of {task} and run it"),
+    "rouse": ("End wait", "End the wait of {task}"),
     "timeout": ("Time out", "Let {deadline} of {task} pass"),
     "wake": ("Only wake", "End the wait of {task}, but do not run it yet"),
     "timer": ("Ring timer", "Ring timer {which}"),
 }
+GO_ON = "Go on", "Let the loop go on, and end no wait yet"
 
 
 class ManualStepper(Portable, anywidget.AnyWidget):
@@ -37,6 +41,9 @@ class ManualStepper(Portable, anywidget.AnyWidget):
     `setup(scheduler)` spawns fresh tasks, and may return a function that gives the
     outcome at the end. `goal` is "deadlock", or a function that tests that outcome and
     whose docstring tells the reader what to aim for.
+
+    Given an `async def` function, the reader chooses which wait ends next on asyncio,
+    and the outcome is that function's result.
     """
 
     _esm = bundle.widget_module("renderManual")
@@ -44,11 +51,16 @@ class ManualStepper(Portable, anywidget.AnyWidget):
     _position = traitlets.Unicode().tag(sync=True)
 
     def __init__(
-        self, setup: Setup | Program, goal: str | Callable[[Any], object] | None = None
+        self,
+        setup: Setup | Main | Program,
+        goal: str | Callable[[Any], object] | None = None,
     ) -> None:
-        self._goal = Goal(goal)
+        source: Any = setup
+        if iscoroutinefunction(source) or iscoroutine(source):
+            source = AsyncProgram(source, "ManualStepper")
+        self._goal = Goal(goal, isinstance(source, AsyncProgram))
         # The search comes first, since `setup` may reset globals that the tasks share.
-        program = as_program(setup)
+        program = as_program(source)
         self._example, self._example_title, others = self._goal.survey(program)
         # Room for whichever way the reader goes, so that the panes stay where they are.
         self._room = shape_of(self._example)
@@ -110,6 +122,7 @@ class ManualStepper(Portable, anywidget.AnyWidget):
                 "answer": self._answers,
                 "payload": payload(self.trace, room_for=self._room),
                 "offers": offers,
+                "asyncio": self.trace.asyncio,
                 "status": status,
                 "message": parts(message),
             }
@@ -133,15 +146,16 @@ class ManualStepper(Portable, anywidget.AnyWidget):
 
 def _alarm(meaning: Meaning) -> str | None:
     """A key for a choice that has a button apart from its task's own."""
-    return None if meaning.is_step else f"{meaning.kind} {meaning.which}"
+    own = meaning.is_step or meaning.kind == "rouse"
+    return None if own else f"{meaning.kind} {meaning.which}"
 
 
 def _offer(meaning: Meaning, names: Names) -> dict[str, Any]:
     """A choice as the page shows it."""
     kind, task, _, which = meaning
-    verb, whole = BUTTONS[kind]
+    verb, whole = GO_ON if (kind, task) == ("run", None) else BUTTONS[kind]
     label = whole.format(
-        task="the next task" if task is None else names.labels[task],
+        task=task and names.labels[task],
         deadline="the deadline" if which == 1 else f"deadline {which}",
         which=which,
     )

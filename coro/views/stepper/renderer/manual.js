@@ -19,7 +19,8 @@ export function manualStepper(host, style, send) {
   const banner = el("div", "banner", verdict, silence);
   const reset = button("Reset", "", () => ask({ action: "reset" }));
   const undo = button("Undo", "", () => ask({ action: "undo" }));
-  const picker = el("div", "picker", el("span", "title", "Run next"));
+  const title = el("span", "title");
+  const picker = el("div", "picker", title);
   let alarms = [];
   const [counter, clock] = [el("span", "counter"), el("span", "clock")];
   const story = sentenceLine();
@@ -67,7 +68,7 @@ export function manualStepper(host, style, send) {
 
   // A task keeps its button, so that the others do not move from under the pointer.
   // The buttons of deadlines come and go, so they stand last.
-  function offer(run, offers) {
+  function offer(run, offers, verbs) {
     const isOwn = ({ task, alarm }) => task !== null && alarm === null;
     const own = new Map(offers.filter(isOwn).map((each) => [each.task, each]));
     for (const [id, choice] of choices) {
@@ -87,7 +88,7 @@ export function manualStepper(host, style, send) {
         label: `Run ${task.label}`,
       };
       // Where nothing waits for time, every button runs its task, and need not say so.
-      dress(choices.get(task.id), task, run.shape.clock ? verb : null, label);
+      dress(choices.get(task.id), task, verbs ? verb : null, label);
       enable(choices.get(task.id), own.has(task.id));
     }
     alarms = offers
@@ -100,13 +101,15 @@ export function manualStepper(host, style, send) {
       });
   }
 
-  return ({ payload, offers, status, message }) => {
-    // The buttons already show who is ready.
-    const run = new Run({ ...payload, shape: { ...payload.shape, ready: 0 } });
+  return ({ payload, offers, asyncio, status, message }) => {
+    // The buttons already show who is ready, but on asyncio only the first can run.
+    const ready = asyncio ? payload.shape.ready : 0;
+    const run = new Run({ ...payload, shape: { ...payload.shape, ready } });
+    title.textContent = asyncio ? "Next" : "Run next";
     root.setAttribute("aria-busy", false);
     banner.className = `banner ${status}`;
     verdict.replaceChildren(...prose(message, run));
-    offer(run, offers);
+    offer(run, offers, asyncio || run.shape.clock);
     enable(undo, run.length > 0);
     enable(reset, run.length > 0 || status === "error");
     counter.textContent = `Step ${figure(run.length)}`;
