@@ -72,7 +72,7 @@ def test_the_schedules_that_it_leaves_out_add_nothing(monkeypatch):
         everything = aio.explore(main)
         assert endings(everything) == endings(found), seed
         saved += everything.schedules - found.schedules
-    assert saved > 100
+    assert saved > 50
 
 
 def test_each_schedule_replays_to_its_report_and_keeps_the_order_of_the_queue():

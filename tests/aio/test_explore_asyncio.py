@@ -457,7 +457,7 @@ def test_a_replay_gives_a_time_of_waking_only_where_it_holds():
 def test_a_slow_machine_does_not_change_a_replay(monkeypatch):
     schedule = aio.explore(hurried).example("late")
     usual = aio.replay(hurried, schedule)
-    monkeypatch.setattr("coro.aio.stopwatch.Stopwatch.read", lambda _: 0.5)
+    monkeypatch.setattr("coro.aio.watcher.LONG_STEP", 0)
     assert aio.replay(hurried, schedule) == usual
 
 

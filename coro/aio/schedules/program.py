@@ -133,7 +133,7 @@ class AsyncRun:
     def _id(self, task: Any) -> int | None:
         if task is None:
             return None
-        if self._watcher and (known := self._watcher.tasks.who([task])):
+        if self._watcher and (known := self._watcher.tasks.among([task])):
             return known[0].id
         return self._loop.id_of(task)
 
