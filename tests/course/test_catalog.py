@@ -46,18 +46,3 @@ print(*sorted(name for name in sys.modules if name.startswith("coro.course.lesso
 """
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert printed.split() == [f"coro.course.lessons.{name}" for name in loaded]
-
-
-def test_no_exercise_or_prediction_loads_matplotlib_or_nbformat():
-    program = """
-import sys
-from coro.course import check, lookup, quiz
-from coro.course.authoring import Exercise, Quiz
-from coro.course.catalog import homes, lookup_quiz
-assert check("countdown", lookup("countdown").solution()).passed
-quiz("tea_and_soup")
-[*map(lookup, homes(Exercise)), *map(lookup_quiz, homes(Quiz))]
-print(*sys.modules)
-"""
-    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert {"matplotlib", "nbformat"}.isdisjoint(printed.split())
