@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from coro.cleanup import Grace
 from coro.clock import Action, TickClock, Timer, Timers
 from coro.observe.schedules.runs import Choice, Meaning
 from coro.task import Task
@@ -105,15 +106,19 @@ class ChosenTimers(Timers):
                 offers[name] = Meaning("timeout", owner, alarm is first, which), alarm
 
         # For most tasks it is all one whether they are asleep or ready until they run.
-        # But a deadline cuts a sleep short, and does not undo one that has ended.
+        # But a deadline, or a kill during clean-up, cuts short only one that is asleep.
         for id, sleep in sleeps.items():
-            if id not in hurried and id in seen:
+            if id not in hurried and (id in seen or _in_clean_up(sleep.task)):
                 offers["wake", id] = Meaning("wake", id, sleep is first), sleep
         return dict(sorted(offers.items(), key=lambda offer: not offer[1][0].plain))
 
 
 def is_sleep(timer: Timer) -> bool:
     return timer.task is not None and timer.task.waits_for is timer
+
+
+def _in_clean_up(task: Task | None) -> bool:
+    return task is not None and Grace().covers(task.coroutine)
 
 
 def _id(timer: Timer) -> int | None:

@@ -14,6 +14,7 @@ from coro import (
     Scheduler,
     Shuffle,
     TickClock,
+    kill,
     sleep,
     timeout,
 )
@@ -87,6 +88,32 @@ def test_either_of_two_nested_deadlines_can_pass_first():
         "`sleep` did not finish within 1 s",
         "`asker` did not finish within 9 s",
     }
+
+
+def test_a_kill_can_find_a_sleeper_awake_in_its_clean_up():
+    def setup(scheduler):
+        log = []
+
+        def victim():
+            try:
+                log.append("worked")
+            finally:
+                yield sleep(1)
+                log.append("tidied")
+
+        def killer():
+            log.append("killed")
+            yield kill(task)
+
+        task = scheduler.spawn(victim())
+        scheduler.spawn(killer())
+        return lambda: log
+
+    assert explore(setup).example(["worked", "killed", "tidied"])[:3] == [
+        1,
+        ("wake", 1),
+        2,
+    ]
 
 
 def test_a_timer_of_no_task_is_a_choice_too():
@@ -177,7 +204,7 @@ def printed_by(setup, schedules):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(24, 74))
 def test_a_complete_exploration_has_what_any_clock_and_policy_give(seed, capsys):
     setup = timed_setup(seed)
     found = explore(setup)

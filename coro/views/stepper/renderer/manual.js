@@ -39,7 +39,6 @@ export function manualStepper(host, style, send) {
   root.addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (!/^[1-9]$/.test(event.key)) return;
-    event.stopPropagation();
     event.preventDefault();
     picker.querySelectorAll("button")[event.key - 1]?.click();
   });
