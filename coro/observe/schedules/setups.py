@@ -138,11 +138,10 @@ class SetupRun:
     def _take(self, choice: Any) -> bool:
         # A task's id alone says nothing of alarms, so they pass as on a TickClock.
         while choice not in self.choices:
-            if not isinstance(choice, int) or not self._offers:
+            due = (c for c, (m, _) in self._offers.items() if m.plain and not m.is_step)
+            if not isinstance(choice, int) or (ring := next(due, None)) is None:
                 return False
-            if self.meaning(self.choices[0]).is_step:
-                return False
-            self._take(self.choices[0])
+            self._take(ring)
 
         id = choice
         if self._offers:

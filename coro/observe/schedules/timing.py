@@ -61,9 +61,9 @@ class ChosenTimers(Timers):
         pass
 
     def hold(self, ready: bool) -> None:
-        """From now on, only a choice rings the alarms that are due."""
+        """From now on, only a choice rings the timers that are due."""
         due = self._due(list(self), ready)
-        self._held.update(timer for timer in due if not is_sleep(timer))
+        self._held.update(timer for timer in due if _matters(timer))
 
     def _due(self, timers: list[Timer], ready: bool) -> list[Timer]:
         """Those that a TickClock would ring by now, jumping if no task is `ready`."""
@@ -80,17 +80,17 @@ class ChosenTimers(Timers):
         alarms = [timer for timer in timers if not is_sleep(timer)]
         hurried = {_id(alarm) for alarm in alarms if alarm in self._instant}
         due = self._due(timers, bool(ready))
-        # What the clock would ring next: an alarm, or before it the sleep of its task.
-        first = next((timer for timer in due if not is_sleep(timer)), None)
-        if first is not None:
-            first = next(timer for timer in due if timer.task is first.task)
+        urgent = [timer for timer in due if _matters(timer)]
+        # What the clock would ring next. An alarm may follow the sleep of its task.
+        first = next((t for t in due if urgent and t.task is urgent[0].task), None)
 
         offers: Offers = {}
         for id in () if hurried else sorted([*ready, *sleeps]):
             sleep = sleeps.get(id)
-            plain = first is None and (sleep is None or sleep in due)
+            in_time = all(timer is sleep for timer in urgent)
+            plain = in_time and (sleep is None or sleep in due)
             meaning = Meaning("resume" if sleep else "run", id, plain)
-            offers[id if first is None else ("hold", id)] = meaning, sleep
+            offers[id if in_time else ("hold", id)] = meaning, sleep
 
         seen: Counter[int | None] = Counter()
         for alarm in alarms:
@@ -108,7 +108,7 @@ class ChosenTimers(Timers):
         # For most tasks it is all one whether they are asleep or ready until they run.
         # But a deadline, or a kill during clean-up, cuts short only one that is asleep.
         for id, sleep in sleeps.items():
-            if id not in hurried and (id in seen or _in_clean_up(sleep.task)):
+            if id not in hurried and (id in seen or _matters(sleep)):
                 offers["wake", id] = Meaning("wake", id, sleep is first), sleep
         return dict(sorted(offers.items(), key=lambda offer: not offer[1][0].plain))
 
@@ -117,8 +117,10 @@ def is_sleep(timer: Timer) -> bool:
     return timer.task is not None and timer.task.waits_for is timer
 
 
-def _in_clean_up(task: Task | None) -> bool:
-    return task is not None and Grace().covers(task.coroutine)
+def _matters(timer: Timer) -> bool:
+    """Whether it is an alarm, or a sleep in clean-up."""
+    task = timer.task
+    return task is None or not is_sleep(timer) or Grace().covers(task.coroutine)
 
 
 def _id(timer: Timer) -> int | None:

@@ -4,6 +4,7 @@ import random
 from contextlib import closing
 
 import pytest
+from random_programs import spawn_program
 from small_tasks import asker, idler
 from timed_programs import source, timed_setup
 
@@ -18,7 +19,7 @@ from coro import (
     sleep,
     timeout,
 )
-from coro.observe import Playthrough, explore, replay
+from coro.observe import Playthrough, explore, record, replay
 
 
 def play(setup, schedule):
@@ -225,6 +226,18 @@ def test_a_complete_exploration_has_what_any_clock_and_policy_give(seed, capsys)
             assert outcome() in found.outcomes, source(seed, 1)
     for each in found.outcomes:
         assert play(setup, found.example(each)) == each
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_order_of_any_run_on_a_tick_clock_replays():
+    for seed in range(150):
+        scheduler = Scheduler(Shuffle(seed), TickClock())
+        spawn_program(scheduler, seed, length=2)
+        trace = record(scheduler)
+        again = replay(lambda s, seed=seed: spawn_program(s, seed, 2)[0], trace.order)
+        assert [(step.start, step.way, step.stop) for step in again.steps] == [
+            (step.start, step.way, step.stop) for step in trace.steps
+        ]
 
 
 # What `replay` gave when timers were no choice: the last step's time, and the prints.
