@@ -6,6 +6,7 @@ from contextlib import redirect_stdout
 
 import pytest
 from random_programs import source, spawn_program
+from small_tasks import wind_up
 
 from coro import FirstCome, Lifo, Priority, RoundRobin, Scheduler, Shuffle, TickClock
 from coro.observe import Playthrough, Recorder, explore, record, replay
@@ -21,16 +22,6 @@ pytestmark = pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 def prepare(seed, native=False, kind=Scheduler):
     scheduler = kind(POLICIES[seed % len(POLICIES)](), TickClock(seed % 5 % 2))
     return scheduler, *spawn_program(scheduler, seed, native=native)
-
-
-def wind_up(scheduler):
-    """Kill what is left, so that no clean-up waits for the garbage collector."""
-    with redirect_stdout(io.StringIO()):
-        while scheduler.tasks:
-            for id in list(scheduler.tasks):
-                scheduler.kill(id)
-            while scheduler.ready:
-                scheduler.step()
 
 
 def story(scheduler, tasks, world, output):

@@ -1,5 +1,8 @@
 """Small tasks and shortcuts that many tests share."""
 
+import io
+from contextlib import redirect_stdout
+
 from coro import Cancelled, Scheduler, TickClock
 
 
@@ -62,3 +65,13 @@ def assert_nothing_left(scheduler):
     assert not scheduler.ready
     assert not scheduler.timers.heap
     assert not scheduler.sockets.waiting
+
+
+def wind_up(scheduler):
+    """Kill what is left, so that no clean-up waits for the garbage collector."""
+    with redirect_stdout(io.StringIO()):
+        while scheduler.tasks:
+            for id in list(scheduler.tasks):
+                scheduler.kill(id)
+            while scheduler.ready:
+                scheduler.step()

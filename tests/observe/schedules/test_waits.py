@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 from random_programs import spawn_program
-from small_tasks import asker, idler
+from small_tasks import asker, idler, wind_up
 from timed_programs import source, timed_setup
 
 from coro import (
@@ -204,7 +204,6 @@ def printed_by(setup, schedules):
     return {replay(setup, schedule).output for schedule in schedules}
 
 
-@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("seed", range(24, 74))
 def test_a_complete_exploration_has_what_any_clock_and_policy_give(seed, capsys):
     setup = timed_setup(seed)
@@ -224,16 +223,17 @@ def test_a_complete_exploration_has_what_any_clock_and_policy_give(seed, capsys)
         assert not scheduler.tasks or printed in deadlocks, source(seed, 1)
         if not (scheduler.failures or scheduler.tasks):
             assert outcome() in found.outcomes, source(seed, 1)
+        wind_up(scheduler)
     for each in found.outcomes:
         assert play(setup, found.example(each)) == each
 
 
-@pytest.mark.filterwarnings("ignore")
 def test_the_order_of_any_run_on_a_tick_clock_replays():
     for seed in range(150):
         scheduler = Scheduler(Shuffle(seed), TickClock())
         spawn_program(scheduler, seed, length=2)
         trace = record(scheduler)
+        wind_up(scheduler)
         again = replay(lambda s, seed=seed: spawn_program(s, seed, 2)[0], trace.order)
         assert [(step.start, step.way, step.stop) for step in again.steps] == [
             (step.start, step.way, step.stop) for step in trace.steps
