@@ -1,0 +1,98 @@
+"""Shared values, terminal output, and asyncio's panes, in real JupyterLab."""
+
+import pytest
+from playwright.sync_api import expect
+from workbench import open_notebook, show
+
+SHARING = """
+def adder(items):
+    items.append(1)
+    yield
+    yield
+
+def bystander(items):
+    yield
+    yield
+
+items = []
+Stepper(trace_of(adder(items), bystander(items), bystander(items)), index=1)
+"""
+PRINTING = r"""
+import sys
+
+def download():
+    print("\x1b[31m<b>slow</b>\x1b[0m link", file=sys.stderr)
+    for percent in (0, 50, 100):
+        print(f"\r{percent}%", end="")
+        yield
+
+Stepper(download(), index=2)
+"""
+ASYNCIO = """
+import asyncio
+from coro import aio
+
+async def worker(jobs, seats, door, go):
+    await go.wait()
+    async with seats, door:
+        print(1 / await jobs.get())
+
+async def main():
+    jobs, seats = asyncio.Queue(), asyncio.Semaphore(2)
+    door, go = asyncio.Lock(), asyncio.Event()
+    task = asyncio.create_task(worker(jobs, seats, door, go), name="<i>Ada</i>")
+    await asyncio.sleep(0)
+    go.set()
+    await asyncio.sleep(0)
+    await jobs.put(0)
+    await jobs.join()
+
+Stepper(aio.record(main()), index=4)
+"""
+
+
+@pytest.fixture(scope="module")
+def notebook(lab):
+    notebook = open_notebook(lab, "facts.ipynb", "", "")
+    yield notebook
+    assert notebook.errors == []
+
+
+def test_a_shared_list_has_one_value_and_is_marked_only_where_it_changed(notebook):
+    view = show(notebook, SHARING)
+    expect(view(".card .local")).to_have_text(["items = [1]"] * 3)
+    expect(view(".card mark")).to_have_count(1)
+    view.click("Step")
+    expect(view(".card mark")).to_have_count(0)
+    view.click("Reset")
+    expect(view(".card .local")).to_have_text(["items = []"] * 3)
+
+
+def test_output_is_shown_as_a_terminal_shows_it(notebook):
+    view = show(notebook, PRINTING)
+    expect(view(".printed .text")).to_have_text(["<b>slow</b> link", "50%"])
+    expect(view(".ansi.red")).to_have_text("<b>slow</b>")
+    view.click("Step")
+    expect(view(".printed .text").last).to_have_text("100%")
+
+
+def test_code_from_two_cells_is_not_mixed(notebook):
+    first = "def one():\n    yield from two()\n\n\n\ndef three():\n    yield"
+    show(notebook, f"{first}\nStepper(three())", cell=1)
+    view = show(notebook, "\n\ndef two():\n    yield from three()\nStepper(one())", 2)
+    expect(view(".function .defined")).to_have_text(["one", "three", "two"])
+    expect(view(".function.opens .defined")).to_have_text("two")
+
+
+def test_an_asyncio_program_has_its_panes_and_both_its_problems(notebook):
+    view = show(notebook, ASYNCIO)
+    expect(view(".locks .items")).to_have_text("doorheld by<i>Ada</i>")
+    expect(view(".semaphores .items")).to_have_text("seats1 free")
+    expect(view(".events .items")).to_have_text("goset")
+    expect(view(".blocked .items")).to_contain_text("waits for an item from queue jobs")
+    expect(view(".banner")).to_contain_text(["ZeroDivisionError", "deadlock"])
+    view.click("Step")
+    expect(view.host.get_by_label("Queues")).to_contain_text("1 inside, 1 not done")
+    view(".banner.deadlock button").click()
+    expect(view(".alarm")).to_contain_text("which never came for 1 item")
+    expect(view(".alarm .traceback")).to_contain_text("print(1 / await jobs.get())")
