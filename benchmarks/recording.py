@@ -12,7 +12,7 @@ from viztracer import VizTracer
 
 from coro import aio
 
-REPEATS = 3
+REPEATS = 9
 TASKS, STEPS = 100, 10_000
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache, wraps
 from typing import Any, cast
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from coro.aio import private
 from coro.observe.facts import ResourceKind
@@ -46,7 +46,7 @@ class Primitives:
 
     def __init__(self, notes: dict[str, None]) -> None:
         self.resources = Resources(self._describe, notes)
-        self.any = False  # whether one has been named yet
+        self.named: dict[int, ref[Any]] = {}  # by id, which is quicker to look up
         self.used: dict[int, Any] = {}  # by the program, in this step
         self.owners: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
 
@@ -65,9 +65,11 @@ class Primitives:
 
         @wraps(method)
         def listener(thing: Any, *arguments: Any, **options: Any) -> Any:
-            if (releases or id(thing) not in self.used) and is_ours():
-                if releases:
-                    self.owners.pop(thing, None)
+            if releases:
+                self.owners.pop(thing, None)
+            if (known := self.named.get(id(thing))) and known() is thing:
+                self.used[id(thing)] = thing
+            elif is_ours():
                 caller: Any = sys._getframe(1)
                 while caller.f_code.co_filename == home or _passes_on(caller):
                     caller = caller.f_back
@@ -98,23 +100,25 @@ class Primitives:
         """What the program calls it. From now on it is followed."""
         names = self.resources.names
         if thing not in names:
-            self.any = True
             # A search takes time, and so many would not be shown.
             name = (
                 name_in(coroutines(), thing) if len(names) < 4 * MOST_RESOURCES else ""
             )
             if kind := kind_of(thing):
                 self.resources.follow(thing, name, kind)
+                self.named[id(thing)] = ref(thing)
             else:
                 names[thing] = name
             if isinstance(thing, asyncio.Condition):
                 if (lock := private.lock_of(thing)) not in names:
                     self.resources.follow(lock, name, "lock")
+                    self.named[id(lock)] = ref(lock)
         return names[thing]
 
     def name_all(self, coroutines: Callable[[], Iterable[Any]]) -> None:
-        for thing in self.used.values():
-            self.name(thing, coroutines)
+        for key, thing in self.used.items():
+            if not (known := self.named.get(key)) or known() is not thing:
+                self.name(thing, coroutines)
 
     def changed(self, task: int, waits_on: object) -> tuple[Resource, ...]:
         """Those that have changed, now that this task's step is over."""

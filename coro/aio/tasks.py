@@ -1,6 +1,5 @@
 """The tasks of a recorded asyncio program: their ids, their names, their cancellers."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,9 +11,9 @@ from weakref import WeakKeyDictionary
 from coro.aio import private
 from coro.aio.waits import Awaited
 from coro.observe.facts import Cause, Wait, Who
+from coro.observe.reprs import task_name
+from coro.observe.trace import Splice
 from coro.observe.variables import variables
-
-_UNNAMED = re.compile(r"Task-\d+|None")
 
 
 @dataclass(slots=True, eq=False)
@@ -34,12 +33,11 @@ class Seen:
     awaited: Awaited | None = None
     wait: Wait | None = None
     cause: Cause | None = None
+    joins: Splice = Splice(-1, 0, ())  # how it last joined the queue, to be used again
 
     @property
     def name(self) -> str:
-        """asyncio's name for it, if the program gave it one."""
-        given = self.task.get_name()
-        return self.function if _UNNAMED.fullmatch(given) else str(given)
+        return task_name(self.task, self.function)
 
     def lineage(self) -> list[Any]:
         """The coroutines of its ancestors, eldest first, and then its own."""
@@ -65,8 +63,7 @@ class Tasks:
 
     def add(self, task: Any, coroutine: Any) -> Seen:
         self._count += 1
-        # What closes an async generator has no name of its own.
-        function = getattr(coroutine, "__name__", None) or "aclose"
+        function = getattr(coroutine, "__name__", "")
         seen = Seen(self._count, task, coroutine, self.running, function)
         self.live[task], self._ids[task] = seen, seen.id
         self.by_id[seen.id] = seen

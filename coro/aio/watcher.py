@@ -91,7 +91,9 @@ class Watcher:
             now = self.time() - self._zero
             self._changes.append(_new(Change, (seen.id, "ready", now, None)))
         seen.queued = True
-        self._splices.append(_new(Splice, (len(self._queue), 0, (seen.id,))))
+        if seen.joins.at != len(self._queue):
+            seen.joins = _new(Splice, (len(self._queue), 0, (seen.id,)))
+        self._splices.append(seen.joins)
         self._queue.append(seen.id)
         return seen
 
@@ -220,7 +222,7 @@ class Watcher:
         self._changes.insert(0, own)
         self._settle()
         self.tasks.running = None
-        if self.primitives.any:
+        if self.primitives.used or self.primitives.named:
             waits_on = seen.awaited and seen.awaited.thing
             draft.resources = self.primitives.changed(self._on_behalf(seen), waits_on)
         if own.wait is not None and own.wait.kind in ("lock", "task"):

@@ -50,7 +50,7 @@ class PolicyQueue:
             else:
                 break
         if edits and len(edits) == len(moves) and len(order) == len(self._policy):
-            return edits
+            return [] if ran and edits == _stays(ran) else edits
         self._order = list(self._policy)
         return [*edits, *splices([t.id for t in order], [t.id for t in self._order])]
 
@@ -65,3 +65,7 @@ class PolicyQueue:
         if type(policy) in (RoundRobin, FirstCome):
             return 0 if task is ran and task is next(iter(policy)) else len(order)
         return None
+
+
+def _stays(task: Task) -> list[Splice]:
+    return [Splice(0, 1, ()), Splice(0, 0, (task.id,))]

@@ -66,6 +66,7 @@ _SINGLE_VALUES = {
     "re",
     "uuid",
 }
+_UNNAMED = re.compile(r"Task-\d+")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
@@ -138,7 +139,7 @@ def _choose_way(kind: type) -> Way:
     if kind in (Task, Lock, Channel):
         return Way(_of_the_runtime, False)
     if package in ("asyncio", "_asyncio"):
-        return Way(lambda value, _: f"<{kind.__name__}>", False)
+        return Way(_of_asyncio, False)
     if package == "coro" and issubclass(kind, Request):
         if kind.__repr__ is not SysCall.__repr__:
             return Way(_request, False)
@@ -176,6 +177,15 @@ def _text(value: Any, depth: int) -> str:
 
 def _container(value: Any, depth: int) -> str:
     kind: Any = type(value)
+    if (
+        kind is list
+        and depth > 0
+        and _NUMBERS.issuperset(map(type, value[:MOST_ITEMS]))
+    ):
+        # The commonest case, and one that is shown again after every step.
+        if len(text := repr(value[:MOST_ITEMS])) <= LONGEST - 22:
+            more = len(value) > MOST_ITEMS
+            return f"{text[:-1]}, … {len(value):,} items]" if more else text
     base: Any = kind
     if kind not in _BRACKETS:
         base = next(each for each in _BRACKETS if issubclass(kind, each))
@@ -191,11 +201,7 @@ def _container(value: Any, depth: int) -> str:
             for key, item in islice(items, most)
         ]
     else:
-        first = list(islice(base.__iter__(value), most))
-        if _NUMBERS.issuperset(map(type, first)):
-            parts = list(map(repr, first))
-        else:
-            parts = [_show(item, depth - 1) for item in first]
+        parts = [_show(item, depth - 1) for item in islice(base.__iter__(value), most)]
     if base is set or base is frozenset:
         if not size:
             return f"{kind.__name__}()"
@@ -253,6 +259,19 @@ def _single_value(value: Any, depth: int) -> str:
 def _of_the_runtime(value: Any, depth: int) -> str:
     number = f" {value.id}" if type(value) is Task else ""
     return f"<{type(value).__name__}{number}{f' {value.name}' if value.name else ''}>"
+
+
+def _of_asyncio(value: Any, depth: int) -> str:
+    kind = type(value).__name__
+    return f"<Task {task_name(value)}>" if kind == "Task" else f"<{kind}>"
+
+
+def task_name(task: Any, function: str = "") -> str:
+    """An asyncio task's name if the program gave it one, or else its function's."""
+    if not _UNNAMED.fullmatch(given := task.get_name()):
+        return str(given)
+    # What closes an async generator has no name of its own.
+    return function or str(getattr(task.get_coro(), "__name__", "aclose"))
 
 
 def _request(request: Any, depth: int) -> str:

@@ -1,5 +1,6 @@
 """Following the values that can change while the task that holds them is parked."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from types import CellType
 from typing import Any
@@ -59,25 +60,25 @@ class Shared:
 
     def changed(self, task: int) -> list[tuple[int, str]]:
         """The number and the new repr of each value that this task's step changed."""
-        suspects, self._suspects = self._suspects, []
-        news, self._news = self._news, {}
-        stale = suspects if len(self._held) > MOST_READ else self._held.values()
-        if fresh := self.by_task.get(task):  # they have just been read
-            stale = [held for held in stale if held not in fresh]
-        return [*news.items(), *_read(stale)]
+        many = len(self._held) > MOST_READ
+        stale = self._suspects if many else self._held.values()
+        changed = _read(stale, fresh=self.by_task.get(task, ()))
+        if self._news or self._suspects:
+            changed += self._news.items()
+            self._news, self._suspects = {}, []
+        return changed
 
 
-def _read(values: Any) -> list[tuple[int, str]]:
+def _read(values: Iterable[Held], fresh: Container[Held] = ()) -> list[tuple[int, str]]:
     changed = []
     for held in values:
-        if held.holders and (text := _text(held.thing)) != held.text:
-            held.text = text
-            changed.append((held.number, text))
+        if held.holders and held not in fresh:
+            thing = held.thing
+            try:
+                text = show(thing.cell_contents if type(thing) is CellType else thing)
+            except ValueError:
+                text = "(deleted)"
+            if text != held.text:
+                held.text = text
+                changed.append((held.number, text))
     return changed
-
-
-def _text(thing: Any) -> str:
-    try:
-        return show(thing.cell_contents if type(thing) is CellType else thing)
-    except ValueError:
-        return "(deleted)"

@@ -27,7 +27,7 @@ else:
         # Here `f_locals` is a snapshot that the frame keeps, and that tracing takes
         # again. It would outlive a `del`, so it is emptied and marked as dealt with.
         snapshot, code = frame.f_locals, frame.f_code
-        copy = snapshot.copy()
+        copy = dict(snapshot)
         if (
             not PLAIN.issuperset(map(type, copy.values()))
             or code.co_freevars

@@ -52,7 +52,7 @@ def listed(items: list[str]) -> str:
 
 def moment(time: float) -> str:
     """A reading of the clock, to a thousandth."""
-    return f"{time:,.3f}".rstrip("0").rstrip(".")
+    return f"{float(time):,.3f}".rstrip("0").rstrip(".")
 
 
 class Names:

@@ -263,6 +263,7 @@ def patched():
         [dict(vars(each)) for each in classes],
         vars(warnings)["_warn_unawaited_coroutine"],
         [sys.stdout.write, sys.stderr.write, sys.gettrace(), list(gc.callbacks)],
+        gc.get_threshold(),
         signal.getsignal(signal.SIGINT),
     )
 

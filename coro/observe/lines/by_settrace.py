@@ -51,5 +51,5 @@ class LineTracer(Tracer):
             self.pause()
         elif event == "line":
             self._line(frame, frame.f_lineno)
-        elif event == "exception":
+        elif event == "exception" and argument[0] is not StopIteration:
             self._error(frame, argument[1])

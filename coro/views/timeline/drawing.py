@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from coro.observe.reprs import shorten
 from coro.views.palette import TASK_COLOURS
+from coro.views.prose import ASYNCIO_TERMS
 from coro.views.timeline.layout import Layout, Window
 
 MOST_LANES = 100
@@ -87,7 +88,8 @@ def draw(
     ax.set_xlim(left - width * 0.012, left + width * 1.02)
     _label(ax, layout, notes, width)
     _title(ax, layout, title)
-    return legend
+    terms = ASYNCIO_TERMS if layout.asyncio else {}
+    return {terms.get(word, word): artist for word, artist in legend.items()}
 
 
 def _clipped(

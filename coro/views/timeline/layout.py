@@ -21,6 +21,7 @@ class Layout(NamedTuple):
     clock: str
     outcome: Outcome
     problem: str
+    asyncio: bool
     x: Axis
     start: float
     end: float
@@ -81,6 +82,7 @@ def lay_out(trace: Trace, x: Axis) -> Layout:
         clock=trace.clock,
         outcome=trace.outcome,
         problem=trace.problem,
+        asyncio=trace.asyncio,
         x=x,
         start=origin,
         end=last,
