@@ -190,7 +190,11 @@ class Builder:
             draft.stop, draft.value = "return", show(ending.value)
         else:
             draft.stop, draft.value = "raise", show(ending)
-        if failed:
+        # A cancellation can cut short the clean-up after an error, which must show too.
+        had_an_error = draft.stop == "raise" and isinstance(
+            ending.__context__, Exception
+        )
+        if failed or had_an_error:
             draft.traceback = format_traceback(ending)
 
     def finish(self, time: float, stack: Stack) -> None:

@@ -119,7 +119,7 @@ class Step(NamedTuple):
     stop: Stop
     value: str
     call: str  # the name of the system call, such as "fork" or "GetPid"
-    traceback: str  # only if the task failed in this step
+    traceback: str  # if the task failed, or was killed with an error in hand
     escaped: str  # an exception that passed from a callee to its caller
     printed: str
     printed_after: str  # by a learner's scheduler, before the next step

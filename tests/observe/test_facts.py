@@ -14,7 +14,9 @@ from coro import (
     RoundRobin,
     Scheduler,
     TickClock,
+    kill,
     sleep,
+    timeout,
 )
 from coro.observe import Job, Recorder, ShortestJob, record, simulate
 from coro.observe.facts import Failure, Stuck, Wait, Who
@@ -37,6 +39,24 @@ def test_a_task_that_fails_with_a_lock_leaves_an_error_and_a_deadlock():
     banners = payload(trace)["banners"]
     assert [banner["kind"] for banner in banners] == ["failed", "deadlock"]
     assert "held by `holder` (task 1), which has ended" in trace.problem
+
+
+@pytest.mark.parametrize("how", ["kill", "timeout"])
+def test_an_error_whose_clean_up_is_cut_short_shows_in_the_stepper(how):
+    def careless():
+        try:
+            yield sleep(1)
+            print(1 / 0)
+        finally:
+            yield sleep(2)
+
+    def killer():
+        yield sleep(2)
+        yield kill(1)
+
+    tasks = [careless(), killer()] if how == "kill" else [timeout(2, careless())]
+    trace = record(scheduler_with(*tasks))
+    assert "ZeroDivisionError: division by zero" in str(payload(trace)["moments"])
 
 
 def test_unnamed_locks_can_be_told_apart():

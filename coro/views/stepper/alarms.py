@@ -16,7 +16,9 @@ def failure(step: Step, names: Names) -> tuple[Alarm, ...]:
     if not step.traceback:
         return ()
     lines = tuple((line,) for line in step.traceback.splitlines())
-    return (("traceback", f"{names.labels[step.task]} failed", lines),)
+    failed = any(c.task == step.task and c.state == "failed" for c in step.changes)
+    ending = "failed" if failed else "was stopped while it dealt with an error"
+    return (("traceback", f"{names.labels[step.task]} {ending}", lines),)
 
 
 def deadlock(trace: Trace, names: Names) -> tuple[Alarm, ...]:
