@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from inspect import getclosurevars
+from traceback import FrameSummary, format_list
 from types import BuiltinMethodType, FrameType, MethodType
 from typing import Any, Literal
 
@@ -115,16 +116,15 @@ def loops_made_by(factory: Callable[[], asyncio.AbstractEventLoop]) -> Iterator[
 @contextmanager
 def telling_of_unawaited(tell: Callable[[Any], None]) -> Iterator[None]:
     """Hear of each coroutine that is dropped unstarted, even with warnings off."""
-    original = vars(warnings)["_warn_unawaited_coroutine"]
 
     def warn(coroutine: Any) -> None:
         tell(coroutine)
-        if coroutine.cr_origin is None:
-            # As the original does, but with this frame left out of the blame.
-            text = f"coroutine '{coroutine.__qualname__}' was never awaited"
-            warnings.warn(text, RuntimeWarning, stacklevel=2, source=coroutine)
-        else:
-            original(coroutine)
+        # To call the original would have this frame take the blame.
+        text = f"coroutine '{coroutine.__qualname__}' was never awaited\n"
+        if origin := coroutine.cr_origin:
+            text += "Coroutine created at (most recent call last)\n"
+            text += "".join(format_list([FrameSummary(*at) for at in origin[::-1]]))
+        warnings.warn(text.rstrip("\n"), RuntimeWarning, stacklevel=2, source=coroutine)
 
     with replaced(warnings, "_warn_unawaited_coroutine", warn):
         yield

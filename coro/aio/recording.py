@@ -86,6 +86,11 @@ class Recording:
     def loops(self) -> int:
         return len(self._loops)
 
+    @property
+    def stopped(self) -> bool:
+        """Whether the program was cut short, at a deadlock or a limit."""
+        return self._watcher.cut_short
+
     def run(self, program: Callable[[], object]) -> Trace:
         """Call `program`, and leave no task, loop or patch behind."""
         watcher, error, halt = self._watcher, None, None
@@ -107,7 +112,9 @@ class Recording:
             trace = watcher.trace(error if watcher.recording else None, halt)
             watcher.close()
             for loop in self._loops:
-                if not loop.is_closed():
+                if loop.is_running():  # in another thread; woken, it winds itself up
+                    loop.call_soon_threadsafe(lambda: None)
+                elif not loop.is_closed():
                     with suppress(Halted), asyncio.Runner(loop_factory=lambda: loop):  # noqa: B023
                         pass
         return trace

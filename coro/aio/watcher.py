@@ -23,6 +23,7 @@ from coro.observe.trace import Change, Splice, TaskInfo, Trace, Way
 from coro.observe.tracebacks import error_line
 
 LONG_STEP = 0.1  # seconds, as in asyncio's own debug mode
+FLOOD = "Some prints are left out, since there were too many to keep."
 EAGER = "An eager task's first part is shown in the step that created the task."
 
 _LEAVES_THE_FRONT = Splice(0, 1, ())
@@ -44,7 +45,9 @@ class Watcher:
             start = clock.now
             self.time = lambda: clock.now - start
         self._zero = self.time()
-        self.builder = Builder("real" if clock is None else "simulated", show=show)
+        kind: Any = "real" if clock is None else "simulated"
+        self.builder = Builder(kind, show=show, stop_floods=not show)
+        self._show = show
         self.builder.tracer.on_error = self._raised
         self.tasks = Tasks(self._cancelled)
         self.primitives = Primitives(self.builder.notes)
@@ -201,6 +204,8 @@ class Watcher:
     def _finish(self, seen: Seen, lines: Lines, seconds: float) -> None:
         builder, draft, task = self.builder, self.builder.draft, seen.task
         draft.lines, draft.escaped = lines, builder.tracer.escaped
+        if builder.halt:
+            self._forgive_a_flood()
         if self._clock is not None:
             self._clock.wait_until(self._clock.after(0))
         now = self.time() - self._zero
@@ -235,6 +240,11 @@ class Watcher:
         """A task that is only a `lock.acquire()` takes the lock for its parent."""
         has_code = self.builder.tasks[seen.id].stack.depth
         return seen.id if has_code or seen.parent is None else seen.parent.id
+
+    def _forgive_a_flood(self) -> None:
+        """What reaches the screen may be the program's results, so it must go on."""
+        if self._show and self.builder.halt and self.builder.halt.kind == "flood":
+            self.builder.halt, self.builder.notes[FLOOD] = None, None
 
     def _state(self, seen: Seen, links: list[Link], now: float) -> Change:
         if seen.queued:
@@ -333,15 +343,16 @@ class Watcher:
     ) -> Trace:
         """The trace so far. `escaped` is the exception with which the program ended."""
         if self.recording:
+            self._forgive_a_flood()
             self._settle()
         trace = (
             self._trace(self.interruption or halt) if self.recording else self._final
         )
         if escaped is None:
             return trace
-        failure = self._main_failure or Failure(
-            None, error_line(escaped), len(trace.steps)
-        )
+        failure = Failure(None, error_line(escaped), len(trace.steps))
+        if self._main_failure and self._main_failure.error == failure.error:
+            failure = self._main_failure
         return replace(trace, failures=(failure, *trace.failures))
 
     def _trace(self, halt: Halt | None) -> Trace:

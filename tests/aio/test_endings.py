@@ -12,6 +12,7 @@ import pytest
 from asyncio_stories import remarks, simulated, story
 
 from coro import aio
+from coro.aio.recording import Recording
 from coro.views import Stepper
 from coro.views.stepper.payload import payload
 
@@ -314,3 +315,26 @@ def test_a_run_that_is_cut_short_keeps_its_trace_and_leaves_nothing_behind(
 def test_a_run_that_ends_on_its_last_allowed_step_is_finished():
     assert simulated(slow(), max_steps=2).outcome == "finished"
     assert simulated(slow(), max_steps=1).outcome == "stopped"
+
+
+def test_an_error_of_the_runner_is_not_blamed_on_the_main_task():
+    async def main():
+        asyncio.get_running_loop().stop()
+        await slow()
+
+    (failure,) = aio.record(main()).failures
+    assert (failure.task, failure.error[:12]) == (None, "RuntimeError")
+
+
+def test_in_debug_mode_a_forgotten_await_is_warned_of_as_in_a_plain_run():
+    async def main():
+        slow()
+
+    def program():
+        asyncio.run(main(), debug=True)
+
+    with pytest.warns(RuntimeWarning) as heard:
+        program()
+        Recording().run(program)
+    plain, recorded = ((w.filename, w.lineno, str(w.message)[-60:]) for w in heard)
+    assert recorded == plain
