@@ -23,6 +23,7 @@ class ScriptRun(NamedTuple):
 
     trace: Trace
     escaped: BaseException | None  # it ended with this, which has no frame of ours
+    stopped: bool  # by us, at a deadlock or a limit
     loops: int  # that were recorded
     unseen: tuple[str, ...]  # the packages whose loops ran unrecorded
 
@@ -46,9 +47,12 @@ def run_script(
     recording = Recording(max_steps=max_steps, show=True)
     with _noticing_other_loops() as unseen:
         trace = recording.run(program)
-    if error := recording.escaped:
+    error = recording.escaped
+    if recording.stopped and isinstance(error, asyncio.CancelledError):
+        error = None  # it came from us
+    if error is not None:
         error.__traceback__ = _scripts_part(error.__traceback__, code)
-    return ScriptRun(trace, error, recording.loops, tuple(unseen))
+    return ScriptRun(trace, error, recording.stopped, recording.loops, tuple(unseen))
 
 
 @contextmanager

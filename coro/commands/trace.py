@@ -51,9 +51,7 @@ def main(words: list[str]) -> int:
     with redirect_stderr(terminal), suppress(ValueError):
         for line in *troubles(run.trace), *lines, written:
             warn(line)
-    halt = run.trace.halt
-    stopped = run.trace.deadlock or (halt and halt.kind in ("limit", "flood"))
-    return 1 if stopped and not status else status
+    return status or int(run.stopped)
 
 
 def _parse(words: list[str]) -> argparse.Namespace:

@@ -33,7 +33,7 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
         `%%stepper --max-steps N` stops it after N steps, and not after 10,000.
         """
         __tracebackhide__ = True
-        if error := _step(shell, line, cell):
+        if (error := _step(shell, line, cell)) is not None:
             raise error  # so that the cell fails, and Run All goes no further
 
     shell.register_magic_function(stepper, "cell")
@@ -73,7 +73,8 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
 def _compiled(shell: InteractiveShell, line: str, cell: str) -> CodeType:
     """With the line of `%%stepper` counted, as the editor counts it."""
     text = f"%%stepper {line}".rstrip() + f"\n{cell}"
-    name = shell.compile.cache(text, shell.execution_count - 1)
+    number = getattr(shell.displayhook.exec_result, "execution_count", None)
+    name = shell.compile.cache(text, number or 0)
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     code: CodeType = compile(f"\n{cell}", name, "exec", flags, dont_inherit=True)
     if code.co_flags & CO_COROUTINE:
@@ -140,3 +141,6 @@ class _TopLevel(MutableMapping[str, Any]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+    def copy(self) -> dict[str, Any]:
+        return dict(self)

@@ -28,6 +28,11 @@ def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
             f"The script was stopped at the limit of {count(whole.halt.number, 'step')}"
             f". To let it run longer: `{command} --max-steps {whole.halt.number * 5}`."
         )
+    if run.stopped and not whole.halt and not whole.deadlock:
+        lines.append(
+            "The loop had nothing left to do and would have waited for ever, so the "
+            "script was stopped."
+        )
     if shown is not whole:
         lines.append(_left_out(whole, shown))
     return replace(shown, notes=(*lines, *shown.notes)), lines

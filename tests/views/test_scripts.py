@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from traced_scripts import WORKERS
+from traced_scripts import DEADLOCK, WORKERS
 
 from coro.aio.scripts import run_script
 from coro.observe.queues import apply_splices
@@ -87,3 +87,49 @@ def test_of_too_many_steps_the_first_are_shown(monkeypatch):
     assert "first 4 of 6 steps and 3 of 3 tasks" in said
     assert (trace.order, trace.output) == ([1, 2, 3, 2], "Ada is done\n")
     assert trace.problem == "`main` (task 1), `worker` (task 3) had not ended"
+
+
+# A SystemExit ends the thread, which Python allows in silence.
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_loop_that_the_script_leaves_running_in_a_thread_is_recorded():
+    names = {}
+    source = """\
+import asyncio, threading
+loop = asyncio.new_event_loop()
+thread = threading.Thread(target=loop.run_forever, daemon=True)
+thread.start()
+print(asyncio.run_coroutine_threadsafe(asyncio.sleep(0, "done"), loop).result())"""
+    trace = run_script(compile(source, "script.py", "exec"), names, 100).trace
+    assert (trace.outcome, trace.order, trace.output) == ("finished", [1, 1], "done\n")
+    names["thread"].join(60)
+    names["loop"].close()  # which a loop that still runs would refuse
+
+
+def test_a_loop_that_would_idle_for_ever_is_stopped_and_that_is_said():
+    result = run("import asyncio\nasyncio.new_event_loop().run_forever()")
+    assert result.stopped
+    assert "would have waited for ever" in presented(result, "")[1][-1]
+
+
+def test_our_cancelling_is_not_passed_off_as_the_scripts_error():
+    body = DEADLOCK.replace("asyncio.run(main())", "")
+    result = run(f"""{body}
+try:
+    asyncio.run(main())
+finally:
+    asyncio.run(main())""")
+    assert (result.stopped, result.escaped) == (True, None)
+
+
+@pytest.mark.parametrize("place", ["def main():", "async def main():"])
+def test_a_script_may_print_more_than_is_kept(place, capsys):
+    result = run(f"""\
+import asyncio
+{place}
+    for _ in range(1_200): print("x" * 999)
+if coroutine := main(): asyncio.run(coroutine)
+asyncio.run(asyncio.sleep(0))""")
+    assert len(capsys.readouterr().out) == 1_200_000
+    assert (result.stopped, result.trace.outcome) == (False, "finished")
+    assert len(result.trace.output) < 1_100_000
+    assert "prints" in result.trace.notes[0]
