@@ -9,7 +9,7 @@ from coro.course.checker.guard.isolation import tried
 from coro.course.checker.guard.limits import Guard
 from coro.course.checker.log import Entry
 from coro.course.checker.miss import Kind, Miss
-from coro.course.checker.quoting import quote
+from coro.course.checker.quoting import quote, why_stopped
 from coro.observe.reprs import show
 
 AT_A_GLANCE = 30  # characters
@@ -170,12 +170,3 @@ def _parting(expected: Any, actual: Any) -> tuple[str, object, object] | None:
                     one, other = expected[at : at + 10], actual[at : at + 10]
                 return f"index {at}", one, other
     return None
-
-
-def why_stopped(guard: Guard) -> str:
-    """Say which limit an answer ran into, to follow "your code"."""
-    if guard.exceeded == "memory":
-        return "kept taking more memory, so it was stopped"
-    if guard.exceeded == "seconds":
-        return "was still busy or waiting after some seconds, so it was stopped"
-    return "kept running with no sign of ending, so it was stopped"

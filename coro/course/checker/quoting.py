@@ -3,6 +3,7 @@
 import linecache
 import re
 
+from coro.course.checker.guard.limits import Guard
 from coro.observe.ownership import owner
 from coro.observe.reprs import shorten, show
 from coro.observe.tracebacks import format_traceback
@@ -41,3 +42,12 @@ def own_traceback(error: BaseException) -> str:
 def where(filename: str, function: str, line: int) -> str:
     source = plain(linecache.getline(filename, line or 0).strip())
     return f"In {function}, line {line}:\n    {source}".rstrip()
+
+
+def why_stopped(guard: Guard) -> str:
+    """Say which limit an answer ran into, to follow "your code"."""
+    if guard.exceeded == "memory":
+        return "kept taking more memory, so it was stopped"
+    if guard.exceeded == "seconds":
+        return "was still busy or waiting after some seconds, so it was stopped"
+    return "kept running with no sign of ending, so it was stopped"

@@ -4,10 +4,9 @@ from collections.abc import Hashable
 from itertools import groupby, islice, pairwise
 from typing import Any
 
-from coro.course.checker.comparison import why_stopped
 from coro.course.checker.guard.limits import Guard, Stopped
 from coro.course.checker.miss import Broken, Reach
-from coro.course.checker.quoting import code, quote
+from coro.course.checker.quoting import code, quote, why_stopped
 from coro.observe import replay, wording
 from coro.observe.schedules.outcomes import countable
 from coro.observe.schedules.runs import Choice, Ending
