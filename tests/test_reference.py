@@ -19,7 +19,9 @@ def test_the_examples_run_as_shown(tmp_path, monkeypatch):
     assert (tmp_path / "workers.html").exists()
 
 
-@pytest.mark.parametrize("module", ["", ".net", ".observe", ".views", ".course"])
+@pytest.mark.parametrize(
+    "module", ["", ".net", ".observe", ".aio", ".views", ".course"]
+)
 def test_every_public_name_is_described(module):
     names = importlib.import_module(f"coro{module}").__all__
     assert [n for n in names if not re.search(rf"[` .]{n}[`(]", PAGE)] == []
