@@ -30,3 +30,15 @@ def test_the_timeline_is_of_the_quiz_and_the_tea_takes_two_steps(lesson):
     trace = as_trace(names["scheduler"])
     assert trace.order == [1, 2, 1, 2, 1, 1]
     assert trace.output.strip() == lookup_quiz("tea_and_soup").output
+
+
+@pytest.mark.parametrize("seconds", [60, 2.5])
+def test_the_cell_to_interrupt_sleeps_that_long_in_short_naps(
+    lesson, monkeypatch, seconds
+):
+    (cell,) = (cell for cell in lesson.ran if "seconds = 0" in cell.source)
+    naps = []
+    monkeypatch.setattr("time.sleep", naps.append)
+    exec(cell.source.replace("seconds = 0", f"seconds = {seconds}"), {})
+    assert sum(naps) == pytest.approx(seconds)
+    assert max(naps) <= 0.1

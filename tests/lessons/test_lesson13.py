@@ -45,6 +45,13 @@ def test_ada_holds_a_stale_balance_while_bo_writes(lesson):
     assert (bo_writes.value, ada_writes.value) == ("120", "110")
 
 
+def test_bos_write_shows_in_adas_account(lesson):
+    read, _, bo_writes, _ = lesson.lost_trace.steps
+    (frame,) = read.stack.frames
+    shared = {frame.locals[place][0]: number for place, number in frame.shared}
+    assert dict(bo_writes.values)[shared["account"]] == "<Account balance=120>"
+
+
 def test_testing_misses_the_overdraft_and_exploring_finds_it(lesson):
     assert lesson.balances == {20}
     assert lesson.overdrawn.complete

@@ -90,6 +90,15 @@ def test_the_downloads_overlap_on_both_loops(lesson, name):
     assert {step.changes[-1].state for step in trace.steps[:3]} == {"blocked"}
 
 
+def test_compare_cancels_one_sleep_and_the_group_cancels_the_other(lesson):
+    trace = lesson.shown("aio.record(compare())").trace
+    assert trace.outcome == "finished"
+    by_hand, by_group = trace.steps[3], trace.steps[7]
+    sleeps = [task.id for task in trace.tasks if task.name == "sleep"]
+    assert (by_hand.task, list(by_hand.killed)) == (1, sleeps[:1])
+    assert (by_group.task, by_group.cause.kind) == (sleeps[1], "group")
+
+
 def test_the_capstone_needs_only_the_first_cell_of_the_lesson():
     cells = solved(read_lesson("16")).cells
     start = next(n for n, c in enumerate(cells) if c.source.startswith("## Capstone"))
