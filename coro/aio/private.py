@@ -65,8 +65,11 @@ CANCELLERS = {
 
 
 @contextmanager
-def outside_the_running_loop() -> Iterator[None]:
-    """Let a second loop run where one is running already, as in a notebook's cell."""
+def outside_the_running_loop(*, set_again: bool = True) -> Iterator[None]:
+    """Let a second loop run where one is running already, as in a notebook's cell.
+
+    `set_again` makes the first the thread's loop again, as `asyncio.run` unsets it.
+    """
     loop = asyncio._get_running_loop()
     if loop is None:
         yield
@@ -79,7 +82,8 @@ def outside_the_running_loop() -> Iterator[None]:
         yield
     finally:
         asyncio._set_running_loop(loop)
-        asyncio.set_event_loop(loop)
+        if set_again:
+            asyncio.set_event_loop(loop)
         if task:
             asyncio.tasks._enter_task(loop, task)
 
@@ -338,12 +342,10 @@ def purpose_of(timer: Any) -> tuple[Literal["rouse", "timeout", "timer"], Any]:
     return "timer", None
 
 
-def is_spent(timer: Any) -> bool:
-    """Whether it would do nothing if it rang."""
-    if timer.cancelled():
-        return True
+def woken_by(timer: Any) -> Any:
+    """The future that it completes, if that is all that it does."""
     wakes = _own_name(timer) in ("_set_result_unless_cancelled", "_release_waiter")
-    return wakes and bool(timer._args[0].done())
+    return timer._args[0] if wakes else None
 
 
 def only_counts(handle: Any) -> bool:

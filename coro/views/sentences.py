@@ -68,6 +68,10 @@ class Narrator:
         self.states.update((change.task, change) for change in step.before)
         apply_splices(self.queue, step.queue)
         changes = {change.task: change for change in step.changes}
+        # A chosen run can end a task's wait before it has another step to tell that in.
+        own = [change for change in step.changes if change.task == step.task]
+        roused = self.trace.asyncio and [c.state for c in own] == ["blocked", "ready"]
+        left = changes | {step.task: own[0]} if roused else changes
         blow = self._blow(step)
         named = blow or [change.task for change in woken] == [step.task]
         subject = "It" if named else self.names.task(step.task)
@@ -75,11 +79,11 @@ class Narrator:
             self._entry(step),
             self._move(step),
             self._print(step),
-            *self._exit(step, changes),
-            "" if step.stop == "resume" else self._place(step, changes[step.task]),
+            *self._exit(step, left),
+            "" if step.stop == "resume" else self._place(step, left[step.task]),
         ]
         story = f"{subject} {listed([deed for deed in deeds if deed])}."
-        news = self._news(step, changes)
+        news = self._news(step, changes) + ["Then its wait ended."] * roused
         self.states.update(changes)
         self.stacks[step.task] = step.stack
         remarks = (self.names.marked(wording.remark(each)) for each in step.remarks)

@@ -1,6 +1,8 @@
 import asyncio
+import doctest
 import gc
 import math
+import re
 import socket
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from time import monotonic
 
 import pytest
@@ -223,7 +226,8 @@ async def fails_in_a_callback():
 
 
 async def exits():
-    sys.exit("lost")
+    asyncio.get_running_loop().call_soon(sys.exit, "lost")
+    await asyncio.Event().wait()
 
 
 @pytest.mark.parametrize(
@@ -313,6 +317,16 @@ async def enters_late():
 def test_a_program_that_reads_the_time_is_not_called_complete(main):
     found = aio.explore(main)
     assert (found.reads_clock, found.complete) == (True, False)
+
+
+def test_a_clock_that_a_class_keeps_still_works():
+    async def main():
+        class Cache:
+            clock = time.monotonic
+
+        return Cache().clock() > 0
+
+    assert aio.explore(main).outcomes == {True: 1}
 
 
 def test_a_program_that_polls_is_cut_short_and_still_gives_its_outcome():
@@ -454,6 +468,11 @@ def test_a_replay_gives_a_time_of_waking_only_where_it_holds():
     assert usual.notes == ()
 
 
+def test_a_wait_that_has_just_been_ended_is_still_told_as_a_wait():
+    last = sentences(aio.replay(hurried, [1, ("timeout", 1)]))[-1]
+    assert plain(last).endswith("the end of its sleep. Then its wait ended.")
+
+
 def test_a_slow_machine_does_not_change_a_replay(monkeypatch):
     schedule = aio.explore(hurried).example("late")
     usual = aio.replay(hurried, schedule)
@@ -498,3 +517,10 @@ def test_observe_sends_tasks_that_use_asyncio_here(call, setup):
         with pytest.raises(TypeError, match=r"use asyncio.*aio.explore\(main\)"):
             call(partial(use, setup))
     gc.collect()
+
+
+def test_the_examples_in_the_docs_run_as_shown():
+    page = (Path(__file__).parents[2] / "docs/asyncio-races.md").read_text("utf-8")
+    blocks = re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "", "", 0)
+    assert tuple(doctest.DocTestRunner().run(examples)) == (0, page.count("\n>>> "))

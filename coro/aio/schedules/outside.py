@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from inspect import isbuiltin
 from typing import Any
 
 from coro.aio import private
@@ -68,13 +69,14 @@ def _after(check: Check, function: Any) -> Any:
             check(loop, *arguments)
         return function(*arguments, **options)
 
-    return checked
+    # A class that the run defines may keep a clock, which must not become a method.
+    return staticmethod(checked) if isbuiltin(function) else checked
 
 
 def _refusal(what: str) -> Check:
     return lambda loop, *_: loop.refuse(beyond_reach(what))
 
 
-def _note_clock(loop: ChosenLoop) -> None:
+def _note_clock(loop: ChosenLoop, *_: object) -> None:
     # A library's look, such as that of `logging`, is seldom the program's concern.
     loop.reads_clock |= is_shown(sys._getframe(2).f_code.co_filename)

@@ -19,11 +19,13 @@ from coro.aio.schedules.outside import Fence
 from coro.aio.schedules.reading import as_chosen
 from coro.aio.watcher import Watcher
 from coro.coroutines import is_new, name_of
-from coro.observe.facts import Cause, Halt
+from coro.observe.facts import Cause, Failure, Halt
 from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
 from coro.observe.trace import Trace
+from coro.observe.tracebacks import error_line
 
 Main = Callable[[], Coroutine[Any, Any, Any]]
+NO_TASK, MAIN = 0, 1  # ids
 
 
 class AsyncProgram(Program):
@@ -91,10 +93,11 @@ class AsyncRun:
         if isinstance(loop, RecordedLoop):
             self._watcher = loop.watcher = Watcher(sys.maxsize, loop.clock)
             # A stepper may be dropped half way, and nothing tells us.
-            self._close: Any = weakref.finalize(self, _close_quietly, loop, fence)
+            self._close: Any = weakref.finalize(self, _close_quietly, loop)
         else:
             # To enter is slow, and a search runs nothing else until it abandons this.
-            self._held.enter_context(_inside(loop, fence))
+            self._held.enter_context(_inside(loop))
+            self._held.enter_context(fence.up())
         try:
             with self._running():
                 self._driver = Driver(loop, main, self._blame_shutdown(self._watcher))
@@ -116,7 +119,7 @@ class AsyncRun:
 
     @contextmanager
     def _watched(self, watcher: Watcher) -> Iterator[None]:
-        with _inside(self._loop, self._fence), watcher.attached():
+        with _inside(self._loop), self._fence.up(), watcher.attached():
             yield
 
     @property
@@ -163,7 +166,7 @@ class AsyncRun:
 
     def ending(self) -> Ending:
         loop, driver, stopped = self._loop, self._driver, bool(self._driver.choices)
-        failures: dict[int, Any] = {1: self._escaped(), 0: loop.lost}
+        failures: dict[int, Any] = {MAIN: self._escaped(), NO_TASK: loop.lost}
         # Until the run is over, something may yet ask for a task's error.
         for task, id in () if stopped else loop.tasks.items():
             if task is not driver.main and private.is_unheard(task):
@@ -176,16 +179,23 @@ class AsyncRun:
 
     def trace(self, halt: Halt) -> Trace:
         assert self._watcher is not None
-        if not self.choices:
-            return as_chosen(self._watcher.trace(self._escaped()))
-        halt = halt._replace(number=self._watcher.builder.steps)
-        trace = self._watcher.trace(self._escaped(), halt)
-        certain = [f for f in trace.failures if f.task is None or f.task.id == 1]
-        return as_chosen(replace(trace, failures=tuple(certain)))
+        steps, escaped = self._watcher.builder.steps, self._driver.escaped
+        trace = self._watcher.trace(
+            None if escaped else self._escaped(),
+            halt._replace(number=steps) if self.choices else None,
+        )
+        failures = [Failure(None, error_line(escaped), steps)] if escaped else []
+        failures += [
+            each
+            for each in trace.failures
+            if not self.choices or each.task is None or each.task.id == MAIN
+        ]
+        return as_chosen(replace(trace, failures=tuple(failures)))
 
     def abandon(self) -> None:
         if self._watcher is not None:
-            self._close()
+            with self._fence.up():
+                self._close()
         elif not self._loop.is_closed():
             try:
                 with self._held:
@@ -195,15 +205,16 @@ class AsyncRun:
 
 
 @contextmanager
-def _inside(loop: ChosenLoop, fence: Fence) -> Iterator[None]:
+def _inside(loop: ChosenLoop) -> Iterator[None]:
     loop.thread = threading.get_ident()
-    with private.outside_the_running_loop(), private.as_running(loop), fence.up():
+    with private.outside_the_running_loop(set_again=False), private.as_running(loop):
         yield
 
 
-def _close_quietly(loop: RecordedLoop, fence: Fence) -> None:
+def _close_quietly(loop: RecordedLoop) -> None:
+    """The garbage collector may call this at any time, so it puts up no fence."""
     with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-        with _inside(loop, fence):
+        with _inside(loop):
             loop.watcher.close()
             wind_up(loop)
         loop.close()
