@@ -16,7 +16,7 @@ from time import monotonic
 import pytest
 from asyncio_races import cache, hurried, search_box, two_locks
 
-from coro import aio, observe
+from coro import TickClock, aio, observe
 from coro.observe.facts import Cause
 from coro.views.prose import plain
 from coro.views.sentences import sentences
@@ -471,6 +471,16 @@ def test_a_replay_gives_a_time_of_waking_only_where_it_holds():
 def test_a_wait_that_has_just_been_ended_is_still_told_as_a_wait():
     last = sentences(aio.replay(hurried, [1, ("timeout", 1)]))[-1]
     assert plain(last).endswith("the end of its sleep. Then its wait ended.")
+
+
+def test_the_plainest_schedule_replays_as_the_program_is_recorded():
+    async def main():
+        task = asyncio.create_task(cache(mended=True)())
+        await asyncio.sleep(2)
+        return await task
+
+    schedule = aio.explore(main).example(1)
+    assert aio.replay(main, schedule) == aio.record(main(), clock=TickClock(0))
 
 
 def test_a_slow_machine_does_not_change_a_replay(monkeypatch):

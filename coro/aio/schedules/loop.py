@@ -54,11 +54,11 @@ class _Numbered:
 
 
 class Future(_Numbered, asyncio.Future[Any]):
-    pass
+    __module__ = "asyncio"  # so that it is shown as any other is
 
 
 class Task(_Numbered, asyncio.Task[Any]):
-    pass
+    __module__ = "asyncio"
 
 
 def _new_task(loop: Any, coroutine: Any, **options: Any) -> Task:
