@@ -1,10 +1,44 @@
-"""What a lesson calls to ask the learner something, and to answer back."""
+"""What a lesson calls to ask the learner something, and to answer back.
 
-from coro.course.catalog import lookup
-from coro.course.checker.check import check
-from coro.course.checker.hints import hint, solution
-from coro.course.notebooks import solved
-from coro.course.questions.practice_panel import practice
-from coro.course.questions.prediction_card import quiz
+Most lessons import `check` and `quiz` in their first cell, long before they call them.
+So each loads what it needs when it is called.
+"""
+
+from typing import TYPE_CHECKING
+
+from coro.observe.loading import on_demand
+
+if TYPE_CHECKING:
+    from coro.course.catalog import lookup
+    from coro.course.checker.hints import hint, solution
+    from coro.course.checker.result import Result
+    from coro.course.notebooks import solved
+    from coro.course.questions.practice_panel import practice
+    from coro.course.questions.prediction_card import PredictionCard
+else:
+    __getattr__, __dir__ = on_demand(
+        __name__,
+        {
+            ".catalog": ["lookup"],
+            ".checker.hints": ["hint", "solution"],
+            ".notebooks": ["solved"],
+            ".questions.practice_panel": ["practice"],
+        },
+    )
 
 __all__ = ["check", "hint", "lookup", "practice", "quiz", "solution", "solved"]
+
+
+def check(name: str, answer: object) -> "Result":
+    """Try `answer` on the cases of an exercise. A wrong answer never raises."""
+    from coro.course.checker.check import verdict
+
+    return verdict(name, answer)
+
+
+def quiz(name: str) -> "PredictionCard":
+    """Ask the prediction question of that name."""
+    from coro.course.catalog import lookup_quiz
+    from coro.course.questions.prediction_card import PredictionCard
+
+    return PredictionCard(lookup_quiz(name))

@@ -20,8 +20,8 @@ from coro.observe.wording import count
 from coro.views.timeline import png, side_by_side
 
 
-def check(name: str, answer: object) -> Result:
-    """Try `answer` on the cases of an exercise. A wrong answer never raises."""
+def verdict(name: str, answer: object) -> Result:
+    """What `check` gives."""
     exercise = lookup(name)
     advice = f'Leave out the call: `check("{name}", {exercise.defines})`.'
     if answer is ... or answer is None:

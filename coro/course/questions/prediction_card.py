@@ -5,7 +5,6 @@ from string import ascii_uppercase as LETTERS
 from textwrap import indent
 from typing import Any
 
-from coro.course.catalog import lookup_quiz
 from coro.course.markup import BAD, BOX, CALM, GOOD, block, card, inline, prose
 from coro.course.questions.prediction import Choice, Quiz
 from coro.views.portable import MARK
@@ -81,8 +80,3 @@ def _face(choice: Choice) -> str:
     if not choice.label:
         return block(choice.output)
     return f'<div style="{BOX}; line-height: 1.35">{inline(choice.label)}</div>'
-
-
-def quiz(name: str) -> PredictionCard:
-    """Ask the prediction question of that name."""
-    return PredictionCard(lookup_quiz(name))

@@ -6,6 +6,7 @@ imports and exports, and of names that do not clash, so anything else is refused
 """
 
 import re
+from functools import cache
 from pathlib import Path
 
 from coro.views.stepper.payload import to_json
@@ -61,6 +62,7 @@ def script(entry: str) -> str:
     return "".join(modules.values())
 
 
+@cache  # the two scripts share most of their modules
 def bare(module: str, text: str) -> str:
     """A module's text without its imports and exports."""
     text = DECLARATION.sub(

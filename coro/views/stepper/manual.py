@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from html import escape
 from inspect import iscoroutine, iscoroutinefunction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import anywidget
 import traitlets
 
-from coro.aio.schedules.program import AsyncProgram, Main
 from coro.observe import Playthrough, Trace
 from coro.observe.schedules.runs import Choice, Kind, Meaning, Program
 from coro.observe.schedules.setups import Setup, as_program
@@ -20,6 +19,9 @@ from coro.views.stepper.goal import Goal, Status
 from coro.views.stepper.payload import payload, to_json
 from coro.views.stepper.shape import shape_of
 from coro.views.stepper.still import caption
+
+if TYPE_CHECKING:
+    from coro.aio.schedules.program import Main
 
 NEEDS_A_KERNEL = "To be the scheduler yourself, run this cell again in JupyterLab."
 
@@ -52,9 +54,11 @@ class ManualStepper(Portable, anywidget.AnyWidget):
 
     def __init__(
         self,
-        setup: Setup | Main | Program,
+        setup: "Setup | Main | Program",
         goal: str | Callable[[Any], object] | None = None,
     ) -> None:
+        from coro.aio.schedules.program import AsyncProgram  # slow for a first cell
+
         source: Any = setup
         if iscoroutinefunction(source) or iscoroutine(source):
             source = AsyncProgram(source, "ManualStepper")
