@@ -88,9 +88,10 @@ def compared(cell):
     return None if tagged(cell, "nbval-ignore-output") else outputs
 
 
-def test_each_cell_and_then_the_whole_run_again_with_the_same_outputs(lesson, run):
+def test_after_run_all_any_cell_runs_again_with_the_same_outputs(lesson, run):
     code = [cell for cell in lesson.cells if cell.cell_type == "code"]
-    order = [cell for cell in code for _ in range(2)] + code
+    # Going backwards, a cell finds what the later ones left; going on, the earlier.
+    order = code + [cell for cell in reversed(code) for _ in range(2)] + code
     lesson.cells = [copy.deepcopy(cell) for cell in order]
     for number, (saved, live) in enumerate(zip(order, run(lesson).cells, strict=True)):
         where = f"run {number + 1} of {len(order)}:\n{saved.source}"

@@ -70,4 +70,4 @@ def test_keys_turn_slides_and_run_cells_but_leave_an_editor_alone(lab):
         keyboard.press(key)
     expect(slide.locator(".cm-content")).to_have_text("6 * 1 + 7")
     expect(slide.locator(".jp-OutputArea-output")).to_have_text("13")
-    expect(slide.locator(".cm-content")).to_have_css("font-size", "15px")
+    expect(slide.locator(".cm-content")).to_have_css("font-size", "20px")
