@@ -20,6 +20,7 @@ from coro.aio.schedules.reading import as_chosen
 from coro.aio.watcher import Watcher
 from coro.coroutines import is_new, name_of
 from coro.observe.facts import Cause, Failure, Halt
+from coro.observe.reprs import task_name
 from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
 from coro.observe.trace import Trace
 from coro.observe.tracebacks import error_line
@@ -125,6 +126,14 @@ class AsyncRun:
     @property
     def reads_clock(self) -> bool:
         return self._loop.reads_clock
+
+    @property
+    def names(self) -> dict[int, str]:
+        """Of every task so far, by id."""
+        return {
+            id: task_name(task, getattr(task.get_coro(), "__name__", ""))
+            for task, id in self._loop.tasks.items()
+        }
 
     def meaning(self, choice: Choice) -> Meaning:
         plain = choice == self.choices[0]

@@ -8,6 +8,7 @@ from coro.course.checker.miss import Broken, Reach
 
 if TYPE_CHECKING:
     from coro import Scheduler
+    from coro.aio.schedules.program import Main
 
 How = Literal["is", "gives", "yields", "returns", "raises", "happens"]
 Catch = type[BaseException] | tuple[type[BaseException], ...]
@@ -66,7 +67,7 @@ class Log:
     def every_schedule(
         self,
         what: str,
-        setup: Callable[["Scheduler"], Callable[[], Hashable]],
+        setup: "Callable[[Scheduler], Callable[[], Hashable]] | Main",
         expect: Hashable,
         *,
         max_steps: int = 200,

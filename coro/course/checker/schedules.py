@@ -1,9 +1,12 @@
 """Looking for a schedule that breaks an answer."""
 
 from collections.abc import Hashable
+from inspect import iscoroutinefunction
 from itertools import groupby, islice, pairwise
 from typing import Any
 
+from coro.aio.schedules.driver import GO_ON
+from coro.aio.schedules.program import AsyncProgram, AsyncRun, Main
 from coro.course.checker.guard.limits import Guard, Stopped
 from coro.course.checker.miss import Broken, Reach
 from coro.course.checker.quoting import code, quote, why_stopped
@@ -40,11 +43,28 @@ class _Checked(SetupProgram):
         return self.latest
 
 
+class _CheckedOnAsyncio(AsyncProgram):
+    """The same for an `async def` function."""
+
+    def __init__(self, main: Main, guard: Guard) -> None:
+        super().__init__(main, "every_schedule")
+        self._guard = guard
+
+    def start(self, *, recorded: bool = False) -> AsyncRun:
+        # The last run took the guard's stop for a `sys.exit` of the program's own.
+        if self._guard.exceeded:
+            raise Stopped
+        self._guard.renew()
+        self.latest = super().start(recorded=recorded)
+        return self.latest
+
+
 def search(
-    what: str, setup: Setup, expect: Hashable, max_steps: int, guard: Guard
+    what: str, setup: Any, expect: Hashable, max_steps: int, guard: Guard
 ) -> Broken | Reach:
     """How some schedule breaks the program; or else how far the search went."""
-    program = _Checked(setup, guard)
+    on_asyncio = iscoroutinefunction(setup)
+    program = _CheckedOnAsyncio(setup, guard) if on_asyncio else _Checked(setup, guard)
     schedules = Search(program, IN_ORDER, max_steps, AT_RANDOM)
     # Made now, since a guard that has run out would stop the making of it.
     endless = Broken("endless", "", what)
@@ -82,7 +102,7 @@ def _switches(schedule: list[Choice]) -> int:
 def _explain(
     what: str,
     expect: Hashable,
-    program: _Checked,
+    program: _Checked | _CheckedOnAsyncio,
     schedule: list[Choice],
     ending: Ending,
 ) -> Broken:
@@ -91,7 +111,8 @@ def _explain(
     names = program.latest.names
     start = _in_words(schedule, names)
     for task, error in ending.failures.items():
-        message = f"{start}, {code(names[task])} fails."
+        culprit = code(names[task]) if task in names else "a callback"
+        message = f"{start}, {culprit} fails."
         return Broken("raised", message, what, error=error, trace=trace)
     if ending.deadlock:
         waits = map(wording.as_text, wording.deadlock(trace.deadlock))
@@ -119,6 +140,7 @@ def _in_words(schedule: list[Any], names: dict[int, str]) -> str:
         label = code(names[id]) + f" #{id}" * (given.count(names[id]) > 1)
         return TURNS[kind].format(label)
 
+    schedule = [choice for choice in schedule if choice != GO_ON]
     turns = [(words, len(list(same))) for words, same in groupby(map(turn, schedule))]
     told = [words + f" ×{steps}" * (steps > 1) for words, steps in turns]
     if len(told) > MOST_TURNS_TOLD:
