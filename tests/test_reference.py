@@ -1,4 +1,4 @@
-"""docs/reference.md names everything public, and its examples are true."""
+"""docs/reference.md names everything public, and the docs' examples are true."""
 
 import doctest
 import importlib
@@ -7,16 +7,22 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")
+ROOT = Path(__file__).parents[1]
+PAGE = (ROOT / "docs" / "reference.md").read_text("utf-8")
 
 
-def test_the_examples_run_as_shown(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "name",
+    ["README.md", "docs/reference.md", "docs/asyncio.md", "docs/asyncio-races.md"],
+)
+def test_the_examples_run_as_shown(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```pycon\n(.*?)```", PAGE, re.DOTALL)
+    page = (ROOT / name).read_text("utf-8")
+    blocks = re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "", "", 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
-    assert (failed, attempted) == (0, PAGE.count("\n>>> "))
-    assert (tmp_path / "workers.html").exists()
+    assert (failed, attempted) == (0, page.count("\n>>> ")) != (0, 0)
+    assert (tmp_path / "workers.html").exists() == (page == PAGE)
 
 
 @pytest.mark.parametrize(

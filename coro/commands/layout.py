@@ -11,7 +11,15 @@ _PACKAGED = Path(__file__).with_name("files")
 ROOT = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
 
 # The other docs are for teachers and contributors, and some give answers away.
-HANDOUTS = ("glossary.md", "stepper.md", "reference.md", "troubleshooting.md")
+HANDOUTS = (
+    "glossary.md",
+    "stepper.md",
+    "reference.md",
+    "troubleshooting.md",
+    "asyncio.md",
+    "asyncio-scripts.md",
+    "asyncio-races.md",
+)
 
 DEFAULT_FOLDER = "my-course"
 _LESSON = "[0-9][0-9]_*.ipynb"

@@ -1,8 +1,6 @@
 import asyncio
-import doctest
 import gc
 import math
-import re
 import socket
 import subprocess
 import sys
@@ -10,7 +8,6 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from time import monotonic
 
 import pytest
@@ -527,10 +524,3 @@ def test_observe_sends_tasks_that_use_asyncio_here(call, setup):
         with pytest.raises(TypeError, match=r"use asyncio.*aio.explore\(main\)"):
             call(partial(use, setup))
     gc.collect()
-
-
-def test_the_examples_in_the_docs_run_as_shown():
-    page = (Path(__file__).parents[2] / "docs/asyncio-races.md").read_text("utf-8")
-    blocks = re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "", "", 0)
-    assert tuple(doctest.DocTestRunner().run(examples)) == (0, page.count("\n>>> "))

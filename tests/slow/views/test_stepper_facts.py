@@ -8,7 +8,7 @@ SHARING = """
 def adder(items):
     items.append(1)
     yield
-    yield
+    items.append(2)
 
 def bystander(items):
     yield
@@ -64,6 +64,8 @@ def test_a_shared_list_has_one_value_and_is_marked_only_where_it_changed(noteboo
     expect(view(".card mark")).to_have_count(1)
     view.click("Step")
     expect(view(".card mark")).to_have_count(0)
+    view.click("Step", "Step")
+    expect(view(".card mark")).to_have_text(["items = [1, 2]"] * 2)
     view.click("Reset")
     expect(view(".card .local")).to_have_text(["items = []"] * 3)
 

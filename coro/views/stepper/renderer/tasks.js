@@ -88,16 +88,21 @@ export function tasksPane(run, pageTurner) {
       cards = new Map(listed.map((task) => [task, { card: blankCard(task) }]));
       list.replaceChildren(...[...cards.values()].map(({ card }) => card));
     }
+    const ending = tasks.find(({ task }) => task === running)?.ended;
     for (const [task, entry] of cards) {
       const now = tasks.find((each) => each.task === task);
       const frames = now && !now.ended ? run.framesAt(task, index) : [];
-      const drawn = now ? `${now.at} ${now.lastStep} ${task === running} ${frames}` : "";
+      // What a task changes as it ends is marked on the cards that still show it.
+      const marks = task === running || ending;
+      const earlier = now && marks ? run.framesAt(task, index - 1) : null;
+      const drawn = now
+        ? `${now.at} ${now.lastStep} ${task === running} ${frames} ${earlier}`
+        : "";
       if (drawn === entry.drawn) continue;
       entry.drawn = drawn;
       entry.card.hidden = !now;
       entry.card.classList.toggle("running", task === running);
       if (!now) continue;
-      const earlier = task === running ? run.framesAt(task, index - 1) : null;
       entry.card.replaceChildren(...cardContents(run, { ...now, frames }, earlier));
     }
     alarm.hidden = !moment.alarms.length;
