@@ -12,10 +12,10 @@ from coro.observe.trace import TaskState, Way
 
 def what_goes_in(seen: Seen, woken_by: Any) -> tuple[Way, object]:
     """What the program's `await` is about to give or raise."""
-    if private.must_cancel(seen.task) or (
-        woken_by is not None and woken_by.cancelled()
-    ):
-        return "throw", asyncio.CancelledError()
+    if private.is_cancelled(woken_by):
+        return "throw", private.cancellation_of(woken_by)
+    if private.must_cancel(seen.task):
+        return "throw", private.cancellation_of(seen.task)
     if woken_by is None:
         return "send" if seen.started else "start", None
     if (error := private.error_of(woken_by)) is not None:

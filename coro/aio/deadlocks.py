@@ -5,12 +5,14 @@ from coro.aio.primitives import Primitives
 from coro.aio.tasks import Seen, Tasks
 from coro.observe.facts import Stuck, Who, ahead_of, circle_in
 
+LONGEST_CIRCLE = 30  # that is looked for after a step. A deadlock names any.
+
 
 def stuck(seen: Seen, tasks: Tasks, primitives: Primitives) -> Stuck:
     """What a task waits for, and who could end that."""
     who, wait = tasks.who(seen.id), seen.wait
     thing = seen.awaited.thing if seen.awaited else None
-    if wait and wait.kind == "lock" and (owner := primitives.owners.get(thing)):
+    if wait and wait.kind == "lock" and (owner := primitives.holder(thing)):
         return Stuck(who, wait, tasks.who(owner), owner not in tasks.by_id)
     if wait and wait.kind == "join":
         return Stuck(who, wait, unfinished=private.unfinished_in(thing))
@@ -21,14 +23,18 @@ def circle_through(seen: Seen, tasks: Tasks, primitives: Primitives) -> tuple[Wh
     """The circle that this task has just closed, if it has."""
     path: dict[int, Stuck] = {}
     link: Seen | None = seen
-    while link and not link.queued and link.id not in path:
+    while (
+        link and not link.queued and link.id not in path and len(path) < LONGEST_CIRCLE
+    ):
         path[link.id] = stuck(link, tasks, primitives)
         ahead = ahead_of(path[link.id])
         link = tasks.by_id.get(ahead.id) if ahead else None
     return circle_in(tuple(path.values())) if link is seen else ()
 
 
-def kinds_of_wait(tasks: Tasks) -> set[str]:
-    """How the tasks are blocked. A wait for several tasks counts as "task"."""
-    kinds = {seen.wait.kind if seen.wait else "future" for seen in tasks.live.values()}
-    return {"task" if kind in waits.ON_TASKS else kind for kind in kinds}
+def are_knotted(tasks: Tasks, primitives: Primitives) -> bool:
+    """Whether all wait for locks or tasks, and two or more of them for each other."""
+    live, kinds = tasks.live.values(), ("lock", *waits.ON_TASKS)
+    if not all(seen.wait and seen.wait.kind in kinds for seen in live):
+        return False
+    return len(circle_in(tuple(stuck(seen, tasks, primitives) for seen in live))) > 1

@@ -1,7 +1,8 @@
 """Following each task's error to whoever hears of it."""
 
 import asyncio
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -12,7 +13,7 @@ from coro.observe.facts import Failure, Remark, Who
 from coro.observe.reprs import show
 from coro.observe.tracebacks import error_line
 
-MOST_POLLED = 20  # the latest unheard errors, after each step
+MOST_POLLED = 20  # the latest unheard errors, after each step, and tasks with one error
 DEEPEST = 4  # of groups in groups, or of lists from one `gather` in another's
 
 Mark = tuple[int, str]  # stands for an error: to keep it would be to keep its frames
@@ -45,11 +46,12 @@ class Errors:
     """A task's error is a failure of the run only if nothing ever asks for it."""
 
     def __init__(self) -> None:
-        self._by_error: dict[int, list[Failed]] = {}
+        self._by_error: dict[int, deque[Failed]] = {}
+        self._received: dict[Mark, int] = {}  # the latest step in which each was
         self._unheard: dict[int, Failed] = {}  # by the id() of the task
         self._receipts: dict[int, dict[Failed, Receipt]] = {}  # by who got them
         self.all: list[Failed] = []
-        self.lost: list[Failure] = []
+        self._lost: dict[Failure, None] = {}
 
     def failed(self, task: Any, failure: Failure, gathered: bool) -> None:
         error = private.error_of(task)
@@ -57,25 +59,36 @@ class Errors:
         entry = Failed(
             ref(task), failure.task, failure, _mark(error), show(error), gathered
         )
-        same = self._by_error.get(id(error), [])
-        self._by_error[id(error)] = [e for e in same if e.task() is not None] + [entry]
+        self._by_error.setdefault(id(error), deque(maxlen=MOST_POLLED)).append(entry)
         self._unheard[id(task)] = entry
         self.all.append(entry)
 
-    def dropped(self, task: object) -> None:
-        """A task is being freed, and nothing has asked for its error."""
+    def logged(self, error: object, task: object, step: int) -> None:
+        """The loop logs an error that it can give to nobody. It may be some task's."""
         if entry := self._unheard.pop(id(task), None):
-            self.lost.append(entry.failure)
+            self._lost[entry.failure] = None
+        elif isinstance(error, Exception):
+            same = (
+                e for e in self._by_error.get(id(error), ()) if e.mark == _mark(error)
+            )
+            failures = [
+                Failure(None, error_line(error), step),
+                *(e.failure for e in same),
+            ]
+            self._lost[failures[-1]] = None
 
     def arrived(
         self, value: object, task: int, step: int, raised: bool, source: object = None
     ) -> None:
         """A value or an exception has reached a task, and may hold some errors."""
         for error in _errors_in(value, DEEPEST):
+            if id(error) not in self._by_error:
+                continue
+            mark = _mark(error)
             entries = [
                 entry
-                for entry in self._by_error.get(id(error), ())
-                if entry.mark == _mark(error) and entry.who.id != task
+                for entry in self._by_error[id(error)]
+                if entry.mark == mark and entry.who.id != task
                 if not entry.received or entry.task() is not None
             ]
             # An error that has passed through several tasks comes from the last.
@@ -93,7 +106,7 @@ class Errors:
                     self._receive(entry, task, step, False)
 
     def _receive(self, entry: Failed, task: int, step: int, raised: bool) -> None:
-        entry.received = True
+        entry.received, self._received[entry.mark] = True, step
         self._receipts.setdefault(task, {}).setdefault(
             entry, Receipt(step, entry, raised)
         )
@@ -104,10 +117,17 @@ class Errors:
         for entry, receipt in self._receipts.get(task, {}).items():
             receipt.caught = receipt.raised and entry.mark[0] not in passed_on
 
+    def excuse(self, tasks: Iterable[int] | None = None) -> None:
+        """The run is cut short, but these errors, or all, may yet have been heard."""
+        for key in list(self._unheard) if tasks is None else tasks:
+            self._unheard.pop(key, None)
+
     def failures(self) -> list[Failure]:
         tasks = ((entry.task(), entry) for entry in self._unheard.values())
         unheard = [e.failure for task, e in tasks if task and private.is_unheard(task)]
-        return sorted([*self.lost, *unheard], key=lambda failure: failure.step)
+        return sorted(
+            self._lost | dict.fromkeys(unheard), key=lambda failure: failure.step
+        )
 
     def remarks(self, complete: bool) -> Iterator[tuple[int, Remark]]:
         """Each with the number of its step."""
@@ -121,9 +141,11 @@ class Errors:
                     step,
                     Remark("caught" if caught else "received", entries[0].text, tasks),
                 )
-        failures = self.failures()
+        failures = set(self.failures())
         for entry in self.all if complete else ():
-            if entry.gathered and not entry.received and entry.failure not in failures:
+            # Several tasks can fail with one error, and to get it once is enough.
+            heard = self._received.get(entry.mark, 0) > entry.failure.step
+            if entry.gathered and not heard and entry.failure not in failures:
                 yield entry.failure.step, Remark("dropped", entry.text, (entry.who,))
 
 

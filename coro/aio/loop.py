@@ -10,10 +10,11 @@ from threading import Thread
 from typing import Any
 
 from coro.aio import private
-from coro.aio.deadlocks import kinds_of_wait
-from coro.aio.threads import any_at_work
+from coro.aio.deadlocks import are_knotted
+from coro.aio.threads import any_at_work, handles_signals
 from coro.aio.watcher import Watcher
 from coro.clock import TickClock
+from coro.observe.facts import Halt
 
 if sys.platform == "win32":
     UsualLoop = asyncio.ProactorEventLoop
@@ -37,12 +38,25 @@ class WatchedLoop(asyncio.BaseEventLoop):
 
     watcher: Watcher
     _unsure = False  # whether an eager task may have begun, which no callback shows
+    _debugged = False
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
         watcher, task = self.watcher, private.task_stepped_by(callback)
-        if task is not None and watcher.recording and (seen := watcher.queued(task)):
-            callback, args = watcher.step, (seen, callback, *args)
+        if task is not None and watcher.recording:
+            try:
+                if seen := watcher.queued(task):
+                    callback, args = watcher.step, (seen, callback, *args)
+            except BaseException as error:
+                handle = _call_soon(self, callback, *args, context=context)
+                watcher.give_up(error)
+                return handle
+            if self._debugged:
+                callback = private.as_step_of(task, callback)
         return _call_soon(self, callback, *args, context=context)
+
+    def set_debug(self, enabled: bool) -> None:
+        self._debugged = enabled  # `get_debug` is too slow for each step
+        super().set_debug(enabled)
 
     def create_task(self, coro: Any, **options: Any) -> Any:
         task = super().create_task(coro, **options)
@@ -85,7 +99,7 @@ class RealLoop(WatchedLoop, UsualLoop):
         self._deadlines: dict[float, float] = {}
         self._cancels = self._passes = 0
         self._cancelled_at = math.inf
-        self._left = not watcher.recording
+        self._left = watcher.closed
         super().__init__()
         private.hook_waiting(self, self._wait)
 
@@ -110,8 +124,13 @@ class RealLoop(WatchedLoop, UsualLoop):
         self._jobs -= 1
 
     def run_forever(self) -> None:
-        super().run_forever()
-        if not self.watcher.recording and not self._left:
+        try:
+            super().run_forever()
+        except KeyboardInterrupt:
+            # It may have cost some task its next step, and that is no deadlock.
+            self.watcher.interruption = self.watcher.interruption or Halt("interrupt")
+            raise
+        if self.watcher.closed and not self._left:
             self._left = True
             raise Halted
 
@@ -120,7 +139,7 @@ class RealLoop(WatchedLoop, UsualLoop):
     ) -> Any:
         """Wait as the loop asks, unless nothing can come of that."""
         self.find_eager_tasks()
-        if not self.watcher.recording:
+        if self.watcher.closed:
             return select(self._wind_up(timeout))
         if timeout == 0:
             return select(0)
@@ -129,7 +148,9 @@ class RealLoop(WatchedLoop, UsualLoop):
             return select(timeout)
         # Simulated time must not outrun a thread or a socket, so with those it is real.
         patience = time.monotonic() + deadline - self.time()
-        while self._can_be_woken() and (left := patience - time.monotonic()) > 0:
+        while (
+            self._can_be_woken(deadline) and (left := patience - time.monotonic()) > 0
+        ):
             if (events := select(min(left, GLANCE))) or private.has_callbacks(self):
                 return events
         if (events := select(0)) or private.has_callbacks(self):
@@ -141,22 +162,18 @@ class RealLoop(WatchedLoop, UsualLoop):
             self.watcher.stop(None)
         return events
 
-    def _can_be_woken(self) -> bool:
-        kinds = kinds_of_wait(self.watcher.tasks)
-        if (
-            self._jobs
-            or kinds & {"thread", "process"}
-            or private.has_signal_handlers(self)
-        ):
+    def _can_be_woken(self, deadline: float) -> bool:
+        tasks = self.watcher.tasks
+        if self._jobs or tasks.wait_outside() or any_at_work(self._other_threads):
+            return True
+        if deadline < math.inf:
+            return private.has_sockets(self)
+        if private.has_signal_handlers(self) or handles_signals():
             return True
         # Tasks that wait only for one another are stuck, whatever sockets are open.
-        if (
-            kinds
-            and kinds <= {"lock", "task"}
-            and private.next_deadline(self) == math.inf
-        ):
-            return any_at_work(self._other_threads)
-        return private.has_sockets(self) or any_at_work(self._other_threads)
+        return private.has_sockets(self) and not are_knotted(
+            tasks, self.watcher.primitives
+        )
 
     def _wind_up(self, timeout: float | None) -> float | None:
         """Give cancelled tasks time to clean up, but not for ever."""

@@ -3,16 +3,18 @@
 import asyncio
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, wraps
+from itertools import takewhile
 from typing import Any, cast
-from weakref import WeakKeyDictionary, ref
 
 from coro.aio import private
 from coro.observe.facts import ResourceKind
+from coro.observe.identity import ByIdentity
 from coro.observe.naming import name_in
 from coro.observe.ownership import is_shown
-from coro.observe.resources import MOST_RESOURCES, Resources
+from coro.observe.reprs import PLAIN
+from coro.observe.resources import MOST_ITEMS, MOST_RESOURCES, Resources
 from coro.observe.trace import Resource
 from coro.observe.variables import variables
 
@@ -30,6 +32,7 @@ USES = {
     asyncio.Queue: ("put_nowait", "get_nowait", "task_done"),
     asyncio.Condition: ("__aenter__", "__aexit__", "wait"),
 }
+NOBODY, UNKNOWN = 0, -1  # as the holder of a lock
 
 
 def kind_of(thing: object) -> ResourceKind | None:
@@ -46,9 +49,10 @@ class Primitives:
 
     def __init__(self, notes: dict[str, None]) -> None:
         self.resources = Resources(self._describe, notes)
-        self.named: dict[int, ref[Any]] = {}  # by id, which is quicker to look up
+        self.names = self.resources.names
+        self.followed = False  # whether any is
         self.used: dict[int, Any] = {}  # by the program, in this step
-        self.owners: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self._holders: ByIdentity[int] = ByIdentity()
 
     @contextmanager
     def listening(self, is_ours: Callable[[], bool]) -> Iterator[None]:
@@ -66,12 +70,12 @@ class Primitives:
         @wraps(method)
         def listener(thing: Any, *arguments: Any, **options: Any) -> Any:
             if releases:
-                self.owners.pop(thing, None)
-            if (known := self.named.get(id(thing))) and known() is thing:
+                self._holders[thing] = NOBODY
+            if self.names.get(thing) is not None:
                 self.used[id(thing)] = thing
             elif is_ours():
                 caller: Any = sys._getframe(1)
-                while caller.f_code.co_filename == home or _passes_on(caller):
+                while _passes_on(caller, home):
                     caller = caller.f_back
                 if is_shown(caller.f_code.co_filename):
                     self.use(thing)
@@ -79,59 +83,60 @@ class Primitives:
 
         return listener
 
+    def holder(self, lock: object) -> int | None:
+        holder = self._holders.get(lock)
+        return None if holder in (NOBODY, UNKNOWN) else holder
+
     def use(self, thing: Any) -> None:
         """Note that the running step has to do with it."""
+        self.used[id(thing)] = thing
         if isinstance(thing, asyncio.Condition):
-            self.used.setdefault(id(thing), thing)
-            thing = private.lock_of(thing)
-        self.used.setdefault(id(thing), thing)
+            self.use(private.lock_of(thing))
+        elif isinstance(thing, asyncio.Lock) and self._holders.get(thing) is None:
+            self._holders[thing] = UNKNOWN if asyncio.Lock.locked(thing) else NOBODY
 
     def use_in(self, coroutine: Any) -> None:
         """Note the use by a task that is nothing but a call such as `queue.get()`."""
         frame = getattr(coroutine, "cr_frame", None)
         if frame is not None and private.is_asyncios(frame):
-            if (
-                kind_of(thing := variables(frame).get("self"))
-                and thing in self.resources.names
-            ):
+            if self.names.get(thing := variables(frame).get("self")) is not None:
                 self.use(thing)
 
     def name(self, thing: Any, coroutines: Callable[[], Iterable[Any]]) -> str:
         """What the program calls it. From now on it is followed."""
-        names = self.resources.names
-        if thing not in names:
-            # A search takes time, and so many would not be shown.
-            name = (
-                name_in(coroutines(), thing) if len(names) < 4 * MOST_RESOURCES else ""
-            )
-            if kind := kind_of(thing):
-                self.resources.follow(thing, name, kind)
-                self.named[id(thing)] = ref(thing)
-            else:
-                names[thing] = name
-            if isinstance(thing, asyncio.Condition):
-                if (lock := private.lock_of(thing)) not in names:
-                    self.resources.follow(lock, name, "lock")
-                    self.named[id(lock)] = ref(lock)
-        return names[thing]
+        if (known := self.names.get(thing)) is not None:
+            return known
+        name = self._follow(thing, coroutines, "")
+        if isinstance(thing, asyncio.Condition):
+            if self.names.get(lock := private.lock_of(thing)) is None:
+                self._follow(lock, coroutines, name)
+        return name
+
+    def _follow(
+        self, thing: Any, coroutines: Callable[[], Iterable[Any]], name: str
+    ) -> str:
+        # A search takes time, and so many would not be shown.
+        if len(self.names) < 4 * MOST_RESOURCES:
+            name = name_in(coroutines(), thing) or name
+        kind = kind_of(thing)
+        if kind is None or (kind == "queue" and private.store_of(thing) is None):
+            self.names[thing] = name
+        else:
+            self.resources.follow(thing, name, kind)
+            self.followed = True
+        return self.names.get(thing) or ""
 
     def name_all(self, coroutines: Callable[[], Iterable[Any]]) -> None:
-        for key, thing in self.used.items():
-            if not (known := self.named.get(key)) or known() is not thing:
-                self.name(thing, coroutines)
+        for thing in list(self.used.values()):  # a thread may add to it
+            self.name(thing, coroutines)
 
-    def changed(self, task: int, waits_on: object) -> tuple[Resource, ...]:
+    def changed(self, task: int) -> tuple[Resource, ...]:
         """Those that have changed, now that this task's step is over."""
-        if self.used:
-            for thing in self.used.values():
-                self.resources.keep(thing)
-                if (
-                    isinstance(thing, asyncio.Lock)
-                    and thing is not waits_on
-                    and thing.locked()
-                ):
-                    self.owners.setdefault(thing, task)
-            self.used.clear()
+        used, self.used = self.used, {}
+        for thing in used.values():
+            if isinstance(thing, asyncio.Lock) and asyncio.Lock.locked(thing):
+                if self._holders.get(thing) == NOBODY:
+                    self._holders[thing] = task
         return self.resources.changed()
 
     def _describe(self, thing: Any, id: int, name: str) -> tuple[Resource, Any]:
@@ -139,20 +144,39 @@ class Primitives:
         assert kind is not None
         name = name or kind
         if kind == "lock":
-            owner = self.owners.get(thing) if thing.locked() else None
-            return Resource(id, kind, name, owner, (), int(thing.locked())), ()
+            held = int(asyncio.Lock.locked(thing))
+            return Resource(id, kind, name, self.holder(thing), (), held), ()
         if kind == "semaphore":
             return Resource(id, kind, name, size=private.places_in(thing)), ()
         if kind == "event":
             return Resource(id, kind, name, size=int(asyncio.Event.is_set(thing))), ()
-        size, capacity = asyncio.Queue.qsize(thing), max(0, thing.maxsize)
-        state = size, capacity, False, private.unfinished_in(thing)
-        return Resource(id, kind, name, None, (), *state), private.items_in(thing)
+        items = private.store_of(thing)
+        state = len(items), max(0, thing.maxsize), False, private.unfinished_in(thing)
+        if type(items) is list:
+            items = _next_out_first(thing, items)
+        return Resource(id, kind, name, None, (), *state), items
 
 
-def _passes_on(frame: Any) -> bool:
+def _next_out_first(queue: object, items: list[Any]) -> Iterable[Any]:
+    if isinstance(queue, asyncio.LifoQueue):
+        return items[: -MOST_ITEMS - 1 : -1]
+    if isinstance(queue, asyncio.PriorityQueue):
+        with suppress(TypeError):
+            items = sorted(items[: 2**MOST_ITEMS], key=_priority)  # the heap's top
+    return items
+
+
+def _priority(item: Any) -> list[Any]:
+    """As much of an item as can be compared without running the program's `__lt__`."""
+    parts = tuple.__iter__(item) if issubclass(type(item), tuple) else [item]
+    return list(takewhile(lambda part: type(part) in PLAIN, parts))
+
+
+def _passes_on(frame: Any, home: str) -> bool:
     """Whether the frame only acts for its caller, as an exit stack does."""
     code = frame.f_code
+    if code.co_filename == home:  # but a barrier's lock is its own affair
+        return not code.co_qualname.startswith("Barrier.")
     return (
         code.co_name in ("wait_for", "listener")
         or frame.f_globals.get("__name__") == "contextlib"

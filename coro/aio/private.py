@@ -8,6 +8,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from inspect import getclosurevars
 from traceback import FrameSummary, format_list
 from types import BuiltinMethodType, FrameType, MethodType
@@ -50,6 +51,7 @@ _WAITS: dict[str, tuple[WaitKind, str]] = {
 if sys.version_info < (3, 12):  # later, it runs the coroutine in the caller's task
     _WAITS["wait_for"] = ("task", "fut")
 
+TASKS = asyncio.Task, vars(asyncio.tasks)["_PyTask"]
 _STEPS = {"task_wakeup", "__step", "__wakeup"}
 
 # The functions that cancel a task on the program's behalf.
@@ -169,7 +171,7 @@ def is_housekeeping(task: asyncio.Task[Any]) -> bool:
 
 
 def _callback(future: Any, name: str) -> Any:
-    found = (callback for callback, _ in future._callbacks or ())
+    found = (callback for callback, _ in getattr(future, "_callbacks", None) or ())
     return next((c for c in found if getattr(c, "__name__", "") == name), None)
 
 
@@ -208,18 +210,42 @@ def must_cancel(task: Any) -> bool:
     return bool(task._must_cancel)
 
 
-def error_of(future: Any) -> BaseException | None:
+# A task can await any object that acts as a future, so these expect nothing of one.
+
+
+def is_cancelled(future: object) -> bool:
+    return getattr(future, "_state", None) == "CANCELLED"
+
+
+def cancellation_of(future: object) -> asyncio.CancelledError:
+    message = getattr(future, "_cancel_message", None)
+    return asyncio.CancelledError(*[message] * (message is not None))
+
+
+def error_of(future: object) -> BaseException | None:
     """The exception of a future that is done. To ask for it would count as hearing."""
-    return future._exception  # type: ignore[no-any-return]
+    return getattr(future, "_exception", None)
 
 
-def result_of(future: Any) -> Any:
-    return future._result
+def result_of(future: object) -> Any:
+    return getattr(future, "_result", None)
+
+
+def as_step_of(task: Any, function: Callable[..., None]) -> Callable[..., None]:
+    """A callback for which debug mode, if it is slow, names the task."""
+    callback: Any = partial(function)
+    callback.__self__ = task
+    return callback  # type: ignore[no-any-return]
 
 
 def is_unheard(future: Any) -> bool:
     """Whether nothing has asked for its exception yet."""
     return bool(future._log_traceback)
+
+
+def being_handed_on(loop: Any) -> set[int]:
+    """The id of each argument of a callback that is ready to run."""
+    return {id(each) for handle in list(loop._ready) for each in handle._args or ()}
 
 
 # Locks and queues
@@ -233,12 +259,10 @@ def lock_of(condition: Any) -> Any:
     return condition._lock
 
 
-def items_in(queue: Any) -> Any:
-    """A queue's items, next out first."""
-    if isinstance(queue, asyncio.LifoQueue):
-        return reversed(vars(queue)["_queue"])
-    # Only the first of a PriorityQueue is in its place. To sort would run `__lt__`.
-    return vars(queue).get("_queue", ())
+def store_of(queue: Any) -> Any:
+    """What holds a queue's items, or None if a subclass keeps them its own way."""
+    store = vars(queue).get("_queue")
+    return store if type(store) in (deque, list, set) else None
 
 
 def unfinished_in(queue: Any) -> int:

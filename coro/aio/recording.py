@@ -3,8 +3,8 @@
 import asyncio
 import inspect
 import threading
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from coro import mistakes
@@ -19,6 +19,8 @@ from coro.observe.trace import Trace
 
 OTHER_THREAD = "A loop ran in another thread, and its tasks are not shown."
 
+_recording = threading.RLock()
+
 
 def record(
     coroutine: Coroutine[Any, Any, Any],
@@ -29,11 +31,23 @@ def record(
     """Run it on a loop of its own. Prints, errors and a deadlock go into the trace."""
     _check(coroutine)
     try:
-        recording = Recording(clock, max_steps)
+        return Recording(clock, max_steps).run(lambda: asyncio.run(coroutine))
     except Exception:
         coroutine.close()
         raise
-    return recording.run(lambda: asyncio.run(coroutine))
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """What a recording replaces belongs to the whole process."""
+    if not _recording.acquire(blocking=False):
+        raise RuntimeError(
+            "Another thread is recording an asyncio program. Record one at a time."
+        )
+    try:
+        yield
+    finally:
+        _recording.release()
 
 
 def _check(coroutine: Any) -> None:
@@ -95,6 +109,7 @@ class Recording:
         """Call `program`, and leave no task, loop or patch behind."""
         watcher, error, halt = self._watcher, None, None
         with (
+            _alone(),
             private.outside_the_running_loop(),
             private.loops_made_by(self._new_loop),
             watcher.attached(),
@@ -109,14 +124,16 @@ class Recording:
                 self.escaped = ending
             except BaseException as ending:
                 self.escaped = error = ending
-            trace = watcher.trace(error if watcher.recording else None, halt)
+            trace = watcher.trace(None if watcher.closed else error, halt)
             watcher.close()
             for loop in self._loops:
                 if loop.is_running():  # in another thread; woken, it winds itself up
                     loop.call_soon_threadsafe(lambda: None)
                 elif not loop.is_closed():
-                    with suppress(Halted), asyncio.Runner(loop_factory=lambda: loop):  # noqa: B023
-                        pass
+                    # Not even a second interrupt may lose the trace.
+                    with suppress(BaseException), closing(loop):
+                        with asyncio.Runner(loop_factory=lambda: loop):  # noqa: B023
+                            pass
         return trace
 
     def _new_loop(self) -> asyncio.AbstractEventLoop:

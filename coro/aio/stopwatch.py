@@ -17,13 +17,13 @@ class Stopwatch:
         # A trace is many objects that are no garbage, yet each brings a collection
         # nearer. Spacing collections out takes a fifth off the time of recording.
         first, *rest = gc.get_threshold()
-        gc.set_threshold(first * 20, *rest)
-        gc.callbacks.append(self._collecting)
         try:
+            gc.callbacks.append(self._collecting)
+            gc.set_threshold(first * 20, *rest)
             yield
         finally:
-            gc.callbacks.remove(self._collecting)
             gc.set_threshold(first, *rest)
+            gc.callbacks.remove(self._collecting)
 
     def _collecting(self, phase: str, details: object) -> None:
         if phase == "start":

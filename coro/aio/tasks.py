@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from functools import partial
 from types import FrameType
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import ref
 
 from coro.aio import private
 from coro.aio.waits import Awaited
 from coro.observe.facts import Cause, Wait, Who
+from coro.observe.identity import ByIdentity
 from coro.observe.reprs import task_name
 from coro.observe.trace import Splice
 from coro.observe.variables import variables
+
+OUTSIDE = "thread", "process"
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +36,7 @@ class Seen:
     awaited: Awaited | None = None
     wait: Wait | None = None
     cause: Cause | None = None
+    cancelled_in: int = 0  # the latest step that asked for it
     joins: Splice = Splice(-1, 0, ())  # how it last joined the queue, to be used again
 
     @property
@@ -56,7 +60,8 @@ class Tasks:
         self.live: dict[Any, Seen] = {}
         self.by_id: dict[int, Seen] = {}
         self.running: Seen | None = None
-        self._ids: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self.outside: set[Seen] = set()  # that have waited for a thread or a process
+        self._ids: ByIdentity[int] = ByIdentity()
         self._names: dict[int, str] = {}  # of those that have ended
         self._count = 0
         self._cancelled = cancelled
@@ -65,34 +70,38 @@ class Tasks:
         self._count += 1
         function = getattr(coroutine, "__name__", "")
         seen = Seen(self._count, task, coroutine, self.running, function)
-        self.live[task], self._ids[task] = seen, seen.id
-        self.by_id[seen.id] = seen
         # Whoever cancels it, asyncio's C code too, looks the method up on the task.
-        task.cancel = partial(self._cancel, seen)
+        task.cancel = partial(self._cancel, seen, ref(task))
+        self._ids[task] = seen.id
+        self.live[task] = self.by_id[seen.id] = seen
         return seen
 
     def remove(self, seen: Seen) -> None:
-        del self.live[seen.task], self.by_id[seen.id]
-        del seen.task.cancel
         self._names[seen.id] = seen.name
-        seen.task = seen.coroutine = seen.awaited = None
+        del seen.task.cancel, self.live[seen.task], self.by_id[seen.id]
+        seen.task = seen.coroutine = seen.awaited = seen.wait = None
+
+    def wait_outside(self) -> bool:
+        """Whether any waits for a thread or a process."""
+        self.outside = {
+            seen for seen in self.outside if seen.wait and seen.wait.kind in OUTSIDE
+        }
+        return bool(self.outside)
 
     def who(self, id: int) -> Who:
         return Who(id, self.by_id[id].name if id in self.by_id else self._names[id])
 
     def among(self, futures: Iterable[Any]) -> list[Who]:
         """Those of the futures that are tasks."""
-        return [
-            self.who(self._ids[each])
-            for each in futures
-            if each is not None and each in self._ids
-        ]
+        return [self.who(id) for id in map(self._ids.get, futures) if id]
 
-    def _cancel(self, seen: Seen, *arguments: Any, **options: Any) -> bool:
-        task = seen.task
-        if task is None:
+    def _cancel(
+        self, seen: Seen, reference: ref[Any], *arguments: Any, **options: Any
+    ) -> bool:
+        if (task := reference()) is None:
             return False
-        self._cancelled(seen, self._cause(sys._getframe(1)))
+        if seen.task is not None:
+            self._cancelled(seen, self._cause(sys._getframe(1)))
         return bool(type(task).cancel(task, *arguments, **options))
 
     def _cause(self, frame: FrameType | None) -> Cause:

@@ -1,6 +1,7 @@
-"""Whether another thread might still wake a loop that has nothing to do."""
+"""Whether a thread or a signal might still wake a loop that has nothing to do."""
 
 import concurrent.futures.thread
+import signal
 import sys
 import threading
 import traceback
@@ -23,3 +24,11 @@ def any_at_work(earlier: Collection[threading.Thread]) -> bool:
         if thread not in earlier or _POOL in files or any(map(is_shown, files)):
             return True
     return False
+
+
+def handles_signals() -> bool:
+    """Whether a function of the program's is the handler of some signal."""
+    handlers = map(signal.getsignal, signal.valid_signals())
+    functions = (getattr(handler, "func", handler) for handler in handlers)
+    codes = (getattr(function, "__code__", None) for function in functions)
+    return any(code and is_shown(code.co_filename) for code in codes)

@@ -75,7 +75,7 @@ def _in_frame(kind: WaitKind, thing: Any) -> Awaited:
 
 
 def _on_future(future: Any, links: list[Link]) -> Awaited:
-    if isinstance(future, asyncio.Task):
+    if isinstance(future, private.TASKS):
         return Awaited("task", [future])
     if (children := private.gathered_by(future)) is not None:
         return Awaited("gather", children)

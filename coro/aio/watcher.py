@@ -13,7 +13,7 @@ from coro.aio.deadlocks import circle_through, stuck
 from coro.aio.errors import Errors
 from coro.aio.primitives import Primitives
 from coro.aio.stopwatch import Stopwatch
-from coro.aio.tasks import Seen, Tasks
+from coro.aio.tasks import OUTSIDE, Seen, Tasks
 from coro.clock import TickClock
 from coro.observe.builder import Builder
 from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck
@@ -54,6 +54,7 @@ class Watcher:
         self.stopwatch = Stopwatch()
         self.errors = Errors()
         self.recording = True
+        self.closed = False  # after a fault it is not recording, yet the program runs
         self.cut_short = False
         self.interruption: Halt | None = None  # the clean-up after it is recorded
         self._deadlock: tuple[Stuck, ...] = ()
@@ -111,19 +112,47 @@ class Watcher:
     ) -> None:
         """Run a step of a task, in place of the loop."""
         if self.recording and self.builder.steps >= self._max_steps:
+            self.errors.excuse(map(id, arguments))
             self.stop(Halt("limit", self._max_steps))
         if not self.recording:
             callback(*arguments)
             return
-        self._begin(seen, arguments[0] if arguments else None)
         tracer, stopwatch = self.builder.tracer, self.stopwatch
-        stopwatch.began = perf_counter()
-        tracer.start()
+        try:
+            self._begin(seen, arguments[0] if arguments else None)
+            stopwatch.began = perf_counter()
+            tracer.start()
+        except BaseException as error:
+            try:
+                self.give_up(error)
+            finally:
+                callback(*arguments)
+            return
         try:
             callback(*arguments)
         finally:
-            lines = tracer.pause()
-            self._finish(seen, lines, perf_counter() - stopwatch.began)
+            try:
+                lines = tracer.pause()
+                if self.recording:
+                    self._finish(seen, lines, perf_counter() - stopwatch.began)
+            except BaseException as error:
+                self.give_up(error)
+
+    def give_up(self, error: BaseException) -> None:
+        """Our own work broke off. Keep the whole steps, and leave the program be."""
+        if not isinstance(error, Exception):
+            self.interruption = self.interruption or Halt("interrupt")
+        if self.recording:
+            self.recording = False
+            if self.tasks.running is not None:
+                self.builder.drop_step()
+            self.errors.excuse()
+            fault = Halt("fault", error=error_line(error))
+            self._final = self._trace(self.interruption or fault)
+            self.builder.tap.deaf = True
+            self._let_go()
+        if not isinstance(error, Exception):
+            raise error
 
     def unawaited(self, coroutine: Any) -> None:
         if self.recording and self.builder.steps:
@@ -131,35 +160,40 @@ class Watcher:
 
     def complained(self, context: dict[str, Any]) -> None:
         """The loop is about to log an error that it can give to nobody."""
-        if "future" in context and isinstance(context["future"], asyncio.Task):
-            self.errors.dropped(context["future"])
-        elif "handle" in context and (error := context.get("exception")):
-            self.errors.lost.append(
-                Failure(None, error_line(error), self.builder.steps)
-            )
+        task = context.get("future", context.get("task"))
+        self.errors.logged(context.get("exception"), task, self.builder.steps)
 
     def stop(self, halt: Halt | None) -> None:
         """Record no more, and cancel what is left. With no `halt`, it is a deadlock."""
-        if not self.recording:
+        if self.closed:
             return
-        self._settle()
-        if halt is None and self.interruption is None:
-            self._deadlock = self.stuck()
-        self._final = self._trace(self.builder.halt or self.interruption or halt)
+        if self.recording:
+            try:
+                self._settle()
+                self.errors.excuse(private.being_handed_on(private.running_loop()))
+                if halt is None and self.interruption is None:
+                    self._deadlock = self.stuck()
+                self._final = self._trace(self.interruption or halt)
+            except Exception as error:
+                self.give_up(error)
         self.cut_short = True
         self.close()
 
     def close(self) -> None:
         """Let go of the program, and cancel what is left of it."""
-        self.recording = False
-        self.builder.halt = self.builder.halt or Halt("unfinished")
-        self.builder.tracer.stop()
-        for seen in list(self.tasks.live.values()):
-            task = seen.task
-            self.builder.stacks.shared.release(seen.id)
-            self.tasks.remove(seen)
+        self.recording, self.closed = False, True
+        for task in self._let_go():
             if not task.get_loop().is_closed():
                 task.cancel()
+
+    def _let_go(self) -> list[Any]:
+        self.builder.halt = self.builder.halt or Halt("unfinished")
+        self.builder.tracer.stop()
+        self.tasks.running, left = None, list(self.tasks.live)
+        for seen in list(self.tasks.live.values()):
+            self.builder.stacks.shared.release(seen.id)
+            self.tasks.remove(seen)
+        return left
 
     # One step
 
@@ -185,8 +219,8 @@ class Watcher:
             self._splices.append(Splice(self._queue.index(seen.id), 1, ()))
             self._queue.remove(seen.id)
 
-        seen.started, seen.queued, self.tasks.running = True, False, seen
         draft = builder.begin(seen.id, self.time() - self._zero, way, sent)
+        seen.started, seen.queued, self.tasks.running = True, False, seen
         if self._changes:
             draft.before, self._changes = tuple(self._changes), []
         if way == "throw" and isinstance(sent, asyncio.CancelledError):
@@ -227,9 +261,8 @@ class Watcher:
         self._changes.insert(0, own)
         self._settle()
         self.tasks.running = None
-        if self.primitives.used or self.primitives.named:
-            waits_on = seen.awaited and seen.awaited.thing
-            draft.resources = self.primitives.changed(self._on_behalf(seen), waits_on)
+        if self.primitives.used or self.primitives.followed:
+            draft.resources = self.primitives.changed(self._on_behalf(seen))
         if own.wait is not None and own.wait.kind in ("lock", "task"):
             if circle := circle_through(seen, self.tasks, self.primitives):
                 draft.remarks += (Remark("circle", tasks=circle),)
@@ -260,6 +293,8 @@ class Watcher:
 
         seen.wait = waits.as_fact(found, self._zero, self.tasks.among, name)
         if found.kind not in waits.ON_PRIMITIVES:
+            if seen.wait.kind in OUTSIDE:
+                self.tasks.outside.add(seen)
             seen.awaited = found._replace(thing=None)  # tasks must be free to go
         return Change(seen.id, "blocked", now, seen.wait)
 
@@ -319,13 +354,19 @@ class Watcher:
 
     def _cancelled(self, seen: Seen, cause: Cause) -> None:
         seen.cause = seen.cause or cause
+        first, seen.cancelled_in = (
+            seen.cancelled_in < self.builder.steps,
+            self.builder.steps,
+        )
         if cause.kind == "interrupt":
             self.interruption = Halt("interrupt")
             # asyncio waits for the next `await`, which a task that spins never reaches.
             if self.tasks.running and perf_counter() - self.stopwatch.began > 1:
                 raise KeyboardInterrupt
-        elif self.tasks.running and seen.id not in self.builder.draft.killed:
-            self.builder.draft.killed.append(seen.id)
+        elif self.tasks.running and first:
+            # A TaskGroup cancels its own task again, only to pass a cancellation on.
+            if seen is not self.tasks.running or cause.kind != "group":
+                self.builder.draft.killed.append(seen.id)
 
     # The result
 
@@ -344,7 +385,10 @@ class Watcher:
         """The trace so far. `escaped` is the exception with which the program ended."""
         if self.recording:
             self._forgive_a_flood()
-            self._settle()
+            try:
+                self._settle()
+            except Exception as error:
+                self.give_up(error)
         trace = (
             self._trace(self.interruption or halt) if self.recording else self._final
         )
@@ -352,22 +396,18 @@ class Watcher:
             return trace
         failure = Failure(None, error_line(escaped), len(trace.steps))
         if self._main_failure and self._main_failure.error == failure.error:
-            failure = self._main_failure
+            failure = self._main_failure._replace(
+                step=min(self._main_failure.step, failure.step)
+            )
         return replace(trace, failures=(failure, *trace.failures))
 
     def _trace(self, halt: Halt | None) -> Trace:
         builder = self.builder
-        if builder.steps and all(
-            c.task != builder.draft.task for c in builder.draft.changes
-        ):
-            # An interrupt came while the step was being written down.
-            builder.change(Change(builder.draft.task, "ready", builder.draft.end))
-        trace = builder.trace(
-            "ordered", self.errors.failures(), self._deadlock, halt, asyncio=True
-        )
+        failures = [f for f in self.errors.failures() if f.step <= builder.steps]
+        trace = builder.trace("ordered", failures, self._deadlock, halt, asyncio=True)
         steps = list(trace.steps)
         for number, remark in self.errors.remarks(complete=halt is None):
-            if number:
+            if 0 < number <= len(steps):
                 step = steps[number - 1]
                 steps[number - 1] = step._replace(remarks=(remark, *step.remarks))
         return replace(trace, steps=tuple(steps))

@@ -206,6 +206,17 @@ class Builder:
         if shared.by_task and (values := shared.changed(draft.task)):
             draft.values = tuple(values)
 
+    def drop_step(self) -> None:
+        """Forget the latest step, which is half made, but not what it printed."""
+        printed = "".join(self.draft.printed + self.draft.printed_after)
+        self.steps -= 1
+        self.draft = self._start
+        if self.steps:
+            last = self.done[-1]
+            self.done[-1] = last._replace(printed_after=last.printed_after + printed)
+        else:
+            self._start.printed_after.append(printed)
+
     def failure(self, task: int, error: BaseException) -> Failure:
         """The failure of a task in the latest step."""
         return Failure(self.who(task), error_line(error), self.steps)
@@ -222,10 +233,11 @@ class Builder:
         """The trace so far."""
         initial_queue: list[int] = []
         apply_splices(initial_queue, self._start.queue)
+        latest = [] if self.draft is self._start else [self.draft.freeze()]
         return Trace(
             tasks=tuple(self.tasks.values()),
             sources=tuple(self.stacks.sources),
-            steps=(*self.done, self.draft.freeze()) if self.steps else (),
+            steps=(*self.done[: self.steps - len(latest)], *latest),
             initial=tuple(self._start.changes),
             initial_queue=tuple(initial_queue),
             printed_before="".join(self._start.printed_after),

@@ -72,11 +72,14 @@ class Failure(NamedTuple):
 
 
 class Halt(NamedTuple):
-    """Why a recording ends before its run does."""
+    """Why a recording ends before its run does. A "fault" is the recorder's own."""
 
-    kind: Literal["limit", "flood", "interrupt", "exit", "schedule", "unfinished"]
+    kind: Literal[
+        "limit", "flood", "interrupt", "exit", "schedule", "unfinished", "fault"
+    ]
     number: int = 0  # of steps, of characters printed, or of unfinished tasks
     tasks: tuple[Who, ...] = ()  # the first few that it concerns
+    error: str = ""  # of a fault
 
 
 class Cause(NamedTuple):

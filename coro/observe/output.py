@@ -1,9 +1,20 @@
 """Hearing what a program prints, while its streams stay the objects that they are."""
 
+import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
+
+
+class _Front:
+    """Stands before a stream that cannot be given another `write`, or before none."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = io.StringIO() if stream is None else stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
 
 
 class Tap:
@@ -17,11 +28,16 @@ class Tap:
         self._hear, self._show = hear, show
         self._passing = False  # text is on its way through a stream to its buffer
         self.open = 0  # how many `listening` blocks
+        self.deaf = False  # once it is set, prints go where they would without us
 
     @contextmanager
     def listening(self) -> Iterator[None]:
         with ExitStack() as undo:
             if not self.open:
+                for name in "stdout", "stderr":
+                    if not hasattr(stream := getattr(sys, name), "__dict__"):
+                        undo.callback(setattr, sys, name, stream)
+                        setattr(sys, name, _Front(stream))
                 self._tap(sys.stdout, self._show, undo)
                 if sys.stderr is not sys.stdout:
                     self._tap(sys.stderr, True, undo)
@@ -32,7 +48,7 @@ class Tap:
                 self.open -= 1
 
     def _tap(self, stream: Any, show: bool, undo: ExitStack) -> None:
-        if buffer := getattr(stream, "buffer", None):
+        if hasattr(buffer := getattr(stream, "buffer", None), "__dict__"):
             stream.flush()
             self._replace(buffer, show, undo, stream.encoding)
         self._replace(stream, show, undo, None)
@@ -44,7 +60,7 @@ class Tap:
 
         def write(data: Any) -> Any:
             wrong = isinstance(data, str) == bool(encoding)
-            if wrong or self._passing or not self.open:
+            if wrong or self._passing or self.deaf or not self.open:
                 return original(data)
             self._hear(str(data, encoding, "replace") if encoding else data)
             if show:

@@ -133,6 +133,8 @@ def _choose_way(kind: type) -> Way:
         return Way(_socket, True)
     if kind in _NAMED or kind in (MethodType, ModuleType) or issubclass(kind, type):
         return Way(_named, False)
+    if kind.__module__ == "numpy" and "flat" in dir(kind):
+        return Way(_of_numpy, True)
     if package in _SINGLE_VALUES:
         return Way(_single_value, False)
     # The state of these is in panes of their own.
@@ -162,7 +164,17 @@ def _number(base: Any) -> Shower:
 def _member(member: Any, depth: int) -> str:
     if issubclass(type(member), str):
         return str.__repr__(member)
+    if member._name_ is None:  # a set of flags that has no name
+        return f"{type(member).__name__}({_show(member._value_, 0)})"
     return f"{type(member).__name__}.{member._name_}"
+
+
+def _of_numpy(value: Any, depth: int) -> str:
+    if not value.shape:
+        return _show(value.item(), depth - 1)
+    first = _show(value.flat[:MOST_ITEMS].tolist(), depth - 1)
+    more = f"{first[:-1]}, …]" if value.size > MOST_ITEMS else first
+    return f"<array {'×'.join(map(str, value.shape))} {more}>"
 
 
 def _text(value: Any, depth: int) -> str:

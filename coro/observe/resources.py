@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
-from weakref import WeakKeyDictionary, ref
+from weakref import ref
 
+from coro.observe.identity import ByIdentity
 from coro.observe.reprs import PLAIN, show
 from coro.observe.trace import Resource
 
@@ -27,7 +28,7 @@ class Resources:
         # To keep a channel is to keep its items, and so to put off their finalisers.
         # Only those with none are kept, so that their last change is not missed.
         self._kept: list[object] = []
-        self.names: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
+        self.names: ByIdentity[str] = ByIdentity()
         self._followed: list[tuple[ref[Any], str]] = []
         self._last: list[Resource | None] = []
 

@@ -57,11 +57,11 @@ class Waits:
         return Stuck(_who(task), self.of(task))
 
     def _name(self, task: Task, thing: Lock | Channel) -> str:
-        if thing not in self.resources.names:
+        if self.resources.names.get(thing) is None:
             name = thing.name or name_in([*self._lineage(task.id)][::-1], thing)
             kind = "lock" if isinstance(thing, Lock) else "channel"
             self.resources.follow(thing, str(name), kind)
-        return self.resources.names[thing]
+        return self.resources.names.get(thing) or ""
 
     def _lineage(self, id: int | None) -> Iterator[object]:
         while id is not None and id in self._scheduler.tasks:

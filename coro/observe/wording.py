@@ -154,6 +154,12 @@ def halt(why: Halt) -> Words:
             return [f"the schedule ends after {count(why.number, 'step')}"]
         case "unfinished":
             return [*_listed(why.tasks, why.number), " had not ended"]
+        case "fault":
+            return [
+                "the recorder itself failed, with ",
+                Code(why.error),
+                ", and the program went on unrecorded",
+            ]
 
 
 def problem(

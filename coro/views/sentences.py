@@ -64,7 +64,7 @@ class Narrator:
             for change in step.before
             if change.state == "ready" and self._state(change.task) == "blocked"
         ]
-        lull = self._lull(woken)
+        lull = self._lull(woken, step)
         self.states.update((change.task, change) for change in step.before)
         apply_splices(self.queue, step.queue)
         changes = {change.task: change for change in step.changes}
@@ -89,14 +89,16 @@ class Narrator:
         remarks = (self.names.marked(wording.remark(each)) for each in step.remarks)
         return " ".join(filter(None, [lull, blow, story, *remarks, *news]))
 
-    def _lull(self, woken: list[Change]) -> str:
+    def _lull(self, woken: list[Change], step: Step) -> str:
         """Who woke between the last step and this one."""
         if not woken:
             return ""
         who = self.names.tasks([change.task for change in woken])
         if (until := self.states[woken[0].task].until) is None:
             return f"{who} stopped waiting."
-        early = self.trace.asyncio and woken[0].time < until - 0.02
+        slack = 0.02 if self.trace.clock == "real" else 1e-6
+        cancelled = step.cause and step.task == woken[0].task
+        early = self.trace.asyncio and (cancelled or woken[0].time < until - slack)
         verb = "stopped waiting" if early else "woke"
         return f"At time {moment(woken[0].time)}, {who} {verb}."
 
@@ -140,7 +142,7 @@ class Narrator:
     def _exit(self, step: Step, changes: dict[int, Change]) -> list[str]:
         """How the step ended, and the tasks that it made or killed."""
         deeds = []
-        fork, kill = (term(word, self.trace) for word in ("forked", "kill"))
+        fork, kill, killed = (term(w, self.trace) for w in ("forked", "kill", "killed"))
         if len(step.forked) == 1:
             child = step.forked[0]
             deeds.append(f"{fork} {self.names.task(child)} as task {child}")
@@ -150,7 +152,7 @@ class Narrator:
             victims = list(step.killed)
             gone = all(id in changes and changes[id].state in ENDED for id in victims)
             whom = "itself" if victims == [step.task] else self.names.tasks(victims)
-            deeds.append(f"killed {whom}" if gone else f"asked to {kill} {whom}")
+            deeds.append(f"{killed} {whom}" if gone else f"asked to {kill} {whom}")
         own = changes[step.task]
         if step.stop == "call":
             if not deeds and own.until is None:

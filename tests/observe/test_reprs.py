@@ -1,6 +1,8 @@
 from collections import deque
 from dataclasses import dataclass
+from enum import Flag
 
+import numpy
 import pytest
 from small_tasks import idler
 
@@ -41,6 +43,10 @@ def loop():
         ("打印机 <b> at 0x1f", "'打印机 <b> at 0x1f'"),
         ("x" * 10**6, f"'{'x' * 40}… (length 1,000,000)"),
         (list(range(10**5)), "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, … 100,000 items]"),
+        (Flag("Mode", "READ WRITE")(0), "Mode(0)"),
+        (numpy.int32(3), "3"),
+        (numpy.eye(2), "<array 2×2 [1.0, 0.0, 0.0, 1.0]>"),
+        (numpy.arange(99), "<array 99 [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …]>"),
         ({"b", "a"}, "{'a', 'b'}"),
         ({"k": (1,)}, "{'k': (1,)}"),
         (deque([1]), "deque([1])"),
