@@ -1,19 +1,21 @@
 """Telling clean-up from other code, so that a kill or a timeout can let it finish.
 
-Clean-up is a `finally`, the end of an `async with`, or an `except` that raises again.
+Clean-up is a `finally`, the end of an `async with`, or an `except` that must raise.
 Python does not say whether a paused generator is in one, but its compiled code does.
 """
 
 import dis
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, product
 from types import CodeType
+from typing import Any
 
 from coro.coroutines import frames_of
 
 MOST_STEPS = 10_000  # or a clean-up that never ends could never be stopped
-_JUMPS_AWAY = "RETURN_VALUE", "RETURN_CONST", "RAISE_", "RERAISE", "JUMP_"
+_GOES_ELSEWHERE = "RAISE_", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD"
 
 
 class Grace:
@@ -32,36 +34,73 @@ class Grace:
 @lru_cache(maxsize=1024)
 def _clean_up(code: CodeType) -> set[int]:
     """The offsets of the yields that are part of some clean-up."""
-    after, before, copies = defaultdict(list), defaultdict(list), defaultdict(list)
-    raises, awaited = [], None
-    for this, following in pairwise([*dis.get_instructions(code), None]):
-        assert this is not None
-        name, at = this.opname, this.offset
-        if following and not name.startswith(_JUMPS_AWAY):
-            after[at].append(following.offset)
-        if this.opcode in dis.hasjrel:
-            after[at].append(this.argval)
-        for target in after[at]:
-            before[target].append(at)
-        if name == "RERAISE" or (name == "RAISE_VARARGS" and this.arg == 0):
-            raises.append(at)
-        elif name == "GET_AWAITABLE":
-            awaited = this.arg  # the two ends of an `async with` differ only in this
-        elif name == "YIELD_VALUE":
-            copies[this.positions, awaited].append(at)
-
-    # Clean-up either leads on to raising an exception again, or has been compiled
-    # more than once, with a copy that only an exception can reach.
-    raising, usual = _reach(raises, before), _reach([0], after)
+    flow, copies, awaited = Flow(code), defaultdict(list), None
+    # A `finally` is compiled once for each way into it, and one copy is a handler.
+    for at, op in flow.ops.items():
+        if op.opname == "GET_AWAITABLE":
+            awaited = op.arg  # the two ends of an `async with` differ only in this
+        elif op.opname == "YIELD_VALUE":
+            copies[op.positions, awaited].append(at)
+            awaited = None
     return {
         at + skip  # Pythons differ on which of the two a paused frame points to
         for same in copies.values()
-        if raising & {*same} or (len(same) > 1 and {*same} - usual)
+        if any(map(flow.cleans_up, same))
         for at, skip in product(same, (0, 2))
     }
 
 
-def _reach(offsets: list[int], links: dict[int, list[int]]) -> set[int]:
-    for offset in offsets:  # the list grows as it is read
-        offsets += links.pop(offset, ())
-    return set(offsets)
+class Flow:
+    """Where compiled code goes from each offset, with an exception and without.
+
+    A handler is known here by the offset to which an exception inside it goes.
+    """
+
+    def __init__(self, code: CodeType) -> None:
+        listing: Any = dis.Bytecode(code)
+        self.ops = {op.offset: op for op in listing}
+        self.next = dict(pairwise(self.ops))
+        self.on_error = {
+            at: entry.target
+            for entry in listing.exception_entries
+            for at in range(entry.start, entry.end)
+        }
+        self.handlers, self.excepts = set(), set()
+        for at, op in self.ops.items():
+            if op.opname == "PUSH_EXC_INFO":
+                self.handlers.add(self.on_error[at])
+                if self.ops[self.next[at]].opname == "POP_TOP":  # a bare `except:`
+                    self.excepts.add(self.on_error[at])
+            elif op.opname in ("CHECK_EXC_MATCH", "CHECK_EG_MATCH"):
+                self.excepts.add(self.on_error[at])
+
+    def cleans_up(self, at: int) -> bool:
+        return any(
+            handler not in self.excepts or self._must_raise(at, handler)
+            for handler in self._around(at)
+        )
+
+    def _around(self, at: int) -> Iterator[int]:
+        """The handlers that an offset is inside."""
+        while at in self.on_error:
+            starts, at = self.ops[at].opname == "PUSH_EXC_INFO", self.on_error[at]
+            if at in self.handlers and not starts:
+                yield at
+
+    def _must_raise(self, start: int, handler: int) -> bool:
+        """Whether the only way from here out of an `except` is a `raise`."""
+        ahead, seen = {start}, set[int]()
+        while ahead:
+            seen.add(at := ahead.pop())
+            op, catch = self.ops[at], self.ops[self.on_error.get(at, at)]
+            if op.opname == "POP_EXCEPT" and handler not in self._around(at):
+                return False
+            if not op.opname.startswith(_GOES_ELSEWHERE):
+                ahead.add(self.next[at])
+            if op.opcode in dis.hasjrel:
+                ahead.add(op.argval)
+            # An inner `try` goes on after an exception, and so does an `async for`.
+            if catch.opname == "PUSH_EXC_INFO" or op.opname == "GET_ANEXT":
+                ahead.add(catch.offset)
+            ahead -= seen
+        return any(self.ops[at].opname == "RAISE_VARARGS" for at in seen)

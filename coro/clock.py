@@ -109,13 +109,6 @@ class Timers:
     def __iter__(self) -> Iterator[Timer]:
         return iter([timer for *_, timer in sorted(self.heap) if timer.action])
 
-    def __len__(self) -> int:
-        return len(self.heap) - self._spent
-
-    @property
-    def next_deadline(self) -> float:
-        return self.heap[0][0] if self.heap else math.inf
-
     def ring(self, now: float) -> None:
         """Do what is due."""
         while self.heap and self.heap[0][0] <= now:

@@ -3,14 +3,20 @@
 from collections.abc import Coroutine, Generator, Iterator, Sequence
 from functools import partial
 from gc import get_referents
-from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
+from types import FrameType, GeneratorType
 from typing import Any
 from weakref import ref
 
 # Both kinds have send(), throw() and close(), which is all that a scheduler needs.
 Resumable = Generator[Any, Any, Any] | Coroutine[Any, Any, Any]
 _AWAITS = "gi_yieldfrom", "cr_await", "ag_await"
-_ASYNC = AsyncGeneratorType, CoroutineType
+# What `async for` and `__await__` wait on. Each hides the generator that it drives.
+GO_BETWEENS = {
+    "async_generator_asend",
+    "async_generator_athrow",
+    "anext_awaitable",
+    "coroutine_wrapper",
+}
 
 
 def name_of(thing: object) -> str:
@@ -73,5 +79,5 @@ def frames_of(coroutine: object) -> Iterator[FrameType]:
         if frame := frame_of(link) or getattr(link, "ag_frame", None):
             yield frame
             chain += driven_by(link) or (getattr(link, each, None) for each in _AWAITS)
-        else:  # what `async for` awaits shows its generator only to the collector
-            chain += (each for each in get_referents(link) if isinstance(each, _ASYNC))
+        elif type(link).__name__ in GO_BETWEENS:
+            chain.append(get_referents(link)[0])  # only the collector can see it

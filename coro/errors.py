@@ -30,20 +30,16 @@ class Deadlock(Exception):
 
 def deadlock(tasks: Collection[Task]) -> Deadlock:
     """Say who waits for what."""
-    lines = [
-        f"{task.label} waits for {describe_wait(task.waits_for)}"
-        if task.state is BLOCKED
-        else f"{task.label} is missing from the ready queue: did the policy drop it?"
-        for task in islice(tasks, MOST_NAMED)
-    ]
+    lines = ["no task can ever run again:"]
+    for task in islice(tasks, MOST_NAMED):
+        fate = "is missing from the ready queue: did the policy drop it?"
+        if task.state is BLOCKED:
+            what = task.waits_for
+            fate = f"waits for {what.label if isinstance(what, Task) else what!s}"
+        lines.append(f"{task.label} {fate}")
     if len(tasks) > MOST_NAMED:
         lines.append(f"and {len(tasks) - MOST_NAMED:,} more")
-    return Deadlock("\n  ".join(["no task can ever run again:", *lines]))
-
-
-def describe_wait(waits_for: object) -> str:
-    """Complete the words "waits for ..."."""
-    return waits_for.label if isinstance(waits_for, Task) else str(waits_for)
+    return Deadlock("\n  ".join(lines))
 
 
 class Failures(dict[Task, BaseException]):

@@ -7,7 +7,7 @@ from coro.coroutines import Resumable, name_of
 from coro.errors import Cancelled
 from coro.requests import Helper, Request, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
-from coro.syscalls import on_end, tell_ending
+from coro.syscalls import tell_ending
 from coro.task import DONE, Task
 
 
@@ -55,7 +55,7 @@ class Group(SysCall):
             child = scheduler.spawn(coroutine, priority=task.priority)
             self.children.append(child)
             self.live[child] = None
-            on_end(child, task, self._child_ended)
+            child.on_end(task, self._child_ended)
 
     def _child_ended(self, child: Task) -> None:
         del self.live[child]

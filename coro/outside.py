@@ -1,5 +1,7 @@
 """What wakes a task when no other task does: the clock, and sockets."""
 
+import math
+
 from coro.clock import Clock, Timers
 from coro.sockets import Sockets
 
@@ -19,12 +21,12 @@ class Outside:
 
     def wait(self) -> bool:
         """Wait for news, using no CPU and waking nobody. False if none can come."""
-        deadline = self.timers.next_deadline
+        deadline = self.timers.heap[0][0] if self.timers.heap else math.inf
         if self.sockets.waiting:
             patience = self.clock.seconds_until(deadline)
             if self.sockets.wait(patience) or patience:
                 return True
-        elif not self.timers:
+        elif not self.timers.heap:
             return False
         self.clock.wait_until(deadline)
         return True

@@ -83,12 +83,10 @@ class SysCall(Request):
 class Helper(Request):
     """A generator of the runtime's that works after both `yield from` and `await`."""
 
-    def __init__(self, name: str, steps: Steps) -> None:
-        self._function, self._steps = name, steps
+    _name = ""
 
-    @property
-    def _name(self) -> str:
-        return self._function
+    def __init__(self, name: str, steps: Steps) -> None:
+        self._name, self._steps = name, steps
 
     def __iter__(self) -> Steps:
         if not is_new(self._steps):

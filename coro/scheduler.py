@@ -1,7 +1,7 @@
 """The scheduler: take a task from the ready queue, run it to its next yield, repeat.
 
-It is the one that you built in lessons 06 to 08. Start at `step`. An `observer` is only
-there to record a run, so you can skip the lines that tell it things.
+It is the one that you built in lessons 06 to 08. Start at `step`. On a first reading,
+skip the lines about `observer`, which records a run, and `_busy`, which is for Ctrl+C.
 """
 
 from collections.abc import Callable
@@ -40,7 +40,7 @@ class Scheduler:
         self._outside = Outside(self.clock)  # sleeping and sockets: lessons 11 and 15
         self.timers, self.sockets = self._outside.timers, self._outside.sockets
         self._ids = count(1)
-        self._coroutines: set[Resumable] = set()
+        self._coroutines: set[Resumable] = set()  # so that none is spawned twice
         self._busy = False  # stays True if Ctrl+C leaves a step half done
 
     def spawn(
@@ -64,8 +64,8 @@ class Scheduler:
 
     def step(self) -> bool:
         """Give one task its turn. Return False if no task is left."""
-        if (self._busy or not self.ready) and not self.idle():
-            self.failures.report(stuck=self.tasks.values())
+        if not self.wait_for_ready():
+            self.failures.report(stuck=self.tasks.values())  # an error, or a deadlock
             return False
         self._busy = True
         task = self.current = self.ready.pop()
@@ -73,9 +73,11 @@ class Scheduler:
         if self.observer:
             self.observer("resume", task, None)
         yielded = task.step()
-        if task.state is not RUNNING:
+        if task.state is not RUNNING:  # it returned or raised
             self._end(task)
-        elif yielded is not None or task.held_kill:
+        elif task.held_kill:
+            self._answer_killed(task, yielded)
+        elif yielded is not None:
             self._answer(task, yielded)
         self.current = None
         self._outside.catch_up()
@@ -110,21 +112,16 @@ class Scheduler:
 
     def _answer(self, task: Task, yielded: object) -> None:
         """Keep the answer, or the error, for the task's next step."""
-        if self.observer and yielded is not None:
+        if self.observer:
             self.observer("yield", task, yielded)
-        if task.held_kill and not task.held_kill.covers(task.coroutine):  # see `kill`
-            self._cancel(task)
-            if isinstance(yielded, SysCall):  # a killed task starts nothing new
-                mistakes.excuse(yielded)
-                return
         try:
             answer = self.carry_out(task, yielded)
         except Exception as error:
             self.interrupt(task, task.throw_error or error)
         else:
-            if task.state is RUNNING and answer is not None:
+            if task.state is RUNNING and answer is not None:  # or `wake` answers
                 task.send_value = answer
-            elif task.state is BLOCKED and task.held_kill:
+            elif task.state is BLOCKED and task.held_kill:  # a kill ends any wait
                 self._cancel(task)
 
     def _end(self, task: Task) -> None:
@@ -133,7 +130,7 @@ class Scheduler:
         if isinstance(error, (Cancelled, *INTERRUPTS)):
             task.state, task.error, task.cut_short = KILLED, None, error.__context__
         elif error is not None:
-            self.failures[task] = error
+            self.failures[task] = error  # `run` raises it, unless a waiter gets it
         if self.observer:
             ending = StopIteration(task.result) if error is None else error
             self.observer("end", task, ending)
@@ -142,7 +139,7 @@ class Scheduler:
         task.tell_waiters()
         if not self.tasks:
             self.sockets.close()
-        if isinstance(error, INTERRUPTS):
+        if isinstance(error, INTERRUPTS):  # Ctrl+C stops the whole run
             self.current, self._busy = None, mistakes.raised_in_runtime(error)
             raise error
 
@@ -179,15 +176,17 @@ class Scheduler:
             raise mistakes.cannot_wake(task)
         task.send_value, task.throw_error, task.undo = value, error, undo
 
-    def idle(self) -> bool:
+    def wait_for_ready(self) -> bool:
         """Wait until some task is ready. Return False if none ever will be."""
         if self._busy:
             raise mistakes.cannot_step(self.current)
-        while not self.ready and self._outside.wait():
+        while not self.ready:
+            if not self._outside.wait():  # no task sleeps, or waits on a socket
+                return False
             self._busy = True
             self._outside.catch_up(idle=True)
             self._busy = False
-        return bool(self.ready)
+        return True
 
     @property
     def now(self) -> float:
@@ -213,12 +212,24 @@ class Scheduler:
             self._cancel(task)
         elif not isinstance(task.throw_error, Cancelled):  # or one is on its way
             # It is held back while the task must hear of what its call has done, or
-            # can go on with clean-up. `_answer` looks again at each later yield.
+            # can go on with clean-up. `_answer_killed` looks again at each yield.
             held = task.held_kill = task.held_kill or Grace()
             must_run = task.undo is keep_answer or is_running(task.coroutine)
             if not must_run and not held.covers(task.coroutine):
                 self._cancel(task)
         return True
+
+    def _answer_killed(self, task: Task, yielded: object) -> None:
+        """Let a killed task go on for as long as it cleans up."""
+        if task.held_kill and not task.held_kill.covers(task.coroutine):
+            self._cancel(task)
+            if isinstance(yielded, SysCall):  # it starts nothing new
+                if self.observer:
+                    self.observer("yield", task, yielded)
+                mistakes.excuse(yielded)
+                return
+        if yielded is not None:
+            self._answer(task, yielded)
 
     def _cancel(self, task: Task) -> None:
         task.held_kill = None

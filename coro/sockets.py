@@ -4,6 +4,7 @@ import errno
 import selectors
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from socket import socket
 
 from coro.clock import LONGEST_NAP
@@ -16,7 +17,10 @@ class Sockets:
 
     def __init__(self) -> None:
         self.waiting: dict[int, tuple[socket, dict[int, Wake]]] = {}
-        self._selector: selectors.BaseSelector | None = None
+
+    @cached_property
+    def _selector(self) -> selectors.BaseSelector:
+        return selectors.DefaultSelector()
 
     def add(self, sock: socket, event: int, wake: Wake) -> Callable[[], object]:
         """Wake someone once, on `event`. Returns the way to undo that."""
@@ -25,8 +29,6 @@ class Sockets:
             raise _closed()
         if fd in self.waiting and self.waiting[fd][0].fileno() != fd:
             self.evict(fd)  # the system has reused the number of a closed socket
-        if self._selector is None:
-            self._selector = selectors.DefaultSelector()
         if fd not in self.waiting:
             self._selector.register(fd, event)
             self.waiting[fd] = sock, {event: wake}
@@ -42,7 +44,6 @@ class Sockets:
         return lambda: self._remove(fd, event)
 
     def _remove(self, fd: int, event: int) -> Wake:
-        assert self._selector is not None
         sock, wakers = self.waiting[fd]
         wake = wakers.pop(event)
         if wakers and sock.fileno() == fd:
@@ -53,14 +54,13 @@ class Sockets:
 
     def evict(self, fd: int) -> None:
         """Forget a socket, and give an error to whoever still waits on it."""
-        if self._selector is not None and fd in self.waiting:
+        if fd in self.waiting:
             self._selector.unregister(fd)
             for wake in self.waiting.pop(fd)[1].values():
                 wake(error=_closed())
 
     def wait(self, timeout: float) -> bool:
         """Wait a little, and say whether some socket is ready or has been closed."""
-        assert self._selector is not None
         with suppress(OSError):  # `poll` meets it again, and deals with it
             if not self._selector.select(min(timeout, LONGEST_NAP)):
                 return bool(self._gone())
@@ -68,7 +68,6 @@ class Sockets:
 
     def poll(self) -> bool:
         """Wake those whose socket is ready, and say whether there were any."""
-        assert self._selector is not None
         try:
             events = self._selector.select(0)
         except OSError:  # how select() answers to a closed socket
@@ -92,9 +91,8 @@ class Sockets:
 
     def close(self) -> None:
         """Give back the selector's own descriptor."""
-        if self._selector is not None:
-            self._selector.close()
-            self._selector = None
+        if "_selector" in vars(self):
+            vars(self).pop("_selector").close()
 
 
 def _closed() -> OSError:

@@ -6,7 +6,7 @@ from collections import OrderedDict, deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from coro import mistakes
 from coro.errors import ChannelClosed
@@ -146,11 +146,17 @@ class Channel:
         return f"<Channel{name}: {self.size} of {self.capacity}{closed}>"
 
 
-class SyncCall(SysCall):
+Resource = TypeVar("Resource", Lock, Channel)
+
+
+class SyncCall(SysCall, Generic[Resource]):
     """A call on a lock or a channel."""
 
     _word = "yield from"
-    resource: Lock | Channel
+
+    def __init__(self, resource: Resource, item: object = None) -> None:
+        self.resource: Resource = resource
+        self.item = item
 
     @property
     def _name(self) -> str:
@@ -166,12 +172,7 @@ class SyncCall(SysCall):
         return str(self.resource.name or type(self.resource).__name__.lower())
 
 
-class Acquire(SyncCall):
-    resource: Lock
-
-    def __init__(self, lock: Lock) -> None:
-        self.resource = lock
-
+class Acquire(SyncCall[Lock]):
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         lock = self.resource
         if lock.owner is None:
@@ -181,12 +182,7 @@ class Acquire(SyncCall):
             scheduler.block(task, lock, partial(lock._waiting.pop, task))
 
 
-class Put(SyncCall):
-    resource: Channel
-
-    def __init__(self, channel: Channel, item: object) -> None:
-        self.resource, self.item = channel, item
-
+class Put(SyncCall[Channel]):
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         channel = self.resource
         if channel.closed:
@@ -202,12 +198,7 @@ class Put(SyncCall):
         return f"room in {self.resource.label}"
 
 
-class Get(SyncCall):
-    resource: Channel
-
-    def __init__(self, channel: Channel) -> None:
-        self.resource = channel
-
+class Get(SyncCall[Channel]):
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         channel = self.resource
         if channel._items:

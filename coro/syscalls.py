@@ -1,6 +1,5 @@
 """The system calls. Each is a class, in lower case since tasks use it as a verb."""
 
-from collections.abc import Callable
 from functools import partial
 from selectors import EVENT_READ, EVENT_WRITE
 from socket import socket
@@ -68,18 +67,8 @@ class wait(SysCall):
                 f"wait() found no live task {self.target!r} in this scheduler. To wait "
                 "for one that may have ended, pass the Task and not its id."
             )
-        undo = on_end(target, task, partial(tell_ending, scheduler, task))
+        undo = target.on_end(task, partial(tell_ending, scheduler, task))
         scheduler.block(task, target, undo)
-
-
-def on_end(
-    target: Task, waiter: Task, tell: Callable[[Task], object]
-) -> Callable[[], object]:
-    """Have `tell(target)` called when `target` ends. Returns the way to undo that."""
-    if target.waiters is None:
-        target.waiters = {}
-    target.waiters[waiter] = tell
-    return partial(target.waiters.pop, waiter)
 
 
 def tell_ending(scheduler: Scheduler, waiter: Task, target: Task) -> None:

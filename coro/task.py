@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 from coro.cleanup import Grace
@@ -69,6 +70,13 @@ class Task:
         except BaseException as ending:
             self.state, self.error = FAILED, ending
         del error  # its traceback holds this frame, which would make a cycle
+
+    def on_end(self, waiter: "Task", tell: "Callable[[Task], object]") -> Undo:
+        """Have `tell(self)` called when it ends. Returns the way to undo that."""
+        if self.waiters is None:  # most tasks never need the memory
+            self.waiters = {}
+        self.waiters[waiter] = tell
+        return partial(self.waiters.pop, waiter)
 
     def tell_waiters(self) -> None:
         """Tell those that wait for it that it has ended."""

@@ -35,7 +35,7 @@ def record(scheduler: Scheduler, max_steps: int = 10_000) -> Trace:
     recording = Recording(scheduler)
     with recording.attached():
         for _ in range(max_steps):
-            if recording.flooded or not scheduler.idle():
+            if recording.flooded or not scheduler.wait_for_ready():
                 break
             recording.step()
     trace = recording.trace(Halt("limit", max_steps))

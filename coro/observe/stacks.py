@@ -14,7 +14,7 @@ from itertools import islice
 from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, GeneratorType
 from typing import Any, NamedTuple
 
-from coro.coroutines import driven_by
+from coro.coroutines import GO_BETWEENS, driven_by
 from coro.observe.ownership import is_shown
 from coro.observe.reprs import show, way_of
 from coro.observe.shared import Shared
@@ -26,14 +26,6 @@ MOST_FRAMES = 12
 MOST_LOCALS = 40
 QUICK = 2**30
 RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ITERABLE_COROUTINE | CO_ASYNC_GENERATOR
-
-# What `async for` and `__await__` wait on. Each hides the generator that it drives.
-_GO_BETWEENS = {
-    "async_generator_asend",
-    "async_generator_athrow",
-    "anext_awaitable",
-    "coroutine_wrapper",
-}
 
 Link = tuple[Any, FrameType]  # a generator of any kind, and its frame
 
@@ -58,7 +50,7 @@ def chain(coroutine: Any) -> tuple[list[Link], int]:
             frame, inner = coroutine.ag_frame, coroutine.ag_await
         elif kind is StandIn or kind is Awaiting:
             frame, inner = None, coroutine.inner
-        elif kind.__name__ in _GO_BETWEENS:
+        elif kind.__name__ in GO_BETWEENS:
             frame, inner = None, next(iter(gc.get_referents(coroutine)), None)
         else:
             break

@@ -33,7 +33,7 @@ def story(scheduler, tasks, world, output):
 
 def plain_story(scheduler, tasks, world):
     with redirect_stdout(io.StringIO()) as output:
-        while scheduler.idle():
+        while scheduler.wait_for_ready():
             scheduler.step()
     return story(scheduler, tasks, world, output.getvalue())
 

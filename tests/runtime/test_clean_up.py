@@ -11,6 +11,7 @@ from small_tasks import asker, assert_nothing_left, idler, run, scheduler_with
 
 import coro
 from coro import Channel, Lock, Shuffle, cleanup, gather, getpid, kill, sleep, timeout
+from coro.observe import Recorder
 
 # Each takes something, does some work, and gives it back. WAIT is `yield from` or
 # `await`. None of the clean-up ever has to wait.
@@ -131,7 +132,7 @@ def test_random_programs_struck_at_every_step_leave_nothing_behind(strike):
             top = timeout(1000, names[f"f{DEPTH - 1}"](world))
             scheduler = scheduler_with(top, policy=Shuffle(seed), tick=seed % 3 % 2)
             steps = 0
-            while scheduler.idle():
+            while scheduler.wait_for_ready():
                 if steps == moment or (steps > moment and rng.random() < 0.2):
                     strike(scheduler, rng)
                 scheduler.step()
@@ -316,3 +317,100 @@ def test_a_finally_counts_however_it_is_left(task, moment):
     scheduler.kill(1)
     scheduler.run()
     assert channel.size == 0
+
+
+# A kill lets the task go on at GOES_ON, which is clean-up, and not at STOPS.
+HANDLERS = {
+    "raises it by name": "except KeyError as error:\n  GOES_ON\n  raise error",
+    "raises another": "except KeyError:\n  GOES_ON\n  raise ValueError from None",
+    "bare": "except:\n  GOES_ON\n  world = world and None\n  raise",
+    "bare, recovers": "except:\n  STOPS",
+    "may recover": "except KeyError:\n  STOPS\n  if not world:\n    raise",
+    "has given up": "except KeyError:\n  if world:\n    GOES_ON\n    raise",
+    "may return": "except KeyError:\n  STOPS\n  if world:\n    return\n  raise",
+    "loops": "except KeyError:\n  while [STOPS] and not world:\n    pass",
+    "never ends": "except KeyError:\n  while True:\n    STOPS",
+    "drains": (
+        "except KeyError:\n  try:\n    while True:\n      GOES_ON\n      world.gone\n"
+        "  except AttributeError:\n    pass\n  raise"
+    ),
+    "async for": "except:\n  GOES_ON\n  async for _ in nothing(): pass\n  raise",
+    "group, recovers": "except* KeyError:\n  STOPS",
+    "group, raises": "except* KeyError:\n  GOES_ON\n  raise",
+    "finally that raises": "finally:\n  GOES_ON\n  raise ValueError",
+    "finally that recovers": (
+        "finally:\n  try:\n    1 / 0\n  except ZeroDivisionError:\n    GOES_ON"
+    ),
+}
+
+
+@pytest.mark.parametrize("handler", HANDLERS.values(), ids=HANDLERS)
+def test_an_except_is_clean_up_only_where_it_must_raise(handler):
+    async def nothing():
+        for each in ():
+            yield each
+
+    async def pause():
+        await getpid()
+        await getpid()
+        log.append("went on")
+
+    body = f"try:\n  raise KeyError\n{handler}".replace("\n", "\n  ")
+    body = body.replace("GOES_ON", "await pause()").replace("STOPS", "await pause()")
+    log, names = [], {"pause": pause, "nothing": nothing}
+    exec(f"async def task(world):\n  {body}", names)
+    scheduler = scheduler_with(asker(timeout(1e9, names["task"](lambda: 0))))
+    scheduler.step()
+    scheduler.kill(1)
+    with suppress(BaseExceptionGroup):
+        scheduler.run(max_steps=9)
+    assert (log, scheduler.tasks) == (["went on"] * ("GOES_ON" in handler), {})
+
+
+def test_a_timeout_is_on_time_in_a_fallback_that_may_raise():
+    def fetch():
+        try:
+            raise KeyError
+        except KeyError:
+            if (yield from idler(1000)):
+                raise
+
+    scheduler = scheduler_with(asker(timeout(3, fetch())), tick=1)
+    task = scheduler.tasks[1]
+    scheduler.run(max_steps=5)
+    assert isinstance(task.result, TimeoutError)
+
+
+@pytest.mark.parametrize("way", ["anext with a default", "watched"])
+def test_clean_up_is_seen_through_what_stands_between(way):
+    async def clean_up():
+        try:
+            pass
+        finally:
+            await getpid()
+            log.append("cleaned up")
+
+    async def items():
+        yield await clean_up()
+
+    async def task():
+        await (Recorder().watch(clean_up()) if way == "watched" else anext(items(), 0))
+
+    log = []
+    run(task(), kill(1))
+    assert log == ["cleaned up"]
+
+
+def test_a_call_that_kills_and_blocks_its_caller_in_clean_up_still_ends_it():
+    class GiveUp(coro.SysCall):
+        def handle(self, task, scheduler):
+            scheduler.kill(task)
+            scheduler.block(task, "nothing")
+
+    def task():
+        try:
+            pass
+        finally:
+            yield GiveUp()
+
+    assert run(task())[0].state == "killed"

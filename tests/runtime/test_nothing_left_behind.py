@@ -38,7 +38,7 @@ def test_random_programs_under_random_kills():
         seen = set()
         while scheduler.tasks:
             seen.update(scheduler.tasks.values())
-            if not scheduler.idle() or rng.random() < 0.15:
+            if not scheduler.wait_for_ready() or rng.random() < 0.15:
                 scheduler.kill(rng.choice(list(scheduler.tasks)))
             scheduler.step()
 

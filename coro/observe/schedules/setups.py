@@ -109,8 +109,10 @@ class SetupRun:
 
     def _look_ahead(self) -> None:
         ready, sockets = self._chooser.tasks, self._scheduler.sockets
-        if not ready and sockets.waiting:
-            sockets.evict_closed() if self._timers.heap else self._scheduler.idle()
+        if not ready and sockets.waiting and self._timers.heap:
+            sockets.evict_closed()
+        elif not ready and sockets.waiting:
+            self._scheduler.wait_for_ready()
         # Most programs have no timer, and a search makes millions of choices.
         ids: list[Any] = sorted(ready)
         self._offers: Offers = self._timers.offers(ids) if self._timers.heap else {}

@@ -84,6 +84,9 @@ class Awaiting:
     def __next__(self) -> Any:
         return self.send(None)
 
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.inner, name)  # so that a kill sees its clean-up
+
 
 def find_stand_in(item: object) -> StandIn | None:
     """The stand-in nearest inside an item of a learner's ready queue."""

@@ -216,7 +216,7 @@ def test_a_complete_exploration_has_what_any_clock_and_policy_give(seed, capsys)
         scheduler = Scheduler(policy, clock)
         outcome = setup(scheduler)
         capsys.readouterr()
-        while scheduler.idle():
+        while scheduler.wait_for_ready():
             scheduler.step()
         printed = capsys.readouterr().out
         assert not scheduler.failures or printed in failures, source(seed, 1)
