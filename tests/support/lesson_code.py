@@ -81,7 +81,8 @@ def run_lesson(number, until=None):
     lesson = Lesson()
     with asyncio.Runner() as runner:
         for index, cell in enumerate(read_lesson(number).cells):
-            if cell.cell_type != "code":
+            # A magic needs IPython, so it is left to nbval.
+            if cell.cell_type != "code" or cell.source.startswith("%"):
                 continue
             shown = None
             expected = [BaseException] if tagged(cell, "raises-exception") else []

@@ -1,0 +1,118 @@
+"""A stale reply that its URL does not tell from the new one."""
+
+import asyncio
+from functools import partial
+from typing import Any, NamedTuple
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson19.clues import async_slip
+
+STUB = """
+async def newest_reply(tab, url, download):
+    tab["wanted"] = url
+    page = await download(url)
+    if tab["wanted"] == url:
+        tab["shown"] = page
+"""
+
+CODE = """
+async def newest_reply(tab, url, download):
+    number = tab.get("visits", 0) + 1
+    tab["visits"] = number
+    page = await download(url)
+    if tab["visits"] == number:
+        tab["shown"] = page
+"""
+
+
+class Case(NamedTuple):
+    urls: list[str]
+    slow_first: bool = False  # its reply comes only when the last visit has ended
+
+
+def page(number: int, url: str) -> str:
+    return f"{url} for visit {number}"
+
+
+def probe(answer: Any, case: Case, log: Log) -> None:
+    async def main() -> object:
+        tab: dict[str, object] = {"shown": None}
+        slow_server = asyncio.Event()
+
+        async def download(number: int, url: str) -> str:
+            slow = case.slow_first and number == 1
+            await (slow_server.wait() if slow else asyncio.sleep(1))
+            return page(number, url)
+
+        visits: list[asyncio.Task[None]] = []
+        for number, url in enumerate(case.urls, 1):
+            if visits:
+                await asyncio.sleep(1)
+            visit = answer(tab, url, partial(download, number))
+            visits.append(asyncio.create_task(visit, name=f"visit {number}"))
+        visits[-1].add_done_callback(lambda _: slow_server.set())
+        # A TaskGroup would make a visit's error that of `main`.
+        await asyncio.wait(visits)
+        shown = tab.get("shown")
+        return shown if isinstance(shown, str | None) else f"a {type(shown).__name__}"
+
+    log.every_schedule('`tab["shown"]`', main, page(len(case.urls), case.urls[-1]))
+
+
+def diagnose(miss: Miss) -> str | None:
+    if found := async_slip(miss):
+        return found
+    urls = miss.case.urls
+    if isinstance(miss.error, KeyError) and len(urls) == 1:
+        return (
+            'At first `tab` has only the key `"shown"`. `tab.get(key, 0)` gives 0 for '
+            "a key that is not there yet."
+        )
+    if miss.kind == "deadlock" and miss.case.slow_first:
+        return "The new visit waits for the old one, whose server has not answered."
+    if miss.kind != "differs":
+        return None
+    if miss.actual is None:
+        return 'No page was shown. When does your code write to `tab["shown"]`?'
+    if miss.actual == "a coroutine":
+        return "That is the call of `download`, not its page. It needs an `await`."
+    if miss.actual not in [page(number, url) for number, url in enumerate(urls, 1)]:
+        return "That is not a page that this check's `download` returned."
+    if len(set(urls)) < len(urls):
+        return (
+            "Your code is right when the URLs differ, but here two visits have the "
+            "same URL. What else could tell one visit from another?"
+        )
+    return (
+        "The tab ends with the page of an earlier visit. After its `await`, how does a "
+        "visit know whether a newer one has started?"
+    )
+
+
+NEWEST_REPLY = Exercise(
+    "newest_reply",
+    code=CODE,
+    stub=STUB,
+    cases={
+        "one visit, to `/news`": Case(["/news"]),
+        "`/news`, then `/sport`": Case(["/news", "/sport"]),
+        "`/news`, whose server is very slow, then `/sport`": Case(
+            ["/news", "/sport"], slow_first=True
+        ),
+        "`/news`, `/sport`, then `/film`": Case(["/news", "/sport", "/film"]),
+        "`/sport` twice": Case(["/sport", "/sport"]),
+        "`/sport`, `/news`, then `/sport` again": Case(["/sport", "/news", "/sport"]),
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Both visits want the same URL. Which of them passes the `if`?",
+        "Count the visits in `tab`. Each visit keeps its own number in a local "
+        "variable, and compares the two after the `await`.",
+    ],
+    why="""
+    A URL says which page is wanted, but not which visit wants it. A number is different
+    for every visit. Each visit takes its number before the `await`, so the numbers are
+    in the order of the clicks, and only the last visit finds the count unchanged.
+    """,
+)
