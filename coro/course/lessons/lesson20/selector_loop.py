@@ -1,0 +1,216 @@
+"""Lesson 20, part 3: the selector."""
+
+import asyncio
+import selectors
+import socket
+from contextlib import ExitStack, suppress
+from selectors import EVENT_READ, EVENT_WRITE
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson20 import timer_loop
+from coro.course.lessons.lesson20.probing import has_ended, quiet, raised, uses
+
+SILENT = "whether the task went on while its socket was silent"
+WATCHED = "the number of sockets in the selector while the task waits"
+WOKEN = "whether the task went on once its socket was ready"
+WRITER = "whether a task that waits for `EVENT_WRITE` went on"
+AFTER = "the number of sockets in the selector after the wait"
+CANCELLED = "the number of sockets in the selector after the cancelled wait"
+DEADLOCK = "`wait(None)` with no socket in the selector"
+
+
+def watched(answer: Any, log: Log) -> Any:
+    """A loop that tells of a wrong wait, where a real one would hang or spin."""
+
+    def wait(loop: Any, seconds: float | None) -> None:
+        loop.limit = seconds
+        answer.wait(loop, seconds)
+
+    def select(timeout: float | None = None) -> Any:
+        limit = loop.limit
+        log.require(
+            limit is None or (timeout is not None and timeout <= limit),
+            "`wait` lets `select` wait for longer than `seconds`. Ready callbacks and "
+            "timers would then have to wait for a socket.",
+        )
+        log.require(
+            timeout != 0 or limit == 0,
+            "`wait` tells `select` not to wait at all, although `seconds` is not 0. "
+            "The loop would poll, and keep the processor busy.",
+        )
+        log.require(
+            timeout is not None or loop.selector.get_map(),
+            "`select(None)` was called with no socket in the selector, so it would "
+            "hang. With no socket, call `super().wait(seconds)` in its place.",
+        )
+        return real_select(timeout)
+
+    loop = quiet(answer, wait=wait, limit=0)
+    real_select, loop.selector.select = loop.selector.select, select
+    return loop
+
+
+async def one_reader(loop: Any, log: Log, near: Any, far: Any) -> None:
+    task = loop.create_task(loop.wait_for_socket(near, EVENT_READ))
+    log.value(SILENT, await has_ended(task))
+    log.value(WATCHED, len(loop.selector.get_map()))
+    far.send(b"hello")
+    log.value(WOKEN, await has_ended(task))
+    log.value(AFTER, len(loop.selector.get_map()))
+
+
+async def one_writer(loop: Any, log: Log, near: Any, far: Any) -> None:
+    task = loop.create_task(loop.wait_for_socket(near, EVENT_WRITE))
+    log.value(WRITER, await has_ended(task))
+
+
+async def two_readers(loop: Any, log: Log, near: Any, far: Any) -> None:
+    tasks = [loop.create_task(loop.wait_for_socket(s, EVENT_READ)) for s in (near, far)]
+    for sender in (near, far):
+        sender.send(b"hello")
+        ended = [await has_ended(task) for task in tasks]
+        log.value("the list that says which of the two tasks went on", ended)
+
+
+async def long_wait(loop: Any, log: Log, near: Any, far: Any) -> None:
+    task = loop.create_task(loop.wait_for_socket(near, EVENT_READ))
+    await has_ended(task)
+    far.send(b"hello")
+    loop.wait(60)
+    near.recv(5)  # or the next round would find the socket ready a second time
+    log.value("whether the task went on after that wait", await has_ended(task))
+
+
+async def timed_out(loop: Any, log: Log, near: Any, far: Any) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(0.01):
+            await loop.wait_for_socket(near, EVENT_READ)
+        log.event("the wait for a silent socket ended with no `TimeoutError`")
+    log.value(CANCELLED, len(loop.selector.get_map()))
+
+
+async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
+    task = loop.create_task(loop.wait_for_socket(near, EVENT_READ))
+    await has_ended(task)
+    far.send(b"hello")
+    task.cancel()
+    await asyncio.wait([task])
+    if not task.cancelled():
+        task.result()
+    log.value("whether the task ended as cancelled", task.cancelled())
+
+
+async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
+    log.call(DEADLOCK, loop.wait, None, catch=RuntimeError)
+
+
+def probe(answer: Any, story: Any, log: Log) -> None:
+    loop = watched(answer, log)
+    with ExitStack() as stack:
+        stack.enter_context(loop.selector)
+        near, far = map(stack.enter_context, socket.socketpair())
+        near.setblocking(False)
+        far.setblocking(False)
+        loop.run_until_complete(story(loop, log, near, far))
+
+
+def diagnose(miss: Miss) -> str | None:
+    waiting, waking = uses(miss, "wait_for_socket"), uses(miss, "wait")
+    if raised(miss, asyncio.InvalidStateError, "wait") and miss.case is cancelled_late:
+        return (
+            "Cancelling the task cancelled its future, and a future that is done "
+            "cannot get a result. In `wait`, skip such a future."
+        )
+    if miss.kind != "differs":
+        return None
+    if miss.what == SILENT:
+        return "`wait_for_socket` ended too soon. Does it `await` a new future?"
+    if miss.what == WATCHED and "register" not in waiting:
+        return "The selector watches only the sockets that you `register` with it."
+    if miss.what == WOKEN and "select" not in waking:
+        return "`wait` has to ask the selector, with `self.selector.select(seconds)`."
+    if miss.what == WOKEN and "set_result" not in waking:
+        return "The task stays blocked until its future gets a result: `set_result`."
+    if miss.what == WOKEN:
+        return (
+            "Other callbacks were ready, so `seconds` was 0. Does `wait` ask the "
+            "selector then too, and give a result to the future that the task awaits?"
+        )
+    if miss.what == WRITER and "EVENT_READ" in waiting:
+        return "Register the socket for `event`, which is not always `EVENT_READ`."
+    if miss.what == AFTER and "unregister" not in waiting | waking:
+        return "`unregister` the socket, or the next wait cannot register it again."
+    if miss.what == CANCELLED:
+        return (
+            "A cancelled task gets `CancelledError` at its `await`. Does your code "
+            "remove the socket then too? A `finally` block runs in both cases."
+        )
+    if miss.what == DEADLOCK:
+        return "With no socket to watch, `ClockLoop`'s `wait` should do the waiting."
+    return None
+
+
+SELECTOR_LOOP = Exercise(
+    "selector_loop",
+    code="""
+    class SelectorLoop(TimerLoop):
+        def __init__(self):
+            super().__init__()
+            self.selector = selectors.DefaultSelector()
+
+        async def wait_for_socket(self, sock, event):
+            future = self.create_future()
+            self.selector.register(sock, event, data=future)
+            try:
+                await future
+            finally:
+                self.selector.unregister(sock)
+
+        def wait(self, seconds):
+            if not self.selector.get_map():
+                return super().wait(seconds)
+            for key, _ in self.selector.select(seconds):
+                if not key.data.done():
+                    key.data.set_result(None)
+    """,
+    stub="""
+    class SelectorLoop(TimerLoop):
+        def __init__(self):
+            super().__init__()
+            self.selector = selectors.DefaultSelector()
+
+        async def wait_for_socket(self, sock, event): ...
+
+        def wait(self, seconds): ...
+    """,
+    given={"selectors": selectors, "TimerLoop": timer_loop.TIMER_LOOP.solution()},
+    stages={
+        "Wake a task": {
+            "a task that waits to read": one_reader,
+            "a task that waits to write": one_writer,
+            "two tasks, whose sockets become readable one by one": two_readers,
+            "`wait(60)`, with a socket that is readable": long_wait,
+        },
+        "Cancel a wait": {
+            "a silent socket, inside `asyncio.timeout`": timed_out,
+            "a task that is cancelled just as its data arrives": cancelled_late,
+        },
+        "Report a deadlock": {"a loop with nothing to wait for": no_socket},
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "`wait_for_socket` makes a future with `self.create_future()`, registers the "
+        "socket with `data=future`, and awaits the future.",
+        "Put the `await` in a `try`, and `self.selector.unregister(sock)` in its "
+        "`finally`.",
+        "In `wait`, loop with `for key, _ in self.selector.select(seconds)`. The "
+        "future is `key.data`. Unless it is `done()`, call its `set_result(None)`.",
+    ],
+    why="""
+    `fill_queue` already chooses how long to wait, so one call of `select` waits for the
+    sockets and for the earliest timer together. `set_result` gives the task's next step
+    to `call_soon`.
+    """,
+)

@@ -1,0 +1,8 @@
+"""What lesson 20 needs to run a learner's event loop, to save it, and to chat on it."""
+
+from coro.aio.private import outside_the_running_loop as notebook_loop_set_aside
+from coro.course.own_loop.background import start_chat, stop_chat
+from coro.course.own_loop.saving import save_loop
+from coro.course.own_loop.stages import passes
+
+__all__ = ["notebook_loop_set_aside", "passes", "save_loop", "start_chat", "stop_chat"]

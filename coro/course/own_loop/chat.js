@@ -1,0 +1,49 @@
+const [status, messages, name, text, form, button] = [
+  "#status", "#messages", "#name", "#text", "form", "button",
+].map((selector) => document.querySelector(selector));
+
+function show(message) {
+  if (message.you) {
+    name.value ||= message.you;
+    status.textContent = `Served by ${message.loop}`;
+    button.disabled = false;
+    return;
+  }
+  const line = document.createElement("p");
+  const who = document.createElement("b");
+  // `append` makes text of a string, so nothing that is typed is read as HTML.
+  who.append(message.name);
+  line.append(who, message.text);
+  line.classList.toggle("mine", message.name === name.value);
+  messages.append(line);
+  messages.scrollTop = messages.scrollHeight;
+}
+
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  const typed = text.value;
+  if (!typed.trim()) return;
+  text.value = "";
+  const body = new URLSearchParams({ name: name.value, text: typed });
+  const reply = await fetch("/say", { method: "POST", body }).catch(() => null);
+  if (!reply?.ok) {
+    text.value ||= typed;
+    status.textContent = "That message was not sent.";
+  }
+};
+
+// With a POST the browser always says whose page is asking, and the server checks it.
+async function listen() {
+  const reply = await fetch("/listen", { method: "POST" });
+  const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part; !(part = await reader.read()).done; ) {
+    const lines = (rest + part.value).split("\n");
+    rest = lines.pop();
+    for (const line of lines) if (line) show(JSON.parse(line));
+  }
+}
+
+await listen().catch(() => null);
+status.textContent = "The chat has stopped.";
+button.disabled = true;

@@ -1,0 +1,88 @@
+"""From the classes in a notebook's cells to a file, and back to a class."""
+
+import ast
+import inspect
+import linecache
+from pathlib import Path
+from typing import Any
+
+from coro.course.own_loop.stages import STAGES, first_failure, passes
+
+IMPORTS = """\
+import asyncio
+import selectors
+import time
+from collections import deque
+from heapq import heappop, heappush
+from itertools import count"""
+
+_DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def save_loop(loop_class: type, filename: str) -> None:
+    """Write a class and its base classes to a new file. No file is ever replaced."""
+    if not passes(STAGES[-1], loop_class):
+        return
+    text = source_of(loop_class)
+    try:
+        failure = first_failure(loop_in(text, filename))
+        problem = "" if failure is None else failure.message
+    except NameError as error:
+        problem = f"NameError: {error}"
+    if problem:
+        print(
+            "Nothing was saved: your loop works here, but not alone in a file.\n"
+            "Does it use a name from another cell? Import or define that name in the "
+            f"cell of the class that uses it.\n\n{problem}"
+        )
+        return
+    path = Path(filename)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        if path.read_text("utf-8", errors="replace") != text:
+            print(
+                f"{filename} exists and differs from your cells, so it is left as it "
+                "is.\nTo save again, first rename or delete that file."
+            )
+            return
+    lines = [line for line in map(str.strip, text.splitlines()) if line]
+    length = sum(not line.startswith("#") for line in lines)
+    print(f"{filename} holds your event loop: {length} lines of code.")
+
+
+def loop_in(text: str, filename: str) -> Any:
+    """The class `Loop` that the text defines."""
+    linecache.cache[filename] = (len(text), None, text.splitlines(True), filename)
+    names: dict[str, Any] = {"__name__": Path(filename).stem}
+    exec(compile(text, filename, "exec"), names)
+    if "Loop" not in names:
+        raise NameError(f"{filename} defines no class called Loop")
+    return names["Loop"]
+
+
+def source_of(loop_class: type) -> str:
+    # A class does not know which cell it came from, but its methods do.
+    cells = dict.fromkeys(
+        method.__code__.co_filename
+        for each in reversed(loop_class.__mro__)
+        if each.__module__ == loop_class.__module__
+        for method in vars(each).values()
+        if inspect.isfunction(method)
+    )
+    parts = [part for cell in cells for part in _parts(linecache.getlines(cell))]
+    return "\n\n\n".join([IMPORTS, *parts]) + "\n"
+
+
+def _parts(lines: list[str]) -> list[str]:
+    """A cell's imports, definitions and constants, without the lines that try them."""
+    parts = []
+    for node in ast.parse("".join(lines)).body:
+        constant = isinstance(node, ast.Assign) and not any(
+            isinstance(inner, ast.Call) for inner in ast.walk(node)
+        )
+        if constant or isinstance(node, (*_DEFINITIONS, ast.Import, ast.ImportFrom)):
+            start = min(n.lineno for n in [node, *getattr(node, "decorator_list", ())])
+            parts.append("".join(lines[start - 1 : node.end_lineno]).rstrip())
+    return parts

@@ -1,0 +1,241 @@
+"""Other answers for lesson 20. Most wrong ones change one method of the solution."""
+
+import asyncio
+import time
+from contextlib import suppress
+from heapq import heappop, heappush
+from selectors import EVENT_READ, EVENT_WRITE
+
+from answers import right, wrong
+from coro.course import lookup
+
+TimerLoop = lookup("timer_loop").solution()
+SelectorLoop = lookup("selector_loop").solution()
+Loop = lookup("socket_loop").solution()
+
+
+def changed(base, mark):
+    """Make an answer of `base`, with the decorated function as one of its methods."""
+
+    def make(method):
+        return mark(type(base.__name__, (base,), {method.__name__: method}))
+
+    return make
+
+
+def timers(phrase):
+    return changed(TimerLoop, wrong("timer_loop", phrase))
+
+
+def selector(phrase):
+    return changed(SelectorLoop, wrong("selector_loop", phrase))
+
+
+def sockets(phrase):
+    return changed(Loop, wrong("socket_loop", phrase))
+
+
+def wait_well(loop):
+    if loop.ready:
+        loop.wait(0)
+    elif loop.timers:
+        loop.wait(max(loop.timers[0][0] - loop.time(), 0))
+    else:
+        loop.wait(None)
+
+
+def wake_well(loop):
+    now = loop.time()
+    while loop.timers and now >= loop.timers[0][0]:
+        *_, handle = heappop(loop.timers)
+        if not handle.cancelled():
+            loop.ready.append(handle)
+
+
+@right("timer_loop")
+class SortedList(TimerLoop):
+    def call_at(self, when, callback, *args, context=None):
+        handle = asyncio.Handle(callback, args, self, context=context)
+        self.timers = sorted([*self.timers, (when, next(self.numbers), handle)])
+        return handle
+
+    def fill_queue(self):
+        wait_well(self)
+        wake_well(self)
+
+
+@wrong("timer_loop", "needs the handle")
+class NoReturn(TimerLoop):
+    def call_at(self, when, callback, *args, context=None):
+        super().call_at(when, callback, *args, context=context)
+
+
+@wrong("timer_loop", "Pass `context` on")
+class NoContext(TimerLoop):
+    def call_at(self, when, callback, *args, context=None):
+        return super().call_at(when, callback, *args)
+
+
+@wrong("timer_loop", "no order")
+class SameNumber(TimerLoop):
+    def call_at(self, when, callback, *args, context=None):
+        handle = asyncio.Handle(callback, args, self, context)
+        heappush(self.timers, (when, self.numbers, handle))
+        return handle
+
+
+@timers("`heappush` does")
+def call_at(self, when, callback, *args, context=None):
+    handle = asyncio.Handle(callback, args, self, context)
+    self.timers.append((when, next(self.numbers), handle))
+    return handle
+
+
+@wrong("timer_loop", "the deadline itself")
+class WaitsForTheDeadline(TimerLoop):
+    def fill_queue(self):
+        self.wait(self.timers[0][0])
+        wake_well(self)
+
+
+@wrong("timer_loop", "exactly once")
+class AsInLesson11(TimerLoop):
+    def fill_queue(self):
+        if not self.ready:
+            wait_well(self)
+        wake_well(self)
+
+
+@wrong("timer_loop", "would only delay it")
+class ForgetsTheReady(TimerLoop):
+    def fill_queue(self):
+        self.wait(self.timers[0][0] - self.time() if self.timers else None)
+        wake_well(self)
+
+
+@wrong("timer_loop", "not the `time` module")
+class RealTime(TimerLoop):
+    def fill_queue(self):
+        self.wait(max(0, self.timers[0][0] - time.monotonic()))
+
+
+@wrong("timer_loop", "after the wait")
+class Strict(TimerLoop):
+    def fill_queue(self):
+        wait_well(self)
+        while self.timers and self.timers[0][0] < self.time():
+            self.ready.append(heappop(self.timers)[2])
+
+
+@timers("Several timers")
+def fill_queue(self):
+    wait_well(self)
+    if self.timers and self.timers[0][0] <= self.time():
+        self.ready.append(heappop(self.timers)[2])
+
+
+@right("selector_loop")
+class Forgiving(SelectorLoop):
+    def wait(self, seconds):
+        if len(self.selector.get_map()) > 0:
+            for key, _ in self.selector.select(timeout=seconds):
+                with suppress(asyncio.InvalidStateError):
+                    key.data.set_result(None)
+        else:
+            super().wait(seconds)
+
+
+@wrong("selector_loop", "skip such a future")
+class WakesTheCancelled(SelectorLoop):
+    def wait(self, seconds):
+        for key, _ in self.selector.select(seconds):
+            key.data.set_result(None)
+
+
+@wrong("selector_loop", "longer than `seconds`")
+class NoLimit(SelectorLoop):
+    def wait(self, seconds):
+        super().wait(None if self.selector.get_map() else seconds)
+
+
+@wrong("selector_loop", "would poll")
+class Polls(SelectorLoop):
+    def wait(self, seconds):
+        super().wait(0)
+
+
+@selector("would hang")
+def wait(self, seconds):
+    for key, _ in self.selector.select(seconds):
+        if not key.data.done():
+            key.data.set_result(None)
+
+
+@wrong("selector_loop", "not always `EVENT_READ`")
+class AlwaysReads(SelectorLoop):
+    async def wait_for_socket(self, sock, event):
+        await super().wait_for_socket(sock, EVENT_READ)
+
+
+@selector("`finally` block")
+async def wait_for_socket(self, sock, event):
+    future = self.create_future()
+    self.selector.register(sock, event, future)
+    await future
+    self.selector.unregister(sock)
+
+
+@right("socket_loop")
+class TriesFirst(Loop):
+    async def sock_recv(self, sock, size):
+        while True:
+            with suppress(BlockingIOError):
+                return sock.recv(size)
+            await self.wait_for_socket(sock, EVENT_READ)
+
+    async def sock_sendall(self, sock, data):
+        sent = 0
+        while sent < len(data):
+            try:
+                sent += sock.send(memoryview(data)[sent:])
+            except BlockingIOError:
+                await self.wait_for_socket(sock, EVENT_WRITE)
+
+
+@sockets("Without `await`")
+async def sock_recv(self, sock, size):
+    self.wait_for_socket(sock, EVENT_READ)
+    return sock.recv(size)
+
+
+@wrong("socket_loop", "The rest must follow")
+class SendsOnce(Loop):
+    async def sock_sendall(self, sock, data):
+        await self.wait_for_socket(sock, EVENT_WRITE)
+        sock.send(data)
+
+
+@wrong("socket_loop", "went out again")
+class NeverShortens(Loop):
+    async def sock_sendall(self, sock, data):
+        while data:
+            await self.wait_for_socket(sock, EVENT_WRITE)
+            sock.send(data)
+
+
+@sockets("own `sendall` raises")
+async def sock_sendall(self, sock, data):
+    await self.wait_for_socket(sock, EVENT_WRITE)
+    sock.sendall(data)
+
+
+@wrong("socket_loop", "both things")
+class OnlyTheConnection(Loop):
+    async def sock_accept(self, listener):
+        return (await super().sock_accept(listener))[0]
+
+
+@sockets("`setblocking(False)`")
+async def sock_accept(self, listener):
+    await self.wait_for_socket(listener, EVENT_READ)
+    return listener.accept()
