@@ -11,8 +11,9 @@ from typing import Any
 
 from coro.aio import private
 from coro.aio.deadlocks import are_knotted
+from coro.aio.interrupts import put_off_while
 from coro.aio.threads import any_at_work, handles_signals
-from coro.aio.watcher import Watcher
+from coro.aio.watcher import Watcher, is_writing
 from coro.clock import TickClock
 from coro.observe.facts import Halt
 
@@ -125,7 +126,8 @@ class RealLoop(WatchedLoop, UsualLoop):
 
     def run_forever(self) -> None:
         try:
-            super().run_forever()
+            with put_off_while(is_writing, self):
+                super().run_forever()
         except KeyboardInterrupt:
             # It may have cost some task its next step, and that is no deadlock.
             self.watcher.interruption = self.watcher.interruption or Halt("interrupt")

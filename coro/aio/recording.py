@@ -9,6 +9,7 @@ from typing import Any
 
 from coro import mistakes
 from coro.aio import private
+from coro.aio.interrupts import interruptible, uninterrupted
 from coro.aio.loop import Halted, RealLoop, UsualLoop
 from coro.aio.watcher import Watcher
 from coro.clock import RealClock, TickClock
@@ -109,13 +110,15 @@ class Recording:
         """Call `program`, and leave no task, loop or patch behind."""
         watcher, error, halt = self._watcher, None, None
         with (
+            uninterrupted(),
             _alone(),
             private.outside_the_running_loop(),
             private.loops_made_by(self._new_loop),
             watcher.attached(),
         ):
             try:
-                program()
+                with interruptible():
+                    program()
             except (Halted, Flood):
                 pass
             except KeyboardInterrupt as interrupt:
@@ -131,7 +134,7 @@ class Recording:
                     loop.call_soon_threadsafe(lambda: None)
                 elif not loop.is_closed():
                     # Not even a second interrupt may lose the trace.
-                    with suppress(BaseException), closing(loop):
+                    with suppress(BaseException), closing(loop), interruptible():
                         with asyncio.Runner(loop_factory=lambda: loop):  # noqa: B023
                             pass
         return trace

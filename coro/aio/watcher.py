@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic, perf_counter
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 
 from coro.aio import private, waits
@@ -411,3 +413,15 @@ class Watcher:
                 step = steps[number - 1]
                 steps[number - 1] = step._replace(remarks=(remark, *step.remarks))
         return replace(trace, steps=tuple(steps))
+
+
+def is_writing(innermost: FrameType) -> bool:
+    """Whether a Watcher is at its own work, and not only running a task's code."""
+    in_a_task = False
+    for frame, _ in walk_stack(innermost):
+        if frame.f_globals is globals():
+            return not (in_a_task and frame.f_code is Watcher.step.__code__)
+        # Besides the task's code, a step calls the tracer, and the loop to requeue it.
+        module = frame.f_globals.get("__name__", "")
+        in_a_task = not module.startswith(("coro.aio.", "coro.observe."))
+    return False

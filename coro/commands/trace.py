@@ -4,7 +4,6 @@ import argparse
 import builtins
 import linecache
 import os
-import signal
 import sys
 from contextlib import redirect_stderr, suppress
 from importlib.machinery import PathFinder, SourceFileLoader
@@ -20,6 +19,7 @@ SUMMARY = "run an asyncio script, and write its stepper as a page"
 def main(words: list[str]) -> int:
     options = _parse(words)
 
+    from coro.aio.interrupts import uninterrupted
     from coro.aio.scripts import run_script
     from coro.commands import trace_page
     from coro.views.scripts import presented, troubles
@@ -32,25 +32,23 @@ def main(words: list[str]) -> int:
         raise CommandError("the script did not compile, so nothing ran.") from None
 
     process, terminal = os.getpid(), sys.stderr
-    run = run_script(code, _become_main(code, options.argv), options.max_steps)
-    if os.getpid() != process:  # the script forked, and its parent writes the page
-        return _end(run.escaped)
-    # Whoever presses Ctrl+C once more must not lose the page by it.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        status = _end(run.escaped)
+    with uninterrupted():
+        run = run_script(code, _become_main(code, options.argv), options.max_steps)
+        if os.getpid() != process:  # the script forked, and its parent writes the page
+            return _end(run.escaped)
         trace, lines = presented(run, "coro trace")
-        page = trace_page.write(trace, page)
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    written = (
-        f"wrote {page}. It holds the program's code, prints and local variables, so "
-        "look for secrets before you share it."
-    )
-    # The script may have replaced the stream, or closed it.
-    with redirect_stderr(terminal), suppress(ValueError):
-        for line in *troubles(run.trace), *lines, written:
-            warn(line)
+        try:
+            page = trace_page.write(trace, page)
+        finally:
+            status = _end(run.escaped)
+        written = (
+            f"wrote {page}. It holds the program's code, prints and local variables, "
+            "so look for secrets before you share it."
+        )
+        # The script may have replaced the stream, or closed it.
+        with redirect_stderr(terminal), suppress(ValueError):
+            for line in *troubles(run.trace), *lines, written:
+                warn(line)
     return status or int(run.stopped)
 
 

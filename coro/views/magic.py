@@ -16,7 +16,8 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
-from coro.aio.scripts import run_script
+from coro.aio.interrupts import uninterrupted
+from coro.aio.scripts import ScriptRun, run_script
 from coro.views.scripts import presented, troubles
 from coro.views.stepper.recorded import Stepper
 
@@ -52,22 +53,27 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
         return mistake.with_traceback(None)
     names = shell.user_global_ns
     top_level = _TopLevel(names, code) if code.co_flags & CO_COROUTINE else None
-    with _as_a_script(names):
-        run = run_script(code, names, int(options[1] or 10_000), top_level)
-
-    trace, lines = presented(run, "%%stepper")
-    # The stepper's own banners tell of the steps that it has.
-    if not trace.steps or len(trace.steps) < len(run.trace.steps):
-        lines += troubles(run.trace, len(trace.steps) + 1)
-    for text in lines:
-        print(text, file=sys.stderr, flush=True)
-    if trace.steps:
-        display(Stepper(trace))
+    with uninterrupted():
+        with _as_a_script(names):
+            run = run_script(code, names, int(options[1] or 10_000), top_level)
+        _show(run)
     if not isinstance(run.escaped, SystemExit):
         return run.escaped
     if status := run.escaped.code:
         return UsageError(f"The script ended with `sys.exit({status!r})`.")
     return None
+
+
+def _show(run: ScriptRun) -> None:
+    trace, lines = presented(run, "%%stepper")
+    # The stepper's own banners tell of the steps that it has.
+    if not trace.steps or len(trace.steps) < len(run.trace.steps):
+        lines += troubles(run.trace, len(trace.steps) + 1)
+    sys.stdout.flush()  # so that the script has the first word
+    for text in lines:
+        print(text, file=sys.stderr, flush=True)
+    if trace.steps:
+        display(Stepper(trace))
 
 
 def _compiled(shell: InteractiveShell, line: str, cell: str) -> CodeType:

@@ -13,7 +13,9 @@ from asyncio_stories import remarks, simulated, story
 
 from coro import aio
 from coro.aio.recording import Recording
+from coro.observe.builder import Builder
 from coro.views import Stepper
+from coro.views.sentences import sentences
 from coro.views.stepper.payload import payload
 
 
@@ -338,3 +340,34 @@ def test_in_debug_mode_a_forgotten_await_is_warned_of_as_in_a_plain_run():
         Recording().run(program)
     plain, recorded = ((w.filename, w.lineno, str(w.message)[-60:]) for w in heard)
     assert recorded == plain
+
+
+@pytest.mark.parametrize("moment", ["begin", "finish", "trace"])
+def test_an_interrupt_inside_the_recorder_leaves_a_whole_trace(moment, monkeypatch):
+    original = getattr(Builder, moment)
+
+    def interrupted(self, *arguments, **options):
+        result = original(self, *arguments, **options)
+        if self.steps >= 2:
+            signal.raise_signal(signal.SIGINT)
+        return result
+
+    async def main():
+        await asyncio.gather(asyncio.sleep(0), asyncio.sleep(0))
+
+    def program():
+        with contextlib.closing(asyncio.new_event_loop()) as loop:
+            task = loop.create_task(main())
+            while not task.done():
+                with contextlib.suppress(KeyboardInterrupt):
+                    loop.run_until_complete(task)
+
+    whole = Recording().run(program)
+    monkeypatch.setattr(Builder, moment, interrupted)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        trace = Recording().run(program)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert sentences(trace) == sentences(whole)

@@ -133,3 +133,16 @@ asyncio.run(asyncio.sleep(0))""")
     assert (result.stopped, result.trace.outcome) == (False, "finished")
     assert len(result.trace.output) < 1_100_000
     assert "prints" in result.trace.notes[0]
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt, SystemExit])
+def test_an_ending_that_comes_again_in_the_clean_up_loses_nothing(ending):
+    result = run(f"""\
+import asyncio
+async def worker(): raise {ending.__name__}
+async def main(): await asyncio.shield(worker())
+async def outer():
+    try: await main()
+    finally: raise {ending.__name__}
+asyncio.new_event_loop().run_until_complete(outer())""")
+    assert (type(result.escaped), result.trace.order) == (ending, [1, 2])

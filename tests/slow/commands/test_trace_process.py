@@ -95,3 +95,19 @@ def test_a_script_that_closes_its_streams_still_gets_its_page(tmp_path):
     source = f"{WORKERS}import sys\nsys.stdout.close()\nsys.stderr.close()"
     assert trace(tmp_path, source)[0] == 0
     assert "Ada is done" in page_in(tmp_path)
+
+
+@posix
+def test_a_script_that_waits_for_its_own_handler_of_ctrl_c_is_in_no_deadlock(tmp_path):
+    (tmp_path / "script.py").write_text("""\
+import asyncio, signal
+loop, done = asyncio.new_event_loop(), asyncio.Event()
+signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(done.set))
+loop.call_later(0.01, lambda: print("waiting", flush=True))
+loop.run_until_complete(done.wait())
+print("goodbye")""")
+    process = start(tmp_path, *TRACE, "script.py")
+    assert process.stdout.readline() == "waiting\n"
+    time.sleep(0.3)
+    process.send_signal(signal.SIGINT)
+    assert finish(process)[:2] == (0, "goodbye\n")
