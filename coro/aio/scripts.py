@@ -42,6 +42,7 @@ def run_script(
     def program() -> None:
         result = eval(code, namespace, top_level)
         if code.co_flags & CO_COROUTINE:
+            result.__name__ = "cell"  # only a cell may do so
             asyncio.run(result)
 
     recording = Recording(max_steps=max_steps, show=True)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, MutableMapping
 from contextlib import ExitStack, chdir, contextmanager
 from inspect import CO_COROUTINE
+from traceback import format_exception_only
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -50,7 +51,9 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
     try:
         code = _compiled(shell, line, cell)
     except SyntaxError as mistake:
-        return mistake.with_traceback(None)
+        mistake.filename = "cell"  # raised as it is, it would come under our frames
+        told = "".join(format_exception_only(mistake)).rstrip()
+        return UsageError(f"The cell did not compile, so nothing ran.\n{told}")
     names = shell.user_global_ns
     top_level = _TopLevel(names, code) if code.co_flags & CO_COROUTINE else None
     with uninterrupted():
@@ -78,13 +81,12 @@ def _show(run: ScriptRun) -> None:
 
 def _compiled(shell: InteractiveShell, line: str, cell: str) -> CodeType:
     """With the line of `%%stepper` counted, as the editor counts it."""
-    text = f"%%stepper {line}".rstrip() + f"\n{cell}"
+    # As a comment, since IPython parses the text in order to draw a traceback.
+    text = f"# %%stepper {line}".rstrip() + f"\n{cell}"
     number = getattr(shell.displayhook.exec_result, "execution_count", None)
     name = shell.compile.cache(text, number or 0)
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    code: CodeType = compile(f"\n{cell}", name, "exec", flags, dont_inherit=True)
-    if code.co_flags & CO_COROUTINE:
-        return code.replace(co_name="cell", co_qualname="cell")
+    code: CodeType = compile(text, name, "exec", flags, dont_inherit=True)
     return code
 
 

@@ -33,9 +33,11 @@ def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
             "The loop had nothing left to do and would have waited for ever, so the "
             "script was stopped."
         )
+    later = []
     if shown is not whole:
         lines.append(_left_out(whole, shown))
-    return replace(shown, notes=(*lines, *shown.notes)), lines
+        later = troubles(whole, len(shown.steps) + 1)
+    return replace(shown, notes=(*lines, *shown.notes, *later)), lines
 
 
 def _unseen(package: str) -> str:
@@ -53,12 +55,13 @@ def _unseen(package: str) -> str:
 
 
 def _left_out(whole: Trace, shown: Trace) -> str:
-    return (
+    text = (
         f"A stepper holds {MAX_STEPS:,} steps and {MAX_TASKS:,} tasks, so this one has "
-        f"only the first {len(shown.steps):,} of {count(len(whole.steps), 'step')} and "
-        f"{len(shown.tasks):,} of {count(len(whole.tasks), 'task')}. Its queue and its "
-        "counts leave the other tasks out."
+        f"the first {len(shown.steps):,} of {count(len(whole.steps), 'step')}."
     )
+    if hidden := len(whole.tasks) - len(shown.tasks):
+        text += f" It leaves out {count(hidden, 'task')}, from its counts too."
+    return text
 
 
 def troubles(trace: Trace, first_step: int = 0) -> list[str]:

@@ -82,7 +82,7 @@ exit()""").raise_error()
         ("\n" + WORKERS.replace("name, ", "1 / 0, "), ZeroDivisionError, 1),
         (f"\n{WORKERS}raise KeyboardInterrupt", KeyboardInterrupt, 1),
         (f"\n{WORKERS}exit(2)", "sys.exit(2)", 1),
-        ("\nasync def main(:", SyntaxError, 0),
+        ("\nasync def main(:", '"cell", line 2\n    async def main(:', 0),
         (" --max-steps 0\npass", "takes only a limit", 0),
         (" main()\npass", "takes only a limit", 0),
     ],
@@ -97,3 +97,11 @@ def test_the_limit_names_the_option_that_raises_it(shell, capsys):
     shell.run_cell(f"%%stepper --max-steps 30\n{ENDLESS}")
     assert len(shell.shown[0].steps) == 30
     assert "`%%stepper --max-steps 150`" in capsys.readouterr().err
+
+
+def test_a_traceback_points_at_the_line_that_failed(shell, capsys):
+    shell.run_cell("%colors nocolor")
+    shell.run_cell("%%stepper\nimport asyncio\nawait asyncio.sleep(0)\n1 / 0")
+    assert shell.shown[0].tasks[0].name == "cell"
+    assert "line 4\n" in (told := capsys.readouterr().out)
+    assert "--> 4 1 / 0" in told

@@ -69,7 +69,7 @@ asyncio.run(main())"""
 def test_of_too_many_tasks_the_first_are_shown():
     result = run(CROWD.format(1_200))
     trace, (said,) = presented(result, "")
-    assert "first 1,000 of 2,402 steps and 1,000 of 1,201 tasks" in said
+    assert "first 1,000 of 2,402 steps. It leaves out 201 tasks" in said
     assert trace.order == list(range(1, MAX_TASKS + 1))
     queue = list(trace.initial_queue)
     for step in trace.steps:
@@ -77,14 +77,14 @@ def test_of_too_many_tasks_the_first_are_shown():
         apply_splices(queue, step.queue)
     assert (trace.failures, trace.halt.kind) == ((), "unfinished")
     assert len(payload(trace)["tasks"]) == MAX_TASKS
-    assert "KeyError" in troubles(result.trace, len(trace.steps) + 1)[0]
+    assert "KeyError" in trace.notes[-1]
 
 
 def test_of_too_many_steps_the_first_are_shown(monkeypatch):
     monkeypatch.setattr(excerpt, "MAX_STEPS", 4)
     result = run(WORKERS)
     trace, (said,) = presented(result, "")
-    assert "first 4 of 6 steps and 3 of 3 tasks" in said
+    assert said.endswith("the first 4 of 6 steps.")
     assert (trace.order, trace.output) == ([1, 2, 3, 2], "Ada is done\n")
     assert trace.problem == "`main` (task 1), `worker` (task 3) had not ended"
 
