@@ -34,10 +34,11 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
+    words = list(sys.argv[1:] if argv is None else argv)
+    # Under `coro trace`, standard output is the script's own.
+    if isinstance(sys.stdout, io.TextIOWrapper) and words[:1] != ["trace"]:
         # A folder's name may hold letters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
-    words = list(sys.argv[1:] if argv is None else argv)
     if not words or words[0] not in VERBS:
         parser = make_parser()
         parser.parse_args(words)

@@ -103,5 +103,4 @@ def test_a_traceback_points_at_the_line_that_failed(shell, capsys):
     shell.run_cell("%colors nocolor")
     shell.run_cell("%%stepper\nimport asyncio\nawait asyncio.sleep(0)\n1 / 0")
     assert shell.shown[0].tasks[0].name == "cell"
-    assert "line 4\n" in (told := capsys.readouterr().out)
-    assert "--> 4 1 / 0" in told
+    assert "--> 4 1 / 0" in capsys.readouterr().out

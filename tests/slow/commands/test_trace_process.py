@@ -111,3 +111,8 @@ print("goodbye")""")
     time.sleep(0.3)
     process.send_signal(signal.SIGINT)
     assert finish(process)[:2] == (0, "goodbye\n")
+
+
+def test_the_scripts_output_is_encoded_as_under_python(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii:replace")
+    assert trace(tmp_path, "print('Zoë')")[1] == "Zo?\n"
