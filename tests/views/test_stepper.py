@@ -171,3 +171,12 @@ def test_the_examples_in_the_manual_run():
     recorded, manual_stepper = shown
     assert recorded.trace.output.endswith("got map\ncounting 4\n")
     assert "Goal: Lose one of the two deposits." in repr(manual_stepper)
+
+
+def test_a_page_is_saved_even_if_an_error_holds_an_undecodable_name(tmp_path):
+    def opener():
+        yield
+        raise ValueError("caf\udce9")
+
+    save_html(opener(), tmp_path / "run.html")
+    assert "ValueError: caf\\udce9" in (tmp_path / "run.html").read_text("utf-8")

@@ -90,4 +90,5 @@ def save_html(source: Any, path: str | PathLike[str]) -> None:
     index = source.index if isinstance(source, Stepper) else 0
     still = NEEDS_TRUST + caption(trace) + account(trace)
     stepper = bundle.fragment(to_json(payload(trace)), index, still)
-    path.write_text(PAGE.format(stepper=stepper), encoding="utf-8")
+    # A name that the system could not decode holds characters that UTF-8 lacks.
+    path.write_text(PAGE.format(stepper=stepper), "utf-8", errors="backslashreplace")
