@@ -188,3 +188,11 @@ class ExpressFromOne(Line):
         task = min(self.tasks, key=lambda task: task.priority < 1)
         self.tasks.remove(task)
         return task
+
+
+@wrong("express_lane", "return the task itself")
+class PopsNothing(list):
+    push = list.append
+
+    def pop(self):
+        super().pop(0)

@@ -1,5 +1,6 @@
 """Every exercise tells right from wrong, and every quiz has one right answer."""
 
+import codecs
 import subprocess
 import sys
 
@@ -7,7 +8,7 @@ import answers
 import pytest
 
 from coro.course import check, lookup, quiz
-from coro.course.authoring import Exercise, Quiz
+from coro.course.authoring import Exercise, Log, Quiz
 from coro.course.catalog import homes, lookup_quiz
 
 FAULTS = answers.load()
@@ -69,6 +70,20 @@ def test_each_wrong_answer_gets_its_own_message(name):
         told = result.diagnosis or result.finding
         assert phrase in f"{result.finding}\n{told}", report
         assert {p for p in phrases if p in told} <= {phrase}, report
+
+
+@each_exercise
+def test_a_diagnosis_does_not_depend_on_the_words_of_the_log(name, monkeypatch):
+    def told():
+        return [check(name, answer).diagnosis for answer, _ in answers.WRONG[name]]
+
+    def translated(log, what, how, value, tag):
+        what = codecs.encode(what, "rot13")
+        return add(log, what, how, what if how == "happens" else value, tag)
+
+    in_english, add = told(), Log._add
+    monkeypatch.setattr(Log, "_add", translated)
+    assert told() == in_english
 
 
 def test_every_solution_is_formatted_like_a_cell(tmp_path):

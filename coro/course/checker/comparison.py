@@ -47,8 +47,9 @@ def compare(model: Attempt, attempt: Attempt, stage: str) -> tuple[Miss, str] | 
 
     what = entry.what if (entry := expected or actual) else ""
     values = (expected.value if expected else None, actual.value if actual else None)
+    tag = expected.tag if expected else None
     if (broken := attempt.log.broken) and not actual:
-        finding, what = broken.message, broken.what
+        finding, what, tag = broken.message, broken.what, broken.tag
         values = (broken.expected, broken.actual)
     else:
         before = wanted[index - 1] if index else None
@@ -65,6 +66,10 @@ def compare(model: Attempt, attempt: Attempt, stage: str) -> tuple[Miss, str] | 
         actual=values[1],
         expected_all=[entry.value for entry in wanted],
         actual_all=[entry.value for entry in seen],
+        expected_tag=tag,
+        actual_tag=actual.tag if actual else None,
+        expected_tags=[entry.tag for entry in wanted],
+        actual_tags=[entry.tag for entry in seen],
         error=attempt.error,
         warnings=attempt.output.warnings,
         forgotten=attempt.output.forgotten,
@@ -80,11 +85,11 @@ def _state(
     guard: Guard,
 ) -> str:
     if expected and actual and expected.what == actual.what:
-        both = f"{should(*expected)}, but {did('it', *actual[1:])}."
+        both = f"{_should(expected)}, but {_did(actual._replace(what='it'))}."
         pointer = tried(lambda: _pointer(expected.value, actual.value))
         return sentence(both + (pointer or ""))
     if actual:
-        instead = did(*actual)
+        instead = _did(actual)
     elif kind == "endless":
         instead = f"your code {why_stopped(guard)}"
     elif kind == "raised":
@@ -93,12 +98,12 @@ def _state(
         instead = "nothing more happened" if before else "nothing happened"
     if kind == "endless" and not (expected and before):
         return sentence(f"{instead}.")
-    after = f"after {did(*before)}, " if before else ""
+    after = f"after {_did(before)}, " if before else ""
     if not expected:
         return sentence(f"{after}that should have been all, but {instead}.")
     if expected.how != "happens" and not actual:
         after = ""
-    return sentence(f"{after}{should(*expected)}, but {instead}.")
+    return sentence(f"{after}{_should(expected)}, but {instead}.")
 
 
 def _agreeing(left: list[Entry], right: list[Entry]) -> int:
@@ -108,7 +113,7 @@ def _agreeing(left: list[Entry], right: list[Entry]) -> int:
     def advance() -> None:
         nonlocal equal
         for one, other in zip(left, right, strict=False):
-            if one != other:
+            if one[:3] != other[:3]:  # all but the tag
                 return
             equal += 1
 
@@ -120,15 +125,17 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def should(what: str, how: str, value: object) -> str:
+def _should(entry: Entry) -> str:
     """Say what was expected, as the first half of a sentence."""
+    what, how, value, _ = entry
     if how == "happens":
         return f"the next thing should be that {what}"
     return f"{what} should {_SHOULD[how]} {quote(value)}"
 
 
-def did(what: str, how: str, value: object) -> str:
+def _did(entry: Entry) -> str:
     """Say what was seen."""
+    what, how, value, _ = entry
     return what if how == "happens" else f"{what} {_DID[how]} {quote(value)}"
 
 

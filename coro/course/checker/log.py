@@ -19,10 +19,15 @@ class Entry(NamedTuple):
     what: str
     how: How
     value: Any
+    tag: Any
 
 
 class Log:
-    """A probe writes here. The solution's log is what is expected of an answer's."""
+    """A probe writes here. The solution's log is what is expected of an answer's.
+
+    A `tag` tells a diagnosis which entry it has met, whatever the words of `what`. It
+    is neither shown nor compared.
+    """
 
     def __init__(self, guard: Guard) -> None:
         self.entries: list[Entry] = []
@@ -30,33 +35,43 @@ class Log:
         self.searches: list[Reach] = []
         self._guard = guard
 
-    def event(self, what: str) -> None:
+    def event(self, what: str, *, tag: object = None) -> None:
         """Note that something happened, such as "`a` ran"."""
-        self._add(what, "happens", what)
+        self._add(what, "happens", what, tag)
 
-    def value(self, what: str, value: object) -> None:
+    def value(self, what: str, value: object, *, tag: object = None) -> None:
         """Note that `what` is `value` now."""
-        self._add(what, "is", value)
+        self._add(what, "is", value, tag)
 
     def call(
-        self, what: str, function: Callable[..., Any], *args: Any, catch: Catch = ()
+        self,
+        what: str,
+        function: Callable[..., Any],
+        *args: Any,
+        catch: Catch = (),
+        tag: object = None,
     ) -> Any:
         """Note and return what the call gives, or the class it raises of `catch`."""
         try:
-            return self._add(what, "gives", function(*args))
+            return self._add(what, "gives", function(*args), tag)
         except catch as error:
-            return self._add(what, "raises", type(error))
+            return self._add(what, "raises", type(error), tag)
 
     def step(
-        self, what: str, resume: Callable[..., Any], *args: Any, catch: Catch = ()
+        self,
+        what: str,
+        resume: Callable[..., Any],
+        *args: Any,
+        catch: Catch = (),
+        tag: object = None,
     ) -> Any:
         """As `call`, for a generator's `send` or `throw`: it yields or returns."""
         try:
-            return self._add(what, "yields", resume(*args))
+            return self._add(what, "yields", resume(*args), tag)
         except StopIteration as stop:
-            return self._add(what, "returns", stop.value)
+            return self._add(what, "returns", stop.value, tag)
         except catch as error:
-            return self._add(what, "raises", type(error))
+            return self._add(what, "raises", type(error), tag)
 
     def require(self, condition: object, message: str) -> None:
         """End the case with `message` unless a rule of the exercise holds."""
@@ -70,19 +85,20 @@ class Log:
         expect: Hashable,
         *,
         max_steps: int = 200,
+        tag: object = None,
     ) -> None:
         """Require that every order of steps finishes with the outcome `expect`."""
         from coro.course.checker.schedules import search
 
         found = search(what, setup, expect, max_steps, self._guard)
         if isinstance(found, Broken):
-            self._end(found)
+            self._end(found._replace(tag=tag))
         self.searches.append(found)
-        self.value(what, expect)
+        self.value(what, expect, tag=tag)
 
-    def _add(self, what: str, how: How, value: Any) -> Any:
+    def _add(self, what: str, how: How, value: Any, tag: object) -> Any:
         if not self.broken:
-            self.entries.append(Entry(what, how, _snapshot(value)))
+            self.entries.append(Entry(what, how, _snapshot(value), tag))
         return value
 
     def _end(self, broken: Broken) -> NoReturn:

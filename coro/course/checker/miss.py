@@ -18,6 +18,7 @@ class Broken(NamedTuple):
     actual: Any = None
     error: BaseException | None = None
     trace: Trace | None = None
+    tag: Any = None
 
 
 class Reach(NamedTuple):
@@ -42,6 +43,10 @@ class Miss:
     actual: Any
     expected_all: list[Any]
     actual_all: list[Any]
+    expected_tag: Any
+    actual_tag: Any
+    expected_tags: list[Any]
+    actual_tags: list[Any]
     error: BaseException | None  # even one that came after the first difference
     warnings: list[str]
     forgotten: set[str]  # the names of coro's calls that were made and never yielded

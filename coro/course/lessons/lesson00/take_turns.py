@@ -6,8 +6,6 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
 
-GAVE_UP = "gave up its turn"
-
 
 def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
     ready = deque(
@@ -16,30 +14,29 @@ def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
     while ready:
         item, task = ready.popleft()
         for _ in task:
-            log.event(f"the `{item}` task {GAVE_UP}")
+            log.event(f"the `{item}` task gave up its turn", tag=item)
             ready.append((item, task))
             break
 
 
 def describe(miss: Miss) -> str | None:
-    if miss.kind != "differs" or GAVE_UP not in miss.expected:
+    if miss.kind != "differs" or not miss.expected_tag:
         return None
     before = miss.expected_all[miss.index - 1]
-    expected = miss.expected.replace(GAVE_UP, "should have given up its turn")
+    expected = f"the `{miss.expected_tag}` task should have given up its turn"
     return f"After {before}, {expected}, but {miss.actual}."
 
 
 def diagnose(miss: Miss) -> str | None:
     if not inspect.isgeneratorfunction(miss.answer):
         return "Without a `yield`, `wash` is an ordinary function and cannot pause."
-    expected, actual = str(miss.expected), str(miss.actual)
-    if GAVE_UP in actual:
-        if all(GAVE_UP in event for event in miss.actual_all):
+    if miss.actual_tag:  # a pause has a tag, and a printed line has none
+        if all(miss.actual_tags):
             return "Nothing is printed. Keep the `print`, and put `yield` after it."
         if miss.index == 0:
             return "It pauses before it has washed anything. Put `yield` after `print`."
         return "It pauses once too often. Keep one `yield`, inside the loop."
-    if GAVE_UP in expected:
+    if miss.expected_tag:
         return "It keeps its turn. Is `yield` indented, so that it is inside the loop?"
     return None
 

@@ -29,9 +29,18 @@ def probe(answer: Any, start: int | None, log: Log) -> None:
         return
     countdown = answer(start)
     for call in range(1, start + 3):
-        log.call(f"call {call} of `next`", next, countdown, catch=StopIteration)
-    log.value("`iter(countdown) is countdown`", iter(countdown) is countdown)
-    log.call("a `for` loop over the used-up countdown", list, islice(countdown, 9))
+        log.call(
+            f"call {call} of `next`", next, countdown, catch=StopIteration, tag="next"
+        )
+    log.value(
+        "`iter(countdown) is countdown`", iter(countdown) is countdown, tag="iter"
+    )
+    log.call(
+        "a `for` loop over the used-up countdown",
+        list,
+        islice(countdown, 9),
+        tag="loop",
+    )
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -57,15 +66,15 @@ def diagnose(miss: Miss) -> str | None:
         if miss.index > miss.case:
             return "A used-up iterator stays used up: every later `next` raises too."
         return "It does not end. Does each call count down, and test for the end?"
-    if miss.what.startswith("call"):
+    if miss.expected_tag == "next":
         if miss.actual_all[: miss.case] == list(range(1, miss.case + 1)):
             return "You count up. Begin at `start` and go down."
         if miss.index == 0 and miss.actual in (miss.case - 1, StopIteration):
             return "The first value is lost. Do you subtract before you take the value?"
         return None
-    if "iter(" in miss.what:
+    if miss.expected_tag == "iter":
         return "An iterator is its own iterator: `__iter__` should `return self`."
-    if "used-up" in miss.what:
+    if miss.expected_tag == "loop":
         return "`__iter__` starts the count again. It should only `return self`."
     return None
 

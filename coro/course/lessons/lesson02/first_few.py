@@ -21,10 +21,12 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
     few = answer(endless() if items is None else items, limit)
     for call in range(1, limit + 3):
         if items is None:
-            log.value(f"the number of values taken before call {call}", taken)
+            log.value(
+                f"the number of values taken before call {call}", taken, tag="taken"
+            )
         log.call(f"call {call} of `next`", next, few, catch=StopIteration)
-    log.value("`iter(few) is few`", iter(few) is few)
-    log.call("a `for` loop over the used-up iterator", list, few)
+    log.value("`iter(few) is few`", iter(few) is few, tag="iter")
+    log.call("a `for` loop over the used-up iterator", list, few, tag="iter")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -36,11 +38,11 @@ def diagnose(miss: Miss) -> str | None:
         if "non-iterator" in str(miss.error):
             return RETURN_SELF
         return "Not every iterable has a length or indexes. Use `iter` and `next`."
-    if miss.kind == "rule" or ("taken" in miss.what and miss.index == 0):
+    if miss.kind == "rule" or (miss.expected_tag == "taken" and miss.index == 0):
         return "It reads ahead. Take each value in `__next__`, when it is asked for."
-    if "taken" in miss.what:
+    if miss.expected_tag == "taken":
         return "A value is taken and then dropped. Test the limit before `next`."
-    if "iter(" in miss.what or "used-up" in miss.what:
+    if miss.expected_tag == "iter":
         return RETURN_SELF
     if miss.kind == "differs" and miss.index and miss.actual == miss.actual_all[0]:
         return "It starts over each time. Call `iter` once, and keep the iterator."

@@ -11,7 +11,7 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
     items, size = case
     stream = Stream(count(1), log) if items is None else None
     kept = drain(answer(stream or items, size), 3 if stream else 9, log, stream)
-    log.value("the list of batches, looked at afterwards,", kept)
+    log.value("the list of batches, looked at afterwards,", kept, tag="kept")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -19,7 +19,7 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.kind != "differs":
         return None
-    if "afterwards" in miss.what:
+    if miss.expected_tag == "kept":
         return "You yield one list again and again. Start a new one after each `yield`."
     if miss.actual == []:
         return "No batch may be empty. Yield the last one only if it holds something."

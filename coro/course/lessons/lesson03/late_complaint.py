@@ -20,11 +20,15 @@ def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
         log.event("the call raised `ValueError`")
         return
     log.event("the call returned")
-    log.value("the list of pages rendered by the call itself", rendered)
+    log.value("the list of pages rendered by the call itself", rendered, tag="rendered")
     log.require(isinstance(pages, Iterator), "The call should return an iterator.")
     for call in range(1, last - first + 3):
         log.call(f"call {call} of `next`", next, pages, catch=StopIteration)
-        log.value(f"the list of pages rendered by the end of call {call}", rendered)
+        log.value(
+            f"the list of pages rendered by the end of call {call}",
+            rendered,
+            tag="rendered",
+        )
 
 
 def describe(miss: Miss) -> str | None:
@@ -36,7 +40,7 @@ def describe(miss: Miss) -> str | None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if "rendered" in miss.what and miss.kind == "differs":
+    if miss.expected_tag == "rendered" and miss.kind == "differs":
         return "It is no longer lazy. Each page must wait for its own `next`."
     if miss.kind == "rule":
         return "Call the generator function that does the loop, and return the result."

@@ -35,7 +35,9 @@ def drain(generator: Any, calls: int, log: Log, stream: Stream | None) -> list[A
         values.append(value)
         if stream:
             log.value(
-                f"the number of items read by the end of call {call}", stream.read
+                f"the number of items read by the end of call {call}",
+                stream.read,
+                tag="read",
             )
     return values
 
@@ -53,6 +55,6 @@ def diagnose_reading(miss: Miss) -> str | None:
         return "A stream has no length and no indexes. Go through it with `for`."
     if miss.kind == "rule" and miss.case[0] is None:
         return "An endless input never fits in a list. Yield as you read."
-    if "items read" in miss.what and miss.kind == "differs":
+    if miss.expected_tag == "read" and miss.kind == "differs":
         return "It reads ahead. Yield as soon as you can, before you read any more."
     return None

@@ -16,11 +16,16 @@ def form(
         try:
             reply = yield question
         except KeyError as error:
-            log.event(f"`{error!r}` was raised in the form at `{question}`")
+            log.event(
+                f"`{error!r}` was raised in the form at `{question}`",
+                tag=("throw", error),
+            )
             if question in required:
                 raise
         else:
-            log.event(f"the form received `{reply!r}` for `{question}`")
+            log.event(
+                f"the form received `{reply!r}` for `{question}`", tag=("send", reply)
+            )
             answered += 1
     return f"{answered} answered"
 
@@ -41,7 +46,7 @@ def probe(answer: Any, case: Any, log: Log) -> None:
         return
     required, optional, answers = case
     questions = form(required, optional, log)
-    log.call("`fill_in`", answer, questions, answers, catch=KeyError)
+    log.call("`fill_in`", answer, questions, answers, catch=KeyError, tag=("end", None))
 
 
 def describe(miss: Miss) -> str | None:
@@ -53,7 +58,8 @@ def describe(miss: Miss) -> str | None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    expected, actual = str(miss.expected), str(miss.actual)
+    expected, _ = miss.expected_tag or ("", None)
+    actual, value = miss.actual_tag or ("", None)
     if isinstance(miss.case, type):
         return (
             "Your `except` also catches the form's own errors. Catch only "
@@ -68,24 +74,24 @@ def diagnose(miss: Miss) -> str | None:
         )
     if inspect.isgenerator(miss.actual):
         return "`fill_in` is the driver, an ordinary function. It needs no `yield`."
-    if "raised in the form" in expected:
-        if "KeyError()" in actual:
+    if expected == "throw":
+        if isinstance(value, KeyError) and not value.args:
             return "Say which answer is missing: throw `KeyError(question)`."
         return "A missing answer is the form's business. Tell it with `form.throw`."
-    if "received" in expected and "raised in the form" in actual:
+    if expected == "send" and actual == "throw":
         if len(set(miss.case[0])) < len(miss.case[0]):
             return "A question may come again, so leave its answer in `answers`."
         if any(not value for value in miss.case[2].values()):
             return "An answer may be `0` or `None`. Test with `question in answers`."
         return "`throw` returns the next question, just as `send` does. Keep it."
-    if "received `None`" in actual:
+    if actual == "send" and value is None:
         return (
             "`for` and `next` send `None`. After priming, take each question from what "
             "`send` or `throw` returns."
         )
     if miss.expected is KeyError:
         return "The form let that `KeyError` out, so `fill_in` should let it out too."
-    if miss.what == "`fill_in`" and miss.how == "gives":
+    if expected == "end" and miss.how == "gives":
         if miss.actual is None and miss.case == ([], [], {}):
             return (
                 "The form returned in its very first step, and the result was lost. A "

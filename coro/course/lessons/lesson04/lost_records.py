@@ -46,10 +46,10 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         log.value("what has been saved after the last `send`", saved)
         if case.thrown:
             what = f"`throw({case.thrown.__name__}())`"
-            log.step(what, writer.throw, case.thrown(), catch=case.thrown)
+            log.step(what, writer.throw, case.thrown(), catch=case.thrown, tag="throw")
         else:
-            log.call("`close()`", writer.close, catch=RuntimeError)
-        log.value("what has been saved in the end", saved)
+            log.call("`close()`", writer.close, catch=RuntimeError, tag="close")
+        log.value("what has been saved in the end", saved, tag="end")
         for batch, as_saved in zip(kept, saved, strict=True):
             log.require(
                 batch == as_saved,
@@ -65,15 +65,15 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
-    if miss.what == "`close()`":
+    if miss.expected_tag == "close":
         return "It yields again after `GeneratorExit`. Save, and then let it end."
-    if "throw" in miss.what:
+    if miss.expected_tag == "throw":
         return "The thrown exception is swallowed. Save, and then let it go on."
     if [] in miss.actual:
         return "An empty list is saved. Save the rest only if there is any."
     if not all(miss.case.records):
         return "`0` and `None` are records too. Keep whatever is sent."
-    if "in the end" not in miss.what:
+    if miss.expected_tag != "end":
         return "Save each batch as soon as it is full, and no sooner."
     if len(miss.actual) > len(miss.expected):
         return "The rest is saved twice. One clause is enough for every way out."

@@ -7,8 +7,6 @@ from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.through_step import require_step
 from coro.requests import Steps
 
-RETURNED, DONE = "the value that you return", "`task.done`"
-
 
 class Run(NamedTuple):
     yields: tuple[object, ...]
@@ -27,8 +25,8 @@ def probe(answer: Any, case: Run, log: Log) -> None:
     for _ in range(case.stepped):
         task.step()
     returned = answer(task)
-    log.value(DONE, task.done)
-    log.value(RETURNED, returned)
+    log.value("`task.done`", task.done, tag="done")
+    log.value("the value that you return", returned)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -40,7 +38,7 @@ def diagnose(miss: Miss) -> str | None:
         return "`task.done` is a plain attribute, so it takes no brackets."
     if miss.kind == "rule":
         return "Leave the resuming to `task.step()`, which keeps the task's record."
-    if miss.what == DONE:
+    if miss.expected_tag == "done":
         return (
             "Keep calling `task.step()` until `task.done` is true. What a step returns "
             "does not tell you: a bare `yield` gives `None` too."

@@ -6,8 +6,6 @@ from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson05.built import Task
 from coro.requests import Steps
 
-EARLY = "the number of steps that making the task runs"
-
 
 class Script(NamedTuple):
     yields: int
@@ -27,24 +25,24 @@ def echoing(case: Script, started: list[bool]) -> Steps:
 def probe(answer: Any, case: Script, log: Log) -> None:
     started: list[bool] = []
     task = answer(1, echoing(case, started))
-    log.value(EARLY, len(started))
+    log.value("the number of steps that making the task runs", len(started))
     for number in range(1, case.yields + 2):
         if number == 2:
             task.send_value = 50
         if log.call(f"step {number}", task.step, catch=ValueError) is ValueError:
             return
-        log.value(f"`done` after step {number}", task.done)
-    log.value("`result`", task.result)
+        log.value(f"`done` after step {number}", task.done, tag="ending")
+    log.value("`result`", task.result, tag="ending")
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.what == EARLY or miss.index == 0:
+    if miss.index == 0:
         return "Making a task must run none of it. Leave the first step to `step`."
     if isinstance(miss.error, StopIteration):
         return "The first step can be the last. Is it inside the `try`?"
     if miss.expected is ValueError:
         return "An error is not an ending. Catch only `StopIteration`."
-    if miss.what.startswith(("`done`", "`result`")):
+    if miss.expected_tag == "ending":
         return "Whichever step ends the task must set both `done` and `result`."
     if miss.expected is None and miss.actual == 50:
         return "The 50 arrived twice. Each step must clear `send_value`."

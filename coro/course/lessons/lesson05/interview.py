@@ -7,8 +7,6 @@ from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.through_step import require_step
 from coro.requests import Steps
 
-RETURNED, DONE = "the value that you return", "`task.done`"
-
 
 class Talk(NamedTuple):
     questions: tuple[str | None, ...]
@@ -25,8 +23,8 @@ def asking(questions: tuple[str | None, ...], log: Log) -> Steps:
 
 def probe(answer: Any, case: Talk, log: Log) -> None:
     task = Task(1, asking(case.questions, log))
-    log.value(RETURNED, answer(task, case.answers))
-    log.value(DONE, task.done)
+    log.value("the value that you return", answer(task, case.answers))
+    log.value("`task.done`", task.done, tag="done")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -38,7 +36,7 @@ def diagnose(miss: Miss) -> str | None:
         return "`step` takes no argument. Leave the answer in `task.send_value` first."
     if (
         isinstance(miss.error, StopIteration)
-        or miss.what == DONE
+        or miss.expected_tag == "done"
         or miss.kind == "rule"
     ):
         return "Go through `task.step()`, which catches the ending and keeps it."

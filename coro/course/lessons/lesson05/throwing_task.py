@@ -6,6 +6,8 @@ from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson05.built import Task
 from coro.requests import Steps
 
+CAUGHT = "caught TimeoutError"
+
 
 class Plan(NamedTuple):
     """What is left in the task before each later step, and before the `first`."""
@@ -25,7 +27,7 @@ def patient(on_error: str) -> Steps:
                 raise
             if on_error == "return":
                 return "gave up"
-            report = "caught TimeoutError"
+            report = CAUGHT
 
 
 def probe(answer: Any, case: Plan, log: Log) -> None:
@@ -36,12 +38,12 @@ def probe(answer: Any, case: Plan, log: Log) -> None:
         if "throw" in move:
             task.throw_error = TimeoutError()
         outcome = log.call(f"step {number}", task.step, catch=TimeoutError)
-        log.value(f"`throw_error` after step {number}", task.throw_error)
-        log.value(f"`send_value` after step {number}", task.send_value)
+        log.value(f"`throw_error` after step {number}", task.throw_error, tag="throw")
+        log.value(f"`send_value` after step {number}", task.send_value, tag="send")
         if outcome is TimeoutError:
             return
-    log.value("`done` at the end", task.done)
-    log.value("`result` at the end", task.result)
+    log.value("`done` at the end", task.done, tag="ending")
+    log.value("`result` at the end", task.result, tag="ending")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -50,14 +52,14 @@ def diagnose(miss: Miss) -> str | None:
             "`__init__` must call `super().__init__(id, coroutine)`, and then set "
             "`throw_error`."
         )
-    if isinstance(miss.error, StopIteration) or miss.what.endswith("at the end"):
+    if isinstance(miss.error, StopIteration) or miss.expected_tag == "ending":
         return "`throw` can end the coroutine just as `send` can. Keep that ending too."
-    if miss.what.startswith("`throw_error`"):
+    if miss.expected_tag == "throw":
         return (
             "An exception that stays is thrown again at every step. Clear it before "
             "you throw, since `throw` may not come back."
         )
-    if miss.what.startswith("`send_value`"):
+    if miss.expected_tag == "send":
         return "A value that stays would arrive at the wrong `yield`. Always clear it."
     if miss.actual is TimeoutError:
         return "`raise` raises it in `step`. `throw` raises it inside the coroutine."
@@ -69,7 +71,7 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if miss.actual is None:
         return "Both `send` and `throw` give the next yielded value. Return it."
-    if miss.expected == "caught TimeoutError":
+    if miss.expected == CAUGHT:
         return "Look at `throw_error` first, and resume the coroutine only once."
     return "With no exception waiting, send `send_value` as `Task` does."
 

@@ -23,11 +23,11 @@ def round_robin(generators):
 """
 
 
-def task(name: str, yields: int, note: Callable[[str], object]) -> Iterator[int | None]:
+def task(name: str, yields: int, note: Callable[..., None]) -> Iterator[int | None]:
     for turn in range(yields):
-        note(f"`{name}` yielded")
+        note(f"`{name}` yielded", tag=(name, False))
         yield (None, False, turn)[turn % 3]
-    note(f"`{name}` ended")
+    note(f"`{name}` ended", tag=(name, True))
 
 
 def probe(answer: Any, case: dict[str, int], log: Log) -> None:
@@ -35,9 +35,17 @@ def probe(answer: Any, case: dict[str, int], log: Log) -> None:
 
 
 def trace(answer: Any, case: dict[str, int]) -> Trace:
+    def ignore(what: str, tag: object) -> None:
+        pass
+
     recorder = Recorder(max_steps=60)
-    answer([recorder.watch(task(name, n, len), name) for name, n in case.items()])
+    answer([recorder.watch(task(name, n, ignore), name) for name, n in case.items()])
     return recorder.trace
+
+
+def latest(miss: Miss) -> tuple[str, bool]:
+    """Who took the last right step, and whether it ended in that step."""
+    return miss.expected_tags[miss.index - 1] if miss.index else ("", False)
 
 
 def describe(miss: Miss) -> str | None:
@@ -45,13 +53,14 @@ def describe(miss: Miss) -> str | None:
         return None
     last = miss.expected_all[miss.index - 1] if miss.index else ""
     start = f"After {last}," if last else "At the start,"
-    ran = miss.actual.split()[0] if miss.actual else "nothing"
-    again = " again" if last.startswith(ran) else ""
-    return f"{start} {miss.expected.split()[0]} should have run, but {ran} ran{again}."
+    wanted, seen = miss.expected_tag[0], miss.actual_tag and miss.actual_tag[0]
+    ran = f"`{seen}`" if seen else "nothing"
+    again = " again" if seen == latest(miss)[0] else ""
+    return f"{start} `{wanted}` should have run, but {ran} ran{again}."
 
 
 def diagnose(miss: Miss) -> str | None:
-    last = miss.expected_all[miss.index - 1] if miss.index else ""
+    last, ended = latest(miss)
     if inspect.isgeneratorfunction(miss.answer):
         return (
             "The `yield` in `round_robin` makes it a generator, so a call runs nothing."
@@ -63,19 +72,19 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind == "endless":
         return "Does a generator that has ended ever leave your list?"
     if miss.kind == "missing":
-        if last.endswith("ended"):
+        if ended:
             return "One generator's end stopped them all. The others must go on."
         return "A generator that yields, whatever the value, needs another turn later."
     if miss.kind != "differs":
         return None
     if not last:
         return "Start with the first of the list. `pop()` takes the last."
-    if last.endswith("ended"):
+    if ended:
         return (
             "A generator lost its turn when another ended. Do you remove items from a "
             "list while you loop over it, or move an index on after a removal?"
         )
-    if miss.actual.startswith(last.split()[0]):
+    if miss.actual_tag[0] == last:
         return "Did you put it back at the front of the queue, or run it to its end?"
     return "The generators must keep their order from one round to the next."
 

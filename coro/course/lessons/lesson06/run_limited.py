@@ -16,7 +16,7 @@ class Limited(NamedTuple):
 
 
 def probe(answer: Any, case: Limited, log: Log) -> None:
-    answer([noting(name, n, log.event) for name, n in case.steps.items()], case.limit)
+    answer([noting(name, n, log) for name, n in case.steps.items()], case.limit)
 
 
 def trace(answer: Any, case: Limited) -> Trace:
@@ -37,8 +37,8 @@ def diagnose(miss: Miss) -> str | None:
         return "Go on while any generator is in the queue or has yet to join it."
     if miss.kind != "differs":
         return None
-    wanted, seen = who(miss.expected), who(miss.actual)
-    so_far = names(miss.expected_all[: miss.index])
+    wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
+    so_far = names(miss.expected_tags[: miss.index])
     under_way = {name for name in so_far if so_far.count(name) < miss.case.steps[name]}
     if seen not in so_far and len(under_way) == miss.case.limit:
         return f"`{seen}` started with no place free. Let one in only when one ends."

@@ -8,8 +8,6 @@ from coro.course.lessons.lesson06.step_order import describe, noting, who
 from coro.observe import Recorder, Trace
 from coro.requests import Steps
 
-QUEUE = "the list of ids in the ready queue afterwards"
-
 
 class Until(NamedTuple):
     steps: dict[str, int]
@@ -32,9 +30,10 @@ def run_case(answer: Any, case: Until, scheduler: Scheduler, tasks: list[Steps])
 
 def probe(answer: Any, case: Until, log: Log) -> None:
     scheduler = Scheduler()
-    tasks = [noting(name, steps, log.event) for name, steps in case.steps.items()]
+    tasks = [noting(name, steps, log) for name, steps in case.steps.items()]
     log.value("the value that you return", run_case(answer, case, scheduler, tasks))
-    log.value(QUEUE, [task.id for task in scheduler.ready])
+    ids = [task.id for task in scheduler.ready]
+    log.value("the list of ids in the ready queue afterwards", ids, tag="queue")
 
 
 def trace(answer: Any, case: Until) -> Trace:
@@ -46,14 +45,14 @@ def trace(answer: Any, case: Until) -> Trace:
 
 
 def diagnose(miss: Miss) -> str | None:
-    wanted, seen = who(miss.expected), who(miss.actual)
+    wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
     if miss.case.returns_none and (seen or miss.kind == "endless"):
         return "A task can end with `None` as its result. Only `done` says it ended."
     if miss.kind == "endless":
         return "Does your loop call `scheduler.step()`, and look at `task.done` anew?"
     if miss.kind == "raised":
         return None
-    if miss.what == QUEUE or (wanted and seen):
+    if miss.expected_tag == "queue" or (wanted and seen):
         return (
             "`task.step()` goes behind the scheduler's back: the queue does not move. "
             "Let `scheduler.step()` choose."

@@ -1,38 +1,42 @@
 """What the exercises about order share: tasks that note their steps, and wording."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
-from coro.course.authoring import Miss
+from coro.course.authoring import Log, Miss
 from coro.requests import Steps
 
-RAN = " ran"
+
+class Ran(NamedTuple):
+    """The tag of a step in the log."""
+
+    name: str
 
 
-def noting(name: str, steps: int, note: Callable[[str], object] = len) -> Steps:
+def noting(name: str, steps: int, log: Log | None = None) -> Steps:
     """A task of so many steps, which notes each one and returns its name."""
-    for _ in range(steps - 1):
-        note(f"`{name}`{RAN}")
-        yield
-    note(f"`{name}`{RAN}")
+    for step in range(steps):
+        if step:
+            yield
+        if log:
+            log.event(f"`{name}` ran", tag=Ran(name))
     return name
 
 
-def who(entry: object) -> str:
-    """The name of the task in an entry of the log, or "" if it is not a step."""
-    is_step = isinstance(entry, str) and entry.endswith(RAN)
-    return str(entry).removesuffix(RAN).strip("`") if is_step else ""
+def who(tag: object) -> str:
+    """The name of the task in a tag of the log, or "" if it is not a step."""
+    return tag.name if isinstance(tag, Ran) else ""
 
 
-def names(entries: list[object]) -> list[str]:
+def names(tags: list[object]) -> list[str]:
     """The schedule that a log holds."""
-    return list(filter(None, map(who, entries)))
+    return list(filter(None, map(who, tags)))
 
 
 def describe(miss: Miss) -> str | None:
-    wanted, seen = who(miss.expected), who(miss.actual)
+    wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
     if miss.kind not in ("differs", "missing", "extra") or not (wanted or seen):
         return None
-    before = ", ".join(f"`{name}`" for name in names(miss.expected_all[: miss.index]))
+    before = ", ".join(f"`{name}`" for name in names(miss.expected_tags[: miss.index]))
     return (
         f"In step {miss.index + 1}{f' (after {before})' if before else ''}, "
         f"{f'`{wanted}`' if wanted else 'no task'} should have run, "

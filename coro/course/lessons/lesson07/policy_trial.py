@@ -49,7 +49,7 @@ def play(
 def probe(answer: Any, case: Case, log: Log) -> None:
     policy = answer()
     tasks: list[Task] = []
-    for _ in play(policy, case, lambda w: noting(w.name, w.steps, log.event), tasks):
+    for _ in play(policy, case, lambda w: noting(w.name, w.steps, log), tasks):
         ready, length = sum(not task.done for task in tasks), len(policy)
         rule = (
             "`pop` must take out the task that it returns."
@@ -129,7 +129,7 @@ def recognise(mistakes: Mapping[str, Rule]) -> Callable[[Miss], str | None]:
     """A diagnosis that gives the first mistaken rule with the answer's own schedule."""
 
     def diagnose(miss: Miss) -> str | None:
-        order = names(miss.actual_all)
+        order = names(miss.actual_tags)
         fits = (s for s, rule in mistakes.items() if schedule(miss.case, rule) == order)
         return slip(miss) or next(fits, None)
 

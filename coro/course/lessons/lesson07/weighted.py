@@ -9,16 +9,16 @@ from coro.course.lessons.lesson07.policy_trial import Work, labelled, probe, sli
 
 
 def diagnose(miss: Miss) -> str | None:
-    so_far = names(miss.expected_all[: miss.index])
+    so_far = names(miss.expected_tags[: miss.index])
     if miss.kind != "differs" or not so_far:
         return slip(miss)
     last = so_far[-1]
     earlier = so_far[: -len(list(takewhile(last.__eq__, reversed(so_far))))]
-    if who(miss.actual) == last:
+    if who(miss.actual_tag) == last:
         if any(len(earlier) < work.after <= miss.index for work in miss.case):
             return "A newcomer's push restarted the count in the middle of a turn."
         return "That turn was too long. Does the count last from step to step?"
-    if who(miss.expected) != last:
+    if who(miss.expected_tag) != last:
         return "Newcomers, and a task whose turn is over, must join the back."
     ended = {work.name for work in miss.case if earlier.count(work.name) == work.steps}
     if earlier and earlier[-1] in ended:

@@ -12,7 +12,7 @@ from coro.requests import Steps
 def probe(answer: Any, neighbour: bool, log: Log) -> None:
     def new() -> Steps:
         log.event("the new generator started")
-        log.value("the id that the new generator has", (yield GetPid()))
+        log.value("the id that the new generator has", (yield GetPid()), tag="id")
         return "bread"
 
     def old() -> Steps:
@@ -29,7 +29,7 @@ def probe(answer: Any, neighbour: bool, log: Log) -> None:
         scheduler.spawn(waiter())
     scheduler.step()
     closed = inspect.getgeneratorstate(first) == "GEN_CLOSED"
-    log.value("the old generator", "closed" if closed else "paused")
+    log.value("the old generator", "closed" if closed else "paused", tag="old")
     log.require(
         scheduler.ready.count(task) <= 1,
         "The task is in the ready queue twice. `step` puts the caller back by itself.",
@@ -39,14 +39,14 @@ def probe(answer: Any, neighbour: bool, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.what == "the old generator" and miss.kind == "differs":
+    if miss.expected_tag == "old" and miss.kind == "differs":
         return "Close the old generator, so that its `finally` blocks run now."
     if "just-started" in str(miss.error):
         return (
             "The answer goes to whichever generator the task resumes next. That is the "
             "new one, which can be sent only `None`."
         )
-    if "id that" in miss.what and miss.kind == "differs":
+    if miss.expected_tag == "id" and miss.kind == "differs":
         return "`spawn` makes another task. Give the caller's own `Task` the generator."
     if miss.kind in ("differs", "missing"):
         return (

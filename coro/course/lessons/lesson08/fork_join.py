@@ -49,9 +49,12 @@ def diagnose(miss: Miss) -> str | None:
     names = getattr(getattr(miss.answer, "__code__", None), "co_names", ())
     if miss.kind == "raised" and "coro" in names:
         return "`coro`'s calls need `coro`'s scheduler. Use your own `Fork` and `Wait`."
-    if "'Fork' object has no attribute" in str(miss.error):
+    if (
+        isinstance(miss.error, AttributeError)
+        and type(miss.error.obj).__name__ == "Fork"
+    ):
         return "`Fork(...)` only asks. Yield it, and the answer is the child."
-    if isinstance(miss.error, AttributeError) and "'done'" in str(miss.error):
+    if isinstance(miss.error, AttributeError) and miss.error.name == "done":
         return "`Wait` takes the child's `Task`, which is the answer to `Fork`."
     if miss.kind != "differs":
         return None

@@ -28,20 +28,26 @@ def drive(outer: Any, log: Log, throw: bool = False) -> None:
 def follow(plan: Plan, depth: int, log: Log, catcher: int = 0) -> Steps:
     """Do as the plan says. The generator at depth `catcher` catches errors."""
     who = f"level {depth}"
-    log.event(f"{who} started")
+    log.event(f"{who} started", tag=("started", depth))
     catches = ERRORS if depth == catcher else ()
     for move in plan:
         if move == "fail":
-            log.event(f"{who} raised a `KeyError`")
+            log.event(f"{who} raised a `KeyError`", tag=("raised", KeyError))
             raise KeyError(who)
         try:
             if move == "ask":
-                log.value(f"the answer sent to {who}", (yield "request"))
+                sent = yield "request"
+                log.value(f"the answer sent to {who}", sent, tag=("answered", depth))
             else:
                 result = yield follow(move, depth + 1, log, catcher)
-                log.value(f"what {who} got from its callee", result)
+                log.value(
+                    f"what {who} got from its callee", result, tag=("returned", depth)
+                )
         except catches as error:
-            log.event(f"{who} caught the `{type(error).__name__}`")
+            log.event(
+                f"{who} caught the `{type(error).__name__}`",
+                tag=("caught", type(error)),
+            )
     return f"result {depth}"
 
 
@@ -51,8 +57,9 @@ def diagnose_values(miss: Miss) -> str | None:
             "The callee has not started, and you sent it the answer that was meant for "
             "its caller. What should `value` be after a call?"
         )
-    if "from its callee" in miss.what:
+    expected, _ = miss.expected_tag or ("", None)
+    if expected == "returned":
         return "The callee's result is in `stop.value`. Its caller must be sent that."
-    if "the answer" in miss.what:
+    if expected == "answered":
         return "The scheduler's answer is the value of your own `yield`. Send it on."
     return None

@@ -58,7 +58,8 @@ def probe_close(answer: Any, limit: int, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     case = miss.case
-    expected, actual = str(miss.expected), str(miss.actual)
+    expected, detail = miss.expected_tag or ("", None)
+    actual, _ = miss.actual_tag or ("", None)
     if case.twist == "close":
         return (
             "`close()` raises `GeneratorExit`, which must go down the whole stack from "
@@ -66,28 +67,28 @@ def diagnose(miss: Miss) -> str | None:
         )
     if case.twist == "retval":
         return "A callee may answer with `yield retval(x)` as well as with `return x`."
-    if actual.endswith(f"level {case.limit + 1} started"):
+    if miss.actual_tag == ("started", case.limit + 1):
         return "The stack grew past the limit. The first generator counts too."
-    if expected.endswith("started") and miss.kind == "differs":
+    if expected == "started" and miss.kind == "differs":
         return (
             "You refused a call that fits. The stack may hold `limit` generators at "
             "once, however many calls have come and gone."
         )
     if case.twist == "throw":
         return "An exception from outside must still reach the top generator."
-    if "`KeyError`" in expected or miss.expected is KeyError:
+    if detail is KeyError or miss.expected is KeyError:
         return (
             "A callee's own exception must not be lost, nor skip a caller. Pop the "
             "callee and throw it into the generator below; with none left, raise it."
         )
-    if "caught" in expected or miss.expected is RecursionError:
+    if expected == "caught" or miss.expected is RecursionError:
         if miss.how == "raises":
             return (
                 "The error came straight out of the trampoline, past the caller's "
                 "`except`. Do not raise it: have it thrown into the caller."
             )
         return "The caller must hear of the refusal, as an error at its own `yield`."
-    if "caught" in actual:
+    if actual == "caught":
         return "The same error was thrown in again. Clear it once it has been caught."
     if miss.how == "returns" and miss.actual is None:
         return "When the stack is empty, return the first generator's result."

@@ -32,11 +32,11 @@ def worker(yields: int, log: Log) -> Generator[int, Any, str]:
     for turn in range(1, yields + 1):
         try:
             sent = yield 10 * turn
-            log.value("what `inner` receives at its yield", sent)
+            log.value("what `inner` receives at its yield", sent, tag="sent")
             if sent == "fail":
                 raise ValueError(sent)
         except (KeyError, Halt) as error:
-            log.event(f"`inner` caught the `{type(error).__name__}`")
+            log.event(f"`inner` caught the `{type(error).__name__}`", tag="caught")
         except GeneratorExit:
             log.event("`inner` was closed")
             raise
@@ -62,7 +62,13 @@ def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:
         if move is GeneratorExit:
             log.call("`close()`", outer.close)
         elif isinstance(move, type):
-            log.step(f"`throw({move.__name__}())`", outer.throw, move(), catch=move)
+            log.step(
+                f"`throw({move.__name__}())`",
+                outer.throw,
+                move(),
+                catch=move,
+                tag="throw",
+            )
         else:
             log.step(f"`send({move!r})`", outer.send, move, catch=ValueError)
     log.value("the state of `inner`", inspect.getgeneratorstate(inner))
@@ -81,19 +87,19 @@ def diagnose(miss: Miss) -> str | None:
         return "On `GeneratorExit`, call `inner.close()` and let the exception go on."
     if "fail" in moves:
         return "Only `StopIteration` is a result. Let `inner`'s other errors go out."
-    if "receives" in miss.what and miss.kind == "differs":
+    if miss.expected_tag == "sent" and miss.kind == "differs":
         if miss.how == "is" and miss.actual is None:
             return (
                 "A `for` loop or `next` drops what was sent. Pass it to `inner.send`."
             )
         return "After a throw, go back to sending, and send only the newest value."
-    if "caught" in miss.what:
+    if miss.expected_tag == "caught":
         if Halt in moves:
             return "`except Exception` misses some exceptions. Catch `BaseException`."
         return "The exception arrives at your `yield`. Hand it on with `inner.throw`."
     if miss.how == "returns" and miss.actual is None:
         return "What `inner` returns is in `StopIteration.value`. Return it in turn."
-    if "throw" in miss.what or KeyError in moves:
+    if miss.expected_tag == "throw" or KeyError in moves:
         return "`inner.throw` is a step too: it gives the next value for you to yield."
     return None
 

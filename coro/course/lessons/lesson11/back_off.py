@@ -32,7 +32,7 @@ class WatchedJob:
             f"The job was asked twice at {now:g} s, with no sleep in between.",
         )
         self.asked.append(now)
-        self._log.value(f"the time of question {len(self.asked)}", now)
+        self._log.value(f"the time of question {len(self.asked)}", now, tag="question")
         return now >= self._length
 
 
@@ -45,7 +45,7 @@ def probe(answer: Any, case: tuple[float, float], log: Log) -> None:
     scheduler.run()
     log.require(bool(job.asked), "The job was never asked.")
     log.value("the time at which it returns", clock.now)
-    log.value("the result", task.result)
+    log.value("the result", task.result, tag="result")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -57,9 +57,9 @@ def diagnose(miss: Miss) -> str | None:
         return "Ask once, then sleep. A bare `yield` lets no time pass on this clock."
     if miss.kind != "differs":
         return None
-    if miss.what == "the result":
+    if miss.expected_tag == "result":
         return "Return the number of questions, and count the one that got a yes."
-    if "question" not in miss.what:
+    if miss.expected_tag != "question":
         return "Return as soon as the job says that it has finished."
     if miss.index == 0:
         return "Ask before the first sleep: the job may have finished already."

@@ -55,9 +55,11 @@ def probe(answer: Any, script: Script, log: Log) -> None:
         elif verb == "cancel":
             timers.cancel(tickets[arguments[0]])
         elif verb == "next":
-            log.call("`next_deadline()`", timers.next_deadline)
+            log.call("`next_deadline()`", timers.next_deadline, tag="next")
         else:
-            log.call(f"`pop_due({arguments[0]})`", timers.pop_due, arguments[0])
+            log.call(
+                f"`pop_due({arguments[0]})`", timers.pop_due, arguments[0], tag="pop"
+            )
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -70,7 +72,7 @@ def diagnose(miss: Miss) -> str | None:
         if cancels and isinstance(miss.error, KeyError | ValueError):
             return "Cancelling a timer that has already gone must do nothing."
         return None
-    if "next_deadline" in miss.what and cancels and miss.actual is not None:
+    if miss.expected_tag == "next" and cancels and miss.actual is not None:
         if miss.expected is None or miss.actual < miss.expected:
             return (
                 "That deadline belongs to a cancelled timer, so a scheduler would wait "
@@ -78,7 +80,9 @@ def diagnose(miss: Miss) -> str | None:
             )
         return "After `remove` or `del`, a heap is out of order. It needs `heapify`."
     if not isinstance(miss.actual, list) or not isinstance(miss.expected, list):
-        return "`pop_due` returns a list of tasks." if "pop" in miss.what else None
+        return (
+            "`pop_due` returns a list of tasks." if miss.expected_tag == "pop" else None
+        )
     if sorted(map(repr, miss.actual)) == sorted(map(repr, miss.expected)):
         return "The order is wrong: earliest deadline first, ties in the order added."
     if cancels and len(miss.actual) > len(miss.expected):

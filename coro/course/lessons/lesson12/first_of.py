@@ -4,7 +4,7 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson12.story import Story, Work
+from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
 from coro.course.lessons.slips import slip
 
 CODE = """
@@ -39,19 +39,19 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind == "raised":
         return None
     plans, kill_at = miss.case
-    events, expected = " ".join(miss.actual_all), str(miss.expected)
+    expected, actual = (e and e.who for e in (miss.expected_tag, miss.actual_tag))
     first = min(plans, key=lambda plan: plan.seconds)
-    if "TaskKilled" in events:
+    if met_a_kill(miss.actual_tags):
         return "Waiting for a task that was killed raises `TaskKilled`."
     if kill_at is not None:
         return "A kill of the caller must reach them all, and then travel on."
     if first.seconds % 1:  # only polling gets whole seconds right and these wrong
         return "The winner was noticed late. Do not poll: let it stop the others."
-    if "`first_of`" not in expected and "`first_of`" in str(miss.actual):
+    if expected != "first_of" and actual == "first_of":
         return "`first_of` ended too soon. The losers must have cleaned up first."
     if isinstance(first.gives, type):
         return "A failure is an ending too: stop the others, then raise it."
-    if "`first_of`" in expected:
+    if expected == "first_of":
         return "Return the result of the one that ended first, as soon as you can."
     return (
         "The others ran on after the first had ended. Waiting for each in turn cannot "

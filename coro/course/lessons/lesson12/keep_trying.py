@@ -5,8 +5,10 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson12.story import Story, Work
+from coro.course.lessons.lesson12.story import Story, Work, raised
 from coro.requests import Steps
+
+ATTEMPT = "attempt {}"
 
 TEMPLATE = """
 def keep_trying(attempt, tries):
@@ -25,7 +27,7 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
 
     def attempt() -> Steps:
         number = next(numbers)
-        return story.work(f"attempt {number + 1}", plans[number % len(plans)])
+        return story.work(ATTEMPT.format(number + 1), plans[number % len(plans)])
 
     # An answer that gives up may pause after its last attempt, or not.
     gives_up = kill_at is None and plans[-1] in (BROKEN, SLOW)
@@ -33,21 +35,22 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    events = " ".join(miss.actual_all)
+    events = miss.actual_tags
     if miss.case[1] is None:
-        if "raised `TimeoutError`" in events:
+        if raised(events, TimeoutError):
             return "A slow attempt still deserves another. It raises `TimeoutError`."
-        if "raised `ConnectionError`" in str(miss.actual):
+        if raised([miss.actual_tag], ConnectionError):
             return "An attempt that raises `ConnectionError` must be tried again."
         return None
-    if "`attempt 2`" in events and miss.case[0][0] == BROKEN:
+    tried_again = any(event.who == ATTEMPT.format(2) for event in events)
+    if tried_again and miss.case[0][0] == BROKEN:
         return "A kill can arrive during the pause too. Let it travel on from there."
-    if "`attempt 2`" in events:
+    if tried_again:
         return (
             "The kill was caught, and taken for a failed attempt. `timeout` turns its "
             "own `Cancelled` into `TimeoutError`, so any that you see is meant for you."
         )
-    if "raised `Cancelled`" not in events:
+    if not raised(events, coro.Cancelled):
         return "The loop stops, but hides the kill from its caller. Let it travel on."
     return None
 

@@ -46,7 +46,9 @@ def diagnose(miss: Miss) -> str | None:
             "catch no more than `Exception`."
         )
     expects_cancelled = "Cancelled" in names_in(miss.answer)
-    if victim == "task" and "'failed'" in str(miss.actual) and not expects_cancelled:
+    returned = miss.actual_tag and miss.actual_tag.value
+    parts = returned if isinstance(returned, tuple | list) else [returned]
+    if victim == "task" and "failed" in parts and not expects_cancelled:
         return "`TaskKilled` is an `Exception` too, and the first clause to fit wins."
     if victim == "task":
         return "`Cancelled` is raised in the victim. Its waiter gets `TaskKilled`."

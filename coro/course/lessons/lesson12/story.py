@@ -1,10 +1,22 @@
 """Pieces of work that tell the log what happens to them, and when."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import coro
 from coro.course.authoring import Log
 from coro.requests import Steps
+
+WORDS = {
+    "finished": "finished",
+    "failed": "failed",
+    "cancelled": "was cancelled",
+    "cleaned": "finished its clean-up",
+    "returned": "returned `{value!r}`",
+    "raised": "raised `{kind}`",
+}
+# Of events in one instant, these are told after the rest.
+RANKS = {"cancelled": 1, "cleaned": 2}
 
 
 class Work(NamedTuple):
@@ -15,32 +27,52 @@ class Work(NamedTuple):
     clean_up: float = 0
 
 
+class Event(NamedTuple):
+    """The tag of an entry in the log."""
+
+    time: float
+    who: str
+    how: str  # a key of WORDS
+    value: object = None  # what the answer returned or raised
+
+
+def raised(events: Iterable[Event | None], error: type[BaseException]) -> bool:
+    """Whether the answer ends by raising `error` in one of these events."""
+    return any(e and e.how == "raised" and type(e.value) is error for e in events)
+
+
+def met_a_kill(events: Iterable[Event]) -> bool:
+    """Whether a `TaskKilled` comes out of the answer, raised or returned."""
+    return any(isinstance(event.value, coro.TaskKilled) for event in events)
+
+
 class Story:
     """One run on a simulated clock, in which a task `caller` uses the answer."""
 
     def __init__(self, log: Log) -> None:
         self.log = log
         self.scheduler = coro.Scheduler(clock=coro.TickClock(tick=0))
-        self._events: list[tuple[float, bool, int, str]] = []
+        self._events: list[tuple[bool, Event, str]] = []
         self._over = False
 
-    def note(self, what: str, rank: int = 0) -> None:
-        """Of events in one instant, those of lower `rank` are told first."""
-        self._events.append((self.scheduler.now, self._over, rank, what))
+    def _note(self, who: str, how: str, value: object = None) -> None:
+        words = WORDS[how].format(value=value, kind=type(value).__name__)
+        event = Event(self.scheduler.now, who, how, value)
+        self._events.append((self._over, event, f"`{who}` {words}"))
 
     def work(self, name: str, plan: Work) -> Steps:
         try:
             yield coro.sleep(plan.seconds)
         except coro.Cancelled:
-            self.note(f"`{name}` was cancelled", rank=1)
+            self._note(name, "cancelled")
             if plan.clean_up:
                 yield coro.sleep(plan.clean_up)
-                self.note(f"`{name}` finished its clean-up", rank=2)
+                self._note(name, "cleaned")
             raise
         if isinstance(plan.gives, type) and issubclass(plan.gives, Exception):
-            self.note(f"`{name}` failed")
+            self._note(name, "failed")
             raise plan.gives(f"{name} failed")
-        self.note(f"`{name}` finished")
+        self._note(name, "finished")
         return plan.gives
 
     def tell(
@@ -53,11 +85,11 @@ class Story:
 
         def caller() -> Steps:
             try:
-                ending = f"returned `{(yield from call)!r}`"
+                how, value = "returned", (yield from call)
             except (coro.Cancelled, coro.TaskKilled, OSError) as error:
-                ending = f"raised `{type(error).__name__}`"
+                how, value = "raised", error
             self._over = True
-            self.note(f"`{name}` {ending}")
+            self._note(name, how, value)
 
         def killer(victim: coro.Task, seconds: float) -> Steps:
             yield coro.sleep(seconds)
@@ -69,5 +101,11 @@ class Story:
         self.scheduler.run()
         # Right answers differ in the order of what happens within one instant, but not
         # in whether it comes before they end.
-        for time, over, _, what in sorted(self._events):
-            self.log.event(what if over and not timed else f"{what} at {time:g} s")
+        for over, event, what in sorted(self._events, key=_order):
+            told = what if over and not timed else f"{what} at {event.time:g} s"
+            self.log.event(told, tag=event)
+
+
+def _order(noted: tuple[bool, Event, str]) -> tuple[float, bool, int, str]:
+    over, event, _ = noted
+    return event.time, over, RANKS.get(event.how, 0), event.who

@@ -4,7 +4,7 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson12.story import Story, Work
+from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
 from coro.course.lessons.slips import slip
 
 CODE = """
@@ -36,22 +36,24 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind == "raised":
         return None
     _, work, kill_at = miss.case
-    events, expected = " ".join(miss.actual_all), str(miss.expected)
-    if "TaskKilled" in events:
+    events = miss.actual_tags
+    ran = {event.who for event in events}
+    finished = {event.who: event.time for event in events if event.how == "finished"}
+    if met_a_kill(events):
         return "Waiting for a task that you have killed raises `TaskKilled`. Catch it."
-    if kill_at is not None and "`work` finished" in events:
+    if kill_at is not None and "work" in finished:
         return "The work outlived the kill. Run it in your own task, with `yield from`."
-    if "`work`" not in events:
+    if "work" not in ran:
         return "The work never ran. Call it with `yield from work`."
-    if "`spinner` finished at 60" in events:
+    if finished.get("spinner") == ENDLESS.seconds:
         if kill_at is not None or isinstance(work.gives, type):
             return (
                 "An exception skips the lines after it, unless they are in `finally`."
             )
         return "The spinner ran to its end. Fork it, and kill it when the work is over."
-    if "`spinner`" not in events:
+    if "spinner" not in ran:
         return "The spinner never ran. It needs a task of its own: use `coro.fork`."
-    if "`spinner`" in expected:
+    if miss.expected_tag and miss.expected_tag.who == "spinner":
         return "A kill only starts the clean-up. Wait for the spinner to end."
     return "Pass on the way that the work ended: its result, or its exception."
 

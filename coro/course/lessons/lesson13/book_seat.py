@@ -32,7 +32,12 @@ def book_seat(seats, name, pay):
 """
 
 FAIR = "all in order"
-WHAT = "the state of the bookings"
+PAID_TWICE = "{} paid twice"
+NO_SEAT = "{} paid and has no seat"
+UNPAID = "{} has a seat and did not pay"
+WRONG_SEAT = "{} was told the wrong seat"
+NOT_TOLD = "{} never heard that the card was declined"
+TURNED_AWAY = "{} was turned away from a free seat"
 
 
 class Show(NamedTuple):
@@ -62,20 +67,20 @@ def setup(answer: Any, show: Show, scheduler: Scheduler) -> Callable[[], Hashabl
         for name in show.customers:
             seated = [seat for seat, holder in enumerate(seats) if holder == name]
             if paid.count(name) > 1:
-                return f"{name} paid twice"
+                return PAID_TWICE.format(name)
             if name in paid and not seated:
-                return f"{name} paid and has no seat"
+                return NO_SEAT.format(name)
             if seated and name not in paid:
-                return f"{name} has a seat and did not pay"
+                return UNPAID.format(name)
             if seated and seated != [told[name]]:
-                return f"{name} was told the wrong seat"
+                return WRONG_SEAT.format(name)
             if name == show.declined and told[name] != "declined":
-                return f"{name} never heard that the card was declined"
+                return NOT_TOLD.format(name)
             if not seated and name != show.declined:
                 if None in seats and show.seats >= len(show.customers):
-                    return f"{name} was turned away from a free seat"
+                    return TURNED_AWAY.format(name)
                 if told[name] is not None:
-                    return f"{name} was told the wrong seat"
+                    return WRONG_SEAT.format(name)
         return FAIR
 
     for name in show.customers:
@@ -84,25 +89,27 @@ def setup(answer: Any, show: Show, scheduler: Scheduler) -> Callable[[], Hashabl
 
 
 def probe(answer: Any, show: Show, log: Log) -> None:
-    log.every_schedule(WHAT, partial(setup, answer, show), FAIR)
+    log.every_schedule("the state of the bookings", partial(setup, answer, show), FAIR)
 
 
 def diagnose(miss: Miss) -> str | None:
-    verdict = str(miss.actual)
+    def found(verdict: str) -> bool:
+        return miss.actual in map(verdict.format, miss.case.customers)
+
     if miss.kind != "differs":
         return None
-    if "paid and has no seat" in verdict:
+    if found(NO_SEAT):
         return (
             "Nothing kept the seat while the payment went through. Choose it and claim "
             "it in one step, before any money is taken."
         )
-    if "paid twice" in verdict:
+    if found(PAID_TWICE):
         return "A seat takes one payment. Call `pay` once."
-    if "did not pay" in verdict and miss.case.declined:
+    if found(UNPAID) and miss.case.declined:
         return "The seat stayed claimed after `pay` raised. Give it back."
-    if "did not pay" in verdict:
+    if found(UNPAID):
         return "Every seat must still be paid for: `yield from pay()`."
-    if "never heard" in verdict:
+    if found(NOT_TOLD):
         return "Once the seat is free again, raise the error on to the caller."
     return "Return the number of the seat that was taken, or `None` if none is free."
 

@@ -18,11 +18,13 @@ def safe_transfer(source, target, amount, approve):
     return True
 """
 
-BALANCES = "the pair of balances at the end"
-RESULTS = "the results, in sorted order"
-TOTAL = "the total that `auditor` sees"
-EARLY = "the balance of `target` when the approval comes"
-APPROVALS = "the number of approvals given"
+LABELS = {
+    "balances": "the pair of balances at the end",
+    "results": "the results, in sorted order",
+    "total": "the total that `auditor` sees",
+    "early": "the balance of `target` when the approval comes",
+    "approvals": "the number of approvals given",
+}
 
 
 class Payments(NamedTuple):
@@ -34,7 +36,7 @@ class Payments(NamedTuple):
 
 
 def probe(answer: Any, case: Payments, log: Log) -> None:
-    def watching(what: str) -> Callable[[Scheduler], Callable[[], Hashable]]:
+    def watching(tag: str) -> Callable[[Scheduler], Callable[[], Hashable]]:
         def setup(scheduler: Scheduler) -> Callable[[], Hashable]:
             source, target = Account(100), Account(0)
             approvals, totals = [], []
@@ -54,30 +56,30 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
             if case.audited:
                 scheduler.spawn(auditor())
             outcomes: dict[str, Callable[[], Hashable]] = {
-                BALANCES: lambda: (source.balance, target.balance),
-                RESULTS: lambda: tuple(sorted((t.result for t in tasks), key=repr)),
-                TOTAL: lambda: totals[0],
-                APPROVALS: lambda: len(approvals),
-                EARLY: lambda: approvals[0],
+                "balances": lambda: (source.balance, target.balance),
+                "results": lambda: tuple(sorted((t.result for t in tasks), key=repr)),
+                "total": lambda: totals[0],
+                "approvals": lambda: len(approvals),
+                "early": lambda: approvals[0],
             }
-            return outcomes[what]
+            return outcomes[tag]
 
         return setup
 
     paid = min(case.transfers, 100 // case.amount)
     moved = paid * case.amount
     expected: dict[str, Hashable] = {
-        BALANCES: (100 - moved, moved),
-        RESULTS: (False,) * (case.transfers - paid) + (True,) * paid,
+        "balances": (100 - moved, moved),
+        "results": (False,) * (case.transfers - paid) + (True,) * paid,
     }
     if paid == case.transfers:
-        expected[APPROVALS] = paid
+        expected["approvals"] = paid
     if paid == case.transfers == 1:
-        expected[EARLY] = 0
+        expected["early"] = 0
     if case.audited:
-        expected[TOTAL] = 100
-    for what, outcome in expected.items():
-        log.every_schedule(what, watching(what), outcome)
+        expected["total"] = 100
+    for tag, outcome in expected.items():
+        log.every_schedule(LABELS[tag], watching(tag), outcome, tag=tag)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -85,13 +87,13 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if miss.kind != "differs":
         return None
-    if miss.what == APPROVALS:
+    if miss.expected_tag == "approvals":
         return "Each transfer needs one approval: `yield from approve()`."
-    if miss.what == EARLY:
+    if miss.expected_tag == "early":
         return "The money moved before the transfer was approved."
-    if miss.what == TOTAL:
+    if miss.expected_tag == "total":
         return "At a yield, the money was in neither account, or in both."
-    if miss.what == RESULTS:
+    if miss.expected_tag == "results":
         return "Return `True` if the money moved, and `False` if it did not."
     if miss.case.transfers == 1:
         return "Move the money exactly when `source` holds `amount` or more."

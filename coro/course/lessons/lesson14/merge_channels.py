@@ -82,8 +82,9 @@ def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
         with suppress(ChannelClosed):
             while True:
                 item = yield from target.get()
-                log.event(f"`{item!r}` came out at time {scheduler.now}")
-        log.event("`target` was closed")
+                what = f"`{item!r}` came out at time {scheduler.now}"
+                log.event(what, tag=("item", item))
+        log.event("`target` was closed", tag="closed")
 
     for source, plan in zip(sources, case, strict=True):
         scheduler.spawn(produce(source, plan, scheduler))
@@ -95,14 +96,14 @@ def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if miss.case == "pressure":
         return "That undoes the back-pressure. Put each item before you get the next."
-    if miss.actual == "`target` was closed":
+    if miss.actual_tag == "closed":
         return "`target` is closed too soon. Wait until every source has ended."
     if isinstance(miss.error, ChannelClosed):
         return "`get` raises `ChannelClosed` at the end of a source. Catch it there."
-    if isinstance(miss.error, Deadlock) and "closed" in str(miss.expected):
+    if isinstance(miss.error, Deadlock) and miss.expected_tag == "closed":
         return "The consumer still waits for more. Close `target` at the end."
     if miss.kind == "differs" and not isinstance(miss.case, str):
-        if "`None`" in miss.expected:
+        if miss.expected_tag == ("item", None):
             return "`None` is an item too. Only `ChannelClosed` means the end."
         return (
             "While you wait for one source, an item waits in another. A task can wait "

@@ -67,9 +67,13 @@ def probe(answer: Any, case: str, log: Log) -> None:
         account, scheduler = Account(), Scheduler()
         task = scheduler.spawn(answer(account.lock, account.deposit(10)))
         scheduler.run()
-        log.value("the balance", account.balance)
-        log.value("the result of `with_lock`", task.result)
-        log.value("whether the lock is free at the end", account.lock.owner is None)
+        log.value("the balance", account.balance, tag="balance")
+        log.value("the result of `with_lock`", task.result, tag="result")
+        log.value(
+            "whether the lock is free at the end",
+            account.lock.owner is None,
+            tag="free",
+        )
     elif case == "error":
         what = "the number of errors that reach Ada"
         log.every_schedule(what, partial(setup, answer, case), 1)
@@ -82,11 +86,11 @@ def diagnose(miss: Miss) -> str | None:
     if any(name.endswith("acquire") for name in miss.forgotten):
         return "`lock.acquire()` only makes a request. Put `yield from` before it."
     if miss.case == "alone":
-        if isinstance(miss.error, TypeError) or miss.what == "the balance":
+        if isinstance(miss.error, TypeError) or miss.expected_tag == "balance":
             return "`work` is a generator. Run it with `yield from work`."
-        if "result" in miss.what:
+        if miss.expected_tag == "result":
             return "`yield from work` gives what `work` returns. Return that in turn."
-        if "free" in miss.what:
+        if miss.expected_tag == "free":
             return "The lock is never released. Does a `return` come first?"
         return None
     if miss.case == "deposits":

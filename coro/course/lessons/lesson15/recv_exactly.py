@@ -45,7 +45,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             log.value("the outcome", task.result)
             client.close()
             rest = yield from wire.hear(served, 100, log, "The socket went silent.")
-            log.value("what is left in the socket", rest)
+            log.value("what is left in the socket", rest, tag="rest")
 
         wire.converse(read(), talk)
 
@@ -63,7 +63,7 @@ def diagnose(miss: Miss) -> str | None:
         return "With nothing to read, do not call `recv`. Test before each call."
     if not isinstance(miss.actual, bytes):
         return None
-    if len(miss.actual) > miss.case.size or "left" in miss.what:
+    if len(miss.actual) > miss.case.size or miss.expected_tag == "rest":
         return "You took bytes of the next message. Ask only for what is still missing."
     return "`recv` gives what has arrived so far. Keep asking, and join the pieces."
 

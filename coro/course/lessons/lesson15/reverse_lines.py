@@ -50,10 +50,14 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                 )
                 client.shutdown(socket.SHUT_WR)
             yield from wire.finish(task, log, "The client left, but your task went on.")
-            log.value("whether `connection` is closed", served.fileno() < 0)
+            log.value(
+                "whether `connection` is closed", served.fileno() < 0, tag="closed"
+            )
             if not case.vanishes:
                 rest = yield from wire.hear(client, 100, log, silence)
-                log.value("what is sent after the client has finished", rest)
+                log.value(
+                    "what is sent after the client has finished", rest, tag="rest"
+                )
 
         wire.converse(answer(served), talk)
 
@@ -65,11 +69,11 @@ def diagnose(miss: Miss) -> str | None:
         return "A client that vanishes is no fault of yours. Catch `ConnectionError`."
     if miss.kind == "raised":
         return None
-    if "closed" in miss.what:
+    if miss.expected_tag == "closed":
         if miss.kind == "differs":
             return "Each open socket costs the server something. Close it as you leave."
         return '`recv` gives `b""` once the client has finished. Leave your loop then.'
-    if "finished" in miss.what:
+    if miss.expected_tag == "rest":
         return "Bytes with no newline after them are not a line. Drop them."
     pieces = miss.case.pieces
     if miss.case.narrow:

@@ -62,8 +62,8 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     )
     pages, failed = result
     kinds = {url: type(error).__name__ for url, error in sorted(failed.items())}
-    log.value("the kind of each error in `failed`", kinds)
-    log.value("`pages`", pages)
+    log.value("the kind of each error in `failed`", kinds, tag="failed")
+    log.value("`pages`", pages, tag="pages")
     rules.log_requests(site, log)
     rules.require_limit(site, case.limit, log)
     if case.pages == rules.WIDE:
@@ -85,17 +85,17 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs":
         return None
-    if "`failed`" in miss.what:
+    if miss.expected_tag == "failed":
         if miss.actual.keys() == miss.expected.keys():
             return "Keep the last exception itself, as `except ... as error` gives it."
         if miss.actual.keys() > miss.expected.keys():
             return "A page was given up too soon. Fetch it with `fetch_patiently`."
         return "Note each page that you give up in `failed`."
-    if "`pages`" in miss.what and miss.actual.keys() > miss.expected.keys():
+    if miss.expected_tag == "pages" and miss.actual.keys() > miss.expected.keys():
         return (
             "A page that failed is not a page with no links. Leave it out of `pages`."
         )
-    if "requests" in miss.what:
+    if miss.expected_tag == "requests":
         return "Pass `seconds` and `attempts` on, and give up on each page only once."
     return None
 

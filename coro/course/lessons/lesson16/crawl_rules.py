@@ -49,7 +49,11 @@ def require_ended(scheduler: Scheduler, log: Log) -> None:
 
 def log_requests(site: Website, log: Log) -> None:
     for url in sorted({*site.pages, *(request.url for request in site.requests)}):
-        log.value(f"the number of requests for `{url}`", len(site.requests_for(url)))
+        log.value(
+            f"the number of requests for `{url}`",
+            len(site.requests_for(url)),
+            tag="requests",
+        )
 
 
 def require_no_repeats(site: Website, log: Log) -> None:

@@ -67,16 +67,16 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         return
     result, scheduler = rules.run(crawl)
     rules.require_no_repeats(site, log)
-    log.event("no page was fetched twice")
+    log.event("no page was fetched twice", tag="once")
     rules.require_limit(site, case.limit, log)
-    log.event("the limit was kept")
+    log.event("the limit was kept", tag="limit")
     rules.require_ended(scheduler, log)
     log.event("the crawl ended")
     log.value("the result", result)
     rules.require_no_idling(site, case.limit, log)
-    log.event("no place was wasted")
+    log.event("no place was wasted", tag="busy")
     scheduler.run(rules.MOST_STEPS)
-    log.value("the number of tasks left", len(scheduler.tasks))
+    log.value("the number of tasks left", len(scheduler.tasks), tag="left")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -87,7 +87,7 @@ def diagnose(miss: Miss) -> str | None:
             return "Forked tasks outlive their parent. Those of `coro.gather` do not."
         return "An error from `fetch` must end the crawl and reach its caller."
     if isinstance(miss.error, Deadlock):
-        if "tasks left" in miss.what:
+        if miss.expected_tag == "left":
             return "Your workers still wait for work. Close their channel at the end."
         return (
             "Does a page keep its place while it waits for its links? Or do workers "
@@ -96,15 +96,15 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind == "raised":
         return None
     # Each rule is followed in the log by the event that says it was kept.
-    rule = miss.expected_all[miss.index] if miss.kind == "rule" else ""
-    if "twice" in rule:
+    rule = miss.expected_tags[miss.index] if miss.kind == "rule" else ""
+    if rule == "once":
         return (
             "This is the race of lesson 13. Mark a page as seen in the same step as "
             "you test it, with no `await` in between."
         )
-    if "limit" in rule:
+    if rule == "limit":
         return "Take a place before each `fetch`, from one stock that all tasks share."
-    if "wasted" in rule:
+    if rule == "busy":
         if miss.case.pages == UNEVEN:
             return "You wait for a whole batch. Follow a page's links when it arrives."
         return (

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 
+CLEANING = "cleaning up"
+
 CODE = """
 import asyncio
 
@@ -41,7 +43,7 @@ async def race(answer: Any, case: Case, log: Log) -> None:
             await pass_turns(case.turns[name])
         except asyncio.CancelledError:
             await pass_turns(1)
-            states[name] = "cleaning up"
+            states[name] = CLEANING
             await pass_turns(10)
             states[name] = "cancelled"
             raise
@@ -80,7 +82,7 @@ def diagnose(miss: Miss) -> str | None:
         if miss.case.fails or miss.case.cancelled:
             return "The exception must reach the caller. Clean up, and let it go on."
         return "The first to end wins, wherever it stands among the arguments."
-    if miss.actual == "cleaning up":
+    if miss.actual == CLEANING:
         return "`cancel()` only asks. Wait for the losers to finish cleaning up."
     if miss.case.fails or miss.case.cancelled:
         return "An exception skips your clean-up. Put it in a `finally`."

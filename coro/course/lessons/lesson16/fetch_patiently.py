@@ -51,9 +51,11 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     rules.require_ended(scheduler, log)
     log.value("the number of requests", len(site.requests))
     for number, request in enumerate(site.requests, start=1):
-        log.value(f"the time at which request {number} starts", request.start)
-        log.value(f"the time at which request {number} ends", request.end)
-    log.value("the outcome", outcome)
+        log.value(
+            f"the time at which request {number} starts", request.start, tag="start"
+        )
+        log.value(f"the time at which request {number} ends", request.end, tag="end")
+    log.value("the outcome", outcome, tag="outcome")
     log.value("the time at which `fetch_patiently` ends", scheduler.now)
 
 
@@ -81,11 +83,11 @@ def diagnose(miss: Miss) -> str | None:
         if miss.actual > miss.expected:
             return "Stop at the first success, or after `attempts` requests in all."
         return "Try again after either error, and give each attempt its own timeout."
-    if "starts" in miss.what:
+    if miss.expected_tag == "start":
         return "Pause between attempts: 1 second, then 2, then 4, doubling each time."
-    if "request" in miss.what:
+    if miss.expected_tag == "end":
         return "Cut each request off after `seconds`, with `coro.timeout`."
-    if "outcome" in miss.what:
+    if miss.expected_tag == "outcome":
         if isinstance(miss.expected, list):
             return "Return the links that `fetch` gave."
         return "When the last attempt fails, the caller must hear why. Raise its error."

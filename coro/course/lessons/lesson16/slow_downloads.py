@@ -39,8 +39,8 @@ def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
         kind = type(result).__name__
         log.require(not inspect.isawaitable(result), f"The result holds a `{kind}`.")
     log.value("the result", results)
-    log.value("the greatest number of downloads under way at once", most)
-    log.value("the number of downloads started", started)
+    log.value("the greatest number of downloads under way at once", most, tag="most")
+    log.value("the number of downloads started", started, tag="started")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -52,12 +52,12 @@ def diagnose(miss: Miss) -> str | None:
         return "`asyncio.gather` takes its coroutines one by one: `gather(*downloads)`."
     if miss.kind != "differs":
         return None
-    if "at once" in miss.what:
+    if miss.expected_tag == "most":
         return (
             "Some downloads wait for others to end. Make every one a task before "
             "you await the first."
         )
-    if "started" in miss.what:
+    if miss.expected_tag == "started":
         return "Each call of `download` is another download. Call it once for a name."
     if isinstance(miss.actual, list) and sorted(miss.actual) == sorted(miss.expected):
         return "The results are all there, but they must keep the order of `names`."
