@@ -1,5 +1,6 @@
 from collections import deque
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 import coro
 from answers import right, wrong
@@ -180,6 +181,23 @@ BANK = coro.Lock("bank")
 @wrong("stuck_transfer", "makes strangers queue")
 def one_big_lock(source, target, amount):
     yield from pay_holding([BANK], source, target, amount)
+
+
+OWN_LOCKS = WeakKeyDictionary()
+
+
+@wrong("stuck_transfer", "Locks of your own")
+def locks_of_its_own(source, target, amount):
+    accounts = sorted([source, target], key=lambda account: account.number)
+    locks = [OWN_LOCKS.setdefault(account, coro.Lock()) for account in accounts]
+    yield from pay_holding(locks, source, target, amount)
+
+
+@right("stuck_transfer")
+def its_own_locks_as_well(source, target, amount):
+    accounts = sorted([source, target], key=lambda account: account.number)
+    locks = [OWN_LOCKS.setdefault(account, coro.Lock()) for account in accounts]
+    yield from pay_holding([*locks, source.lock, target.lock], source, target, amount)
 
 
 def forward(source, target):

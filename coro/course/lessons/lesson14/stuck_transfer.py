@@ -39,30 +39,43 @@ class Account:
     def __init__(self, number: int, seconds: int = 0) -> None:
         self.number, self.balance, self._seconds = number, 100, seconds
         self.lock = Lock(f"account {number}")
+        self.paid_unlocked = False
 
     def pay(self, target: "Account", amount: int) -> Steps:
         ours, theirs = self.balance, target.balance
         yield sleep(self._seconds)
+        self.paid_unlocked |= self.lock.owner is None or target.lock.owner is None
         self.balance, target.balance = ours - amount, theirs + amount
 
 
-def setup(
+def start(
     answer: Any, transfers: Transfers, scheduler: Scheduler, seconds: int = 0
-) -> Callable[[], tuple[int, ...]]:
+) -> list[Account]:
     numbers = sorted({number for each in transfers for number in each[:2]})
     accounts = {number: Account(number, seconds) for number in numbers}
     for source, target, amount in transfers:
         moving = answer(accounts[source], accounts[target], amount)
         scheduler.spawn(moving, name=f"{source} pays {target}")
-    return lambda: tuple(account.balance for account in accounts.values())
+    return list(accounts.values())
+
+
+def setup(
+    answer: Any, transfers: Transfers, scheduler: Scheduler
+) -> Callable[[], tuple[int, ...]]:
+    accounts = start(answer, transfers, scheduler)
+    return lambda: tuple(account.balance for account in accounts)
 
 
 def probe(answer: Any, transfers: Transfers, log: Log) -> None:
     if transfers == APART:
         scheduler = Scheduler(clock=TickClock(0))
-        setup(answer, transfers, scheduler, seconds=5)
+        accounts = start(answer, transfers, scheduler, seconds=5)
         scheduler.run()
         log.value("the time that both take together", scheduler.now)
+        log.require(
+            not any(account.paid_unlocked for account in accounts),
+            "`pay` ran while the `.lock` of one of its two accounts was free.",
+        )
         return
     balances = {number: 100 for each in transfers for number in each[:2]}
     for source, target, amount in transfers:
@@ -73,6 +86,11 @@ def probe(answer: Any, transfers: Transfers, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if miss.kind == "rule":
+        return (
+            "Locks of your own do not keep out the rest of the bank, which knows only "
+            "each account's `.lock`. Hold those two while `pay` runs."
+        )
     if miss.case == APART and miss.kind == "differs" and miss.actual < miss.expected:
         return "No payment took its 5 seconds. Keep `pay`, and mend only the locking."
     if miss.case == APART:
