@@ -3,6 +3,7 @@
 import codecs
 import subprocess
 import sys
+from functools import cache
 
 import answers
 import pytest
@@ -15,6 +16,11 @@ FAULTS = answers.load()
 EXERCISES, QUIZZES = sorted(homes(Exercise)), sorted(homes(Quiz))
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
 each_quiz = pytest.mark.parametrize("name", QUIZZES)
+
+
+@cache
+def verdict(name, answer):
+    return check(name, answer)
 
 
 def test_every_module_loads():
@@ -63,7 +69,7 @@ def test_each_wrong_answer_gets_its_own_message(name):
     phrases = {phrase for _, phrase in answers.WRONG[name]}
     assert len(phrases) >= 2, f"tests/answers needs two different @wrong({name!r})"
     for answer, phrase in answers.WRONG[name]:
-        result = check(name, answer)
+        result = verdict(name, answer)
         report = f"{answer.__name__}: {result.message}"
         assert result.status == "failed", report
         # Where a rule is broken and nothing is diagnosed, the rule is the message.
@@ -74,16 +80,14 @@ def test_each_wrong_answer_gets_its_own_message(name):
 
 @each_exercise
 def test_a_diagnosis_does_not_depend_on_the_words_of_the_log(name, monkeypatch):
-    def told():
-        return [check(name, answer).diagnosis for answer, _ in answers.WRONG[name]]
-
     def translated(log, what, how, value, tag):
         what = codecs.encode(what, "rot13")
         return add(log, what, how, what if how == "happens" else value, tag)
 
-    in_english, add = told(), Log._add
+    wrong, add = [answer for answer, _ in answers.WRONG[name]], Log._add
+    in_english = [verdict(name, answer).diagnosis for answer in wrong]
     monkeypatch.setattr(Log, "_add", translated)
-    assert told() == in_english
+    assert [check(name, answer).diagnosis for answer in wrong] == in_english
 
 
 def test_every_solution_is_formatted_like_a_cell(tmp_path):
