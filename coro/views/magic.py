@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, MutableMapping
 from contextlib import ExitStack, chdir, contextmanager
 from inspect import CO_COROUTINE
+from traceback import format_exception_only
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -16,7 +17,8 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
-from coro.aio.scripts import run_script
+from coro.aio.interrupts import uninterrupted
+from coro.aio.scripts import ScriptRun, run_script
 from coro.views.scripts import presented, troubles
 from coro.views.stepper.recorded import Stepper
 
@@ -49,20 +51,15 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
     try:
         code = _compiled(shell, line, cell)
     except SyntaxError as mistake:
-        return mistake.with_traceback(None)
+        mistake.filename = "cell"  # raised as it is, it would come under our frames
+        told = "".join(format_exception_only(mistake)).rstrip()
+        return UsageError(f"The cell did not compile, so nothing ran.\n{told}")
     names = shell.user_global_ns
     top_level = _TopLevel(names, code) if code.co_flags & CO_COROUTINE else None
-    with _as_a_script(names):
-        run = run_script(code, names, int(options[1] or 10_000), top_level)
-
-    trace, lines = presented(run, "%%stepper")
-    # The stepper's own banners tell of the steps that it has.
-    if not trace.steps or len(trace.steps) < len(run.trace.steps):
-        lines += troubles(run.trace, len(trace.steps) + 1)
-    for text in lines:
-        print(text, file=sys.stderr, flush=True)
-    if trace.steps:
-        display(Stepper(trace))
+    with uninterrupted():
+        with _as_a_script(names):
+            run = run_script(code, names, int(options[1] or 10_000), top_level)
+        _show(run)
     if not isinstance(run.escaped, SystemExit):
         return run.escaped
     if status := run.escaped.code:
@@ -70,15 +67,26 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
     return None
 
 
+def _show(run: ScriptRun) -> None:
+    trace, lines = presented(run, "%%stepper")
+    # The stepper's own banners tell of the steps that it has.
+    if not trace.steps or len(trace.steps) < len(run.trace.steps):
+        lines += troubles(run.trace, len(trace.steps) + 1)
+    sys.stdout.flush()  # so that the script has the first word
+    for text in lines:
+        print(text, file=sys.stderr, flush=True)
+    if trace.steps:
+        display(Stepper(trace))
+
+
 def _compiled(shell: InteractiveShell, line: str, cell: str) -> CodeType:
     """With the line of `%%stepper` counted, as the editor counts it."""
-    text = f"%%stepper {line}".rstrip() + f"\n{cell}"
+    # As a comment, since IPython parses the text in order to draw a traceback.
+    text = f"# %%stepper {line}".rstrip() + f"\n{cell}"
     number = getattr(shell.displayhook.exec_result, "execution_count", None)
     name = shell.compile.cache(text, number or 0)
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    code: CodeType = compile(f"\n{cell}", name, "exec", flags, dont_inherit=True)
-    if code.co_flags & CO_COROUTINE:
-        return code.replace(co_name="cell", co_qualname="cell")
+    code: CodeType = compile(text, name, "exec", flags, dont_inherit=True)
     return code
 
 
