@@ -1,10 +1,11 @@
 """A simulated web site for the capstone. On a TickClock it takes no real time."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import attrgetter, countOf
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from coro import Scheduler, Task, sleep
 from coro.clock import Clock
@@ -53,7 +54,7 @@ class Website:
         # A loop in Python would count against the lines that a check allows an answer.
         earlier = countOf(map(attrgetter("url"), self.requests), url)
         fault = page.faults[earlier] if earlier < len(page.faults) else None
-        serving = Serve(self, url, HANG if fault == "hangs" else page.seconds)
+        serving = self._serve(url, HANG if fault == "hangs" else page.seconds)
         try:
             await serving
         except BaseException:
@@ -67,6 +68,9 @@ class Website:
             raise NotFound(url)
         serving.end("answered")
         return list(page.links)
+
+    def _serve(self, url: str, seconds: float) -> "Serve | AsyncioServe":
+        return Serve(self, url, seconds)
 
     def requests_for(self, url: str) -> list[Request]:
         """The requests for one page, oldest first."""
@@ -113,6 +117,28 @@ class Serve(sleep):
 
     def __repr__(self) -> str:
         return f"fetch({self._url!r})"
+
+
+class AsyncioWebsite(Website):
+    """The same site, for tasks that run on asyncio."""
+
+    def _serve(self, url: str, seconds: float) -> "AsyncioServe":
+        return AsyncioServe(self, url, seconds)
+
+
+class AsyncioServe:
+    """An `asyncio.sleep` that logs a request, in the time of the running loop."""
+
+    def __init__(self, site: Website, url: str, seconds: float) -> None:
+        self._time, self._seconds = asyncio.get_running_loop().time, seconds
+        self._request = Request(url, self._time(), self._time())
+        site.requests.append(self._request)
+
+    def __await__(self) -> Generator[Any, None, None]:
+        return asyncio.sleep(self._seconds).__await__()
+
+    def end(self, outcome: Outcome) -> None:
+        self._request.end, self._request.outcome = self._time(), outcome
 
 
 def bakery() -> Website:

@@ -1,0 +1,90 @@
+"""The real asyncio on simulated time, for lessons and checks that must not wait."""
+
+import asyncio
+import math
+import selectors
+from collections.abc import Coroutine
+from typing import Any, NoReturn, TypeVar
+
+from coro import Deadlock
+from coro.aio.private import outside_the_running_loop
+
+Result = TypeVar("Result")
+
+OUTSIDE = (
+    "Threads and sockets need real time, so they do not work in simulate(). In a "
+    "notebook, write `await main()` in place of `simulate(main())`."
+)
+
+
+class Endless(RuntimeError):
+    """The program was still running when the loop had gone round too many times."""
+
+
+def simulate(
+    coroutine: Coroutine[Any, Any, Result], *, max_rounds: int = 100_000
+) -> Result:
+    """As `asyncio.run`, with a clock that starts at 0 and jumps when all tasks wait.
+
+    It works in a notebook too. It raises Deadlock or Endless where a program hangs.
+    """
+    if not isinstance(coroutine, Coroutine):
+        raise TypeError(
+            "simulate() needs a coroutine, as in `simulate(main())`, but got a "
+            f"{type(coroutine).__name__}."
+        )
+    with (
+        outside_the_running_loop(),
+        asyncio.Runner(loop_factory=lambda: _Loop(max_rounds)) as runner,
+    ):
+        return runner.run(coroutine)
+
+
+def now() -> float:
+    """The time on the running loop's clock."""
+    return asyncio.get_running_loop().time()
+
+
+class _Clock(selectors.SelectSelector):
+    """A loop waits by asking its selector. This one moves the time on instead."""
+
+    def __init__(self, max_rounds: int) -> None:
+        super().__init__()
+        self.time, self._rounds, self._max_rounds = 0.0, 0, max_rounds
+
+    def register(self, *args: Any, **options: Any) -> selectors.SelectorKey:
+        if self.get_map():  # the first socket is the loop's own
+            raise RuntimeError(OUTSIDE)
+        return super().register(*args, **options)
+
+    def select(self, timeout: float | None = None) -> list[Any]:
+        if timeout is None:
+            raise Deadlock("Every task waits, and nothing is left that could wake one.")
+        self._rounds += 1
+        if self._rounds > self._max_rounds:
+            self._rounds = 0  # so that the cancelled tasks can clean up
+            raise Endless(
+                f"The program had not ended after {self._max_rounds:,} rounds of the "
+                f"event loop, at time {self.time:g}."
+            )
+        self.time = round(self.time + timeout, 9)
+        return []
+
+
+class _Loop(asyncio.SelectorEventLoop):
+    def __init__(self, max_rounds: int) -> None:
+        self._clock = _Clock(max_rounds)
+        self._deadlines: dict[float, float] = {}
+        super().__init__(self._clock)
+
+    def time(self) -> float:
+        return self._clock.time
+
+    def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+        # asyncio's heap has nothing to break a tie, since a real clock seldom has one.
+        untied = self._deadlines.get(when, when)
+        self._deadlines[when] = math.nextafter(untied, math.inf)
+        return super().call_at(untied, *args, **options)
+
+    def run_in_executor(self, *args: Any) -> NoReturn:  # type: ignore[override]
+        raise RuntimeError(OUTSIDE)
