@@ -1,0 +1,1 @@
+"""Lesson 17: tasks, groups, timeouts and threads on asyncio."""

@@ -1,0 +1,97 @@
+"""A task group, and catching one kind of error from it."""
+
+import dis
+from collections import Counter
+
+from coro.course.authoring import Exercise, Miss
+from coro.course.lessons.lesson17 import server
+from coro.course.lessons.lesson17.server import Case, File, Server
+from coro.course.lessons.on_asyncio import CALL, END, describe
+
+CODE = """
+import asyncio
+
+
+async def all_or_nothing(download, names):
+    results = None
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(download(name)) for name in names]
+        results = [task.result() for task in tasks]
+    except* ConnectionError:
+        pass
+    return results
+"""
+
+
+def diagnose(miss: Miss) -> str | None:
+    if slip := server.common_slip(miss) or server.one_at_a_time(miss):
+        return slip
+    if miss.kind != "differs":
+        return None
+    if miss.actual is ConnectionError:
+        error = Server(miss.answer, miss.case).ending.error
+        starred = "CHECK_EG_MATCH" in {op.opname for op in dis.Bytecode(miss.answer)}
+        if isinstance(error, ExceptionGroup) and not starred:
+            return (
+                "The error came out inside an exception group. `except*` looks there."
+            )
+        return (
+            "The `ConnectionError` reached the caller. Which line raises it, and is "
+            "that line inside your `try`?"
+        )
+    if miss.what == CALL and isinstance(miss.actual, list):
+        if miss.expected is None:
+            return "One download failed, so the whole result is `None`, and not a list."
+        if Counter(miss.actual) == Counter(miss.expected):
+            return "The results are all there, but they must keep the order of `names`."
+    failing = any(file.error for file in miss.case.files.values())
+    if miss.what == END and failing and miss.actual > miss.expected:
+        return (
+            "After the failure, you still waited for another download. A `TaskGroup` "
+            "stops the others as soon as an error comes out of one of its tasks."
+        )
+    return None
+
+
+ALL_OR_NOTHING = Exercise(
+    "all_or_nothing",
+    code=CODE,
+    cases={
+        "`a` takes 2 s": Case({"a": File(2)}),
+        "`a`, `b` and `c` take 3, 1 and 2 s": Case(
+            {"a": File(3), "b": File(1), "c": File(2)}
+        ),
+        "the names `z` and `y`, in that order": Case({"z": File(1), "y": File(2)}),
+        "no names": Case({}),
+        "`a` takes 3 s, and `b` fails after 1 s": Case(
+            {"a": File(3), "b": File(1, ConnectionError)}
+        ),
+        "`a` takes 1 s, and `b` and `c` both fail after 2 s": Case(
+            {"a": File(1), **dict.fromkeys("bc", File(2, ConnectionError))}
+        ),
+        "`a` takes 3 s, and `b` raises `PermissionError` after 1 s": Case(
+            {"a": File(3), "b": File(1, PermissionError)}
+        ),
+        "the call is cancelled at time 1, while `a` and `b` run": Case(
+            {"a": File(3), "b": File(2)}, cancel_at=1
+        ),
+    },
+    probe=server.probe,
+    describe=describe,
+    diagnose=diagnose,
+    hints=[
+        "Start every download in one `TaskGroup`, and keep the tasks in a list. Read "
+        "their results after the block.",
+        "The group stops the others for you. Put a `try` around the whole block, with "
+        "`except* ConnectionError`.",
+        "`return` is not allowed in an `except*` branch. Start with `results = None`, "
+        "set it after the block, and return it at the very end.",
+    ],
+    why="""
+    When a task fails, the group cancels the others, waits for their clean-up, and
+    raises an exception group. So the line that reads the results is skipped, and
+    `results` stays `None`. `except*` takes only the connection errors out of the group.
+    Any other error goes on to the caller.
+    """,
+)

@@ -1,0 +1,103 @@
+"""A group inside a timeout, with errors caught inside the tasks."""
+
+from coro.course.authoring import Exercise, Miss
+from coro.course.lessons.lesson17 import server
+from coro.course.lessons.lesson17.server import Case, File, Server
+from coro.course.lessons.on_asyncio import CALL, END, describe
+
+CODE = """
+import asyncio
+
+
+async def whatever_arrives(download, names, seconds):
+    arrived = {}
+
+    async def keep(name):
+        try:
+            arrived[name] = await download(name)
+        except ConnectionError:
+            pass
+
+    try:
+        async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
+            for name in names:
+                group.create_task(keep(name))
+    except TimeoutError:
+        pass
+    return arrived
+"""
+
+
+def diagnose(miss: Miss) -> str | None:
+    if slip := server.common_slip(miss) or server.one_at_a_time(miss):
+        return slip
+    if miss.kind != "differs":
+        return None
+    time, limit = Server(miss.answer, miss.case).ending.time, miss.case.seconds
+    failures = [
+        f.seconds for f in miss.case.files.values() if f.error is ConnectionError
+    ]
+    if time > limit:
+        return (
+            f"It went on past the limit of {limit} seconds. Does a timeout cover the "
+            "place where you wait? A group waits at the end of its block."
+        )
+    if miss.actual is TimeoutError:
+        return "The `TimeoutError` reached the caller, who wants what has arrived."
+    if miss.what == CALL and time in failures:
+        return (
+            "One failure ended all the downloads. Catch the `ConnectionError` inside "
+            "that download's own task, before it can reach the others."
+        )
+    if miss.what == END and time == limit:
+        return "Every download had ended, and you still waited for the limit."
+    if isinstance(miss.actual, dict) and isinstance(miss.expected, dict):
+        if miss.actual.keys() > miss.expected.keys():
+            return "Leave out the name of a download that did not succeed."
+        if miss.actual.keys() < miss.expected.keys() and time == limit:
+            return (
+                "A result arrived in time, and is missing. Does the timeout skip the "
+                "line that stores it?"
+            )
+    return None
+
+
+ARRIVES = Exercise(
+    "whatever_arrives",
+    code=CODE,
+    cases={
+        "`a` takes 2 s; limit 5 s": Case({"a": File(2)}, 5),
+        "`a` takes 4 s and `b` 3 s; limit 5 s": Case({"a": File(4), "b": File(3)}, 5),
+        "no names": Case({}, 5),
+        "`a` takes 60 s and `b` 2 s; limit 5 s": Case({"a": File(60), "b": File(2)}, 5),
+        "`a` fails after 1 s, and `b` takes 2 s; limit 5 s": Case(
+            {"a": File(1, ConnectionError), "b": File(2)}, 5
+        ),
+        "`a` takes 2 s, `b` 60 s, and `c` fails after 1 s; limit 3 s": Case(
+            {"a": File(2), "b": File(60), "c": File(1, ConnectionError)}, 3
+        ),
+        "`a` takes 3 s, and `b` raises `PermissionError` after 1 s": Case(
+            {"a": File(3), "b": File(1, PermissionError)}, 5
+        ),
+        "the call is cancelled at time 1, while `a` and `b` run": Case(
+            {"a": File(3), "b": File(2)}, 5, cancel_at=1
+        ),
+    },
+    probe=server.probe,
+    describe=describe,
+    diagnose=diagnose,
+    hints=[
+        "Write an inner `async def` that does one download, and stores its result in "
+        "a dictionary at once.",
+        "A group stops all its tasks when an error comes out of one. So catch "
+        "`ConnectionError` in the inner function.",
+        "Put the group inside `asyncio.timeout(seconds)`, and both inside a `try` "
+        "that catches `TimeoutError`.",
+    ],
+    why="""
+    Each task stores its own result, so nothing is lost when the block is cut short. A
+    `ConnectionError` is caught inside its task, and the group never sees it. The
+    timeout is outside the group, so it covers the wait at the end of the block. When
+    the time is over, the group cancels the slow downloads and waits for their clean-up.
+    """,
+)

@@ -1,0 +1,274 @@
+import asyncio
+import threading
+from contextlib import suppress
+
+import coro
+from answers import right, wrong
+
+EXPECTED = (TimeoutError, ConnectionError)
+
+
+@right("try_mirrors")
+async def with_wait_for(download, mirrors, seconds):
+    for mirror in mirrors:
+        with suppress(*EXPECTED):
+            return await asyncio.wait_for(download(mirror), seconds)
+
+
+@wrong("try_mirrors", "share one limit")
+async def one_timeout(download, mirrors, seconds):
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            for mirror in mirrors:
+                with suppress(ConnectionError):
+                    return await download(mirror)
+
+
+@wrong("try_mirrors", "outside that block")
+async def try_inside(download, mirrors, seconds):
+    for mirror in mirrors:
+        async with asyncio.timeout(seconds):
+            with suppress(*EXPECTED):
+                return await download(mirror)
+
+
+@wrong("try_mirrors", "What should stop it")
+async def no_timeout(download, mirrors, seconds):
+    for mirror in mirrors:
+        with suppress(*EXPECTED):
+            return await download(mirror)
+
+
+@wrong("try_mirrors", "should lead to the next try")
+async def only_timeouts(download, mirrors, seconds):
+    for mirror in mirrors:
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(download(mirror), seconds)
+
+
+@wrong("try_mirrors", "was lost")
+async def catches_all_errors(download, mirrors, seconds):
+    for mirror in mirrors:
+        with suppress(Exception):
+            return await asyncio.wait_for(download(mirror), seconds)
+
+
+@wrong("try_mirrors", "cancellation did not reach")
+async def catches_cancellation(download, mirrors, seconds):
+    for mirror in mirrors:
+        with suppress(*EXPECTED, asyncio.CancelledError):
+            return await asyncio.wait_for(download(mirror), seconds)
+
+
+@wrong("try_mirrors", "gave up after `a`")
+async def gives_up(download, mirrors, seconds):
+    with suppress(*EXPECTED):
+        for mirror in mirrors:
+            return await asyncio.wait_for(download(mirror), seconds)
+
+
+@wrong("try_mirrors", "was not returned")
+async def drops_the_result(download, mirrors, seconds):
+    for mirror in mirrors:
+        await asyncio.wait_for(download(mirror), seconds)
+
+
+@wrong("try_mirrors", "no `await`")
+async def forgets_await(download, mirrors, seconds):
+    for mirror in mirrors:
+        async with asyncio.timeout(seconds):
+            return download(mirror)
+
+
+@wrong("try_mirrors", "`coro`'s calls")
+async def on_coro(download, mirrors, seconds):
+    for mirror in mirrors:
+        return await coro.timeout(seconds, download(mirror))
+
+
+@right("back_up")
+async def all_in_one_thread(write, names):
+    return await asyncio.to_thread(lambda: sum(map(write, names)))
+
+
+@wrong("back_up", "call it first")
+async def calls_it_first(write, names):
+    return sum([await asyncio.to_thread(write(name)) for name in names])
+
+
+@wrong("back_up", "share one thread")
+async def sleeps_between(write, names):
+    total = 0
+    for name in names:
+        total += write(name)
+        await asyncio.sleep(0)
+    return total
+
+
+@wrong("back_up", "share one thread")
+async def joins_a_thread(write, names):
+    sizes = []
+    thread = threading.Thread(target=lambda: sizes.extend(map(write, names)))
+    thread.start()
+    thread.join()
+    return sum(sizes)
+
+
+@wrong("back_up", "in place of a size")
+async def async_def_in_a_thread(write, names):
+    async def in_background(name):
+        return write(name)
+
+    return sum([await asyncio.to_thread(in_background, name) for name in names])
+
+
+@wrong("back_up", "needs its argument")
+async def no_argument(write, names):
+    return sum([await asyncio.to_thread(write) for _ in names])
+
+
+@right("all_or_nothing")
+async def by_hand(download, names):
+    tasks = [asyncio.create_task(download(name)) for name in names]
+    try:
+        return await asyncio.gather(*map(asyncio.shield, tasks))
+    except ConnectionError:
+        return None
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@wrong("all_or_nothing", "`except*` looks")
+async def plain_except(download, names):
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(download(name)) for name in names]
+    except ConnectionError:
+        return None
+    return [task.result() for task in tasks]
+
+
+@wrong("all_or_nothing", "was lost")
+async def catches_any_group(download, names):
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(download(name)) for name in names]
+    except ExceptionGroup:
+        return None
+    return [task.result() for task in tasks]
+
+
+@wrong("all_or_nothing", "ask a cancelled task")
+async def reads_results_anyway(download, names):
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(download(name)) for name in names]
+    except* ConnectionError:
+        pass
+    return [task.result() for task in tasks]
+
+
+@wrong("all_or_nothing", "and not a task")
+async def makes_no_tasks(download, names):
+    async with asyncio.TaskGroup():
+        tasks = [download(name) for name in names]
+    return [task.result() for task in tasks]
+
+
+@wrong("all_or_nothing", "orphan")
+async def gathers(download, names):
+    with suppress(ConnectionError):
+        return await asyncio.gather(*map(download, names))
+
+
+@wrong("all_or_nothing", "started late")
+async def awaits_each_task(download, names):
+    async with asyncio.TaskGroup() as group:
+        return [await group.create_task(download(name)) for name in names]
+
+
+@wrong("all_or_nothing", "does not wait, and")
+async def result_too_soon(download, names):
+    async with asyncio.TaskGroup() as group:
+        return [group.create_task(download(name)).result() for name in names]
+
+
+@wrong("all_or_nothing", "give back a task")
+async def returns_tasks(download, names):
+    async with asyncio.TaskGroup() as group:
+        return [group.create_task(download(name)) for name in names]
+
+
+@wrong("all_or_nothing", "still waited for another")
+async def waits_for_all(download, names):
+    results = await asyncio.gather(*map(download, names), return_exceptions=True)
+    return None if any(isinstance(r, ConnectionError) for r in results) else results
+
+
+@wrong("all_or_nothing", "did not wait for their clean-up")
+async def cancels_and_leaves(download, names):
+    tasks = [asyncio.create_task(download(name)) for name in names]
+    try:
+        return await asyncio.gather(*tasks)
+    except ConnectionError:
+        for task in tasks:
+            task.cancel()
+
+
+async def keep(download, name, arrived, errors=ConnectionError):
+    with suppress(errors):
+        arrived[name] = await download(name)
+
+
+@right("whatever_arrives")
+async def a_timeout_each(download, names, seconds):
+    def limited(name):
+        return asyncio.wait_for(download(name), seconds)
+
+    arrived = {}
+    async with asyncio.TaskGroup() as group:
+        for name in names:
+            group.create_task(keep(limited, name, arrived, EXPECTED))
+    return arrived
+
+
+@wrong("whatever_arrives", "past the limit")
+async def timeout_inside_the_group(download, names, seconds):
+    arrived = {}
+    async with asyncio.TaskGroup() as group, asyncio.timeout(seconds):
+        for name in names:
+            group.create_task(keep(download, name, arrived))
+    return arrived
+
+
+@wrong("whatever_arrives", "One failure ended all")
+async def catches_outside(download, names, seconds):
+    arrived = {}
+    try:
+        async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
+            for name in names:
+                group.create_task(keep(download, name, arrived, ()))
+    except* EXPECTED:
+        pass
+    return arrived
+
+
+@wrong("whatever_arrives", "skip the line")
+async def stores_at_the_end(download, names, seconds):
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
+            tasks = {name: group.create_task(download(name)) for name in names}
+        return {name: task.result() for name, task in tasks.items()}
+    return {}
+
+
+@wrong("whatever_arrives", "waited for the limit")
+async def sleeps_it_out(download, names, seconds):
+    arrived = {}
+    tasks = [asyncio.create_task(keep(download, name, arrived)) for name in names]
+    await asyncio.sleep(seconds)
+    for task in tasks:
+        task.cancel()
+    return arrived
