@@ -1,0 +1,1 @@
+"""Lesson 18: `async with`, `async for`, async generators and queues."""

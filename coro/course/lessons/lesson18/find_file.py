@@ -1,0 +1,128 @@
+"""An async generator that is left paused, with its connection open."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any, NamedTuple
+
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import on_asyncio
+from coro.course.lessons.slips import names_in
+
+STUB = """
+async def find_file(open_lines, names, wanted):
+    for name in names:
+        async for line in open_lines(name):
+            if line == wanted:
+                return name
+    return None
+"""
+
+CODE = """
+from contextlib import aclosing
+
+
+async def find_file(open_lines, names, wanted):
+    for name in names:
+        async with aclosing(open_lines(name)) as lines:
+            async for line in lines:
+                if line == wanted:
+                    return name
+    return None
+"""
+
+OPEN = "the list of files that are still open when it ends"
+READ = "the number of lines read"
+CLOSERS = "the list of files that some other task had to close"
+
+
+class Case(NamedTuple):
+    files: dict[str, list[str]]
+    cancel_at: float | None = None
+
+
+def probe(answer: Any, case: Case, log: Log) -> None:
+    still_open: list[str] = []
+    abandoned: list[str] = []
+    read = 0
+
+    async def open_lines(name: str) -> AsyncIterator[str]:
+        nonlocal read
+        still_open.append(name)
+        reader = asyncio.current_task()
+        try:
+            for line in case.files[name]:
+                await asyncio.sleep(1)
+                read += 1
+                yield line
+        finally:
+            if asyncio.current_task() is not reader:
+                abandoned.append(name)
+            await asyncio.sleep(1)
+            still_open.remove(name)
+
+    ending = on_asyncio.run(
+        lambda: answer(open_lines, list(case.files), "x"),
+        case.cancel_at,
+        still_open.copy,
+    )
+    ending.log_outcome(log)
+    log.value(OPEN, ending.seen)
+    log.value(READ, read)
+    log.value(CLOSERS, abandoned)
+
+
+def diagnose(miss: Miss) -> str | None:
+    names = names_in(miss.answer)
+    if isinstance(miss.error, AttributeError) and miss.error.name == "close":
+        return "An async generator has no `close`. It has `aclose`, which you await."
+    if isinstance(miss.error, TypeError) and "context manager" in str(miss.error):
+        if "aclosing" in names:
+            return "Check the line's form: `async with aclosing(generator) as lines:`."
+        return (
+            "An async generator is not a context manager. `aclosing` wraps it in one."
+        )
+    if slip := on_asyncio.asyncio_slip(miss):
+        return slip
+    if miss.what == OPEN:
+        if names & {"aclose", "aclosing"}:
+            return (
+                "The generator that you read was not closed. Does `return` skip the "
+                "closing? Or do you close another one, from a second `open_lines`?"
+            )
+        return "Leaving an `async for` early does not close its generator."
+    if miss.what == READ and miss.actual > miss.expected:
+        return "You read on after the line was found. Stop there, and close the stream."
+    if miss.what == CLOSERS:
+        return (
+            "That leaves the closing to another task, and you cannot know how long it "
+            "needs. Close the generator in your own task."
+        )
+    return None
+
+
+FIND_FILE = Exercise(
+    "find_file",
+    code=CODE,
+    stub=STUB,
+    cases={
+        "one file, which does not have the line": Case({"a": ["p", "q"]}),
+        "the line is the first of three in `a`": Case({"a": ["x", "p", "q"]}),
+        "the line is in `c` and `d`, but not in `a` or the empty `b`": Case(
+            {"a": ["p"], "b": [], "c": ["q", "x", "r"], "d": ["x"]}
+        ),
+        "no files": Case({}),
+        "the call is cancelled while it reads `a`": Case({"a": ["p", "q", "x"]}, 1.5),
+    },
+    probe=probe,
+    describe=on_asyncio.describe,
+    diagnose=diagnose,
+    hints=[
+        "Where is the generator paused when `return name` runs? Who resumes it?",
+        "Put the `async for` inside `async with aclosing(open_lines(name)) as lines:`.",
+    ],
+    why="""
+    `return` leaves the generator paused at its `yield`, with the connection open.
+    `aclosing` awaits the generator's `aclose()` however the block ends. So the clean-up
+    runs in your own task, and is over before the caller gets the name.
+    """,
+)
