@@ -112,6 +112,7 @@ TIMEOUT_MEETS_EXCEPT = Quiz(
             "trying again\nthe page\nTimeoutError",
             "The timeout does not look at the clock when the block ends. It only turns "
             "a `CancelledError` into a `TimeoutError`, and none arrives.",
+            label="As A, and then\nTimeoutError",
         ),
     ],
 )
