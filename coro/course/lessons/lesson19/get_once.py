@@ -21,7 +21,6 @@ async def get_once(cache, url, download):
     return await cache[url]
 """
 
-GOT, DOWNLOADS = "what the callers got", "the number of downloads"
 LOGO, NEWS, ERROR = "page /logo", "page /news", "OSError"
 
 
@@ -48,7 +47,7 @@ class Server:
         return f"page {url}"
 
 
-async def main(answer: Any, case: Case, what: str) -> object:
+async def main(answer: Any, case: Case, counting: bool) -> object:
     cache: dict[Any, Any] = {}
     server = Server(case)
     got: dict[str, list[object]] = {name: [] for name in case.callers}
@@ -74,12 +73,13 @@ async def main(answer: Any, case: Case, what: str) -> object:
     # A TaskGroup would make a caller's error that of `main`.
     await asyncio.wait(callers)
     pages = tuple(page for name in got for page in got[name])
-    return pages if what == GOT else server.downloads
+    return server.downloads if counting else pages
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
-    for what, expect in (GOT, case.got), (DOWNLOADS, case.downloads):
-        log.every_schedule(what, partial(main, answer, case, what), expect)
+    pages, count = (partial(main, answer, case, each) for each in (False, True))
+    log.every_schedule("what the callers got", pages, case.got, tag="pages")
+    log.every_schedule("the number of downloads", count, case.downloads)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -102,7 +102,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs":
         return None
-    if miss.what == GOT:
+    if miss.expected_tag == "pages":
         return _wrong_pages(case, list(miss.actual))
     if miss.actual < miss.expected:
         return "Every page must come from the `download` that is passed in."
