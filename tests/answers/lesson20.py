@@ -134,6 +134,38 @@ def fill_queue(self):
         self.ready.append(heappop(self.timers)[2])
 
 
+@wrong("timer_loop", "the deadline already")
+class AddsTheTime(TimerLoop):
+    def call_at(self, when, callback, *args, context=None):
+        return super().call_at(self.time() + when, callback, *args, context=context)
+
+
+@wrong("timer_loop", "A list's `pop`")
+class PopsTheFirst(TimerLoop):
+    def fill_queue(self):
+        wait_well(self)
+        while self.timers and self.timers[0][0] <= self.time():
+            self.ready.append(self.timers.pop(0)[2])
+
+
+@wrong("timer_loop", "makes a new handle")
+class WrapsTheHandle(TimerLoop):
+    def fill_queue(self):
+        wait_well(self)
+        while self.timers and self.timers[0][0] <= self.time():
+            self.call_soon(heappop(self.timers)[2])
+
+
+@wrong("selector_loop", "and then return")
+class WaitsTwice(SelectorLoop):
+    def wait(self, seconds):
+        if not self.selector.get_map():
+            super().wait(seconds)
+        for key, _ in self.selector.select(seconds):
+            if not key.data.done():
+                key.data.set_result(None)
+
+
 @right("selector_loop")
 class Forgiving(SelectorLoop):
     def wait(self, seconds):

@@ -103,6 +103,12 @@ async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
 
 async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
     log.call(DEADLOCK, loop.wait, None, catch=RuntimeError)
+    loop.selector.select = lambda timeout=None: log.require(
+        False,
+        "With no socket in the selector, `wait` still called `select`. It should "
+        "call `super().wait(seconds)` and then return.",
+    )
+    loop.wait(0.001)
 
 
 def probe(answer: Any, story: Any, log: Log) -> None:
@@ -134,8 +140,9 @@ def diagnose(miss: Miss) -> str | None:
         return "The task stays blocked until its future gets a result: `set_result`."
     if miss.what == WOKEN:
         return (
-            "Other callbacks were ready, so `seconds` was 0. Does `wait` ask the "
-            "selector then too, and give a result to the future that the task awaits?"
+            "The future that the task awaits got no result. Here one socket is "
+            "watched, and `seconds` is 0. Follow `wait` line by line for that case: "
+            "does it reach `set_result`, and on that same future?"
         )
     if miss.what == WRITER and "EVENT_READ" in waiting:
         return "Register the socket for `event`, which is not always `EVENT_READ`."
@@ -196,7 +203,7 @@ SELECTOR_LOOP = Exercise(
             "a silent socket, inside `asyncio.timeout`": timed_out,
             "a task that is cancelled just as its data arrives": cancelled_late,
         },
-        "Report a deadlock": {"a loop with nothing to wait for": no_socket},
+        "Wait with no socket": {"a loop that watches no socket": no_socket},
     },
     probe=probe,
     diagnose=diagnose,

@@ -12,6 +12,7 @@ from coro.course.lessons.lesson20.probing import quiet, raised, uses
 NOW = 100
 IS_HANDLE = "whether `call_at` returns a handle"
 QUEUED = "the number of callbacks that `call_at` put in the ready queue"
+DEADLINE = "the deadline of the timer in the heap"
 WAITS = "the list of what `fill_queue` passed to `self.wait`"
 EARLY = "the list of callbacks that `fill_queue` itself called"
 RAN = "the list of callbacks that ran in the round"
@@ -41,6 +42,10 @@ def one_timer(loop: Any, log: Log) -> None:
     log.value(IS_HANDLE, isinstance(handle, asyncio.Handle))
     log.value(QUEUED, len(loop.ready))
     log.value("the number of timers in the heap", len(loop.timers))
+    if isinstance(timer := loop.timers[0], tuple | list):
+        log.value(DEADLINE, timer[0])
+    else:
+        log.require(False, "A timer should be a tuple: `(deadline, number, handle)`.")
     handle._run()
     log.require(calls, "The handle that `call_at` returns does not call the callback.")
     log.value(ARGUMENTS, calls[0][0])
@@ -108,12 +113,26 @@ def diagnose(miss: Miss) -> str | None:
         return "asyncio needs the handle, so that it can cancel the timer later."
     if miss.what == QUEUED:
         return "A timer's handle stays in the heap until its deadline has come."
+    if miss.what == DEADLINE and miss.actual == NOW + miss.expected:
+        return "`when` is the deadline already. `call_later` has added the time to it."
+    if miss.what == DEADLINE:
+        return "A heap sorts tuples by their first part, so `when` must come first."
     if miss.what == CONTEXT:
         return "Pass `context` on to `asyncio.Handle`, as `call_soon` does."
     if miss.what == EARLY:
         return "Only move the handles to `self.ready`. `run_round` runs them."
     if miss.what == WAITS:
         return _about_waiting(miss, "append" in setting and "heappush" not in setting)
+    if miss.what == RAN and "call_soon" in filling and not miss.actual:
+        return (
+            "`call_soon` takes a function, and makes a new handle. A timer has its "
+            "handle already, so append that to `self.ready`."
+        )
+    if miss.what == RAN and sorted(miss.actual) == sorted(miss.expected):
+        if "pop" in filling and "heappop" not in filling:
+            return "A list's `pop` does not keep a heap in order. `heappop` does."
+        if "appendleft" in filling:
+            return "A handle joins the ready queue at the back, with `append`."
     if miss.what == RAN and miss.actual == miss.expected[: len(miss.actual)]:
         if miss.actual and len(miss.expected) > 1 and not miss.case[0]:
             return "Several timers can be due in one round. Are all of them moved?"
@@ -186,6 +205,10 @@ TIMER_LOOP = Exercise(
             "one round at time 100, with three timers for 105": (
                 [],
                 {"song": 105, "film": 105, "logo": 105},
+            ),
+            "one round at time 100, with timers for 97, 99 and 98": (
+                [],
+                {"logo": 97, "film": 99, "song": 98},
             ),
         },
         "Run asyncio": {"three downloads, each with a timeout of 20 s": downloads},
