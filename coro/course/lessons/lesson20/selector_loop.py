@@ -53,16 +53,16 @@ def watched(answer: Any, log: Log) -> Any:
 
 async def one_reader(loop: Any, log: Log, near: Any, far: Any) -> None:
     task = loop.create_task(loop.wait_for_socket(near, EVENT_READ))
-    log.value(SILENT, await has_ended(task))
-    log.value(WATCHED, len(loop.selector.get_map()))
+    log.value(SILENT, await has_ended(task), tag="silent")
+    log.value(WATCHED, len(loop.selector.get_map()), tag="watched")
     far.send(b"hello")
-    log.value(WOKEN, await has_ended(task))
-    log.value(AFTER, len(loop.selector.get_map()))
+    log.value(WOKEN, await has_ended(task), tag="woken")
+    log.value(AFTER, len(loop.selector.get_map()), tag="after")
 
 
 async def one_writer(loop: Any, log: Log, near: Any, far: Any) -> None:
     task = loop.create_task(loop.wait_for_socket(near, EVENT_WRITE))
-    log.value(WRITER, await has_ended(task))
+    log.value(WRITER, await has_ended(task), tag="writer")
 
 
 async def two_readers(loop: Any, log: Log, near: Any, far: Any) -> None:
@@ -87,7 +87,7 @@ async def timed_out(loop: Any, log: Log, near: Any, far: Any) -> None:
         async with asyncio.timeout(0.01):
             await loop.wait_for_socket(near, EVENT_READ)
         log.event("the wait for a silent socket ended with no `TimeoutError`")
-    log.value(CANCELLED, len(loop.selector.get_map()))
+    log.value(CANCELLED, len(loop.selector.get_map()), tag="cancelled")
 
 
 async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
@@ -102,7 +102,7 @@ async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
 
 
 async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
-    log.call(DEADLOCK, loop.wait, None, catch=RuntimeError)
+    log.call(DEADLOCK, loop.wait, None, catch=RuntimeError, tag="deadlock")
     loop.selector.select = lambda timeout=None: log.require(
         False,
         "With no socket in the selector, `wait` still called `select`. It should "
@@ -122,6 +122,7 @@ def probe(answer: Any, story: Any, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    tag = miss.expected_tag
     waiting, waking = uses(miss, "wait_for_socket"), uses(miss, "wait")
     if raised(miss, asyncio.InvalidStateError, "wait") and miss.case is cancelled_late:
         return (
@@ -130,30 +131,30 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs":
         return None
-    if miss.what == SILENT:
+    if tag == "silent":
         return "`wait_for_socket` ended too soon. Does it `await` a new future?"
-    if miss.what == WATCHED and "register" not in waiting:
+    if tag == "watched" and "register" not in waiting:
         return "The selector watches only the sockets that you `register` with it."
-    if miss.what == WOKEN and "select" not in waking:
+    if tag == "woken" and "select" not in waking:
         return "`wait` has to ask the selector, with `self.selector.select(seconds)`."
-    if miss.what == WOKEN and "set_result" not in waking:
+    if tag == "woken" and "set_result" not in waking:
         return "The task stays blocked until its future gets a result: `set_result`."
-    if miss.what == WOKEN:
+    if tag == "woken":
         return (
             "The future that the task awaits got no result. Here one socket is "
             "watched, and `seconds` is 0. Follow `wait` line by line for that case: "
             "does it reach `set_result`, and on that same future?"
         )
-    if miss.what == WRITER and "EVENT_READ" in waiting:
+    if tag == "writer" and "EVENT_READ" in waiting:
         return "Register the socket for `event`, which is not always `EVENT_READ`."
-    if miss.what == AFTER and "unregister" not in waiting | waking:
+    if tag == "after" and "unregister" not in waiting | waking:
         return "`unregister` the socket, or the next wait cannot register it again."
-    if miss.what == CANCELLED:
+    if tag == "cancelled":
         return (
             "A cancelled task gets `CancelledError` at its `await`. Does your code "
             "remove the socket then too? A `finally` block runs in both cases."
         )
-    if miss.what == DEADLOCK:
+    if tag == "deadlock":
         return "With no socket to watch, `ClockLoop`'s `wait` should do the waiting."
     return None
 

@@ -43,9 +43,9 @@ async def receiving(loop: Any, log: Log) -> None:
         log.value("whether `sock_recv` ended before data came", await has_ended(task))
         far.sendall(b"hello, Bo")
         far.close()
-        log.value(RECEIVED, await task)
+        log.value(RECEIVED, await task, tag="received")
         for _ in range(2):
-            log.value(RECEIVED, await loop.sock_recv(near, 5))
+            log.value(RECEIVED, await loop.sock_recv(near, 5), tag="received")
 
 
 async def sending(loop: Any, log: Log) -> None:
@@ -54,7 +54,7 @@ async def sending(loop: Any, log: Log) -> None:
         task = loop.create_task(loop.sock_sendall(narrow, MESSAGE))
         while not await has_ended(task) and len(narrow.sent) <= len(MESSAGE):
             pass
-        log.value(SENT, narrow.sent[: len(MESSAGE) + 3])
+        log.value(SENT, narrow.sent[: len(MESSAGE) + 3], tag="sent")
 
 
 async def accepting(loop: Any, log: Log) -> None:
@@ -66,10 +66,10 @@ async def accepting(loop: Any, log: Log) -> None:
             match await task:
                 case (socket.socket() as connection, address):
                     with connection:
-                        log.value(PAIR, address == client.getsockname())
-                        log.value(BLOCKS, connection.getblocking())
+                        log.value(PAIR, address == client.getsockname(), tag="pair")
+                        log.value(BLOCKS, connection.getblocking(), tag="blocks")
                 case _:
-                    log.value(PAIR, False)
+                    log.value(PAIR, False, tag="pair")
 
 
 def probe(answer: Any, story: Any, log: Log) -> None:
@@ -89,6 +89,7 @@ def probe(answer: Any, story: Any, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    tag = miss.expected_tag
     if any("wait_for_socket' was never awaited" in text for text in miss.warnings):
         return "`wait_for_socket` is an `async def`. Without `await` it does nothing."
     for method, call in CALLS.items():
@@ -101,15 +102,15 @@ def diagnose(miss: Miss) -> str | None:
             return f"The socket was not ready. Does a wait come before each `{call}`?"
     if miss.kind != "differs":
         return None
-    if miss.what == RECEIVED and miss.actual is None:
+    if tag == "received" and miss.actual is None:
         return "Return the bytes that `recv` gives."
-    if miss.what == SENT and miss.actual == MESSAGE[:5]:
+    if tag == "sent" and miss.actual == MESSAGE[:5]:
         return "`send` took only five bytes, and returned 5. The rest must follow."
-    if miss.what == SENT and miss.actual == MESSAGE[:5] * 3:
+    if tag == "sent" and miss.actual == MESSAGE[:5] * 3:
         return "The same bytes went out again. Keep only those that `send` left."
-    if miss.what == PAIR:
+    if tag == "pair":
         return "Return both things that `listener.accept()` gives, in the same order."
-    if miss.what == BLOCKS:
+    if tag == "blocks":
         return "The new connection needs `setblocking(False)`, or it can stall tasks."
     return None
 

@@ -39,17 +39,17 @@ def one_timer(loop: Any, log: Log) -> None:
         calls.append((args, marked.get()))
 
     handle = loop.call_at(NOW + 5, callback, "logo", 2, context=context)
-    log.value(IS_HANDLE, isinstance(handle, asyncio.Handle))
-    log.value(QUEUED, len(loop.ready))
+    log.value(IS_HANDLE, isinstance(handle, asyncio.Handle), tag="is_handle")
+    log.value(QUEUED, len(loop.ready), tag="queued")
     log.value("the number of timers in the heap", len(loop.timers))
     if isinstance(timer := loop.timers[0], tuple | list):
-        log.value(DEADLINE, timer[0])
+        log.value(DEADLINE, timer[0], tag="deadline")
     else:
         log.require(False, "A timer should be a tuple: `(deadline, number, handle)`.")
     handle._run()
     log.require(calls, "The handle that `call_at` returns does not call the callback.")
-    log.value(ARGUMENTS, calls[0][0])
-    log.value(CONTEXT, calls[0][1])
+    log.value(ARGUMENTS, calls[0][0], tag="arguments")
+    log.value(CONTEXT, calls[0][1], tag="context")
 
 
 def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> None:
@@ -59,8 +59,8 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> 
     for name, deadline in timers.items():
         loop.call_at(deadline, ran.append, name)
     loop.fill_queue()
-    log.value(WAITS, loop.waits)
-    log.value(EARLY, ran)
+    log.value(WAITS, loop.waits, tag="waits")
+    log.value(EARLY, ran, tag="early")
     log.require(
         all(isinstance(each, asyncio.Handle) for each in loop.ready),
         "`fill_queue` put something in the ready queue that is not a handle. A timer's "
@@ -68,8 +68,8 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> 
     )
     loop.fill_queue = lambda: None
     loop.run_round()
-    log.value(RAN, ran)
-    log.value(LEFT, len(loop.timers))
+    log.value(RAN, ran, tag="ran")
+    log.value(LEFT, len(loop.timers), tag="left")
 
 
 def downloads(loop: Any, log: Log) -> None:
@@ -96,8 +96,9 @@ def probe(answer: Any, case: Any, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    tag = miss.expected_tag
     setting, filling = uses(miss, "call_at"), uses(miss, "fill_queue")
-    if miss.what in (WAITS, RAN) and filling & {"monotonic", "sleep"}:
+    if tag in ("waits", "ran") and filling & {"monotonic", "sleep"}:
         return (
             "Use `self.time()` and `self.wait(seconds)`, and not the `time` module. "
             "The check replaces those two methods, and part 3 replaces `wait`."
@@ -109,38 +110,38 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs":
         return None
-    if miss.what == IS_HANDLE:
+    if tag == "is_handle":
         return "asyncio needs the handle, so that it can cancel the timer later."
-    if miss.what == QUEUED:
+    if tag == "queued":
         return "A timer's handle stays in the heap until its deadline has come."
-    if miss.what == DEADLINE and miss.actual == NOW + miss.expected:
+    if tag == "deadline" and miss.actual == NOW + miss.expected:
         return "`when` is the deadline already. `call_later` has added the time to it."
-    if miss.what == DEADLINE:
+    if tag == "deadline":
         return "A heap sorts tuples by their first part, so `when` must come first."
-    if miss.what == CONTEXT:
+    if tag == "context":
         return "Pass `context` on to `asyncio.Handle`, as `call_soon` does."
-    if miss.what == EARLY:
+    if tag == "early":
         return "Only move the handles to `self.ready`. `run_round` runs them."
-    if miss.what == WAITS:
+    if tag == "waits":
         return _about_waiting(miss, "append" in setting and "heappush" not in setting)
-    if miss.what == RAN and "call_soon" in filling and not miss.actual:
+    if tag == "ran" and "call_soon" in filling and not miss.actual:
         return (
             "`call_soon` takes a function, and makes a new handle. A timer has its "
             "handle already, so append that to `self.ready`."
         )
-    if miss.what == RAN and sorted(miss.actual) == sorted(miss.expected):
+    if tag == "ran" and sorted(miss.actual) == sorted(miss.expected):
         if "pop" in filling and "heappop" not in filling:
             return "A list's `pop` does not keep a heap in order. `heappop` does."
         if "appendleft" in filling:
             return "A handle joins the ready queue at the back, with `append`."
-    if miss.what == RAN and miss.actual == miss.expected[: len(miss.actual)]:
+    if tag == "ran" and miss.actual == miss.expected[: len(miss.actual)]:
         if miss.actual and len(miss.expected) > 1 and not miss.case[0]:
             return "Several timers can be due in one round. Are all of them moved?"
         return (
             "A timer is due when its deadline is now or earlier. Do you read the time "
             "after the wait, and does a deadline that equals it count?"
         )
-    if miss.what == LEFT and miss.actual > miss.expected:
+    if tag == "left" and miss.actual > miss.expected:
         return "A timer that has run is still in the heap, so it would run again."
     return None
 
