@@ -44,6 +44,9 @@ def interruptible() -> AbstractContextManager[None]:
     handler = signal.getsignal(signal.SIGINT)
     while isinstance(handler, _Deaf):
         handler = handler.earlier
+    # In a cell that awaits, the kernel leaves Ctrl+C to its loop, which we hold up.
+    if getattr(handler, "__module__", "") == "ipykernel.ipkernel":
+        handler = signal.default_int_handler
     return _handled_by(handler)
 
 

@@ -5,17 +5,17 @@ import math
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from threading import Thread
 from typing import Any
 
-from coro.aio import private
+from coro.aio import private, waits
 from coro.aio.deadlocks import are_knotted
 from coro.aio.interrupts import put_off_while
 from coro.aio.threads import any_at_work, handles_signals
 from coro.aio.watcher import Watcher, is_writing
 from coro.clock import TickClock
-from coro.observe.facts import Halt
 
 if sys.platform == "win32":
     UsualLoop = asyncio.ProactorEventLoop
@@ -115,8 +115,10 @@ class RealLoop(WatchedLoop, UsualLoop):
             self._deadlines[tie] = math.nextafter(when, math.inf)
         return super().call_at(when, *args, **options)
 
-    def run_in_executor(self, *args: Any) -> Any:  # type: ignore[override]
-        future = super().run_in_executor(*args)
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
+        future = super().run_in_executor(executor, func, *args)
+        if isinstance(executor, ProcessPoolExecutor):
+            waits.IN_PROCESSES.add(future)
         self._jobs += 1
         future.add_done_callback(self._job_done)
         return future
@@ -128,9 +130,8 @@ class RealLoop(WatchedLoop, UsualLoop):
         try:
             with put_off_while(is_writing, self):
                 super().run_forever()
-        except KeyboardInterrupt:
-            # It may have cost some task its next step, and that is no deadlock.
-            self.watcher.interruption = self.watcher.interruption or Halt("interrupt")
+        except (KeyboardInterrupt, SystemExit) as error:
+            self.watcher.interrupted(error)
             raise
         if self.watcher.closed and not self._left:
             self._left = True

@@ -33,6 +33,7 @@ USES = {
     asyncio.Condition: ("__aenter__", "__aexit__", "wait"),
 }
 NOBODY, UNKNOWN = 0, -1  # as the holder of a lock
+_QUEUES = asyncio.Queue.join.__code__.co_filename
 
 
 def kind_of(thing: object) -> ResourceKind | None:
@@ -71,14 +72,17 @@ class Primitives:
         def listener(thing: Any, *arguments: Any, **options: Any) -> Any:
             if releases:
                 self._holders[thing] = NOBODY
-            if self.names.get(thing) is not None:
-                self.used[id(thing)] = thing
-            elif is_ours():
+            if id(thing) not in self.used:
                 caller: Any = sys._getframe(1)
-                while _passes_on(caller, home):
-                    caller = caller.f_back
-                if is_shown(caller.f_code.co_filename):
-                    self.use(thing)
+                if caller.f_code.co_filename == _QUEUES != home:
+                    pass  # the event that a queue keeps for `join`
+                elif self.names.get(thing) is not None:
+                    self.used[id(thing)] = thing
+                elif is_ours():
+                    while _passes_on(caller, home):
+                        caller = caller.f_back
+                    if is_shown(caller.f_code.co_filename):
+                        self.use(thing)
             return method(thing, *arguments, **options)
 
         return listener

@@ -6,6 +6,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Collection
+from inspect import unwrap
 
 from coro.observe.ownership import is_shown
 
@@ -28,7 +29,9 @@ def any_at_work(earlier: Collection[threading.Thread]) -> bool:
 
 def handles_signals() -> bool:
     """Whether a function of the program's is the handler of some signal."""
-    handlers = map(signal.getsignal, signal.valid_signals())
+    handlers = map(
+        unwrap, filter(callable, map(signal.getsignal, signal.valid_signals()))
+    )
     own = (getattr(handler, "__wrapped__", handler) for handler in handlers)
     functions = (getattr(handler, "func", handler) for handler in own)
     codes = (getattr(function, "__code__", None) for function in functions)

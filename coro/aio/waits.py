@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterable
 from types import FrameType, FunctionType
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from coro.aio import private
 from coro.aio.primitives import kind_of
@@ -26,6 +27,8 @@ ON_PRIMITIVES = (
     "join",
 )
 OUTSIDE = ("sleep", "readable", "writable", "socket", "thread", "process")
+# The futures of jobs in process pools, which look just like those of threads.
+IN_PROCESSES: WeakSet[Any] = WeakSet()
 
 
 class Awaited(NamedTuple):
@@ -79,13 +82,19 @@ def _on_future(future: Any, links: list[Link]) -> Awaited:
         return Awaited("task", [future])
     if (children := private.gathered_by(future)) is not None:
         return Awaited("gather", children)
-    if private.is_for_a_thread(future):
-        return Awaited("thread")
+    if (kind := _kind_of_future(future)) != "future":
+        return Awaited(kind)
     own = (frame for _, frame in links[::-1] if is_shown(frame.f_code.co_filename))
     names = (
         name for f in own for name, value in variables(f).items() if value is future
     )
     return Awaited("future", name=next(names, ""))
+
+
+def _kind_of_future(future: Any) -> WaitKind:
+    if not private.is_for_a_thread(future):
+        return "future"
+    return "process" if future in IN_PROCESSES else "thread"
 
 
 def as_fact(
@@ -100,7 +109,7 @@ def as_fact(
     if kind in ON_TASKS:
         pending = [future for future in thing if not future.done()]
         if not (tasks := who(pending)) and pending:
-            return Wait("thread" if private.is_for_a_thread(pending[0]) else "future")
+            return Wait(_kind_of_future(pending[0]))
         return Wait(kind, tasks=tuple(sorted(tasks)[:MOST_NAMED]))
     if kind in ON_PRIMITIVES:
         return Wait(kind, name(thing), kind_of(thing))

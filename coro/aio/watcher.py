@@ -13,12 +13,12 @@ from coro.aio import private, waits
 from coro.aio.crossings import ending_of, is_left_behind, what_goes_in
 from coro.aio.deadlocks import circle_through, stuck
 from coro.aio.errors import Errors
-from coro.aio.primitives import Primitives
+from coro.aio.primitives import UNKNOWN, Primitives
 from coro.aio.stopwatch import Stopwatch
 from coro.aio.tasks import OUTSIDE, Seen, Tasks
 from coro.clock import TickClock
 from coro.observe.builder import Builder
-from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck
+from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Who
 from coro.observe.lines.tracer import Lines
 from coro.observe.stacks import Link, chain
 from coro.observe.trace import Change, Splice, TaskInfo, Trace, Way
@@ -62,6 +62,7 @@ class Watcher:
         self._deadlock: tuple[Stuck, ...] = ()
         self._main_failure: Failure | None = None
         self._unlisted: dict[int, Seen] = {}  # asyncio names a task after making it
+        self._eager_in = 0  # the latest step in which an eager task began
         self._changes: list[Change] = []
         self._queue: list[int] = []
         self._splices: list[Splice] = []
@@ -133,6 +134,8 @@ class Watcher:
         try:
             callback(*arguments)
         finally:
+            # On Python 3.12 a traceback keeps this frame, and that would make a cycle.
+            del callback, arguments
             try:
                 lines = tracer.pause()
                 if self.recording:
@@ -140,10 +143,16 @@ class Watcher:
             except BaseException as error:
                 self.give_up(error)
 
+    def interrupted(self, error: BaseException, *tasks: Who) -> None:
+        """This ends the run. It may cost a task its next step, which is no deadlock."""
+        if tasks or self.interruption is None:
+            kind: Any = "exit" if isinstance(error, SystemExit) else "interrupt"
+            self.interruption = Halt(kind, tasks=tasks)
+
     def give_up(self, error: BaseException) -> None:
         """Our own work broke off. Keep the whole steps, and leave the program be."""
         if not isinstance(error, Exception):
-            self.interruption = self.interruption or Halt("interrupt")
+            self.interrupted(error)
         if self.recording:
             self.recording = False
             if self.tasks.running is not None:
@@ -273,6 +282,8 @@ class Watcher:
 
     def _on_behalf(self, seen: Seen) -> int:
         """A task that is only a `lock.acquire()` takes the lock for its parent."""
+        if self._eager_in == self.builder.steps:
+            return UNKNOWN  # any of the tasks that ran in this step may have taken it
         has_code = self.builder.tasks[seen.id].stack.depth
         return seen.id if has_code or seen.parent is None else seen.parent.id
 
@@ -298,7 +309,7 @@ class Watcher:
             if seen.wait.kind in OUTSIDE:
                 self.tasks.outside.add(seen)
             seen.awaited = found._replace(thing=None)  # tasks must be free to go
-        return Change(seen.id, "blocked", now, seen.wait)
+        return _new(Change, (seen.id, "blocked", now, seen.wait))
 
     def _ended(self, seen: Seen, now: float) -> Change:
         builder, task = self.builder, seen.task
@@ -308,8 +319,7 @@ class Watcher:
             ending = StopIteration(private.result_of(task)) if error is None else error
             builder.ended(ending, failed=state == "failed")
         if isinstance(error, (KeyboardInterrupt, SystemExit)):
-            kind: Any = "exit" if isinstance(error, SystemExit) else "interrupt"
-            self.interruption = Halt(kind, tasks=(self.tasks.who(seen.id),))
+            self.interrupted(error, self.tasks.who(seen.id))
         elif error is not None and seen.main:
             self._main_failure = builder.failure(seen.id, error)
         elif error is not None and state == "failed":
@@ -335,6 +345,7 @@ class Watcher:
         for seen in new:
             if not seen.queued or getattr(seen.coroutine, "cr_suspended", False):
                 seen.started, builder.notes[EAGER] = True, None
+                self._eager_in = builder.steps
             if seen.task.done():
                 self._changes.append(self._ended(seen, now))
             else:

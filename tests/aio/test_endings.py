@@ -314,6 +314,34 @@ def test_a_run_that_is_cut_short_keeps_its_trace_and_leaves_nothing_behind(
     assert Stepper(trace, index=99).index == len(trace.steps) > 0
 
 
+def test_an_interrupt_while_the_patches_come_off_leaves_none(monkeypatch):
+    before, set_threshold = patched(), gc.set_threshold
+
+    def interrupted(*thresholds):
+        if thresholds == gc_before:
+            signal.raise_signal(signal.SIGINT)
+        set_threshold(*thresholds)
+
+    gc_before = gc.get_threshold()
+    monkeypatch.setattr(gc, "set_threshold", interrupted)
+    with contextlib.suppress(KeyboardInterrupt):
+        simulated(slow())
+    assert patched() == before
+
+
+def test_an_interrupt_stops_a_recording_in_a_cell_that_awaits():
+    def handle_sigint(*_):
+        """The kernel's own only tells the kernel's loop."""
+
+    handle_sigint.__module__ = "ipykernel.ipkernel"
+    old = signal.signal(signal.SIGINT, handle_sigint)
+    try:
+        assert aio.record(interrupted([])).halt.kind == "interrupt"
+        assert signal.getsignal(signal.SIGINT) is handle_sigint
+    finally:
+        signal.signal(signal.SIGINT, old)
+
+
 def test_a_run_that_ends_on_its_last_allowed_step_is_finished():
     assert simulated(slow(), max_steps=2).outcome == "finished"
     assert simulated(slow(), max_steps=1).outcome == "stopped"

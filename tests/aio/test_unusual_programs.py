@@ -6,11 +6,13 @@ import dataclasses
 import gc
 import itertools
 import logging
+import multiprocessing
 import signal
 import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from unittest.mock import Mock
 
 import pytest
@@ -161,19 +163,52 @@ def test_a_gather_that_a_pipe_will_complete_is_no_deadlock():
         assert aio.record(main(process.stdout)).outcome == "finished"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGUSR1")
-def test_a_wait_for_a_signal_is_no_deadlock():
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no `kill`")
+@pytest.mark.parametrize("name", ["USR1", "INT"])
+def test_a_wait_for_a_signal_is_no_deadlock(name):
+    rung, loops, number = asyncio.Event(), [], signal.Signals[f"SIG{name}"]
+
     async def main():
-        rung, loop = asyncio.Event(), asyncio.get_running_loop()
-        signal.signal(signal.SIGUSR1, lambda *_: loop.call_soon_threadsafe(rung.set))
-        with subprocess.Popen(["sh", "-c", "sleep 0.2; kill -USR1 $PPID"]):
+        loops.append(asyncio.get_running_loop())
+        with subprocess.Popen(["sh", "-c", f"sleep 0.2; kill -{name} $PPID"]):
             await rung.wait()
 
-    old = signal.getsignal(signal.SIGUSR1)
+    old = signal.signal(number, lambda *_: loops[0].call_soon_threadsafe(rung.set))
     try:
         assert aio.record(main()).outcome == "finished"
     finally:
-        signal.signal(signal.SIGUSR1, old)
+        signal.signal(number, old)
+
+
+def test_an_exit_in_a_callback_stops_the_run():
+    async def main():
+        asyncio.get_running_loop().call_soon(sys.exit)
+        await asyncio.sleep(1)
+
+    assert simulated(main()).problem == "a callback called `sys.exit`"
+
+
+def test_a_job_in_a_process_pool_is_not_called_a_thread():
+    async def main():
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            await asyncio.get_running_loop().run_in_executor(pool, pow, 2, 3)
+
+    assert waits(aio.record(main())) == ["a process"]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="eager tasks are new in 3.12")
+def test_the_lock_of_an_eager_task_is_not_given_to_its_parent():
+    async def worker(door):
+        async with door:
+            await asyncio.sleep(1)
+
+    async def main():
+        asyncio.get_running_loop().set_task_factory(asyncio.eager_task_factory)
+        door = asyncio.Lock()
+        asyncio.create_task(worker(door))
+        await asyncio.create_task(worker(door))
+
+    assert not remarks(simulated(main()), "circle")
 
 
 def test_a_task_that_wants_its_own_lock_is_named_as_the_holder():
