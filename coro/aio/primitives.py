@@ -48,7 +48,8 @@ def _kind_of_class(of: Any) -> ResourceKind | None:
 class Primitives:
     """Knows the name of each, and who holds each lock, which asyncio does not."""
 
-    def __init__(self, notes: dict[str, None]) -> None:
+    def __init__(self, notes: dict[str, None], aside: Callable[..., Any]) -> None:
+        self._aside = aside  # calls a function at full speed, in a step that is traced
         self.resources = Resources(self._describe, notes)
         self.names = self.resources.names
         self.followed = False  # whether any is
@@ -83,7 +84,7 @@ class Primitives:
                         caller = caller.f_back
                     if is_shown(caller.f_code.co_filename):
                         self.use(thing)
-            return method(thing, *arguments, **options)
+            return self._aside(method, (thing, *arguments), options)
 
         return listener
 

@@ -51,8 +51,9 @@ class Watcher:
         self.builder = Builder(kind, show=show, stop_floods=not show)
         self._show = show
         self.builder.tracer.on_error = self._raised
+        self.builder.tracer.runs_tasks = Watcher.step.__code__
         self.tasks = Tasks(self._cancelled)
-        self.primitives = Primitives(self.builder.notes)
+        self.primitives = Primitives(self.builder.notes, self.builder.tracer.aside)
         self.stopwatch = Stopwatch()
         self.errors = Errors()
         self.recording = True
@@ -92,9 +93,7 @@ class Watcher:
             if private.is_housekeeping(task):
                 return None
             seen = self.adopt(task, task.get_coro())
-        elif seen is self.tasks.running:
-            self.builder.tracer.pause()  # its code has run, and tracing slows the rest
-        elif seen.id not in self._unlisted:
+        elif seen is not self.tasks.running and seen.id not in self._unlisted:
             now = self.time() - self._zero
             self._changes.append(_new(Change, (seen.id, "ready", now, None)))
         seen.queued = True

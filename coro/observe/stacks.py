@@ -88,6 +88,8 @@ class Stacks:
         self.functions: dict[int, Function | None] = {}
         self._codes: list[CodeType] = []
         self._indexes: dict[Source, int] = {}
+        # Most locals repeat, and each new object is work for the garbage collector.
+        self._pairs: dict[tuple[str, str], tuple[str, str]] = {}
         self._files: dict[str, int] = {}
 
     def take(self, task: int, links: list[Link], skipped: int = 0) -> Stack:
@@ -126,7 +128,7 @@ class Stacks:
                 value, changes = closure[name], True
             if changes:
                 shared.append((len(shown), self.shared.hold(task, value, text)))
-            shown.append((name, text))
+            shown.append(self._pairs.setdefault(pair := (name, text), pair))
             if len(shown) == MOST_LOCALS < len(named):
                 shown.append(("…", f"{len(named) - MOST_LOCALS:,} more"))
                 break

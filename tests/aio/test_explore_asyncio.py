@@ -222,13 +222,18 @@ async def fails_in_a_callback():
     await asyncio.sleep(0)
 
 
+async def fails_in_a_future():
+    asyncio.Future().set_exception(KeyError("lost"))
+
+
 async def exits():
     asyncio.get_running_loop().call_soon(sys.exit, "lost")
     await asyncio.Event().wait()
 
 
 @pytest.mark.parametrize(
-    "main", [fail, forgets, fails_in_clean_up, fails_in_a_callback, exits]
+    "main",
+    [fail, forgets, fails_in_clean_up, fails_in_a_callback, fails_in_a_future, exits],
 )
 def test_an_error_that_reached_nobody_is_a_failure(main, caplog):
     found = aio.explore(main)

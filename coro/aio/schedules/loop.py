@@ -146,8 +146,10 @@ class ChosenLoop(asyncio.BaseEventLoop):
     # Errors
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
-        if "handle" in context and self.lost is None:
-            self.lost = context.get("exception")
+        if self.lost is None and isinstance(
+            error := context.get("exception"), Exception
+        ):
+            self.lost = error
         if not self.is_closed():
             super().call_exception_handler(context)
 

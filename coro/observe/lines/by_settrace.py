@@ -1,6 +1,7 @@
 """Following lines with `sys.settrace`, which is all that Python 3.11 has."""
 
 import sys
+from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
@@ -28,9 +29,18 @@ class LineTracer(Tracer):
         if sys.gettrace() is self._on_call:
             sys.settrace(None)
         self._events_left = 0
-        return tuple(self._lines)
+        return self._paths.setdefault(path := tuple(self._lines), path)
 
     stop = pause
+
+    def aside(self, function: Callable[..., Any], arguments: Any, options: Any) -> Any:
+        if sys.gettrace() is not self._on_call:
+            return function(*arguments, **options)
+        sys.settrace(None)
+        try:
+            return function(*arguments, **options)
+        finally:
+            sys.settrace(self._on_call)
 
     def _call(self, frame: FrameType, event: str, argument: Any) -> Any:
         self._events_left -= 1
@@ -51,5 +61,8 @@ class LineTracer(Tracer):
             self.pause()
         elif event == "line":
             self._line(frame, frame.f_lineno)
+        elif event == "return":
+            if (caller := frame.f_back) and caller.f_code is self.runs_tasks:
+                sys.settrace(None)
         elif event == "exception" and argument[0] is not StopIteration:
             self._error(frame, argument[1])

@@ -1,7 +1,8 @@
 """What is kept of one step: its lines, and an exception on its way out."""
 
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType
+from typing import Any
 
 from coro.observe.reprs import show
 from coro.observe.stacks import Stacks
@@ -20,9 +21,15 @@ class Tracer:
         self._lines: dict[tuple[int, int], None] = {}
         self._resumed_at: dict[int, int] = {}  # by the frame's id
         self._raised = 0, 0  # the ids of an exception and its frame
+        self._paths: dict[Lines, Lines] = {}  # most steps take one of a few
         self._has_a_rest: dict[tuple[int, int], bool] = {}
+        self.runs_tasks: CodeType | None = None  # a step ends on returning to this
         self.on_error: Callable[[BaseException], None] | None = None
         self.escaped = ""  # an exception that passed from a callee into its caller
+
+    def aside(self, function: Callable[..., Any], arguments: Any, options: Any) -> Any:
+        """Call a function in which no generator runs."""
+        return function(*arguments, **options)
 
     def _follows(self, frame: FrameType) -> bool:
         code = frame.f_code
