@@ -31,6 +31,17 @@ class Grace:
         )
 
 
+def stopped_an_error(cancelled: BaseException) -> bool:
+    """Whether it cut short the clean-up after an error that was on its way out."""
+    error, entry = cancelled.__context__, cancelled.__traceback__
+    reached = error.__traceback__ if isinstance(error, Exception) else None
+    while entry and reached and entry.tb_frame is not reached.tb_frame:
+        entry = entry.tb_next
+    return bool(
+        entry and reached and entry.tb_lasti in _clean_up(entry.tb_frame.f_code)
+    )
+
+
 @lru_cache(maxsize=1024)
 def _clean_up(code: CodeType) -> set[int]:
     """The offsets of the yields that are part of some clean-up."""

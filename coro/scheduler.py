@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any
 
 from coro import mistakes
-from coro.cleanup import Grace
+from coro.cleanup import Grace, stopped_an_error
 from coro.clock import Clock, RealClock
 from coro.coroutines import Resumable, is_running, name_of
 from coro.errors import INTERRUPTS, Cancelled, Failures
@@ -129,6 +129,8 @@ class Scheduler:
         error = task.error
         if isinstance(error, (Cancelled, *INTERRUPTS)):
             task.state, task.error, task.cut_short = KILLED, None, error.__context__
+            if task.cut_short and not task.waiters and stopped_an_error(error):
+                self.failures[task] = task.cut_short
         elif error is not None:
             self.failures[task] = error  # `run` raises it, unless a waiter gets it
         if self.observer:

@@ -78,6 +78,7 @@ def tell_ending(scheduler: Scheduler, waiter: Task, target: Task) -> None:
     elif target.state is KILLED:
         killed = TaskKilled(f"{target.label} was killed")
         killed.__cause__ = target.cut_short
+        scheduler.failures.claim(target)
         scheduler.wake(waiter, error=killed)
     else:
         # If the waiter is killed before its turn, the error must not vanish with it.

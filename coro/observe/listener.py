@@ -121,8 +121,8 @@ class Recording:
             self._waits.notice(task, unwrap(value))
         elif event == "end":
             builder.ended(value, failed=task.state is FAILED)
-            if task.state is FAILED:
-                self._failures[task.id] = builder.failure(task.id, value)
+            if (error := self._scheduler.failures.get(task)) is not None:
+                self._failures[task.id] = builder.failure(task.id, error)
         elif event == "spawn":
             self._add(task)
             self._queue.joined(task)

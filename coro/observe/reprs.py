@@ -142,6 +142,8 @@ def _choose_way(kind: type) -> Way:
         return Way(_of_the_runtime, False)
     if package in ("asyncio", "_asyncio"):
         return Way(_of_asyncio, False)
+    if package == "coro" and kind.__name__ == "StandIn":  # for a watched generator
+        return Way(lambda value, depth: _show(value.inner, depth), False)
     if package == "coro" and issubclass(kind, Request):
         if kind.__repr__ is not SysCall.__repr__:
             return Way(_request, False)

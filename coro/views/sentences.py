@@ -134,9 +134,13 @@ class Narrator:
         return code(self.trace.sources[stack.frames[-1].source].function)
 
     def _print(self, step: Step) -> str:
-        lines = step.printed.splitlines()
-        if len(lines) == 1 and 0 < len(lines[0].strip()) <= LONGEST_QUOTED_PRINT:
-            return f"printed {code(lines[0].strip())}"
+        lines = step.printed.removesuffix("\n").split("\n") if step.printed else []
+        if (
+            len(lines) == 1
+            and 0 < len(text := lines[0].strip()) <= LONGEST_QUOTED_PRINT
+        ):
+            if text.replace("\t", "").isprintable():
+                return f"printed {code(text)}"
         return f"printed {count(len(lines), 'line')}" if lines else ""
 
     def _exit(self, step: Step, changes: dict[int, Change]) -> list[str]:

@@ -7,7 +7,7 @@ import pytest
 from small_tasks import idler
 
 from coro import Channel, Lock
-from coro.observe import as_trace
+from coro.observe import Recorder, as_trace
 from coro.observe.reprs import show
 
 
@@ -56,6 +56,7 @@ def loop():
         ([Lock("door"), Channel()], "[<Lock door>, <Channel>]"),
         (iter([]), "<list_iterator>"),
         (idler(1), "<generator idler>"),
+        ([Recorder().watch(idler(1))], "[<generator idler>]"),
         (Broken(), "<Broken>"),
         (
             Big([0] * 10**5),

@@ -286,6 +286,23 @@ def test_an_error_whose_clean_up_is_cut_short_shows_in_the_traceback(stop, insid
     assert "raise ZeroDivisionError" in "".join(traceback.format_exception(error))
 
 
+def retries():
+    try:
+        raise ZeroDivisionError
+    except ZeroDivisionError:
+        yield sleep(5)
+
+
+def test_an_error_whose_clean_up_is_killed_is_raised_by_run_if_nobody_waits():
+    def killer():
+        yield sleep(2)
+        yield kill(1)
+
+    with pytest.raises(ZeroDivisionError):
+        run(fails_slowly(), killer())
+    assert run(retries(), killer())[0].state == "killed"
+
+
 def drains(channel):
     try:
         yield

@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 import json
 import re
@@ -157,3 +158,8 @@ def test_the_reader_decides_whether_a_sleep_or_a_deadline_ends_first():
     press(stepper, "Run Ada")
     assert click(stepper, 2, 2) == ("finished", "The outcome is 'late'.")
     assert stepper.schedule == [1, ("timeout", 1), 1, 2, 2]
+
+
+def test_a_lambda_that_calls_an_async_function_is_played_on_asyncio():
+    stepper = ManualStepper(lambda: asyncio.sleep(1, "rested"))
+    assert stepper.trace.asyncio

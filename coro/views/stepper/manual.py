@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from html import escape
-from inspect import iscoroutine, iscoroutinefunction
+from inspect import iscoroutine, iscoroutinefunction, isfunction, signature
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -60,7 +60,7 @@ class ManualStepper(Portable, anywidget.AnyWidget):
         from coro.aio.schedules.program import AsyncProgram  # slow for a first cell
 
         source: Any = setup
-        if iscoroutinefunction(source) or iscoroutine(source):
+        if iscoroutinefunction(source) or iscoroutine(source) or _takes_nothing(source):
             source = AsyncProgram(source, "ManualStepper")
         self._goal = Goal(goal, isinstance(source, AsyncProgram))
         # The search comes first, since `setup` may reset globals that the tasks share.
@@ -146,6 +146,11 @@ class ManualStepper(Portable, anywidget.AnyWidget):
             f"{bundle.fragment(example, 0, caption(self._example))}</details></div>"
         )
         return {"text/plain": repr(self), "text/html": html}
+
+
+def _takes_nothing(function: object) -> bool:
+    """As `lambda: main(3)` does. A `setup` takes a scheduler."""
+    return isfunction(function) and not signature(function).parameters
 
 
 def _alarm(meaning: Meaning) -> str | None:
