@@ -33,6 +33,7 @@ USES = {
     asyncio.Condition: ("__aenter__", "__aexit__", "wait"),
 }
 NOBODY, UNKNOWN = 0, -1  # as the holder of a lock
+_QUEUES = asyncio.Queue.join.__code__.co_filename
 
 
 def kind_of(thing: object) -> ResourceKind | None:
@@ -47,7 +48,8 @@ def _kind_of_class(of: Any) -> ResourceKind | None:
 class Primitives:
     """Knows the name of each, and who holds each lock, which asyncio does not."""
 
-    def __init__(self, notes: dict[str, None]) -> None:
+    def __init__(self, notes: dict[str, None], aside: Callable[..., Any]) -> None:
+        self._aside = aside  # calls a function at full speed, in a step that is traced
         self.resources = Resources(self._describe, notes)
         self.names = self.resources.names
         self.followed = False  # whether any is
@@ -71,15 +73,18 @@ class Primitives:
         def listener(thing: Any, *arguments: Any, **options: Any) -> Any:
             if releases:
                 self._holders[thing] = NOBODY
-            if self.names.get(thing) is not None:
-                self.used[id(thing)] = thing
-            elif is_ours():
+            if id(thing) not in self.used:
                 caller: Any = sys._getframe(1)
-                while _passes_on(caller, home):
-                    caller = caller.f_back
-                if is_shown(caller.f_code.co_filename):
-                    self.use(thing)
-            return method(thing, *arguments, **options)
+                if caller.f_code.co_filename == _QUEUES != home:
+                    pass  # the event that a queue keeps for `join`
+                elif self.names.get(thing) is not None:
+                    self.used[id(thing)] = thing
+                elif is_ours():
+                    while _passes_on(caller, home):
+                        caller = caller.f_back
+                    if is_shown(caller.f_code.co_filename):
+                        self.use(thing)
+            return self._aside(method, (thing, *arguments), options)
 
         return listener
 
