@@ -1,5 +1,8 @@
+import asyncio
+import re
+
 import pytest
-from lesson_code import run_lesson
+from lesson_code import LESSONS, read_lesson, run_lesson
 
 from coro.course.catalog import lookup_quiz
 from coro.course.kitchen import PROGRAM
@@ -30,6 +33,26 @@ def test_the_timeline_is_of_the_quiz_and_the_tea_takes_two_steps(lesson):
     trace = as_trace(names["scheduler"])
     assert trace.order == [1, 2, 1, 2, 1, 1]
     assert trace.output.strip() == lookup_quiz("tea_and_soup").output
+
+
+def prose():
+    cells = read_lesson("00").cells
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def test_the_map_leads_to_every_other_lesson():
+    linked = set(re.findall(r"\((\d\d_\w+\.ipynb)\)", prose()))
+    assert linked >= {path.name for path in LESSONS[1:]}
+    assert len(linked) == 20
+
+
+def test_the_asyncio_program_brings_both_downloads(capsys):
+    (source,) = re.findall(r"```python\n(.*?)```", prose(), re.S)
+    names = {"asyncio": asyncio}
+    exec(source, names)
+    asyncio.run(names["main"]())
+    printed = sorted(capsys.readouterr().out.splitlines())
+    assert printed == ["photo has arrived", "song has arrived"]
 
 
 @pytest.mark.parametrize("seconds", [60, 2.5])

@@ -1,4 +1,5 @@
 import os
+import random
 import re
 import threading
 
@@ -12,6 +13,25 @@ from coro.course.catalog import lookup_quiz
 @pytest.fixture(scope="module")
 def lesson():
     return run_lesson("01")
+
+
+def test_only_as_tasks_do_both_downloads_ask_before_either_has_its_answer(lesson):
+    def verbs(text):
+        return [line.split()[1] for line in lesson.printed(text).splitlines()]
+
+    assert verbs("def download_now") == ["asks", "has", "asks", "has"]
+    assert verbs("def download_task") == ["asks", "asks", "has", "has"]
+
+
+def test_a_thread_that_sorts_keeps_the_lock_to_the_end():
+    numbers = random.Random(0).sample(range(300_000), 300_000)
+    sorter = threading.Thread(target=numbers.sort)
+    sorter.start()
+    # While it is being sorted, a list looks empty to any code that gets to run.
+    lengths = {len(numbers)}
+    while sorter.is_alive():
+        lengths.add(len(numbers))
+    assert lengths == {300_000}
 
 
 def test_without_fork_the_lesson_takes_the_other_way(lesson, monkeypatch):
@@ -30,10 +50,13 @@ def test_threads_that_did_not_interleave_would_fail_the_cell(lesson):
         def __init__(self, target, args):
             self.start, self.join = lambda: target(*args), lambda: None
 
-    (cell,) = (cell for cell in lesson.ran if "def count(" in cell.source)
+    (cell,) = (cell for cell in lesson.ran if "target=count" in cell.source)
+    (count,) = (cell for cell in lesson.ran if "def count(" in cell.source)
+    names = {"Thread": OneAfterAnother}
+    exec(count.source.replace("100_000_000", "10"), names)
     source = cell.source.replace("from threading import Thread", "")
     with pytest.raises(AssertionError):
-        exec(source.replace("100_000_000", "10"), {"Thread": OneAfterAnother, "re": re})
+        exec(source, names)
 
 
 @pytest.mark.parametrize("text", ["measure(start_task", "measure(scheduler.step"])

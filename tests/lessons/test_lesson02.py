@@ -22,16 +22,16 @@ def test_pages_stay_used_up_but_a_report_starts_again(lesson):
     assert list(report) == list(report) == ["page 1", "page 2"]
 
 
-def test_printers_that_share_an_iterator_print_each_page_once(lesson):
+def test_workers_that_share_an_iterator_download_each_page_once(lesson):
     trace = lesson.shown("Stepper(scheduler)").trace
-    assert trace.steps[1].printed == "right prints page 2\n"
+    assert trace.steps[1].printed == "right downloads page 2\n"
     assert [trace.output.count(page) for page in lesson.document] == [1] * 4
 
 
-def test_printers_that_share_a_list_print_each_page_twice(lesson):
+def test_workers_that_share_a_list_download_each_page_twice(lesson):
     scheduler = Scheduler()
     for name in ["left", "right"]:
-        scheduler.spawn(lesson.printer(name, lesson.document))
+        scheduler.spawn(lesson.worker(name, lesson.document))
     output = record(scheduler).output
     assert [output.count(page) for page in lesson.document] == [2] * 4
 

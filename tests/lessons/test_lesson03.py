@@ -30,8 +30,8 @@ def test_in_steps_4_to_8_one_request_reads_two_lines(lesson):
         ("resume", "read"),
         ("yield", "'ok'"),
         ("resume", "read"),
-        ("yield", "'ERROR no ink'"),
-        ("yield", "'no ink'"),
+        ("yield", "'ERROR no song'"),
+        ("yield", "'no song'"),
     ]
 
 

@@ -48,7 +48,7 @@ SLOW_REPORT = Quiz(
 
     def sales_report():
         for page in [1, 2, 3]:
-            time.sleep(0.02)  # Longer than a time slice.
+            time.sleep(0.02)  # Slow work.
             print("page", page)
         yield
 
@@ -66,8 +66,8 @@ SLOW_REPORT = Quiz(
         ),
         Choice(
             "bar 1\npage 1\nbar 2\npage 2\npage 3",
-            "That needs a switch after each page. But neither a `print` nor a spent "
-            "time slice ends a cooperative task's turn.",
+            "That needs a switch after each page. But a cooperative task has no "
+            "time slice, and a `print` does not end its turn.",
         ),
         Choice(
             "bar 1\nbar 2\npage 1\npage 2\npage 3",

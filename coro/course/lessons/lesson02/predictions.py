@@ -18,7 +18,7 @@ SECOND_LOOP = Quiz(
         Choice(
             "first: soup\nsecond: soup\nsecond: rice\nsecond: tea",
             "A list would give the second loop a new iterator. But `orders` is an "
-            "iterator already: `iter` gives it back as it is, position and all.",
+            "iterator already: `iter` gives it back, at the same position.",
         ),
         Choice(
             "first: soup\nsecond: rice\nsecond: tea",

@@ -22,13 +22,13 @@ WARMING_UP = Quiz(
         ),
         Choice(
             "warming up\ncooling down\ncalled it\npage 1",
-            "That would be so if the call ran the whole body and stored what it "
-            "yielded. A generator works only when it is asked for a value.",
+            "The call does not run the whole body and store what it yields. "
+            "A generator works only when it is asked for a value.",
         ),
         Choice(
             "called it\nwarming up\npage 1",
             "The call only builds the generator. `next` runs it to the `yield`, and "
-            "since nobody asks again, it never cools down.",
+            "nobody asks again, so the last line never runs.",
         ),
         Choice(
             "called it\nwarming up\ncooling down\npage 1",
