@@ -38,7 +38,7 @@ class Ending(NamedTuple):
         return self.result
 
     def log_outcome(self, log: Log) -> None:
-        log.call(CALL, self.outcome, catch=PLANNED)
+        log.call(CALL, self.outcome, catch=PLANNED, tag="call")
 
 
 def run(

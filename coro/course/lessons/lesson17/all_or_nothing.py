@@ -6,7 +6,7 @@ from collections import Counter
 from coro.course.authoring import Exercise, Miss
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File, Server
-from coro.course.lessons.on_asyncio import CALL, END, describe
+from coro.course.lessons.on_asyncio import describe
 
 CODE = """
 import asyncio
@@ -40,13 +40,13 @@ def diagnose(miss: Miss) -> str | None:
             "The `ConnectionError` reached the caller. Which line raises it, and is "
             "that line inside your `try`?"
         )
-    if miss.what == CALL and isinstance(miss.actual, list):
+    if miss.expected_tag == "call" and isinstance(miss.actual, list):
         if miss.expected is None:
             return "One download failed, so the whole result is `None`, and not a list."
         if Counter(miss.actual) == Counter(miss.expected):
             return "The results are all there, but they must keep the order of `names`."
     failing = any(file.error for file in miss.case.files.values())
-    if miss.what == END and failing and miss.actual > miss.expected:
+    if miss.expected_tag == "end" and failing and miss.actual > miss.expected:
         return (
             "After the failure, you still waited for another download. A `TaskGroup` "
             "stops the others as soon as an error comes out of one of its tasks."

@@ -66,14 +66,14 @@ def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
         total = asyncio.run(main())
     finally:
         # A stall is the news, even if an error follows from it.
-        log.value(STALLED, stalled)
+        log.value(STALLED, stalled, tag="stalled")
     log.value("the result", total)
-    log.value(OVERLAP, early)
+    log.value(OVERLAP, early, tag="overlap")
     log.value("the list of files written", written)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.what == STALLED and miss.kind == "differs":
+    if miss.expected_tag == "stalled" and miss.kind == "differs":
         if "to_thread" in names_in(miss.answer):
             return (
                 "`write` still runs in the loop's own thread. Does `to_thread` get "
@@ -83,7 +83,7 @@ def diagnose(miss: Miss) -> str | None:
             "All tasks share one thread, so a blocking call in any of them stalls "
             "the rest. The call needs another thread, and your task must await it."
         )
-    if miss.what == OVERLAP:
+    if miss.expected_tag == "overlap":
         return "The files must be written one after another. Await each write in turn."
     if isinstance(miss.error, TypeError) and "'name'" in str(miss.error):
         return "The function needs its argument: `to_thread(function, argument)`."

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from coro.course.authoring import Log, Miss
 from coro.course.lessons import on_asyncio
-from coro.course.lessons.on_asyncio import CALL, END
+from coro.course.lessons.on_asyncio import END
 from coro.course.simulation import now
 
 STARTS = "the list of downloads, each with the time at which it starts,"
@@ -59,9 +59,9 @@ class Server:
 def probe(answer: Any, case: Case, log: Log) -> None:
     server = Server(answer, case)
     server.ending.log_outcome(log)
-    log.value(STARTS, sorted(server.starts))
-    log.value(END, server.ending.time)
-    log.value(BUSY, sorted(server.busy))
+    log.value(STARTS, sorted(server.starts), tag="starts")
+    log.value(END, server.ending.time, tag="end")
+    log.value(BUSY, sorted(server.busy), tag="busy")
 
 
 def common_slip(miss: Miss) -> str | None:
@@ -70,7 +70,7 @@ def common_slip(miss: Miss) -> str | None:
         return slip
     if miss.kind != "differs":
         return None
-    if miss.what == CALL and miss.how == "gives":
+    if miss.expected_tag == "call" and miss.how == "gives":
         if miss.expected is asyncio.CancelledError:
             return (
                 "The cancellation did not reach the caller. Does an `except` catch "
@@ -86,9 +86,9 @@ def common_slip(miss: Miss) -> str | None:
             "Nobody cancelled your function. Do you ask a cancelled task for its "
             "result, with `result()` or `await`? That raises `CancelledError`."
         )
-    if miss.what == STARTS and len(dict(miss.actual)) < len(miss.actual):
+    if miss.expected_tag == "starts" and len(dict(miss.actual)) < len(miss.actual):
         return "Each call of `download` is another download. Call it once for a name."
-    if miss.what == BUSY:
+    if miss.expected_tag == "busy":
         if not all(Server(miss.answer, miss.case).busy.values()):
             return (
                 "A download is left behind as an orphan. It must be cancelled and "

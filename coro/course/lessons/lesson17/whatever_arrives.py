@@ -3,7 +3,7 @@
 from coro.course.authoring import Exercise, Miss
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File, Server
-from coro.course.lessons.on_asyncio import CALL, END, describe
+from coro.course.lessons.on_asyncio import describe
 
 CODE = """
 import asyncio
@@ -44,12 +44,12 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.actual is TimeoutError:
         return "The `TimeoutError` reached the caller, who wants what has arrived."
-    if miss.what == CALL and time in failures:
+    if miss.expected_tag == "call" and time in failures:
         return (
             "One failure ended all the downloads. Catch the `ConnectionError` inside "
             "that download's own task, before it can reach the others."
         )
-    if miss.what == END and time == limit:
+    if miss.expected_tag == "end" and time == limit:
         return "Every download had ended, and you still waited for the limit."
     if isinstance(miss.actual, dict) and isinstance(miss.expected, dict):
         if miss.actual.keys() > miss.expected.keys():

@@ -42,7 +42,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
     async def use() -> None:
         async with answer(pool) as connection:
-            log.value(GIVEN, connection)
+            log.value(GIVEN, connection, tag="given")
             log.value("the number of connections left in the pool", pool.qsize())
             entered.append(now())
             await asyncio.sleep(2)
@@ -54,7 +54,11 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
     ending = on_asyncio.run(use if case.users == 1 else share, case.cancel_at)
     log.call("the `async with`", ending.outcome, catch=on_asyncio.PLANNED)
-    log.value(POOL, sorted((pool.get_nowait() for _ in range(pool.qsize())), key=str))
+    log.value(
+        POOL,
+        sorted((pool.get_nowait() for _ in range(pool.qsize())), key=str),
+        tag="pool",
+    )
     log.value(ENTERED, entered)
 
 
@@ -70,18 +74,18 @@ def diagnose(miss: Miss) -> str | None:
         return "A task waits for ever. Is every connection put back, and taken once?"
     if miss.kind != "differs":
         return None
-    if miss.what == GIVEN and not isinstance(miss.actual, str):
+    if miss.expected_tag == "given" and not isinstance(miss.actual, str):
         return "`as` gets what `__aenter__` returns. That should be the connection."
     if miss.how == "gives":
         return (
             "The exception was stopped, because `__aexit__` returned a true value. "
             "Let it return nothing."
         )
-    if miss.what == POOL and len(miss.actual) < len(miss.expected):
+    if miss.expected_tag == "pool" and len(miss.actual) < len(miss.expected):
         if miss.case.fails or miss.case.cancel_at:
             return "The connection must go back after an exception too."
         return "The connection did not go back. That is the job of `__aexit__`."
-    if miss.what == POOL and len(miss.actual) == len(miss.expected):
+    if miss.expected_tag == "pool" and len(miss.actual) == len(miss.expected):
         return "Put back the very connection that this object took. Keep it in `self`."
     return None
 

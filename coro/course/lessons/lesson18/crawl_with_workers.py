@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from coro import Deadlock
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import on_asyncio
-from coro.course.lessons.on_asyncio import CALL, END, LEFT
+from coro.course.lessons.on_asyncio import END, LEFT
 from coro.course.lessons.slips import names_in
 from coro.course.simulation import Endless
 from coro.course.website import AsyncioWebsite, Page
@@ -93,13 +93,17 @@ class Crawl:
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     crawl = Crawl(answer, case)
-    log.value(REPEATS, [u for u in case.pages if len(crawl.site.requests_for(u)) > 1])
+    log.value(
+        REPEATS,
+        [u for u in case.pages if len(crawl.site.requests_for(u)) > 1],
+        tag="repeats",
+    )
     if crawl.hang:
         raise crawl.hang
     crawl.ending.log_outcome(log)
-    log.value(SURPLUS, max(0, crawl.most_tasks - case.limit))
-    log.value(END, crawl.ending.time)
-    log.value(LEFT, crawl.ending.tasks_left)
+    log.value(SURPLUS, max(0, crawl.most_tasks - case.limit), tag="surplus")
+    log.value(END, crawl.ending.time, tag="end")
+    log.value(LEFT, crawl.ending.tasks_left, tag="left")
 
 
 def why_it_hangs(miss: Miss) -> str | None:
@@ -131,7 +135,7 @@ def why_it_hangs(miss: Miss) -> str | None:
 def diagnose(miss: Miss) -> str | None:
     if slip := on_asyncio.asyncio_slip(miss):
         return slip
-    if miss.what == REPEATS and miss.kind == "differs":
+    if miss.expected_tag == "repeats" and miss.kind == "differs":
         return (
             "Is every URL marked as seen, `start` too, in the same step in which you "
             "test it? After the `fetch` is too late."
@@ -142,7 +146,11 @@ def diagnose(miss: Miss) -> str | None:
         return "Does a task poll? Simulated time moves only when every task is blocked."
     if miss.kind != "differs":
         return None
-    if miss.what == CALL and miss.expected is ConnectionError and miss.how == "gives":
+    if (
+        miss.expected_tag == "call"
+        and miss.expected is ConnectionError
+        and miss.how == "gives"
+    ):
         return "The error from `fetch` was lost. It must reach the caller."
     if isinstance(miss.actual, dict) and isinstance(miss.expected, dict):
         if miss.actual.keys() < miss.expected.keys():
@@ -150,9 +158,9 @@ def diagnose(miss: Miss) -> str | None:
                 "Pages are missing. Does the crawl wait until every page is fetched "
                 "and its links are in the queue?"
             )
-    if miss.what == SURPLUS:
+    if miss.expected_tag == "surplus":
         return "Start `limit` workers once. A new link goes into the queue, not a task."
-    if miss.what == END and miss.actual > miss.expected:
+    if miss.expected_tag == "end" and miss.actual > miss.expected:
         if any(page.faults for page in miss.case.pages.values()):
             return "The crawl went on after the error. A `TaskGroup` stops it at once."
         if "empty" in names_in(miss.answer):
@@ -161,7 +169,7 @@ def diagnose(miss: Miss) -> str | None:
                 "end when it finds the queue empty? More links may come later."
             )
         return "Fewer pages were fetched at once than allowed. Do all the workers run?"
-    if miss.what == LEFT:
+    if miss.expected_tag == "left":
         return "A worker must be cancelled and also awaited before the crawl ends."
     return None
 

@@ -66,9 +66,9 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         still_open.copy,
     )
     ending.log_outcome(log)
-    log.value(OPEN, ending.seen)
-    log.value(READ, read)
-    log.value(CLOSERS, abandoned)
+    log.value(OPEN, ending.seen, tag="open")
+    log.value(READ, read, tag="read")
+    log.value(CLOSERS, abandoned, tag="closers")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -83,16 +83,16 @@ def diagnose(miss: Miss) -> str | None:
         )
     if slip := on_asyncio.asyncio_slip(miss):
         return slip
-    if miss.what == OPEN:
+    if miss.expected_tag == "open":
         if names & {"aclose", "aclosing"}:
             return (
                 "The generator that you read was not closed. Does `return` skip the "
                 "closing? Or do you close another one, from a second `open_lines`?"
             )
         return "Leaving an `async for` early does not close its generator."
-    if miss.what == READ and miss.actual > miss.expected:
+    if miss.expected_tag == "read" and miss.actual > miss.expected:
         return "You read on after the line was found. Stop there, and close the stream."
-    if miss.what == CLOSERS:
+    if miss.expected_tag == "closers":
         return (
             "That leaves the closing to another task, and you cannot know how long it "
             "needs. Close the generator in your own task."

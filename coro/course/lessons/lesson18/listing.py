@@ -41,13 +41,13 @@ def probe(answer: Any, pages: list[list[str]], log: Log) -> None:
     async def loop() -> None:
         left = sum(map(len, pages))
         async for name in answer(fetch_page):
-            log.value(FETCHED, fetched)
+            log.value(FETCHED, fetched, tag="fetched")
             log.value("the next name", name)
             left -= 1
             if left < 0:
                 return
-        log.value(FETCHED, fetched)
-        log.event(ENDED)
+        log.value(FETCHED, fetched, tag="fetched")
+        log.event(ENDED, tag="ended")
 
     on_asyncio.run(loop).outcome()
 
@@ -68,7 +68,7 @@ def diagnose(miss: Miss) -> str | None:
         return slip
     if miss.kind != "differs":
         return None
-    if miss.what == FETCHED:
+    if miss.expected_tag == "fetched":
         if len(set(miss.actual)) < len(miss.actual):
             return "A page was fetched twice. Keep its names, and count on to the next."
         if miss.actual[:1] == [1]:
@@ -79,7 +79,7 @@ def diagnose(miss: Miss) -> str | None:
                 "name of the last page is left."
             )
         return "A page that was needed by now was not fetched. When do you fetch one?"
-    if miss.expected == ENDED:
+    if miss.expected_tag == "ended":
         return "After the last name, `__anext__` must raise `StopAsyncIteration`."
     if isinstance(miss.actual, list):
         return "That is a whole page. Give its names one at a time."
