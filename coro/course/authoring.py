@@ -3,6 +3,7 @@
 from coro.course.checker.exercise import Exercise
 from coro.course.checker.log import Log
 from coro.course.checker.miss import Miss
+from coro.course.checker.reading import Loop
 from coro.course.questions.prediction import Choice, Quiz
 
-__all__ = ["Choice", "Exercise", "Log", "Miss", "Quiz"]
+__all__ = ["Choice", "Exercise", "Log", "Loop", "Miss", "Quiz"]

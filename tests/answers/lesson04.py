@@ -113,7 +113,7 @@ def takes_falsy_for_missing(form, answers):
     return resumes_in_one_place(form, given)
 
 
-@wrong("fill_in", "`.value` of its")
+@wrong("fill_in", "no `return` with a value")
 def forgets_the_result(form, answers):
     resumes_in_one_place(form, answers)
 

@@ -156,7 +156,7 @@ class LeavesSendingToTask(Task):
             self.throw_error = self.send_value = None
 
 
-@wrong("throwing_task", "must call `super()")
+@wrong("throwing_task", "with `super()")
 class SkipsTheSetUp(LeavesSendingToTask):
     def __init__(self, id, coroutine):
         self.throw_error = None
@@ -201,14 +201,14 @@ class KeepsTheValue(LeavesSendingToTask):
         return yielded
 
 
-@wrong("finish", "with brackets")
+@wrong("finish", "no brackets after it")
 def never_calls_step(task):
     while not task.done:
         task.step  # noqa: B018
     return task.result
 
 
-@wrong("finish", "takes no brackets")
+@wrong("finish", "Leave out the brackets")
 def calls_done(task):
     while not task.done():
         task.step()

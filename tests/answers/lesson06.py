@@ -118,7 +118,7 @@ def steps_before_looking(scheduler, task):
     return task.result
 
 
-@wrong("run_until", "Return the task's")
+@wrong("run_until", "no `return` with a value")
 def returns_nothing(scheduler, task):
     while not task.done:
         scheduler.step()

@@ -161,7 +161,7 @@ class CountsFromOne(Buggy):
     used = 1
 
 
-@wrong("express_lane", "must return a number")
+@wrong("express_lane", "no `return` with a value")
 class LeavesLenBlank(Least):
     def key(self, task):
         return task.priority <= 0
@@ -190,7 +190,7 @@ class ExpressFromOne(Line):
         return task
 
 
-@wrong("express_lane", "return the task itself")
+@wrong("express_lane", "no `return` with a value")
 class PopsNothing(list):
     push = list.append
 

@@ -21,7 +21,7 @@ class WithTheCaller(SysCall):
         return list(scheduler.tasks)
 
 
-@wrong("other_tasks", "what `handle` returns")
+@wrong("other_tasks", "no `return` with a value")
 class SetsSendValue(SysCall):
     def handle(self, task, scheduler):
         task.send_value = [id for id in scheduler.tasks if id != task.id]
@@ -67,7 +67,7 @@ def one_at_a_time(coroutines):
     return results
 
 
-@wrong("fork_join", "no result until it has ended")
+@wrong("fork_join", "no `yield` before it")
 def does_not_yield_the_wait(coroutines):
     children = []
     for coroutine in coroutines:

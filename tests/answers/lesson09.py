@@ -227,7 +227,7 @@ def passes_on_exception_only(generator, limit):
     return at_the_limit(generator, limit, catches=Exception)
 
 
-@wrong("limited_stack", "return the first generator's result")
+@wrong("limited_stack", "no `return` with a value")
 def has_no_result(generator, limit):
     yield from at_the_limit(generator, limit)
 

@@ -117,7 +117,7 @@ def throws_the_close_in_too(inner):
         return stop.value
 
 
-@wrong("delegate", "`StopIteration.value`")
+@wrong("delegate", "no `return` with a value")
 def a_for_loop(inner):
     for value in inner:  # noqa: UP028
         yield value

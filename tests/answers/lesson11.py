@@ -55,7 +55,7 @@ def sleeps_the_thread(job, longest):
         yield
 
 
-@wrong("back_off", "must be yielded")
+@wrong("back_off", "no `yield` before it")
 def forgets_the_yield(job, longest):
     for asked in count(1):
         if job.finished():
@@ -64,7 +64,7 @@ def forgets_the_yield(job, longest):
         yield
 
 
-@wrong("back_off", "with brackets")
+@wrong("back_off", "no brackets after it")
 def never_calls_finished(job, longest):
     asked = 1
     while not job.finished:

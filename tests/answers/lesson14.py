@@ -47,7 +47,7 @@ def except_exception(lock, work):
     return result
 
 
-@wrong("with_lock", "Return that in turn")
+@wrong("with_lock", "no `return` with a value")
 def result_dropped(lock, work):
     yield from lock.acquire()
     try:
@@ -56,7 +56,7 @@ def result_dropped(lock, work):
         lock.release()
 
 
-@wrong("with_lock", "only makes a request")
+@wrong("with_lock", "no `yield from` before it")
 def acquire_not_yielded(lock, work):
     lock.acquire()
     try:

@@ -67,7 +67,7 @@ async def gives_up(download, mirrors, seconds):
             return await asyncio.wait_for(download(mirror), seconds)
 
 
-@wrong("try_mirrors", "was not returned")
+@wrong("try_mirrors", "no `return` with a value")
 async def drops_the_result(download, mirrors, seconds):
     for mirror in mirrors:
         await asyncio.wait_for(download(mirror), seconds)

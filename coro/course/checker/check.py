@@ -8,6 +8,7 @@ from coro.course.catalog import lookup
 from coro.course.checker.attempt import Attempt
 from coro.course.checker.comparison import compare
 from coro.course.checker.exercise import Exercise
+from coro.course.checker.general.diagnosis import diagnose
 from coro.course.checker.guard.isolation import tried
 from coro.course.checker.guard.limits import LINES, SECONDS, Guard
 from coro.course.checker.guard.unattended import NobodyThere
@@ -18,6 +19,9 @@ from coro.course.checker.unchanged import is_blank, is_stub
 from coro.observe.trace import Trace
 from coro.observe.wording import count
 from coro.views.timeline import png, side_by_side
+
+# These are worth showing even if they come after the first difference.
+_NEVER_PLANNED = (SystemExit, NameError, AttributeError, TypeError)
 
 
 def verdict(name: str, answer: object) -> Result:
@@ -90,11 +94,13 @@ def _explain(
 ) -> Result:
     detail = ""
     if miss.error is not None and (
-        miss.kind == "raised" or isinstance(miss.error, SystemExit)
+        miss.kind == "raised" or isinstance(miss.error, _NEVER_PLANNED)
     ):
         detail = own_traceback(miss.error)
     elif miss.kind == "endless" and attempt.guard.place:
         detail = where(*attempt.guard.place)
+    elif place := attempt.log.places.get(miss.index):
+        detail = where(*place)
     if describe := exercise.describe:
         finding = tried(lambda: describe(miss) or finding) or finding
     result = Result(
@@ -111,12 +117,12 @@ def _explain(
         return replace(result, status="not started")
     return replace(
         result,
-        diagnosis=_diagnose(exercise, miss),
+        diagnosis=_diagnose(exercise, solution, miss),
         picture=_draw(exercise, solution, attempt, miss),
     )
 
 
-def _diagnose(exercise: Exercise, miss: Miss) -> str:
+def _diagnose(exercise: Exercise, solution: Any, miss: Miss) -> str:
     if isinstance(miss.error, NobodyThere):
         return (
             "That line waits for the keyboard, but during a check there is nobody to "
@@ -125,7 +131,8 @@ def _diagnose(exercise: Exercise, miss: Miss) -> str:
         )
     if isinstance(miss.error, SystemExit):
         return "That line would end the whole program. To end a function, use `return`."
-    return tried(lambda: exercise.diagnose(miss)) or ""
+    certain = tried(lambda: diagnose(miss, solution))
+    return certain or tried(lambda: exercise.diagnose(miss)) or ""
 
 
 def _first_lines(text: str) -> str:

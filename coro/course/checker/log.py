@@ -1,10 +1,13 @@
 """What a probe saw an answer do, in order."""
 
+import inspect
 from collections.abc import Callable, Hashable
+from traceback import walk_stack, walk_tb
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 from coro.course.checker.guard.limits import Guard
 from coro.course.checker.miss import Broken, Reach
+from coro.course.checker.quoting import innermost
 
 if TYPE_CHECKING:
     from coro import Scheduler
@@ -34,6 +37,8 @@ class Log:
         self.entries: list[Entry] = []
         self.broken: Broken | None = None
         self.searches: list[Reach] = []
+        # The learner's line behind an entry's error, or a broken rule, by position.
+        self.places: dict[int, tuple[str, str, int] | None] = {}
         self._guard = guard
 
     def event(self, what: str, *, tag: object = None) -> None:
@@ -56,7 +61,7 @@ class Log:
         try:
             return self._add(what, "gives", function(*args), tag)
         except catch as error:
-            return self._add(what, "raises", type(error), tag)
+            return self._caught(what, error, tag)
 
     def step(
         self,
@@ -72,11 +77,13 @@ class Log:
         except StopIteration as stop:
             return self._add(what, "returns", stop.value, tag)
         except catch as error:
-            return self._add(what, "raises", type(error), tag)
+            return self._caught(what, error, tag)
 
     def require(self, condition: object, message: str) -> None:
         """End the case with `message` unless a rule of the exercise holds."""
         if not condition:
+            place = innermost(walk_stack(inspect.currentframe()))
+            self.places.setdefault(len(self.entries), place)
             self._end(Broken("rule", message))
 
     def every_schedule(
@@ -96,6 +103,11 @@ class Log:
             self._end(found._replace(tag=tag))
         self.searches.append(found)
         self.value(what, expect, tag=tag)
+
+    def _caught(self, what: str, error: BaseException, tag: object) -> Any:
+        frames = reversed([*walk_tb(error.__traceback__)])
+        self.places.setdefault(len(self.entries), innermost(frames))
+        return self._add(what, "raises", type(error), tag)
 
     def _add(self, what: str, how: How, value: Any, tag: object) -> Any:
         if not self.broken:

@@ -1,8 +1,10 @@
 """The first point at which an answer parts from the solution."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from coro.course.checker.reading import Source
 from coro.observe.trace import Trace
 
 Kind = Literal["differs", "missing", "extra", "raised", "endless", "deadlock", "rule"]
@@ -50,3 +52,8 @@ class Miss:
     error: BaseException | None  # even one that came after the first difference
     warnings: list[str]
     forgotten: set[str]  # the names of coro's calls that were made and never yielded
+
+    @cached_property
+    def source(self) -> Source:
+        """The answer's code, to ask questions of."""
+        return Source(self.answer)

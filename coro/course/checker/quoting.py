@@ -2,6 +2,8 @@
 
 import linecache
 import re
+from collections.abc import Iterable
+from types import FrameType
 
 from coro.course.checker.guard.limits import Guard
 from coro.observe.ownership import owner
@@ -37,6 +39,16 @@ def own_traceback(error: BaseException) -> str:
     """The traceback with the learner's frames only."""
     text = format_traceback(error, keep=lambda file: owner(file) == "program")
     return plain(text.rstrip(), len(text))
+
+
+def innermost(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, str, int] | None:
+    """The file, function and line of the first frame that is the learner's."""
+    for frame, line in frames:
+        if frame.f_code is Guard.run.__code__:
+            break  # further out is the cell that called `check`
+        if owner(frame.f_code.co_filename) == "program":
+            return frame.f_code.co_filename, frame.f_code.co_name, line
+    return None
 
 
 def where(filename: str, function: str, line: int) -> str:

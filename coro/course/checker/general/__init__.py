@@ -1,0 +1,1 @@
+"""Mistakes that any answer can have, named only on certain evidence."""

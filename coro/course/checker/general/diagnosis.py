@@ -1,0 +1,36 @@
+"""Trying each general diagnosis in turn."""
+
+from contextlib import suppress
+
+from coro.course.checker.general import calls, flow, names
+from coro.course.checker.miss import Miss
+from coro.course.checker.reading import NoSource, Source
+
+# Those that explain an error come first, since the error is what the learner sees.
+_IN_ORDER = (
+    calls.run_inside_a_coroutine,
+    names.missing_method,
+    names.missing_self_parameter,
+    names.unknown_name,
+    names.unknown_attribute,
+    calls.needless_brackets,
+    calls.missing_brackets,
+    calls.waits_for_a_plain_value,
+    calls.never_waited_for,
+    flow.no_yield,
+    flow.no_effect,
+    flow.never_reached,
+    names.lost_assignment,
+    flow.no_return,
+    flow.returns_in_the_first_round,
+)
+
+
+def diagnose(miss: Miss, solution: object) -> str | None:
+    """Name a mistake that needs no knowledge of the exercise but its solution."""
+    model = Source(solution)
+    for diagnosis in _IN_ORDER:
+        with suppress(NoSource):
+            if told := diagnosis(miss, model):
+                return told
+    return None

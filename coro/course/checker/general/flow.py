@@ -1,0 +1,99 @@
+"""A `yield` or `return` that is missing or misplaced, and lines that do nothing."""
+
+import ast
+import inspect
+
+from coro.course.checker.general.evidence import own, parent, scope, shown
+from coro.course.checker.miss import Miss
+from coro.course.checker.reading import Loop, Source
+
+_YIELDS = ast.Yield | ast.YieldFrom
+
+
+def no_yield(miss: Miss, model: Source) -> str | None:
+    source, answer = miss.source, miss.answer
+    if (
+        not inspect.isfunction(answer)
+        or inspect.iscoroutinefunction(answer)
+        or not inspect.isgeneratorfunction(model.functions[0])
+        or source.has(_YIELDS)
+        # It may hand back an iterator that something else makes.
+        or source.has(ast.GeneratorExp)
+        or source.has(ast.Call, ast.Return)
+        or source.mentions("iter", "map", "filter", "zip", "itertools")
+    ):
+        return None
+    return (
+        f"`{answer.__name__}` has no `yield` in it, so it is an ordinary function and "
+        "cannot pause. It must be a generator function."
+    )
+
+
+def no_return(miss: Miss, model: Source) -> str | None:
+    source = miss.source
+    got_none = miss.how not in ("", "yields") and miss.actual is None
+    if not (got_none or "NoneType" in str(miss.error)):
+        return None
+    for right in model.functions:
+        name = right.__name__
+        name = name if inspect.isclass(miss.answer) else miss.answer.__name__
+        mine, theirs = source.function(name), model.function(right.__name__)
+        if (
+            mine
+            and any(each.value for each in own(model, ast.Return, theirs))
+            and not any(each.value for each in own(source, ast.Return, mine))
+            and bool(own(source, _YIELDS, mine)) == bool(own(model, _YIELDS, theirs))
+        ):
+            return (
+                f"`{name}` has no `return` with a value, so its result is always "
+                "`None`. What should it return?"
+            )
+    return None
+
+
+def no_effect(miss: Miss, model: Source) -> str | None:
+    for statement in miss.source.find(ast.Expr):
+        start = f"{shown(statement)} on line {statement.lineno}"
+        match statement.value:
+            case ast.Compare(ops=[ast.Eq()]):
+                return f"{start} only compares. To assign, write one `=`."
+            case ast.BinOp() as sum if not miss.source.has(ast.Call | _YIELDS, sum):
+                return f"{start} works out a value, but does not store it anywhere."
+            case ast.Name(name) | ast.Call(ast.Name(name)) if name.endswith(
+                ("Error", "StopIteration")
+            ):
+                return f"{start} does nothing without `raise` before it."
+    return None
+
+
+def never_reached(miss: Miss, model: Source) -> str | None:
+    source = miss.source
+    for jump in source.find(ast.Return | ast.Raise | ast.Break | ast.Continue):
+        for _, block in ast.iter_fields(parent(source, jump)):
+            if isinstance(block, list) and jump in block[:-1]:
+                after = block[block.index(jump) + 1]
+                # A `yield` that never runs still makes a function a generator function.
+                if ast.unparse(after) != "yield":
+                    return (
+                        f"{shown(after)} on line {after.lineno} never runs, because it "
+                        f"comes straight after {shown(jump)}. Check the order and the "
+                        "indentation of these lines."
+                    )
+    return None
+
+
+def returns_in_the_first_round(miss: Miss, model: Source) -> str | None:
+    source = miss.source
+    if miss.error or miss.how == "raises":
+        return None
+    for loop in source.find(Loop):
+        if (
+            isinstance(last := loop.body[-1], ast.Return)
+            and not source.has(ast.Continue, loop)
+            and scope(source, loop).name != "__next__"
+        ):
+            return (
+                f"{shown(last)} on line {last.lineno} is inside the loop, so the "
+                "function ends in the loop's first round. Is that what you meant?"
+            )
+    return None

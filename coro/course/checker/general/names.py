@@ -1,0 +1,156 @@
+"""Misspelt names, and a forgotten `self`."""
+
+import ast
+import inspect
+import sys
+
+from coro.course.checker.general.evidence import (
+    is_stored,
+    nearest,
+    own,
+    parent,
+    scope,
+    shown,
+)
+from coro.course.checker.miss import Miss
+from coro.course.checker.reading import Function, Source
+
+
+def missing_method(miss: Miss, model: Source) -> str | None:
+    if not inspect.isclass(miss.answer):
+        return None
+    source, written = miss.source, vars(miss.answer)
+    needed = [function.__name__ for function in model.functions]
+    spare = [
+        name
+        for name, member in written.items()
+        if inspect.isfunction(member)
+        and name not in needed
+        and not source.has(f"_.{name}")
+        and not any(hasattr(base, name) for base in miss.answer.__bases__)
+    ]
+    for name in needed:
+        if name in written:
+            continue
+        if near := nearest(name, spare):
+            near = near.removeprefix(f"_{miss.answer.__name__}")
+            ends = ", with two underscores at each end" * name.startswith("__")
+            return f"Your class has a method `{near}`. Its name must be `{name}`{ends}."
+        if (inner := source.function(name)) and (outer := scope(source, inner)):
+            return (
+                f"`def {name}` is indented too far. It is inside `{outer.name}`, so it "
+                "is not a method of the class."
+            )
+    return None
+
+
+def missing_self_parameter(miss: Miss, model: Source) -> str | None:
+    if not isinstance(miss.error, TypeError | NameError):
+        return None
+    for method in miss.source.find(Function):
+        names = [each.arg for each in method.args.args]
+        if (
+            isinstance(parent(miss.source, method), ast.ClassDef)
+            and not (method.decorator_list or method.args.vararg or "self" in names)
+            and (f".{method.name}()" in str(miss.error) or "'self'" in str(miss.error))
+            and not (names and miss.source.has(f"{names[0]}._", method))
+        ):
+            return (
+                f"`{method.name}` is a method, so `self` must be its first parameter."
+            )
+    return None
+
+
+def unknown_name(miss: Miss, model: Source) -> str | None:
+    error, source = miss.error, miss.source
+    if not isinstance(error, NameError) or not (node := source.raised_at(error)):
+        return None
+    node = getattr(node, "target", node)
+    if not isinstance(node, ast.Name):
+        return None
+    name, function = node.id, scope(source, node)
+    if inspect.isclass(miss.answer) and (
+        source.has(f"self.{name}") or hasattr(miss.answer, name)
+    ):
+        return f"`{name}` belongs to the object, so write `self.{name}`."
+    local = {each.arg for each in source.find(ast.arg, function)}
+    local |= {each.id for each in source.find(ast.Name, function) if is_stored(each)}
+    if isinstance(error, UnboundLocalError):
+        if near := nearest(name, local):
+            return f"`{name}` has no value yet on that line. Did you mean `{near}`?"
+        return (
+            f"That line reads `{name}` before `{function.name}` has given it a value. "
+            "Where should it get its first value?"
+        )
+    if name in model.functions[0].__globals__:
+        return f"`{name}` is not defined yet. Run the cell that imports or defines it."
+    if inspect.isclass(miss.answer) and name in [a.arg for a in source.find(ast.arg)]:
+        return (
+            f"`{name}` is a parameter of another method, so `{function.name}` cannot "
+            "see it. Only what is kept on `self` lasts from one method to the next."
+        )
+    first = source.functions[0]
+    if near := nearest(name, local) or nearest(
+        name, [*first.__globals__, *first.__builtins__]
+    ):
+        return f"Nothing has the name `{name}`. Did you mean `{near}`?"
+    if name in sys.stdlib_module_names and source.has(f"{name}._"):
+        return f"Nothing has the name `{name}`. For the module, write `import {name}`."
+    return f"Nothing has the name `{name}` here. Which name did you mean?"
+
+
+def unknown_attribute(miss: Miss, model: Source) -> str | None:
+    error, source = miss.error, miss.source
+    if not isinstance(error, AttributeError) or not (name := error.name):
+        return None
+    ours = type(error.obj) is miss.answer
+    if ours and (init := source.function("__init__")):
+        if any(map(is_stored, source.find(name, init))):
+            return (
+                f"In `__init__`, `{name} = ...` makes a local variable, which is lost "
+                f"when the method ends. Write `self.{name} = ...`."
+            )
+        if model.has("super().__init__") and not source.has("_.__init__"):
+            return (
+                "Your `__init__` replaces that of the base class, which never runs. "
+                "Call it first, with `super().__init__(...)`."
+            )
+    if near := nearest(name, [each for each in dir(error.obj) if each[:2] != "__"]):
+        return (
+            f"That object has no `{name}`, but it has `{near}`. Is one of the two "
+            "misspelt?"
+        )
+    if ours and source.has(f"self.{name}") and not hasattr(miss.answer, name):
+        stores = [*filter(is_stored, source.find(f"self.{name}"))]
+        if not any(scope(source, each).name == "__init__" for each in stores):
+            return (
+                f"`self.{name}` is read before it has a value: `__init__` does not "
+                "set it."
+            )
+    return None
+
+
+def lost_assignment(miss: Miss, model: Source) -> str | None:
+    """A value is stored under a name that nothing reads, beside one that is read."""
+    source = miss.source
+    for function in source.find(Function):
+        names = source.find(ast.Name, function)
+        read = {each.id for each in names if not is_stored(each)}
+        for statement in own(source, ast.Assign, function):
+            first = statement.targets[0]
+            for target in getattr(first, "elts", [first]):
+                if not isinstance(target, ast.Name) or target.id in read:
+                    continue
+                start = f"{shown(statement)} sets a local variable that nothing reads."
+                if source.has(f"self.{target.id}") or model.has(f"self.{target.id}"):
+                    return f"{start} Did you mean `self.{target.id}`?"
+                if near := nearest(target.id, read):
+                    return f"{start} Did you mean `{near}`?"
+    known = {each.attr for each in model.find(ast.Attribute)}
+    known |= {each.attr for each in source.find(ast.Attribute) if not is_stored(each)}
+    for target in source.find(ast.Attribute, ast.Assign):
+        if target.attr not in known and (near := nearest(target.attr, known)):
+            return (
+                f"Nothing reads {shown(target)}, which you set. Did you mean `{near}`?"
+            )
+    return None
