@@ -1,6 +1,7 @@
 """Lesson 09's claims, on the lesson's own trampolines."""
 
 import random
+import traceback
 from types import SimpleNamespace
 
 import pytest
@@ -154,3 +155,23 @@ def test_the_lesson_its_exercises_and_coro_agree_on_random_nests(
         assert story(seed, built, name, errors) == expected, seed
         seen |= {event for _, event, _ in expected}
     assert events <= seen
+
+
+def test_recursion_fills_pythons_stack_and_not_the_list(lesson):
+    assert lesson.printed("print(parts_in(3))").splitlines() == [
+        "3",
+        "RecursionError: Python's call stack is full",
+    ]
+    assert lesson.shown("count_parts(20_000)") == 20_000
+
+
+def test_a_paused_caller_is_not_on_pythons_stack_as_the_diagram_shows(lesson):
+    def callee():
+        yield [frame.name for frame in traceback.extract_stack()]
+
+    def caller():
+        yield callee()
+
+    names = next(lesson.simple_trampoline(caller()))
+    assert names[-2:] == ["simple_trampoline", "callee"]
+    assert "caller" not in names

@@ -14,11 +14,11 @@ def lesson():
 @pytest.mark.parametrize(
     ("case", "last_line"),
     [
-        ("send_prices", "send(4) -> 7"),
-        ("finish", "send(None) -> pay 3"),
-        ("scan_unknown_item", "send(4) -> 7"),
-        ("send_nonsense", "send -> that is not a price"),
-        ("walk_away", "till: closed"),
+        ("send_sizes", "send(4) -> 7"),
+        ("finish", "send(None) -> 3 MB"),
+        ("late_part", "send(4) -> 7"),
+        ("send_nonsense", "send -> that is not a size"),
+        ("close_early", "browser: cleans up"),
     ],
 )
 def test_the_two_columns_of_each_case_are_equal(lesson, case, last_line):
@@ -36,5 +36,5 @@ def test_the_traces_are_equal_with_depths_1_2_1_and_calls_in_steps_3_and_4(lesso
 
 
 def test_the_example_of_the_delegate_exercise_holds(lesson):
-    outer = lookup("delegate").solution()(lesson.basket())
-    assert [next(outer), outer.send(3), outer.throw(KeyError())] == [0, 3, 3]
+    outer = lookup("delegate").solution()(lesson.receiver())
+    assert [next(outer), outer.send(3), outer.throw(TimeoutError())] == [0, 3, 3]

@@ -1,10 +1,11 @@
 """What lesson 11 says about time, tested on its own code."""
 
+import ast
 import random
 import time
 
 import pytest
-from lesson_code import run_lesson
+from lesson_code import read_lesson, run_lesson
 
 import coro
 
@@ -113,3 +114,46 @@ def test_the_timed_scheduler_agrees_with_coro(lesson, seed):
         yours = lesson.TimedScheduler(lesson.SimulatedClock())
         ours = coro.Scheduler(clock=coro.TickClock(tick=0))
         assert story(yours, lesson.Sleep, plans) == story(ours, coro.sleep, plans)
+
+
+def classes_of(number):
+    """The code of each class that a lesson defines, without comments and layout."""
+    cells = [cell for cell in read_lesson(number).cells if cell.cell_type == "code"]
+    return {
+        node.name: ast.unparse(node)
+        for cell in cells
+        for node in ast.parse(cell.source).body
+        if isinstance(node, ast.ClassDef)
+    }
+
+
+def test_the_scheduler_is_that_of_lesson_08_with_one_part_added():
+    before, now = classes_of("08"), classes_of("11")
+    for name in ["Task", "SysCall", "TaskTable", "Scheduler", "BlockingScheduler"]:
+        assert now[name] == before[name]
+
+
+def test_the_calls_of_lesson_08_work_beside_sleep(lesson):
+    names = {"SysCall": lesson.SysCall}
+    for name in ["Fork", "Kill", "Wait"]:
+        exec(classes_of("08")[name], names)
+    clock, log = lesson.SimulatedClock(), []
+
+    def sleeper(seconds):
+        yield lesson.Sleep(seconds)
+        log.append(seconds)
+        return seconds
+
+    def parent():
+        children = []
+        for seconds in (2, 5, 9):
+            children.append((yield names["Fork"](sleeper(seconds))))
+        yield names["Kill"](children[0].id)
+        yield names["Kill"](children[2].id)
+        log.append(((yield names["Wait"](children[1])), clock.now))
+
+    scheduler = lesson.TimedScheduler(clock)
+    scheduler.spawn(parent())
+    scheduler.run()
+    assert log == [5, (5, 5)]
+    assert clock.now == 9  # it still waits for the timer of a killed sleeper

@@ -7,13 +7,13 @@ import pytest
 from lesson_code import run_lesson
 
 import coro
-from coro.course import lookup
+from coro.course import check, lookup
 from coro.observe import record
 
 
 @pytest.fixture(scope="module")
 def lesson():
-    return run_lesson("12", until="def impatient(")
+    return run_lesson("12", until="coro_gather_trace =")
 
 
 def simulated():
@@ -32,7 +32,7 @@ def endings(trace):
 
 def test_no_demonstration_fails_by_accident(lesson):
     traces = [v for name, v in lesson.namespace.items() if name.endswith("_trace")]
-    assert len(traces) == 9
+    assert len(traces) == 12
     assert {trace.outcome for trace in traces} == {"finished"}
 
 
@@ -58,15 +58,29 @@ def test_the_timelines_show_what_the_text_says(lesson):
         4: ("killed", 9),
         5: ("done", 8),
     }
-    yours, coros = endings(lesson.your_trace), endings(lesson.coro_trace)
-    assert yours[3] == coros[3] == ("failed", 2)
-    assert (yours[1], yours[4]) == (("done", 7), ("killed", 8))
+    late, coros = endings(lesson.late_trace), endings(lesson.coro_gather_trace)
+    assert late[3] == coros[3] == ("failed", 2)
+    assert (late[1], late[4]) == (("done", 8), ("killed", 8))
     assert (coros[1], coros[4]) == (("done", 3), ("killed", 3))
+    assert endings(lesson.prompt_trace) == coros
 
 
-def test_only_the_readers_timeout_leaves_an_orphan(lesson):
+def test_only_the_first_timeout_leaves_an_orphan(lesson):
     assert lesson.orphan_trace.steps[-1].end == 61
     assert lesson.tidy_trace.steps[-1].end == 3
+    assert lesson.coro_timeout_trace.output == lesson.tidy_trace.output
+
+
+def test_a_kill_that_does_not_undo_the_sleep_leaves_its_timer(lesson):
+    assert lesson.printed("viewer(WakingKill)").startswith("60 s  Cannot wake `film`")
+
+
+def test_a_kill_reaches_the_waiter_as_task_killed_and_not_the_child(lesson):
+    assert endings(lesson.careless_trace) == {
+        1: ("done", 2),
+        2: ("killed", 2),
+        3: ("done", 61),
+    }
 
 
 def solution(name):
@@ -96,7 +110,8 @@ def steps_at_which_a_kill_leaves_a_task(helper):
             scheduler.step()
         if scheduler.tasks:
             found[steps] = time
-        scheduler.run()
+        with suppress(ConnectionError):  # the killed caller did not hear it
+            scheduler.run()
     return found
 
 
@@ -129,6 +144,62 @@ def test_with_spinner_kills_its_spinner_whenever_it_is_stopped(way):
 def test_gather_has_no_such_gap():
     assert not steps_at_which_a_kill_leaves_a_task(coro.gather)
     assert not steps_at_which_a_kill_leaves_a_task(solution("first_of"))
+
+
+def test_the_repaired_helpers_leave_a_task_only_if_killed_in_stop_all(lesson):
+    def limited(slow, _):
+        return lesson.tidy_timeout(100, slow)
+
+    def failing(slow, quick):
+        def fails():
+            yield from quick
+            raise ConnectionError
+
+        with suppress(ConnectionError):
+            yield from lesson.tidy_gather(slow, fails())
+
+    assert not steps_at_which_a_kill_leaves_a_task(lesson.tidy_gather)
+    assert not steps_at_which_a_kill_leaves_a_task(limited)
+    assert set(steps_at_which_a_kill_leaves_a_task(failing).values()) == {4}
+
+
+def test_only_coros_gather_waits_on_after_an_error_in_a_clean_up(lesson):
+    def work(clean_up, error=None):
+        try:
+            yield coro.sleep(60)
+        finally:
+            yield coro.sleep(clean_up)
+            if error:
+                raise error
+
+    def ends_at(gather):
+        with suppress(ConnectionError, KeyError):
+            yield from gather(work(1, KeyError), work(5), lesson.broken())
+        return scheduler.now
+
+    times = []
+    for gather in (lesson.tidy_gather, coro.gather):
+        scheduler = simulated()
+        task = scheduler.spawn(ends_at(gather))
+        with suppress(KeyError):
+            scheduler.run()
+        times.append(task.result)
+    assert times == [3, 7]
+
+
+def test_first_of_can_be_built_from_the_lessons_parts(lesson):
+    def first_of(*coroutines):
+        tasks = []
+        try:
+            for coroutine in coroutines:
+                tasks.append((yield coro.fork(coroutine)))
+            first = yield lesson.WaitForAny(tasks)
+            return (yield coro.wait(first))
+        finally:
+            yield from lesson.stop_all(tasks)
+
+    result = check("first_of", first_of)
+    assert result.passed, result.message
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -206,3 +277,4 @@ def test_timeout_and_gather_agree_with_coro_while_nothing_fails(lesson, seed):
         ]
         yours = story(lesson.timeout, lesson.gather, jobs)
         assert yours == story(coro.timeout, coro.gather, jobs), jobs
+        assert yours == story(lesson.tidy_timeout, lesson.tidy_gather, jobs), jobs

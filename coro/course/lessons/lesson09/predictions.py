@@ -59,11 +59,9 @@ CALLEE_RAISES = Quiz(
             print("will try tomorrow")
         print("upload ends")
 
-    scheduler = coro.Scheduler()
-    scheduler.spawn(simple_trampoline(upload()))
-    scheduler.run()
+    list(simple_trampoline(upload()))  # runs it to its end
     """,
-    given={"coro": coro, "simple_trampoline": simple_trampoline},
+    given={"simple_trampoline": simple_trampoline},
     choices=[
         Choice(
             "will try tomorrow\nupload ends",
@@ -73,13 +71,13 @@ CALLEE_RAISES = Quiz(
         Choice(
             "ConnectionError",
             "The exception comes out of the trampoline's `send`, where only "
-            "`StopIteration` is caught. The task fails, and `run` reports it.",
-            label="Nothing, and run() raises ConnectionError",
+            "`StopIteration` is caught. So it ends the trampoline too.",
+            label="Nothing: ConnectionError comes out",
         ),
         Choice(
             "upload ends",
             "The trampoline goes back to the caller only when the callee has a result. "
-            "It does not swallow other exceptions.",
+            "It does not hide other exceptions.",
         ),
     ],
 )

@@ -33,7 +33,7 @@ YIELDED_OR_RETURNED = Quiz(
         ),
         Choice(
             "[20]",
-            "`yield from` does not run `inner` out of sight. Each of its yields pauses "
+            "`yield from` does not hide what `inner` yields. Each `yield` pauses "
             "`outer` too, and the value comes out.",
         ),
     ],
@@ -42,14 +42,14 @@ YIELDED_OR_RETURNED = Quiz(
 CALL_AND_TURN = Quiz(
     "does_a_call_end_the_turn",
     program="""
-    def load(name, cached):
-        if not cached:
+    def load(name):
+        if name == "page":
             yield
         print(name)
 
     def browser():
-        yield from load("logo", cached=True)
-        yield from load("page", cached=False)
+        yield from load("logo")
+        yield from load("page")
 
     def clock():
         print("tick")

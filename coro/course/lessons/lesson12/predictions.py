@@ -15,30 +15,30 @@ CHILD_CRASHES = Quiz(
     def parent():
         try:
             yield coro.fork(child())
-            yield coro.sleep(5)
+            yield
             print("parent ends")
         except ValueError:
-            print("parent caught it")
+            print("caught it")
 
-    scheduler = coro.Scheduler(clock=coro.TickClock())
+    scheduler = coro.Scheduler()
     scheduler.spawn(parent())
     scheduler.run()
     """,
     choices=[
         Choice(
-            "parent caught it",
-            "An exception climbs the stack of its own task. A forked child has a stack "
+            "caught it",
+            "An exception goes down its own task's stack. A forked child has a stack "
             "of its own, and the parent's `try` is not on it.",
         ),
         Choice(
             "ValueError",
-            "That is what the bare loop does. `coro` catches the error, ends the child "
+            "The plain loop does that. `coro` catches the error, ends the child "
             "alone, and goes on.",
         ),
         Choice(
             "parent ends\nValueError",
-            "The error ends only the child. Nobody has received it by the time the "
-            "tasks run out, so `run` raises it.",
+            "The error ends only the child. Nobody has received it when the last "
+            "task ends, so `run` raises it.",
         ),
         Choice(
             "parent ends",
@@ -60,22 +60,22 @@ KILLED_IN_A_TRY = Quiz(
             print("failed")
         finally:
             yield
-            print("hung up")
+            print("closed")
 
     scheduler = coro.Scheduler()
     task = scheduler.spawn(upload())
     scheduler.step()
-    scheduler.kill(task)  # as your Kill does
+    scheduler.kill(task)
     scheduler.run()
     """,
     choices=[
         Choice(
-            "failed\nhung up",
+            "failed\nclosed",
             "`Cancelled` is a `BaseException` but not an `Exception`, so that clause "
             "lets it pass.",
         ),
         Choice(
-            "hung up",
+            "closed",
             "`Cancelled` skips the rest of the `try` and passes `except Exception`. "
             "The task is still scheduled, so its `finally` can yield and go on.",
         ),
@@ -85,7 +85,7 @@ KILLED_IN_A_TRY = Quiz(
             "it, however often its `finally` yields.",
         ),
         Choice(
-            "hung up\nCancelled",
+            "closed\nCancelled",
             "The clean-up does run. But a kill is not a failure, so `run` has nothing "
             "to report.",
         ),
