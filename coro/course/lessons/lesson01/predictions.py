@@ -48,7 +48,7 @@ SLOW_REPORT = Quiz(
 
     def sales_report():
         for page in [1, 2, 3]:
-            time.sleep(0.02)  # Slow work.
+            time.sleep(0.02)
             print("page", page)
         yield
 
