@@ -52,7 +52,8 @@ def test_the_stepper_shows_the_value_arriving_in_step_3_and_only_then(lesson):
 @pytest.mark.parametrize("name", ["when_is_a_task_done", "one_deposit"])
 def test_a_quiz_is_marked_by_a_task_like_the_one_built_so_far(name):
     so_far, quiz = run_lesson("05", until=f'quiz("{name}")'), lookup_quiz(name)
-    assert replace(quiz, given={"Task": so_far.Task}).output == quiz.output
+    given = {each: getattr(so_far, each) for each in quiz.given}
+    assert replace(quiz, given=given).output == quiz.output
 
 
 def gatherer(yields):

@@ -19,11 +19,6 @@ def lesson():
     return run_lesson("06")
 
 
-@pytest.fixture(scope="module")
-def first_scheduler():
-    return run_lesson("06", until="class Scheduler").Scheduler
-
-
 def test_the_reader_tries_round_robin_before_any_queue_is_shown():
     before = run_lesson("06", until='check("round_robin"').namespace
     assert not {"deque", "Scheduler", "coro"} & set(before)
@@ -45,7 +40,7 @@ def test_with_ten_and_five_rounds_the_first_ends_alone(lesson):
 )
 def test_the_printers_values_come_out_in_queue_order(lesson, firsts, expected):
     values = []
-    scheduler = lesson.Scheduler(on_yield=lambda _, value: values.append(value))
+    scheduler = lesson.ReportingScheduler(lambda _, value: values.append(value))
     for first in firsts:
         scheduler.spawn(lesson.printer(first))
     scheduler.run()
@@ -70,6 +65,11 @@ def test_an_error_strands_the_other_tasks_here_but_not_in_coro(lesson, capsys):
         assert capsys.readouterr().out.count("Bo") == printed
 
 
+def test_the_recording_does_not_print_the_order_that_the_reader_must_guess(lesson):
+    cell = "recorder = Recorder("
+    assert (lesson.printed(cell), lesson.shown(cell)) == ("", None)
+
+
 def test_the_stepper_shows_the_queue_as_the_text_describes_it(lesson):
     trace = lesson.shown("Stepper(recorder.trace)").trace
     queues = queues_in(trace)
@@ -89,10 +89,13 @@ def play(scheduler, seed, watch=lambda coroutine: coroutine):
     return Run(seed, lambda each, _: scheduler.spawn(watch(each))).play(scheduler)
 
 
-def test_every_version_agrees_with_coro_on_random_programs(lesson, first_scheduler):
+def test_every_version_agrees_with_coro_on_random_programs(lesson):
+    def reporting():
+        return lesson.ReportingScheduler(lambda task, value: None)
+
     for seed in SEEDS:
         expected = play(coro.Scheduler(), seed)
-        for kind in (first_scheduler, lesson.Scheduler, built.Scheduler):
+        for kind in (lesson.Scheduler, reporting, built.Scheduler):
             assert play(kind(), seed) == expected, seed
 
 
@@ -103,7 +106,8 @@ def test_on_yield_hears_what_it_hears_in_coro(lesson):
         return calls
 
     for seed in SEEDS:
-        assert heard(lesson.Scheduler, seed) == heard(coro.Scheduler, seed), seed
+        ours = heard(lesson.ReportingScheduler, seed)
+        assert ours == heard(coro.Scheduler, seed), seed
 
 
 def test_a_recorder_sees_the_real_queue_and_changes_nothing(lesson):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from answers import RIGHT
 from answers import lesson07 as answers
-from lesson_code import run_lesson
+from lesson_code import read_lesson, run_lesson
 from turn_programs import SEEDS, Run, queues_in
 
 import coro
@@ -30,6 +30,12 @@ each_policy = pytest.mark.parametrize(("ours", "theirs", "args"), POLICIES)
 @pytest.fixture(scope="module")
 def lesson():
     return run_lesson("07")
+
+
+def test_the_first_cell_draws_nothing_and_so_loads_no_matplotlib():
+    first = next(cell for cell in read_lesson("07").cells if cell.cell_type == "code")
+    assert first.outputs == []
+    assert "import" not in first.source
 
 
 def play(scheduler, seed, watch=lambda coroutine: coroutine):
@@ -58,7 +64,7 @@ def test_a_recorder_sees_the_real_queue(lesson, ours, theirs, args):
 
 
 def schedule(lesson, policy, documents=None):
-    order = lesson.print_all(documents or lesson.OFFICE, policy).order
+    order = lesson.download_all(documents or lesson.OFFICE, policy).order
     return "".join(map(str, order))
 
 
@@ -70,7 +76,7 @@ def test_the_office_is_served_as_the_text_says(lesson):
     assert schedule(lesson, lesson.Priority()) == "33121212121"
 
 
-def test_the_answers_under_the_controls_are_right(lesson):
+def test_the_answers_about_the_quantum_are_right(lesson):
     by_quantum = {q: schedule(lesson, lesson.RoundRobin(q)) for q in range(1, 7)}
     first_come = schedule(lesson, lesson.FirstCome())
     assert [q for q, order in by_quantum.items() if order == first_come] == [5, 6]
@@ -80,7 +86,7 @@ def test_the_answers_under_the_controls_are_right(lesson):
 
 def test_the_note_starves_for_14_steps_and_with_decay_runs_in_step_7(lesson):
     assert schedule(lesson, lesson.Priority(), lesson.RUSH).index("1") == 14
-    decaying = lesson.shown("Stepper(print_all(").trace
+    decaying = lesson.shown("Stepper(download_all(").trace
     places = [queue.index(1) for queue in queues_in(decaying)[:7]]
     assert (places, decaying.order[6]) == ([2, 2, 2, 2, 2, 1, 0], 1)
 

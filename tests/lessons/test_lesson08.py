@@ -1,10 +1,12 @@
 """Lesson 08's claims, on the lesson's own scheduler and system calls."""
 
+import inspect
 import random
+import re
 from types import SimpleNamespace
 
 import pytest
-from lesson_code import run_lesson
+from lesson_code import read_lesson, run_lesson
 
 import coro
 from coro.course.catalog import lookup_quiz
@@ -40,6 +42,34 @@ def run(scheduler, *coroutines):
     tasks = [scheduler.spawn(coroutine) for coroutine in coroutines]
     scheduler.run()
     return tasks
+
+
+def test_it_starts_from_the_scheduler_of_lesson_06_unchanged():
+    def source(number, start):
+        cells = read_lesson(number).cells
+        (cell,) = (cell for cell in cells if cell.source.startswith(start))
+        return cell.source.removeprefix(start)
+
+    assert source("08", "class PlainScheduler:") == source("06", "class Scheduler:")
+
+
+def test_both_tasks_ask_before_either_is_answered(lesson):
+    printed = lesson.printed("AnsweringScheduler()\nscheduler.spawn(worker())")
+    assert printed.splitlines() == ["Who am I?"] * 2 + ["I am task 1", "I am task 2"]
+
+
+def test_the_walk_through_step_quotes_both_schedulers_in_order(lesson):
+    text = {cell.id: cell.source for cell in read_lesson("08").cells}
+    rows = re.findall(r"\| `(.+)` \| `(.+)` \|", text["l08-57"])
+    assert len(rows) == 6
+    for column, kind in enumerate([lesson.Scheduler, coro.Scheduler]):
+        source = inspect.getsource(kind.step)
+        places = [source.index(row[column]) for row in rows]
+        assert places == sorted(places)
+
+    others = re.findall(r"^\| `(\w+)`", text["l08-other-lines"], re.M)
+    real = inspect.getsource(coro.Scheduler.step)
+    assert others and [name for name in others if name not in real] == []
 
 
 def test_the_recorder_shows_the_lessons_ready_queue(lesson):
@@ -102,8 +132,8 @@ def test_the_edges_of_the_lessons_scheduler_are_as_its_table_says(lesson):
         yield lesson.Wait(scheduler.tasks[1])
 
     scheduler = lesson.BlockingScheduler()
-    oven = scheduler.spawn(lesson.bake(9))
-    calls = lesson.Wait(oven), lesson.Kill(oven.id), lesson.GetPid
+    child = scheduler.spawn(lesson.download("film", 9))
+    calls = lesson.Wait(child), lesson.Kill(child.id), lesson.GetPid
     tasks = run(scheduler, *map(asks, calls))
     assert [task.done for task in tasks] == [True] * 3
     assert [task.result for task in tasks] == [None, True, None]

@@ -63,16 +63,16 @@ CLOSING_TWO = Quiz(
         Choice(
             "photo cleans up",
             "`photo` is paused inside the `try`, so its `finally` runs. `song` never "
-            "got that far.",
+            "entered it.",
         ),
         Choice(
             "photo failed\nphoto cleans up",
             "`close` does raise an exception at the `yield`. But `GeneratorExit` is "
-            "not an `Exception`, so that clause lets it by.",
+            "not an `Exception`, so `except Exception` does not catch it.",
         ),
         Choice(
             "",
-            "`close` does not simply throw the frame away. It resumes a suspended "
+            "`close` does not simply forget the frame. It resumes a suspended "
             "generator one last time, so that it can clean up.",
         ),
     ],

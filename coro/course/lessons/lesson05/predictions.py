@@ -6,7 +6,7 @@ from coro.course.authoring import Choice, Quiz
 from coro.course.lessons.lesson05.built import Task
 
 
-class UnclearedTask(Task):
+class SendingTask(Task):
     """The lesson's `Task` at the point where it never clears `send_value`."""
 
     def step(self) -> Any:
@@ -18,18 +18,19 @@ class UnclearedTask(Task):
 
 WHEN_IS_A_TASK_DONE = Quiz(
     "when_is_a_task_done",
+    question="`BasicTask` is your first task class. What does this print?",
     program="""
     def two_parts():
         yield
         yield
         return "20 MB"
 
-    task = Task(1, two_parts())
+    task = BasicTask(1, two_parts())
     for _ in range(3):
         task.step()
         print(task.done)
     """,
-    given={"Task": Task},
+    given={"BasicTask": Task},
     choices=[
         Choice(
             "False\nTrue\nTrue",
@@ -43,19 +44,19 @@ WHEN_IS_A_TASK_DONE = Quiz(
         ),
         Choice(
             "False\nFalse\nFalse",
-            "No step is spent just on starting. The first already runs to the first "
+            "Starting does not take an extra step. The first already runs to the first "
             "`yield`, so the third reaches the `return`.",
         ),
         Choice(
             "False\nFalse\nStopIteration",
-            "A bare `next` would raise it. But `step` catches it, and sets `done`.",
+            "`next` alone would raise it. But `step` catches it, and sets `done`.",
         ),
     ],
 )
 
 ONE_DEPOSIT = Quiz(
     "one_deposit",
-    question="With the `Task` that you have so far, what does this print?",
+    question="`SendingTask` is your second task class. What does this print?",
     program="""
     def account(days):
         balance = 0
@@ -65,17 +66,17 @@ ONE_DEPOSIT = Quiz(
                 balance += deposit
         return balance
 
-    savings = Task(1, account(3))
-    print(savings.step())
-    savings.send_value = 50
-    print(savings.step())
-    print(savings.step())
+    task = SendingTask(1, account(3))
+    print(task.step())
+    task.send_value = 50
+    print(task.step())
+    print(task.step())
     """,
-    given={"Task": UnclearedTask},
+    given={"SendingTask": SendingTask},
     choices=[
         Choice(
             "0\n50\n50",
-            "That is what it ought to print. But which line of `step` takes the 50 out "
+            "That is what it should print. But which line of `step` takes the 50 out "
             "of `send_value`?",
         ),
         Choice(
@@ -85,7 +86,7 @@ ONE_DEPOSIT = Quiz(
         ),
         Choice(
             "0\n50\n100",
-            "Sending a value does not use it up. `send_value` is still 50 in step 3, "
+            "Sending a value does not clear it. `send_value` is still 50 in step 3, "
             "so the deposit is made again.",
         ),
     ],

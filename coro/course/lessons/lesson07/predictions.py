@@ -47,12 +47,12 @@ A_TIE_IN_THE_HEAP = Quiz(
     program="""
     from heapq import heappop, heappush
 
-    def printing():
+    def download():
         yield
 
     heap = []
     for id in [1, 2]:
-        task = Task(id, printing(), priority=5)
+        task = Task(id, download(), priority=5)
         heappush(heap, (-task.priority, task))
 
     _, task = heappop(heap)
@@ -67,9 +67,9 @@ A_TIE_IN_THE_HEAP = Quiz(
         ),
         Choice(
             "TypeError",
-            "The priorities tie, so the second `heappush` goes on to compare the two "
+            "The priorities tie, so the second `heappush` compares the two "
             "tasks, and `Task` has no `<`. With different priorities it would work, "
-            "which is how this bug gets past a first test.",
+            "which is how this bug can pass a first test.",
             label="A `TypeError`",
         ),
         Choice(

@@ -29,13 +29,13 @@ AFTER_A_FORK = Quiz(
         ),
         Choice(
             "child 1\nchild 2\nparent",
-            "That is how a function call goes. A fork does not wait: the child is one "
+            "A function call works that way. A fork does not wait: the child is one "
             "more task in the queue, and its `yield` gives the parent a turn.",
         ),
         Choice(
             "child 1\nparent\nchild 2",
             "`handle` queues the child, and then `step` queues the parent behind it. "
-            "From there they take turns, and the child outlives its parent.",
+            "Then they take turns, and the child ends after its parent.",
         ),
         Choice(
             "child 1\nparent",
