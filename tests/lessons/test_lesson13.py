@@ -78,7 +78,7 @@ def test_tasks_lose_nothing_with_the_function_that_threads_lose_with(lesson):
         return lambda: account.balance
 
     assert explore(setup).outcomes == {4: 20}
-    assert lesson.shown("def pay_in(").balance == 1000
+    assert lesson.shown("coro.Shuffle(seed=1)").balance == 1000
     assert not any(thread.is_alive() for thread in lesson.threads)
 
 

@@ -58,7 +58,7 @@ def test_the_lessons_lock_agrees_with_coros(lesson, seed):
     assert [line[0] for line in log[::2]] == [line[0] for line in log[1::2]]
 
 
-def test_the_camera_first_blocks_on_photo_5_in_step_14(lesson):
+def test_the_downloader_first_blocks_on_photo_5_in_step_14(lesson):
     number, step = next(
         (number, step)
         for number, step in enumerate(lesson.photo_trace.steps, start=1)
@@ -97,3 +97,81 @@ def test_a_failure_shows_the_schedule_that_breaks_the_answer(name, answer):
     result = check(name, answer)
     assert result.finding.startswith("When the steps go")
     assert result.picture.startswith(b"\x89PNG")
+
+
+def test_a_system_call_answers_after_yield_and_after_yield_from(lesson):
+    lines = lesson.printed("def both_ways").splitlines()
+    assert [line.split()[-1] for line in lines] == ["1", "1"]
+
+
+def test_on_the_lessons_channel_photo_5_waits_at_time_5_and_no_time_is_lost(lesson):
+    step = next(
+        step
+        for step in lesson.own_trace.steps
+        if any("room" in change.waits_for for change in step.changes)
+    )
+    assert step.start == 5
+    assert ("photo", "5") in step.stack.frames[0].locals
+    assert lesson.printed("own_channel = ") == "The last save ended at time 19\n"
+
+
+def crowded(kind):
+    """Two producers and two consumers, on a channel with room for one."""
+
+    def setup(scheduler):
+        def producer(item):
+            yield from channel.put(item)
+            assert len(channel.items) <= 1
+
+        def consumer():
+            got.append((yield from channel.get()))
+
+        channel, got = kind(1), []
+        for item in "ab":
+            scheduler.spawn(producer(item))
+            scheduler.spawn(consumer())
+        return lambda: "".join(sorted(got))
+
+    return explore(setup)
+
+
+def test_the_lessons_channel_passes_each_item_once_under_every_schedule(lesson):
+    found = crowded(lesson.Channel)
+    assert found.complete
+    assert found.outcomes == {"ab": found.schedules}
+
+
+def test_with_if_in_place_of_while_some_schedule_breaks_the_channel(lesson):
+    (cell,) = (cell for cell in lesson.ran if "class Channel" in cell.source)
+    namespace = dict(lesson.namespace)
+    exec(cell.source.replace("while ", "if "), namespace)
+    found = crowded(namespace["Channel"])
+    assert 0 < found.outcomes["ab"] < found.schedules
+
+
+def test_a_semaphore_in_the_form_of_the_lessons_lock_passes(lesson):
+    class Semaphore:
+        def __init__(self, places):
+            self.free, self.waiters = places, lesson.deque()
+
+        def acquire(self):
+            yield Enter(self)
+
+        def release(self):
+            if self.waiters:
+                lesson.wake_first(self.waiters)
+            else:
+                self.free += 1
+
+    class Enter(coro.SysCall):
+        def __init__(self, semaphore):
+            self.semaphore = semaphore
+
+        def handle(self, task, scheduler):
+            if self.semaphore.free:
+                self.semaphore.free -= 1
+            else:
+                self.semaphore.waiters.append((task, scheduler))
+                scheduler.block(task, "a place")
+
+    assert check("semaphore", Semaphore).passed

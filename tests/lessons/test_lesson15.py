@@ -1,7 +1,9 @@
 """Lesson 15's own servers, against clients that share no code with them."""
 
+import ast
 import asyncio
 import gc
+import queue
 import random
 import socket
 import sys
@@ -9,9 +11,11 @@ import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
-from lesson_code import run_lesson
+from lesson_code import read_lesson, run_lesson
 
 from coro.course import check, lookup
 
@@ -187,3 +191,69 @@ def test_the_lesson_and_its_checks_leave_no_socket_or_thread():
         for name in ("recv_exactly", "reverse_lines", "relay"):
             assert check(name, lookup(name).solution()).passed
             assert not check(name, quitter).passed
+
+
+def classes(number):
+    cells = [cell for cell in read_lesson(number).cells if cell.cell_type == "code"]
+    nodes = [node for cell in cells for node in ast.parse(cell.source).body]
+    return {n.name: ast.unparse(n) for n in nodes if isinstance(n, ast.ClassDef)}
+
+
+def test_the_loop_is_lesson_11s_scheduler_with_one_part_added(lesson):
+    here, before = classes("15"), classes("11")
+    names = [kind.__name__ for kind in lesson.EventLoop.__mro__[:-1]]
+    assert names[:3] == ["EventLoop", "SocketTable", "TimedScheduler"]
+    for name in [*names[2:], "Task", "SysCall", "Sleep"]:
+        assert here[name] == before[name]
+
+
+def test_a_sleeper_wakes_while_another_task_waits_for_a_silent_socket(lesson):
+    def reader(sock):
+        log.append((yield from lesson.recv(sock, 10)))
+
+    def sleeper(sock):
+        yield lesson.Sleep(0.01)
+        log.append("awake")
+        sock.sendall(b"late")
+
+    log, loop = [], lesson.EventLoop()
+    left, right = socket.socketpair()
+    with left, right:
+        loop.spawn(reader(left))
+        loop.spawn(sleeper(right))
+        loop.step()
+        loop.step()
+        assert loop.time_to_wait() <= 0.01
+        loop.run()
+    assert log == ["awake", b"late"]
+
+
+def test_the_link_leads_to_a_page_and_the_server_stops_by_itself(lesson, monkeypatch):
+    def closing_time(seconds):
+        while not visited.is_set():
+            yield lesson.Sleep(0.01)
+
+    printed, visited = queue.Queue(), threading.Event()
+    monkeypatch.setitem(lesson.namespace, "print", lambda text, **_: printed.put(text))
+    monkeypatch.setitem(lesson.namespace, "closing_time", closing_time)
+    with nothing_left_behind(), ThreadPoolExecutor(1) as pool, ExitStack() as stack:
+        server = pool.submit(lesson.serve_pages, PATIENCE)
+        stack.callback(visited.set)
+        link = urlsplit(printed.get(timeout=PATIENCE).removeprefix("Open "))
+        assert link.hostname == "127.0.0.1"
+        address = link.hostname, link.port
+        silent = stack.enter_context(socket.create_connection(address, PATIENCE))
+        browser = HTTPConnection(*address, timeout=PATIENCE)
+        browser.request("GET", link.path, headers={"Cookie": "private"})
+        with browser.getresponse() as page:
+            assert page.headers["Content-Type"] == "text/plain"
+            assert page.read().endswith(b"You said: GET /hello HTTP/1.1")
+        visited.set()
+        server.result(PATIENCE)
+        assert silent.recv(1) == b""
+
+
+def test_a_page_server_that_nobody_visits_stops_at_its_deadline(lesson, capsys):
+    with nothing_left_behind():
+        lesson.serve_pages(0.01)
+    assert capsys.readouterr().out.endswith("The server has stopped.\n")

@@ -1,6 +1,5 @@
-"""What lesson 16 says of `await`, of asyncio and Trio, and of the capstone."""
+"""What lesson 16 says of `await`, of asyncio, and of the capstone."""
 
-import asyncio
 import pkgutil
 import re
 
@@ -20,37 +19,26 @@ def lesson():
     return run_lesson("16")
 
 
-@pytest.mark.parametrize("library", ["asyncio", "trio", "coro"])
+@pytest.mark.parametrize("library", ["asyncio", "coro"])
 def test_every_name_that_the_text_gives_exists(library):
-    pytest.importorskip(library)
     names = set(re.findall(rf"`(?:[^`]*await )?({library}\.[\w.]+)", PROSE))
     assert len(names) >= 3
     for name in names:
         assert pkgutil.resolve_name(name)
 
 
-def test_the_first_column_of_the_tables_holds_coros_names():
-    names = re.findall(r"^\| `([\w.]+)`.*\|.*\|.*\|$", PROSE, re.M)
+def test_the_first_column_of_the_table_holds_coros_names():
+    names = re.findall(r"^\| `(\w+)` \| .*(?:asyncio|task).*\|$", PROSE, re.M)
     names = [name for name in names if name != "coro"]
-    assert len(names) >= 12
+    assert len(names) == 5
     for name in names:
         assert pkgutil.resolve_name(f"coro:{name}")
 
 
-def test_the_reader_is_sent_to_code_that_asyncio_has():
-    assert "`_run_once`" in PROSE and "`Task.__step`" in PROSE
-    assert asyncio.BaseEventLoop._run_once.__module__ == "asyncio.base_events"
-    assert asyncio.tasks._PyTask._Task__step.__module__ == "asyncio.tasks"
-
-
-def test_an_asyncio_queue_has_no_limit_by_default():
-    assert asyncio.Queue().maxsize == 0
-
-
-def test_a_plain_yield_is_at_the_bottom_of_adas_stack(lesson):
-    trace = lesson.printer_trace
+def test_a_plain_yield_is_at_the_top_of_the_stack(lesson):
+    trace = lesson.parts_trace
     sources = [trace.sources[frame.source] for frame in trace.steps[0].stack.frames]
-    assert [s.function for s in sources] == ["printer", "print_page", "__await__"]
+    assert [s.function for s in sources] == ["download", "get_part", "__await__"]
 
 
 def test_async_with_and_async_for_can_give_up_the_turn_with_no_await_in_sight():
@@ -77,8 +65,22 @@ def test_async_with_and_async_for_can_give_up_the_turn_with_no_await_in_sight():
 
 
 def test_both_spellings_take_the_same_steps(lesson):
-    old, new = lesson.printed("def old_style").splitlines()
+    old, new = lesson.printed("for style in").splitlines()
     assert old.removeprefix("old_style") == new.removeprefix("new_style")
+    assert "[1, 2, 3, 1, 1, 2, 2, 3, 3]" in new
+
+
+def test_only_the_coroutine_refuses_a_caller_that_forgot_to_wait(lesson):
+    assert lesson.printed("def old_links") == "found None\n"
+    assert lesson.printed("not_awaited = ").startswith("TypeError")
+
+
+def test_a_task_that_awaits_a_future_goes_on_when_it_is_filled(lesson):
+    assert lesson.printed("def reply_later").splitlines() == [
+        "is it filled? False",
+        "filling the future",
+        "got the logo",
+    ]
 
 
 @pytest.mark.parametrize("name", ["coro_trace", "asyncio_trace"])
@@ -88,15 +90,6 @@ def test_the_downloads_overlap_on_both_loops(lesson, name):
     assert trace.order[:3] == [1, 2, 3]
     assert sorted(trace.order) == [1] * 4 + [2] * 4 + [3] * 4
     assert {step.changes[-1].state for step in trace.steps[:3]} == {"blocked"}
-
-
-def test_compare_cancels_one_sleep_and_the_group_cancels_the_other(lesson):
-    trace = lesson.shown("aio.record(compare())").trace
-    assert trace.outcome == "finished"
-    by_hand, by_group = trace.steps[3], trace.steps[7]
-    sleeps = [task.id for task in trace.tasks if task.name == "sleep"]
-    assert (by_hand.task, list(by_hand.killed)) == (1, sleeps[:1])
-    assert (by_group.task, by_group.cause.kind) == (sleeps[1], "group")
 
 
 def test_the_capstone_needs_only_the_first_cell_of_the_lesson():

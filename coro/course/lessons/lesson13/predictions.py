@@ -32,7 +32,7 @@ TWO_DEPOSITS = Quiz(
         ),
         Choice(
             "110",
-            "One deposit is lost, but not that one. The last write stands, and it is "
+            "One deposit is lost, but not that one. The last write stays, and it is "
             "the second task's.",
         ),
         Choice(

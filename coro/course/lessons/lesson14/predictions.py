@@ -30,8 +30,8 @@ HANDING_OVER = Quiz(
         ),
         Choice(
             "Ada Bo Ada Bo",
-            "`release` hands the lock straight to Bo, who is waiting. It is his "
-            "before he has run, so Ada has to queue behind him.",
+            "`release` hands the lock directly to Bo, who is waiting. It is his "
+            "before he has run, so Ada must wait behind him.",
         ),
         Choice(
             "Ada\nDeadlock",
@@ -45,13 +45,13 @@ HANDING_OVER = Quiz(
 RUNNING_AHEAD = Quiz(
     "nobody_gets",
     program="""
-    def camera(channel):
+    def downloader(channel):
         for photo in range(1, 5):
             yield from channel.put(photo)
             print("put", photo)
 
     scheduler = coro.Scheduler()
-    scheduler.spawn(camera(coro.Channel(capacity=2)))
+    scheduler.spawn(downloader(coro.Channel(capacity=2)))
     scheduler.run()
     """,
     given={"coro": coro},

@@ -31,7 +31,7 @@ NOTHING_YET = Quiz(
         ),
         Choice(
             "",
-            "A blocking socket would. `setblocking(False)` forbids just that.",
+            "A blocking socket would. `setblocking(False)` forbids the wait.",
             label="It waits until something arrives",
         ),
     ],

@@ -28,7 +28,7 @@ AWAIT_IS_A_CALL = Quiz(
         Choice(
             "a1 b1 a2 b2",
             "An `await` marks where a task may give up its turn. It does so only if "
-            "something at the bottom of the call really yields.",
+            "the call at the top of its stack really yields.",
         ),
         Choice(
             "",
