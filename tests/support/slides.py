@@ -12,9 +12,11 @@ MEASURE = """async () => {
         output.offsetHeight && !output.textContent.startsWith("Loading widget");
     const deadline = performance.now() + 30000;
     for (let calm = 0, height; calm < 3; height = slide.scrollHeight, await frame()) {
-        const ready = all(".jp-deck-mod-onscreen .jp-OutputArea-output").every(drawn);
+        const ready =
+            all(".jp-deck-mod-onscreen .jp-OutputArea-output").every(drawn) &&
+            all(".jp-deck-mod-onscreen img").every((image) => image.naturalWidth);
         calm = ready && height === slide.scrollHeight ? calm + 1 : 0;
-        if (performance.now() > deadline) throw new Error("an output stays empty");
+        if (performance.now() > deadline) throw new Error("an output is not drawn");
     }
     const boxes = ".cm-scroller, .jp-OutputArea-output, .jp-RenderedMarkdown";
     const hidden = (box) => box.scrollWidth - box.clientWidth;

@@ -18,7 +18,11 @@ def part(kind, cell):
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_no_slide_overflows(lab, path):
-    nbformat.write(read_course().lessons[path.name], lab.folder / path.name)
+    course = read_course()
+    nbformat.write(course.lessons[path.name], lab.folder / path.name)
+    for name, content in course.files.items():
+        (lab.folder / name).parent.mkdir(exist_ok=True)
+        (lab.folder / name).write_bytes(content)
     notebook = lab.open(path.name, size=PROJECTOR)
     try:
         notebook.run_all()
