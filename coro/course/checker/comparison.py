@@ -88,6 +88,14 @@ def _state(
         both = f"{_should(expected)}, but {_did(actual._replace(what='it'))}."
         pointer = tried(lambda: _pointer(expected.value, actual.value))
         return sentence(both + (pointer or ""))
+    if (
+        actual
+        and actual.how == "happens"
+        and (not expected or expected.how == "happens")
+    ):
+        start = f"{_did(before)}, then " if before else ""
+        wanted = _did(expected) if expected else "nothing more" if before else "nothing"
+        return f"Expected: {start}{wanted}. Got: {start}{_did(actual)}."
     if actual:
         instead = _did(actual)
     elif kind == "endless":
@@ -100,10 +108,11 @@ def _state(
         return sentence(f"{instead}.")
     after = f"after {_did(before)}, " if before else ""
     if not expected:
-        return sentence(f"{after}that should have been all, but {instead}.")
-    if expected.how != "happens" and not actual:
-        after = ""
-    return sentence(f"{after}{_should(expected)}, but {instead}.")
+        return sentence(f"{after}nothing more should happen, but {instead}.")
+    if expected.how == "happens":
+        start = f"{_did(before)}, then " if before else ""
+        return f"Expected: {start}{expected.what}. Instead, {instead}."
+    return sentence(f"{after if actual else ''}{_should(expected)}, but {instead}.")
 
 
 def _agreeing(left: list[Entry], right: list[Entry]) -> int:
@@ -129,7 +138,7 @@ def _should(entry: Entry) -> str:
     """Say what was expected, as the first half of a sentence."""
     what, how, value, _ = entry
     if how == "happens":
-        return f"the next thing should be that {what}"
+        return f"it should happen that {what}"
     return f"{what} should {_SHOULD[how]} {quote(value)}"
 
 
@@ -152,7 +161,10 @@ def _pointer(expected: object, actual: object) -> str:
                 "nothing" if each is _ABSENT else quote(each)
                 for each in (expected, actual)
             )
-            return f" They part at {', '.join(places)}: {seen} in place of {wanted}."
+            return (
+                f"The first difference is at {', '.join(places)}: {seen} in place of "
+                f"{wanted}."
+            )
     return ""
 
 

@@ -79,12 +79,12 @@ class Log:
         except catch as error:
             return self._caught(what, error, tag)
 
-    def require(self, condition: object, message: str) -> None:
+    def require(self, condition: object, message: str, *, tag: object = None) -> None:
         """End the case with `message` unless a rule of the exercise holds."""
         if not condition:
             place = innermost(walk_stack(inspect.currentframe()))
             self.places.setdefault(len(self.entries), place)
-            self._end(Broken("rule", message))
+            self._end(Broken("rule", message, tag=tag))
 
     def every_schedule(
         self,

@@ -69,13 +69,13 @@ class Result:
         """Each paragraph, and whether it is preformatted."""
         parts = []
         if self.case and self.status == "not started":
-            parts.append(("The code still behaves as it did when you got it.", False))
+            parts.append(("You have not changed the code yet.", False))
         if self.case:
             parts.append((f"Tried: {self.case}", False))
         parts += [(self.finding, False), (self.detail, True), (self.diagnosis, False)]
         parts += [(f"Python warned: {text}", False) for text in self.warnings]
         if self.printed:
-            parts += [("Printed on the way:", False), (self.printed, True)]
+            parts += [("Your code printed:", False), (self.printed, True)]
         if self.status == "failed" and not self.diagnosis:
-            parts.append((f"For a nudge, run {asking('hint', self.name)}.", False))
+            parts.append((f"For a hint, run {asking('hint', self.name)}.", False))
         return [part for part in parts if part[0]]

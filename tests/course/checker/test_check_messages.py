@@ -49,8 +49,9 @@ def test_the_first_difference_in_order_is_told_and_drawn():
     assert result.message.splitlines() == [
         "✗ round_robin: not right yet",
         "Tried: `a` and `b`, which each yield twice",
-        "After `a` yielded, `b` should have run, but `a` ran again.",
-        "Did you put it back at the front of the queue, or run it to its end?",
+        "Expected: `a`, then `b`. Got: `a`, then `a`.",
+        "Each generator runs to its end before the next one starts. Give it just "
+        "one step, with `next`, and then go on to the next generator.",
     ]
     assert not result.passed
     assert '<img alt="' in result._repr_html_()
@@ -277,7 +278,7 @@ def test_a_wrong_answer_never_raises_and_is_told_briefly(answer, told, double):
 def test_long_lists_are_compared_at_an_index(double):
     code = "def double(n):\n    return list(range(50))"
     result = double(lambda n: [*range(40), 0, *range(41, 50)], code=code)
-    assert result.finding.endswith("They part at index 40: `0` in place of `40`.")
+    assert result.finding.endswith("difference is at index 40: `0` in place of `40`.")
 
 
 LONG = [*range(50)]
@@ -295,7 +296,7 @@ LONG = [*range(50)]
 )
 def test_a_difference_is_never_lost_in_what_is_cut(wanted, given, told, double):
     code = f"def double(n):\n    return {wanted!r}"
-    assert f"They part at {told}" in double(lambda n: given, code=code).finding
+    assert f"The first difference is at {told}" in double(lambda n: given, code=code).finding
 
 
 def test_a_forgotten_yield_is_reported(double):

@@ -66,6 +66,34 @@ def no_effect(miss: Miss, model: Source) -> str | None:
     return None
 
 
+def wrong_assignment(miss: Miss, model: Source) -> str | None:
+    for statement in miss.source.find(ast.Assign):
+        line, target = statement.lineno, statement.targets[0]
+        match statement.value:
+            case ast.UnaryOp(ast.UAdd() | ast.USub() as op) as value if (
+                value.col_offset == target.end_col_offset + 2
+            ):
+                sign = "+" if isinstance(op, ast.UAdd) else "-"
+                return (
+                    f"Line {line} has `={sign}`, which only assigns. Write `{sign}=`."
+                )
+            case ast.Call(ast.Attribute(attr="append" | "sort" | "clear" as name)):
+                return (
+                    f"`{name}` changes the list itself and returns `None`, so line "
+                    f"{line} puts `None` in {shown(target)}. Leave out the assignment."
+                )
+    return None
+
+
+def stop_raised_in_a_generator(miss: Miss, model: Source) -> str | None:
+    cause = miss.error.__cause__ if isinstance(miss.error, RuntimeError) else None
+    if isinstance(cause, StopIteration) and isinstance(
+        miss.source.raised_at(cause), ast.Raise
+    ):
+        return "A generator must not raise `StopIteration`. To end it, use `return`."
+    return None
+
+
 def never_reached(miss: Miss, model: Source) -> str | None:
     source = miss.source
     for jump in source.find(ast.Return | ast.Raise | ast.Break | ast.Continue):

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import sys
+from collections import deque
 
 from coro.course.checker.general.evidence import (
     is_stored,
@@ -61,6 +62,20 @@ def missing_self_parameter(miss: Miss, model: Source) -> str | None:
     return None
 
 
+def swapped_parameters(miss: Miss, model: Source) -> str | None:
+    for function in model.functions:
+        right = model.function(function.__name__)
+        mine = miss.source.function(right.name)
+        wanted = [each.arg for each in right.args.args]
+        seen = [each.arg for each in mine.args.args] if mine else wanted
+        order = f"`{right.name}({', '.join(wanted)})`"
+        if seen != wanted and sorted(seen) == sorted(wanted):
+            return f"The parameters are in the wrong order. It must be {order}."
+        if len(seen) != len(wanted) and f"{right.name}() " in str(miss.error):
+            return f"It has the wrong number of parameters. It must be {order}."
+    return None
+
+
 def unknown_name(miss: Miss, model: Source) -> str | None:
     error, source = miss.error, miss.source
     if not isinstance(error, NameError) or not (node := source.raised_at(error)):
@@ -82,6 +97,10 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
             f"That line reads `{name}` before `{function.name}` has given it a value. "
             "Where should it get its first value?"
         )
+    if model.has(f"_.{name}") and not inspect.isclass(miss.answer):
+        owner = model.find(f"_.{name}")[0]
+        if source.has(ast.unparse(owner.value)):
+            return f"Nothing has the name `{name}`. Did you mean {shown(owner)}?"
     if name in model.functions[0].__globals__:
         return f"`{name}` is not defined yet. Run the cell that imports or defines it."
     if inspect.isclass(miss.answer) and name in [a.arg for a in source.find(ast.arg)]:
@@ -115,6 +134,10 @@ def unknown_attribute(miss: Miss, model: Source) -> str | None:
                 "Your `__init__` replaces that of the base class, which never runs. "
                 "Call it first, with `super().__init__(...)`."
             )
+    if type(error.obj) is list and hasattr(deque, name):
+        return f"That object is a list, and only a `deque` has `{name}`."
+    if type(error.obj) in (list, deque) and name in ("push", "add"):
+        return f"A list or a `deque` has no `{name}`. Its method is called `append`."
     if near := nearest(name, [each for each in dir(error.obj) if each[:2] != "__"]):
         return (
             f"That object has no `{name}`, but it has `{near}`. Is one of the two "
@@ -138,13 +161,15 @@ def lost_assignment(miss: Miss, model: Source) -> str | None:
         read = {each.id for each in names if not is_stored(each)}
         for statement in own(source, ast.Assign, function):
             first = statement.targets[0]
-            for target in getattr(first, "elts", [first]):
+            # Unpacking often names values that nobody needs.
+            paired = isinstance(statement.value, ast.Tuple)
+            for target in getattr(first, "elts", [first]) if paired else [first]:
                 if not isinstance(target, ast.Name) or target.id in read:
                     continue
                 start = f"{shown(statement)} sets a local variable that nothing reads."
                 if source.has(f"self.{target.id}") or model.has(f"self.{target.id}"):
                     return f"{start} Did you mean `self.{target.id}`?"
-                if near := nearest(target.id, read):
+                if near := nearest(target.id, read - {f"{target.id}s"}):
                     return f"{start} Did you mean `{near}`?"
     known = {each.attr for each in model.find(ast.Attribute)}
     known |= {each.attr for each in source.find(ast.Attribute) if not is_stored(each)}

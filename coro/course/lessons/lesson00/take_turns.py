@@ -1,10 +1,11 @@
 """A first exercise, to learn how `check` works."""
 
+import ast
 import inspect
 from collections import deque
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
 
 
 def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
@@ -19,26 +20,30 @@ def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
             break
 
 
-def describe(miss: Miss) -> str | None:
-    if miss.kind != "differs" or not miss.expected_tag:
-        return None
-    before = miss.expected_all[miss.index - 1]
-    expected = f"the `{miss.expected_tag}` task should have given up its turn"
-    return f"After {before}, {expected}, but {miss.actual}."
-
-
 def diagnose(miss: Miss) -> str | None:
+    source = miss.source
     if not inspect.isgeneratorfunction(miss.answer):
         return "Without a `yield`, `wash` is an ordinary function and cannot pause."
-    if miss.actual_tag:  # a pause has a tag, and a printed line has none
-        if all(miss.actual_tags):
-            return "Nothing is printed. Keep the `print`, and put `yield` after it."
-        if miss.index == 0:
-            return "It pauses before it has washed anything. Put `yield` after `print`."
-        return "It pauses once too often. Keep one `yield`, inside the loop."
-    if miss.expected_tag:
-        return "It keeps its turn. Is `yield` indented, so that it is inside the loop?"
-    return None
+    if miss.kind == "raised":
+        return None
+    prints, yields = source.find("print(...)", Loop), source.find(ast.Yield, Loop)
+    if not source.has("print(...)"):
+        return "Nothing is printed. Keep the `print`, and put `yield` after it."
+    if not prints:
+        return "The `print` must be inside the loop, so that it runs for each item."
+    if not yields:
+        return "No `yield` is inside the loop. Indent it as far as the `print`."
+    if yields[0].lineno < prints[0].lineno:
+        return "It pauses before it has washed anything. Put `yield` after `print`."
+    if miss.actual_tag and len(source.find(ast.Yield)) > 1:
+        return "It pauses once too often. Keep only one `yield`, inside the loop."
+    if source.has(ast.Yield, ast.If):
+        return "The `yield` is under an `if`, but the task must pause after every item."
+    if source.has(ast.Return | ast.Break, Loop):
+        return "A `return` or a `break` ends the loop. Does every item get washed?"
+    if source.has("print(item, number)") and source.has(ast.For):
+        return "The numbers must go from 1 to `count`. Which does your loop give?"
+    return "Each step must print the item and its number, once. What does yours print?"
 
 
 TAKE_TURNS = Exercise(
@@ -61,7 +66,6 @@ TAKE_TURNS = Exercise(
     },
     prints=True,
     probe=probe,
-    describe=describe,
     diagnose=diagnose,
     hints=[
         "A task gives up its turn each time it reaches `yield`. How often is that now?",

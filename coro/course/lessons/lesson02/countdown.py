@@ -1,9 +1,15 @@
 """An iterator written by hand."""
 
+import ast
 from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson02.iterator_slips import (
+    diagnose_protocol,
+    first_values,
+    gives,
+)
 
 CODE = """
 class Countdown:
@@ -36,7 +42,7 @@ def probe(answer: Any, start: int | None, log: Log) -> None:
         "`iter(countdown) is countdown`", iter(countdown) is countdown, tag="iter"
     )
     log.call(
-        "a `for` loop over the used-up countdown",
+        "a `for` loop over the exhausted countdown",
         list,
         islice(countdown, 9),
         tag="loop",
@@ -44,39 +50,53 @@ def probe(answer: Any, start: int | None, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.case is None:
-        return "Two countdowns share one count. Keep it on `self`, not on the class."
-    if miss.kind == "raised":
-        if not hasattr(miss.answer, "__next__"):
-            return "`next(x)` calls `x.__next__()`, and your class has no such method."
-        if not hasattr(miss.answer, "__iter__") or "non-iterator" in str(miss.error):
-            return "An iterator also needs `__iter__`, and it must `return self`."
-        if isinstance(getattr(miss.error, "obj", None), miss.answer):
-            return "Set each attribute in `__init__`: `next` may come before `iter`."
+    source = miss.source
+    if told := diagnose_protocol(miss):
+        return told
+    if miss.kind != "differs":
         return None
-    if hasattr(miss.actual, "gi_frame"):
-        return "`__next__` hands back one value for each call: `return`, not `yield`."
-    if miss.expected is StopIteration:
-        if miss.actual is None or isinstance(miss.actual, StopIteration):
-            return "To a `for` loop, anything returned is one more value. Raise to end."
-        if miss.actual is StopIteration:
-            return "You return `StopIteration` as a value. It has to be raised."
-        if miss.actual == 0:
-            return "The countdown ends after 1. Does your test for the end let 0 by?"
-        if miss.index > miss.case:
-            return "A used-up iterator stays used up: every later `next` raises too."
-        return "It does not end. Does each call count down, and test for the end?"
-    if miss.expected_tag == "next":
-        if miss.actual_all[: miss.case] == list(range(1, miss.case + 1)):
-            return "You count up. Begin at `start` and go down."
-        if miss.index == 0 and miss.actual in (miss.case - 1, StopIteration):
-            return "The first value is lost. Do you subtract before you take the value?"
-        return None
-    if miss.expected_tag == "iter":
-        return "An iterator is its own iterator: `__iter__` should `return self`."
-    if miss.expected_tag == "loop":
+    if miss.case is None and first_values(miss.answer(9), 2) == [9, 8]:
+        return "Two countdowns share one count. Each must keep its own, on `self`."
+    if miss.expected_tag == "loop" and source.has(
+        ast.Assign, source.function("__iter__")
+    ):
         return "`__iter__` starts the count again. It should only `return self`."
-    return None
+    values = first_values(miss.answer(4))
+    if values != [4, 3, 2, 1]:
+        return f"{gives('Countdown(4)', values)} {explain(values, miss)}"
+    if miss.expected is StopIteration and miss.index > miss.case:
+        return (
+            "An exhausted iterator stays exhausted: every later `next` raises too. "
+            "Does the count still change in a call that raises?"
+        )
+    if miss.case == 0:
+        return (
+            "A countdown from 0 has no values. Does your test for the end come first?"
+        )
+    return "`Countdown(4)` works. What does your code do differently for this start?"
+
+
+def explain(values: list[Any], miss: Miss) -> str:
+    """What the values of a countdown from 4 show."""
+    if not values:
+        return "It ends at once. Which number do you start from, and when do you raise?"
+    if values in ([3, 2, 1, 0], [3, 2, 1]):
+        return "The first value is lost. Do you subtract before you take the value?"
+    if values == [4, 3, 2, 1, 0]:
+        return "It must end after 1, but your test for the end lets 0 through."
+    if values == [4, 3, 2]:
+        return "It ends one value too soon. Look at your test for the end."
+    if values[0] is None:
+        return "`__next__` returns `None`. Does every way through it reach a `return`?"
+    if values[:5] == [4, 3, 2, 1, 0]:
+        if not miss.source.has(ast.Raise):
+            return "It never ends, because nothing raises `StopIteration`."
+        return "It does not stop after 1. When is your test for the end true?"
+    if values[1:2] == values[:1]:
+        return "The value never changes. Does each call change the number it returns?"
+    if values[1:2] == [values[0] + 1]:
+        return "You count up. Begin at `start` and go down."
+    return "It should give 4, 3, 2, 1. Where does it start, and how far is each step?"
 
 
 COUNTDOWN = Exercise(
@@ -94,9 +114,9 @@ COUNTDOWN = Exercise(
         "one from the stored one, and return the number that you saved.",
     ],
     why="""
-    `__next__` starts from its first line on every call, so the position has to live on
+    `__next__` starts from its first line on every call, so the position must be kept on
     the object, in `self.remaining`. The test for the end comes first and changes
-    nothing, which is why `Countdown(0)` is empty and why a used-up countdown stays used
-    up. `__iter__` returns `self`, so that a `for` loop can take the iterator as it is.
+    nothing, which is why `Countdown(0)` is empty and why an exhausted countdown stays
+    exhausted. `__iter__` returns `self`, so that a `for` loop can take the iterator as it is.
     """,
 )

@@ -5,7 +5,11 @@ from itertools import count
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson02.iterator_slips import RETURN_SELF, diagnose_protocol
+from coro.course.lessons.lesson02.iterator_slips import (
+    diagnose_protocol,
+    first_values,
+    gives,
+)
 
 
 def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
@@ -15,7 +19,9 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
     def endless() -> Iterator[int]:
         nonlocal taken
         for taken in count(1):
-            log.require(taken < 100, "It reads on and on from an endless iterator.")
+            log.require(
+                taken < 100, "It tries to read the whole of an endless iterator."
+            )
             yield 10 * taken
 
     few = answer(endless() if items is None else items, limit)
@@ -26,35 +32,73 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
             )
         log.call(f"call {call} of `next`", next, few, catch=StopIteration)
     log.value("`iter(few) is few`", iter(few) is few, tag="iter")
-    log.call("a `for` loop over the used-up iterator", list, few, tag="iter")
+    log.call("a `for` loop over the exhausted iterator", list, few, tag="iter")
 
 
 def diagnose(miss: Miss) -> str | None:
+    source, error = miss.source, str(miss.error)
     if told := diagnose_protocol(miss):
         return told
-    if "is not an iterator" in str(miss.error):
-        return "`items` may be only an iterable. Get its iterator with `iter(items)`."
-    if miss.kind == "raised" and isinstance(miss.error, LookupError | TypeError):
-        if "non-iterator" in str(miss.error):
-            return RETURN_SELF
+    if "is not an iterator" in error and source.raised_at(miss.error):
+        if not source.has("iter(_)"):
+            return "`items` may be only an iterable. Get its iterator with `iter`."
+        return "`next` needs the iterator that `iter` returns. Is that what it gets?"
+    if "'int' object is not iterable" in error:
+        return "`iter` was given a number. Are `items` and `limit` mixed up?"
+    if isinstance(miss.error, AttributeError) and miss.error.name == "next":
+        return "In Python, `next` is a function. Write `next(iterator)`."
+    if isinstance(miss.error, IndexError):
+        return "`items` may have fewer values than `limit`. Use `iter` and `next`."
+    if isinstance(miss.error, KeyError) or any(
+        words in error for words in ("has no len", "not subscriptable", "'slice'")
+    ):
         return "Not every iterable has a length or indexes. Use `iter` and `next`."
     if miss.kind == "rule" or (miss.expected_tag == "taken" and miss.index == 0):
         return "It reads ahead. Take each value in `__next__`, when it is asked for."
+    if miss.kind != "differs":
+        return None
+    values = first_values(miss.answer("abcdefgh", 3))
+    if values != list("abc"):
+        trial = gives("FirstFew('abcdefgh', 3)", values)
+        return f"{trial} {explain(values, miss)}"
     if miss.expected_tag == "taken":
         return "A value is taken and then dropped. Test the limit before `next`."
     if miss.expected_tag == "iter":
-        return RETURN_SELF
-    if miss.kind == "differs" and miss.index and miss.actual == miss.actual_all[0]:
-        return "It starts over each time. Call `iter` once, and keep the iterator."
-    if miss.kind == "differs" and miss.expected is StopIteration:
-        if miss.actual is None:
-            return "Returning `None` hands out one more value. Raise `StopIteration`."
-        return "It goes past the limit. Do you count each value, and stop at `limit`?"
-    if miss.actual is StopIteration:
-        if not miss.expected:
-            return "`0` and `None` are values too. Only `StopIteration` ends `items`."
-        return "It ends too soon. Do you count a value before you test the limit?"
+        return "A new loop must not start it again. What does `__iter__` change?"
+    if miss.actual is StopIteration and not miss.expected:
+        return "`0` and `None` are values too. Only `StopIteration` ends `items`."
+    if miss.case[1] == 0:
+        return "A limit of 0 allows no value. Is the limit tested before the first?"
+    if miss.expected is StopIteration and miss.index > miss.case[1]:
+        return (
+            "After it has ended once, every later `next` must raise too. Why not here?"
+        )
     return None
+
+
+def explain(values: list[Any], miss: Miss) -> str:
+    """What the first three letters of the alphabet show."""
+    if not values:
+        return "It ends at once. Is your test of the limit the right way round?"
+    if values == list("abcd"):
+        return "That is one past the limit. Check your comparison, and the first count."
+    if values == list("ab"):
+        return "It ends too soon. Check your comparison, and whether you count first."
+    if values == list("abcdefg"):
+        return (
+            "The limit never stops it. Does each call move the count towards the limit?"
+        )
+    if values[:2] == ["a", "a"]:
+        if miss.source.has("iter(_)", miss.source.function("__next__")):
+            return "It starts again each time. Call `iter` once, and keep the iterator."
+        return "It never moves on. Does each call take a new value?"
+    if not all(isinstance(value, str) for value in values):
+        return "Those are not the values of `items`. What does `__next__` return?"
+    if values[0] != "a" or values[1:2] == ["c"]:
+        return (
+            "Values are skipped. Each call of `next` takes one: how many do you make?"
+        )
+    return "It should give three values. How does each call change your count?"
 
 
 FIRST_FEW = Exercise(
@@ -92,7 +136,7 @@ FIRST_FEW = Exercise(
     ],
     why="""
     `iter` is called once, so there is one position, whatever kind of iterable `items`
-    is. The limit is tested before `next`, so no value is taken only to be dropped. If
+    is. The limit is tested before `next`, so no value is taken and then dropped. If
     `items` ends first, its own `StopIteration` passes through and ends this iterator.
     """,
 )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson02.iterator_slips import RETURN_SELF, diagnose_protocol
+from coro.course.lessons.lesson02.iterator_slips import diagnose_protocol
 
 
 class Cursor:
@@ -15,11 +15,15 @@ class Cursor:
         self._rewound = False
 
     def rewind(self) -> None:
-        self._log.require(not self._rewound, "`rewind` was called a second time.")
+        self._log.require(
+            not self._rewound, "`rewind` was called a second time.", tag="rewind"
+        )
         self._rewound = True
 
     def valid(self) -> bool:
-        self._log.require(self._rewound, "The cursor was used before `rewind`.")
+        self._log.require(
+            self._rewound, "The cursor was used before `rewind`.", tag="rewind"
+        )
         return self._index < len(self._pairs)
 
     def key(self) -> Any:
@@ -33,41 +37,64 @@ class Cursor:
         self._index += 1
 
     def _pair(self, method: str) -> tuple[Any, Any]:
-        self._log.require(self.valid(), f"`{method}` was called with no value there.")
+        self._log.require(
+            self.valid(), f"`{method}` was called with no value there.", tag="read"
+        )
         return self._pairs[self._index]
 
 
 def probe(answer: Any, pairs: list[tuple[Any, Any]], log: Log) -> None:
     iterator = answer(Cursor(pairs, log))
-    log.value("`iter(iterator) is iterator`", iter(iterator) is iterator)
+    log.value("`iter(iterator) is iterator`", iter(iterator) is iterator, tag="iter")
     for call in range(1, len(pairs) + 3):
         log.call(f"call {call} of `next`", next, iterator, catch=StopIteration)
         iter(iterator)
 
 
 def diagnose(miss: Miss) -> str | None:
+    source, error = miss.source, str(miss.error)
     if told := diagnose_protocol(miss):
         return told
-    if miss.kind == "rule":
-        return (
-            "Keep to the order of `foreach`: `rewind` once, in `__init__`. Then, for "
-            "each value, `valid`, then `key` and `current`, and `next` last."
-        )
-    if "non-iterator" in str(miss.error) or (miss.index == 0 and miss.actual is False):
-        return RETURN_SELF
-    if "'Cursor' object is not" in str(miss.error):
+    if "'Cursor' object is not" in error:
         return "The cursor has no `__next__`. Call its own methods: `cursor.next()`."
-    if miss.kind != "differs":
+    rewinds = source.find("_.rewind()")
+    if miss.expected_tag == "rewind":
+        if not rewinds:
+            return "Nothing calls `rewind`. Call it once, in `__init__`."
+        if rewinds != source.find("_.rewind()", source.function("__init__")):
+            return "Only `__init__` runs just once, so `rewind` belongs there alone."
+        return "`rewind` must be called exactly once, before any other method."
+    moves = source.find("_.next()", source.function("__next__"))
+    reads = source.find("_.key()") + source.find("_.current()")
+    if len(source.find("_.next()")) > 1 and miss.expected is not StopIteration:
+        return (
+            "`next()` is called in two places. Does the cursor move once for each pair?"
+        )
+    if moves and any(moves[0].lineno < read.lineno for read in reads):
+        return "A pair is skipped. Read the cursor before you move it."
+    if miss.expected_tag == "read":
+        if not source.has("_.valid()", source.function("__next__")):
+            return (
+                "`__next__` must ask `valid()` each time, before it reads the cursor."
+            )
+        return "It reads when `valid()` is false. Does your test come first, and raise?"
+    if miss.kind != "differs" or miss.expected_tag == "iter":
         return None
     if miss.index > 1 and miss.actual == miss.actual_all[miss.index - 1]:
-        return "The same pair comes again. `current` does not move on; `next` does."
-    if miss.expected is not StopIteration:
-        if miss.actual is StopIteration and miss.expected[0] is None:
+        return "The same pair comes again. Does each call reach the cursor's `next()`?"
+    if miss.expected is StopIteration:
+        return (
+            "The cursor has no more values. Does your code raise `StopIteration` then?"
+        )
+    if miss.actual is StopIteration:
+        if miss.expected[0] is None or not source.has("_.valid()"):
             return "Any value can be a key. Only `valid()` says that the end has come."
-        if miss.actual is StopIteration:
-            return "A pair is skipped. Read the cursor before you move it."
-        return "Hand out a tuple of what `key()` and `current()` give, in that order."
-    return "When `valid()` is false, raise `StopIteration`."
+        return "It ends while the cursor still has a value. When does your code raise?"
+    if miss.actual == miss.expected[::-1]:
+        return "The two parts are swapped. The key comes first."
+    if miss.actual == list(miss.expected):
+        return "That is a list. A pair must be a tuple, in round brackets."
+    return "Each value must be a tuple of `key()` and `current()`. What do you return?"
 
 
 FROM_PHP = Exercise(
@@ -113,6 +140,6 @@ FROM_PHP = Exercise(
     `__next__` does three of PHP's jobs in the order of `foreach`: it tests, reads and
     moves. The pair is saved first, because moving changes what `key` and `current`
     give. `rewind` is in `__init__` since `__iter__` runs at the start of every loop,
-    and a used-up iterator must stay used up.
+    and an exhausted iterator must stay exhausted.
     """,
 )

@@ -1,5 +1,7 @@
 """A second pass over an iterator that the first has used up."""
 
+import ast
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -15,18 +17,40 @@ def probe(answer: Any, votes: Callable[[], object], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    source, votes = miss.source, miss.case()
+    if inspect.isgeneratorfunction(miss.answer):
+        return "A `yield` makes `shares` a generator function. It must return a list."
     if isinstance(miss.error, ZeroDivisionError):
-        return "The total is 0. Were the votes used up before `sum` saw them?"
-    if isinstance(miss.error, TypeError | AttributeError):
+        if not list(miss.case()):
+            return "With no votes, there is nothing to divide. The result is `[]`."
+        if not isinstance(votes, list):
+            return "The total is 0. Was `votes` exhausted before you added it up?"
+    if not isinstance(votes, list) and type(votes).__name__ in str(miss.error):
         return "An iterator cannot be measured, sliced or copied. It has only `next`."
-    if miss.actual == [] and isinstance(miss.case(), map):
-        return "Not every iterator can be copied or restarted. Keep the values instead."
-    if miss.actual == []:
+    if miss.kind != "differs":
+        return None
+    if not isinstance(miss.actual, list):
+        return "The result must be a list. What does your code return in this case?"
+    if miss.actual == [] and not isinstance(votes, list):
+        if source.mentions("copy", "deepcopy"):
+            return "Not every iterator can be copied or restarted. Keep the values."
+        if source.has("iter(_)"):
+            return "`iter` does not rewind an iterator. Keep the values in a list."
+        if source.has("list(_)") or source.has("tuple(_)"):
+            return (
+                "You make a list, but `votes` is still gone through more than once. "
+                "Make the list first, keep it, and use only the list after that."
+            )
+        return "The first pass exhausts `votes`. Where can you keep its values?"
+    if len(miss.actual) != len(miss.expected):
         return (
-            "The first pass uses the iterator up, and `iter` does not rewind it. Keep "
-            "the values somewhere that you can go through twice."
+            "There must be one share for each count. Which counts does your loop see?"
         )
-    return None
+    if source.has(ast.Set | ast.SetComp) or source.mentions("set", "sorted"):
+        return "The shares must keep the order of the counts."
+    return (
+        "Each share is `100 * count / total`. Compare your sum and formula with that."
+    )
 
 
 VOTE_SHARES = Exercise(

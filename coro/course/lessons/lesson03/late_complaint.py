@@ -1,5 +1,7 @@
 """A test of arguments that waits for the first `next`."""
 
+import ast
+import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -40,20 +42,52 @@ def describe(miss: Miss) -> str | None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.expected_tag == "rendered" and miss.kind == "differs":
+    source, (first, last) = miss.source, miss.case
+    if miss.expected_tag == "rendered" and miss.index == 1 and miss.kind == "differs":
         return "It is no longer lazy. Each page must wait for its own `next`."
-    if miss.kind == "rule":
-        return "Call the generator function that does the loop, and return the result."
-    if miss.case[0] > miss.case[1] and miss.kind == "differs":
+    if inspect.isgeneratorfunction(miss.answer) and source.has(ast.Raise):
         return (
             "The test has to run in the call. A `yield` anywhere in a function delays "
             "all of its body, so the function with the test can have none."
         )
-    if miss.index == 0 and miss.kind == "differs":
+    if miss.kind == "rule":
+        if not source.has(ast.Yield | ast.YieldFrom | ast.GeneratorExp):
+            return "Nothing here makes a generator. The loop still needs its `yield`."
+        result = miss.answer(first, last, str)
+        if inspect.isgeneratorfunction(result):
+            return "You return the function itself. Call it, and return the result."
+        return "Does `render_range` itself reach a `return` that gives the generator?"
+    if miss.kind != "differs":
+        return None
+    if first > last:
+        if not source.has(ast.Raise):
+            return (
+                "Nothing raises `ValueError` any more. Keep the test and its `raise`."
+            )
+        for function in source.find(ast.FunctionDef):
+            inner = function.name != miss.answer.__name__
+            if (
+                inner
+                and source.has(ast.Raise, function)
+                and source.has(ast.Yield, function)
+            ):
+                return (
+                    f"The test is in the generator `{function.name}`, so it still "
+                    "waits "
+                    "for the first `next`. Move it to the ordinary function."
+                )
+        return "`first` is greater than `last` here. Why does the call not raise?"
+    if miss.index == 0:
         return "That range is allowed. Refuse only a `first` greater than `last`."
     if miss.actual is StopIteration:
-        return "It ends too soon. Every page up to and including `last` should come."
-    return None
+        return "It ends too soon. Does your range go from `first` to `last`, with both?"
+    if miss.expected is StopIteration:
+        return "It gives a page too many. Where does your range end?"
+    if miss.expected_tag == "rendered":
+        return "Each `next` must call `render` once, for its own page only."
+    if not isinstance(miss.actual, str):
+        return "Each value must be what `render(number)` returns. What do you yield?"
+    return "That is the wrong page. Which number does `render` get in each round?"
 
 
 LATE_COMPLAINT = Exercise(
@@ -92,6 +126,6 @@ LATE_COMPLAINT = Exercise(
     With a `yield` in it, all of `render_range` waited for the first `next`, the test
     included. Now it is an ordinary function, which tests at once and then returns a
     generator. The `yield` belongs to the inner function alone. A generator expression
-    would do as well.
+    would work too.
     """,
 )

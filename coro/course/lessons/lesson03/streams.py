@@ -1,9 +1,13 @@
 """Feeding a stage of a pipeline, and watching how far it reads."""
 
+import ast
 from collections.abc import Iterable, Iterator
+from copy import copy
+from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Log, Miss
+from coro.course.lessons.lesson02.iterator_slips import gives
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
@@ -18,7 +22,9 @@ class Stream:
         return self
 
     def __next__(self) -> Any:
-        self._log.require(self.read < 100, "It reads on and on without yielding.")
+        self._log.require(
+            self.read < 100, "It keeps reading and does not yield.", tag="endless"
+        )
         item = next(self._items)
         self.read += 1
         return item
@@ -44,17 +50,31 @@ def drain(generator: Any, calls: int, log: Log, stream: Stream | None) -> list[A
 
 def diagnose_reading(miss: Miss) -> str | None:
     """The mistakes that any stage of a pipeline can make with its input."""
+    source, error = miss.source, str(miss.error)
     if miss.error and isinstance(miss.error.__cause__, StopIteration):
         return (
-            "`next` found the input empty, and a `StopIteration` that escapes from a "
+            "`next` found the input empty. A `StopIteration` that comes out of a "
             "generator becomes this `RuntimeError`. Catch it, or read with `for`."
         )
-    if "is not an iterator" in str(miss.error):
-        return "The input may be only an iterable. Use `for`, or call `iter` first."
-    if any(words in str(miss.error) for words in ("has no len", "not subscriptable")):
+    if "is not an iterator" in error:
+        return "`next` needs an iterator, and the input may be only an iterable."
+    if "'Stream' object" in error or "of type 'Stream'" in error:
         return "A stream has no length and no indexes. Go through it with `for`."
-    if miss.kind == "rule" and miss.case[0] is None:
+    if miss.expected_tag == "endless":
         return "An endless input never fits in a list. Yield as you read."
     if miss.expected_tag == "read" and miss.kind == "differs":
         return "It reads ahead. Yield as soon as you can, before you read any more."
+    returns = [each for each in source.find(ast.Return) if each.value]
+    if returns and miss.actual is StopIteration:
+        return (
+            f"The `return` on line {returns[0].lineno} ends the generator, and a `for` "
+            "loop never sees its value. To give a value, use `yield`."
+        )
     return None
+
+
+def trial(miss: Miss, *arguments: Any) -> tuple[list[Any], str]:
+    """What the answer yields in a further trial, and a sentence that says so."""
+    values = [copy(each) for each in islice(miss.answer(*arguments), 8)]
+    call = f"{miss.answer.__name__}({', '.join(map(repr, arguments))})"
+    return values, gives(call, values, 8)

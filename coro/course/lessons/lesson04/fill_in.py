@@ -1,10 +1,11 @@
 """A driver that sends, throws and collects the result."""
 
+import ast
 import inspect
 from collections.abc import Generator
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
 
 
 def form(
@@ -58,44 +59,70 @@ def describe(miss: Miss) -> str | None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    expected, _ = miss.expected_tag or ("", None)
+    source, error = miss.source, miss.error
+    expected, wanted = miss.expected_tag or ("", None)
     actual, value = miss.actual_tag or ("", None)
-    if isinstance(miss.case, type):
-        return (
-            "Your `except` also catches the form's own errors. Catch only "
-            "`StopIteration`, and test for an answer with `question in answers`."
-        )
-    if "just-started" in str(miss.error):
+    if inspect.isgeneratorfunction(miss.answer):
+        return "`fill_in` is the driver, an ordinary function. It needs no `yield`."
+    if "just-started" in str(error):
         return "Prime the form first. Until then it has not asked a question."
-    if isinstance(miss.error, StopIteration):
+    if isinstance(error, StopIteration):
         return (
             "The form can end in any step: the first, a `send` or a `throw`. Each of "
             "them has to be inside a `try` that catches `StopIteration`."
         )
-    if inspect.isgenerator(miss.actual):
-        return "`fill_in` is the driver, an ordinary function. It needs no `yield`."
+    if miss.kind not in ("differs", "extra", "missing"):
+        return None
+    if isinstance(miss.case, type):
+        return (
+            "An `except` of yours also catches the form's own errors. Catch only "
+            "`StopIteration`, and test for an answer with `question in answers`."
+        )
+    loops_over_form = any(
+        ast.unparse(each.iter) == "form" for each in source.find(ast.For)
+    )
+    if loops_over_form:
+        return (
+            "A `for` loop sends `None` in each round, and drops the form's result. "
+            "Prime with `next`, and then use only `send` and `throw`."
+        )
+    if source.has("next(_)", Loop) and source.has("_.send(_)", Loop):
+        return (
+            "`next` in the loop sends `None` as an answer. After priming, take each "
+            "question from what `send` or `throw` returns."
+        )
+    dropped = [each.value for each in source.find(ast.Expr)]
+    for method in ("send", "throw"):
+        if (
+            miss.index
+            and expected != "end"
+            and any(call in dropped for call in source.find(f"_.{method}(...)", Loop))
+        ):
+            return f"`{method}` returns the next question, but your code drops it."
     if expected == "throw":
-        if isinstance(value, KeyError) and not value.args:
+        if not source.has("_.throw(...)"):
+            return "The form must hear of a missing answer. Tell it with `form.throw`."
+        if actual == "throw":
             return "Say which answer is missing: throw `KeyError(question)`."
-        return "A missing answer is the form's business. Tell it with `form.throw`."
+        return "This question has no answer. Why does your code not reach its `throw`?"
     if expected == "send" and actual == "throw":
         if len(set(miss.case[0])) < len(miss.case[0]):
             return "A question may come again, so leave its answer in `answers`."
-        if any(not value for value in miss.case[2].values()):
+        if not wanted:
             return "An answer may be `0` or `None`. Test with `question in answers`."
-        return "`throw` returns the next question, just as `send` does. Keep it."
-    if actual == "send" and value is None:
-        return (
-            "`for` and `next` send `None`. After priming, take each question from what "
-            "`send` or `throw` returns."
-        )
+        return "This question has an answer, but your code throws. Look at your test."
+    if expected == actual == "send":
+        return "The form must get `answers[question]`. What do you give to `send`?"
+    if expected == "send":
+        if not source.has(Loop):
+            return "A form may ask many questions, so the driver needs a loop."
+        return "The form still waits for an answer. Why does your loop not send it?"
     if miss.expected is KeyError:
-        return "The form let that `KeyError` out, so `fill_in` should let it out too."
+        return "That `KeyError` came out of the form, so it must come out of `fill_in`."
     if expected == "end" and miss.how == "gives":
-        if miss.actual is None and miss.case == ([], [], {}):
+        if source.mentions("value"):
             return (
-                "The form returned in its very first step, and the result was lost. A "
-                "`for` loop drops it: prime with `next`, and catch `StopIteration`."
+                "The result is lost. Does each way of ending return the form's result?"
             )
         return "The form's result is the `.value` of its `StopIteration`. Return that."
     return None
@@ -142,13 +169,13 @@ FILL_IN = Exercise(
         "Prime the form to get its first question. Where do later ones come from?",
         "`send` and `throw` both return the next question, so assign both to the same "
         "variable, inside `while True`.",
-        "The loop ends by `StopIteration`. Put one `try` round everything, the priming "
-        "included, and return the exception's `.value`.",
+        "The loop ends by `StopIteration`. Put one `try` around everything, even the "
+        "priming, and return the exception's `.value`.",
     ],
     why="""
     `next`, `send` and `throw` each run one step, and any step may yield, return or
     fail. A yield gives the next `question`. A return raises `StopIteration`, which the
     one `except` turns into the result. A failure is not caught, so it reaches the
-    caller. This loop is the heart of a scheduler, for a single task.
+    caller. This loop is the main part of a scheduler, for a single task.
     """,
 )

@@ -1,9 +1,11 @@
 """One `yield` that both hands out and takes in."""
 
+import ast
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.checker.quoting import quote
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
@@ -16,30 +18,53 @@ def probe(answer: Any, scores: list[int], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    source = miss.source
+    yields = source.find(ast.Yield)
+    unused = [each.value for each in source.find(ast.Expr) if each.value in yields]
+    if yields and unused == yields:
+        return "No `yield` keeps the value that is sent. Write `score = yield ...`."
+    looping = source.find(ast.Yield, Loop)
     if miss.kind != "differs":
         if isinstance(miss.error, TypeError) and "NoneType" in str(miss.error):
-            return "`None` cannot be compared with a score. Treat the first one apart."
+            return (
+                "`None` cannot be compared with a score. What is the first best score?"
+            )
+        if miss.kind == "endless" and not looping:
+            return "The loop has no `yield` inside it, so it never pauses."
         return None
     if miss.how == "returns":
-        return "It has ended. Loop for ever, and hand out each answer with `yield`."
+        if miss.actual is not None:
+            return "`return` ends the generator. Give each answer with `yield`."
+        if not looping:
+            return "It has ended. The `yield` must be inside a loop that never ends."
+        return "It has left its loop, but it must go on for any score. What ended it?"
     if miss.index == 0:
-        return "No score has come yet, so the first `yield` should hand out `None`."
-    if miss.actual is None:
+        return "No score has come yet, so the first `yield` should give `None`."
+    if len(looping) > 1 and any(each in unused for each in looping):
         return (
-            "Each `send` runs only to the next `yield`. Let one and the same `yield` "
-            "hand out the best score and take in the next."
+            "Each `send` runs only to the next `yield`, and your loop has two. Let one "
+            "and the same `yield` give the best score and receive the next."
         )
-    if miss.index == 1 and miss.expected < 0 and isinstance(miss.actual, int | float):
+    board = miss.answer()
+    values = [board.send(score) for score in (None, 3, 8, 5, 9)][1:]
+    if values != [3, 8, 8, 9]:
+        told = f"Sending 3, 8, 5 and 9 gives {quote(values)}."
+        if not any(values):
+            return f"{told} Does the `yield` give the best score, and is that ever set?"
+        if values == [3, 8, 5, 9]:
+            return (
+                f"{told} That is the latest score. Do you keep the best, and yield it?"
+            )
+        if values == [3, 3, 3, 3]:
+            return f"{told} A higher score never wins. Check how you compare and store."
+        return f"{told} Is each score compared before the next `yield` gives the best?"
+    if miss.actual not in [None, *miss.case]:
         return (
-            f"Nobody scored {miss.actual}. Start from the first score, which may be "
-            "any number."
+            f"Nobody scored {quote(miss.actual)}. Start from the first score, which "
+            "may be any number."
         )
-    if miss.actual == miss.case[miss.index - 1]:
-        if miss.expected == 0:
-            return "A best score of 0 is taken for no score. Test with `is None`."
-        return "That is the latest score. Keep the best so far, and compare with it."
-    if miss.actual == miss.expected_all[miss.index - 1]:
-        return "That score was missed. Use the value of every `yield` before the next."
+    if 0 in miss.case[: miss.index]:
+        return "Is a score of 0 taken for no score? `if not best` is true for 0 too."
     return None
 
 
@@ -65,14 +90,14 @@ HIGH_SCORE = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "`score = yield best` does both jobs: it answers one `send`, and takes in the "
+        "`score = yield best` does both jobs: it answers one `send`, and receives the "
         "next.",
         "The first score has nothing to be compared with. You can receive it before "
         "the loop, with a `yield` of its own.",
     ],
     why="""
-    Priming runs to the bare `yield`, which hands out `None`. The first score becomes
+    Priming runs to the bare `yield`, which gives `None`. The first score becomes
     `best` as it is, so there is no starting value to get wrong. After that each `send`
-    assigns `score`, updates `best`, and comes round to the `yield` that hands it out.
+    assigns `score`, updates `best`, and goes back to the `yield` that gives it.
     """,
 )

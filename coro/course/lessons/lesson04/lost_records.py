@@ -1,10 +1,11 @@
 """Clean-up that `close` does not reach."""
 
+import ast
 import inspect
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
@@ -63,24 +64,49 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    source = miss.source
     if miss.kind != "differs":
         return None
+    handlers = source.find(ast.ExceptHandler)
+    finals = [line for each in source.find(ast.Try) for line in each.finalbody]
     if miss.expected_tag == "close":
         return "It yields again after `GeneratorExit`. Save, and then let it end."
     if miss.expected_tag == "throw":
-        return "The thrown exception is swallowed. Save, and then let it go on."
+        return (
+            "The thrown exception does not come out. An `except` with no `raise` stops "
+            "it, and so does a `return` in `finally`."
+        )
+    if source.has(ast.Try, Loop) and finals and miss.expected_tag != "end":
+        return "The `try` is inside the loop, so its `finally` runs after every record."
     if [] in miss.actual:
-        return "An empty list is saved. Save the rest only if there is any."
+        return "An empty list is saved. Save the rest only if it has a record."
     if not all(miss.case.records):
         return "`0` and `None` are records too. Keep whatever is sent."
     if miss.expected_tag != "end":
-        return "Save each batch as soon as it is full, and no sooner."
+        return (
+            "The full batches are wrong now. Save each as soon as it is full, and then "
+            "start a new list. Did you change the loop?"
+        )
     if len(miss.actual) > len(miss.expected):
         return "The rest is saved twice. One clause is enough for every way out."
+    if len(miss.actual) == len(miss.expected):
+        return "The last call of `save` gets the wrong records. What do you give it?"
+    caught = " ".join(
+        ast.unparse(h.type) if h.type else "BaseException" for h in handlers
+    )
+    if (
+        finals
+        or "BaseException" in caught
+        or (miss.case.thrown is None and "GeneratorExit" in caught)
+    ):
+        return "Your clause does run here, but saves nothing. What stops its `save`?"
     if miss.case.thrown is Halt:
         return "`Halt` is only a `BaseException`. Which clause covers every way out?"
     if miss.case.thrown is None:
-        return "`close` raises `GeneratorExit`, which `except Exception` lets by."
+        return (
+            "`close` raises `GeneratorExit` at the `yield`, and no clause of yours "
+            "catches that. It is not an `Exception`, and it skips the lines after it."
+        )
     return "Now `close` saves the rest, but `throw` does not. Which clause covers both?"
 
 
@@ -132,7 +158,7 @@ LOST_RECORDS = Exercise(
     diagnose=diagnose,
     hints=[
         "Which exception does `close` raise at the `yield`? Is it an `Exception`?",
-        "One clause of a `try` runs on every way out, and swallows nothing.",
+        "One clause of a `try` runs however the block ends, and stops no exception.",
     ],
     why="""
     `close` raises `GeneratorExit`, which is not an `Exception`, so the `except` clause

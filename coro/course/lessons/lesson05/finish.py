@@ -1,10 +1,11 @@
 """Stepping a task until it is done."""
 
+import inspect
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson05.built import Task
-from coro.course.lessons.lesson05.through_step import require_step
+from coro.course.lessons.lesson05.through_step import diagnose_loop, require_step
 from coro.requests import Steps
 
 
@@ -30,24 +31,33 @@ def probe(answer: Any, case: Run, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.kind == "endless" and miss.case.result is None:
-        return "A task can end with `None` as its result. Only `done` says it ended."
-    if miss.kind == "endless":
-        return "Does your loop call `task.step()`, with brackets, and test `task.done`?"
-    if "'bool' object is not callable" in str(miss.error):
-        return "`task.done` is a plain attribute, so it takes no brackets."
-    if miss.kind == "rule":
-        return "Leave the resuming to `task.step()`, which keeps the task's record."
+    source = miss.source
+    if inspect.isgeneratorfunction(miss.answer):
+        return "A `yield` makes `finish` a generator function, so a call runs nothing."
+    if miss.kind == "rule" or source.mentions("coroutine") or source.has("next(_)"):
+        return "Leave the resuming to `task.step()`, which sets `done` and `result`."
+    if miss.kind == "raised":
+        return None
+    if told := diagnose_loop(miss, "task.step()"):
+        return told
     if miss.expected_tag == "done":
-        return (
-            "Keep calling `task.step()` until `task.done` is true. What a step returns "
-            "does not tell you: a bare `yield` gives `None` too."
-        )
+        if not source.mentions("done"):
+            return (
+                "Step until `task.done` is true. What a step returns does not tell "
+                "you, and nor does `result`: both may be `None` at any time."
+            )
+        return "It stops before the task is done. What ends your loop?"
     if miss.kind != "differs":
         return None
+    if not source.has("_.result"):
+        return "The result is in `task.result`. Return that."
     if miss.case.stepped > len(miss.case.yields):
-        return "Stepping a task that is done wipes its result. Look before you step."
-    return "The result is in `task.result`, not in what a step gives. Return that."
+        return "A step of a task that is done erases its result. Test before you step."
+    if len(source.find("_.step()")) > 1:
+        return (
+            "One more step after the end erases the result. Is each step tested first?"
+        )
+    return "Do you read `task.result` after the last step, and return it unchanged?"
 
 
 FINISH = Exercise(

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson05.built import Task
+from coro.course.lessons.lesson05.step_slips import diagnose_step
 from coro.requests import Steps
 
 
@@ -31,23 +32,31 @@ def probe(answer: Any, case: Script, log: Log) -> None:
             task.send_value = 50
         if log.call(f"step {number}", task.step, catch=ValueError) is ValueError:
             return
-        log.value(f"`done` after step {number}", task.done, tag="ending")
-    log.value("`result`", task.result, tag="ending")
+        log.value(f"`done` after step {number}", task.done, tag="done")
+    log.value("`result`", task.result, tag="result")
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.index == 0:
+    if miss.index == 0 and miss.kind == "differs":
         return "Making a task must run none of it. Leave the first step to `step`."
-    if isinstance(miss.error, StopIteration):
-        return "The first step can be the last. Is it inside the `try`?"
+    if told := diagnose_step(miss):
+        return told
+    if miss.kind != "differs":
+        return None
     if miss.expected is ValueError:
-        return "An error is not an ending. Catch only `StopIteration`."
-    if miss.expected_tag == "ending":
-        return "Whichever step ends the task must set both `done` and `result`."
+        return "An error must come out of `step`. Catch only `StopIteration`."
     if miss.expected is None and miss.actual == 50:
         return "The 50 arrived twice. Each step must clear `send_value`."
-    if miss.kind == "differs":
-        return "Each step sends `send_value` once, and returns what is yielded."
+    if miss.expected == 50:
+        return (
+            "The 50 in `send_value` did not arrive. Does this step use `send`, with "
+            "the "
+            "value that was there before you cleared it?"
+        )
+    if miss.expected == "hello":
+        return (
+            "The first step must resume the coroutine once, and return what it yields."
+        )
     return None
 
 
@@ -95,7 +104,7 @@ FLAGGED_TASK = Exercise(
     ],
     why="""
     The first step was outside the `try`, so a coroutine that returned before any
-    `yield` threw its `StopIteration` at the caller. You could move the branch into the
+    `yield` let its `StopIteration` reach the caller. You could move the branch into the
     `try`. Deleting it is better: `send_value` starts as `None`, so the first step is
     like any other, and there is only one path to get right.
     """,

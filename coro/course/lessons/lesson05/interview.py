@@ -1,10 +1,11 @@
 """Answering what a task yields."""
 
+import inspect
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
 from coro.course.lessons.lesson05.built import Task
-from coro.course.lessons.lesson05.through_step import require_step
+from coro.course.lessons.lesson05.through_step import diagnose_loop, require_step
 from coro.requests import Steps
 
 
@@ -16,7 +17,7 @@ class Talk(NamedTuple):
 def asking(questions: tuple[str | None, ...], log: Log) -> Steps:
     for question in questions:
         where = "a bare `yield`" if question is None else f"`yield {question!r}`"
-        log.value(f"the value of {where}", (yield question))
+        log.value(f"the value of {where}", (yield question), tag="answer")
     require_step(log)
     return "thank you"
 
@@ -28,35 +29,54 @@ def probe(answer: Any, case: Talk, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if isinstance(miss.error, KeyError):
+    source, error = miss.source, miss.error
+    if inspect.isgeneratorfunction(miss.answer):
+        return "A `yield` makes `interview` a generator function, so it runs nothing."
+    if isinstance(error, KeyError):
         return "Not all that is yielded is in the dictionary. The rest get `None`."
-    if isinstance(miss.error, TypeError) and "just-started" in str(miss.error):
+    if "just-started" in str(error):
         return "The first step can take no value. Let the task ask before you answer."
-    if isinstance(miss.error, TypeError) and "step() takes" in str(miss.error):
+    if "step() takes" in str(error):
         return "`step` takes no argument. Leave the answer in `task.send_value` first."
-    if (
-        isinstance(miss.error, StopIteration)
-        or miss.expected_tag == "done"
-        or miss.kind == "rule"
-    ):
+    if source.has("_.send_value(...)"):
+        return "`send_value` is not a method. Assign to it: `task.send_value = ...`."
+    if "'dict' object is not callable" in str(error):
+        return "`answers` is a dictionary. Look in it with `answers.get(question)`."
+    if miss.kind == "rule" or source.mentions("coroutine", "send", "next"):
         return "Go through `task.step()`, which catches the ending and keeps it."
+    if miss.kind == "raised":
+        return None
+    if told := diagnose_loop(miss, "task.step()"):
+        return told
     if miss.kind != "differs":
         return None
-    if miss.index < len(miss.case.questions) and miss.how == "is":
-        if miss.actual is None and not miss.expected and miss.expected is not None:
-            return "An answer such as `0` is false, but it is still an answer."
-        if (
-            miss.actual is None
-            and miss.case.questions[miss.index] in (miss.case.questions[: miss.index])
-        ):
-            return "A question that comes again needs its answer again."
-        if miss.actual is None:
-            return (
-                "The answer did not arrive. Put it in `task.send_value` after the step "
-                "that asks, and go on stepping until the task is done."
-            )
-        return "That answer was meant for another `yield`. Look each question up anew."
-    return "Once the task is done, return `task.result`."
+    questions = miss.case.questions
+    if len(source.find("_.step()", Loop)) > 1 and miss.actual is None:
+        return "Your loop steps twice. Every step may ask a question, or end the task."
+    if miss.index >= len(questions):
+        if not source.has("_.result"):
+            return "Once the task is done, return `task.result`."
+        return "Do you read `task.result` after the last step, with no step after that?"
+    if miss.actual_tag != "answer":
+        return "It stops before the task is done. What ends your loop?"
+    if miss.actual is not None:
+        if miss.expected is None and miss.actual not in miss.case.answers.values():
+            return "A question that is not in the dictionary must get `None`."
+        if miss.actual in list(miss.case.answers.values()):
+            return "That answer was meant for another `yield`. Look up each question."
+        return (
+            "The task must get the question's value in `answers`. What do you give it?"
+        )
+    if not source.has("_.send_value", Loop):
+        return "The answer must go into `task.send_value`, in each round of the loop."
+    if not miss.expected:
+        return "An answer such as `0` is false, but it is still an answer."
+    if questions[miss.index] in questions[: miss.index]:
+        return "A question that comes again needs its answer again."
+    return (
+        "The answer did not arrive. Do you look up what `task.step()` has just "
+        "returned, and store the answer before the next step?"
+    )
 
 
 INTERVIEW = Exercise(

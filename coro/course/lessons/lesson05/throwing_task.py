@@ -1,9 +1,11 @@
 """A step that can throw as well as send."""
 
+import ast
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson05.built import Task
+from coro.course.lessons.lesson05.step_slips import diagnose_step
 from coro.requests import Steps
 
 CAUGHT = "caught TimeoutError"
@@ -42,38 +44,56 @@ def probe(answer: Any, case: Plan, log: Log) -> None:
         log.value(f"`send_value` after step {number}", task.send_value, tag="send")
         if outcome is TimeoutError:
             return
-    log.value("`done` at the end", task.done, tag="ending")
-    log.value("`result` at the end", task.result, tag="ending")
+    log.value("`done` at the end", task.done, tag="done")
+    log.value("`result` at the end", task.result, tag="result")
 
 
 def diagnose(miss: Miss) -> str | None:
-    if isinstance(miss.error, AttributeError) and type(miss.error.obj) is miss.answer:
+    source, error = miss.source, miss.error
+    if isinstance(error, AttributeError) and type(error.obj) is miss.answer:
+        if error.name == "throw_error":
+            return "`__init__` must set `self.throw_error` to `None`."
+        if error.name in ("send", "throw"):
+            return f"`{error.name}` is a method of `self.coroutine`, not of the task."
+    if "__init__()" in str(error) or (
+        isinstance(error, AttributeError) and type(error.obj) is int
+    ):
+        return "The base class needs just this: `super().__init__(id, coroutine)`."
+    if "exceptions must" in str(error):
         return (
-            "`__init__` must call `super().__init__(id, coroutine)`, and then set "
-            "`throw_error`."
+            "`throw` was given something that is no exception. Is your test the right "
+            "way round, and do you save the exception before you clear it?"
         )
-    if isinstance(miss.error, StopIteration) or miss.expected_tag == "ending":
-        return "`throw` can end the coroutine just as `send` can. Keep that ending too."
+    if told := diagnose_step(miss):
+        return told
+    if miss.kind != "differs":
+        return None
     if miss.expected_tag == "throw":
-        return (
-            "An exception that stays is thrown again at every step. Clear it before "
-            "you throw, since `throw` may not come back."
-        )
+        if miss.actual_all[miss.index - 1] is TimeoutError:
+            return "Clear `throw_error` before you throw, because `throw` may raise."
+        return "`throw_error` must be `None` after a step, or it is thrown again."
     if miss.expected_tag == "send":
         return "A value that stays would arrive at the wrong `yield`. Always clear it."
-    if miss.actual is TimeoutError:
+    if miss.actual is TimeoutError and source.has(ast.Raise):
         return "`raise` raises it in `step`. `throw` raises it inside the coroutine."
     if miss.case.first:
         return "The first step is no different from the others: it can throw too."
     if miss.expected is TimeoutError:
         return "An exception that the coroutine does not catch must come out of `step`."
-    if miss.kind != "differs":
-        return None
-    if miss.actual is None:
-        return "Both `send` and `throw` give the next yielded value. Return it."
     if miss.expected == CAUGHT:
-        return "Look at `throw_error` first, and resume the coroutine only once."
-    return "With no exception waiting, send `send_value` as `Task` does."
+        if not source.has("_.throw(...)"):
+            return "Nothing throws the exception. Use `self.coroutine.throw(error)`."
+        return (
+            "This step must throw, and do nothing else. Do you test the exception "
+            "before you clear it, and resume the coroutine only once?"
+        )
+    if miss.expected == "got 50":
+        return (
+            "The 50 did not arrive. Do you send the value from before you cleared it?"
+        )
+    return (
+        "With no exception waiting, does `step` send once and return what is yielded?"
+    )
 
 
 THROWING_TASK = Exercise(

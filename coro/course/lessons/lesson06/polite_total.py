@@ -3,7 +3,8 @@
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.checker.quoting import quote
 
 
 def probe(answer: Any, case: tuple[list[int], int], log: Log) -> None:
@@ -16,22 +17,50 @@ def probe(answer: Any, case: tuple[list[int], int], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    numbers, chunk = miss.case
+    source = miss.source
     if miss.kind != "differs":
         return None
-    if miss.index == len(numbers) // chunk:
-        if miss.how == "yields":
-            return "Yield only after a full chunk. What is left over is returned."
-        return "Return the total of all the numbers."
-    if miss.how == "returns" and miss.index == 0:
-        return "It never yields. Does the count ever get as far as `chunk`?"
-    if miss.how == "returns":
+    # Each total of these numbers shows how many of them it holds.
+    task, totals = miss.answer([1] * 10, 3), []
+    try:
+        while len(totals) < 12:
+            totals.append(next(task))
+    except StopIteration as stop:
+        result = stop.value
+    else:
         return (
-            "It yields once and then hogs. After a `yield`, the count must start again."
+            "It yields again and again. Is the `yield` reached only once for a chunk?"
         )
-    if miss.actual is None:
-        return "Yield the total so far."
-    return "It yields at the wrong number. Count each number once, after adding it."
+    told = f"With ten ones and a chunk of 3, it yields {quote(totals)}."
+    if None in totals:
+        return "A `yield` gives `None`. Yield the total so far."
+    if totals == [3, 6, 9]:
+        if result == 10:
+            return "It works for ten ones and a chunk of 3. What is different here?"
+        return "The yields are right, but not the result. Return the total of them all."
+    if not totals:
+        for reset in source.find("_ = 0", Loop):
+            if isinstance(next(source.around(reset)), Loop):
+                return (
+                    f"It never yields. Line {reset.lineno} is not under the `if`, so "
+                    "it "
+                    "sets the count to 0 for every number."
+                )
+        return "It never yields. Does the count ever get as far as `chunk`?"
+    if totals == [3] and result == 10:
+        return "It yields only once. After a `yield`, the count must start again."
+    if totals == [3, 6, 9, 10]:
+        return "Yield only after a full chunk. What is left over is only returned."
+    if totals == [3, 3, 3]:
+        return f"{told} Only the count starts again: yield the total of all so far."
+    if totals[:2] == [3, 4]:
+        return f"{told} After the first chunk it yields every time. Is the count reset?"
+    if len(totals) == 1:
+        return f"{told} It must yield after every chunk. When does your `yield` run?"
+    return (
+        f"{told} It yields at the wrong number. Where does the count start, and do you "
+        "add and count before you test?"
+    )
 
 
 POLITE_TOTAL = Exercise(
@@ -74,13 +103,14 @@ POLITE_TOTAL = Exercise(
     hints=[
         "Put `polite_total([1, 2, 3], 2)` in a `Stepper`. How many steps does it take?",
         "What is the largest value that `added` ever has?",
-        "`added` must live from one number to the next, and go back to 0 at each "
+        "`added` must keep its value from one number to the next, and go back to 0 at "
+        "each "
         "`yield`.",
     ],
     why="""
     `added` went back to 0 for every number, so it never grew past 1 and the `yield` was
-    never reached. The total was still right, which is why such a bug survives: only the
-    other tasks suffer. The count has to start before the loop, and start again after
+    never reached. The total was still right, so such a bug is easy to miss: it only makes
+    the other tasks wait. The count has to start before the loop, and start again after
     each `yield`.
     """,
 )

@@ -1,10 +1,11 @@
 """The loop of a scheduler, before the lesson shows one."""
 
-import inspect
+import ast
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson06.step_order import diagnose_queue, orders
 from coro.observe import Recorder, Trace
 
 CODE = """
@@ -51,42 +52,90 @@ def latest(miss: Miss) -> tuple[str, bool]:
 def describe(miss: Miss) -> str | None:
     if miss.kind not in ("differs", "missing"):
         return None
-    last = miss.expected_all[miss.index - 1] if miss.index else ""
-    start = f"After {last}," if last else "At the start,"
-    wanted, seen = miss.expected_tag[0], miss.actual_tag and miss.actual_tag[0]
-    ran = f"`{seen}`" if seen else "nothing"
-    again = " again" if seen == latest(miss)[0] else ""
-    return f"{start} `{wanted}` should have run, but {ran} ran{again}."
+    before = [name for name, _ in miss.expected_tags[: miss.index]]
+    seen = miss.actual_tag[0] if miss.actual_tag else ""
+    return orders(before, miss.expected_tag[0], seen)
 
 
 def diagnose(miss: Miss) -> str | None:
+    source, error = miss.source, miss.error
     last, ended = latest(miss)
-    if inspect.isgeneratorfunction(miss.answer):
-        return (
-            "The `yield` in `round_robin` makes it a generator, so a call runs nothing."
-        )
-    if isinstance(miss.error, StopIteration):
-        return "`next` raises `StopIteration` when a generator ends. Catch it."
-    if "'generator' object has no attribute" in str(miss.error):
-        return "These are generators, not tasks. Step one with `next(generator)`."
+    if told := diagnose_queue(miss):
+        return told
     if miss.kind == "endless":
-        return "Does a generator that has ended ever leave your list?"
-    if miss.kind == "missing":
-        if ended:
-            return "One generator's end stopped them all. The others must go on."
-        return "A generator that yields, whatever the value, needs another turn later."
-    if miss.kind != "differs":
-        return None
-    if not last:
-        return "Start with the first of the list. `pop()` takes the last."
-    if ended:
+        if source.has("while True: ...") and not source.has(ast.Break | ast.Return):
+            return "Nothing ends your `while True`. Stop when no generator is left."
         return (
-            "A generator lost its turn when another ended. Do you remove items from a "
-            "list while you loop over it, or move an index on after a removal?"
+            "The loop never ends. Does a generator that has ended leave the list that "
+            "your `while` tests, and stay out of it?"
         )
-    if miss.actual_tag[0] == last:
-        return "Did you put it back at the front of the queue, or run it to its end?"
-    return "The generators must keep their order from one round to the next."
+    if error or miss.kind not in ("missing", "differs"):
+        return None
+    if (
+        not source.mentions("next", "send", "__next__", "step", "run")
+        and not miss.index
+    ):
+        return "No generator is stepped. `next(generator)` runs one step."
+    if miss.kind == "missing":
+        if not miss.index:
+            return "No generator ran. Is your loop's condition true at the start?"
+        if ended:
+            return (
+                "One generator ended, and that stopped them all. What ends your loop?"
+            )
+        if not source.has(ast.While):
+            return (
+                "Each generator gets only one step. Go round again until all have "
+                "ended."
+            )
+        if len(order(miss)) == 4:
+            return "A generator that yields, whatever the value, needs another turn."
+        return "It yielded, but got no other turn. Does it go back into the queue then?"
+    if not last:
+        if source.has("_.pop()"):
+            return "Start with the first of the list. `pop()` takes the last."
+        return "The first generator of the list must run first. Which do you take?"
+    if ended:
+        for loop in source.find(ast.For):
+            if any(
+                source.has(f"{ast.unparse(loop.iter)}.{m}(_)", loop)
+                for m in ("remove", "pop")
+            ):
+                return (
+                    "You remove from a list while you loop over it, so the loop skips "
+                    "the next item. Loop over a copy, or use a queue."
+                )
+        return "A turn was lost when a generator ended. Which one do you take next?"
+    if miss.actual_tag[0] != last:
+        return "The generators must keep their order from one round to the next."
+    if source.has("_.appendleft(_)") or source.has("_.insert(0, _)"):
+        return "You put it back at the front of the queue. It must go to the back."
+    if len(source.find("next(...)")) > 1:
+        return "You call `next` in two places. Each turn must be just one step."
+    if source.has("_.pop()"):
+        return "`pop()` takes the last item, which you have just put back."
+    return (
+        (
+            "Each generator runs to its end before the next one starts. Give it just "
+            "one step, with `next`, and then go on to the next generator."
+        )
+        if [name for name, _ in miss.actual_tags]
+        == sorted(name for name, _ in miss.expected_tags)
+        else ("The same generator runs twice. Where does it go after its step?")
+    )
+
+
+def order(miss: Miss) -> list[str]:
+    """The steps of two generators that each yield a true value once."""
+    steps: list[str] = []
+
+    def once(name: str) -> Iterator[object]:
+        steps.append(name)
+        yield True
+        steps.append(name)
+
+    miss.answer([once("a"), once("b")])
+    return steps
 
 
 ROUND_ROBIN = Exercise(
@@ -108,7 +157,8 @@ ROUND_ROBIN = Exercise(
     diagnose=diagnose,
     trace=trace,
     hints=[
-        "Think of people queueing for one swing. Where do you go after your turn?",
+        "Think of people who wait in a line for one swing. Where do you go after your "
+        "turn?",
         "`next(generator)` runs one step. It raises `StopIteration` if the generator "
         "ends in that step.",
         "While the queue is not empty: take the generator at the front, call `next` on "

@@ -1,12 +1,17 @@
 """Taking turns, with only so many tasks under way."""
 
-import inspect
 from collections import deque
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson06.built import Scheduler
-from coro.course.lessons.lesson06.step_order import describe, names, noting, who
+from coro.course.lessons.lesson06.step_order import (
+    describe,
+    diagnose_queue,
+    names,
+    noting,
+    who,
+)
 from coro.observe import Recorder, Trace
 
 
@@ -27,32 +32,61 @@ def trace(answer: Any, case: Limited) -> Trace:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if inspect.isgeneratorfunction(miss.answer):
-        return "With a `yield` in it, `run_limited` runs nothing when it is called."
-    if isinstance(miss.error, IndexError):
-        return "The list can run out before the queue is full."
-    if isinstance(miss.error, StopIteration):
-        return "`next` raises `StopIteration` when a generator ends. Catch it."
-    if miss.kind == "missing":
-        return "Go on while any generator is in the queue or has yet to join it."
-    if miss.kind != "differs":
+    source = miss.source
+    if told := diagnose_queue(miss):
+        return told
+    if isinstance(miss.error, AttributeError) and miss.error.name in ("done", "send"):
+        return "`spawn` takes one generator, and makes the `Task`. What do you give it?"
+    if miss.kind == "endless":
+        return (
+            "The loop never ends. Does each round take a step, and does a generator "
+            "leave the waiting list when it starts, and the queue when it ends?"
+        )
+    if miss.kind not in ("differs", "missing"):
         return None
     wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
     so_far = names(miss.expected_tags[: miss.index])
     under_way = {name for name in so_far if so_far.count(name) < miss.case.steps[name]}
+    if not (seen or so_far):
+        return (
+            "Nothing ran. Is your loop's condition true at the start, with no task "
+            "ready?"
+        )
+    if not seen and wanted in so_far:
+        return (
+            f"`{wanted}` started, but got no more turns. Does it stay in the queue, "
+            "and does your loop go on while the queue has a task?"
+        )
+    if not seen:
+        return (
+            f"`{wanted}` never started. Does your loop go on while a generator has yet "
+            "to join, and let it in?"
+        )
     if seen not in so_far and len(under_way) == miss.case.limit:
-        return f"`{seen}` started with no place free. Let one in only when one ends."
+        return (
+            f"`{seen}` started with no place free. Check your test against `limit`: "
+            "when is there room?"
+        )
+    if seen not in so_far and wanted not in so_far:
+        return (
+            f"`{seen}` started before `{wanted}`. Do you take from the front of the "
+            "list, and add at the back of the queue?"
+        )
     if seen not in so_far:
         return (
-            f"`{seen}` jumped the queue. A newcomer comes from the front of the list, "
-            "and joins the back of the queue."
+            f"`{seen}` ran before its turn. Does a new task join the back of the queue?"
+        )
+    if wanted not in so_far and source.has("_.run()"):
+        return (
+            "`run()` finishes all its tasks first. Fill each place as soon as it is "
+            "free."
         )
     if wanted not in so_far:
         return (
-            f"There was room for `{wanted}`. Fill each place as soon as it is free, "
-            "without waiting for the others or for the end of the round."
+            f"There was room for `{wanted}`, but `{seen}` ran first. Do you fill every "
+            "free place before each step, and put a task at the back after its step?"
         )
-    return "Those that are under way must keep taking turns, in the same order."
+    return "The tasks that have started must keep taking turns, in the same order."
 
 
 RUN_LIMITED = Exercise(
@@ -90,7 +124,7 @@ RUN_LIMITED = Exercise(
     ],
     why="""
     Between steps, every task that is under way is in the ready queue, so its length
-    says whether a place is free. Topping it up before each step fills a place the
+    says whether a place is free. Filling it before each step fills a place the
     moment a task ends, and `spawn` puts the newcomer at the back. Running the list in
     batches would leave places empty while the slowest of each batch finished.
     """,

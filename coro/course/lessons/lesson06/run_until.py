@@ -1,8 +1,10 @@
 """Running a scheduler until one task is done."""
 
+import inspect
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson05.through_step import diagnose_loop
 from coro.course.lessons.lesson06.built import Scheduler
 from coro.course.lessons.lesson06.step_order import describe, noting, who
 from coro.observe import Recorder, Trace
@@ -45,25 +47,42 @@ def trace(answer: Any, case: Until) -> Trace:
 
 
 def diagnose(miss: Miss) -> str | None:
+    source = miss.source
     wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
-    if miss.case.returns_none and (seen or miss.kind == "endless"):
-        return "A task can end with `None` as its result. Only `done` says it ended."
-    if miss.kind == "endless":
-        return "Does your loop call `scheduler.step()`, and look at `task.done` anew?"
+    if inspect.isgeneratorfunction(miss.answer):
+        return "A `yield` makes `run_until` a generator function, so it runs nothing."
+    if isinstance(miss.error, AttributeError) and miss.error.name in ("done", "result"):
+        return (
+            f"`{miss.error.name}` belongs to the task. Write `task.{miss.error.name}`."
+        )
+    if "step() takes" in str(miss.error):
+        return "`step` takes no argument. The scheduler chooses which task runs."
     if miss.kind == "raised":
         return None
-    if miss.expected_tag == "queue" or (wanted and seen):
+    if source.has("task.step()"):
         return (
-            "`task.step()` goes behind the scheduler's back: the queue does not move. "
-            "Let `scheduler.step()` choose."
+            "`task.step()` runs the task without the scheduler, so the queue does not "
+            "move. Use only `scheduler.step()`."
         )
+    if source.has("_.run()"):
+        return "`run()` goes on to finish all the others. Use `step()` in a loop."
+    if told := diagnose_loop(miss, "scheduler.step()"):
+        return told
+    if miss.expected_tag == "queue" or (wanted and seen):
+        return "The queue is not as `scheduler.step()` leaves it. What else changes it?"
     if seen and miss.case.done_already:
         return "The task was done before you began. Look before the first step too."
+    if seen and not source.mentions("done"):
+        return "Only `task.done` says when to stop. Even the result may be `None`."
     if seen:
-        return "The task is done, so stop there. `run()` would finish all the others."
+        return (
+            "It takes a step after the task is done. Is `done` tested before each step?"
+        )
     if wanted:
-        return "You stopped too soon. A task may need any number of turns."
-    return "Return the task's `result`."
+        return "It stops before the task is done. What ends your loop?"
+    if not source.has("task.result"):
+        return "Return the task's `result`."
+    return "Do you read `task.result` after the last step, and return it unchanged?"
 
 
 RUN_UNTIL = Exercise(
@@ -92,12 +111,13 @@ RUN_UNTIL = Exercise(
     diagnose=diagnose,
     trace=trace,
     hints=[
-        "`run` is a loop round `step`. You need the same loop with another condition.",
+        "`run` is a loop that calls `step`. You need the same loop with another "
+        "condition.",
         "Watch the task, but step the scheduler.",
     ],
     why="""
     The scheduler still chooses each turn, so the schedule is the start of the one that
-    `run` would give, and a later `run` goes on from there. The loop cannot spin on an
+    `run` would give, and a later `run` goes on from there. The loop cannot hang on an
     empty queue: a task that is not done is always in it.
     """,
 )

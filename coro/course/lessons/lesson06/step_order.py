@@ -1,5 +1,6 @@
 """What the exercises about order share: tasks that note their steps, and wording."""
 
+import inspect
 from typing import NamedTuple
 
 from coro.course.authoring import Log, Miss
@@ -32,13 +33,40 @@ def names(tags: list[object]) -> list[str]:
     return list(filter(None, map(who, tags)))
 
 
+def orders(before: list[str], wanted: str, seen: str) -> str:
+    """Two schedules that differ in their last step, where "" is no step."""
+    start = ", ".join(f"`{name}`" for name in before) + ", then " * bool(before)
+    wanted, seen = (f"`{name}`" if name else "no step" for name in (wanted, seen))
+    return f"Expected: {start}{wanted}. Got: {start}{seen}."
+
+
 def describe(miss: Miss) -> str | None:
     wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
     if miss.kind not in ("differs", "missing", "extra") or not (wanted or seen):
         return None
-    before = ", ".join(f"`{name}`" for name in names(miss.expected_tags[: miss.index]))
-    return (
-        f"In step {miss.index + 1}{f' (after {before})' if before else ''}, "
-        f"{f'`{wanted}`' if wanted else 'no task'} should have run, "
-        f"but {f'`{seen}` ran' if seen else 'none did'}."
-    )
+    return orders(names(miss.expected_tags[: miss.index]), wanted, seen)
+
+
+def diagnose_queue(miss: Miss) -> str | None:
+    """The mistakes of any function that gives turns to a list of generators."""
+    error, text = miss.error, str(miss.error)
+    if inspect.isgeneratorfunction(miss.answer):
+        return (
+            f"The `yield` in `{miss.answer.__name__}` makes it a generator, so a call "
+            "runs nothing."
+        )
+    if isinstance(error, StopIteration):
+        return "That line raises `StopIteration` when a generator ends. Catch it there."
+    if isinstance(error, AttributeError) and inspect.isgenerator(error.obj):
+        return "These are generators, not tasks. Step one with `next(generator)`."
+    if "is not an iterator" in text or "'generator' object is not callable" in text:
+        return (
+            "One step is `next(generator)`, for one generator. What does that line use?"
+        )
+    if "mutated during iteration" in text:
+        return "A `deque` must not change during a `for` loop over it. Use `while`."
+    if isinstance(error, IndexError):
+        return "That line takes an item that is not there. Do you test for one first?"
+    if "deque.pop() takes no" in text or "pop() takes no arguments" in text:
+        return "To take the first item of a `deque`, use `popleft()`."
+    return None

@@ -46,15 +46,30 @@ AGEING = Exercise(
     trace=trace,
     diagnose=recognise(
         {
-            "The priority plays no part, or counts the wrong way. The highest score "
-            "runs.": lambda t: (t.pushed,),
-            "Waiting earns nothing here. Each step must add 1 to the score of every "
-            "task that it passes over.": lambda t: (-t.priority, t.pushed),
+            "This is plain round robin: the priority makes no difference. Does each "
+            "score start from `task.priority`?": lambda t: (t.pushed,),
+            "A low priority wins here. Check the sign of the priority.": lambda t: (
+                t.priority - t.waited,
+                t.pushed,
+            ),
+            "The lowest score runs here, but it must be the highest.": lambda t: (
+                t.priority + t.waited,
+                t.pushed,
+            ),
+            "Waiting lowers the score here, but it must raise it. Check the sign.": lambda t: (
+                t.waited - t.priority,
+                t.pushed,
+            ),
+            "Waiting earns nothing here. Does each `pop` really change the stored "
+            "scores, or the count of steps that they depend on?": lambda t: (
+                -t.priority,
+                t.pushed,
+            ),
             "A task keeps its reward after it has run. Each push must start it again "
-            "from its own priority, so leave `task.priority` as it is.": (
+            "from its own priority, so the reward must not be stored for longer.": (
                 lambda t: (-t.priority - t.waited_in_all, t.pushed)
             ),
-            "Waiting is counted in pushes here. A newcomer's push is not a step, so "
+            "Waiting is counted in pushes here. A new task's push is not a step, so "
             "count the calls of `pop`.": lambda t: (t.pushed - t.priority, t.pushed),
             "Equal scores must go to the earlier push, not the later.": (
                 lambda t: (-t.priority - t.waited, -t.pushed)
@@ -62,7 +77,9 @@ AGEING = Exercise(
             "Equal scores must go by the order of pushing, not by id.": (
                 lambda t: (-t.priority - t.waited, t.id)
             ),
-        }
+        },
+        "Print the scores in `pop`. Does each start at the priority, and grow by 1 for "
+        "each step of another task? Among equal scores, does the earliest push win?",
     ),
     hints=[
         "Keep a list of `[score, task]` in the order of pushing. Each `pop` is a step.",

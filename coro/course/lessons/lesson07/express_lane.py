@@ -44,13 +44,29 @@ EXPRESS_LANE = Exercise(
     trace=trace,
     diagnose=recognise(
         {
-            "This is plain round robin. An express task must not wait behind an "
-            "ordinary one.": lambda t: (t.pushed,),
+            "This is plain round robin: the priority makes no difference. Do express "
+            "tasks get a line of their own, apart from the others?": lambda t: (
+                t.pushed,
+            ),
+            "The ordinary tasks go first. Are the two lanes swapped, in `push` or in "
+            "`pop`?": lambda t: (t.priority > 0, t.pushed),
+            "A priority of 0 counts as express here. Only one above 0 is.": lambda t: (
+                t.priority < 0,
+                t.pushed,
+            ),
+            "A priority of 1 counts as ordinary here. Any above 0 is express.": lambda t: (
+                t.priority <= 1,
+                t.pushed,
+            ),
+            "The ordinary lane runs its newest task first. Take from the other end.": lambda t: (
+                t.priority <= 0,
+                t.pushed if t.priority > 0 else -t.pushed,
+            ),
             "Within a lane, the size of the priority must make no difference.": (
                 lambda t: (-t.priority, t.pushed)
             ),
-            "An express task that goes to the very front overtakes the other express "
-            "tasks too. They need a line of their own.": lambda t: (
+            "The newest express task runs first, but express tasks must take turns. "
+            "Each must join the back of their line, and leave from the front.": lambda t: (
                 t.priority <= 0,
                 -t.pushed if t.priority > 0 else t.pushed,
             ),
@@ -60,10 +76,12 @@ EXPRESS_LANE = Exercise(
             "Only a priority above 0 is express. A negative one is not.": (
                 lambda t: (t.priority == 0, t.pushed)
             ),
-            "A priority that is above 0, by however little, is express.": (
+            "A priority that is above 0, even 0.5, is express.": (
                 lambda t: (t.priority < 1, t.pushed)
             ),
-        }
+        },
+        "Which lane does `push` choose for each of these tasks, and from which lane "
+        "and which end does `pop` take?",
     ),
     hints=[
         "One object can hold two deques.",

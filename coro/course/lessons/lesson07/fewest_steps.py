@@ -45,14 +45,32 @@ FEWEST_STEPS = Exercise(
     trace=trace,
     diagnose=recognise(
         {
-            "This is plain round robin. Does each task's count outlive its time in the "
-            "queue, and grow with every step?": lambda t: (t.pushed,),
-            "The task with the most steps runs. A heap gives the smallest first, so "
-            "this one needs no minus sign.": lambda t: (-t.had, t.pushed),
+            "This is plain round robin: the steps make no difference. Does each task's "
+            "own count grow with every step, is it kept while the task runs, and is it "
+            "compared first?": lambda t: (t.pushed,),
+            "The task with the most steps runs, but it must be the one with the "
+            "fewest. Is there a minus sign too many, or `max` for `min`?": lambda t: (
+                -t.had,
+                t.pushed,
+            ),
             "A tie went to the latest push. It must go to the earliest.": (
                 lambda t: (t.had, -t.pushed)
             ),
-        }
+            "A tie went to the smallest id. It must go to the earliest push.": lambda t: (
+                t.had,
+                t.id,
+            ),
+            "The priority decides here, but this policy must ignore it.": lambda t: (
+                -t.priority,
+                t.pushed,
+            ),
+            "The count stops at 1. Does each step add to the task's old count?": lambda t: (
+                min(t.had, 1),
+                t.pushed,
+            ),
+        },
+        "Print each task's count in `pop`. Does it start at 0, and grow by 1 with each "
+        "step of that task? Among equal counts, does the earliest push win?",
     ),
     hints=[
         "Every `pop` is one step for the task that it returns. Count there.",
@@ -62,8 +80,8 @@ FEWEST_STEPS = Exercise(
     ],
     why="""
     This is `Priority` with another first item in the tuple. A task's count changes only
-    while it is out of the heap, so no entry ever goes stale. A newcomer has the
-    scheduler to itself until it has caught up, so a short task is soon done, and the
+    while it is out of the heap, so no entry ever has an old count. A new task gets every
+    step until it has had as many as the others, so a short task is soon done, and the
     policy never needs to know how long any task will be.
     """,
 )

@@ -6,7 +6,8 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Log, Miss
-from coro.course.lessons.lesson06.step_order import names, noting
+from coro.course.checker.quoting import quote
+from coro.course.lessons.lesson06.step_order import noting
 from coro.course.lessons.lesson07.built import Scheduler, Task
 from coro.observe import Recorder, Trace
 from coro.observe.wording import count as counted
@@ -51,15 +52,10 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     tasks: list[Task] = []
     for _ in play(policy, case, lambda w: noting(w.name, w.steps, log), tasks):
         ready, length = sum(not task.done for task in tasks), len(policy)
-        rule = (
-            "`pop` must take out the task that it returns."
-            if length > ready
-            else "`__len__` must count every task that was pushed and not yet popped."
-        )
         log.require(
             length == ready,
-            f"With {counted(ready, 'task')} ready, the policy's length was {length}. "
-            + rule,
+            f"With {counted(ready, 'task')} ready, the policy's length was {length}.",
+            tag="length",
         )
 
 
@@ -114,23 +110,125 @@ def schedule(case: Case, rule: Rule) -> list[str]:
 
 
 def slip(miss: Miss) -> str | None:
-    """Explain the errors that any policy is prone to."""
-    text = str(miss.error)
-    if isinstance(miss.error, TypeError) and "not supported between" in text:
-        return "A tie made Python compare two tasks. Put a count of pushes before them."
-    if isinstance(miss.error, AttributeError) and "'state'" in text:
-        return "`pop` must return the task itself, and nothing else."
-    if "'NoneType' object cannot be interpreted as an integer" in text:
+    """Explain the mistakes that any policy can make."""
+    error, text = miss.error, str(miss.error)
+    if (
+        isinstance(error, TypeError)
+        and "not supported between" in text
+        and "Task" in text
+    ):
+        if miss.source.mentions("heappush"):
+            return (
+                "A tie made Python compare two tasks. Before the task, each entry "
+                "needs "
+                "a number that is different for every push. Does yours have one?"
+            )
+        return (
+            "A tie made Python compare two tasks. Give `min`, `max` or `sort` a `key`."
+        )
+    if isinstance(error, AttributeError) and error.name == "state":
+        return f"`pop` must return the task itself, but it returned {quote(error.obj)}."
+    if isinstance(error, AttributeError) and isinstance(error.obj, Task):
+        return f"A task has no `{error.name}`. The policy must keep that itself."
+    if "cannot be interpreted as an integer" in text and not miss.source.raised_at(
+        error
+    ):
         return "`__len__` must return a number: how many tasks are ready."
+    if "has no len()" in text and not hasattr(miss.answer, "__len__"):
+        return "A policy needs `__len__`, as a `def` inside the class."
+    if "heappush" in text:
+        return "`heappush` takes two arguments: first the list, and then one tuple."
+    if "values to unpack" in text:
+        return "That line needs one name for each part of the entry that you stored."
+    if isinstance(error, KeyError):
+        return "That key is not in the dictionary yet. What about a task that is new?"
+    if isinstance(error, IndexError) and "empty" in text:
+        return "That line takes from a line that is empty. Which one should it choose?"
+    if miss.expected_tag == "length":
+        return miscount(miss)
     return None
 
 
-def recognise(mistakes: Mapping[str, Rule]) -> Callable[[Miss], str | None]:
-    """A diagnosis that gives the first mistaken rule with the answer's own schedule."""
+def miscount(miss: Miss) -> str:
+    """Find the call after which the length of a policy is first wrong."""
+    policy = miss.answer()
+    if len(policy):
+        return (
+            "A new policy is not empty. Do all policies share one list, or does "
+            "`__len__` count something else?"
+        )
+    priorities = [work.priority for work in miss.case]
+    for id, priority in enumerate(priorities, start=1):
+        policy.push(Task(id, noting("", 1), priority))
+        if len(policy) > id:
+            return (
+                "One `push` adds more than 1 to the length. Is a task stored or "
+                "counted twice?"
+            )
+        if len(policy) < id:
+            return (
+                f"A `push` with priority {priority} did not add to the length. Is the "
+                "task stored, and does `__len__` count every place that holds tasks?"
+            )
+    for left in reversed(range(len(priorities))):
+        policy.pop()
+        if len(policy) > left:
+            return (
+                "`pop` did not lower the length. It must take out the task that it "
+                "returns, and `__len__` must count only the tasks that are left."
+            )
+        if len(policy) < left:
+            return "One `pop` takes out more than one task."
+    return (
+        "New tasks are counted correctly. Is a task that has run put back exactly once?"
+    )
+
+
+# Several rules can give the same order in one small case.
+TRIALS = (
+    [
+        Work("a", 3),
+        Work("b", 3, 2),
+        Work("c", 3, 5),
+        Work("d", 2, 0.5),
+        Work("e", 2, -1),
+    ],
+    [Work("a", 6, 1), Work("b", 4, 3, 2), Work("c", 4, 0, 3), Work("d", 3, 2, 7)],
+)
+
+
+def order_of(answer: Any, case: Case) -> list[str]:
+    """The order in which an answer runs the tasks."""
+    order: list[str] = []
+
+    def make(work: Work) -> Steps:
+        for step in range(work.steps):
+            if step:
+                yield
+            order.append(work.name)
+
+    for _ in play(answer(), case, make, []):
+        pass
+    return order
+
+
+def recognise(
+    mistakes: Mapping[str, Rule], otherwise: str
+) -> Callable[[Miss], str | None]:
+    """A diagnosis that names a mistaken rule only if the answer always follows it."""
 
     def diagnose(miss: Miss) -> str | None:
-        order = names(miss.actual_tags)
-        fits = (s for s, rule in mistakes.items() if schedule(miss.case, rule) == order)
-        return slip(miss) or next(fits, None)
+        if (told := slip(miss)) or miss.kind != "differs":
+            return told
+        cases = [miss.case, *TRIALS]
+        orders = [order_of(miss.answer, case) for case in cases]
+        for told, rule in mistakes.items():
+            if [schedule(case, rule) for case in cases] == orders:
+                return told
+        if miss.source.mentions("heappop") != miss.source.mentions("heappush"):
+            return (
+                "A list is a heap only if you use both `heappush` and `heappop` on it."
+            )
+        return otherwise
 
     return diagnose

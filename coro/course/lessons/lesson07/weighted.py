@@ -1,32 +1,70 @@
 """A hunt for the count that one task's turn leaves to the next."""
 
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from coro.course.authoring import Exercise, Miss
 from coro.course.lessons.lesson06.step_order import describe, names, who
 from coro.course.lessons.lesson07.built import Line
-from coro.course.lessons.lesson07.policy_trial import Work, labelled, probe, slip, trace
+from coro.course.lessons.lesson07.policy_trial import (
+    Work,
+    labelled,
+    order_of,
+    probe,
+    slip,
+    trace,
+)
 
 
 def diagnose(miss: Miss) -> str | None:
     so_far = names(miss.expected_tags[: miss.index])
-    if miss.kind != "differs" or not so_far:
+    if miss.kind != "differs":
         return slip(miss)
+    if not so_far:
+        return "A new task must join the back of the line. Where does `push` put it?"
+    # With no task that ends early or arrives late, only the counting can be wrong.
+    plain = order_of(miss.answer, [Work("a", 9, 3), Work("b", 9, 3)])
+    turns = [len(list(steps)) for _, steps in groupby(plain)]
+    if turns != [3] * 6:
+        told = f"Two tasks of priority 3 get turns of {turns[:4]} steps."
+        if turns[0] == 9:
+            return (
+                f"{told} That is too long. Is the count set to 0 at every step, or "
+                "never raised?"
+            )
+        if turns[0] > 3:
+            return (
+                f"{told} That is one step too many. Do you count the step before you "
+                "compare, and with `<`?"
+                if turns[0] == 4
+                else told
+            )
+        if turns[0] < 3:
+            return (
+                f"{told} That is too short. Where does the count start, and does a "
+                "task go to the front while its turn lasts?"
+            )
+        return (
+            f"{told} Only the first turn is right. Does the count start again at 0 for "
+            "each turn?"
+        )
     last = so_far[-1]
     earlier = so_far[: -len(list(takewhile(last.__eq__, reversed(so_far))))]
     if who(miss.actual_tag) == last:
         if any(len(earlier) < work.after <= miss.index for work in miss.case):
-            return "A newcomer's push restarted the count in the middle of a turn."
-        return "That turn was too long. Does the count last from step to step?"
+            return (
+                "A new task arrived during that turn. Does its `push` restart the "
+                "count?"
+            )
+        return "That turn went on after its last step. When is the count set to 0?"
     if who(miss.expected_tag) != last:
-        return "Newcomers, and a task whose turn is over, must join the back."
+        return "New tasks, and a task whose turn is over, must join the back."
     ended = {work.name for work in miss.case if earlier.count(work.name) == work.steps}
     if earlier and earlier[-1] in ended:
         return (
-            f"`{last}` inherited the steps that `{earlier[-1]}` had used. A task that "
-            "ends is never pushed, so `push` cannot be the only place that resets."
+            f"`{last}` still gets the count that `{earlier[-1]}` left when it ended. A "
+            "task that ends is never pushed. How can you tell that another now runs?"
         )
-    return "That turn was too short. It may last `task.priority` steps."
+    return "That turn ended early. What was the count when it began?"
 
 
 WEIGHTED = Exercise(
@@ -88,8 +126,8 @@ WEIGHTED = Exercise(
     ],
     why="""
     `used` went back to 0 only when a turn ran out. But a turn also ends when its task
-    does, and the policy never hears of that, since a task that is done is not pushed.
-    The next task inherited the count. Remembering whose turn is being counted covers
+    does, and the policy is never told of that, since a task that is done is not pushed.
+    The next task went on from that count. Remembering whose turn is being counted covers
     every way in which a turn can end.
     """,
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson08.built import GIVEN, GetPid, Scheduler, Wait
-from coro.course.lessons.lesson08.scenes import checked
+from coro.course.lessons.lesson08.scenes import checked, diagnose_call
 from coro.requests import Steps
 
 
@@ -39,20 +39,37 @@ def probe(answer: Any, neighbour: bool, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.expected_tag == "old" and miss.kind == "differs":
-        return "Close the old generator, so that its `finally` blocks run now."
+    source = miss.source
+    if told := diagnose_call(miss):
+        return told
     if "just-started" in str(miss.error):
         return (
             "The answer goes to whichever generator the task resumes next. That is the "
             "new one, which can be sent only `None`."
         )
-    if miss.expected_tag == "id" and miss.kind == "differs":
+    if miss.kind not in ("differs", "missing"):
+        return None
+    closes = source.find("task.coroutine.close()")
+    swaps = source.find("task.coroutine = _")
+    if closes and swaps and swaps[0].lineno < closes[0].lineno:
+        return "You replace the generator first, so `close` closes the new one."
+    if source.has("self.coroutine.close()"):
+        return "`self.coroutine` is the new generator. The old one is the task's."
+    if source.has("_.spawn(...)"):
         return "`spawn` makes another task. Give the caller's own `Task` the generator."
-    if miss.kind in ("differs", "missing"):
+    if miss.expected_tag == "old":
+        if not source.has("_.close()"):
+            return "Close the old generator, so that its `finally` blocks run now."
+        return "The old generator is still open. Which one does your code close?"
+    if not source.has("_.coroutine = _", source.function("handle")) or source.has(
+        "self.coroutine = _", source.function("handle")
+    ):
+        return "The task never gets the new generator. Assign it to `task.coroutine`."
+    if source.mentions("done", "end", "blocked", "ready"):
         return (
-            "Put the new generator in `task.coroutine`, and leave the rest to `step`."
+            "The task has not ended, and stays where it is. Change only its generator."
         )
-    return None
+    return "Does `task.coroutine` get the new generator, with none of it run yet?"
 
 
 EXEC_CALL = Exercise(

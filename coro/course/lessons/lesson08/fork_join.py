@@ -1,5 +1,6 @@
 """A task that uses `Fork` and `Wait`."""
 
+import ast
 import inspect
 from typing import Any
 
@@ -30,7 +31,7 @@ def probe(answer: Any, lengths: list[int], log: Log) -> None:
         forked |= {id: t for id, t in scheduler.tasks.items() if t is not parent}
         log.require(
             not scheduler.blocked or len(forked) >= len(children),
-            "`fork_join` blocked while a child had yet to be forked, so the children "
+            "`fork_join` waited before it had forked every child, so the children "
             "run one after another. Fork them all first.",
         )
     log.require(
@@ -46,27 +47,43 @@ def probe(answer: Any, lengths: list[int], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    names = getattr(getattr(miss.answer, "__code__", None), "co_names", ())
-    if miss.kind == "raised" and "coro" in names:
+    source, error = miss.source, miss.error
+    if miss.kind == "raised" and source.has("coro._"):
         return "`coro`'s calls need `coro`'s scheduler. Use your own `Fork` and `Wait`."
-    if (
-        isinstance(miss.error, AttributeError)
-        and type(miss.error.obj).__name__ == "Fork"
-    ):
-        return "`Fork(...)` only asks. Yield it, and the answer is the child."
-    if isinstance(miss.error, AttributeError) and miss.error.name == "done":
-        return "`Wait` takes the child's `Task`, which is the answer to `Fork`."
+    for name in ("Fork", "Wait"):
+        calls = source.find(f"{name}(...)")
+        if calls and not source.has(f"{name}(...)", ast.Yield):
+            return f"`{name}(...)` only asks. Yield it, and the scheduler answers."
+    if "'generator' object is not callable" in str(error):
+        return "The list holds generators already, so do not call them."
+    if isinstance(error, AttributeError) and error.name == "done":
+        return (
+            "`Wait` takes the child's `Task`, which is the answer to `Fork`. Yours got "
+            f"a value of type `{type(error.obj).__name__}`."
+        )
+    if isinstance(error, AttributeError) and error.name == "send":
+        return "`Fork` takes one generator of the list. What do you give it?"
+    if isinstance(error, AttributeError) and isinstance(error.obj, str):
+        return "The answer to `Wait` is the child's result itself."
     if miss.kind != "differs":
         return None
     if not isinstance(miss.actual, list):
-        return "A task's result is what its generator returns. Return the list."
-    if None in miss.actual:
-        return "A child has no result until it has ended. Wait for each one."
+        return "The task's result must be the list. What does your generator return?"
+    if not source.has("Wait(...)"):
+        return "A child has no result until it has ended. Use `Wait` for each one."
     if not all(isinstance(each, str) for each in miss.actual):
         return (
-            "A child's result is the answer to the call: `result = yield Wait(child)`."
+            "The list must hold results. A child's result is the answer to "
+            "`yield Wait(child)`: is that what you put in the list?"
         )
-    return "Keep one result for each child, in the order of the list."
+    if len(miss.actual) < len(miss.expected):
+        return (
+            "Results are missing. Is each child kept, and is each result added to the "
+            "same list, inside the loop?"
+        )
+    if sorted(miss.actual) == miss.expected:
+        return "The results are right, but they must be in the order of the list."
+    return "One result is there twice. Does each round wait for its own child?"
 
 
 FORK_JOIN = Exercise(
@@ -91,7 +108,7 @@ FORK_JOIN = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "Write two loops, one after the other. A `yield` cannot stand inside a list "
+        "Write two loops, one after the other. A `yield` is not allowed inside a list "
         "comprehension.",
         "`child = yield Fork(coroutine)` gives a `Task` to keep. Later, "
         "`yield Wait(child)` gives its result.",

@@ -4,7 +4,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson08.built import GIVEN
-from coro.course.lessons.lesson08.scenes import Scene, perform
+from coro.course.lessons.lesson08.scenes import Scene, diagnose_call, perform
 
 
 def probe(answer: Any, scene: Scene, log: Log) -> None:
@@ -14,24 +14,44 @@ def probe(answer: Any, scene: Scene, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    scene = miss.case
-    if scene.argument not in scene.ready:
+    scene, source, error = miss.case, miss.source, miss.error
+    ready = scene.argument in scene.ready
+    if isinstance(error, AttributeError) and type(error.obj) is int:
+        return "The ready queue must hold tasks, not ids. Which does your code use?"
+    if told := diagnose_call(miss):
+        return told
+    if not ready:
+        if miss.kind == "differs" and miss.index:
+            return "The queue is right, but the answer in this case must be `False`."
         return (
-            "Only a task in the ready queue can be moved. For any other, say `False`."
+            "Only a task in the ready queue can be moved. For any other, change "
+            "nothing and answer `False`. Do you test for that first?"
+        )
+    if isinstance(error, ValueError):
+        return (
+            "That is not in the queue. Is it the chosen `Task`, and is it still there?"
         )
     if miss.kind != "differs":
         return None
     if miss.index:
-        return "The queue is right. Now return `True`."
+        if miss.actual is False:
+            return (
+                "This task is ready, but your code answers `False`. Look at your test."
+            )
+        return "The queue is right. Does `handle` return `True` in this case?"
+    if scene.caller in miss.actual:
+        return "`task` is the caller, and `step` puts it back. Move the chosen task."
     if len(miss.actual) > len(miss.expected):
         return "A task is in the queue twice. Take it out of its old place."
     if len(miss.actual) < len(miss.expected):
-        return "A task has dropped out of the queue, and will never run again."
-    if miss.actual[0] != scene.argument:
-        return "The next task to run is the one at the left: use `appendleft`."
-    return (
-        "The chosen task is first, but another has lost its place. Move just the one."
-    )
+        return "A task has left the queue, and will never run again. Is it put back?"
+    if miss.actual[0] == scene.argument:
+        return (
+            "The chosen task is first, but another has lost its place. Move just one."
+        )
+    if source.has("_.append(_)") and not source.mentions("appendleft", "popleft"):
+        return "`append` adds at the back. The next task to run is at the left."
+    return "The chosen task is not at the front. Where does your code put it, and when?"
 
 
 HAND_OVER = Exercise(
@@ -82,7 +102,7 @@ HAND_OVER = Exercise(
     why="""
     The loop turned the queue like a wheel. That brought the chosen task to the front,
     but sent all who were ahead of it to the back, so the tasks that had waited longest
-    lost their turn. Taking one task out and putting it in front disturbs nobody else.
-    The same slip in a `Kill` reorders the queue at every kill.
+    lost their turn. Taking one task out and putting it in front moves no other task.
+    The same mistake in a `Kill` reorders the queue at every kill.
     """,
 )

@@ -1,10 +1,11 @@
 """A system call that only looks."""
 
+import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson08.built import GIVEN
-from coro.course.lessons.lesson08.scenes import Scene, perform
+from coro.course.lessons.lesson08.scenes import Scene, diagnose_call, perform
 
 
 def probe(answer: Any, scene: Scene, log: Log) -> None:
@@ -14,24 +15,38 @@ def probe(answer: Any, scene: Scene, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if told := diagnose_call(miss):
+        return told
     if miss.kind != "differs":
         return None
     if miss.index:
         return "`Others` only looks. It should leave the ready queue as it is."
     if miss.actual is None:
-        return (
-            "The answer is what `handle` returns. `step` stores that in `send_value`, "
-            "over anything that you put there."
-        )
+        if miss.source.has("return _.sort()"):
+            return "`sort()` returns `None`. Use `sorted`, which returns the list."
+        return "The answer is what `handle` returns. What does it return in this case?"
     if not isinstance(miss.actual, list):
         return "The answer should be a list."
     if not all(isinstance(each, int) for each in miss.actual):
-        return "Answer with ids, not with `Task` objects."
+        return "Answer with ids, not with `Task` objects or anything else."
     if miss.case.caller in miss.actual:
-        return "The caller is in the table too. Leave out `task.id`."
+        if not miss.source.has("task.id") and not miss.source.has(ast.Compare):
+            return "The caller is in the table too. Leave out `task.id`."
+        return (
+            "The caller is in your answer. Look at your test: does it keep the others, "
+            "and compare an id with the caller's id, or a task with the caller?"
+        )
     if sorted(miss.actual) == miss.expected:
         return "The right ids, in the wrong order. Put the smallest first."
-    return "A blocked task is live, but not in the queue. Look in `scheduler.tasks`."
+    if set(miss.actual) == set(miss.case.ready) and not miss.source.mentions("tasks"):
+        return (
+            "A blocked task is live, but not in the queue. Look in `scheduler.tasks`."
+        )
+    if set(miss.actual) < set(miss.expected):
+        return (
+            "Some live tasks are missing. Which does your loop or your test leave out?"
+        )
+    return "Each live task's id must be there once. Where do your numbers come from?"
 
 
 OTHER_TASKS = Exercise(
@@ -57,7 +72,7 @@ OTHER_TASKS = Exercise(
     why="""
     `scheduler.tasks` holds every live task, whether it is ready, blocked or making
     this very call, so only the caller has to be left out. The ready queue would miss
-    the blocked ones. The answer is a new list, so the caller can do what it likes with
-    it and the scheduler's table is safe.
+    the blocked ones. The answer is a new list, so the caller can do anything with it,
+    and the scheduler's table does not change.
     """,
 )

@@ -3,7 +3,7 @@
 import inspect
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Log
+from coro.course.authoring import Log, Miss
 from coro.course.lessons.lesson08.built import Scheduler, Task
 from coro.requests import Steps, is_syscall
 
@@ -24,6 +24,21 @@ def checked(call: Any, log: Log) -> Any:
         "`handle` is a plain method that the scheduler calls, so it cannot yield.",
     )
     return call
+
+
+def diagnose_call(miss: Miss) -> str | None:
+    """The mistakes that any system call can make with the scheduler."""
+    error = miss.error
+    if isinstance(error, NotImplementedError):
+        return "The class has no `handle` of its own. Is the `def` inside the class?"
+    if not isinstance(error, AttributeError) or not error.name:
+        return None
+    if type(error.obj) is int:
+        return "That is an id, not a task. The keys of `scheduler.tasks` are the ids."
+    for name, holder in ("scheduler", Scheduler()), ("task", Task(0, idle())):
+        if hasattr(holder, error.name) and error.obj is not None:
+            return f"`{error.name}` belongs to a {name}, and that object is not one."
+    return None
 
 
 def idle() -> Steps:

@@ -1,0 +1,35 @@
+"""The mistakes that any subclass of `Task` can make in its `step`."""
+
+import ast
+
+from coro.course.authoring import Miss
+
+
+def diagnose_step(miss: Miss) -> str | None:
+    source = miss.source
+    if isinstance(miss.error, StopIteration):
+        if source.has(ast.Try) and not source.mentions("StopIteration"):
+            return "A coroutine ends with `StopIteration`, which you do not catch."
+        return (
+            "Any step can be the last, so that line can raise `StopIteration`. It must "
+            "be inside a `try` that catches it."
+        )
+    if miss.kind != "differs":
+        return None
+    if miss.expected_tag == "done":
+        if miss.actual:
+            return "`done` is true too soon. Set it only when the coroutine returns."
+        return "The coroutine has returned. Does this way of ending set `self.done`?"
+    if miss.expected_tag == "result":
+        return "Does this way of ending set `self.result` to the exception's `.value`?"
+    dropped = [each.value for each in source.find(ast.Expr)]
+    for call in ("_.send(_)", "_.throw(_)", "next(_)", "super().step()"):
+        for node in source.find(call):
+            if node in dropped and miss.how == "gives" and miss.actual is None:
+                return (
+                    f"Line {node.lineno} resumes the coroutine, but drops what it "
+                    "yields. `step` must return that."
+                )
+    if miss.expected is None and miss.actual in ("the end", "gave up"):
+        return "The last step returns `None`. The result goes only into `self.result`."
+    return None
