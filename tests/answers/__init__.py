@@ -4,6 +4,9 @@ import importlib
 import pkgutil
 from collections import defaultdict
 
+from coro.course import lookup
+from coro.course.checker.source import execute
+
 RIGHT = defaultdict(list)
 WRONG = defaultdict(list)
 
@@ -26,6 +29,15 @@ def wrong(name, phrase):
         return answer
 
     return mark
+
+
+def slip(name, old, new, phrase):
+    """Add a wrong answer: the solution, with `new` in place of the first `old`."""
+    exercise = lookup(name)
+    assert old in exercise.code, f"The solution of {name} has no {old!r}"
+    title = f"slip {len(WRONG[name])} of {name}"
+    names = execute(exercise.code.replace(old, new, 1), title, exercise.given)
+    wrong(name, phrase)(names[exercise.defines])
 
 
 def load():

@@ -38,7 +38,7 @@ class LosesTheFirst(SubtractsFirst):
         self.n = n
 
 
-@wrong("countdown", "let 0 by")
+@wrong("countdown", "lets 0 through")
 class ReachesZero(OnARange):
     def __init__(self, start):
         self.numbers = iter(range(start, -1, -1))
@@ -50,7 +50,7 @@ class CountsUp(OnARange):
         self.numbers = iter(range(1, start + 1))
 
 
-@wrong("countdown", "Raise to end")
+@wrong("countdown", "one more value")
 class ReturnsNone(OnARange):
     def __next__(self):
         return next(self.numbers, None)
@@ -68,7 +68,7 @@ class YieldsInNext(OnARange):
         yield next(self.numbers)
 
 
-@wrong("countdown", "stays used up")
+@wrong("countdown", "stays exhausted")
 class TestsForEquality(SubtractsFirst):
     def __next__(self):
         self.n -= 1
@@ -99,7 +99,7 @@ class ForgetsIter:
     __init__, __next__ = OnARange.__init__, OnARange.__next__
 
 
-@wrong("countdown", "`next` may come before `iter`")
+@wrong("countdown", "`__init__` does not")
 class SetsUpInIter(OnARange):
     def __init__(self, start):
         self.start = start
@@ -158,7 +158,7 @@ class TestsTooLate(OnIslice):
         return value
 
 
-@wrong("first_few", "starts over")
+@wrong("first_few", "starts again each time")
 class CallsIterEachTime(OnIslice):
     def __init__(self, items, limit):
         self.items, self.turns = items, iter(range(limit))
@@ -168,7 +168,7 @@ class CallsIterEachTime(OnIslice):
         return next(iter(self.items))
 
 
-@wrong("first_few", "`next` may come before `iter`")
+@wrong("first_few", "`__init__` does not")
 class WrapsInIter(OnIslice):
     def __init__(self, items, limit):
         self.items, self.limit = items, limit
@@ -263,7 +263,7 @@ class RewindsForEachLoop(MovesOnLater):
         return self
 
 
-@wrong("from_php", "A pair is skipped")
+@wrong("from_php", "is a pair skipped")
 class MovesFirst(MovesOnLater):
     def __init__(self, cursor):
         cursor.rewind()
@@ -277,7 +277,7 @@ class NeverMoves(MovesOnLater):
         cursor.next = lambda: None
 
 
-@wrong("from_php", "Hand out a tuple")
+@wrong("from_php", "must be a tuple")
 class LeavesOutTheKey(MovesOnLater):
     def __next__(self):
         return super().__next__()[1]

@@ -26,7 +26,7 @@ def remembers_everything(readings):
             yield reading
 
 
-@wrong("changes", "A repeat got through")
+@wrong("changes", "need not be one object")
 def compares_identity(readings):
     previous = object()
     for reading in readings:
@@ -63,7 +63,7 @@ def sliced(items, size):
         yield batch
 
 
-@wrong("batches", "again and again")
+@wrong("batches", "after you yield it")
 def reuses_its_list(items, size):
     batch = []
     for fresh in sliced(items, size):
@@ -124,7 +124,7 @@ def renders_at_once(first, last, render):
     return iter(list(mapped(first, last, render)))
 
 
-@wrong("late_complaint", "has to run in the call")
+@wrong("late_complaint", "Nothing raises")
 def drops_the_test(first, last, render):
     for number in range(first, last + 1):
         yield render(number)

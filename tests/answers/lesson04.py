@@ -16,7 +16,7 @@ def yields_twice():
         yield max(scores)
 
 
-@wrong("high_score", "Nobody scored 0")
+@wrong("high_score", "Nobody scored `0`")
 def starts_from_zero():
     best = max(0, (yield))
     while True:
@@ -75,7 +75,7 @@ def primes_outside_the_try(form, answers):
         return stop.value
 
 
-@wrong("fill_in", "`for` and `next` send `None`")
+@wrong("fill_in", "`next` in the loop")
 def asks_with_next(form, answers):
     try:
         while True:
@@ -84,7 +84,7 @@ def asks_with_next(form, answers):
         return stop.value
 
 
-@wrong("fill_in", "the form's business")
+@wrong("fill_in", "must be told")
 def never_throws(form, answers):
     try:
         question = next(form)
@@ -94,7 +94,7 @@ def never_throws(form, answers):
         return stop.value
 
 
-@wrong("fill_in", "just as `send` does")
+@wrong("fill_in", "`throw` returns the next")
 def drops_what_throw_returns(form, answers):
     try:
         question = next(form)
@@ -118,7 +118,7 @@ def forgets_the_result(form, answers):
     resumes_in_one_place(form, answers)
 
 
-@wrong("fill_in", "`for` loop drops it")
+@wrong("fill_in", "drops the form's result")
 def loops_with_for(form, answers):
     try:
         for question in form:
@@ -169,7 +169,7 @@ def catches_only_the_close(save, size):
             save(batch)
 
 
-@wrong("lost_records", "is swallowed")
+@wrong("lost_records", "does not come out")
 def forgets_to_raise(save, size):
     batch = []
     try:
@@ -198,14 +198,14 @@ def catches_inside_the_loop(save, size):
             save(batch)
 
 
-@wrong("lost_records", "lets by")
+@wrong("lost_records", "no clause of yours")
 def saves_after_the_loop(save, size):
     batch = []
     yield from collect(batch, save, size)
     save(batch)
 
 
-@wrong("high_score", "Nobody scored -999")
+@wrong("high_score", "Nobody scored `-999`")
 def starts_from_a_low_score():
     best = max(-999, (yield))
     while True:

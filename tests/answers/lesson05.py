@@ -11,7 +11,7 @@ def by_recursion(task):
     return by_recursion(task)
 
 
-@wrong("finish", "does not tell you")
+@wrong("finish", "stops before the task")
 def until_none_is_yielded(task):
     while not task.done and task.step() is not None:
         pass
@@ -25,7 +25,7 @@ def until_there_is_a_result(task):
     return task.result
 
 
-@wrong("finish", "wipes its result")
+@wrong("finish", "erases its result")
 def steps_before_looking(task):
     while True:
         task.step()
@@ -114,7 +114,7 @@ class BranchInsideTheTry(Task):
             self.done, self.result = True, stop.value
 
 
-@wrong("flagged_task", "both `done` and `result`")
+@wrong("flagged_task", "set `self.done`")
 class HidesTheEnding(Task):
     started = False
 
@@ -172,7 +172,7 @@ class NeverClears(Task):
         return super().step()
 
 
-@wrong("throwing_task", "Keep that ending too")
+@wrong("throwing_task", "Any step can be the last")
 class ThrowsOutsideTheTry(Task):
     throw_error = None
 

@@ -64,7 +64,7 @@ def does_not_catch_the_end(generators):
             next(generator)
 
 
-@wrong("round_robin", "ever leave your list")
+@wrong("round_robin", "leave the list")
 def never_drops_one(generators):
     while generators:
         for generator in generators:
@@ -97,7 +97,7 @@ def while_it_is_queued(scheduler, task):
     return task.result
 
 
-@wrong("run_until", "behind the scheduler's back")
+@wrong("run_until", "without the scheduler")
 def steps_the_task(scheduler, task):
     while not task.done:
         task.step()
@@ -178,7 +178,7 @@ def with_no_scheduler(generators, limit):
     limited(generators, limit, deque.append)
 
 
-@wrong("run_limited", "jumped the queue")
+@wrong("run_limited", "started before")
 def takes_the_place_at_the_front(generators, limit):
     limited(generators, limit, deque.appendleft)
 
@@ -208,7 +208,7 @@ def takes_false_for_the_end(generators):
         generators = [g for g in generators if next(g, False) is not False]
 
 
-@wrong("run_until", "`None` as its result")
+@wrong("run_until", "Only `task.done`")
 def waits_for_a_result(scheduler, task):
     while task.result is None and scheduler.step():
         pass

@@ -25,13 +25,13 @@ class StrictPriority(Least):
         return -task.priority
 
 
-@wrong("express_lane", "a line of their own")
+@wrong("express_lane", "newest express task")
 class ExpressToTheFront(Line):
     def push(self, task):
         (self.tasks.appendleft if task.priority > 0 else self.tasks.append)(task)
 
 
-@wrong("express_lane", "must count every task")
+@wrong("express_lane", "did not add to the length")
 class CountsOneLane(OneLine):
     def __len__(self):
         return sum(task.priority > 0 for task in self.tasks)
@@ -53,7 +53,7 @@ class CountsOnTheTask(Least):
         return task.pushes
 
 
-@wrong("fewest_steps", "outlive its time in the queue")
+@wrong("fewest_steps", "steps make no difference")
 class StartsEachPushAtZero(CountsOnTheTask):
     def push(self, task):
         task.pushes = 0
@@ -67,7 +67,7 @@ class TiesById(CountsOnTheTask):
         return task.pushes, task.id
 
 
-@wrong("fewest_steps", "no minus sign")
+@wrong("fewest_steps", "minus sign too many")
 class KeepsTheMinus(CountsOnTheTask):
     def key(self, task):
         return -task.pushes
@@ -148,7 +148,7 @@ class ResetsAtEveryPop(Buggy):
         return super().pop()
 
 
-@wrong("weighted", "inherited the steps")
+@wrong("weighted", "still gets the count")
 class ResetsForANewcomer(Buggy):
     def push(self, task):
         if task.state != "running":
@@ -182,7 +182,7 @@ class AgesByPushes(Least):
         return task.pushed - task.priority
 
 
-@wrong("express_lane", "however little")
+@wrong("express_lane", "even 0.5")
 class ExpressFromOne(Line):
     def pop(self):
         task = min(self.tasks, key=lambda task: task.priority < 1)

@@ -64,7 +64,7 @@ class SortedList(TimerLoop):
         wake_well(self)
 
 
-@wrong("timer_loop", "needs the handle")
+@wrong("timer_loop", "no `return` with a value")
 class NoReturn(TimerLoop):
     def call_at(self, when, callback, *args, context=None):
         super().call_at(when, callback, *args, context=context)

@@ -27,8 +27,7 @@ class Source:
 
     def __init__(self, answer: Any) -> None:
         self._answer = answer
-        members = vars(answer).values() if inspect.isclass(answer) else [answer]
-        self.functions: list[FunctionType] = [*filter(inspect.isfunction, members)]
+        self.functions = _functions(answer)
         self._parents: dict[ast.AST, ast.AST] = {}
 
     def find(self, pattern: Pattern, inside: Pattern | ast.AST = object) -> list[Any]:
@@ -88,21 +87,21 @@ class Source:
         tree = ast.parse(text)
         for parent in ast.walk(tree):
             self._parents |= dict.fromkeys(ast.iter_child_nodes(parent), parent)
+        lines = {code.co_firstlineno for code in codes}
         roots: list[Any] = [
             node
             for node in ast.walk(tree)
             if isinstance(node, Function)
-            and min(each.lineno for each in (node, *node.decorator_list))
-            == codes[0].co_firstlineno
+            and min(each.lineno for each in (node, *node.decorator_list)) in lines
         ]
         if not roots:
             raise NoSource
-        if inspect.isclass(self._answer):
-            roots = [self._parents[roots[0]]]
+        classes = getattr(self._answer, "__mro__", [self._answer])
+        taken = {each.__name__ for each in (*classes, *self.functions)}
         helpers = {
             node.name: node
             for node in tree.body
-            if isinstance(node, Function | ast.ClassDef) and node.name != roots[0].name
+            if isinstance(node, Function | ast.ClassDef) and node.name not in taken
         }
         nodes: list[ast.AST] = []
         for root in roots:
@@ -110,6 +109,17 @@ class Source:
             names = [node.id for node in inner if isinstance(node, ast.Name)]
             roots += [helpers.pop(name) for name in names if name in helpers]
         return nodes
+
+
+def _functions(answer: Any) -> list[FunctionType]:
+    """The function itself; or a class's methods, and those it inherits in its cell."""
+    members = {"": answer}
+    for base in getattr(answer, "__mro__", ()):
+        for name, member in vars(base).items():
+            members.setdefault(name, getattr(member, "fget", member))
+    found = [*filter(inspect.isfunction, members.values())]
+    cell = found[0].__code__.co_filename if found else ""
+    return [each for each in found if each.__code__.co_filename == cell]
 
 
 def _in_order(node: ast.AST) -> Iterator[ast.AST]:

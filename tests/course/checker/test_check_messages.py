@@ -296,7 +296,10 @@ LONG = [*range(50)]
 )
 def test_a_difference_is_never_lost_in_what_is_cut(wanted, given, told, double):
     code = f"def double(n):\n    return {wanted!r}"
-    assert f"The first difference is at {told}" in double(lambda n: given, code=code).finding
+    assert (
+        f"The first difference is at {told}"
+        in double(lambda n: given, code=code).finding
+    )
 
 
 def test_a_forgotten_yield_is_reported(double):

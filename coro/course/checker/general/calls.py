@@ -32,7 +32,9 @@ def missing_brackets(miss: Miss, model: Source) -> str | None:
     for node in source.find(ast.Attribute | ast.Name):
         if isinstance(node, ast.Attribute):
             pattern = f"_.{node.attr}"
-        elif callable(meaning(source, node)):
+        elif callable(meaning(source, node)) or isinstance(
+            parent(source, node), ast.Expr
+        ):
             pattern = node.id
         else:
             continue
@@ -57,6 +59,22 @@ def missing_brackets(miss: Miss, model: Source) -> str | None:
                 f"On line {node.lineno}, {shown(node)} has no brackets after it, so it "
                 "is not called."
             )
+    return None
+
+
+def wrong_brackets(miss: Miss, model: Source) -> str | None:
+    text = str(miss.error) if isinstance(miss.error, TypeError) else ""
+    match miss.source.raised_at(miss.error):
+        case ast.Call(value, [_]) if (
+            text.startswith(("'dict' ", "'list' ")) and "not callable" in text
+        ):
+            return (
+                f"{shown(value)} cannot be called. To get an item, use square brackets."
+            )
+        case ast.Subscript(value) if "method' object is not subscriptable" in text:
+            return f"{shown(value)} is a method. Call it with round brackets."
+        case ast.Call(ast.Attribute(ast.Name("super"))):
+            return "`super` needs brackets of its own: write `super()`."
     return None
 
 

@@ -15,6 +15,7 @@ _IN_ORDER = (
     names.unknown_name,
     names.unknown_attribute,
     calls.needless_brackets,
+    calls.wrong_brackets,
     calls.missing_brackets,
     calls.waits_for_a_plain_value,
     calls.never_waited_for,

@@ -58,7 +58,9 @@ def no_effect(miss: Miss, model: Source) -> str | None:
             case ast.Compare(ops=[ast.Eq()]):
                 return f"{start} only compares. To assign, write one `=`."
             case ast.BinOp() as sum if not miss.source.has(ast.Call | _YIELDS, sum):
-                return f"{start} works out a value, but does not store it anywhere."
+                return f"{start} computes a value, but does not store it anywhere."
+            case ast.Call(ast.Name("max" | "min" | "sorted" | "len" | "iter")):
+                return f"{start} computes a value, but does not store it anywhere."
             case ast.Name(name) | ast.Call(ast.Name(name)) if name.endswith(
                 ("Error", "StopIteration")
             ):
@@ -118,6 +120,7 @@ def returns_in_the_first_round(miss: Miss, model: Source) -> str | None:
         if (
             isinstance(last := loop.body[-1], ast.Return)
             and not source.has(ast.Continue, loop)
+            and not any(isinstance(each, ast.With) for each in source.around(loop))
             and scope(source, loop).name != "__next__"
         ):
             return (

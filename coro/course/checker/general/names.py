@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import keyword
 import sys
 from collections import deque
 
@@ -35,7 +36,8 @@ def missing_method(miss: Miss, model: Source) -> str | None:
             continue
         if near := nearest(name, spare):
             near = near.removeprefix(f"_{miss.answer.__name__}")
-            ends = ", with two underscores at each end" * name.startswith("__")
+            short = name.startswith("__") and not near[:2] == near[-2:] == "__"
+            ends = ", with two underscores at each end" * short
             return f"Your class has a method `{near}`. Its name must be `{name}`{ends}."
         if (inner := source.function(name)) and (outer := scope(source, inner)):
             return (
@@ -65,9 +67,10 @@ def missing_self_parameter(miss: Miss, model: Source) -> str | None:
 def swapped_parameters(miss: Miss, model: Source) -> str | None:
     for function in model.functions:
         right = model.function(function.__name__)
-        mine = miss.source.function(right.name)
+        if not (right and (mine := miss.source.function(right.name))):
+            continue
         wanted = [each.arg for each in right.args.args]
-        seen = [each.arg for each in mine.args.args] if mine else wanted
+        seen = [each.arg for each in mine.args.args]
         order = f"`{right.name}({', '.join(wanted)})`"
         if seen != wanted and sorted(seen) == sorted(wanted):
             return f"The parameters are in the wrong order. It must be {order}."
@@ -91,7 +94,16 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
     local = {each.arg for each in source.find(ast.arg, function)}
     local |= {each.id for each in source.find(ast.Name, function) if is_stored(each)}
     if isinstance(error, UnboundLocalError):
-        if near := nearest(name, local):
+        stores = [
+            parent(source, n) for n in source.find(name, function) if is_stored(n)
+        ]
+        if all(isinstance(each, ast.For) for each in stores):
+            return (
+                f"`{name}` gets its value from a `for` loop, which has not run here. "
+                "Should that line be inside the loop?"
+            )
+        only_added_to = all(isinstance(each, ast.AugAssign) for each in stores)
+        if only_added_to and (near := nearest(name, local)):
             return f"`{name}` has no value yet on that line. Did you mean `{near}`?"
         return (
             f"That line reads `{name}` before `{function.name}` has given it a value. "
@@ -110,7 +122,7 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
         )
     first = source.functions[0]
     if near := nearest(name, local) or nearest(
-        name, [*first.__globals__, *first.__builtins__]
+        name, [*first.__globals__, *first.__builtins__, *keyword.kwlist]
     ):
         return f"Nothing has the name `{name}`. Did you mean `{near}`?"
     if name in sys.stdlib_module_names and source.has(f"{name}._"):
@@ -134,6 +146,11 @@ def unknown_attribute(miss: Miss, model: Source) -> str | None:
                 "Your `__init__` replaces that of the base class, which never runs. "
                 "Call it first, with `super().__init__(...)`."
             )
+    others = model.find(f"_.{name}")
+    if ours and others and not model.has(f"self.{name}"):
+        holder = ast.unparse(others[0].value)
+        if holder in [each.arg for each in source.find(ast.arg)]:
+            return f"`{name}` belongs to `{holder}`, not to `self`."
     if type(error.obj) is list and hasattr(deque, name):
         return f"That object is a list, and only a `deque` has `{name}`."
     if type(error.obj) in (list, deque) and name in ("push", "add"):

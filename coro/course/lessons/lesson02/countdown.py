@@ -50,16 +50,13 @@ def probe(answer: Any, start: int | None, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
     if told := diagnose_protocol(miss):
         return told
     if miss.kind != "differs":
         return None
     if miss.case is None and first_values(miss.answer(9), 2) == [9, 8]:
         return "Two countdowns share one count. Each must keep its own, on `self`."
-    if miss.expected_tag == "loop" and source.has(
-        ast.Assign, source.function("__iter__")
-    ):
+    if miss.expected_tag == "loop":
         return "`__iter__` starts the count again. It should only `return self`."
     values = first_values(miss.answer(4))
     if values != [4, 3, 2, 1]:
@@ -117,6 +114,6 @@ COUNTDOWN = Exercise(
     `__next__` starts from its first line on every call, so the position must be kept on
     the object, in `self.remaining`. The test for the end comes first and changes
     nothing, which is why `Countdown(0)` is empty and why an exhausted countdown stays
-    exhausted. `__iter__` returns `self`, so that a `for` loop can take the iterator as it is.
+    exhausted. `__iter__` returns `self`, so that a `for` loop can use the iterator.
     """,
 )

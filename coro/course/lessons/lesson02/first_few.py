@@ -43,6 +43,8 @@ def diagnose(miss: Miss) -> str | None:
         if not source.has("iter(_)"):
             return "`items` may be only an iterable. Get its iterator with `iter`."
         return "`next` needs the iterator that `iter` returns. Is that what it gets?"
+    if source.has("next(self)", source.function("__next__")):
+        return "`next(self)` calls this very method. Ask the iterator of `items`."
     if "'int' object is not iterable" in error:
         return "`iter` was given a number. Are `items` and `limit` mixed up?"
     if isinstance(miss.error, AttributeError) and miss.error.name == "next":

@@ -1,5 +1,6 @@
 """Python's protocol on top of PHP's."""
 
+import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
@@ -57,6 +58,10 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if "'Cursor' object is not" in error:
         return "The cursor has no `__next__`. Call its own methods: `cursor.next()`."
+    if "'Cursor' object has no" in error:
+        return "A cursor has only `rewind`, `valid`, `key`, `current` and `next`."
+    if source.has("if _.valid(): raise _"):
+        return "It raises while `valid()` is true. The end is when it is false."
     rewinds = source.find("_.rewind()")
     if miss.expected_tag == "rewind":
         if not rewinds:
@@ -70,7 +75,8 @@ def diagnose(miss: Miss) -> str | None:
         return (
             "`next()` is called in two places. Does the cursor move once for each pair?"
         )
-    if moves and any(moves[0].lineno < read.lineno for read in reads):
+    always = [move for move in moves if move not in source.find("_.next()", ast.If)]
+    if always and any(always[0].lineno < read.lineno for read in reads):
         return "A pair is skipped. Read the cursor before you move it."
     if miss.expected_tag == "read":
         if not source.has("_.valid()", source.function("__next__")):
@@ -89,7 +95,10 @@ def diagnose(miss: Miss) -> str | None:
     if miss.actual is StopIteration:
         if miss.expected[0] is None or not source.has("_.valid()"):
             return "Any value can be a key. Only `valid()` says that the end has come."
-        return "It ends while the cursor still has a value. When does your code raise?"
+        return (
+            "It ends while the cursor has a value. When do you raise, and is a pair "
+            "skipped?"
+        )
     if miss.actual == miss.expected[::-1]:
         return "The two parts are swapped. The key comes first."
     if miss.actual == list(miss.expected):

@@ -38,7 +38,8 @@ def diagnose_protocol(miss: Miss) -> str | None:
             return f"Your class also needs `{method}`, as a `def` inside the class."
     if inspect.isgeneratorfunction(getattr(miss.answer, "__next__", None)):
         return "`__next__` gives one value for each call: use `return`, not `yield`."
-    if source.has("return StopIteration") or source.has("return StopIteration(...)"):
+    given = [miss.actual] if miss.how == "gives" else []
+    if any(each is StopIteration or isinstance(each, StopIteration) for each in given):
         return "You return `StopIteration` as a value. It has to be raised."
     if isinstance(source.raised_at(error), ast.Raise):
         return "The only exception that ends a loop quietly is `StopIteration`."

@@ -31,7 +31,7 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if not isinstance(miss.actual, list):
         return "The result must be a list. What does your code return in this case?"
-    if miss.actual == [] and not isinstance(votes, list):
+    if miss.actual == [] and (source.has("iter(_)") or not isinstance(votes, list)):
         if source.mentions("copy", "deepcopy"):
             return "Not every iterator can be copied or restarted. Keep the values."
         if source.has("iter(_)"):

@@ -109,7 +109,7 @@ BATCHES = Exercise(
         "does not.",
     ],
     why="""
-    The test comes straight after `append`, so a full batch is yielded before another item
+    The test comes straight after `append`, so a batch is yielded before another item
     is read. `batch = []` makes a new list and does not change the caller's. The lines
     after the loop run when the input ends, which is the first moment at which you know
     that a short batch will never fill.

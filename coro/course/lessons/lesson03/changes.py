@@ -69,9 +69,8 @@ def explain(values: list[Any]) -> str:
             )
         case [5] | []:
             return (
-                "No change is found. Do you store the reading before you compare it, "
-                "or "
-                "leave the loop too soon?"
+                "No change is found. Can your test be true after the first reading? "
+                "Look at the test, and at what you store before it."
             )
         case [3] | [5, 3]:
             return (

@@ -56,10 +56,18 @@ def diagnose(miss: Miss) -> str | None:
         result = miss.answer(first, last, str)
         if inspect.isgeneratorfunction(result):
             return "You return the function itself. Call it, and return the result."
+        outer = source.function(miss.answer.__name__)
+        if not any(isinstance(line, ast.Return) for line in outer.body):
+            return (
+                f"`{outer.name}` itself has no `return` at its end. It must return the "
+                "generator."
+            )
         return "Does `render_range` itself reach a `return` that gives the generator?"
     if miss.kind != "differs":
         return None
     if first > last:
+        if source.has("return ValueError(...)"):
+            return "You return the `ValueError` as a value. It has to be raised."
         if not source.has(ast.Raise):
             return (
                 "Nothing raises `ValueError` any more. Keep the test and its `raise`."

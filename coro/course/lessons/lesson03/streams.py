@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 from copy import copy
+from inspect import isgeneratorfunction
 from itertools import islice
 from typing import Any
 
@@ -65,7 +66,7 @@ def diagnose_reading(miss: Miss) -> str | None:
     if miss.expected_tag == "read" and miss.kind == "differs":
         return "It reads ahead. Yield as soon as you can, before you read any more."
     returns = [each for each in source.find(ast.Return) if each.value]
-    if returns and miss.actual is StopIteration:
+    if returns and miss.actual is StopIteration and isgeneratorfunction(miss.answer):
         return (
             f"The `return` on line {returns[0].lineno} ends the generator, and a `for` "
             "loop never sees its value. To give a value, use `yield`."

@@ -71,6 +71,10 @@ def diagnose(miss: Miss) -> str | None:
             "The form can end in any step: the first, a `send` or a `throw`. Each of "
             "them has to be inside a `try` that catches `StopIteration`."
         )
+    if isinstance(error, AttributeError) and isinstance(error.obj, Exception):
+        return "Only `StopIteration` has a `.value`, and only it should be caught here."
+    if error and expected == "throw" and not source.has("KeyError"):
+        return "The exception to throw is `KeyError(question)`."
     if miss.kind not in ("differs", "extra", "missing"):
         return None
     if isinstance(miss.case, type):
@@ -86,7 +90,7 @@ def diagnose(miss: Miss) -> str | None:
             "A `for` loop sends `None` in each round, and drops the form's result. "
             "Prime with `next`, and then use only `send` and `throw`."
         )
-    if source.has("next(_)", Loop) and source.has("_.send(_)", Loop):
+    if source.has("next(_)", Loop) and actual == "send" and value is None:
         return (
             "`next` in the loop sends `None` as an answer. After priming, take each "
             "question from what `send` or `throw` returns."
@@ -101,7 +105,7 @@ def diagnose(miss: Miss) -> str | None:
             return f"`{method}` returns the next question, but your code drops it."
     if expected == "throw":
         if not source.has("_.throw(...)"):
-            return "The form must hear of a missing answer. Tell it with `form.throw`."
+            return "The form must be told that the answer is missing: use `form.throw`."
         if actual == "throw":
             return "Say which answer is missing: throw `KeyError(question)`."
         return "This question has no answer. Why does your code not reach its `throw`?"

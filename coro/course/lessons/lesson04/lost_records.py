@@ -78,8 +78,12 @@ def diagnose(miss: Miss) -> str | None:
         )
     if source.has(ast.Try, Loop) and finals and miss.expected_tag != "end":
         return "The `try` is inside the loop, so its `finally` runs after every record."
+    if [] in miss.actual and (
+        miss.expected_tag != "end" or len(miss.actual) == len(miss.expected)
+    ):
+        return "`save` gets an empty list. Is the batch emptied before it is saved?"
     if [] in miss.actual:
-        return "An empty list is saved. Save the rest only if it has a record."
+        return "An empty list is saved at the end. Is there a test that prevents it?"
     if not all(miss.case.records):
         return "`0` and `None` are records too. Keep whatever is sent."
     if miss.expected_tag != "end":
@@ -99,7 +103,10 @@ def diagnose(miss: Miss) -> str | None:
         or "BaseException" in caught
         or (miss.case.thrown is None and "GeneratorExit" in caught)
     ):
-        return "Your clause does run here, but saves nothing. What stops its `save`?"
+        return (
+            "You have a clause for this ending, but nothing is saved. Is the `yield` "
+            "inside its `try`, and is the test before `save` true here?"
+        )
     if miss.case.thrown is Halt:
         return "`Halt` is only a `BaseException`. Which clause covers every way out?"
     if miss.case.thrown is None:

@@ -21,7 +21,7 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
     # Each total of these numbers shows how many of them it holds.
-    task, totals = miss.answer([1] * 10, 3), []
+    task, totals = miss.answer([10] * 10, 3), []
     try:
         while len(totals) < 12:
             totals.append(next(task))
@@ -31,12 +31,12 @@ def diagnose(miss: Miss) -> str | None:
         return (
             "It yields again and again. Is the `yield` reached only once for a chunk?"
         )
-    told = f"With ten ones and a chunk of 3, it yields {quote(totals)}."
+    told = f"With ten 10s and a chunk of 3, it yields {quote(totals)}."
     if None in totals:
         return "A `yield` gives `None`. Yield the total so far."
-    if totals == [3, 6, 9]:
-        if result == 10:
-            return "It works for ten ones and a chunk of 3. What is different here?"
+    if totals == [30, 60, 90]:
+        if result == 100:
+            return "It works for ten 10s and a chunk of 3. What is different here?"
         return "The yields are right, but not the result. Return the total of them all."
     if not totals:
         for reset in source.find("_ = 0", Loop):
@@ -46,17 +46,21 @@ def diagnose(miss: Miss) -> str | None:
                     "it "
                     "sets the count to 0 for every number."
                 )
-        return "It never yields. Does the count ever get as far as `chunk`?"
-    if totals == [3] and result == 10:
+        return (
+            "It never yields. Does the count grow by 1 for each number, up to `chunk`?"
+        )
+    if totals == [30] and result == 100:
         return "It yields only once. After a `yield`, the count must start again."
-    if totals == [3, 6, 9, 10]:
+    if totals == [30, 60, 90, 100]:
         return "Yield only after a full chunk. What is left over is only returned."
-    if totals == [3, 3, 3]:
+    if totals in ([3, 3, 3], [10, 10, 10], [3, 6, 9]):
+        return f"{told} The moments are right, but not the values. Yield the total."
+    if totals == [30, 30, 30]:
         return f"{told} Only the count starts again: yield the total of all so far."
-    if totals[:2] == [3, 4]:
+    if totals[:2] == [30, 40]:
         return f"{told} After the first chunk it yields every time. Is the count reset?"
     if len(totals) == 1:
-        return f"{told} It must yield after every chunk. When does your `yield` run?"
+        return f"{told} It must yield after every chunk. Which variable starts again?"
     return (
         f"{told} It yields at the wrong number. Where does the count start, and do you "
         "add and count before you test?"
@@ -109,7 +113,7 @@ POLITE_TOTAL = Exercise(
     ],
     why="""
     `added` went back to 0 for every number, so it never grew past 1 and the `yield` was
-    never reached. The total was still right, so such a bug is easy to miss: it only makes
+    never reached. The total was still right, so such a bug is easy to miss: only
     the other tasks wait. The count has to start before the loop, and start again after
     each `yield`.
     """,

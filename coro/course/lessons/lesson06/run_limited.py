@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
 from coro.course.lessons.lesson06.built import Scheduler
 from coro.course.lessons.lesson06.step_order import (
     describe,
@@ -37,10 +37,13 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if isinstance(miss.error, AttributeError) and miss.error.name in ("done", "send"):
         return "`spawn` takes one generator, and makes the `Task`. What do you give it?"
+    if source.has("_.step()") and not source.has("_.step()", Loop):
+        return "The step is outside the loop. Indent it, so that it runs in each round."
     if miss.kind == "endless":
         return (
-            "The loop never ends. Does each round take a step, and does a generator "
-            "leave the waiting list when it starts, and the queue when it ends?"
+            "The loop never ends. Does every round start a generator or take a step? "
+            "Check your test for a free place, what is indented under it, and that a "
+            "generator leaves the list when it starts."
         )
     if miss.kind not in ("differs", "missing"):
         return None

@@ -56,7 +56,7 @@ AGEING = Exercise(
                 t.priority + t.waited,
                 t.pushed,
             ),
-            "Waiting lowers the score here, but it must raise it. Check the sign.": lambda t: (
+            "Waiting lowers the score here. Check the sign.": lambda t: (
                 t.waited - t.priority,
                 t.pushed,
             ),

@@ -54,11 +54,11 @@ EXPRESS_LANE = Exercise(
                 t.priority < 0,
                 t.pushed,
             ),
-            "A priority of 1 counts as ordinary here. Any above 0 is express.": lambda t: (
+            "A priority of 1 is ordinary here. It must be express.": lambda t: (
                 t.priority <= 1,
                 t.pushed,
             ),
-            "The ordinary lane runs its newest task first. Take from the other end.": lambda t: (
+            "The ordinary lane runs its newest task first.": lambda t: (
                 t.priority <= 0,
                 t.pushed if t.priority > 0 else -t.pushed,
             ),
@@ -66,7 +66,7 @@ EXPRESS_LANE = Exercise(
                 lambda t: (-t.priority, t.pushed)
             ),
             "The newest express task runs first, but express tasks must take turns. "
-            "Each must join the back of their line, and leave from the front.": lambda t: (
+            "Each must join the back, and leave from the front.": lambda t: (
                 t.priority <= 0,
                 -t.pushed if t.priority > 0 else t.pushed,
             ),

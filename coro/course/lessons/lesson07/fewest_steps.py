@@ -56,7 +56,7 @@ FEWEST_STEPS = Exercise(
             "A tie went to the latest push. It must go to the earliest.": (
                 lambda t: (t.had, -t.pushed)
             ),
-            "A tie went to the smallest id. It must go to the earliest push.": lambda t: (
+            "A tie goes to the smallest id, not the earliest push.": lambda t: (
                 t.had,
                 t.id,
             ),
@@ -64,7 +64,7 @@ FEWEST_STEPS = Exercise(
                 -t.priority,
                 t.pushed,
             ),
-            "The count stops at 1. Does each step add to the task's old count?": lambda t: (
+            "The count stops at 1. Does each step add to it?": lambda t: (
                 min(t.had, 1),
                 t.pushed,
             ),
@@ -80,7 +80,7 @@ FEWEST_STEPS = Exercise(
     ],
     why="""
     This is `Priority` with another first item in the tuple. A task's count changes only
-    while it is out of the heap, so no entry ever has an old count. A new task gets every
+    while it is out of the heap, so no entry has an old count. A new task gets every
     step until it has had as many as the others, so a short task is soon done, and the
     policy never needs to know how long any task will be.
     """,

@@ -6,7 +6,6 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Log, Miss
-from coro.course.checker.quoting import quote
 from coro.course.lessons.lesson06.step_order import noting
 from coro.course.lessons.lesson07.built import Scheduler, Task
 from coro.observe import Recorder, Trace
@@ -103,8 +102,9 @@ def schedule(case: Case, rule: Rule) -> list[str]:
         for other in ready:
             other.waited += 1
             other.waited_in_all += 1
-        chosen.had, chosen.waited, chosen.pushed = chosen.had + 1, 0, next(pushes)
+        chosen.had, chosen.waited = chosen.had + 1, 0
         if chosen.had < steps[chosen.name]:
+            chosen.pushed = next(pushes)
             ready.append(chosen)
     return order
 
@@ -126,8 +126,11 @@ def slip(miss: Miss) -> str | None:
         return (
             "A tie made Python compare two tasks. Give `min`, `max` or `sort` a `key`."
         )
-    if isinstance(error, AttributeError) and error.name == "state":
-        return f"`pop` must return the task itself, but it returned {quote(error.obj)}."
+    if isinstance(error, AttributeError) and "'state'" in text:
+        return (
+            "`pop` gave the scheduler something that is not a task. Does `push` store "
+            "the task, and does `pop` return only the task?"
+        )
     if isinstance(error, AttributeError) and isinstance(error.obj, Task):
         return f"A task has no `{error.name}`. The policy must keep that itself."
     if "cannot be interpreted as an integer" in text and not miss.source.raised_at(
@@ -143,7 +146,10 @@ def slip(miss: Miss) -> str | None:
     if isinstance(error, KeyError):
         return "That key is not in the dictionary yet. What about a task that is new?"
     if isinstance(error, IndexError) and "empty" in text:
-        return "That line takes from a line that is empty. Which one should it choose?"
+        return (
+            "That line takes a task from an empty place. Does `pop` choose one that "
+            "has a task, and does `__len__` count only those that are ready?"
+        )
     if miss.expected_tag == "length":
         return miscount(miss)
     return None
@@ -186,6 +192,7 @@ def miscount(miss: Miss) -> str:
 
 # Several rules can give the same order in one small case.
 TRIALS = (
+    [Work("a", 3, 1), Work("b", 3, 1), Work("c", 3), Work("d", 3)],
     [
         Work("a", 3),
         Work("b", 3, 2),

@@ -127,7 +127,7 @@ WEIGHTED = Exercise(
     why="""
     `used` went back to 0 only when a turn ran out. But a turn also ends when its task
     does, and the policy is never told of that, since a task that is done is not pushed.
-    The next task went on from that count. Remembering whose turn is being counted covers
+    The next task began with that count. Remembering whose turn is being counted covers
     every way in which a turn can end.
     """,
 )

@@ -20,6 +20,8 @@ def diagnose(miss: Miss) -> str | None:
         return "The ready queue must hold tasks, not ids. Which does your code use?"
     if told := diagnose_call(miss):
         return told
+    if isinstance(error, KeyError):
+        return "An unknown id is not in `scheduler.tasks`. `get` gives `None` for it."
     if not ready:
         if miss.kind == "differs" and miss.index:
             return "The queue is right, but the answer in this case must be `False`."
@@ -36,7 +38,8 @@ def diagnose(miss: Miss) -> str | None:
     if miss.index:
         if miss.actual is False:
             return (
-                "This task is ready, but your code answers `False`. Look at your test."
+                "This task is ready, but your code answers `False`. What does your "
+                "test look for, and is it the right way round?"
             )
         return "The queue is right. Does `handle` return `True` in this case?"
     if scene.caller in miss.actual:

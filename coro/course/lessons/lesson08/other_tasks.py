@@ -17,6 +17,8 @@ def probe(answer: Any, scene: Scene, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if told := diagnose_call(miss):
         return told
+    if "instances of 'Task'" in str(miss.error):
+        return "That line sorts or compares `Task` objects. Use their ids."
     if miss.kind != "differs":
         return None
     if miss.index:

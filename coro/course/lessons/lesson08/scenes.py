@@ -35,6 +35,8 @@ def diagnose_call(miss: Miss) -> str | None:
         return None
     if type(error.obj) is int:
         return "That is an id, not a task. The keys of `scheduler.tasks` are the ids."
+    if error.name in ("close", "send", "throw") and isinstance(error.obj, Task):
+        return f"`{error.name}` is a method of the task's generator, `task.coroutine`."
     for name, holder in ("scheduler", Scheduler()), ("task", Task(0, idle())):
         if hasattr(holder, error.name) and error.obj is not None:
             return f"`{error.name}` belongs to a {name}, and that object is not one."
