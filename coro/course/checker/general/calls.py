@@ -53,6 +53,10 @@ def missing_brackets(miss: Miss, model: Source) -> str | None:
             continue
         kept = [each for each in source.around(node) if isinstance(each, ast.Assign)]
         targets = [n for each in kept for n in ast.walk(each.targets[0])]
+        if isinstance(node, ast.Attribute) and any(
+            isinstance(each, ast.Attribute) for each in targets
+        ):
+            continue  # a method is kept for later
         names = [ast.unparse(n) for n in targets if isinstance(n, ast.expr)]
         if not any(source.has(f"{name}(...)") for name in names):
             return (

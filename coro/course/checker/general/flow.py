@@ -34,6 +34,8 @@ def no_return(miss: Miss, model: Source) -> str | None:
     got_none = miss.how not in ("", "yields") and miss.actual is None
     if not (got_none or "NoneType" in str(miss.error)):
         return None
+    if source.mentions("retval"):  # on a trampoline, it can stand in for `return`
+        return None
     for right in model.functions:
         name = right.__name__
         name = name if inspect.isclass(miss.answer) else miss.answer.__name__
@@ -59,7 +61,7 @@ def no_effect(miss: Miss, model: Source) -> str | None:
                 return f"{start} only compares. To assign, write one `=`."
             case ast.BinOp() as sum if not miss.source.has(ast.Call | _YIELDS, sum):
                 return f"{start} computes a value, but does not store it anywhere."
-            case ast.Call(ast.Name("max" | "min" | "sorted" | "len" | "iter")):
+            case ast.Call(ast.Name("max" | "min" | "sorted" | "len")):
                 return f"{start} computes a value, but does not store it anywhere."
             case ast.Name(name) | ast.Call(ast.Name(name)) if name.endswith(
                 ("Error", "StopIteration")

@@ -23,13 +23,15 @@ def diagnose_step(miss: Miss) -> str | None:
     if miss.expected_tag == "result":
         return "Does this way of ending set `self.result` to the exception's `.value`?"
     dropped = [each.value for each in source.find(ast.Expr)]
-    for call in ("_.send(_)", "_.throw(_)", "next(_)", "super().step()"):
+    for call in ("_.send(_)", "_.throw(_)", "super().step()"):
         for node in source.find(call):
-            if node in dropped and miss.how == "gives" and miss.actual is None:
+            if node in dropped and miss.how == "gives":
                 return (
                     f"Line {node.lineno} resumes the coroutine, but drops what it "
                     "yields. `step` must return that."
                 )
+    if miss.actual is None and any(each in dropped for each in source.find("next(_)")):
+        return "`next` resumes the coroutine too. Does `step` return what it yields?"
     if miss.expected is None and miss.actual in ("the end", "gave up"):
         return "The last step returns `None`. The result goes only into `self.result`."
     return None
