@@ -43,6 +43,11 @@ def no_return(miss: Miss, model: Source) -> str | None:
         if (
             mine
             and any(each.value for each in own(model, ast.Return, theirs))
+            # A method may use `return` only to leave early.
+            and (
+                inspect.isfunction(miss.answer)
+                or theirs.body[-1] in model.find(ast.Return | ast.Try)
+            )
             and not any(each.value for each in own(source, ast.Return, mine))
             and bool(own(source, _YIELDS, mine)) == bool(own(model, _YIELDS, theirs))
         ):
