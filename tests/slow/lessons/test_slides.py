@@ -21,7 +21,7 @@ def test_no_slide_overflows(lab, path):
     course = read_course()
     nbformat.write(course.lessons[path.name], lab.folder / path.name)
     for name, content in course.files.items():
-        (lab.folder / name).parent.mkdir(exist_ok=True)
+        (lab.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (lab.folder / name).write_bytes(content)
     notebook = lab.open(path.name, size=PROJECTOR)
     try:
