@@ -37,7 +37,7 @@ class CountsOneLane(OneLine):
         return sum(task.priority > 0 for task in self.tasks)
 
 
-@wrong("express_lane", "must take out")
+@wrong("express_lane", "did not lower")
 class OnlyPeeks(OneLine):
     def pop(self):
         return min(self.tasks, key=self.key)

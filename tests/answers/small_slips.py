@@ -69,3 +69,17 @@ slip("other_tasks", "!= task.id", "!= task", "The caller is in your answer")
 slip("fork_join", "yield Wait", "yield from Wait", "a plain `yield`")
 slip("hand_over", "appendleft(chosen)", "appendleft(task)", "is the caller")
 slip("exec_call", "task.coroutine.close", "self.coroutine.close", "The old one is")
+
+slip("lost_records", "\n                batch = []", "", "saved again")
+slip(
+    "express_lane",
+    "return lane.popleft()",
+    "if self.express:\n            return lane.popleft()",
+    "returned `None`",
+)
+slip(
+    "other_tasks",
+    "sorted(id for id in scheduler.tasks if id != task.id)",
+    "list(scheduler.tasks).remove(task.id)",
+    "`remove` returns",
+)

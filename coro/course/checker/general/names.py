@@ -15,7 +15,7 @@ from coro.course.checker.general.evidence import (
     shown,
 )
 from coro.course.checker.miss import Miss
-from coro.course.checker.reading import Function, Source
+from coro.course.checker.reading import Function, Loop, Source
 
 
 def missing_method(miss: Miss, model: Source) -> str | None:
@@ -101,6 +101,14 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
             return (
                 f"`{name}` gets its value from a `for` loop, which has not run here. "
                 "Should that line be inside the loop?"
+            )
+        looped = source.find(name, Loop)
+        if node not in looped and all(
+            n in looped for n in source.find(name, function) if is_stored(n)
+        ):
+            return (
+                f"`{name}` gets its value only inside a loop, which has not run here. "
+                "Is one of these lines on the wrong side of the loop?"
             )
         only_added_to = all(isinstance(each, ast.AugAssign) for each in stores)
         if only_added_to and (near := nearest(name, local)):

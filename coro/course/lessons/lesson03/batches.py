@@ -53,6 +53,10 @@ def explain(texts: list[str], miss: Miss) -> str:
             return (
                 "The item that arrives when a batch is full is lost. Append it first."
             )
+        case ["abc", "defg"]:
+            return (
+                "Only the first batch is right. What must start again after a `yield`?"
+            )
         case ["abcd" | "ab", *_] if texts[1:2] != ["abc"]:
             return "The size is wrong by one. Look at your test for a full batch."
         case ["abcdefg"]:

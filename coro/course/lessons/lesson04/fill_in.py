@@ -114,7 +114,10 @@ def diagnose(miss: Miss) -> str | None:
             return "A question may come again, so leave its answer in `answers`."
         if not wanted:
             return "An answer may be `0` or `None`. Test with `question in answers`."
-        return "This question has an answer, but your code throws. Look at your test."
+        return (
+            "This question has an answer, but your code throws. Does the `throw` run "
+            "only when the answer is missing?"
+        )
     if expected == actual == "send":
         return "The form must get `answers[question]`. What do you give to `send`?"
     if expected == "send":

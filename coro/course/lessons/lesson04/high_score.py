@@ -26,6 +26,11 @@ def diagnose(miss: Miss) -> str | None:
     looping = source.find(ast.Yield, Loop)
     if miss.kind != "differs":
         if isinstance(miss.error, TypeError) and "NoneType" in str(miss.error):
+            if source.has("_ is None") or source.has("_ == None"):
+                return (
+                    "That line compares with `None`. Does your test for `None` come "
+                    "first?"
+                )
             return (
                 "`None` cannot be compared with a score. What is the first best score?"
             )
@@ -49,6 +54,8 @@ def diagnose(miss: Miss) -> str | None:
     values = [board.send(score) for score in (None, 3, 8, 5, 9)][1:]
     if values != [3, 8, 8, 9]:
         told = f"Sending 3, 8, 5 and 9 gives {quote(values)}."
+        if source.has("_ = None", Loop):
+            return f"{told} Does your loop set the best score back to `None`?"
         if not any(values):
             return f"{told} Does the `yield` give the best score, and is that ever set?"
         if values == [3, 8, 5, 9]:

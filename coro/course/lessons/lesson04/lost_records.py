@@ -92,6 +92,8 @@ def diagnose(miss: Miss) -> str | None:
             "start a new list. Did you change the loop?"
         )
     if len(miss.actual) > len(miss.expected):
+        if len(source.find("save(_)")) - len(source.find("save(_)", Loop)) < 2:
+            return "A batch is saved again. Do you start a new list after each `save`?"
         return "The rest is saved twice. One clause is enough for every way out."
     if len(miss.actual) == len(miss.expected):
         return "The last call of `save` gets the wrong records. What do you give it?"

@@ -1,5 +1,6 @@
 """Answering what a task yields."""
 
+import ast
 import inspect
 from typing import Any, NamedTuple
 
@@ -53,11 +54,21 @@ def diagnose(miss: Miss) -> str | None:
     questions = miss.case.questions
     if len(source.find("_.step()", Loop)) > 1 and miss.actual is None:
         return "Your loop steps twice. Every step may ask a question, or end the task."
+    dropped = [each.value for each in source.find(ast.Expr)]
+    if miss.actual_tag == "answer" and any(
+        step in dropped for step in source.find("_.step()", Loop)
+    ):
+        return "`task.step()` returns the next question, but your loop drops it."
     if miss.index >= len(questions):
         if not source.has("_.result"):
             return "Once the task is done, return `task.result`."
         return "Do you read `task.result` after the last step, with no step after that?"
     if miss.actual_tag != "answer":
+        if questions[miss.index] is None:
+            return (
+                "It stops at a bare `yield`. A step that gives `None` need not be the "
+                "last."
+            )
         return "It stops before the task is done. What ends your loop?"
     if miss.actual is not None:
         if miss.expected is None and miss.actual not in miss.case.answers.values():

@@ -25,7 +25,13 @@ def diagnose_loop(miss: Miss, step: str) -> str | None:
         )
     if any(
         source.has(f"while {test}: ...")
-        for test in ("_.done", "_.done == True", "_.done is True")
+        for test in (
+            "_.done",
+            "_.done == True",
+            "_.done is True",
+            "_.done != False",
+            "_.done is not False",
+        )
     ):
         return "Your loop runs while the task is done. It must run while it is not."
     if miss.kind != "endless":

@@ -90,7 +90,10 @@ def diagnose(miss: Miss) -> str | None:
             )
         if len(order(miss)) == 4:
             return "A generator that yields, whatever the value, needs another turn."
-        return "It yielded, but got no other turn. Does it go back into the queue then?"
+        return (
+            "It yielded, but got no other turn. Does it stay in the queue after a "
+            "`yield`, and does your loop go round again?"
+        )
     if not last:
         if source.has("_.pop()"):
             return "Start with the first of the list. `pop()` takes the last."

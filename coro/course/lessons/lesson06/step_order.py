@@ -67,9 +67,8 @@ def diagnose_queue(miss: Miss) -> str | None:
         return "A `deque` must not change during a `for` loop over it. Use `while`."
     if isinstance(error, IndexError):
         return (
-            "That line takes an item that is not there. Does the condition of your "
-            "loop test the same list or queue, and is the test still true at that "
-            "line?"
+            "That line takes an item that is not there. Do you test that this same "
+            "list or queue has one, before you take it?"
         )
     if "deque.pop() takes no" in text or "pop() takes no arguments" in text:
         return "To take the first item of a `deque`, use `popleft()`."

@@ -127,6 +127,8 @@ def slip(miss: Miss) -> str | None:
             "A tie made Python compare two tasks. Give `min`, `max` or `sort` a `key`."
         )
     if isinstance(error, AttributeError) and "'state'" in text:
+        if "NoneType" in text:
+            return "`pop` returned `None`. Does each of its branches `return` the task?"
         return (
             "`pop` gave the scheduler something that is not a task. Does `push` store "
             "the task, and does `pop` return only the task?"
@@ -180,8 +182,8 @@ def miscount(miss: Miss) -> str:
         policy.pop()
         if len(policy) > left:
             return (
-                "`pop` did not lower the length. It must take out the task that it "
-                "returns, and `__len__` must count only the tasks that are left."
+                "`pop` did not lower the length. Does it take out the task that it "
+                "returns, and does `__len__` count only the tasks that are left?"
             )
         if len(policy) < left:
             return "One `pop` takes out more than one task."

@@ -26,6 +26,8 @@ def diagnose(miss: Miss) -> str | None:
     if miss.actual is None:
         if miss.source.has("return _.sort()"):
             return "`sort()` returns `None`. Use `sorted`, which returns the list."
+        if miss.source.has("return _.remove(_)"):
+            return "`remove` returns `None`. Call it first, and then return the list."
         return "The answer is what `handle` returns. What does it return in this case?"
     if not isinstance(miss.actual, list):
         return "The answer should be a list."
