@@ -234,7 +234,7 @@ class TriesFirst(Loop):
                 await self.wait_for_socket(sock, EVENT_WRITE)
 
 
-@sockets("Without `await`")
+@sockets("no `await` before it")
 async def sock_recv(self, sock, size):
     self.wait_for_socket(sock, EVENT_READ)
     return sock.recv(size)

@@ -97,7 +97,9 @@ def wrong_assignment(miss: Miss, model: Source) -> str | None:
 
 
 def stop_raised_in_a_generator(miss: Miss, model: Source) -> str | None:
-    cause = miss.error.__cause__ if isinstance(miss.error, RuntimeError) else None
+    # In a coroutine such as `__anext__`, the cure is a different one.
+    in_generator = str(miss.error) == "generator raised StopIteration"
+    cause = miss.error.__cause__ if miss.error and in_generator else None
     if isinstance(cause, StopIteration) and isinstance(
         miss.source.raised_at(cause), ast.Raise
     ):

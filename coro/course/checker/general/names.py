@@ -1,6 +1,7 @@
 """Misspelt names, and a forgotten `self`."""
 
 import ast
+import builtins
 import inspect
 import keyword
 import sys
@@ -130,7 +131,7 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
         )
     first = source.functions[0]
     if near := nearest(name, local) or nearest(
-        name, [*first.__globals__, *first.__builtins__, *keyword.kwlist]
+        name, [*first.__globals__, *dir(builtins), *keyword.kwlist]
     ):
         return f"Nothing has the name `{name}`. Did you mean `{near}`?"
     if name in sys.stdlib_module_names and source.has(f"{name}._"):

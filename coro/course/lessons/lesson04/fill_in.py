@@ -100,7 +100,7 @@ def diagnose(miss: Miss) -> str | None:
         if (
             miss.index
             and expected != "end"
-            and any(call in dropped for call in source.find(f"_.{method}(...)", Loop))
+            and any(call in dropped for call in source.find(f"_.{method}(...)"))
         ):
             return f"`{method}` returns the next question, but your code drops it."
     if expected == "throw":

@@ -21,7 +21,8 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
     # Each total of these numbers shows how many of them it holds.
-    task, totals = miss.answer([10] * 10, 3), []
+    task = miss.answer([10] * 10, 3)
+    totals: list[object] = []
     try:
         while len(totals) < 12:
             totals.append(next(task))

@@ -29,20 +29,20 @@ def diagnose(miss: Miss) -> str | None:
         if turns[0] == 9:
             return (
                 f"{told} That is too long. Is the count set to 0 at every step, or "
-                "never raised?"
+                "does it never grow?"
             )
-        if turns[0] > 3:
+        if turns[0] == 4:
             return (
                 f"{told} That is one step too many. Do you count the step before you "
                 "compare, and with `<`?"
-                if turns[0] == 4
-                else told
             )
         if turns[0] < 3:
             return (
                 f"{told} That is too short. Where does the count start, and does a "
                 "task go to the front while its turn lasts?"
             )
+        if turns[0] > 4:
+            return f"{told} Each should have 3. Does every step add 1 to the count?"
         return (
             f"{told} Only the first turn is right. Does the count start again at 0 for "
             "each turn?"
