@@ -1,6 +1,7 @@
 """`check`: run an answer beside the solution, and explain where they part."""
 
 import gc
+import inspect
 from dataclasses import replace
 from typing import Any
 
@@ -100,7 +101,9 @@ def _explain(
     elif miss.kind == "endless" and attempt.guard.place:
         detail = where(*attempt.guard.place)
     elif place := attempt.log.places.get(miss.index):
-        detail = where(*place)
+        # A probe that is written outside the package looks like a learner's code.
+        if place[0] != getattr(inspect.getmodule(exercise.probe), "__file__", ""):
+            detail = where(*place)
     if describe := exercise.describe:
         finding = tried(lambda: describe(miss) or finding) or finding
     result = Result(

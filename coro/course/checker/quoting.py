@@ -62,4 +62,4 @@ def why_stopped(guard: Guard) -> str:
         return "kept taking more memory, so it was stopped"
     if guard.exceeded == "seconds":
         return "was still busy or waiting after some seconds, so it was stopped"
-    return "ran for too long without ending, so it was stopped"
+    return "kept running and did not end, so it was stopped"
