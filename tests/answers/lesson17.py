@@ -272,3 +272,19 @@ async def sleeps_it_out(download, names, seconds):
     for task in tasks:
         task.cancel()
     return arrived
+
+
+@wrong("try_mirrors", "as a tuple")
+async def or_between_classes(download, mirrors, seconds):
+    for mirror in mirrors:
+        try:
+            return await asyncio.wait_for(download(mirror), seconds)
+        except TimeoutError or ConnectionError:  # noqa: B030
+            continue
+
+
+@wrong("all_or_nothing", "only for the tasks of its own")
+async def tasks_outside_the_group(download, names):
+    async with asyncio.TaskGroup():
+        tasks = [asyncio.create_task(download(name)) for name in names]
+    return [task.result() for task in tasks]

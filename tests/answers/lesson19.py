@@ -220,7 +220,7 @@ async def every_caller_removes(cache, url, download):
         raise
 
 
-@wrong("get_once", "did not reach the caller")
+@wrong("get_once", "has no `raise`")
 async def hides_the_error(cache, url, download):
     if url not in cache:
         cache[url] = asyncio.create_task(download(url))
@@ -291,3 +291,39 @@ async def cancels_again_and_again(task):
 @wrong("stop_and_wait", "`async def`")
 def plain_function(task):
     task.cancel()
+
+
+@wrong("stop_and_wait", "is the caller's own")
+async def keeps_the_except(task):
+    task.cancel()
+    try:
+        await asyncio.wait([task])
+    except asyncio.CancelledError:
+        return
+
+
+@wrong("stop_and_wait", "needs a list")
+async def waits_with_no_list(task):
+    task.cancel()
+    await asyncio.wait(task)
+
+
+@wrong("steady_worker", "Which class does it name")
+async def catches_too_little(jobs, save, failed):
+    while True:
+        url = await jobs.get()
+        try:
+            await save(url)
+        except ConnectionError:
+            failed.append(url)
+        finally:
+            jobs.task_done()
+
+
+@wrong("get_once", "its error did not reach the caller")
+async def suppresses_the_error(cache, url, download):
+    if url not in cache:
+        cache[url] = asyncio.create_task(download(url))
+    with suppress(OSError):
+        return await cache[url]
+    del cache[url]

@@ -66,6 +66,15 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 def common_slip(miss: Miss) -> str | None:
     """The mistakes that all three exercises on downloads can meet."""
+    if (
+        isinstance(miss.error, asyncio.InvalidStateError)
+        and miss.source.mentions("TaskGroup")
+        and miss.source.has("asyncio.create_task(...)")
+    ):
+        return (
+            "That task had not ended yet. A group waits only for the tasks of its own "
+            "`create_task`, and not for those of `asyncio.create_task`."
+        )
     if slip := on_asyncio.asyncio_slip(miss):
         return slip
     if miss.kind != "differs":

@@ -1,5 +1,7 @@
 """A timeout for each try, and an `except` that catches no more than it should."""
 
+import ast
+
 from coro.course.authoring import Exercise, Miss
 from coro.course.lessons.lesson17.server import Case, File, Server, common_slip, probe
 from coro.course.lessons.on_asyncio import describe
@@ -28,6 +30,14 @@ def diagnose(miss: Miss) -> str | None:
     times = [time for _, time in server.starts]
     if times.count(0) > 1:
         return "Several mirrors start together. Try one only when the last has failed."
+    if miss.actual in (TimeoutError, ConnectionError) and any(
+        isinstance(each.type, ast.BoolOp)
+        for each in miss.source.find(ast.ExceptHandler)
+    ):
+        return (
+            "With `or` or `and` between two classes, `except` catches only one of "
+            "them. Write them as a tuple: `except (First, Second):`."
+        )
     if miss.actual is TimeoutError:
         return (
             "The `TimeoutError` reached the caller. It is raised where the `async "

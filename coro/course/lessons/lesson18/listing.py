@@ -70,7 +70,10 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if miss.expected_tag == "fetched":
         if len(set(miss.actual)) < len(miss.actual):
-            return "A page was fetched twice. Keep its names, and count on to the next."
+            return (
+                "The same page was fetched twice. Which number does each call of "
+                "`fetch_page` get, and when does that number change?"
+            )
         if miss.actual[:1] == [1]:
             return "The first page has the number 0."
         if len(miss.actual) > len(miss.expected):

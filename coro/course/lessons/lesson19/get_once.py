@@ -1,5 +1,6 @@
 """A cache that shares a download among its callers, and forgets one that fails."""
 
+import ast
 import asyncio
 from functools import partial
 from typing import Any, NamedTuple
@@ -103,6 +104,16 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
     if miss.expected_tag == "pages":
+        if (
+            ERROR in miss.expected
+            and ERROR not in miss.actual
+            and miss.source.has(ast.ExceptHandler)
+            and not miss.source.has(ast.Raise)
+        ):
+            return (
+                "The download's error did not reach the caller. Your `except` catches "
+                "it, and has no `raise` to pass it on."
+            )
         return _wrong_pages(case, list(miss.actual))
     if miss.actual < miss.expected:
         return "Every page must come from the `download` that is passed in."

@@ -65,7 +65,7 @@ EMPTY_IS_NOT_DONE = Quiz(
         Choice(
             "items: 0\njoined",
             "The queue is empty, but `join` does not wait for that. An item that was "
-            "taken may still be in a worker's hands.",
+            "taken may not be finished yet.",
         ),
         Choice(
             "items: 1\nstill waiting",

@@ -81,6 +81,11 @@ def diagnose(miss: Miss) -> str | None:
     if found := async_slip(miss):
         return found
     if isinstance(miss.error, OSError) and raised_in(miss) == "save":
+        if miss.source.has(ast.ExceptHandler) and not miss.source.has(ast.Raise):
+            return (
+                "Your `except` did not catch this `OSError`, so the worker stops. "
+                "Which class does it name, and is `save` inside its `try`?"
+            )
         return (
             "The `OSError` leaves the loop and ends the worker. A worker that has "
             "ended takes no more items."

@@ -5,7 +5,7 @@ import asyncio
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson19.clues import async_slip, nodes
+from coro.course.lessons.lesson19.clues import async_slip, nodes, raised_in
 
 STUB = """
 async def stop_and_wait(task):
@@ -74,6 +74,18 @@ def diagnose(miss: Miss) -> str | None:
         if not any(getattr(each, "attr", "") == "cancel" for each in calls):
             return "Nothing calls `task.cancel()`, and this download never ends alone."
         return "This download ends only when cancelled. Does that come before the wait?"
+    if miss.source.has("asyncio.wait(...)"):
+        if isinstance(miss.error, TypeError) and raised_in(miss) == "wait":
+            return "`asyncio.wait` needs a list of tasks, even for one task."
+        if miss.actual == SWALLOWED and any(
+            miss.source.has("asyncio.wait(...)", block)
+            for block in miss.source.find(ast.Try)
+            if block.handlers and not miss.source.has(ast.Raise, block)
+        ):
+            return (
+                "`asyncio.wait` does not raise the task's `CancelledError`. So the one "
+                "that your `except` catches is the caller's own. Let it pass."
+            )
     return {
         EARLY: "`cancel` only asks. What in your code waits until the task has ended?",
         HURRIED: "A second cancellation interrupted the clean-up. One is enough.",

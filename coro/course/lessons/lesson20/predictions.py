@@ -75,9 +75,10 @@ NO_TIMERS = Quiz(
         await asyncio.sleep(0.01)
         print("done")
 
-    ReadyLoop().run_until_complete(download())
+    run_on(ReadyLoop(), download())
     """,
-    given=GIVEN,
+    # A prediction runs apart from the notebook's loop, so none is set aside here.
+    given={**GIVEN, "run_on": ReadyLoop.run_until_complete},
     question="`ReadyLoop` has no timers. What happens?",
     choices=[
         Choice(
