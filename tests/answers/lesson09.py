@@ -45,7 +45,7 @@ def returns_the_box(fetch, mirrors):
             pass
 
 
-@wrong("first_mirror", "Catch only")
+@wrong("first_mirror", "also catches")
 def catches_everything(fetch, mirrors):
     for mirror in mirrors:
         try:
@@ -100,7 +100,7 @@ def runs_its_own_callee(folder):
     return total
 
 
-@wrong("folder_size", "once for each file")
+@wrong("folder_size", "too many turns")
 def yields_for_folders_too(folder):
     total = 0
     for item in folder:
@@ -109,7 +109,7 @@ def yields_for_folders_too(folder):
     return total
 
 
-@wrong("folder_size", "size of an inner folder")
+@wrong("folder_size", "does not keep it")
 def drops_the_result(folder):
     total = 0
     for item in folder:
@@ -148,7 +148,7 @@ def repairs_only_the_return(generator):
     return bouncing(generator, keeps_result=True, clears=False)
 
 
-@wrong("bounce", "`stop.value`")
+@wrong("bounce", "not sent its callee's result")
 def clears_the_result_too(generator):
     return bouncing(generator, keeps_result=False, clears=True)
 
@@ -286,7 +286,7 @@ def knows_only_return(generator, limit):
             resume_with, argument = generator.throw, raised
 
 
-@wrong("first_mirror", "Catch only")
+@wrong("first_mirror", "also catches")
 def catches_every_os_error(fetch, mirrors):
     for mirror in mirrors:
         try:

@@ -22,14 +22,14 @@ def forgets_from(folder):
     return len(folder)
 
 
-@wrong("walk_folder", "takes a string apart")
+@wrong("walk_folder", "letter by letter")
 def delegates_to_a_name(folder):
     for item in folder:
         yield from delegates_to_a_name(item) if isinstance(item, list) else item
     return len(folder)
 
 
-@wrong("walk_folder", "Add it in")
+@wrong("walk_folder", "does not keep it")
 def counts_one_level(folder):
     files = 0
     for item in folder:
@@ -78,7 +78,7 @@ def renews_only_the_last(attempt, tries):
     return (yield from attempt())
 
 
-@wrong("second_try", "Count again")
+@wrong("second_try", "number of attempts should be")
 def one_try_too_many(attempt, tries):
     return (yield from recursive(attempt, tries + 1))
 
@@ -142,7 +142,7 @@ def first_step_outside_the_try(inner):
         return stop.value
 
 
-@wrong("delegate", "Hand it on")
+@wrong("delegate", "did not reach `inner`")
 def keeps_exceptions(inner):
     return as_the_language_defines_it(inner, thrown=())
 
@@ -152,7 +152,7 @@ def passes_on_exception_only(inner):
     return as_the_language_defines_it(inner, thrown=Exception)
 
 
-@wrong("delegate", "`inner.close()`")
+@wrong("delegate", "`close()` went wrong")
 def leaves_inner_open(inner):
     return as_the_language_defines_it(inner, close=False)
 
@@ -171,7 +171,7 @@ def drops_what_throw_gives(inner):
         return stop.value
 
 
-@wrong("delegate", "Do without it")
+@wrong("delegate", "without `yield from`")
 def cheats(inner):
     return (yield from inner)
 
@@ -194,7 +194,7 @@ def takes_any_error_for_the_end(inner):
         return stop.value
 
 
-@wrong("second_try", "earns another try")
+@wrong("second_try", "also catches")
 def retries_every_os_error(attempt, tries):
     for _ in range(tries - 1):
         try:

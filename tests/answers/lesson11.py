@@ -30,7 +30,7 @@ def has_no_cap(job, longest):
         yield coro.sleep(2 ** (asked - 1))
 
 
-@wrong("back_off", "Each is twice the last")
+@wrong("back_off", "should be twice the last")
 def adds_one(job, longest):
     for asked in count(1):
         if job.finished():
@@ -38,7 +38,7 @@ def adds_one(job, longest):
         yield coro.sleep(min(asked, longest))
 
 
-@wrong("back_off", "count the one that got a yes")
+@wrong("back_off", "1 too low")
 def counts_sleeps(job, longest):
     for sleeps in count():
         if job.finished():
@@ -46,7 +46,7 @@ def counts_sleeps(job, longest):
         yield coro.sleep(min(2**sleeps, longest))
 
 
-@wrong("back_off", "stalls every task")
+@wrong("back_off", "stops every task")
 def sleeps_the_thread(job, longest):
     for asked in count(1):
         if job.finished():
@@ -83,7 +83,7 @@ def by_a_running_deadline(period, times, work, clock):
         deadline, times = deadline + period, times - 1
 
 
-@wrong("metronome", "The beats drift")
+@wrong("metronome", "the time that the work took")
 def sleeps_a_whole_period(period, times, work, clock):
     for beat in range(times):
         if beat:
@@ -99,7 +99,7 @@ def sleeps_after_the_last(period, times, work, clock):
         yield coro.sleep(max(0, start + beat * period - clock.now))
 
 
-@wrong("metronome", "need not be 0")
+@wrong("metronome", "does not start at 0")
 def counts_from_zero(period, times, work, clock):
     for beat in range(times):
         yield coro.sleep(max(0, beat * period - clock.now))
@@ -134,16 +134,16 @@ def hogs_the_clock(period, times, work, clock):
 @right("timers")
 class Rebuilding:
     def __init__(self):
-        self.heap, self.tickets = [], count()
+        self.heap, self.keys = [], count()
 
     def add(self, deadline, task):
-        entry = (deadline, next(self.tickets), task)
+        entry = (deadline, next(self.keys), task)
         heappush(self.heap, entry)
         return entry
 
-    def cancel(self, ticket):
-        if ticket in self.heap:
-            self.heap.remove(ticket)
+    def cancel(self, key):
+        if key in self.heap:
+            self.heap.remove(key)
             heapify(self.heap)
 
     def next_deadline(self):
@@ -165,44 +165,44 @@ class WithoutTickets(Rebuilding):
 
 @wrong("timers", "must do nothing")
 class CancelsOnlyOnce(Rebuilding):
-    def cancel(self, ticket):
-        self.heap.remove(ticket)
+    def cancel(self, key):
+        self.heap.remove(key)
         heapify(self.heap)
 
 
 @wrong("timers", "needs `heapify`")
 class BreaksTheHeap(Rebuilding):
-    def cancel(self, ticket):
-        if ticket in self.heap:
-            self.heap.remove(ticket)
+    def cancel(self, key):
+        if key in self.heap:
+            self.heap.remove(key)
 
 
 @wrong("timers", "would wait for nothing")
 class LeavesTheDeadOnTop(Rebuilding):
     def add(self, deadline, task):
-        entry = [deadline, next(self.tickets), task]
+        entry = [deadline, next(self.keys), task]
         heappush(self.heap, entry)
         return entry
 
-    def cancel(self, ticket):
-        ticket[-1] = None
+    def cancel(self, key):
+        key[-1] = None
 
     def pop_due(self, now):
         return [task for task in super().pop_due(now) if task is not None]
 
 
-@wrong("timers", "the same ticket")
+@wrong("timers", "the same key")
 class ReusesTickets(Rebuilding):
     def add(self, deadline, task):
-        ticket = len(self.heap)
-        heappush(self.heap, (deadline, next(self.tickets), ticket, task))
-        return ticket
+        key = len(self.heap)
+        heappush(self.heap, (deadline, next(self.keys), key, task))
+        return key
 
-    def cancel(self, ticket):
-        self.heap = sorted(entry for entry in self.heap if entry[2] != ticket)
+    def cancel(self, key):
+        self.heap = sorted(entry for entry in self.heap if entry[2] != key)
 
 
-@wrong("timers", "the same ticket")
+@wrong("timers", "the same key")
 class OneTimerForEachTask:
     def __init__(self):
         self.deadlines = {}
@@ -211,8 +211,8 @@ class OneTimerForEachTask:
         self.deadlines[task] = deadline
         return task
 
-    def cancel(self, ticket):
-        self.deadlines.pop(ticket, None)
+    def cancel(self, key):
+        self.deadlines.pop(key, None)
 
     def next_deadline(self):
         return min(self.deadlines.values(), default=None)

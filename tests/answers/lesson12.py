@@ -11,7 +11,7 @@ def by_state(task):
     return str(task.state), task.error or task.result
 
 
-@wrong("settle", "the first clause to fit")
+@wrong("settle", "the first clause that fits")
 def takes_a_kill_for_a_failure(task):
     try:
         return "done", (yield coro.wait(task))
@@ -39,7 +39,7 @@ def expects_cancelled_and_catches_the_rest(task):
         return "failed", error
 
 
-@wrong("settle", "Let it pass")
+@wrong("settle", "also catches `Cancelled`")
 def swallows_its_own_kill(task):
     try:
         return "done", (yield coro.wait(task))
@@ -83,7 +83,7 @@ def does_not_wait(spinner, work):
         yield coro.kill(task)
 
 
-@wrong("with_spinner", "Catch it")
+@wrong("with_spinner", "catches `TaskKilled`")
 def lets_task_killed_out(spinner, work):
     task = yield coro.fork(spinner)
     try:
@@ -93,7 +93,7 @@ def lets_task_killed_out(spinner, work):
         yield coro.wait(task)
 
 
-@wrong("with_spinner", "outlived the kill")
+@wrong("with_spinner", "went on after the kill")
 def leaves_the_work_behind(spinner, work):
     task = yield coro.fork(spinner)
     try:
@@ -102,7 +102,7 @@ def leaves_the_work_behind(spinner, work):
         yield from stop(task)
 
 
-@wrong("with_spinner", "generators already")
+@wrong("with_spinner", "a generator already")
 def calls_its_arguments(spinner, work):
     task = yield coro.fork(spinner())
     try:
@@ -124,10 +124,10 @@ def catching(errors):
 
 
 right("keep_trying")(catching(OSError))
-wrong("keep_trying", "still deserves another")(
+wrong("keep_trying", "catches `TimeoutError`")(
     catching((ConnectionError, coro.Cancelled))
 )
-wrong("keep_trying", "must be tried again")(catching(TimeoutError))
+wrong("keep_trying", "catches `ConnectionError`")(catching(TimeoutError))
 
 
 @right("keep_trying")
@@ -188,7 +188,7 @@ def by_killing_the_rest(*coroutines):
     return winners[0]
 
 
-@wrong("first_of", "the winner itself must stop the rest")
+@wrong("first_of", "Who stops them")
 def waits_for_the_first_in_the_list(*coroutines):
     tasks = []
     for coroutine in coroutines:

@@ -46,7 +46,7 @@ def writes_what_it_read_earlier(source, target, amount, approve):
     return left >= 0
 
 
-@wrong("safe_transfer", "needs one approval")
+@wrong("safe_transfer", "never uses `approve`")
 def skips_the_approval(source, target, amount, approve):
     yield
     if source.balance < amount:
@@ -100,7 +100,7 @@ def never_gives_it_back(seats, name, pay):
     return seat
 
 
-@wrong("book_seat", "raise the error on")
+@wrong("book_seat", "did not reach the caller")
 def hides_the_error(seats, name, pay):
     try:
         return (yield from holds_the_seat(seats, name, pay))
@@ -123,7 +123,7 @@ def in_one_line(account, compute):
     account.balance = yield from compute(account.balance)
 
 
-@wrong("update_balance", "cannot be patched up")
+@wrong("update_balance", "Only a new answer is safe")
 def adds_the_difference(account, compute):
     old = account.balance
     new = yield from compute(old)
@@ -205,7 +205,7 @@ def charges_twice(seats, name, pay):
     return (yield from holds_the_seat(seats, name, pay_twice))
 
 
-@wrong("update_balance", "cannot be patched up")
+@wrong("update_balance", "Only a new answer is safe")
 def applies_the_ratio(account, compute):
     old = account.balance
     new = yield from compute(old)

@@ -94,7 +94,7 @@ class Gates:
             self.free += 1
 
 
-@wrong("semaphore", "count it twice")
+@wrong("semaphore", "both wake a task and count")
 class CountsAndWakes(Gates):
     def release(self):
         self.free += 1
@@ -102,7 +102,7 @@ class CountsAndWakes(Gates):
             self.gates.popleft().close()
 
 
-@wrong("semaphore", "newcomer slipped in")
+@wrong("semaphore", "A new task got in")
 class TakesItAfterWaking(CountsAndWakes):
     def acquire(self):
         if self.free <= 0:
@@ -134,7 +134,7 @@ class NeverWakes(Gates):
         self.free += 1
 
 
-@wrong("semaphore", "Count places")
+@wrong("semaphore", "start at `places`")
 class OnePlace(Gates):
     def __init__(self, places):
         super().__init__(1)
@@ -164,12 +164,12 @@ def only_the_first_account_is_special(source, target, amount):
     yield from pay_holding(locks, source, target, amount)
 
 
-@wrong("stuck_transfer", "needs both locks")
+@wrong("stuck_transfer", "An update was lost")
 def source_only(source, target, amount):
     yield from pay_holding([source.lock], source, target, amount)
 
 
-@wrong("stuck_transfer", "Sort only the locks")
+@wrong("stuck_transfer", "the wrong way")
 def money_sorted_too(source, target, amount):
     source, target = sorted([source, target], key=lambda account: account.number)
     yield from pay_holding([source.lock, target.lock], source, target, amount)
@@ -178,7 +178,7 @@ def money_sorted_too(source, target, amount):
 BANK = coro.Lock("bank")
 
 
-@wrong("stuck_transfer", "makes strangers queue")
+@wrong("stuck_transfer", "share a lock")
 def one_big_lock(source, target, amount):
     yield from pay_holding([BANK], source, target, amount)
 
@@ -186,7 +186,7 @@ def one_big_lock(source, target, amount):
 OWN_LOCKS = WeakKeyDictionary()
 
 
-@wrong("stuck_transfer", "Locks of your own")
+@wrong("stuck_transfer", "lock of your own")
 def locks_of_its_own(source, target, amount):
     accounts = sorted([source, target], key=lambda account: account.number)
     locks = [OWN_LOCKS.setdefault(account, coro.Lock()) for account in accounts]
@@ -223,7 +223,7 @@ def one_after_another(sources, target):
     target.close()
 
 
-@wrong("merge_channels", "closed too soon")
+@wrong("merge_channels", "closed before every item")
 def closes_without_waiting(sources, target):
     for source in sources:
         yield coro.fork(forward(source, target))

@@ -17,7 +17,7 @@ def byte_by_byte(sock, size):
     return bytes(data)
 
 
-@wrong("recv_exactly", "Keep asking")
+@wrong("recv_exactly", "in no loop")
 def one_recv(sock, size):
     return (yield from net.recv(sock, size))
 
@@ -30,7 +30,7 @@ def asks_for_too_much(sock, size):
     return data[:size]
 
 
-@wrong("recv_exactly", "Test each piece")
+@wrong("recv_exactly", "test each new piece")
 def misses_the_end(sock, size):
     data = b""
     while len(data) < size:
@@ -82,13 +82,13 @@ def one_line_for_each_piece(connection):
                 yield from net.sendall(connection, line[::-1] + b"\n")
 
 
-@wrong("reverse_lines", "Catch `ConnectionError`")
+@wrong("reverse_lines", "catches `ConnectionError`")
 def trusts_the_client(connection):
     with connection:
         yield from answer_lines(connection)
 
 
-@wrong("reverse_lines", "Close it as you leave")
+@wrong("reverse_lines", "never closes")
 def leaves_it_open(connection):
     yield from answer_lines(connection)
 
@@ -148,7 +148,7 @@ def relays_with_short_sends(left, right):
     )
 
 
-@wrong("reverse_lines", "like any other")
+@wrong("reverse_lines", "Only a newline is special")
 def strips_each_line(connection):
     unfinished = b""
     with connection, suppress(ConnectionError):

@@ -1,10 +1,12 @@
 """Slips that can spoil an answer in any lesson."""
 
-import inspect
+import ast
 import time
 from types import CodeType
 
 from coro.course.authoring import Miss
+from coro.course.checker.general.evidence import meaning
+from coro.course.lessons import clues
 
 NEEDS_YIELD = "The call should give a generator, so the function needs a `yield`."
 
@@ -18,16 +20,29 @@ def names_in(answer: object) -> set[str]:
 
 
 def slip(miss: Miss) -> str | None:
-    """Name a mistake that has nothing to do with the exercise's own subject."""
-    answer = miss.answer
-    if not inspect.isfunction(answer):
-        return None
-    names = answer.__code__.co_names
-    used = [answer.__globals__.get(name) for name in names]
-    if any(each is time.sleep or (each is time and "sleep" in names) for each in used):
-        return "`time.sleep` stalls every task. Write `yield coro.sleep(seconds)`."
+    """Name a mistake that any answer which runs on `coro` can have."""
+    for node in miss.source.find(ast.Call):
+        if meaning(miss.source, node.func) is time.sleep:
+            return (
+                f"{clues.at(node)} stops every task. Write `yield coro.sleep(seconds)`."
+            )
     if miss.forgotten:
-        return "A call such as `coro.sleep(1)` only asks. It must be yielded as well."
-    if not inspect.isgeneratorfunction(answer):
-        return f"`{answer.__name__}` has no `yield` in it, so it cannot wait."
-    return None
+        return (
+            f"A call of `{min(miss.forgotten)}` was made, but never yielded, so it "
+            "did nothing. Is a `yield` or `yield from` missing?"
+        )
+    helpers = ("_.gather", "_.timeout", "_.recv", "_.sendall")
+    if node := clues.first(miss, *(f"yield {each}(...)" for each in helpers)):
+        return (
+            f"{clues.at(node)} needs `yield from`: that call takes several steps, and "
+            "is not one system call."
+        )
+    if node := clues.first(miss, "coro.timeout(_, _)"):
+        if isinstance(node.args[0], ast.Call) and not isinstance(
+            node.args[1], ast.Call
+        ):
+            return (
+                f"The arguments of {clues.at(node)} are in the wrong order. The "
+                "seconds come first."
+            )
+    return clues.gathers_a_list(miss)

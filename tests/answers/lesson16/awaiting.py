@@ -19,13 +19,13 @@ class ReturnsAGenerator(Question):
         return exchange(self.question)
 
 
-@wrong("ask", "Return what your `yield` received")
+@wrong("ask", "that your `yield` received")
 class DropsTheAnswer(Question):
     def __await__(self):
         yield self.question
 
 
-@wrong("ask", "Yield the question")
+@wrong("ask", "the question itself")
 class YieldsItself(Question):
     def __await__(self):
         return (yield self)
@@ -60,7 +60,7 @@ async def as_they_finish(download, names):
     return [await each for each in asyncio.as_completed([*map(download, names)])]
 
 
-@wrong("slow_downloads", "promise of a result")
+@wrong("slow_downloads", "not a result yet")
 async def returns_the_tasks(download, names):
     return [asyncio.create_task(download(name)) for name in names]
 
@@ -88,7 +88,7 @@ async def start_race(coroutines):
     return done.pop(), losers
 
 
-@wrong("fastest", "losers run on")
+@wrong("fastest", "losers go on running")
 async def leaves_the_losers(*coroutines):
     winner, _ = await start_race(coroutines)
     return winner.result()
@@ -111,7 +111,7 @@ async def forgets_its_own_cancellation(*coroutines):
     return winner.result()
 
 
-@wrong("fastest", "Awaiting a cancelled task raises")
+@wrong("fastest", "for a cancelled task")
 async def awaits_the_losers(*coroutines):
     winner, losers = await start_race(coroutines)
     for task in losers:
@@ -135,7 +135,7 @@ async def gathers_a_list(download, names):
     return await asyncio.gather([download(name) for name in names])
 
 
-@wrong("ask", "Yield the question")
+@wrong("ask", "the question itself")
 class YieldsItsText:
     def __init__(self, question):
         self.question = question

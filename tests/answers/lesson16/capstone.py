@@ -94,7 +94,7 @@ async def still_in_turn(fetch, start, limit):
     return await recursive(fetch, start)
 
 
-@wrong("crawl_together", "Take a place before each")
+@wrong("crawl_together", "place taken before each")
 async def no_limit(fetch, start, limit):
     return await pool_of_workers(fetch, start, 10)
 
@@ -126,7 +126,7 @@ async def marks_after_the_fetch(fetch, start, limit):
     return pages
 
 
-@wrong("crawl_together", "outlive their parent")
+@wrong("crawl_together", "after their parent has ended")
 async def forked(fetch, start, limit):
     return await coro.wait(await coro.fork(pool_of_workers(fetch, start, limit)))
 
@@ -142,12 +142,12 @@ async def last_attempt_apart(fetch, url, seconds, attempts, catch=PASSING, growt
     return await coro.timeout(seconds, fetch(url))
 
 
-@wrong("fetch_patiently", "Do not retry it")
+@wrong("fetch_patiently", "`NotFound` must come out")
 async def retries_everything(*arguments):
     return await last_attempt_apart(*arguments, catch=[Exception])
 
 
-@wrong("fetch_patiently", "You caught `Cancelled`")
+@wrong("fetch_patiently", "`Cancelled` must come out")
 async def retries_a_kill(*arguments):
     return await last_attempt_apart(*arguments, catch=[*PASSING, coro.Cancelled])
 
@@ -161,22 +161,22 @@ async def sleeps_on_asyncio(fetch, url, seconds, attempts):
     return await coro.timeout(seconds, fetch(url))
 
 
-@wrong("fetch_patiently", "no `await` of its own")
+@wrong("fetch_patiently", "the inner `await`")
 async def awaits_before_the_timeout(fetch, url, seconds, attempts):
     return await coro.timeout(seconds, await fetch(url))
 
 
-@wrong("fetch_patiently", "doubling each time")
+@wrong("fetch_patiently", "1, 2, 4")
 async def even_pauses(*arguments):
     return await last_attempt_apart(*arguments, growth=1)
 
 
-@wrong("fetch_patiently", "Cut each request off")
+@wrong("fetch_patiently", "and no longer")
 async def no_timeout(fetch, url, seconds, attempts):
     return await last_attempt_apart(fetch, url, 500, attempts)
 
 
-@wrong("fetch_patiently", "must hear why")
+@wrong("fetch_patiently", "must reach the caller")
 async def gives_up_silently(*arguments):
     with suppress(*PASSING):
         return await last_attempt_apart(*arguments)
@@ -210,7 +210,7 @@ async def collects_as_it_goes(
     return pages, failed
 
 
-@wrong("crawl", "ended the whole crawl")
+@wrong("crawl", "catches `NotFound`")
 async def forgets_not_found(*arguments):
     return await collects_as_it_goes(*arguments, catch=PASSING)
 
@@ -236,7 +236,7 @@ async def all_at_once(fetch, start):
     return await lookup("crawl_together").solution()(fetch, start, 100)
 
 
-@wrong("crawl_together", "outlive their parent")
+@wrong("crawl_together", "after their parent has ended")
 async def stops_its_helper_only_on_success(fetch, start, limit):
     async def helper():
         while True:
@@ -248,7 +248,7 @@ async def stops_its_helper_only_on_success(fetch, start, limit):
     return pages
 
 
-@wrong("fetch_patiently", "Only a timeout or a dropped connection")
+@wrong("fetch_patiently", "also catches `PermissionError`")
 async def retries_every_os_error(fetch, url, seconds, attempts):
     for attempt in range(attempts - 1):
         with suppress(OSError):

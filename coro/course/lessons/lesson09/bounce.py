@@ -1,14 +1,35 @@
 """A trampoline that delivers stale values."""
 
+import ast
 from types import GeneratorType
 from typing import Any
 
-from coro.course.authoring import Exercise, Log
-from coro.course.lessons.lesson09.call_plans import Plan, diagnose_values, drive, follow
+from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.lesson09.call_plans import (
+    Plan,
+    diagnose_stack,
+    diagnose_values,
+    drive,
+    follow,
+)
 
 
 def probe(answer: Any, plan: Plan, log: Log) -> None:
     drive(answer(follow(plan, 1, log)), log)
+
+
+def diagnose(miss: Miss) -> str | None:
+    for attempt in miss.source.find(ast.Try):
+        if (
+            not attempt.orelse
+            and not miss.source.has(ast.Continue)
+            and not miss.source.has(ast.Yield, attempt)
+        ):
+            return (
+                "After a return, your code goes on to the lines below the `except`, "
+                "with an old `yielded`. It needs a `continue`."
+            )
+    return diagnose_stack(miss) or diagnose_values(miss)
 
 
 BOUNCE = Exercise(
@@ -60,16 +81,16 @@ BOUNCE = Exercise(
         "two calls in a row, the second three deep": [[], ["ask", ["ask"]], "ask"],
     },
     probe=probe,
-    diagnose=diagnose_values,
+    diagnose=diagnose,
     hints=[
-        "There are three ways back to the top of the loop. On each, ask what `value` "
-        "holds, and who is about to be sent it.",
+        "There are three ways back to the start of the loop. For each, ask what "
+        "`value` holds, and which generator will be sent it.",
         "After a return, the caller needs the result. After a call, the callee is new.",
     ],
     why="""
-    `value` is a message for one particular generator, so it must change whenever
-    `generator` does. After a return it is the callee's result, and after a call it is
-    `None`. Left alone, it delivers some earlier answer a second time, just as a
-    `send_value` does that is never cleared.
+    `value` is a message for one generator, so it must change whenever `generator` does.
+    After a return it is the callee's result, and after a call it is `None`. If it does
+    not change, an earlier answer is sent a second time. A `send_value` that is never
+    cleared has the same fault.
     """,
 )

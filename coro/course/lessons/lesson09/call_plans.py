@@ -1,9 +1,11 @@
 """Generators that call one another to a plan, on a learner's trampoline."""
 
+import ast
 import inspect
 from typing import Any
 
 from coro.course.authoring import Log, Miss
+from coro.course.lessons import clues
 from coro.requests import Steps
 
 # "ask" yields to the scheduler; "fail" raises; a list calls a callee with that plan.
@@ -52,14 +54,66 @@ def follow(plan: Plan, depth: int, log: Log, catcher: int = 0) -> Steps:
 
 
 def diagnose_values(miss: Miss) -> str | None:
+    source = miss.source
     if miss.kind == "raised" and "just-started" in str(miss.error):
         return (
-            "The callee has not started, and you sent it the answer that was meant for "
-            "its caller. What should `value` be after a call?"
+            "The callee has not started, so it can only be sent `None`. It was sent "
+            "an older value. What should `value` be after a call?"
         )
+    if isinstance(miss.actual, StopIteration):
+        return "That is the `StopIteration` itself. The result is in its `.value`."
     expected, _ = miss.expected_tag or ("", None)
-    if expected == "returned":
-        return "The callee's result is in `stop.value`. Its caller must be sent that."
-    if expected == "answered":
-        return "The scheduler's answer is the value of your own `yield`. Send it on."
+    if expected == "returned" and miss.kind == "differs":
+        if not source.has("_.value", ast.Assign):
+            return (
+                "The callee's result is never stored, so its caller is not sent it. "
+                "What should `value` be after a return?"
+            )
+        return (
+            "The caller was not sent its callee's result. Between the return and the "
+            "next `send`, does anything change `value`, or the generator that gets "
+            "it?"
+        )
+    if expected == "answered" and miss.kind == "differs":
+        for line in source.find(ast.Expr):
+            if isinstance(line.value, ast.Yield):
+                return (
+                    f"{clues.at(line)} loses the scheduler's answer, which is the "
+                    "value of that `yield`."
+                )
+        return (
+            "The scheduler's answer did not reach the generator. Does anything "
+            "change `value` between your `yield` and the next `send`?"
+        )
+    if miss.how == "returns" and str(miss.expected).startswith("result"):
+        return (
+            "The trampoline should return the first generator's result. What does it "
+            "return when that generator ends?"
+        )
+    if miss.how == "yields" and miss.expected == "request":
+        return (
+            "The scheduler should get just what the generator yielded. Which "
+            "variable do you yield?"
+        )
+    return None
+
+
+def diagnose_stack(miss: Miss) -> str | None:
+    """Name a slip with the list of generators."""
+    if node := clues.first(miss, "_.pop(0)", "resume(_[0], _, _)", "_[0].send(_)"):
+        return (
+            f"{clues.at(node)} takes the oldest generator. The top of the stack is "
+            "the end of the list."
+        )
+    for line in miss.source.find("_.append(generator)"):
+        for change in miss.source.find("generator = _"):
+            if change.lineno == line.lineno - 1:
+                return (
+                    f"{clues.at(line)} comes too late: `generator` is the callee by "
+                    "then. Keep the caller first."
+                )
+    if miss.source.mentions("pop") and not (
+        miss.source.mentions("append", "insert") or miss.source.has(ast.Add)
+    ):
+        return "Nothing is ever added to your list of generators. What must a call add?"
     return None

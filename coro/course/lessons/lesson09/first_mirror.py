@@ -4,8 +4,9 @@ import inspect
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson09.built import is_retval, retval
-from coro.course.lessons.lesson09.on_a_trampoline import BOXED, run
+from coro.course.lessons import clues
+from coro.course.lessons.lesson09.built import retval
+from coro.course.lessons.lesson09.on_a_trampoline import lost_result, run
 from coro.requests import Steps
 
 
@@ -13,6 +14,10 @@ def probe(answer: Any, mirrors: dict[str, Any], log: Log) -> None:
     tried = []
 
     def fetch(mirror: str) -> Steps:
+        log.require(
+            mirror in list(mirrors),
+            f"`fetch` takes one of the mirrors, but you gave it `{mirror!r}`.",
+        )
         tried.append(mirror)
         log.require(
             (yield "a system call") == "ok",
@@ -29,21 +34,53 @@ def probe(answer: Any, mirrors: dict[str, Any], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if told := lost_result(miss):
+        return told
+    if node := clues.first(miss, "yield fetch"):
+        return f"{clues.at(node)} yields the function. Call it: `yield fetch(mirror)`."
     if miss.kind != "differs":
         return None
-    if is_retval(miss.actual):
-        return BOXED
     if inspect.isgenerator(miss.actual):
         return "`fetch(mirror)` only builds a generator. To call it, yield it."
     if miss.actual is ConnectionError:
-        return "The callee's exception arrives at your `yield`. Put that in a `try`."
+        return (
+            clues.uncaught(miss, ConnectionError)
+            or clues.leaves_after_an_error(miss)
+            or (
+                "The `ConnectionError` came out of your function. It arrives at your "
+                "`yield`. Is that line inside the `try`?"
+            )
+        )
     if miss.expected in (ValueError, PermissionError):
-        return "Catch only `ConnectionError`. Any other error belongs to your caller."
-    if miss.expected == "":
-        return "An empty text is a result too. Only an exception means failure."
-    if miss.index or miss.actual is not None:
-        return "Answer as soon as one mirror works, and with `None` if none does."
-    return "The callee's result is the value of your `yield`. Pass it on as your own."
+        return clues.too_wide(miss, miss.expected)
+    if told := clues.dropped(miss, "fetch(...)"):
+        return told
+    tried, wanted = miss.actual_all[-1], miss.expected_all[-1]
+    if tried and len(tried) < len(wanted) and tried == wanted[: len(tried)]:
+        return clues.leaves_after_an_error(miss) or (
+            f"Your code stopped after `{tried[-1]!r}`, which was down. What ends "
+            "the loop before the next mirror?"
+        )
+    if len(tried) > len(wanted) and tried[: len(wanted)] == wanted:
+        if miss.expected == "":
+            return "An empty text is a result too. Only an exception means failure."
+        return (
+            f"`{wanted[-1]!r}` worked, but your code went on to the next mirror. Does "
+            "it return inside the loop?"
+        )
+    if tried != wanted:
+        return (
+            f"Your code tried the mirrors `{tried}`, and it should try `{wanted}`. "
+            "Which mirror does each `fetch` get?"
+        )
+    if miss.actual in wanted:
+        return "That is the name of the mirror. The result should be its text."
+    if miss.expected is None:
+        return "No mirror worked, so the result must be `None`."
+    return (
+        "The right mirror was fetched, but its text was not your result. What "
+        "happens to the value of your `yield`?"
+    )
 
 
 FIRST_MIRROR = Exercise(
@@ -85,6 +122,6 @@ FIRST_MIRROR = Exercise(
     why="""
     Apart from one `yield`, this is the function that you would write with no tasks at
     all. The trampoline sends the callee's result to that `yield`, or throws its
-    exception there, so `try`, `continue` and `return` all work as usual.
+    exception there. So `try`, `continue` and `return` all work as usual.
     """,
 )

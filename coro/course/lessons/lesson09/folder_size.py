@@ -3,8 +3,10 @@
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson09.built import is_retval, retval
-from coro.course.lessons.lesson09.on_a_trampoline import BOXED, run
+from coro.course.lessons import clues
+from coro.course.lessons.lesson09.built import retval
+from coro.course.lessons.lesson09.folders import folder_slip
+from coro.course.lessons.lesson09.on_a_trampoline import lost_result, run
 
 
 def probe(answer: Any, case: Any, log: Log) -> None:
@@ -20,24 +22,52 @@ def probe(answer: Any, case: Any, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    call = f"{miss.answer.__name__}(...)"
+    if told := folder_slip(miss) or lost_result(miss):
+        return told
     if isinstance(miss.error, RecursionError):
         return (
-            "Your generators run one another, on Python's own call stack. Yield the "
-            "inner generator, and the trampoline keeps it in its list."
+            "Your generators run one another, on Python's own call stack. Use a "
+            "plain `yield` on the inner generator, and the trampoline keeps it in "
+            "its list."
         )
     if "'generator'" in str(miss.error):
         return "`folder_size(item)` only builds a generator. To call it, yield it."
-    if is_retval(miss.actual) or "'retval'" in str(miss.error):
-        return BOXED
+    if "'int' and 'list'" in str(miss.error):
+        return (
+            "That adds a folder as if it were a file. A folder needs a call of its own."
+        )
     if miss.kind != "differs":
         return None
     if miss.index == 2:
         return "Give up the turn with a bare `yield`, with nothing after it."
     if miss.index:
-        return "Use a bare `yield` once for each file. A call is not a turn."
+        if not miss.source.has("yield"):
+            return "Your code has no bare `yield`. It needs one for each file."
+        if miss.actual > miss.expected:
+            return (
+                "You give up too many turns. Does the bare `yield` run only for a "
+                "file, and never for a folder?"
+            )
+        return (
+            "You give up too few turns. Does the bare `yield` run for every file, "
+            "inside the loop?"
+        )
     if miss.actual is None:
-        return "End with `return total` or `yield retval(total)`."
-    return "The size of an inner folder is the value of the `yield` that calls for it."
+        return (
+            "The function ended with no result. Does every way through it reach a "
+            "`return` or a `yield retval(...)`?"
+        )
+    if node := clues.first(miss, "_ += 1"):
+        return f"{clues.at(node)} counts the files. Add up their sizes."
+    return (
+        clues.wrong_total(miss, 0)
+        or clues.dropped(miss, call)
+        or (
+            "The total is wrong. Is each file's size added once, and each inner "
+            "folder's result once?"
+        )
+    )
 
 
 FOLDER_SIZE = Exercise(
@@ -71,9 +101,9 @@ FOLDER_SIZE = Exercise(
         "`yield` is the inner folder's size.",
     ],
     why="""
-    The two yields mean different things. The one with a generator is a call, which the
-    trampoline keeps to itself. The bare one goes out to the scheduler, from any depth.
-    No generator here ever runs another, so Python's call stack stays low while the
+    The two yields mean different things. The one with a generator is a call, and the
+    trampoline handles it. The bare one goes out to the scheduler, from any depth. No
+    generator here ever runs another, so Python's call stack stays small while the
     trampoline's list grows to 5,000.
     """,
 )

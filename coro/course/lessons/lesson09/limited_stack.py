@@ -1,11 +1,19 @@
 """A trampoline that refuses to go too deep."""
 
+import ast
 from types import GeneratorType
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson09.built import resume, retval
-from coro.course.lessons.lesson09.call_plans import Plan, diagnose_values, drive, follow
+from coro.course.lessons import clues
+from coro.course.lessons.lesson09.built import is_retval, resume, retval
+from coro.course.lessons.lesson09.call_plans import (
+    Plan,
+    diagnose_stack,
+    diagnose_values,
+    drive,
+    follow,
+)
 from coro.requests import Steps
 
 
@@ -56,42 +64,94 @@ def probe_close(answer: Any, limit: int, log: Log) -> None:
     log.value("the order in which the levels clean up", list(cleaned))
 
 
-def diagnose(miss: Miss) -> str | None:
-    case = miss.case
-    expected, detail = miss.expected_tag or ("", None)
-    actual, _ = miss.actual_tag or ("", None)
-    if case.twist == "close":
+def diagnose_limit(miss: Miss) -> str | None:
+    """Name a mistake in the refusal of a call."""
+    source, limit = miss.source, miss.case.limit
+    test = next((t for t in source.find(ast.Compare) if source.has("limit", t)), None)
+    look = f" Look at {clues.at(test)}." if test else ""
+    if miss.actual_tag == ("started", limit + 1):
+        if not source.has("limit"):
+            return "Your code never uses `limit`, so it refuses no call."
         return (
-            "`close()` raises `GeneratorExit`, which must go down the whole stack from "
-            "the top. It is a `BaseException`, and not an `Exception`."
+            "The stack grew past the limit. When it holds `limit` generators, with "
+            f"the first one counted, no callee may be added.{look}"
         )
-    if case.twist == "retval":
-        return "A callee may answer with `yield retval(x)` as well as with `return x`."
-    if miss.actual_tag == ("started", case.limit + 1):
-        return "The stack grew past the limit. The first generator counts too."
-    if expected == "started" and miss.kind == "differs":
+    refused = miss.actual is RecursionError or miss.actual_tag == (
+        "caught",
+        RecursionError,
+    )
+    if refused and miss.actual_tags[: miss.index].count(("caught", RecursionError)):
+        return None
+    if refused and miss.expected == "request":
+        return (
+            "You refused a yield that was not a call. Test the limit only when a "
+            "generator is yielded."
+        )
+    if refused and (miss.expected_tag or "-")[0] == "started":
         return (
             "You refused a call that fits. The stack may hold `limit` generators at "
-            "once, however many calls have come and gone."
+            f"once, and those that have ended do not count.{look}"
         )
-    if case.twist == "throw":
-        return "An exception from outside must still reach the top generator."
+    if refused and miss.expected_tag == ("caught", RecursionError):
+        return (
+            "The error came straight out of the trampoline, and the caller's "
+            "`except` never saw it. It must be thrown into the caller."
+        )
+    if isinstance(miss.actual, RecursionError):
+        return (
+            "The error was sent to the caller as a value. Which variable holds an "
+            "error to throw?"
+        )
+    return None
+
+
+def diagnose(miss: Miss) -> str | None:
+    case, source = miss.case, miss.source
+    if told := diagnose_stack(miss) or diagnose_limit(miss):
+        return told
+    if is_retval(miss.actual) and source.mentions("resume", "retval"):
+        return "That is the box, and not the result. The result is in its `.value`."
+    if case.twist == "close":
+        return (
+            "`close()` raises `GeneratorExit`, which must go down the whole stack "
+            "from the top. It is not an `Exception`. Does each `except` catch "
+            "`BaseException`?"
+        )
+    if case.twist == "retval" and not source.mentions("resume", "retval"):
+        return "A callee may answer with `yield retval(x)` as well as with `return x`."
+    expected, detail = miss.expected_tag or ("", None)
+    actual, _ = miss.actual_tag or ("", None)
+    errors = (KeyError, RecursionError)
+    caught_before = any(
+        tag and tag[0] == "caught" for tag in miss.actual_tags[: miss.index]
+    )
+    if caught_before and (actual == "caught" or miss.actual in errors):
+        return "The same error was thrown in again. Is it cleared after it is thrown?"
+    if miss.kind == "endless":
+        return (
+            "The loop never ends. Is a generator taken off the stack both when it "
+            "returns and when it raises?"
+        )
+    if miss.expected in errors and miss.how == "returns" and not source.has(ast.Raise):
+        return (
+            "No generator caught the error, and your code never raises it. When the "
+            "stack is empty, it must go on to your caller."
+        )
+    if case.twist == "throw" and expected == "caught":
+        return (
+            "An exception from outside did not reach the top generator. Is your own "
+            "`yield` in a `try` that keeps the exception?"
+        )
     if detail is KeyError or miss.expected is KeyError:
         return (
-            "A callee's own exception must not be lost, nor skip a caller. Pop the "
-            "callee and throw it into the generator below; with none left, raise it."
+            "A callee's own exception did not reach its caller. Do you catch it, pop "
+            "the callee, and keep it for the next round?"
         )
-    if expected == "caught" or miss.expected is RecursionError:
-        if miss.how == "raises":
-            return (
-                "The error came straight out of the trampoline, past the caller's "
-                "`except`. Do not raise it: have it thrown into the caller."
-            )
-        return "The caller must hear of the refusal, as an error at its own `yield`."
-    if actual == "caught":
-        return "The same error was thrown in again. Clear it once it has been caught."
-    if miss.how == "returns" and miss.actual is None:
-        return "When the stack is empty, return the first generator's result."
+    if miss.kind == "differs" and RecursionError in (detail, miss.expected):
+        return (
+            "The call was too deep, but its caller got no `RecursionError`. Do you "
+            "store one in `error`, and is it still there in the next round?"
+        )
     return diagnose_values(miss)
 
 
@@ -146,13 +206,13 @@ LIMITED_STACK = Exercise(
     diagnose=diagnose,
     hints=[
         "Start from a copy of `trampoline`. Only the branch for a call has to change.",
-        "You already have a variable that means: raise this in the top generator, next "
-        "time round the loop.",
+        "You already have a variable that means: in the next round of the loop, raise "
+        "this in the top generator.",
     ],
     why="""
-    A refused call pushes nothing, so the caller is still on top. Setting `error` has
-    the exception thrown into it, at the `yield` that made the call, and from there it
-    travels down the stack like any other. A `raise` in the trampoline itself would skip
-    every caller's `except`.
+    A refused call adds nothing to the stack, so the caller is still on top. Because
+    `error` is set, the exception is thrown into the caller, at the `yield` that made
+    the call. From there it goes down the stack like any other. A `raise` in the
+    trampoline itself would skip every caller's `except`.
     """,
 )

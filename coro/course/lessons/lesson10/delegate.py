@@ -1,10 +1,12 @@
 """`yield from`, written out."""
 
+import ast
 import inspect
 from collections.abc import Generator
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 
 CODE = """
 def delegate(inner):
@@ -38,7 +40,7 @@ def worker(yields: int, log: Log) -> Generator[int, Any, str]:
         except (KeyError, Halt) as error:
             log.event(f"`inner` caught the `{type(error).__name__}`", tag="caught")
         except GeneratorExit:
-            log.event("`inner` was closed")
+            log.event("`inner` was closed", tag="closed")
             raise
     return f"{yields} done"
 
@@ -57,7 +59,7 @@ def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:
         "`delegate(inner)` should make a new generator, so it needs a `yield`.",
     )
     log.step("the first `next`", next, outer)
-    log.require(not outer.gi_yieldfrom, "That is `yield from` at work. Do without it.")
+    log.require(not outer.gi_yieldfrom, "Write this one without `yield from`.")
     for move in moves:
         if move is GeneratorExit:
             log.call("`close()`", outer.close)
@@ -74,33 +76,90 @@ def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:
     log.value("the state of `inner`", inspect.getgeneratorstate(inner))
 
 
+def diagnose_throw(miss: Miss) -> str | None:
+    source, moves = miss.source, miss.case[1]
+    if miss.expected_tag == "caught":
+        if not source.mentions("throw"):
+            return (
+                "The exception arrives at your `yield`. Pass it on with `inner.throw`."
+            )
+        if Halt in moves and not clues.catchers(miss, Halt):
+            return "`except Exception` misses some exceptions. Catch `BaseException`."
+        return (
+            "The exception did not reach `inner`. It arrives at your `yield`. Is "
+            "that line inside the `try` whose `except` throws it on?"
+        )
+    for line in source.find(ast.Expr):
+        if line.value in source.find("_.throw(...)"):
+            return (
+                f"{clues.at(line)} is a step too. It gives the next value to yield, "
+                "and that line loses it."
+            )
+    if miss.expected_tag == "sent" and (
+        miss.actual_tag == "caught"
+        or miss.how == "raises"
+        or isinstance(miss.error, TypeError)
+    ):
+        return "After one throw, your code throws again. Does it go back to `send`?"
+    return None
+
+
 def diagnose(miss: Miss) -> str | None:
     if miss.case is None:
-        return "To `yield from`, a yielded generator is only a value. Pass it out."
-    moves = miss.case[1]
+        return "For `yield from`, a yielded generator is only a value. Pass it out."
+    source, moves = miss.source, miss.case[1]
     if miss.error and isinstance(miss.error.__cause__, StopIteration):
         return (
-            "`inner` can end in any step: the first, a `send` or a `throw`. Catch "
-            "`StopIteration` round each, or Python turns it into this `RuntimeError`."
+            "`inner` can end in any step: the first, a `send` or a `throw`. One of "
+            "these is outside your `except StopIteration`, so Python raised this "
+            "`RuntimeError`."
         )
+    if isinstance(miss.actual, StopIteration):
+        return "That is the `StopIteration` itself. The result is in its `.value`."
     if GeneratorExit in moves:
-        return "On `GeneratorExit`, call `inner.close()` and let the exception go on."
-    if "fail" in moves:
-        return "Only `StopIteration` is a result. Let `inner`'s other errors go out."
-    if miss.expected_tag == "sent" and miss.kind == "differs":
-        if miss.how == "is" and miss.actual is None:
+        if "ignored GeneratorExit" in str(miss.error):
+            return "Your generator yields again after `GeneratorExit`. It must end."
+        if not source.mentions("close"):
+            return "`inner` was left open. On `GeneratorExit`, call `inner.close()`."
+        return (
+            "`close()` went wrong. Does your `except GeneratorExit` come before any "
+            "wider clause, and is the `yield` inside its `try`?"
+        )
+    if "fail" in moves and miss.expected is ValueError:
+        return (
+            "An error from `inner` did not reach the caller. Only `StopIteration` is "
+            "a result. Which `except` keeps the error?"
+        )
+    if {KeyError, Halt} & set(moves) and (told := diagnose_throw(miss)):
+        return told
+    if miss.kind != "differs":
+        return None
+    if miss.expected_tag == "sent":
+        if not source.mentions("send"):
             return (
                 "A `for` loop or `next` drops what was sent. Pass it to `inner.send`."
             )
-        return "After a throw, go back to sending, and send only the newest value."
-    if miss.expected_tag == "caught":
-        if Halt in moves:
-            return "`except Exception` misses some exceptions. Catch `BaseException`."
-        return "The exception arrives at your `yield`. Hand it on with `inner.throw`."
-    if miss.how == "returns" and miss.actual is None:
-        return "What `inner` returns is in `StopIteration.value`. Return it in turn."
-    if miss.expected_tag == "throw" or KeyError in moves:
-        return "`inner.throw` is a step too: it gives the next value for you to yield."
+        if told := clues.not_repeated(miss, "_.send"):
+            return told
+        return (
+            "`inner` did not get the value that was sent. That value is what your "
+            "own `yield` gives. Do you keep it, and send it next?"
+        )
+    if miss.how == "returns" and isinstance(miss.expected, str):
+        if not source.has("_.value"):
+            return (
+                "What `inner` returns is in the `.value` of its `StopIteration`. "
+                "Return that."
+            )
+        return (
+            "`inner` has returned, but you returned something else. Which value is "
+            "after your `return`?"
+        )
+    if miss.how == "yields" and isinstance(miss.expected, int):
+        return (
+            "You should yield what `inner` yielded last. Which value is after your "
+            "`yield`, and is it set by every step of `inner`?"
+        )
     return None
 
 
@@ -123,18 +182,18 @@ DELEGATE = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "Start with values only: resume `inner`, yield what it gives, and send it what "
-        "your own `yield` gives you. Its result arrives in `StopIteration.value`.",
-        "`throw` and `close` both show up as an exception at your `yield`. Put a `try` "
-        "round that `yield` alone, and treat `GeneratorExit` apart from the rest.",
-        "Resume `inner` in one place only. Keep two variables: the method to call next "
-        "(`inner.send` or `inner.throw`) and its argument.",
+        "Start with values only: resume `inner`, yield what it gives, and send it "
+        "what your own `yield` gives you. Its result arrives in `StopIteration.value`.",
+        "`throw` and `close` both arrive as an exception at your `yield`. Put only "
+        "that `yield` in a `try`, and give `GeneratorExit` an `except` of its own.",
+        "Resume `inner` in one place only. Keep two variables: the method to call "
+        "next (`inner.send` or `inner.throw`) and its argument.",
     ],
     why="""
-    Each round has two halves. The first resumes `inner`, and is the only place where it
-    can end, so one `except StopIteration` covers the first step, sends and throws.
-    The second yields the value outward and notes how the caller answered: with a value,
-    an exception or a close. The halves have a `try` each, so that an error from `inner`
-    goes out to the caller and is never thrown back in.
+    Each round has two halves. The first resumes `inner`. It is the only place where
+    `inner` can end, so one `except StopIteration` covers the first step, sends and
+    throws. The second half yields the value, and notes how the caller answered: with a
+    value, an exception or a close. Each half has its own `try`, so an error from
+    `inner` goes out to the caller and is never thrown back in.
     """,
 )

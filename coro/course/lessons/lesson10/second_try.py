@@ -1,9 +1,11 @@
 """A retry that delegates to a finished generator."""
 
+import ast
 import inspect
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.requests import Steps
 
 
@@ -48,18 +50,37 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if told := clues.not_delegated(miss, "attempt"):
+        return told
     if miss.kind != "differs":
         return None
-    if {ValueError, PermissionError} & set(miss.case[1]):
-        return "Only a `ConnectionError` earns another try."
-    if miss.actual is None and miss.expected is ConnectionError:
-        return "When the last try fails, its error must reach the caller."
-    if miss.actual is None:
+    tries, endings = miss.case
+    if endings[0] in (ValueError, PermissionError):
+        return clues.too_wide(miss, endings[0])
+    if told := clues.dropped(miss, "attempt()", "call"):
+        return told
+    made, wanted = miss.actual_all[-1], miss.expected_all[-1]
+    if miss.actual is None and made < wanted:
+        for line in miss.source.find("_ = attempt()"):
+            if miss.source.has(f"yield from {ast.unparse(line.targets[0])}"):
+                return (
+                    f"The generator from {clues.at(line)} is used again after it has "
+                    "raised. It is finished by then, so `yield from` gives `None` at "
+                    "once. Each try needs a new one."
+                )
+    if made < wanted and (
+        told := clues.uncaught(miss, ConnectionError)
+        or clues.leaves_after_an_error(miss)
+    ):
+        return told
+    if made != wanted:
         return (
-            "A generator that has raised is finished, and `yield from` on it gives "
-            "`None` at once. Each try needs a new one, whose result you return."
+            f"With `tries={tries}`, the number of attempts should be {wanted} here, "
+            f"and yours was {made}. Count those inside the loop and any after it."
         )
-    return "Count again: `tries` is the most attempts in all, the first included."
+    if miss.expected is ConnectionError:
+        return "When the last try fails, its error must reach the caller."
+    return "The last attempt worked, but its result was not returned. Where does it go?"
 
 
 DOWN = ConnectionError
@@ -101,13 +122,13 @@ SECOND_TRY = Exercise(
     diagnose=diagnose,
     hints=[
         "What state is `call` in after an exception has come out of it?",
-        "A finished generator raises `StopIteration` whenever it is resumed. What does "
-        "`yield from` make of that?",
+        "A finished generator raises `StopIteration` whenever it is resumed. What "
+        "does `yield from` do then?",
     ],
     why="""
     `call` was one run of `attempt`, and the first error finished it. `yield from` on a
-    finished generator meets `StopIteration` at once, and takes that for a result of
-    `None`. To start again, call the generator function again. This is why helpers that
-    retry are given a function and not a generator.
+    finished generator gets `StopIteration` at once, which means a result of `None`. To
+    start again, call the generator function again. This is why a helper that tries
+    again is given a function, and not a generator.
     """,
 )

@@ -1,9 +1,11 @@
 """Polling with a pause that doubles."""
 
+import ast
 from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 
 CODE = """
@@ -48,29 +50,89 @@ def probe(answer: Any, case: tuple[float, float], log: Log) -> None:
     log.value("the result", task.result, tag="result")
 
 
+def diagnose_result(miss: Miss) -> str | None:
+    if node := clues.first(miss, "coro.sleep(_)"):
+        if line := clues.first(miss, f"return {ast.unparse(node.args[0])}"):
+            return (
+                f"{clues.at(line)} returns the pause, and not the number of questions."
+            )
+    if told := clues.not_repeated(miss, "_ += 1", "_ = _ + 1"):
+        return told
+    if miss.actual == miss.expected - 1:
+        return (
+            "Your count is 1 too low. The question that gets a yes counts too. Where "
+            "does the count start, and does it grow for every question?"
+        )
+    if miss.actual == miss.expected + 1:
+        return "Your count is 1 too high. Where does it start?"
+    return "The questions came at the right times. What do you return as their number?"
+
+
+def diagnose_pause(miss: Miss) -> str:
+    pause = miss.actual - miss.actual_all[miss.index - 1]
+    wanted = miss.expected - miss.expected_all[miss.index - 1]
+    start = f"Pause {miss.index} should be {wanted:g} s, but it was {pause:g} s."
+    if node := clues.first(miss, "max(_, longest)", "max(longest, _)"):
+        return (
+            f"{start} {clues.at(node)} gives the larger of the two. You need the "
+            "smaller."
+        )
+    for node in miss.source.find("_.sleep(_)"):
+        if ast.unparse(node.args[0]) == "longest" or isinstance(
+            node.args[0], ast.Constant
+        ):
+            return f"{start} {clues.at(node)} always sleeps for the same time."
+    if miss.index == 1:
+        return (
+            f"{start} What is its first value, and does it change before the first "
+            "sleep?"
+        )
+    if pause > miss.case[1]:
+        return (
+            f"{start} No pause may be more than `longest`. Do you apply that limit "
+            "after you double it?"
+        )
+    if pause == 1:
+        return (
+            f"{start} The pause does not grow. Is twice the pause stored in its "
+            "variable, in every round, and not set back to 1?"
+        )
+    return (
+        f"{start} Each should be twice the last, up to `longest`. How do you work out "
+        "the next one?"
+    )
+
+
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    if miss.kind == "rule" and miss.index == 0:
-        return "`finished` is a method. Call it, with brackets: `job.finished()`."
-    if miss.kind == "rule":
-        return "Ask once, then sleep. A bare `yield` lets no time pass on this clock."
+    if miss.kind == "rule" and miss.index:
+        if not miss.source.mentions("sleep"):
+            return (
+                "Your code never sleeps. A bare `yield` lets no time pass on this "
+                "clock."
+            )
+        return clues.not_repeated(miss, "_.sleep(_)") or (
+            "Do you call `job.finished()` in two places, or sleep for 0 seconds?"
+        )
     if miss.kind != "differs":
         return None
-    if miss.expected_tag == "result":
-        return "Return the number of questions, and count the one that got a yes."
+    if miss.expected_tag == "result" == miss.actual_tag:
+        return diagnose_result(miss)
+    if node := clues.first(miss, "while job.finished(): ..."):
+        return (
+            f"{clues.at(node)} repeats when the job has finished. It should repeat "
+            "when it has not."
+        )
     if miss.expected_tag != "question":
-        return "Return as soon as the job says that it has finished."
+        return "The job said yes, but your code went on. What does it do after a yes?"
+    if miss.actual_tag != "question":
+        return clues.not_repeated(miss, "_.finished()") or (
+            "Your code returned though the job had said no. What ends the loop?"
+        )
     if miss.index == 0:
         return "Ask before the first sleep: the job may have finished already."
-    if len(miss.actual_all) == miss.index + 2 and miss.error is None:
-        return "Go on asking until the job says that it has finished."
-    pause = miss.actual - miss.actual_all[miss.index - 1]
-    if pause > miss.case[1]:
-        return f"That pause was {pause:g} s. No pause may be more than `longest`."
-    if miss.index == 1:
-        return "The first pause is 1 s. Do you double it before you have used it?"
-    return f"That pause was {pause:g} s. Each is twice the last, up to `longest`."
+    return diagnose_pause(miss)
 
 
 BACK_OFF = Exercise(
@@ -91,8 +153,8 @@ BACK_OFF = Exercise(
     ],
     why="""
     A short job is noticed soon, because the first pauses are short. A long job costs
-    few questions, because the pauses grow. The cap bounds how late you can be: never
-    more than `longest` seconds. Clients that try again after a failure use the same
-    rule, so that they do not flood a server that is already struggling.
+    few questions, because the pauses grow. And you never notice the end more than
+    `longest` seconds late. Clients that try again after a failure use the same rule, so
+    that they do not send too many requests to a server that is already busy.
     """,
 )

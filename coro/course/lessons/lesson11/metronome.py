@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 
 CODE = """
@@ -33,7 +34,7 @@ class TaskClock:
         return self._clock.now
 
     def wait_until(self, moment: float) -> None:
-        self._log.require(False, "`clock.wait_until` in a task stalls every task.")
+        self._log.require(False, "`clock.wait_until` in a task stops every task.")
 
 
 def probe(answer: Any, case: Beats, log: Log) -> None:
@@ -43,7 +44,7 @@ def probe(answer: Any, case: Beats, log: Log) -> None:
 
     def work() -> Iterator[object]:
         beat, length = next(lengths, (len(case.lengths) + 1, 0))
-        log.value(f"the start of beat {beat}", clock.now)
+        log.value(f"the start of beat {beat}", clock.now, tag="beat")
         yield coro.sleep(length)
 
     scheduler = coro.Scheduler(clock=clock)
@@ -60,35 +61,81 @@ def overdue(miss: Miss) -> bool:
     return bool(miss.expected > start + miss.index * period)
 
 
+def diagnose_sleep(miss: Miss) -> str | None:
+    """Name what is wrong with a beat that starts at the wrong time."""
+    period, lengths, start = miss.case
+    source = miss.source
+    if not source.mentions("sleep"):
+        return "Your code never sleeps, so nothing waits for the next beat."
+    if node := clues.first(miss, "min(0, _)", "min(_, 0)"):
+        return f"{clues.at(node)} is never more than 0. You need the larger of the two."
+    if miss.index == 0:
+        return (
+            "The first beat is due at once, but your code slept first. How long is "
+            "the sleep in the first round? Do you count the beats from 0?"
+        )
+    if told := clues.not_repeated(miss, "_.sleep(_)"):
+        return told
+    if start and miss.actual < miss.expected:
+        return (
+            "This clock does not start at 0. Do you count from the time at which "
+            "`metronome` started?"
+        )
+    if any(length > period for length in lengths[: miss.index]):
+        return (
+            "One late beat has moved those after it. Does each deadline come from "
+            "the start, and not from the beat before?"
+        )
+    if miss.actual < miss.expected:
+        return (
+            "That beat came too soon. The time to sleep is the beat's deadline minus "
+            "`clock.now`. Is your subtraction in that order, and does the deadline "
+            "move on for each beat?"
+        )
+    if miss.actual - miss.expected == lengths[miss.index - 1]:
+        return (
+            "That beat is late by just the time that the work took. Do you sleep "
+            "only for what is left until a deadline that was counted from the start?"
+        )
+    return (
+        "That beat came too late. `sleep` takes a length of time, and not a moment. "
+        "Is yours the beat's deadline minus `clock.now`?"
+    )
+
+
 def diagnose(miss: Miss) -> str | None:
     if miss.kind == "rule":
         return "Only the scheduler may wait that way. A task yields `coro.sleep`."
-    if advice := slip(miss):
+    if advice := slip(miss) or clues.not_delegated(miss, "work"):
         return advice
-    period, lengths, start = miss.case
-    if isinstance(miss.error, ValueError) and overdue(miss):
-        return "The beat was overdue, so the time left was negative. Do not sleep then."
+    if isinstance(miss.error, ValueError) and miss.kind == "raised":
+        if overdue(miss):
+            return (
+                "The beat was overdue, so the time left was negative. Do not sleep "
+                "then."
+            )
+        return (
+            "No beat is overdue here. Is the time to sleep the deadline minus "
+            "`clock.now`, in that order?"
+        )
     if miss.kind != "differs":
         return None
-    if miss.index == len(lengths):
-        return "Return when the last piece of work ends: there is no beat to wait for."
-    if len(miss.actual_all) == 1:
-        return "No work ran. `work()` only makes a generator: use `yield from work()`."
-    if miss.index == 0:
-        return "The first beat is due at once."
-    if start and miss.actual < miss.expected:
-        return "Count from the time at which `metronome` started, which need not be 0."
-    if any(length > period for length in lengths[: miss.index]):
-        return (
-            "One late beat has moved those after it. Work out each deadline from the "
-            "start, not from the beat before."
+    if told := clues.not_repeated(miss, "work()"):
+        return told
+    times, beats = len(miss.case.lengths), miss.actual_tags.count("beat")
+    if beats != times:
+        return clues.wrong_rounds(
+            miss, times, times=times, period=miss.case.period
+        ) or (
+            f"The number of beats should be {times}, but it was {beats}. When "
+            "does your loop end?"
         )
-    if miss.actual > miss.expected:
+    if miss.index == times:
         return (
-            "The beats drift: the work takes time too, so a whole `period` of sleep is "
-            "too much. Sleep only for what is left until the next beat."
+            "Your code sleeps after the last piece of work, but there is no beat to "
+            "wait for."
         )
-    return None
+    return diagnose_sleep(miss)
 
 
 METRONOME = Exercise(
@@ -112,16 +159,16 @@ METRONOME = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "Think in deadlines, not in pauses. When is beat number `n` due?",
-        "Note `clock.now` once, at the start. Counting from 0, beat `n` is due "
-        "`n * period` after that.",
+        "Think about deadlines, and not about pauses. When is beat number `n` due?",
+        "Note `clock.now` once, at the start. If you count from 0, beat `n` is due `n "
+        "* period` after that.",
         "Before each beat, sleep for its deadline minus `clock.now`, unless that is "
         "negative.",
     ],
     why="""
-    A sleep says how long, but a rhythm says when. Each deadline comes from the start
-    and the beat's number alone, so nothing that went wrong earlier can move it: slow
-    work shortens the next sleep, and after a late beat the rhythm comes back by itself.
-    The same holds on a real clock, where every sleep runs a little over.
+    Each deadline comes only from the start and the beat's number, so nothing that went
+    wrong earlier can move it. Slow work makes the next sleep shorter, and after a late
+    beat the others are on time again. The same is true on a real clock, where every
+    sleep takes a little too long.
     """,
 )

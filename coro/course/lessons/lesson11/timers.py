@@ -1,9 +1,12 @@
 """A timer heap from which a timer can be withdrawn."""
 
+import ast
+from collections import Counter
 from enum import Enum
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.lessons import clues
 
 CODE = """
 from heapq import heappop, heappush
@@ -14,16 +17,16 @@ class Timers:
     def __init__(self):
         self.heap = []
         self.live = {}
-        self.tickets = count()
+        self.keys = count()
 
     def add(self, deadline, task):
-        ticket = next(self.tickets)
-        heappush(self.heap, (deadline, ticket))
-        self.live[ticket] = task
-        return ticket
+        key = next(self.keys)
+        heappush(self.heap, (deadline, key))
+        self.live[key] = task
+        return key
 
-    def cancel(self, ticket):
-        self.live.pop(ticket, None)
+    def cancel(self, key):
+        self.live.pop(key, None)
 
     def next_deadline(self):
         while self.heap and self.heap[0][1] not in self.live:
@@ -33,9 +36,9 @@ class Timers:
     def pop_due(self, now):
         due = []
         while self.heap and self.heap[0][0] <= now:
-            deadline, ticket = heappop(self.heap)
-            if ticket in self.live:
-                due.append(self.live.pop(ticket))
+            deadline, key = heappop(self.heap)
+            if key in self.live:
+                due.append(self.live.pop(key))
         return due
 """
 
@@ -48,12 +51,12 @@ Task = Enum("Task", "a b c d e f g")
 
 
 def probe(answer: Any, script: Script, log: Log) -> None:
-    timers, tickets = answer(), []
+    timers, keys = answer(), []
     for verb, *arguments in script:
         if verb == "add":
-            tickets.append(timers.add(arguments[0], Task[arguments[1]]))
+            keys.append(timers.add(arguments[0], Task[arguments[1]]))
         elif verb == "cancel":
-            timers.cancel(tickets[arguments[0]])
+            timers.cancel(keys[arguments[0]])
         elif verb == "next":
             log.call("`next_deadline()`", timers.next_deadline, tag="next")
         else:
@@ -62,37 +65,133 @@ def probe(answer: Any, script: Script, log: Log) -> None:
             )
 
 
-def diagnose(miss: Miss) -> str | None:
-    cancels = any(verb == "cancel" for verb, *_ in miss.case)
-    if miss.kind == "raised":
-        if isinstance(miss.error, TypeError) and "not supported" in str(miss.error):
-            return "Two deadlines are equal, so Python went on to compare the tasks."
-        if isinstance(miss.error, IndexError):
-            return "The heap can be empty. Check before you look at its first entry."
-        if cancels and isinstance(miss.error, KeyError | ValueError):
-            return "Cancelling a timer that has already gone must do nothing."
-        return None
-    if miss.expected_tag == "next" and cancels and miss.actual is not None:
-        if miss.expected is None or miss.actual < miss.expected:
-            return (
-                "That deadline belongs to a cancelled timer, so a scheduler would wait "
-                "for nothing. Drop every cancelled entry from the top of the heap."
-            )
-        return "After `remove` or `del`, a heap is out of order. It needs `heapify`."
-    if not isinstance(miss.actual, list) or not isinstance(miss.expected, list):
+def diagnose_next(miss: Miss, cancels: bool) -> str | None:
+    if isinstance(miss.actual, tuple | list | Task):
         return (
-            "`pop_due` returns a list of tasks." if miss.expected_tag == "pop" else None
+            "`next_deadline` should give only the deadline. Which part of the entry "
+            "is that?"
         )
-    if sorted(map(repr, miss.actual)) == sorted(map(repr, miss.expected)):
-        return "The order is wrong: earliest deadline first, ties in the order added."
-    if cancels and len(miss.actual) > len(miss.expected):
-        return "A cancelled timer still rang."
+    added = [move[1] for move in miss.case if move[0] == "add"]
+    if miss.actual is None:
+        return (
+            "A timer is still set, but `next_deadline` found none. Does `add` store "
+            "it, and do you drop only the cancelled ones?"
+        )
+    if miss.actual not in added:
+        return (
+            "That is not the deadline of any timer. Which part of the entry do you "
+            "give?"
+        )
+    if miss.expected is None or miss.actual < miss.expected:
+        if not cancels:
+            return "That timer was popped already. Does `pop_due` remove it?"
+        return (
+            "That timer is gone, so a scheduler would wait for nothing. There can be "
+            "several cancelled entries at the front. Do you skip them all?"
+        )
+    cancel = miss.source.function("cancel")
+    if (
+        clues.first(miss, "_.remove(_)", ast.Delete, inside=cancel)
+        and not clues.first(miss, "heapify", "_.heapify", "_.sort", inside=cancel)
+        and cancels
+    ):
+        return "After `remove` or `del`, a heap is out of order. It needs `heapify`."
+    return (
+        "Another timer is earlier. Are the entries always in order, and do you look "
+        "at the first?"
+    )
+
+
+def diagnose_due(miss: Miss, cancels: bool) -> str | None:
+    source = miss.source
+    method = source.function("pop_due")
+    if not isinstance(miss.actual, list):
+        return (
+            "`pop_due` should always give a list, even an empty one. Does every way "
+            "through it return that list?"
+        )
+    if not all(isinstance(each, Task) for each in miss.actual):
+        return "The list should hold only the tasks. Which value do you add to it?"
+    extra = Counter(miss.actual) - Counter(miss.expected)
+    missing = Counter(miss.expected) - Counter(miss.actual)
+    if not extra and not missing:
+        return (
+            "The order is wrong. The earliest deadline comes first, and equal "
+            "deadlines keep the order in which they were added."
+        )
+    if extra and cancels:
+        return (
+            "A cancelled timer came out. Does `cancel` note it, and does `pop_due` "
+            "look at that note?"
+        )
+    if extra and any(
+        each in extra
+        for earlier in miss.actual_all[: miss.index]
+        if isinstance(earlier, list)
+        for each in earlier
+    ):
+        return "That timer came out twice. Does `pop_due` remove it?"
+    if extra:
+        return "That timer is not due yet. How do you compare its deadline with `now`?"
     if cancels:
         return (
-            "`cancel` withdraws one timer, not every timer of that task or deadline. "
-            "So no two timers may ever get the same ticket."
+            "A timer that was not cancelled is missing. Can two timers get the same "
+            "key, or does a cancelled one end your loop?"
         )
-    return "Every timer with a deadline of `now` or earlier is due, and only once."
+    if miss.index == 2 and (
+        node := clues.first(miss, "_ < now", "now > _", "_ >= now")
+    ):
+        return (
+            "A timer whose deadline is exactly `now` is due too. Look at "
+            f"{clues.at(node)}."
+        )
+    if not source.has(Loop | ast.comprehension, method):
+        return "Several timers can be due at once, but `pop_due` has no loop."
+    return (
+        "A timer that is due is missing. Does each timer have a key of its own, "
+        "and does your loop reach them all?"
+    )
+
+
+def diagnose(miss: Miss) -> str | None:
+    source, cancels = miss.source, any(verb == "cancel" for verb, *_ in miss.case)
+    if cancels and (add := source.function("add")) and not source.has(ast.Return, add):
+        return "`add` returns nothing, so `cancel` gets `None` in place of a key."
+    for push in source.find("heappush(_, _)") + source.find("_.heappush(_, _)"):
+        if "deadline" in map(ast.unparse, getattr(push.args[1], "elts", [])[1:]):
+            return (
+                f"A heap sorts by the first part of each entry. In {clues.at(push)}, "
+                "that is not the deadline."
+            )
+    if source.mentions("heappop") and not source.mentions(
+        "heappush", "heapify", "sort"
+    ):
+        return "`heappop` works only on a heap. Add each entry with `heappush`."
+    if miss.kind == "raised":
+        failed = source.raised_at(miss.error)
+        if isinstance(miss.error, TypeError) and "'Task' and 'Task'" in str(miss.error):
+            return (
+                "Two deadlines are equal, so Python went on to compare the tasks. "
+                "Put a number that is never the same before the task."
+            )
+        if isinstance(miss.error, IndexError) and "tuple" not in str(miss.error):
+            return (
+                "The heap can be empty. Does that line run only when it has an entry?"
+            )
+        if isinstance(miss.error, KeyError | ValueError) and source.function(
+            "cancel"
+        ) in source.around(failed):
+            return (
+                "`cancel` did not find that timer. If a timer has already gone, "
+                "`cancel` must do nothing."
+            )
+    if miss.kind == "endless":
+        return "That loop never ends. Does each round remove an entry?"
+    if miss.kind != "differs":
+        return None
+    return (diagnose_next if miss.expected_tag == "next" else diagnose_due)(
+        miss, cancels
+    )
 
 
 def adds(**deadlines: float) -> Script:
@@ -123,7 +222,7 @@ CASES: dict[str, Script] = {
         *[*adds(a=1), *adds(a=2)],
         *[("cancel", 1), ("pop", 9)],
     ],
-    "`a` at 1 and `b` at 5; once `a` has rung, `c` at 3, then `c` cancelled": [
+    "`a` at 1 and `b` at 5; once `a` is popped, `c` at 3, then `c` cancelled": [
         *[*adds(a=1, b=5), ("pop", 1)],
         *[*adds(c=3), ("cancel", 2), ("pop", 9)],
     ],
@@ -140,19 +239,20 @@ TIMERS = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "Get `add`, `next_deadline` and `pop_due` working first: `TimedScheduler` has "
-        "all three inside it. The ticket that breaks ties also names a timer.",
-        "A heap gives up only its first entry cheaply. So let `cancel` leave the entry "
-        "where it is, and merely note that the ticket no longer counts.",
-        "Skip a dead entry when it reaches the top. That is in two places: `pop_due`, "
-        "and also `next_deadline`.",
+        "First write `add`, `next_deadline` and `pop_due`. `TimedScheduler` has all "
+        "three inside it. The number that puts equal deadlines in order can also name "
+        "a timer.",
+        "Only the first entry of a heap is quick to remove. So let `cancel` leave the "
+        "entry where it is, and only note that it is cancelled.",
+        "Skip a cancelled entry when it becomes the first. Do that in two places: "
+        "`pop_due` and `next_deadline`.",
     ],
     why="""
-    `live` says which timers count, and the heap only says in what order. Cancelling is
-    one removal from a dictionary, however many timers there are. The dead entry stays
-    in the heap until it comes to the top, where dropping it is cheap.
+    `live` says which timers count, and the heap only says in what order. To cancel is
+    one removal from a dictionary, however many timers there are. The cancelled entry
+    stays in the heap until it is the first, and then it is quick to remove.
 
-    `coro` does the same, and also rebuilds its heap once over half of it is dead, so
-    that timers which are set and cancelled all day do not fill the memory.
+    `coro` does the same. It also builds its heap again when more than half of the
+    entries are cancelled, so that they do not fill the memory.
     """,
 )

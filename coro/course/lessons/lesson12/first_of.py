@@ -1,9 +1,11 @@
 """Running several coroutines until one of them ends."""
 
+import ast
 from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
 from coro.course.lessons.slips import slip
 
@@ -32,31 +34,73 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    source = miss.source
     if advice := slip(miss):
         return advice
     if miss.kind == "endless":
-        return "A loop that only yields lets no time pass. Block until something ends."
+        return (
+            "Does a loop of yours only yield? That lets no time pass. A task must "
+            "block until something ends."
+        )
     if miss.kind == "raised":
+        failed = source.raised_at(miss.error)
+        if (
+            isinstance(miss.error, TypeError)
+            and isinstance(failed, ast.Yield)
+            and isinstance(failed.value, ast.Name)
+        ):
+            return (
+                f"{clues.at(failed)} does not run it. A generator needs `yield from`."
+            )
+        if isinstance(miss.error, IndexError):
+            return (
+                "Nothing has been stored there. Does the code that keeps the "
+                "winner's result run, and before it raises?"
+            )
         return None
     plans, kill_at = miss.case
     expected, actual = (e and e.who for e in (miss.expected_tag, miss.actual_tag))
     first = min(plans, key=lambda plan: plan.seconds)
     if met_a_kill(miss.actual_tags):
-        return "Waiting for a task that was killed raises `TaskKilled`."
+        return (
+            "A `TaskKilled` came out. Both `wait` and `gather` raise it for a task "
+            "that was killed. Where do you catch it?"
+        )
     if kill_at is not None:
-        return "A kill of the caller must reach them all, and then travel on."
+        return (
+            "The caller was killed. Are all the coroutines then killed too, and does "
+            "the `Cancelled` go on after their clean-up?"
+        )
     if first.seconds % 1:  # only polling gets whole seconds right and these wrong
         return "The winner was noticed late. Do not poll: let it stop the others."
+    if sum(event.how in ("finished", "failed") for event in miss.actual_tags) > 1:
+        if source.mentions("gather") and not source.mentions("kill"):
+            return (
+                "The others went on after the first had ended. `gather` stops early "
+                "only if one of its tasks raises. Does the winner raise?"
+            )
+        return (
+            "The others went on after the first had ended. Who stops them at that "
+            "moment? A wait for one task does not notice that another has ended."
+        )
     if expected != "first_of" and actual == "first_of":
-        return "`first_of` ended too soon. The losers must have cleaned up first."
+        return (
+            "`first_of` ended too soon. Does it wait for the winner, and then for "
+            "the clean-up of the others?"
+        )
     if isinstance(first.gives, type):
-        return "A failure is an ending too: stop the others, then raise it."
-    if expected == "first_of":
-        return "Return the result of the one that ended first, as soon as you can."
-    return (
-        "The others ran on after the first had ended. Waiting for each in turn cannot "
-        "tell you which ends first: the winner itself must stop the rest."
-    )
+        return (
+            "The first to end raised an error, so `first_of` should raise it too. "
+            "What happens to that error?"
+        )
+    if expected == actual == "first_of":
+        if miss.actual_tag.value == [first.gives]:
+            return "That is a list with the result in it. Return the result itself."
+        return (
+            "`first_of` should return the winner's result, as soon as the others "
+            "have cleaned up. Which value do you return, and when?"
+        )
+    return None
 
 
 FIRST_OF = Exercise(
@@ -92,17 +136,18 @@ FIRST_OF = Exercise(
     hints=[
         "`coro.gather` already stops the others, waits for their clean-up and passes "
         "on a kill. But what makes it stop early?",
-        "It stops when one of its tasks fails or is killed. So wrap each coroutine in "
-        "a generator that keeps the result and then raises, and gather the wrappers.",
-        "A wrapper that raises `coro.Cancelled` ends as killed. `gather` then raises "
+        "It stops when one of its tasks fails or is killed. So put each coroutine "
+        "inside a generator that keeps the result and then raises. Gather those "
+        "generators.",
+        "A task that raises `coro.Cancelled` ends as killed. `gather` then raises "
         "`coro.TaskKilled`, as `wait` would.",
     ],
     why="""
-    `gather` stops at the first task that does not return, so the winner keeps its
-    result and cancels itself. `gather` kills the losers, waits while they clean up and
-    raises `TaskKilled`. A real error, or a kill of the caller, travels on.
+    `gather` stops at the first task that does not return. So the winner keeps its
+    result and cancels itself. `gather` kills the others, waits while they clean up and
+    raises `TaskKilled`. A real error, or a kill of the caller, goes on to the caller.
 
-    An exception of your own would stop `gather` too. But it counts as a failure, so if
-    the caller were killed before it heard, `run` would raise it.
+    An exception of your own would stop `gather` too. But it counts as a failure. So if
+    the caller were killed before it received that exception, `run` would raise it.
     """,
 )

@@ -5,7 +5,9 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, raised
+from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
 ATTEMPT = "attempt {}"
@@ -34,25 +36,63 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
     story.tell("keep_trying", answer(attempt, len(plans)), kill_at, timed=not gives_up)
 
 
-def diagnose(miss: Miss) -> str | None:
-    events = miss.actual_tags
-    if miss.case[1] is None:
-        if raised(events, TimeoutError):
-            return "A slow attempt still deserves another. It raises `TimeoutError`."
-        if raised([miss.actual_tag], ConnectionError):
-            return "An attempt that raises `ConnectionError` must be tried again."
+def diagnose_retries(miss: Miss) -> str | None:
+    """Name what an edit has broken in the part that worked."""
+    plans, events = miss.case[0], miss.actual_tags
+    if told := clues.dropped(miss, "_.timeout(...)"):
+        return told
+    if node := clues.first(miss, "_.timeout(_, attempt)"):
+        return f"In {clues.at(node)}, `attempt` is not called. Write `attempt()`."
+    if miss.kind == "raised":
         return None
+    made = len({event.who for event in events} - {"keep_trying"})
+    if made < len(plans):
+        error = TimeoutError if plans[made - 1] == SLOW else ConnectionError
+        return (
+            (made and clues.uncaught(miss, error))
+            or clues.leaves_after_an_error(miss)
+            or clues.wrong_rounds(miss, len(plans), tries=len(plans))
+            or (
+                "Your code gave up too soon. What ends the loop after a failed attempt?"
+            )
+        )
+    if made > len(plans):
+        return "Your code made more than `tries` attempts. When does the loop end?"
+    if (
+        miss.expected_tag
+        and miss.actual_tag
+        and miss.expected_tag.time != miss.actual_tag.time
+    ):
+        return (
+            "The times have changed. Does each attempt still get 2 seconds, with a "
+            "pause of 1 second after a failure?"
+        )
+    return None
+
+
+def diagnose(miss: Miss) -> str | None:
+    if advice := slip(miss):
+        return advice
+    if miss.case[1] is None:
+        return diagnose_retries(miss)
+    if miss.kind == "raised":
+        return None
+    events = miss.actual_tags
     tried_again = any(event.who == ATTEMPT.format(2) for event in events)
     if tried_again and miss.case[0][0] == BROKEN:
-        return "A kill can arrive during the pause too. Let it travel on from there."
+        return "A kill can arrive during the pause too. It must go on from there."
     if tried_again:
         return (
-            "The kill was caught, and taken for a failed attempt. `timeout` turns its "
-            "own `Cancelled` into `TimeoutError`, so any that you see is meant for you."
+            "The kill was caught, and counted as a failed attempt. `timeout` turns "
+            "its own `Cancelled` into `TimeoutError`, so any `Cancelled` that you "
+            "see is a real kill. Which `except` catches it?"
         )
     if not raised(events, coro.Cancelled):
-        return "The loop stops, but hides the kill from its caller. Let it travel on."
-    return None
+        return (
+            "The loop stops, but hides the kill from its caller. The `Cancelled` "
+            "must go on."
+        )
+    return "The kill came out late. Does anything wait after it is caught?"
 
 
 BROKEN, SLOW = Work(1, ConnectionError), Work(9)
@@ -79,8 +119,8 @@ KEEP_TRYING = Exercise(
     ],
     why="""
     A deadline cancels the attempt, but `timeout` catches that `Cancelled` itself and
-    raises `TimeoutError`. A `Cancelled` that comes out of `timeout` is therefore from
-    further out: a kill, or the deadline of an outer `timeout`. Both mean stop, and the
-    loop must not treat them as a reason to try again.
+    raises `TimeoutError`. So a `Cancelled` that comes out of `timeout` has another
+    cause: a kill, or the deadline of an outer `timeout`. Both mean stop, and the loop
+    must not try again.
     """,
 )

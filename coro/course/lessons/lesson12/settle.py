@@ -4,9 +4,14 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson12.story import Story, Work
-from coro.course.lessons.slips import names_in, slip
+from coro.course.lessons import clues
+from coro.course.lessons.lesson12.story import Story, Work, raised
+from coro.course.lessons.slips import slip
 from coro.requests import Steps
+
+CANCELLED = (
+    "`Cancelled` is raised inside the killed task. Its waiter gets `TaskKilled`."
+)
 
 CODE = """
 def settle(task):
@@ -37,24 +42,64 @@ def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    if isinstance(miss.error, NameError | AttributeError | TypeError):
-        return None
+    if not miss.source.mentions("wait"):
+        return "Your code never waits for the task. Use `yield coro.wait(task)`."
     plan, victim = miss.case
     if victim == "caller":
-        return (
-            "That `Cancelled` was meant for the task that runs `settle`. Let it pass: "
-            "catch no more than `Exception`."
+        return clues.too_wide(miss, coro.Cancelled) or clues.finally_returns(miss)
+    error = coro.TaskKilled if victim else plan.gives
+    if isinstance(error, type) and (
+        isinstance(miss.error, error) or raised(miss.actual_tags, error)
+    ):
+        if victim and miss.source.mentions("Cancelled"):
+            return CANCELLED
+        return clues.uncaught(miss, error) or (
+            f"The `{error.__name__}` came out of `settle`. Is the `wait` inside "
+            "the `try`?"
         )
-    expects_cancelled = "Cancelled" in names_in(miss.answer)
-    returned = miss.actual_tag and miss.actual_tag.value
-    parts = returned if isinstance(returned, tuple | list) else [returned]
-    if victim == "task" and "failed" in parts and not expects_cancelled:
-        return "`TaskKilled` is an `Exception` too, and the first clause to fit wins."
-    if victim == "task":
-        return "`Cancelled` is raised in the victim. Its waiter gets `TaskKilled`."
-    if isinstance(plan.gives, type):
-        return 'Catch the error that `wait` raises, and return it beside `"failed"`.'
-    return 'Return `"done"` and the answer to `yield coro.wait(task)`, as a tuple.'
+    if (
+        miss.kind != "differs"
+        or not miss.actual_tag
+        or miss.expected_tag.how != "returned"
+    ):
+        return None
+    got, wanted = miss.actual_tag.value, miss.expected_tag.value
+    if got is None:
+        return (
+            "`settle` ended with no result. Is there a `return` for a task that ends "
+            f"as `{wanted[0]!r}`?"
+        )
+    if not isinstance(got, tuple) or len(got) != 2:
+        return "The result should always be a tuple of two: a word, and then a value."
+    if got[1] == wanted[0]:
+        return "The two parts are in the wrong order. The word comes first."
+    if victim and got[0] == "failed":
+        if miss.source.mentions("Cancelled"):
+            return CANCELLED
+        return (
+            "`TaskKilled` is an `Exception` too, and the first clause that fits is "
+            "used. It needs a clause of its own, before `except Exception`."
+        )
+    if got[0] == "failed" != wanted[0]:
+        return (
+            "The task did not fail. Your `except` caught an error of your own code: "
+            f"`{got[1]!r}`."
+        )
+    if got[0] != wanted[0]:
+        return (
+            f"The word for this ending is `{wanted[0]!r}`, and yours is `{got[0]!r}`."
+        )
+    if wanted[0] == "done":
+        return clues.dropped(miss, "_.wait(_)") or (
+            "The second part should be the task's result, which is the value of "
+            "your `yield`."
+        )
+    if victim:
+        return "For a task that was killed, the second part should be `None`."
+    return (
+        "The second part should be the exception itself, as `except ... as error` "
+        "gives it."
+    )
 
 
 SETTLE = Exercise(
@@ -75,14 +120,14 @@ SETTLE = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "`yield coro.wait(task)` has three ways to end. What is each of them?",
+        "`yield coro.wait(task)` can end in three ways. What are they?",
         "Use one `try` with two `except` clauses. `coro.TaskKilled` is a kind of "
         "`Exception`, so their order matters.",
     ],
     why="""
-    `wait` hands the task's ending to the waiter: a result as its answer, an error by
-    raising it, and a kill as `TaskKilled`. Catching the error counts as hearing it, so
-    `run` does not raise it again. A kill of the waiter itself arrives at the same yield
-    as `Cancelled`, which is no `Exception`, so it passes both clauses.
+    `wait` tells the waiter how the task ended. It gives a result, raises an error
+    again, and raises `TaskKilled` for a kill. The waiter has then received the error,
+    so `run` does not raise it again. A kill of the waiter itself arrives at the same
+    `yield` as `Cancelled`. That is not an `Exception`, so neither clause catches it.
     """,
 )

@@ -4,6 +4,7 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
 from coro.course.lessons.slips import slip
 
@@ -29,10 +30,21 @@ def probe(answer: Any, case: tuple[Work, Work, float | None], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if advice := slip(miss):
+    source = miss.source
+    if advice := slip(miss) or clues.not_delegated(miss, "work", None):
         return advice
-    if "'generator' object is not callable" in str(miss.error):
-        return "`spinner` and `work` are generators already. Do not call them."
+    if source.has("spinner()"):
+        return clues.not_delegated(miss, "spinner", None)
+    if node := clues.first(miss, "_.kill(spinner)", "_.wait(spinner)"):
+        return (
+            f"{clues.at(node)} is given the generator. It needs the task, which "
+            "`yield coro.fork(...)` gives."
+        )
+    if node := clues.first(miss, "yield from spinner"):
+        return (
+            f"{clues.at(node)} runs the spinner in your own task. It is the spinner "
+            "that needs a task of its own."
+        )
     if miss.kind == "raised":
         return None
     _, work, kill_at = miss.case
@@ -40,22 +52,49 @@ def diagnose(miss: Miss) -> str | None:
     ran = {event.who for event in events}
     finished = {event.who: event.time for event in events if event.how == "finished"}
     if met_a_kill(events):
-        return "Waiting for a task that you have killed raises `TaskKilled`. Catch it."
+        return clues.uncaught(miss, coro.TaskKilled) or (
+            "A `TaskKilled` came out. The wait for a killed task raises it. Is "
+            "that wait inside the `try` that catches it?"
+        )
     if kill_at is not None and "work" in finished:
-        return "The work outlived the kill. Run it in your own task, with `yield from`."
-    if "work" not in ran:
-        return "The work never ran. Call it with `yield from work`."
+        return (
+            "The work went on after the kill. A forked task does not stop with its "
+            "parent, but `yield from work` does."
+        )
+    if not source.mentions("fork", "gather"):
+        return "The spinner needs a task of its own. Use `coro.fork`."
+    if not source.mentions("kill", "gather"):
+        return "Your code never kills the spinner."
     if finished.get("spinner") == ENDLESS.seconds:
         if kill_at is not None or isinstance(work.gives, type):
             return (
-                "An exception skips the lines after it, unless they are in `finally`."
+                "The spinner was not killed this time. An exception skips the lines "
+                "after it, unless they are in `finally`."
             )
-        return "The spinner ran to its end. Fork it, and kill it when the work is over."
-    if "spinner" not in ran:
-        return "The spinner never ran. It needs a task of its own: use `coro.fork`."
+        return (
+            "The spinner ran to its end. Does your `kill` run, and does it come "
+            "before the `wait`?"
+        )
+    if (
+        any(e.how == "cancelled" and e.time == 0 for e in events)
+        or "spinner" not in ran
+    ):
+        return (
+            "The spinner did not run beside the work. Do you fork it before the "
+            "work, and kill it only after?"
+        )
     if miss.expected_tag and miss.expected_tag.who == "spinner":
-        return "A kill only starts the clean-up. Wait for the spinner to end."
-    return "Pass on the way that the work ended: its result, or its exception."
+        if not source.mentions("wait"):
+            return "A kill only starts the clean-up. Wait for the spinner to end."
+        return (
+            "`with_spinner` ended before the spinner's clean-up did. Does your "
+            "`wait` run after the `kill`, however the work ends?"
+        )
+    if told := clues.finally_returns(miss) or clues.dropped(miss, "work"):
+        return told
+    if kill_at is not None or isinstance(work.gives, type):
+        return clues.too_wide(miss, coro.Cancelled if kill_at else ConnectionError)
+    return "`with_spinner` should return the result of `work`. What does yours return?"
 
 
 ENDLESS, SLOW_TO_STOP = Work(60), Work(60, clean_up=1)
@@ -75,18 +114,18 @@ WITH_SPINNER = Exercise(
     diagnose=diagnose,
     hints=[
         "Only the spinner needs a task of its own. `yield from work` passes on the "
-        "work's result, its error and a kill, all by itself.",
-        "Which block runs whichever way the work ends? It may yield.",
-        "There, kill the spinner and then wait for it. That wait raises "
-        "`coro.TaskKilled`, which is just what you expect.",
+        "work's result, its error and a kill.",
+        "Which block always runs, however the work ends? It may yield.",
+        "In that block, kill the spinner and then wait for it. The wait raises "
+        "`coro.TaskKilled`. You expect that, so catch it.",
     ],
     why="""
     The fork and the `finally` are a pair, like opening and closing a file. However the
-    work ends, the spinner is killed, and the wait holds the caller back until it has
-    cleaned up. Only then does the result or the exception travel on.
+    work ends, the spinner is killed, and the caller waits until it has cleaned up. Only
+    then does the result or the exception go on.
 
     A kill or a timeout inside the `finally` cannot skip the spinner's kill, which needs
-    no wait. But it does cut the wait short. To close that gap too, build on
+    no wait. But it does end the wait early. To be safe from that too, use
     `coro.gather`, as the solution of `first_of` does.
     """,
 )

@@ -1,11 +1,13 @@
 """A seat that is chosen before a yield and claimed after it."""
 
+import ast
 from collections.abc import Callable, Generator, Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
 from coro import Scheduler
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.lessons import clues
 
 STUB = """
 def book_seat(seats, name, pay):
@@ -92,26 +94,88 @@ def probe(answer: Any, show: Show, log: Log) -> None:
     log.every_schedule("the state of the bookings", partial(setup, answer, show), FAIR)
 
 
+def diagnose_lost_seat(miss: Miss) -> str:
+    """Say why a customer who has paid may have no seat."""
+    source = miss.source
+    if len(miss.case.customers) == 1 and miss.case.seats:
+        if node := clues.in_finally(miss, "_[_] = None"):
+            return (
+                f"{clues.at(node)} is in `finally`, so it also frees the seat after a "
+                "payment that worked. Free it only if `pay` raises."
+            )
+        return (
+            "One customer paid, and their name is on no seat at the end. Do you "
+            "write it into `seats`, and does it stay there?"
+        )
+    if not miss.case.seats:
+        return "No seat was free, but the customer paid. Do you test before `pay`?"
+    pay, claim = clues.first(miss, "pay()"), clues.first(miss, "seats[_] = _")
+    if (
+        pay
+        and claim
+        and pay.lineno < claim.lineno
+        and not source.has("seats[_] = _", Loop)
+    ):
+        return (
+            "Nothing kept the seat during the payment. Choose it and claim it in one "
+            "step, before any money is taken."
+        )
+    return (
+        "A customer paid, but another has the seat. Can a yield come between the "
+        "choice of a seat and the claim? Does anyone free a seat that is not theirs?"
+    )
+
+
 def diagnose(miss: Miss) -> str | None:
     def found(verdict: str) -> bool:
         return miss.actual in map(verdict.format, miss.case.customers)
 
+    if told := clues.not_delegated(miss, "pay"):
+        return told
+    if miss.kind == "raised" and isinstance(miss.error, ValueError):
+        return (
+            "`index` raises `ValueError` if it finds nothing. Do you test for a free "
+            "seat first, in the same step?"
+        )
     if miss.kind != "differs":
         return None
     if found(NO_SEAT):
-        return (
-            "Nothing kept the seat while the payment went through. Choose it and claim "
-            "it in one step, before any money is taken."
-        )
+        return diagnose_lost_seat(miss)
     if found(PAID_TWICE):
         return "A seat takes one payment. Call `pay` once."
     if found(UNPAID) and miss.case.declined:
-        return "The seat stayed claimed after `pay` raised. Give it back."
+        if not miss.source.has(ast.Try):
+            return "The seat stayed claimed after `pay` raised. Give it back."
+        if not any(
+            each.finalbody for each in miss.source.find(ast.Try)
+        ) and not clues.catchers(miss, PermissionError):
+            return (
+                "`pay` can raise any kind of error, and your `except` did not catch "
+                "this one, a `PermissionError`."
+            )
+        return (
+            "The seat was still claimed after `pay` raised. Is `pay` inside the "
+            "`try`, and is the seat then set to `None`?"
+        )
     if found(UNPAID):
-        return "Every seat must still be paid for: `yield from pay()`."
+        return (
+            "A customer got a seat with no payment. Does `yield from pay()` run for "
+            "every seat?"
+        )
     if found(NOT_TOLD):
-        return "Once the seat is free again, raise the error on to the caller."
-    return "Return the number of the seat that was taken, or `None` if none is free."
+        return clues.finally_returns(miss) or (
+            "The error from `pay` did not reach the caller. After you free the "
+            "seat, does a `raise` pass it on?"
+        )
+    if found(TURNED_AWAY):
+        return (
+            "A seat was free, but the customer got none. Is your test for a free "
+            "seat the right way round, and does it look at every seat?"
+        )
+    return (
+        "The seats are right, but the result is not. It should be the index of the "
+        "seat in `seats`, or `None` if none is free. What do you return?"
+    )
 
 
 BOOK_SEAT = Exercise(
@@ -137,9 +201,9 @@ BOOK_SEAT = Exercise(
         "If the seat is claimed first, what must happen when `pay` raises?",
     ],
     why="""
-    Finding a free seat and writing a name on it are now one step, so two customers can
-    never choose the same one. The slow payment comes afterwards, when the seat is safe.
-    The price is that a claim may have to be undone. `except BaseException` with `raise`
-    does so for a kill as well as for a declined card, and hides neither.
+    One step now finds a free seat and writes a name on it, so two customers can never
+    choose the same one. The slow payment comes afterwards, when the seat is safe. But
+    now a claim may have to be undone. `except BaseException` with `raise` does that for
+    a kill as well as for a declined card, and hides neither.
     """,
 )

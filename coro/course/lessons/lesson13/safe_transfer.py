@@ -1,10 +1,12 @@
 """Moving money with no yield between the test and the two writes."""
 
+import ast
 from collections.abc import Callable, Generator, Hashable
 from typing import Any, NamedTuple
 
 from coro import Scheduler
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson13.bank import Account
 from coro.course.lessons.slips import slip
 
@@ -82,27 +84,83 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
         log.every_schedule(LABELS[tag], watching(tag), outcome, tag=tag)
 
 
+def diagnose_one(miss: Miss) -> str | None:
+    """Name what is wrong with the balances after a single transfer."""
+    amount, (source, target) = miss.case.amount, miss.actual
+    if miss.source.has("approve()", ast.UnaryOp) or any(
+        miss.source.has("approve()", each.test) for each in miss.source.find(ast.If)
+    ):
+        return (
+            "`approve()` gives `None`, so do not test its result. When it comes "
+            "back, the transfer is approved."
+        )
+    if amount > 100:
+        return (
+            "`source` held less than `amount`, but a balance changed. Do you test "
+            "before you change anything?"
+        )
+    if (source, target) == (100, 0):
+        tests = miss.source.find(ast.Compare)
+        look = f" Look at {clues.at(tests[0])}." if len(tests) == 1 else ""
+        if amount == 100:
+            return f"A balance of exactly `amount` is enough.{look}"
+        if miss.source.has("target.balance", ast.Compare):
+            return f"You test the balance of `target`. It is `source` that pays.{look}"
+        if not any(
+            isinstance(each.ctx, ast.Store) for each in miss.source.find("_.balance")
+        ):
+            return (
+                "Nothing is ever stored in an account's `.balance`. A change to a "
+                "local variable does not change the account."
+            )
+        return (
+            "`source` held enough, but no money moved. Is your test the right way "
+            f"round?{look}"
+        )
+    if (source, target) == (100 + amount, -amount):
+        return "The money went the wrong way. It should go from `source` to `target`."
+    if source != 100 - amount:
+        return (
+            f"`source` should have {amount} less than before. Which line takes it out?"
+        )
+    return f"`target` should have {amount} more than before. Which line adds it?"
+
+
 def diagnose(miss: Miss) -> str | None:
-    if advice := slip(miss):
+    if advice := slip(miss) or clues.not_delegated(miss, "approve"):
         return advice
     if miss.kind != "differs":
         return None
     if miss.expected_tag == "approvals":
-        return "Each transfer needs one approval: `yield from approve()`."
+        return (
+            "Each transfer needs exactly one approval. How often does `yield from "
+            "approve()` run?"
+        )
     if miss.expected_tag == "early":
         return "The money moved before the transfer was approved."
     if miss.expected_tag == "total":
-        return "At a yield, the money was in neither account, or in both."
+        return (
+            "At a yield, the money was in neither account, or in both. No yield may "
+            "come between the two changes."
+        )
     if miss.expected_tag == "results":
-        return "Return `True` if the money moved, and `False` if it did not."
+        moved = "moved" if miss.case.amount <= 100 else "did not move"
+        if miss.case.transfers == 1:
+            return (
+                f"The money {moved}, so the result should be `{miss.expected[0]}`. "
+                "What do you return in that case?"
+            )
+        return "Does each transfer return `True` only if its own money moved?"
     if miss.case.transfers == 1:
-        return "Move the money exactly when `source` holds `amount` or more."
+        return diagnose_one(miss)
+    if node := clues.first(miss, "target.balance = amount"):
+        return f"{clues.at(node)} replaces the balance. It should add to it."
     if miss.actual[0] < 0:
         return (
             "Both transfers saw enough money, and then both took it. What you test "
             "before a yield may be false after it."
         )
-    return "An update was lost: a balance read before a yield was written after it."
+    return "An update was lost. Is a balance read before a yield, and written after it?"
 
 
 SAFE_TRANSFER = Exercise(
@@ -120,12 +178,12 @@ SAFE_TRANSFER = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "Which lines read or write a balance? They make up one critical section.",
+        "Which lines read or write a balance? Together they are one critical section.",
         "The test of the balance belongs to that section too. The approval does not.",
     ],
     why="""
-    The only yield comes first. The test, the withdrawal and the deposit then share one
-    step, so no other transfer can spend the money after the test, and no auditor can
-    look while it is on its way.
+    The only yield comes first. The test and the two changes are then in one step. So no
+    other transfer can spend the money after the test, and no auditor can look while the
+    money is between the accounts.
     """,
 )

@@ -1,11 +1,13 @@
 """An update whose wait cannot leave the critical section."""
 
+import ast
 from collections.abc import Callable, Generator, Hashable
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from coro import Scheduler
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson13.bank import Account
 from coro.course.lessons.slips import slip
 
@@ -55,33 +57,73 @@ def probe(answer: Any, case: Updates, log: Log) -> None:
     log.every_schedule("the final balance", partial(setup, answer, case), expected)
 
 
-def diagnose(miss: Miss) -> str | None:
-    if advice := slip(miss):
-        return advice
-    if miss.kind == "endless":
+def diagnose_endless(miss: Miss) -> str:
+    source = miss.source
+    if source.has("while True: ...") and not source.has(ast.Return | ast.Break):
+        return "Your loop has no `return` or `break`, so it goes on after the write."
+    if len(miss.case.numbers) == 1 and not miss.case.teller:
+        tests = source.find(ast.Compare)
+        look = f" Look at {clues.at(tests[0])}." if len(tests) == 1 else ""
         return (
-            "Does each new try start from a fresh reading, and does a write end the "
-            "loop? It must not wait for another task, which may not get a turn."
+            "No other task changes the balance here, so the first try should end the "
+            "loop. Do you write when the balance still equals the one that you "
+            f"read?{look}"
         )
+    for line in source.find("_ = account.balance"):
+        if not source.has("_ = account.balance", Loop):
+            return (
+                f"{clues.at(line)} is outside the loop, so every try starts from the "
+                "same old balance."
+            )
+    return (
+        "Does each new try read the balance again? A loop must not wait for another "
+        "task, which may not get a turn."
+    )
+
+
+def diagnose(miss: Miss) -> str | None:
+    if advice := slip(miss) or clues.not_delegated(miss, "compute", "old"):
+        return advice
+    if node := clues.first(miss, "compute(account)"):
+        return f"{clues.at(node)} is given the account. It needs the balance."
+    if miss.kind == "endless":
+        return diagnose_endless(miss)
     if miss.kind != "differs":
         return None
+    source = miss.source
     if miss.case.teller:
         return (
-            "`teller` shares only the balance with you, and knows nothing of a lock or "
-            "flag of yours. Let the balance itself tell you that it has changed."
+            "`teller` shares only the balance with you, and knows nothing of a lock "
+            "or flag of yours. Can the balance itself tell you that it has changed?"
         )
     if len(miss.case.numbers) == 1:
-        return "The new balance is the result of `yield from compute(old)`. Store it."
+        if node := clues.first(miss, "account.balance += _"):
+            return (
+                f"{clues.at(node)} adds to the balance. The answer of `compute` "
+                "should replace it."
+            )
+        return clues.dropped(miss, "compute(_)") or (
+            "With only one task, the balance should become the answer of "
+            "`compute`. Does your write run, and which value does it store?"
+        )
     if len(miss.case.numbers) > 2:
-        return "The balance can change during the second try too. Test after every try."
-    if miss.actual in [miss.case.apply(number, 100) for number in miss.case.numbers]:
         return (
-            "One update is missing. If the balance changed while you waited, neither "
-            "write your stale answer nor give up: compute again."
+            "The balance can change during the second try too. Do you test after "
+            "every try?"
+        )
+    if miss.actual in [miss.case.apply(number, 100) for number in miss.case.numbers]:
+        if not source.has("account.balance", ast.Compare):
+            return (
+                "One update is missing. Your code never tests whether the balance "
+                "changed while it waited."
+            )
+        return clues.not_repeated(miss, "compute(_)") or (
+            "One update is missing. When the balance has changed, does your code "
+            "ask again, with the new balance?"
         )
     return (
-        "An answer worked out from an old balance cannot be patched up, since you do "
-        "not know what `compute` does. Ask it again."
+        "Do you correct an answer that came from an old balance? You cannot, since "
+        "you do not know what `compute` does. Only a new answer is safe."
     )
 
 
@@ -102,17 +144,18 @@ UPDATE_BALANCE = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "You cannot stop others from changing the balance while you wait. Can you tell "
-        "afterwards whether they did?",
+        "You cannot stop others from changing the balance while you wait. Can you "
+        "tell afterwards whether they did?",
         "Keep the balance that you read. After the wait, compare it with the balance "
         "now, and write in that same step.",
-        "If they differ, your answer is stale. Start again, as often as it takes.",
+        "If they differ, your answer is out of date. Start again, as often as you "
+        "need to.",
     ],
     why="""
-    The critical section has shrunk to the comparison and the write, and they share a
-    step. If the balance is what it was, the answer is as good as one computed this
-    instant. If not, another task has finished its update, so every wasted try is
-    progress for someone and the loop ends. Databases call this optimistic concurrency.
-    It wastes work when many tasks compete, which is when a lock does better.
+    The critical section is now only the comparison and the write, and they are in one
+    step. If the balance is the same as before, the answer is still right. If not,
+    another task has finished its update. So each wasted try means that some task has
+    made progress, and the loop ends. Databases call this optimistic concurrency. It
+    wastes work when many tasks compete, and then a lock is better.
     """,
 )

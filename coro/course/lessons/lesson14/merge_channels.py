@@ -1,12 +1,15 @@
 """Several channels into one."""
 
+import ast
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from coro import Channel, ChannelClosed, Deadlock, Scheduler, TickClock, sleep
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.lessons import clues
+from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
 CODE = """
@@ -25,6 +28,8 @@ def merge(sources, target):
     yield from coro.gather(*[forward(source) for source in sources])
     target.close()
 """
+
+NONE_IS_AN_ITEM = "`None` and `0` are items too. Only `ChannelClosed` means the end."
 
 Plan = dict[int, Any]  # the time at which a source gets each of its items
 
@@ -61,9 +66,7 @@ def probe_pressure(answer: Any, log: Log) -> None:
     scheduler.spawn(answer([source], target))
     with suppress(Deadlock):
         scheduler.run()
-    log.require(
-        taken <= 3, f"The producer got rid of {taken} items, and 3 is the most."
-    )
+    log.require(taken <= 3, f"The producer put {taken} items, and 3 is the most.")
     log.event("the producer was held back")
 
 
@@ -94,22 +97,72 @@ def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    source = miss.source
+    if advice := slip(miss):
+        return advice
     if miss.case == "pressure":
-        return "That undoes the back-pressure. Put each item before you get the next."
-    if miss.actual_tag == "closed":
-        return "`target` is closed too soon. Wait until every source has ended."
-    if isinstance(miss.error, ChannelClosed):
-        return "`get` raises `ChannelClosed` at the end of a source. Catch it there."
-    if isinstance(miss.error, Deadlock) and miss.expected_tag == "closed":
-        return "The consumer still waits for more. Close `target` at the end."
-    if miss.kind == "differs" and not isinstance(miss.case, str):
-        if miss.expected_tag == ("item", None):
-            return "`None` is an item too. Only `ChannelClosed` means the end."
         return (
-            "While you wait for one source, an item waits in another. A task can wait "
-            "for only one thing at a time, so give each source a task of its own."
+            "That undoes the back-pressure. Is each item put into `target` before "
+            "you get the next?"
         )
-    return None
+    for call in source.find("_.put(_)"):
+        if source.has(f"{ast.unparse(call.func.value)}.get()") and not source.has(
+            "target.put"
+        ):
+            return (
+                f"{clues.at(call)} puts the item back where it came from, and not "
+                "into `target`."
+            )
+    for clause in clues.catchers(miss, ChannelClosed):
+        if miss.kind == "endless" and not source.has(ast.Return | ast.Break, clause):
+            return (
+                f"{clues.at(clause)} does not leave the loop, so it asks the closed "
+                "source again for ever."
+            )
+    if told := clues.not_repeated(miss, "_.get()"):
+        return told
+    if source.has("_.get()", Loop) and not source.has("_.put(_)", Loop):
+        return "No `put` is inside the loop that gets the items. Check its indentation."
+    if isinstance(miss.error, ChannelClosed) and miss.actual_tag != "closed":
+        return clues.uncaught(miss, ChannelClosed) or (
+            "`get` raises `ChannelClosed` at the end of a source. Is it inside "
+            "your `try`?"
+        )
+    if miss.actual_tag == "closed":
+        if miss.expected_tag == ("item", None):
+            return NONE_IS_AN_ITEM
+        if not source.has("_.get()", Loop):
+            return "Only one item is taken from a source. The `get` needs a loop."
+        return (
+            "`target` was closed before every item was in it. Does `close` run only "
+            "after all the sources have ended?"
+        )
+    if isinstance(miss.error, Deadlock) and miss.expected_tag == "closed":
+        if not source.mentions("close"):
+            return "The consumer still waits for more. Close `target` at the end."
+        return (
+            "The consumer still waits for more. Does your `target.close()` run in "
+            "this case too?"
+        )
+    if miss.kind != "differs" or isinstance(miss.case, str) or not miss.actual_tag:
+        return None
+    items = [item for plan in miss.case for item in plan.values()]
+    if miss.actual_tag[1] not in items:
+        return "That is not an item of any source. Which value do you give to `put`?"
+    if miss.expected_tag not in miss.actual_tags:
+        if miss.expected_tag in (("item", None), ("item", 0)):
+            return NONE_IS_AN_ITEM
+        return "An item never came out. Is every source read to its end?"
+    if not source.mentions("gather", "fork"):
+        return (
+            "While you wait for one source, an item waits in another. A task can "
+            "wait for only one thing at a time, so give each source a task of its "
+            "own."
+        )
+    return (
+        "An item came out late. Do all the sources' tasks start before you wait for "
+        "any of them?"
+    )
 
 
 MERGE_CHANNELS = Exercise(
@@ -144,9 +197,9 @@ MERGE_CHANNELS = Exercise(
         "`coro.gather` runs one helper for each source, and ends when all have ended.",
     ],
     why="""
-    Each source has a task of its own, so a quiet source blocks nobody else. Each task
-    puts its item before it gets the next, which keeps that source's order and carries
-    the back-pressure from `target` back to the producers. Only `merge` knows when all
-    have ended, so it is `merge` that closes `target`.
+    Each source has a task of its own, so a quiet source blocks no other. Each task puts
+    its item before it gets the next. That keeps the source's order, and carries the
+    back-pressure from `target` to the producers. Only `merge` knows when all have
+    ended, so `merge` closes `target`.
     """,
 )

@@ -1,11 +1,14 @@
 """A lock with several places."""
 
+import ast
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from coro import Deadlock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.requests import Steps
 
 CODE = """
@@ -83,16 +86,25 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
     for name, arrival in zip("abcde", case.arrivals, strict=False):
         scheduler.spawn(guest(name, arrival), name=name)
+    failure = None
     for _ in range(1_000):
-        scheduler.run(max_steps=1)
+        try:
+            scheduler.run(max_steps=1)
+        except Exception as error:  # who got in before it is evidence too
+            failure = error
+            break
         leavings = [time + 10 for time in entered.values()]
         log.require(
             scheduler.now in (0, *case.arrivals, *leavings),
             f"A task ran at time {scheduler.now:g}, when nobody had come or gone.",
         )
-    log.require(not scheduler.tasks, "A task took hundreds of turns while it waited.")
-    for name in sorted(entered):
+    log.require(
+        failure or not scheduler.tasks, "A task took hundreds of turns while it waited."
+    )
+    for name in takewhile(entered.__contains__, "abcde"):
         log.value(f"the time at which `{name}` gets in", entered[name])
+    if failure:
+        raise failure
 
 
 def describe(miss: Miss) -> str | None:
@@ -101,30 +113,113 @@ def describe(miss: Miss) -> str | None:
     return None
 
 
-def diagnose(miss: Miss) -> str | None:
-    if miss.kind in ("rule", "endless"):
-        return "That is polling. Block the task, and let `release` wake it."
-    if isinstance(miss.error, Deadlock) or miss.kind == "deadlock":
+def diagnose_hang(miss: Miss) -> str:
+    source = miss.source
+    if miss.case.arrivals and miss.index == 0:
         return (
-            "A task waits for ever. `release` must wake a waiter if there is one, and "
-            "count the place as free if there is none."
+            "The first task was blocked, though every place was free. What does the "
+            "count start at, and when do you block?"
         )
-    if isinstance(miss.error, TypeError) and "iterable" in str(miss.error):
-        return "`acquire()` goes after `yield from`, so it must return a system call."
+    if miss.case.arrivals == (0, 20):
+        return (
+            "`a` had left before `b` came, but `b` found no free place. When nobody "
+            "waits, does `release` count the place as free?"
+        )
+    if source.mentions("block") and not source.mentions("wake"):
+        return "A blocked task stays blocked, because your code never calls `wake`."
+    if source.mentions("block") and not source.mentions("append", "appendleft"):
+        return (
+            "A task is blocked, but it is never put in a queue, so `release` cannot "
+            "find it."
+        )
+    return (
+        "A task waits for ever. Does `release` wake a waiter if there is one, and "
+        "count the place as free if there is none?"
+    )
+
+
+def diagnose_too_many(miss: Miss) -> str:
+    source = miss.source
+    if miss.case.arrivals[miss.index] > 10:
+        return (
+            "A place that goes to a waiter is not free. Does `release` both wake a "
+            "task and count the place as free?"
+        )
+    if source.function("handle") and not source.mentions("block"):
+        return "Your system call never calls `scheduler.block`, so no task waits."
+    if node := clues.first(miss, "_ >= 0", "_ < 0"):
+        return (
+            f"Too many get in. What does {clues.at(node)} give when no place is free?"
+        )
+    if not source.has(ast.Sub) and not source.mentions("len", "Channel"):
+        return "Too many get in. Nothing ever makes the number of free places smaller."
+    return (
+        "Too many get in. Does `acquire` take a place from the semaphore's own "
+        "count, and block when none is left?"
+    )
+
+
+def diagnose(miss: Miss) -> str | None:
+    source = miss.source
+    if miss.kind in ("rule", "endless"):
+        return (
+            "A waiting task keeps running. That is polling. It should be blocked "
+            "until `release` wakes it."
+        )
+    if (release := source.function("release")) and source.has(
+        ast.Yield | ast.YieldFrom, release
+    ):
+        return (
+            "`release` is used as a plain call. With a `yield` in it, its lines "
+            "never run."
+        )
+    if miss.kind == "deadlock" or (
+        miss.kind == "raised" and isinstance(miss.error, Deadlock)
+    ):
+        return diagnose_hang(miss)
     if miss.kind == "raised":
+        if (
+            isinstance(miss.error, TypeError)
+            and "iterable" in str(miss.error)
+            and not source.raised_at(miss.error)
+        ):
+            return (
+                "`acquire()` goes after `yield from`, so it must return a system "
+                "call. Does it return one on every path, and is that class a "
+                "`coro.SysCall`?"
+            )
+        if isinstance(miss.error, IndexError):
+            return (
+                "Nobody may be waiting. Do you test the queue before you take from it?"
+            )
+        if isinstance(miss.error, AttributeError) and miss.error.name in (
+            "wake",
+            "block",
+        ):
+            return (
+                f"`{miss.error.name}` is a method of the scheduler, and that object "
+                "is not the scheduler. Are the task and the scheduler swapped?"
+            )
         return None
     if not miss.case.arrivals:
         return (
-            "A newcomer slipped in between a `release` and the woken task's next turn. "
-            "Hand the place straight to the waiter, so that it is never seen as free."
+            "A new task got in between a `release` and the woken task's next turn. "
+            "Give the place straight to the waiter, so that it is never counted as "
+            "free."
         )
+    if miss.kind != "differs":
+        return None
     if sorted(miss.actual_all) == sorted(miss.expected_all):
-        return "The task that has waited longest goes first: `popleft`, not `pop`."
+        return (
+            "The wrong waiter got in. The task that has waited longest goes first. "
+            "From which end of the queue do you take it?"
+        )
     if miss.actual > miss.expected:
-        return "A task waits although a place is free. Count places, not just one flag."
-    if miss.case.arrivals[miss.index] > 10:
-        return "A place that goes to a waiter is not free. Do you count it twice?"
-    return "Too many get in. Does `acquire` take a place, and block when none is left?"
+        return (
+            "A task waits although a place is free. Does your count start at "
+            "`places`, and can the last place be taken?"
+        )
+    return diagnose_too_many(miss)
 
 
 SEMAPHORE = Exercise(
@@ -152,9 +247,9 @@ SEMAPHORE = Exercise(
         "adds one to the count. Never both.",
     ],
     why="""
-    `free` counts the places that anybody may take. A place that is released while a
-    task waits never joins that count: it passes straight to the first waiter, who owns
-    it from then on, even before its next turn. So no newcomer can take it in between,
-    and `free` is above zero only when nobody waits.
+    `free` counts the places that any task may take. If a task is waiting when a place
+    is released, the place is never added to that count. It goes straight to the first
+    waiter, who owns it from then on, even before its next turn. So no new task can take
+    it in between, and `free` is above zero only when nobody waits.
     """,
 )

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from coro import Lock, Scheduler, TickClock, sleep
+from coro import Deadlock, Lock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
 STUB = """
@@ -77,6 +78,12 @@ def probe(answer: Any, transfers: Transfers, log: Log) -> None:
             "`pay` ran while the `.lock` of one of its two accounts was free.",
         )
         return
+    if len(transfers) == 1:
+        scheduler = Scheduler(clock=TickClock(0))
+        accounts = start(answer, transfers, scheduler)
+        scheduler.run()
+        held = [account.number for account in accounts if account.lock.owner]
+        log.value("the list of accounts that are still locked", held, tag="held")
     balances = {number: 100 for each in transfers for number in each[:2]}
     for source, target, amount in transfers:
         balances[source] -= amount
@@ -85,28 +92,70 @@ def probe(answer: Any, transfers: Transfers, log: Log) -> None:
     log.every_schedule("the row of balances", partial(setup, answer, transfers), expect)
 
 
+def diagnose_one(miss: Miss) -> str | None:
+    """Name what is wrong with a transfer that runs alone."""
+    if isinstance(miss.error, Deadlock) or miss.kind == "deadlock":
+        return "One transfer waits for itself. Does it ask for the same lock twice?"
+    if isinstance(miss.error, TypeError) and "not supported between" in str(miss.error):
+        return (
+            "Accounts and locks have no order of their own. Compare each account's "
+            "`.number`."
+        )
+    if isinstance(miss.error, RuntimeError):
+        return "Do you acquire each of the two locks once, and release those same two?"
+    if miss.kind != "differs":
+        return None
+    if miss.expected_tag == "held":
+        return "A lock was never released. Both must be free at the end."
+    if miss.actual == miss.expected[::-1]:
+        return (
+            "The money went the wrong way. Whatever the order of the locks, `source` "
+            "pays `target`."
+        )
+    return (
+        "The balances are wrong with only one transfer. Does `source.pay(target, "
+        "amount)` run exactly once?"
+    )
+
+
 def diagnose(miss: Miss) -> str | None:
+    if advice := slip(miss):
+        return advice
     if miss.kind == "rule":
         return (
-            "Locks of your own do not keep out the rest of the bank, which knows only "
-            "each account's `.lock`. Hold those two while `pay` runs."
+            "The rest of the bank knows only each account's `.lock`, and not any "
+            "lock of your own. Are both held while `pay` runs?"
         )
-    if miss.case == APART and miss.kind == "differs" and miss.actual < miss.expected:
-        return "No payment took its 5 seconds. Keep `pay`, and mend only the locking."
-    if miss.case == APART:
-        return "One lock for the whole bank is safe, but makes strangers queue."
-    if miss.kind == "deadlock":
+    if len(miss.case) == 1:
+        return diagnose_one(miss)
+    if miss.case == APART and miss.kind == "differs":
+        if miss.actual < miss.expected:
+            return (
+                "No payment took its 5 seconds. Keep `pay`, and change only the "
+                "locking."
+            )
         return (
-            "Each transfer holds one lock and waits for another. All must take their "
-            "locks in one order, whichever way the money goes."
+            "These two transfers share no account, but one waited for the other. Do "
+            "they share a lock, or does one sleep?"
+        )
+    if miss.kind == "deadlock":
+        if miss.source.mentions("balance"):
+            return (
+                "Balances can be equal, and they change, so they give the locks no "
+                "fixed order. What is different for every account?"
+            )
+        return (
+            "Each transfer holds one lock and waits for another. Do all of them take "
+            "their locks in one order, whichever way the money goes?"
         )
     if miss.kind == "endless":
-        return "Letting go and trying again can go on for ever. Fix an order instead."
+        return "To release and try again can go on for ever. Choose one order instead."
     if miss.kind == "raised":
         return None
-    if len(miss.case) == 1:
-        return "Sort only the locks. The money still goes from `source` to `target`."
-    return "An update was lost. `pay` changes two accounts, so it needs both locks."
+    return (
+        "An update was lost. `pay` changes two accounts. Are both locks held for all "
+        "the time that it runs?"
+    )
 
 
 STUCK_TRANSFER = Exercise(
@@ -128,9 +177,9 @@ STUCK_TRANSFER = Exercise(
         "that puts them in an order?",
     ],
     why="""
-    A deadlock needs a circle of tasks, each holding a lock that the one before it
-    wants. Now a task only ever waits for a higher number than the one it holds. Numbers
-    cannot rise all the way round a circle, so there is none, however many accounts and
-    transfers there are.
+    A deadlock needs a circle of tasks, in which each holds a lock that the one before
+    it wants. Now a task only waits for a higher number than the one that it holds.
+    Numbers cannot rise all the way round a circle. So there is no circle, however many
+    accounts and transfers there are.
     """,
 )

@@ -1,11 +1,14 @@
 """Holding a lock round some work, however that work ends."""
 
+import ast
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
 from coro import Lock, Scheduler
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
+from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
 CODE = """
@@ -83,28 +86,52 @@ def probe(answer: Any, case: str, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if any(name.endswith("acquire") for name in miss.forgotten):
-        return "`lock.acquire()` only makes a request. Put `yield from` before it."
+    source = miss.source
+    if told := slip(miss) or clues.not_delegated(miss, "work", None):
+        return told
+    if not source.mentions("acquire"):
+        return "Your code never takes the lock. Begin with `yield from lock.acquire()`."
+    if not source.mentions("release"):
+        return "Your code never releases the lock."
     if miss.case == "alone":
-        if isinstance(miss.error, TypeError) or miss.expected_tag == "balance":
-            return "`work` is a generator. Run it with `yield from work`."
         if miss.expected_tag == "result":
-            return "`yield from work` gives what `work` returns. Return that in turn."
+            return (
+                clues.dropped(miss, "work")
+                or clues.finally_returns(miss)
+                or (
+                    "The result should be the value of `yield from work`. What do "
+                    "you return?"
+                )
+            )
         if miss.expected_tag == "free":
-            return "The lock is never released. Does a `return` come first?"
+            return (
+                "Your `release()` did not run after work that went well. Does a "
+                "`return` come first, or is it only in an `except`?"
+            )
+        if isinstance(miss.error, RuntimeError):
+            return "Does `release()` run twice, or before `acquire()`?"
         return None
-    if miss.case == "deposits":
-        return "The two deposits overlap. Hold the lock until `work` has ended."
+    if miss.case == "deposits" and miss.kind == "differs":
+        return (
+            "The two deposits overlap. Is the lock taken before `work` starts, and "
+            "held until it has ended?"
+        )
     if miss.kind == "deadlock":
-        if miss.case == "kill":
+        if miss.case == "kill" and clues.catchers(miss, Exception):
             return "`except Exception` does not catch a kill. Release in a `finally`."
+        if clues.in_finally(miss, "_.release()"):
+            return "The lock stayed held. Is `yield from work` inside the `try`?"
         return "An error in `work` skips your `release()`. Which clause always runs?"
-    if miss.case == "error":
-        return "The error never reaches the caller. Clean up, but do not catch it."
-    return (
-        "Ada was killed inside `acquire`, so the lock was not hers to release. "
-        "Acquire before the `try`, not inside it."
-    )
+    if miss.case == "error" and miss.kind == "differs":
+        return clues.finally_returns(miss) or clues.too_wide(miss, ValueError)
+    if miss.case == "kill" and source.has("_.acquire()", ast.Try):
+        return (
+            "Ada was killed inside `acquire`, so she had no lock to release. Acquire "
+            "before the `try`, and not inside it."
+        )
+    if isinstance(miss.error, RuntimeError):
+        return "After an error, does `release()` run twice?"
+    return None
 
 
 WITH_LOCK = Exercise(
@@ -125,9 +152,9 @@ WITH_LOCK = Exercise(
         "task has no lock, so that line must stand outside the `try`.",
     ],
     why="""
-    The `try` begins at the moment when the task has the lock, and no sooner. A kill
-    that arrives during `acquire` therefore releases nothing, and every way out after
-    it (a result, an error, a kill) passes through the `finally`. `release` is a plain
-    call, so no second kill can land in the middle of it.
+    The `try` begins at the moment when the task has the lock, and no sooner. So a kill
+    that arrives during `acquire` releases nothing. After that, every way out (a result,
+    an error or a kill) goes through the `finally`. `release` is a plain call, so a
+    second kill cannot arrive in the middle of it.
     """,
 )

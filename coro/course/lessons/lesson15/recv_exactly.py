@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from coro import Task
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
 
@@ -33,9 +34,14 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
         def read() -> Steps:
             try:
-                return (yield from answer(served, case.size))
+                result = yield from answer(served, case.size)
             except EOFError:
                 return EOFError
+            log.require(
+                result is not EOFError and not isinstance(result, EOFError),
+                "You return the `EOFError`. Use `raise`.",
+            )
+            return result
 
         def talk(task: Task) -> Steps:
             yield from wire.drip(client, case.pieces)
@@ -51,21 +57,61 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if slip := wire.common_slip(miss):
+    if slip := wire.common_slip(miss) or clues.wrong_total(miss, b""):
         return slip
-    if miss.kind == "raised":
+    source, size = miss.source, miss.case.size
+    if isinstance(miss.error, ValueError) and "negative" in str(miss.error):
+        return (
+            "You ask for a negative number of bytes. What is missing is `size` minus "
+            "what you have, in that order."
+        )
+    if (
+        miss.kind == "raised"
+        or source.has("return EOFError")
+        or source.has("return EOFError(...)")
+    ):
         return None
+    if node := clues.first(miss, "while len(_) <= size: ...", "while _ >= 0: ..."):
+        return f"{clues.at(node)} goes on when you have all the bytes already."
     if miss.case.closes:
         if miss.kind == "differs":
-            return "Half a message is not a message. Raise `EOFError`."
-        return 'After a close, `recv` gives `b""` every time. Test each piece for that.'
-    if miss.case.size == 0:
-        return "With nothing to read, do not call `recv`. Test before each call."
-    if not isinstance(miss.actual, bytes):
-        return None
-    if len(miss.actual) > miss.case.size or miss.expected_tag == "rest":
-        return "You took bytes of the next message. Ask only for what is still missing."
-    return "`recv` gives what has arrived so far. Keep asking, and join the pieces."
+            return (
+                "The connection was closed after half a message. That must raise "
+                "`EOFError`."
+            )
+        return (
+            'After a close, `recv` gives `b""` every time. Do you test each new '
+            "piece for that?"
+        )
+    if size == 0:
+        return (
+            "With a size of 0 there is nothing to read. Do you test before the first "
+            "`recv`?"
+        )
+    if miss.actual is EOFError:
+        return (
+            "You raised `EOFError`, but the connection was still open. Only an empty "
+            "piece from `recv` means that it is closed. Which value do you test?"
+        )
+    if miss.kind != "differs":
+        return (
+            "All the bytes had arrived, but your code went on waiting. Is each piece "
+            "added to what you have, and does the loop's test see that?"
+        )
+    if not isinstance(miss.actual, bytes | bytearray):
+        return "The result should be the bytes, joined into one. What do you return?"
+    if len(miss.actual) > size or miss.expected_tag == "rest":
+        return (
+            "You took bytes of the next message. Does each `recv` ask only for what "
+            "is still missing?"
+        )
+    if sorted(miss.actual) == sorted(miss.expected):
+        return "The pieces are in the wrong order. Each new piece goes at the end."
+    if told := clues.not_repeated(miss, "_.recv(...)"):
+        return f"`recv` gives only what has arrived so far. {told}"
+    if miss.actual and miss.expected.endswith(miss.actual):
+        return "That is only the last piece. Do you return all the pieces, joined?"
+    return "The result is too short. Does your loop go on until it has `size` bytes?"
 
 
 RECV_EXACTLY = Exercise(
@@ -89,8 +135,9 @@ RECV_EXACTLY = Exercise(
         "that no more will ever come.",
     ],
     why="""
-    `recv` promises at most the size that you ask for, and at least one byte unless the
-    other end has closed. So the loop always either gains a byte or raises. Asking only
-    for what is missing leaves the next message in the socket for whoever reads it.
+    `recv` gives at most the size that you ask for. It gives at least one byte, unless
+    the other end has closed the connection. So each round of the loop either adds a
+    byte or raises. Because you ask only for what is missing, the next message stays in
+    the socket.
     """,
 )

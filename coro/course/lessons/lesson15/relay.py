@@ -1,10 +1,12 @@
 """The heart of a proxy: bytes both ways at once."""
 
+import ast
 import socket
 from typing import Any, NamedTuple
 
 from coro import Task
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
 
@@ -58,24 +60,82 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         wire.converse(answer(left, right), talk)
 
 
-def diagnose(miss: Miss) -> str | None:
-    if slip := wire.common_slip(miss):
-        return slip
-    done = [data for _, data in miss.case.moves[: miss.index]]
-    if isinstance(miss.error, OSError) or END in done:
+def diagnose_sockets(miss: Miss) -> str | None:
+    """Name a call that is given the wrong socket."""
+    source = miss.source
+    for function in source.find(ast.FunctionDef):
+        read = {
+            ast.unparse(call.args[0]) for call in source.find("_.recv(_, _)", function)
+        }
+        if len(read) != 1:
+            continue
+        (name,) = read
+        if node := clues.first(miss, f"_.sendall({name}, _)", inside=function):
+            return (
+                f"{clues.at(node)} sends the data back to the socket that it came from."
+            )
+        if node := clues.first(miss, f"{name}.shutdown(_)", inside=function):
+            return (
+                f"{clues.at(node)} shuts down the socket that you read from. It is "
+                "the other client that must be told."
+            )
+    for call in ("_(left, right)", "_(right, left)"):
+        if len(source.find(call)) == 2:
+            return (
+                "Both calls go the same way, as in "
+                f"{clues.at(clues.first(miss, call))}. Swap the sockets in one."
+            )
+    if node := clues.first(miss, "_.SHUT_RD", "_.SHUT_RDWR"):
         return (
-            "When one end finishes, the other may have more to say. Shut down only "
-            "that direction, close nothing, and wait for both."
+            f'{clues.at(node)} stops the reading. "I will send no more" is `SHUT_WR`.'
         )
+    return None
+
+
+def diagnose(miss: Miss) -> str | None:
+    source = miss.source
+    if (
+        slip := wire.common_slip(miss)
+        or diagnose_sockets(miss)
+        or clues.not_repeated(miss, "_.recv(...)")
+    ):
+        return slip
+    moves = [data for _, data in miss.case.moves[: miss.index]]
+    if (miss.error or END in moves) and (node := clues.first(miss, "_.close(...)")):
+        return (
+            f"{clues.at(node)} ends both directions, but the other client may have "
+            "more to say. Use `shutdown`, and close nothing."
+        )
+    for loop in source.find(ast.While):
+        for line in loop.body:
+            if isinstance(line, ast.Expr) and source.has("_.shutdown(_)", line):
+                return (
+                    f"{clues.at(line)} is inside the loop, so it runs after the first "
+                    "piece. Check its indentation."
+                )
     if miss.kind != "rule":
         return None
-    if miss.expected_all[miss.index] == END:
-        return "The end must be passed on too, with `shutdown(socket.SHUT_WR)`."
     if miss.case.narrow:
-        return "`send` may take only part of the data. Use `coro.net.sendall`."
+        return wire.short_send(miss)
+    if not source.mentions("gather", "fork"):
+        return (
+            "While you wait for one socket, the other has data. Each direction needs "
+            "a task of its own."
+        )
+    if source.mentions("fork") and not source.mentions("wait", "gather"):
+        return (
+            "`relay` forks, but never waits. It must return only when both "
+            "directions have ended."
+        )
+    if miss.index == len(miss.case.moves):
+        return 'Does each direction leave its loop when `recv` gives `b""`?'
+    if miss.expected_all[miss.index] == END:
+        if not source.mentions("shutdown"):
+            return "The end must be passed on too, with `shutdown(socket.SHUT_WR)`."
+        return 'Does your `shutdown` run when `recv` gives `b""`?'
     return (
-        "While you wait for one socket, the other has data. Each direction needs a "
-        "task of its own, and `relay` must wait for both."
+        "Are both directions running, each in its own task, and does `relay` wait "
+        "for both?"
     )
 
 
@@ -105,9 +165,9 @@ RELAY = Exercise(
         "Run two pumps, one each way, with `coro.gather`.",
     ],
     why="""
-    The two directions have nothing to do with each other, so each is a task, and each
-    reads like blocking code. One task reads a socket while the other writes to it,
-    which `coro` allows. A pump reads no more until it has sent what it has, so a slow
-    receiver holds back a fast sender: back-pressure, across two connections.
+    The two directions do not depend on each other, so each is a task, and each reads
+    like blocking code. One task reads a socket while the other writes to it, which
+    `coro` allows. A pump reads no more until it has sent what it has. So a slow
+    receiver slows down a fast sender: that is back-pressure, across two connections.
     """,
 )

@@ -1,10 +1,12 @@
 """A server that finds its own messages in the stream."""
 
+import ast
 import socket
 from typing import Any, NamedTuple
 
 from coro import Task, wait_readable
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
 
@@ -35,7 +37,7 @@ class Case(NamedTuple):
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     size = b"".join(case.pieces).rfind(b"\n") + 1
-    silence = "The client waited for the rest of its answer, and none came."
+    silence = "The client waited for its answer, and none came."
     with wire.connection(case.narrow) as (client, served):
 
         def talk(task: Task) -> Steps:
@@ -45,9 +47,10 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                 yield from wire.patiently(lambda: wait_readable(client), log, silence)
                 client.close()
             else:
-                log.value(
-                    "the answer", (yield from wire.hear(client, size, log, silence))
-                )
+                first = yield from wire.hear(client, min(size, 1), log, silence)
+                cut = f"The client got `{first!r}`, but the rest never came."
+                more = yield from wire.hear(client, size - len(first), log, cut)
+                log.value("the answer", first + more)
                 client.shutdown(socket.SHUT_WR)
             yield from wire.finish(task, log, "The client left, but your task went on.")
             log.value(
@@ -62,29 +65,76 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         wire.converse(answer(served), talk)
 
 
+def diagnose_line(miss: Miss) -> str | None:
+    """Name what is wrong with the answer to one whole line."""
+    if miss.actual == b"abc\n":
+        return "The line came back as it was. Do you send the reversed bytes?"
+    if isinstance(miss.actual, bytes) and miss.actual.startswith(b"\n"):
+        return (
+            "The newline was reversed with the line, so it comes first. Reverse only "
+            "the bytes before it."
+        )
+    if not miss.source.has(r'b"\n"', "_.sendall(...)") and miss.kind == "rule":
+        return (
+            "Is each whole line answered at once, and does the answer end with a "
+            "newline? `split` removes it."
+        )
+    return (
+        "The answer should be the line backwards, and then one newline. What do you "
+        "send?"
+    )
+
+
 def diagnose(miss: Miss) -> str | None:
-    if slip := wire.common_slip(miss):
+    if slip := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
         return slip
+    source, pieces = miss.source, miss.case.pieces
     if isinstance(miss.error, ConnectionError):
-        return "A client that vanishes is no fault of yours. Catch `ConnectionError`."
+        return clues.uncaught(miss, ConnectionError) or (
+            "Both `recv` and `sendall` can raise `ConnectionError`. Are both "
+            "inside your `try`?"
+        )
     if miss.kind == "raised":
         return None
     if miss.expected_tag == "closed":
-        if miss.kind == "differs":
-            return "Each open socket costs the server something. Close it as you leave."
-        return '`recv` gives `b""` once the client has finished. Leave your loop then.'
+        if miss.kind != "differs":
+            return (
+                '`recv` gives `b""` once the client has finished. Does your loop end '
+                "then?"
+            )
+        if not source.mentions("close") and not source.has("connection", ast.withitem):
+            return "Your code never closes the connection. Close it before you return."
+        return (
+            "The connection is still open. Is it closed on every way out, also after "
+            "an error?"
+        )
     if miss.expected_tag == "rest":
-        return "Bytes with no newline after them are not a line. Drop them."
-    pieces = miss.case.pieces
+        return (
+            "Something more was sent. Bytes after the last newline are not a line, "
+            "and get no answer."
+        )
     if miss.case.narrow:
-        return "`send` may take only part of the data. Use `coro.net.sendall`."
+        return wire.short_send(miss)
     if pieces == UNTIDY:
-        return "Only a newline is special. Treat each byte before it like any other."
+        return "Only a newline is special. Do you remove or decode any other byte?"
     if len(pieces) > 1:
-        return "A line can arrive in pieces. Keep the unfinished part for next time."
+        if isinstance(miss.actual, bytes) and sorted(miss.actual) == sorted(
+            miss.expected
+        ):
+            return (
+                "All the bytes came back, but in the wrong order. Does each new "
+                "piece go after the unfinished part?"
+            )
+        return (
+            "A line can arrive in pieces. Is the unfinished part kept from one "
+            "`recv` to the next, and put in front of the new piece?"
+        )
     if pieces[0].count(b"\n") > 1:
-        return "One `recv` can hold several lines, even empty ones. Answer them all."
-    return "Reverse the line without its newline, then put a newline at the end."
+        return (
+            "One `recv` can hold several lines, and one of these is empty. Does each "
+            "of them get its own answer?"
+        )
+    return diagnose_line(miss)
 
 
 REVERSE_LINES = Exercise(
@@ -112,9 +162,9 @@ REVERSE_LINES = Exercise(
         "whole line, and the last is the start of the next.",
     ],
     why="""
-    The pieces that `recv` gives have nothing to do with lines, so each is first joined
-    to what was left over. `split` then gives all the whole lines, and a last part that
-    is empty or unfinished. That part lives in a local variable: each client's task has
-    its own, and the scheduler keeps it for you between steps.
+    The pieces that `recv` gives do not follow the lines, so each is first joined to
+    what was left over. `split` then gives all the whole lines, and a last part that is
+    empty or unfinished. That part is kept in a local variable, so each client's task
+    has its own, and it lasts from one step to the next.
     """,
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 from coro import Scheduler, Task, net, sleep, timeout
 from coro.course.authoring import Log, Miss
+from coro.course.lessons.slips import slip
 from coro.requests import Request, Steps
 
 
@@ -94,6 +95,16 @@ def common_slip(miss: Miss) -> str | None:
             "The socket's own methods do not wait. Use `coro.net.recv` and "
             "`coro.net.sendall`, which block the task until the socket is ready."
         )
-    if miss.forgotten:
-        return "A call to `coro.net` does nothing without `yield from` before it."
+    said = str(miss.error)
+    if isinstance(miss.error, TypeError) and "bytes" in said and "str" in said:
+        return (
+            "That line mixes a string with bytes. A socket gives and takes bytes, "
+            'which are written with a `b`, as in `b""`.'
+        )
+    return slip(miss)
+
+
+def short_send(miss: Miss) -> str | None:
+    if miss.source.has("_.send(_)"):
+        return "`send` may take only part of the data. Use `coro.net.sendall`."
     return None

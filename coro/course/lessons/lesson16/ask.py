@@ -1,8 +1,10 @@
 """The `yield` at the bottom of every `await`."""
 
+import inspect
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 
 CODE = """
 class Ask:
@@ -32,19 +34,39 @@ def probe(answer: Any, replies: dict[object, Any], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if not hasattr(miss.answer, "__await__"):
         return "`await x` calls `x.__await__()`, and your class has no such method."
-    if isinstance(miss.error, TypeError) and "__await__" in str(miss.error):
-        return "`__await__` must be a plain `def` with a `yield` in it, and no `async`."
+    method = miss.answer.__await__
+    if inspect.iscoroutinefunction(method) or inspect.isasyncgenfunction(method):
+        return "`__await__` must be a plain `def`, with no `async`."
+    if (
+        isinstance(miss.error, TypeError)
+        and not inspect.isgeneratorfunction(method)
+        and "__await__" in str(miss.error)
+    ):
+        return "`__await__` has no `yield` in it, so nothing goes out to the driver."
+    if node := clues.first(miss, "yield from self._"):
+        return f"{clues.at(node)} takes the question apart. Use a plain `yield`."
     if miss.kind != "differs":
         return None
-    if len(miss.case) > 1:
-        return "Each `Ask` has its own question. Keep it on `self`."
+    if len(miss.case) > 1 and miss.how == "yields":
+        return (
+            "Each `Ask` has its own question. Is it kept on `self`, and not on the "
+            "class?"
+        )
     if miss.index == 0:
-        return "The driver sees just what `__await__` yields. Yield the question."
+        return (
+            "The driver sees just what `__await__` yields, and that should be the "
+            "question itself. What is after your `yield`?"
+        )
     if miss.how == "yields":
         return "A second `yield` goes to the driver again. Use `return` for the answer."
     if miss.expected is KeyError:
         return "An exception from the driver must pass through. Do not catch it."
-    return "`await` gives what `__await__` returns. Return what your `yield` received."
+    if miss.actual == list(miss.case):
+        return "You return the question. The answer is the value of your `yield`."
+    return (
+        "`await` gives what `__await__` returns. Do you return the value that your "
+        "`yield` received, unchanged?"
+    )
 
 
 ASK = Exercise(
@@ -64,13 +86,13 @@ ASK = Exercise(
     diagnose=diagnose,
     hints=[
         "Start from `Pause`. Its `__await__` is a generator, as in lesson 04.",
-        "Three things travel: what you yield goes to the driver, what the driver sends "
-        "is the value of your `yield`, and what you return is what `await` gives.",
+        "What you yield goes to the driver. What the driver sends is the value of "
+        "your `yield`. What you return is what `await` gives.",
     ],
     why="""
     `await Ask(question)` does `yield from Ask(question).__await__()`. The question goes
-    out through every coroutine on the stack, the driver's answer comes back to the same
+    out through every coroutine on the stack. The driver's answer comes back to the same
     `yield`, and `return` makes it the value of the `await`. This is how `coro`'s system
-    calls work after `await`, and asyncio's futures are much the same.
+    calls work after `await`, and asyncio works in much the same way.
     """,
 )

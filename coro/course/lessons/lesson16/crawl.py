@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.lessons.lesson16.crawl_together import TOGETHER
 from coro.course.lessons.lesson16.fetch_patiently import PATIENTLY
@@ -61,6 +62,11 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         "`crawl` should return two dictionaries: `return pages, failed`.",
     )
     pages, failed = result
+    log.require(
+        not any(isinstance(each, list) for each in failed.values()),
+        "The second dictionary holds lists of links. Return `pages` first, and then "
+        "`failed`.",
+    )
     kinds = {url: type(error).__name__ for url, error in sorted(failed.items())}
     log.value("the kind of each error in `failed`", kinds, tag="failed")
     log.value("`pages`", pages, tag="pages")
@@ -70,33 +76,80 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         rules.require_no_idling(site, case.limit, log)
 
 
-def diagnose(miss: Miss) -> str | None:
-    if slip := rules.common_slip(miss):
-        return slip
-    if miss.case.bug:
-        return "That hides a bug as a failed page. Catch only the site's three errors."
-    if isinstance(miss.error, NotFound | TimeoutError | ConnectionError):
+def diagnose_failed(miss: Miss) -> str:
+    if miss.actual.keys() == miss.expected.keys():
         return (
-            "One bad page ended the whole crawl. Catch its error for that page alone."
+            "`failed` should hold the last exception itself, as `except ... as "
+            "error` gives it. What do you store?"
+        )
+    if miss.actual.keys() > miss.expected.keys():
+        if not miss.source.mentions("fetch_patiently"):
+            return "A page was given up too soon. Fetch it with `fetch_patiently`."
+        return (
+            "A page was given up too soon. Does `fetch_patiently` get `seconds` and "
+            "`attempts` unchanged?"
+        )
+    return (
+        "A page that you gave up on is not in `failed`. Do you store each error "
+        "under its own URL?"
+    )
+
+
+def diagnose(miss: Miss) -> str | None:
+    if (
+        slip := rules.common_slip(miss)
+        or rules.wrong_url(miss)
+        or clues.wrong_argument(
+            miss, "fetch_patiently(...)", "fetch", None, "seconds", "attempts"
+        )
+        or clues.wrong_argument(miss, "crawl_together(...)", None, "start", "limit")
+        or clues.dropped(miss, "fetch_patiently(...)")
+    ):
+        return slip
+    if node := clues.first(miss, "crawl_together(fetch, _, _)"):
+        return (
+            f"{clues.at(node)} is given the site's own `fetch`, which neither tries "
+            "again nor catches errors. Give it a function of your own."
+        )
+    if miss.case.bug:
+        return clues.too_wide(miss, miss.case.bug) or (
+            "That hides a bug as a failed page. Which `except` catches it?"
+        )
+    if isinstance(miss.error, NotFound | TimeoutError | ConnectionError):
+        return clues.uncaught(miss, type(miss.error)) or (
+            "One bad page ended the whole crawl. Is its error caught for that "
+            "page alone, and not raised again?"
+        )
+    if isinstance(miss.error, TypeError) and "'NoneType' object is not iter" in str(
+        miss.error
+    ):
+        return (
+            "`crawl_together` needs a list of links for every page. Does your "
+            "function return one, also after an error?"
         )
     if miss.kind == "rule" and miss.index:
         return (
-            "Let `crawl_together` decide when each fetch begins, and pass it `limit`."
+            "Does `crawl_together` decide when each fetch begins, and does it get "
+            "`limit` unchanged?"
         )
     if miss.kind != "differs":
         return None
     if miss.expected_tag == "failed":
-        if miss.actual.keys() == miss.expected.keys():
-            return "Keep the last exception itself, as `except ... as error` gives it."
-        if miss.actual.keys() > miss.expected.keys():
-            return "A page was given up too soon. Fetch it with `fetch_patiently`."
-        return "Note each page that you give up in `failed`."
+        return diagnose_failed(miss)
     if miss.expected_tag == "pages" and miss.actual.keys() > miss.expected.keys():
         return (
             "A page that failed is not a page with no links. Leave it out of `pages`."
         )
+    if miss.expected_tag == "pages":
+        return (
+            "`pages` should hold every page that answered, with its links. Is your "
+            "test for a failed page the right way round, and do you keep the links?"
+        )
     if miss.expected_tag == "requests":
-        return "Pass `seconds` and `attempts` on, and give up on each page only once."
+        return (
+            "Does each page get one call of `fetch_patiently`, with `seconds` and "
+            "`attempts` unchanged?"
+        )
     return None
 
 
@@ -127,15 +180,15 @@ WHOLE = Exercise(
     hints=[
         "`crawl_together` takes any `fetch`. It need not be the site's own.",
         "Write an inner `async def` that takes a URL and calls `fetch_patiently`. If "
-        "that fails, it notes the error and returns no links.",
-        "`crawl_together` will list the failed pages too, with no links. Filter them "
-        "out before you return.",
+        "that fails, it notes the error and returns an empty list of links.",
+        "`crawl_together` will list the failed pages too, with no links. Remove them "
+        "before you return.",
     ],
     why="""
-    Each part keeps one job. `crawl_together` decides when a page is fetched,
-    `fetch_patiently` decides how hard to try, and the function between them decides
-    what a failure means. The timeout is inside the limit, so time spent waiting for a
-    place is never held against a page. The price is that a page keeps its place while
-    it pauses, which also spares a site that is struggling.
+    Each part has one job. `crawl_together` decides when a page is fetched, and
+    `fetch_patiently` decides how often to try. The function between them decides what a
+    failure means. The timeout starts after a page has its place, so the wait for a
+    place does not count. A page keeps its place while it pauses. That slows the crawl,
+    but it also sends fewer requests to a site that has trouble.
     """,
 )

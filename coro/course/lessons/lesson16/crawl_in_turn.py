@@ -1,8 +1,10 @@
 """Stage 1: every page, once."""
 
+import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.website import Website
 
@@ -29,24 +31,63 @@ def probe(answer: Any, pages: rules.Pages, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if slip := rules.common_slip(miss):
+    if slip := rules.common_slip(miss) or rules.wrong_url(miss):
         return slip
-    if miss.kind in ("rule", "endless") or isinstance(miss.error, RecursionError):
-        if miss.case == rules.CIRCLE:
-            return "Links can lead back. Remember which pages you have fetched."
+    source = miss.source
+    if isinstance(miss.error, TypeError) and (
+        "unhashable type: 'list'" in str(miss.error)
+        or isinstance(source.raised_at(miss.error), ast.Await)
+    ):
         return (
-            "A page can be on your list twice before its first fetch. Test it when you "
-            "take it off the list, or mark it when you put it on."
+            "A whole list was used as one URL. `append` adds a list as one item, and "
+            "`extend` adds each of its items. Which do you use?"
         )
+    if miss.kind in ("rule", "endless") or isinstance(miss.error, RecursionError):
+        if (
+            source.has(ast.While)
+            and not source.mentions("pop", "popleft", "remove")
+            and miss.case == rules.ALONE
+        ):
+            return (
+                "The loop never ends, even for one page. Does each round take a URL "
+                "off the list?"
+            )
+        if miss.case == rules.CIRCLE:
+            return (
+                "Links can lead back. Do you remember every page that you have "
+                "fetched, `start` too, and test before each fetch?"
+            )
+        if miss.case in (rules.TWICE, rules.DIAMOND):
+            return (
+                "A page can be on your list twice before its first fetch. Test it "
+                "when you take it off the list, or mark it when you put it on."
+            )
+        return "Is each URL taken off the list, fetched once, and then remembered?"
     if miss.kind != "differs":
         return None
     if miss.index:
         return "In this stage, fetch the pages one at a time. Stage 2 overlaps them."
     if not isinstance(miss.actual, dict):
-        return "Return a dictionary from each URL to its list of links."
+        return (
+            "The result should be a dictionary from each URL to its list of links. "
+            "What do you return?"
+        )
+    if not miss.actual:
+        return (
+            "Not even `start` is in the result. Is it on your list at first, does "
+            "your test let a new page through, and do you store its links?"
+        )
     if miss.actual.keys() < miss.expected.keys():
-        return "Some pages are missing. Follow the links of every page that you fetch."
-    return "Keep each page's links just as `fetch` gave them."
+        if node := clues.first(miss, ast.Break, ast.Return, inside=ast.While):
+            return f"{clues.at(node)} ends the crawl while other URLs still wait."
+        return (
+            "Some pages are missing. Do the links of every fetched page get onto "
+            "your list?"
+        )
+    return (
+        "Each URL should have its own links, just as `fetch` gave them. What do you "
+        "store, and does anything change that list later?"
+    )
 
 
 IN_TURN = Exercise(
@@ -69,9 +110,9 @@ IN_TURN = Exercise(
         "fetch it and add its links to the list.",
     ],
     why="""
-    `pages` is both the result and the memory of where you have been. The test comes
-    just before the fetch, so it does not matter how often a URL gets onto the list.
-    That is safe only because there is one task: nothing else can fetch the same page
-    between the test and the end of the `await`.
+    `pages` is the result, and it also remembers which pages you have visited. The test
+    comes just before the fetch, so it does not matter how often a URL gets onto the
+    list. That is safe only because there is one task: nothing else can fetch the same
+    page between the test and the end of the `await`.
     """,
 )

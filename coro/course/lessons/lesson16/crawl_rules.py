@@ -1,10 +1,11 @@
 """Running a crawl, and the rules that its log must keep."""
 
+import ast
 from typing import Any
 
 from coro import Deadlock, Scheduler, TickClock
-from coro.course.authoring import Log, Miss
-from coro.course.lessons.slips import names_in
+from coro.course.authoring import Log, Loop, Miss
+from coro.course.lessons import clues
 from coro.course.website import Page, Website
 
 Pages = dict[str, Page]
@@ -44,7 +45,9 @@ def run(coroutine: Any) -> tuple[Any, Scheduler]:
 
 
 def require_ended(scheduler: Scheduler, log: Log) -> None:
-    log.require(1 not in scheduler.tasks, "It took thousands of steps, and went on.")
+    log.require(
+        1 not in scheduler.tasks, "It took thousands of steps, and had not ended."
+    )
 
 
 def log_requests(site: Website, log: Log) -> None:
@@ -93,10 +96,33 @@ def describe(miss: Miss) -> str | None:
 
 def common_slip(miss: Miss) -> str | None:
     """The mistakes that any stage can meet."""
-    if miss.kind == "raised" and "asyncio" in names_in(miss.answer):
+    if miss.kind == "raised" and miss.source.has("asyncio._"):
         return "This runs on `coro`, where asyncio's calls do not work. Use `coro`'s."
-    if miss.forgotten or any("never awaited" in text for text in miss.warnings):
-        return "A call has no `await` before it, so it never ran."
+    if told := clues.gathers_a_list(miss):
+        return told
+    if miss.forgotten or (
+        not miss.error and any("never awaited" in text for text in miss.warnings)
+    ):
+        return "A call was made and never ran. Which call has no `await` before it?"
     if isinstance(miss.error, TypeError) and "'coroutine'" in str(miss.error):
-        return "A coroutine is not its result. Is an `await` missing?"
+        return "A coroutine is not its result. Which call has no `await` before it?"
+    return None
+
+
+def wrong_url(miss: Miss) -> str | None:
+    """Name a use of `start` where each page's own URL belongs."""
+    if any(isinstance(each.ctx, ast.Store) for each in miss.source.find("start")):
+        return None
+    uses = ("fetch(start)", "_[start] = _", "fetch_patiently(_, start, _, _)")
+    inner = [
+        each
+        for each in miss.source.find(ast.AsyncFunctionDef)[1:]
+        if not any(arg.arg == "start" for arg in each.args.args)
+    ]
+    for place in (Loop, *inner):
+        if node := clues.first(miss, *uses, inside=place):
+            return (
+                f"{clues.at(node)} uses `start` for every page. It needs that page's "
+                "own URL."
+            )
     return None

@@ -1,9 +1,11 @@
 """Stage 2: several requests at once, but not too many."""
 
+import ast
 from typing import Any, NamedTuple
 
 from coro import Deadlock, timeout
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.website import NotFound, Page, Website
 
@@ -79,41 +81,122 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     log.value("the number of tasks left", len(scheduler.tasks), tag="left")
 
 
-def diagnose(miss: Miss) -> str | None:
-    if slip := rules.common_slip(miss):
-        return slip
-    if miss.case.ends_in:
-        if miss.index:
-            return "Forked tasks outlive their parent. Those of `coro.gather` do not."
-        return "An error from `fetch` must end the crawl and reach its caller."
-    if isinstance(miss.error, Deadlock):
-        if miss.expected_tag == "left":
-            return "Your workers still wait for work. Close their channel at the end."
+def diagnose_deadlock(miss: Miss) -> str:
+    source = miss.source
+    if miss.expected_tag == "left":
         return (
-            "Does a page keep its place while it waits for its links? Or do workers "
-            "wait on a channel that only they could fill, empty or close?"
+            "Some of your tasks still wait after the crawl has ended. What tells "
+            "them to stop?"
         )
-    if miss.kind == "raised":
-        return None
+    if source.mentions("put") and not source.mentions("get"):
+        return "Places are taken with `put`, but never given back with `get`."
+    if source.mentions("get") and not source.mentions("put"):
+        return "`get` waits on an empty channel. Take a place with `put`."
+    if miss.case.pages == rules.ALONE:
+        return (
+            "It hangs even with one page. Does a `get` wait on an empty channel, "
+            "with nothing left to fill it or close it?"
+        )
+    return (
+        "Does a page keep its place while it waits for its links? Or do workers wait "
+        "on a channel that only they could fill, empty or close?"
+    )
+
+
+def diagnose_rule(miss: Miss) -> str | None:
     # Each rule is followed in the log by the event that says it was kept.
-    rule = miss.expected_tags[miss.index] if miss.kind == "rule" else ""
+    rule, source = miss.expected_tags[miss.index], miss.source
     if rule == "once":
+        if source.has("set()") and not source.mentions("add", "update"):
+            return "Nothing is ever added to your set, so no page counts as seen."
         return (
-            "This is the race of lesson 13. Mark a page as seen in the same step as "
-            "you test it, with no `await` in between."
+            "Two tasks fetched one page. This is the race of lesson 13. Is a page "
+            "marked as seen in the same step as you test it, with no `await` in "
+            "between?"
         )
+    for channel in source.find("_.Channel(...)") if rule in ("limit", "busy") else ():
+        size = (
+            clues.value_of(channel.args[0], limit=miss.case.limit)
+            if channel.args
+            else 1
+        )
+        if (
+            len(source.find("_.Channel(...)")) == 1
+            and size
+            and size < 100
+            and size != miss.case.limit
+        ):
+            return (
+                f"{clues.at(channel)} has room for {size}, and `limit` is "
+                f"{miss.case.limit}."
+            )
+        if (
+            rule == "limit"
+            and sum(
+                isinstance(each, ast.AsyncFunctionDef)
+                for each in source.around(channel)
+            )
+            > 1
+        ):
+            return (
+                f"{clues.at(channel)} makes a new channel for each page. All the "
+                "tasks must share one."
+            )
     if rule == "limit":
-        return "Take a place before each `fetch`, from one stock that all tasks share."
+        return (
+            "Is a place taken before each `fetch`, and given back only after it, "
+            "from one channel that all tasks share?"
+        )
     if rule == "busy":
         if miss.case.pages == UNEVEN:
-            return "You wait for a whole batch. Follow a page's links when it arrives."
+            return (
+                "`/next` waited for `/slow`. Do you wait for a whole batch, before "
+                "you follow any of its links?"
+            )
+        if not source.mentions("gather", "fork"):
+            return (
+                "`await` alone runs one thing at a time. Give the fetches their own "
+                "tasks."
+            )
         return (
-            "`await` alone runs one thing at a time. Give the fetches their own tasks."
+            "The pages were fetched one after another. Do all the tasks start before "
+            "you wait for any of them?"
         )
-    if miss.kind in ("rule", "endless"):
-        return "Does a task poll? Simulated time moves only when every task is blocked."
-    if isinstance(miss.actual, dict) and miss.actual.keys() < miss.expected.keys():
+    return "Does a task poll? Simulated time moves only when every task is blocked."
+
+
+def diagnose(miss: Miss) -> str | None:
+    if slip := rules.common_slip(miss) or rules.wrong_url(miss):
+        return slip
+    source = miss.source
+    if miss.case.ends_in:
+        if miss.index and source.mentions("fork"):
+            return (
+                "Forked tasks go on after their parent has ended. Those of "
+                "`coro.gather` do not."
+            )
+        return (
+            "An error or a cancellation must stop every request, and then reach the "
+            "caller. What does your code do with it?"
+        )
+    if isinstance(miss.error, Deadlock):
+        return diagnose_deadlock(miss)
+    if miss.kind == "rule":
+        return diagnose_rule(miss)
+    if miss.kind != "differs" or not isinstance(miss.actual, dict):
+        return None
+    if source.mentions("fork") and not source.mentions("wait", "gather"):
         return "The crawl returned too soon. Wait for every task that it has started."
+    if not miss.actual:
+        return (
+            "Not even `start` is in the result. Does it count as seen before its "
+            "visit, or are its links not stored?"
+        )
+    if miss.actual.keys() < miss.expected.keys():
+        return (
+            "Some pages are missing. Does each link get a visit with its own URL, is "
+            "it still unseen at that moment, and do you wait for it?"
+        )
     return None
 
 
@@ -149,11 +232,12 @@ TOGETHER = Exercise(
         "get it out just after, before you gather the links.",
     ],
     why="""
-    Each page has a task, and the channel lets only `limit` of them past the `put`. A
+    Each page has a task, and the channel lets only `limit` of them pass the `put`. A
     page gives its place back before it waits for its links, since they need places too.
-    The test of `seen` and the `add` are in one step, so no lock is needed. Every task
-    belongs to a `gather`, so the first `visit` ends exactly when the whole crawl has,
-    and an error or a kill brings all of them down. That is also why a failed `fetch`
-    need not give its place back.
+    The test of `seen` and the `add` are in one step, so no lock is needed.
+
+    Every task belongs to a `gather`. So the first `visit` ends exactly when the whole
+    crawl has ended, and an error or a kill stops all the tasks. That is also why a
+    failed `fetch` need not give its place back.
     """,
 )

@@ -1,9 +1,12 @@
 """A race between coroutines that leaves no task behind."""
 
+import ast
 import asyncio
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
+from coro.course.lessons.on_asyncio import asyncio_slip
 
 CLEANING = "cleaning up"
 
@@ -67,26 +70,91 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     asyncio.run(race(answer, case, log))
 
 
+def diagnose_result(miss: Miss) -> str | None:
+    source = miss.source
+    if miss.actual is asyncio.CancelledError:
+        return (
+            "A `CancelledError` came out. `await`, `gather` and `result()` raise it "
+            "for a cancelled task, but `asyncio.wait` does not. Do you use one of "
+            "them on a loser?"
+        )
+    if miss.case.fails or miss.case.cancelled:
+        error = ConnectionError if miss.case.fails else asyncio.CancelledError
+        return clues.finally_returns(miss) or clues.too_wide(miss, error)
+    return (
+        "The result should come from the first task to end. Which task do you take "
+        "it from?"
+    )
+
+
 def diagnose(miss: Miss) -> str | None:
-    if isinstance(miss.error, TypeError) and "coroutines" in str(miss.error):
+    source, error = miss.source, miss.error
+    if isinstance(error, TypeError) and "coroutines" in str(error):
         return "`asyncio.wait` takes tasks. Make them with `asyncio.create_task`."
-    if "bad yield" in str(miss.error):
-        return "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
+    if isinstance(error, TypeError) and "'set' object is not sub" in str(error):
+        return (
+            "`asyncio.wait` gives sets, which have no index. `pop()` takes an item "
+            "out of a set."
+        )
+    if isinstance(error, KeyError) and "empty set" in str(error):
+        return (
+            "That set is empty. `asyncio.wait` gives the ended tasks first, and the "
+            "others second. Which do you use, and how often do you pop?"
+        )
+    if isinstance(error, ValueError) and "empty" in str(error):
+        return (
+            "`asyncio.wait` needs at least one task, and with one coroutine there "
+            "are no losers."
+        )
+    if isinstance(error, asyncio.InvalidStateError):
+        return (
+            "That task has not ended, so it has no result yet. Is it the winner, "
+            "from the first set that `asyncio.wait` gives?"
+        )
+    if told := asyncio_slip(miss) or clues.gathers_a_list(miss):
+        return told
     if miss.kind != "differs":
         return None
-    if isinstance(miss.actual, asyncio.Future):
-        return "That is the task that won. Its `result()` is what the caller wants."
+    if (
+        source.has("_, _ = await _.wait(_)")
+        and not source.mentions("FIRST_COMPLETED")
+        and not source.has("'FIRST_COMPLETED'")
+    ):
+        return (
+            "`asyncio.wait` waits for all the tasks, unless you give it "
+            "`return_when=asyncio.FIRST_COMPLETED`."
+        )
     if miss.index == 0:
-        if miss.actual is asyncio.CancelledError:
-            return "Awaiting a cancelled task raises. `asyncio.wait` only waits for it."
-        if miss.case.fails or miss.case.cancelled:
-            return "The exception must reach the caller. Clean up, and let it go on."
-        return "The first to end wins, wherever it stands among the arguments."
-    if miss.actual == CLEANING:
-        return "`cancel()` only asks. Wait for the losers to finish cleaning up."
+        return diagnose_result(miss)
+    if not source.mentions("cancel"):
+        return (
+            "The losers go on running, though nobody wants their results. Cancel them."
+        )
+    for loop in source.find(ast.For):
+        if (
+            source.has("_.cancel()", loop)
+            and source.has("_.wait(...)", loop)
+            and miss.actual == "finished"
+        ):
+            return (
+                "You wait inside the loop that cancels, so a loser can finish before "
+                "its turn comes. Cancel them all first."
+            )
     if miss.case.fails or miss.case.cancelled:
-        return "An exception skips your clean-up. Put it in a `finally`."
-    return "The losers run on, though nobody wants their results. Cancel them."
+        if not clues.in_finally(miss, "_.cancel()"):
+            return "An exception skips your clean-up. Put it in a `finally`."
+        return (
+            "After an exception, the tasks were not cleaned up. Is the first wait "
+            "inside the `try`, and the second inside the `finally`?"
+        )
+    if miss.actual == "finished":
+        return (
+            "A loser ran to its end. Do you cancel every one, before you wait for them?"
+        )
+    return (
+        "A loser had not finished its clean-up. `cancel()` only asks a task to stop. "
+        "Do you cancel every loser, and then wait for them all?"
+    )
 
 
 FASTEST = Exercise(
@@ -105,15 +173,15 @@ FASTEST = Exercise(
     diagnose=diagnose,
     hints=[
         "Make a task of each coroutine, and wait until the first is done.",
-        "There are three ways out: a result, an error, and your own cancellation. The "
-        "same clean-up serves all three.",
-        "In a `finally`, cancel every task (it does nothing to one that has ended), "
+        "`fastest` can end in three ways: with a result, with an error, or by being "
+        "cancelled. All three need the same clean-up.",
+        "In a `finally`, cancel every task (that does nothing to one that has ended), "
         "and then wait for all of them.",
     ],
     why="""
     `result()` returns the winner's value or raises its error, and a cancellation comes
-    out of the first `wait`. All three leave through the `finally`. There `cancel()`
-    only arranges for an exception at each loser's next turn, just as `kill` does, so a
-    second `wait` gives them those turns. No task outlives the call.
+    out of the first `wait`. All three leave through the `finally`. There, `cancel()`
+    only asks for an exception at each loser's next turn, as `kill` does. So a second
+    `wait` gives them those turns. No task is left when the call ends.
     """,
 )

@@ -1,11 +1,12 @@
 """Stage 3: one page, with a timeout and retries."""
 
+import ast
 from typing import Any, NamedTuple
 
-from coro import timeout
-from coro.course.authoring import Exercise, Log, Miss
+from coro import Cancelled, timeout
+from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
-from coro.course.lessons.slips import names_in
 from coro.course.website import NotFound, Page, Website
 
 CODE = """
@@ -59,38 +60,101 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     log.value("the time at which `fetch_patiently` ends", scheduler.now)
 
 
-def diagnose(miss: Miss) -> str | None:
-    if slip := rules.common_slip(miss):
-        return slip
-    if isinstance(miss.error, TypeError) and "timeout" in names_in(miss.answer):
+def diagnose_requests(miss: Miss) -> str | None:
+    """Name what is wrong with the number of requests."""
+    attempts = miss.case.attempts
+    outcome = miss.actual_all[miss.actual_tags.index("outcome")]
+    if miss.actual > miss.expected:
+        if miss.expected < attempts:
+            return (
+                "A request worked, but another was made. Does a success return at once?"
+            )
+        return "There were more than `attempts` requests. When does your loop end?"
+    if outcome in (TimeoutError, ConnectionError):
         return (
-            "Does `timeout` get the seconds, and then the coroutine `fetch(url)`, with "
-            "no `await` of its own?"
+            clues.uncaught(miss, outcome)
+            or clues.leaves_after_an_error(miss)
+            or (
+                f"The `{outcome.__name__}` came out before the last attempt. How do "
+                "you test whether an attempt is the last?"
+            )
         )
-    if isinstance(miss.error, ValueError | RuntimeError):
-        return "A coroutine runs only once. Call `fetch(url)` again for each attempt."
+    if miss.actual and not miss.source.mentions("timeout"):
+        return "Nothing stops a request that hangs. Use `coro.timeout`."
+    return (
+        clues.leaves_after_an_error(miss)
+        or clues.wrong_rounds(miss, attempts, attempts=attempts)
+        or "Your code gave up too soon. What ends the loop?"
+    )
+
+
+def diagnose(miss: Miss) -> str | None:
+    source, case = miss.source, miss.case
+    if node := clues.first(miss, "_.timeout(_, await _)"):
+        return (
+            f"In {clues.at(node)}, the inner `await` runs the whole fetch before "
+            "`timeout` starts. Leave it out."
+        )
+    if node := clues.first(miss, "_.timeout(_, fetch)"):
+        return f"{clues.at(node)} is given the function. Call it: `fetch(url)`."
+    if node := clues.first(miss, "_.timeout(fetch(_), _)"):
+        return (
+            f"The arguments of {clues.at(node)} are in the wrong order. The seconds "
+            "come first."
+        )
+    if (
+        slip := rules.common_slip(miss)
+        or clues.wrong_argument(miss, "_.timeout(...)", "seconds")
+        or clues.dropped(miss, "_.timeout(...)")
+    ):
+        return slip
     if miss.kind == "raised":
+        if source.has("_ = fetch(_)") and not source.has("fetch(_)", Loop):
+            return (
+                "A coroutine runs only once. Call `fetch(url)` again for each attempt."
+            )
         return None
-    if miss.case.page is None:
-        return "A page that is not there will not be there next time. Do not retry it."
-    if miss.case.forbidden:
-        return "Only a timeout or a dropped connection deserves another try."
-    if miss.case.cancelled_at < 1_000:
-        return "You caught `Cancelled`. Name the two errors that deserve another try."
+    if case.page is None or case.forbidden or case.cancelled_at < 1_000:
+        error = (
+            NotFound
+            if case.page is None
+            else PermissionError
+            if case.forbidden
+            else Cancelled
+        )
+        return clues.too_wide(miss, error) or (
+            f"A `{error.__name__}` must come out at once. Does your code try "
+            "again after it?"
+        )
     if miss.kind != "differs":
-        return "Give up after `attempts` requests."
+        return "Does your code give up after `attempts` requests?"
     if miss.index == 0:
-        if miss.actual > miss.expected:
-            return "Stop at the first success, or after `attempts` requests in all."
-        return "Try again after either error, and give each attempt its own timeout."
+        return diagnose_requests(miss)
     if miss.expected_tag == "start":
-        return "Pause between attempts: 1 second, then 2, then 4, doubling each time."
+        if miss.index == 1:
+            return "The first request should start at once. Do you pause before it?"
+        end = miss.actual_all[miss.index - 1]
+        return clues.not_repeated(miss, "_.sleep(_)") or (
+            f"That pause should be {miss.expected - end:g} s, but it was "
+            f"{miss.actual - end:g} s. The pauses are 1, 2, 4 and so on. How do "
+            "you work them out?"
+        )
     if miss.expected_tag == "end":
-        return "Cut each request off after `seconds`, with `coro.timeout`."
+        return (
+            "Each request may take `seconds`, and no longer. Is each one inside its "
+            "own `coro.timeout(seconds, ...)`?"
+        )
     if miss.expected_tag == "outcome":
         if isinstance(miss.expected, list):
-            return "Return the links that `fetch` gave."
-        return "When the last attempt fails, the caller must hear why. Raise its error."
+            return "The request worked. Do you return the links that `fetch` gave?"
+        if miss.actual is None and source.has(ast.Raise, ast.If):
+            return (
+                "The last attempt failed, but your `raise` did not run. Is its test "
+                "true in the last round? `range(attempts)` ends at `attempts - 1`."
+            )
+        return "When the last attempt fails, its own error must reach the caller."
+    if isinstance(miss.expected_all[-2], list):
+        return "The request worked, but your code paused before it returned."
     return "After the last attempt there is nothing to pause for. Raise at once."
 
 
@@ -128,13 +192,13 @@ PATIENTLY = Exercise(
     hints=[
         "One attempt is `await coro.timeout(seconds, fetch(url))`. Put it in a loop, "
         "and `return` from inside.",
-        "Catch `(TimeoutError, ConnectionError)` and nothing wider. If this was the "
-        "last attempt, `raise`; otherwise sleep, and double the pause.",
+        "Catch `(TimeoutError, ConnectionError)` and nothing else. If this was the "
+        "last attempt, `raise`. If not, sleep, and double the pause.",
     ],
     why="""
     Each attempt makes a new coroutine and a new timeout. The `except` names only the
-    errors that another try might cure, so `NotFound`, a bug of your own and `Cancelled`
-    all pass straight through. The pause comes after the test for the last attempt, so
-    nobody waits for a retry that will never be made.
+    errors after which another try may work. So `NotFound`, a bug of your own and
+    `Cancelled` all go straight to the caller. The pause comes after the test for the
+    last attempt, so nobody waits for a try that will never be made.
     """,
 )

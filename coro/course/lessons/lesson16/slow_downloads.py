@@ -1,10 +1,13 @@
 """Coroutines that look concurrent and are not."""
 
+import ast
 import asyncio
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.lessons import clues
+from coro.course.lessons.on_asyncio import asyncio_slip
 
 STUB = """
 async def download_all(download, names):
@@ -44,24 +47,43 @@ def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    source = miss.source
     if miss.kind == "rule":
-        return "That is a promise of a result. `await` it to get the result itself."
-    if "bad yield" in str(miss.error):
-        return "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
-    if "unhashable type: 'list'" in str(miss.error):
-        return "`asyncio.gather` takes its coroutines one by one: `gather(*downloads)`."
+        return "That is not a result yet. `await` it to get the result itself."
+    if told := clues.gathers_a_list(miss):
+        return told
+    if node := clues.first(miss, "_.create_task(download)"):
+        return f"{clues.at(node)} is given the function. Call it: `download(name)`."
+    if node := clues.first(miss, "await download(_)", "await _.create_task(_)"):
+        if (
+            miss.kind == "raised"
+            or source.has(ast.comprehension | Loop)
+            and len(source.find(ast.AsyncFunctionDef)) == 1
+        ):
+            return (
+                f"{clues.at(node)} waits for that download to end before the next one "
+                "starts. Start them all before you await any."
+            )
+    if told := asyncio_slip(miss):
+        return told
+    if not miss.case and miss.kind == "raised" and source.has("_.wait(...)"):
+        return "`asyncio.wait` needs at least one task, and `names` can be empty."
     if miss.kind != "differs":
         return None
     if miss.expected_tag == "most":
         return (
-            "Some downloads wait for others to end. Make every one a task before "
-            "you await the first."
+            "Some downloads wait for others to end. Is every one a task before you "
+            "await the first?"
         )
     if miss.expected_tag == "started":
         return "Each call of `download` is another download. Call it once for a name."
-    if isinstance(miss.actual, list) and sorted(miss.actual) == sorted(miss.expected):
+    if source.has("return await _.wait(...)"):
+        return "`asyncio.wait` gives two sets of tasks, and not their results."
+    if isinstance(miss.actual, list) and sorted(miss.actual, key=str) == sorted(
+        miss.expected
+    ):
         return "The results are all there, but they must keep the order of `names`."
-    return None
+    return clues.dropped(miss, "_.gather(...)")
 
 
 SLOW_DOWNLOADS = Exercise(
@@ -83,9 +105,9 @@ SLOW_DOWNLOADS = Exercise(
         "task, a coroutine needs a task of its own: look for `fork` in the table.",
     ],
     why="""
-    Calling `download(name)` only builds a coroutine, and awaiting it is a call: the
-    caller goes no further until it ends. `create_task` puts each one in the ready queue
-    first, so all of them run while you wait for the first. `asyncio.gather` does both
-    halves in one line.
+    `download(name)` only builds a coroutine. To await it is like a call: the caller
+    goes no further until it ends. `create_task` first puts each one in the ready queue,
+    so all of them run while you wait for the first. `asyncio.gather` does both parts in
+    one line.
     """,
 )

@@ -1,0 +1,254 @@
+"""Evidence in an answer's code, for a diagnosis that has already seen a symptom.
+
+None of these is a mistake in every program, so none is a general diagnosis.
+"""
+
+import ast
+import builtins
+from typing import Any
+
+from coro.course.authoring import Loop, Miss
+from coro.course.checker.general.evidence import (
+    Pause,
+    is_stored,
+    meaning,
+    parent,
+    scope,
+    shown,
+)
+from coro.course.checker.reading import Pattern
+
+
+def at(node: Any) -> str:
+    """Quote a piece of the answer, and say where it is."""
+    piece = ast.Expr(node) if isinstance(node, ast.expr) else node
+    return f"{shown(piece)} on line {node.lineno}"
+
+
+def first(miss: Miss, *patterns: Pattern, inside: Any = object) -> Any:
+    """The first node that matches one of the patterns, or None."""
+    return next((n for each in patterns for n in miss.source.find(each, inside)), None)
+
+
+def value_of(node: ast.expr, **names: object) -> Any:
+    """What an expression gives with these names, or None if it needs others."""
+    try:
+        return eval(ast.unparse(node), {"__builtins__": {}, "len": len, **names})
+    except Exception:
+        return None
+
+
+def wrong_rounds(miss: Miss, wanted: int, **names: int) -> str | None:
+    """The only `for` loop goes over a `range` of another length."""
+    loops = miss.source.find("for _ in range(...): ...")
+    rounds = value_of(loops[0].iter, range=range, **names) if len(loops) == 1 else None
+    if rounds is None or len(rounds) == wanted:
+        return None
+    return (
+        f"The number of rounds of {at(loops[0].iter)} is {len(rounds)} here, and it "
+        f"should be {wanted}."
+    )
+
+
+def dropped(miss: Miss, *calls: str) -> str | None:
+    """One of these calls is waited for, and its result is thrown away."""
+    for call in calls:
+        for node in miss.source.find(call):
+            pause = parent(miss.source, node)
+            if isinstance(pause, Pause) and isinstance(
+                parent(miss.source, pause), ast.Expr
+            ):
+                return (
+                    f"{at(pause)} gives a result, but that line does not keep it or "
+                    "return it."
+                )
+    return None
+
+
+def not_repeated(miss: Miss, *patterns: Pattern) -> str | None:
+    """Something that must happen many times stands in no loop."""
+    source, node = miss.source, first(miss, *patterns)
+    if not node or first(miss, *patterns, inside=Loop) or source.has(ast.comprehension):
+        return None
+    # Its function may be called many times.
+    function = scope(source, node)
+    if first(miss, f"{function.name}(...)", inside=Loop) or source.has(
+        f"{function.name}(...)", function
+    ):
+        return None
+    if source.has(Loop):
+        return (
+            f"{at(node)} is outside the loop, so it runs only once. Check its "
+            "indentation."
+        )
+    return f"{at(node)} is in no loop, so it runs only once. It must be repeated."
+
+
+def first_values(miss: Miss) -> list[Any]:
+    """The lines outside loops that give a constant to a variable that is returned."""
+    source = miss.source
+    return [
+        line
+        for line in source.find("_ = _")
+        if isinstance(line.value, ast.Constant)
+        and isinstance(line.targets[0], ast.Name)
+        and source.has(line.targets[0].id, ast.Return)
+        and line not in source.find("_ = _", Loop)
+    ]
+
+
+def wrong_total(miss: Miss, start: object) -> str | None:
+    """A total that should begin at `start` and grow in a loop does not."""
+    source = miss.source
+    for line in source.find("_ = _", Loop):
+        name = ast.unparse(line.targets[0])
+        if source.has(name, ast.Return) and all(
+            map(is_stored, source.find(name, line))
+        ):
+            if isinstance(line.value, ast.Constant):
+                return (
+                    f"{at(line)} is inside the loop, so `{name}` starts again in "
+                    "every round."
+                )
+            if source.has(f"{name} = {start!r}"):
+                return (
+                    f"{at(line)} replaces all that `{name}` held so far. To add to "
+                    "it, write `+=`."
+                )
+    for line in first_values(miss):
+        if line.value.value != start:
+            return (
+                f"{at(line)} gives the wrong first value. What should it be before "
+                "anything is added?"
+            )
+    return None
+
+
+def catchers(miss: Miss, error: type[BaseException]) -> list[Any]:
+    """The `except` clauses and calls of `suppress` that catch this error."""
+    source, found = miss.source, []
+    for node in [*source.find(ast.ExceptHandler), *source.find("suppress(...)")]:
+        names = getattr(node, "args", None) or [node.type or ast.Name("BaseException")]
+        if isinstance(names[0], ast.BoolOp):
+            names = names[0].values[:1]
+        for name in getattr(names[0], "elts", names):
+            kind = meaning(source, name) or vars(builtins).get(ast.unparse(name))
+            if isinstance(kind, type) and issubclass(error, kind):
+                found.append(node)
+    return found
+
+
+def uncaught(miss: Miss, error: type[BaseException]) -> str | None:
+    """Nothing catches an error that must be caught."""
+    if catchers(miss, error):
+        return None
+    for clause in miss.source.find(ast.ExceptHandler):
+        if isinstance(clause.type, ast.BoolOp):
+            return (
+                f"{at(clause)} catches only one kind of error. To catch several, "
+                "write a tuple: `except (A, B)`."
+            )
+    return f"Your code has no `except` that catches `{error.__name__}`."
+
+
+def too_wide(miss: Miss, error: type[BaseException]) -> str | None:
+    """A clause keeps an error that must go on to the caller."""
+    for clause in catchers(miss, error):
+        if not isinstance(getattr(clause, "body", [None])[-1], ast.Raise):
+            return (
+                f"{at(clause)} also catches `{error.__name__}`, which must go on to "
+                "your caller."
+            )
+    return None
+
+
+def in_finally(miss: Miss, *patterns: Pattern) -> Any:
+    """The first match inside a `finally`, or None."""
+    lines = [line for each in miss.source.find(ast.Try) for line in each.finalbody]
+    for pattern in patterns:
+        for node in miss.source.find(pattern):
+            if any(each in lines for each in (node, *miss.source.around(node))):
+                return node
+    return None
+
+
+def finally_returns(miss: Miss) -> str | None:
+    if node := in_finally(miss, ast.Return):
+        return (
+            f"{at(node)} is inside `finally`, so it replaces any result or error that "
+            "was on its way out."
+        )
+    return None
+
+
+def leaves_after_an_error(miss: Miss) -> str | None:
+    """A loop that should try again is always left by its `except`."""
+    for clause in miss.source.find(ast.ExceptHandler, Loop):
+        if isinstance(last := clause.body[-1], ast.Break | ast.Return | ast.Raise) and (
+            clause in catchers(miss, ConnectionError)
+            and not miss.source.has(ast.Continue, clause)
+        ):
+            return (
+                f"{at(last)} leaves the loop at the first error, so nothing more is "
+                "tried."
+            )
+    for loop in miss.source.find(Loop):
+        if isinstance(last := loop.body[-1], ast.Raise | ast.Break):
+            if not miss.source.has(ast.Continue, loop):
+                return (
+                    f"{at(last)} ends the loop in its first round. Check its "
+                    "indentation."
+                )
+    return None
+
+
+def not_delegated(miss: Miss, name: str, arguments: str | None = "") -> str | None:
+    """`yield from name(arguments)` is miswritten. With None, `name` is a generator."""
+    source = miss.source
+    right = f"`yield from {name}{'' if arguments is None else f'({arguments})'}`"
+    if arguments is None and (node := first(miss, f"{name}(...)")):
+        return (
+            f"In {at(node)}, `{name}` is a generator already. Leave out the brackets."
+        )
+    if node := first(miss, f"yield {name}(...)", f"yield {name}"):
+        return f"{at(node)} hands it out, and does not run it. Write {right}."
+    if arguments is not None and (node := first(miss, f"yield from {name}")):
+        return f"{at(node)} does not call `{name}`. It needs brackets: {right}."
+    if not source.has(name):
+        return f"Your code never uses `{name}`. Run it with {right}."
+    for node in source.find(name if arguments is None else f"{name}(...)"):
+        holder = parent(source, node)
+        if isinstance(holder, ast.Assign):
+            kept = ast.unparse(holder.targets[0])
+            if first(miss, f"yield from {kept}", f"for _ in {kept}: ...") or source.has(
+                kept, ast.Call
+            ):
+                continue
+        elif not isinstance(holder, ast.Return | ast.AugAssign | ast.BinOp | ast.Expr):
+            continue
+        return f"{at(node)} is only a generator, and nothing runs it. Write {right}."
+    return None
+
+
+def wrong_argument(miss: Miss, call: str, *wanted: str | None) -> str | None:
+    """A call gets one of the answer's own parameters in the place of another."""
+    own = [each.arg for each in first(miss, ast.arguments).args]
+    for node in miss.source.find(call):
+        for number, (given, name) in enumerate(zip(node.args, wanted, strict=False), 1):
+            if name in own and ast.unparse(given) in {*own} - {name}:
+                return (
+                    f"In {at(node)}, argument {number} should be `{name}`, but it is "
+                    f"`{given.id}`."
+                )
+    return None
+
+
+def gathers_a_list(miss: Miss) -> str | None:
+    for call in miss.source.find("_.gather(_)") + miss.source.find("gather(_)"):
+        many = ast.List | ast.ListComp | ast.GeneratorExp | ast.Name
+        if isinstance(call.args[0], many) and miss.source.raised_at(miss.error):
+            return (
+                "`gather` takes its coroutines one by one, and not in a list. Put a "
+                "`*` before the list."
+            )
+    return None
