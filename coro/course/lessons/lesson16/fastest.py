@@ -71,7 +71,6 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose_result(miss: Miss) -> str | None:
-    source = miss.source
     if miss.actual is asyncio.CancelledError:
         return (
             "A `CancelledError` came out. `await`, `gather` and `result()` raise it "
