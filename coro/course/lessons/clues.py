@@ -52,15 +52,20 @@ def wrong_rounds(miss: Miss, wanted: int, **names: int) -> str | None:
 
 def dropped(miss: Miss, *calls: str) -> str | None:
     """One of these calls is waited for, and its result is thrown away."""
-    for call in calls:
-        for node in miss.source.find(call):
-            pause = parent(miss.source, node)
-            if isinstance(pause, Pause) and isinstance(
-                parent(miss.source, pause), ast.Expr
-            ):
+    source = miss.source
+    for node in (node for call in calls for node in source.find(call)):
+        if not isinstance(pause := parent(source, node), Pause):
+            continue
+        match parent(source, pause):
+            case ast.Expr():
                 return (
                     f"{at(pause)} gives a result, but that line does not keep it or "
                     "return it."
+                )
+            case ast.Assign([ast.Name(name)]) if all(map(is_stored, source.find(name))):
+                return (
+                    f"{at(pause)} puts its result in `{name}`, but nothing uses "
+                    f"`{name}`."
                 )
     return None
 
@@ -214,6 +219,8 @@ def not_delegated(miss: Miss, name: str, arguments: str | None = "") -> str | No
         return f"{at(node)} hands it out, and does not run it. Write {right}."
     if arguments is not None and (node := first(miss, f"yield from {name}")):
         return f"{at(node)} does not call `{name}`. It needs brackets: {right}."
+    if source.has(f"yield from {name}") and (node := first(miss, f"return {name}")):
+        return f"{at(node)} returns the generator, and not its result."
     if not source.has(name):
         return f"Your code never uses `{name}`. Run it with {right}."
     for node in source.find(name if arguments is None else f"{name}(...)"):
@@ -252,3 +259,28 @@ def gathers_a_list(miss: Miss) -> str | None:
                 "`*` before the list."
             )
     return None
+
+
+def not_waited_for(miss: Miss, call: str, word: str) -> str | None:
+    """A call is stored or returned as if it were its own result."""
+    source = miss.source
+    for node in source.find(call):
+        match parent(source, node):
+            case ast.Assign([ast.Name(name)]) if first(
+                miss, f"yield {name}", f"yield from {name}", f"await {name}"
+            ):
+                continue
+            case ast.Assign() | ast.Return():
+                return (
+                    f"{at(node)} has no `{word}` before it, so it does not give its "
+                    "result."
+                )
+    return None
+
+
+def compare_with(miss: Miss, name: str) -> str:
+    """Point at the only comparison that uses this name, as one more sentence."""
+    tests = [
+        each for each in miss.source.find(ast.Compare) if miss.source.has(name, each)
+    ]
+    return f" Look at {at(tests[0])}." if len(tests) == 1 else ""

@@ -53,7 +53,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.expected in (ValueError, PermissionError):
         return clues.too_wide(miss, miss.expected)
-    if told := clues.dropped(miss, "fetch(...)"):
+    if miss.actual is None and (told := clues.dropped(miss, "fetch(...)")):
         return told
     tried, wanted = miss.actual_all[-1], miss.expected_all[-1]
     if tried and len(tried) < len(wanted) and tried == wanted[: len(tried)]:

@@ -35,7 +35,7 @@ def diagnose(miss: Miss) -> str | None:
         return "`folder_size(item)` only builds a generator. To call it, yield it."
     if "'int' and 'list'" in str(miss.error):
         return (
-            "That adds a folder as if it were a file. A folder needs a call of its own."
+            "That adds the folder itself. Add its size, which is the result of a call."
         )
     if miss.kind != "differs":
         return None

@@ -7,6 +7,7 @@ from coro.course.lessons import clues
 
 
 def folder_slip(miss: Miss) -> str | None:
+    source = miss.source
     name, folder = miss.answer.__name__, clues.first(miss, ast.arg).arg
     if node := clues.first(miss, f"{name}({folder})"):
         return (
@@ -16,14 +17,19 @@ def folder_slip(miss: Miss) -> str | None:
     tests = (f"isinstance({folder}, _)", f"type({folder})")
     if node := clues.first(miss, *tests, inside=f"for _ in {folder}: ..."):
         return f"{clues.at(node)} tests the whole folder. Test the item."
-    for test in miss.source.find(ast.If, Loop):
-        if any(miss.source.has(f"{name}(...)", line) for line in test.body):
-            item = clues.first(miss, f"{name}(_)", inside=test)
-            names = {"isinstance": isinstance, "type": type, "list": list}
-            names |= {"int": int, "str": str, ast.unparse(item.args[0]): []}
-            if clues.value_of(test.test, **names) is False:
+    for test in source.find(ast.If, Loop):
+        if call := clues.first(miss, f"{name}(_)", inside=test):
+            names: dict[str, object] = {"isinstance": isinstance, "type": type}
+            names |= {
+                "list": list,
+                "int": int,
+                "str": str,
+                ast.unparse(call.args[0]): [],
+            }
+            under_it = any(line in test.body for line in source.around(call))
+            if clues.value_of(test.test, **names) is (not under_it):
                 return (
-                    f"{clues.at(test.test)} is false for a folder, but the lines "
-                    "under it are those for a folder."
+                    f"{clues.at(test.test)} is `{not under_it}` for a folder, so a "
+                    f"folder never reaches the call of `{name}`."
                 )
     return None

@@ -67,8 +67,7 @@ def probe_close(answer: Any, limit: int, log: Log) -> None:
 def diagnose_limit(miss: Miss) -> str | None:
     """Name a mistake in the refusal of a call."""
     source, limit = miss.source, miss.case.limit
-    test = next((t for t in source.find(ast.Compare) if source.has("limit", t)), None)
-    look = f" Look at {clues.at(test)}." if test else ""
+    look = clues.compare_with(miss, "limit")
     if miss.actual_tag == ("started", limit + 1):
         if not source.has("limit"):
             return "Your code never uses `limit`, so it refuses no call."

@@ -83,6 +83,12 @@ def diagnose_throw(miss: Miss) -> str | None:
             return (
                 "The exception arrives at your `yield`. Pass it on with `inner.throw`."
             )
+        for call in source.find("_.throw(_)"):
+            if ast.unparse(call.args[0]).endswith("Exception"):
+                return (
+                    f"{clues.at(call)} throws a new exception. Throw the one that you "
+                    "caught."
+                )
         if Halt in moves and not clues.catchers(miss, Halt):
             return "`except Exception` misses some exceptions. Catch `BaseException`."
         return (
@@ -95,6 +101,11 @@ def diagnose_throw(miss: Miss) -> str | None:
                 f"{clues.at(line)} is a step too. It gives the next value to yield, "
                 "and that line loses it."
             )
+    if miss.expected_tag == "throw" and miss.actual_tag == "sent":
+        return (
+            "After the throw, your code also sends. Each round should do only one of "
+            "the two."
+        )
     if miss.expected_tag == "sent" and (
         miss.actual_tag == "caught"
         or miss.how == "raises"
@@ -155,7 +166,15 @@ def diagnose(miss: Miss) -> str | None:
             "`inner` has returned, but you returned something else. Which value is "
             "after your `return`?"
         )
+    if miss.how == "yields" and isinstance(miss.actual, str):
+        return "You yield the result of `inner`. A result needs `return`."
     if miss.how == "yields" and isinstance(miss.expected, int):
+        for line in source.find(ast.Expr):
+            if line.value in source.find("_.send(_)") + source.find("next(_)"):
+                return (
+                    f"{clues.at(line)} gives the next value to yield, and that line "
+                    "loses it."
+                )
         return (
             "You should yield what `inner` yielded last. Which value is after your "
             "`yield`, and is it set by every step of `inner`?"

@@ -71,7 +71,12 @@ def diagnose_result(miss: Miss) -> str | None:
 def diagnose_pause(miss: Miss) -> str:
     pause = miss.actual - miss.actual_all[miss.index - 1]
     wanted = miss.expected - miss.expected_all[miss.index - 1]
-    start = f"Pause {miss.index} should be {wanted:g} s, but it was {pause:g} s."
+    look = (
+        clues.compare_with(miss, "longest") if max(pause, miss.case[1]) == pause else ""
+    )
+    start = f"Pause {miss.index} should be {wanted:g} s, but it was {pause:g} s.{look}"
+    if node := clues.first(miss, "_ += 2"):
+        return f"{start} {clues.at(node)} adds 2. To double is to multiply by 2."
     if node := clues.first(miss, "max(_, longest)", "max(longest, _)"):
         return (
             f"{start} {clues.at(node)} gives the larger of the two. You need the "
@@ -124,7 +129,12 @@ def diagnose(miss: Miss) -> str | None:
             f"{clues.at(node)} repeats when the job has finished. It should repeat "
             "when it has not."
         )
+    for test in miss.source.find("if not job.finished(): ..."):
+        if isinstance(test.body[0], ast.Return | ast.Break):
+            return f"{clues.at(test)} leaves the loop when the job has not finished."
     if miss.expected_tag != "question":
+        if not miss.source.has(ast.Return):
+            return "Your code has no `return`, so it goes on after the job said yes."
         return "The job said yes, but your code went on. What does it do after a yes?"
     if miss.actual_tag != "question":
         return clues.not_repeated(miss, "_.finished()") or (

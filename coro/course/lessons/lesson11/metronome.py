@@ -1,5 +1,6 @@
 """Repeating a piece of work without drifting."""
 
+import ast
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -76,6 +77,11 @@ def diagnose_sleep(miss: Miss) -> str | None:
         )
     if told := clues.not_repeated(miss, "_.sleep(_)"):
         return told
+    if not source.has(ast.Sub):
+        return (
+            "Your code subtracts nothing. The work takes time too, so sleep only for "
+            "the beat's deadline minus `clock.now`."
+        )
     if start and miss.actual < miss.expected:
         return (
             "This clock does not start at 0. Do you count from the time at which "
@@ -87,6 +93,13 @@ def diagnose_sleep(miss: Miss) -> str | None:
             "the start, and not from the beat before?"
         )
     if miss.actual < miss.expected:
+        for test in source.find(ast.If):
+            if source.has("_.sleep(_)", test) and miss.actual == start + lengths[0]:
+                return (
+                    "Your code did not sleep before that beat. Is "
+                    f"{clues.at(test.test)} true when the beat is still to come? Does "
+                    "the deadline move on by `period` for each beat?"
+                )
         return (
             "That beat came too soon. The time to sleep is the beat's deadline minus "
             "`clock.now`. Is your subtraction in that order, and does the deadline "
@@ -118,11 +131,18 @@ def diagnose(miss: Miss) -> str | None:
             "No beat is overdue here. Is the time to sleep the deadline minus "
             "`clock.now`, in that order?"
         )
+    if node := clues.first(miss, "for _ in times: ..."):
+        return f"{clues.at(node)} loops over a number. Write `range(times)`."
     if miss.kind != "differs":
         return None
     if told := clues.not_repeated(miss, "work()"):
         return told
     times, beats = len(miss.case.lengths), miss.actual_tags.count("beat")
+    if beats < times and miss.source.has("work()", ast.If):
+        return (
+            "`work()` is inside an `if`, so some beats are skipped. Check its "
+            "indentation."
+        )
     if beats != times:
         return clues.wrong_rounds(
             miss, times, times=times, period=miss.case.period

@@ -122,7 +122,7 @@ def diagnose_due(miss: Miss, cancels: bool) -> str | None:
     if extra and cancels:
         return (
             "A cancelled timer came out. Does `cancel` note it, and does `pop_due` "
-            "look at that note?"
+            "look for the same key that `add` returned?"
         )
     if extra and any(
         each in extra
@@ -137,6 +137,16 @@ def diagnose_due(miss: Miss, cancels: bool) -> str | None:
         return (
             "A timer that was not cancelled is missing. Can two timers get the same "
             "key, or does a cancelled one end your loop?"
+        )
+    if node := clues.first(
+        miss,
+        "return heappop(_)[_]",
+        "return _.heappop(_)[_]",
+        inside=source.function("next_deadline"),
+    ):
+        return (
+            f"{clues.at(node)} removes the timer. `next_deadline` should only look at "
+            "it."
         )
     if miss.index == 2 and (
         node := clues.first(miss, "_ < now", "now > _", "_ >= now")
@@ -172,7 +182,7 @@ def diagnose(miss: Miss) -> str | None:
         if isinstance(miss.error, TypeError) and "'Task' and 'Task'" in str(miss.error):
             return (
                 "Two deadlines are equal, so Python went on to compare the tasks. "
-                "Put a number that is never the same before the task."
+                "Does each entry have a number of its own before the task?"
             )
         if isinstance(miss.error, IndexError) and "tuple" not in str(miss.error):
             return (

@@ -37,6 +37,10 @@ def diagnose(miss: Miss) -> str | None:
     source = miss.source
     if advice := slip(miss):
         return advice
+    if not clues.first(miss, ast.arguments).vararg:
+        return (
+            "`first_of` takes any number of coroutines, so its parameter needs a `*`."
+        )
     if miss.kind == "endless":
         return (
             "Does a loop of yours only yield? That lets no time pass. A task must "

@@ -44,6 +44,14 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if not miss.source.mentions("wait"):
         return "Your code never waits for the task. Use `yield coro.wait(task)`."
+    for event in miss.actual_tags:
+        if isinstance(event.value, tuple) and isinstance(
+            event.value[-1], TypeError | NameError | AttributeError
+        ):
+            return (
+                "Your `except` caught an error of your own code: "
+                f"`{event.value[-1]!r}`."
+            )
     plan, victim = miss.case
     if victim == "caller":
         return clues.too_wide(miss, coro.Cancelled) or clues.finally_returns(miss)
@@ -79,11 +87,6 @@ def diagnose(miss: Miss) -> str | None:
         return (
             "`TaskKilled` is an `Exception` too, and the first clause that fits is "
             "used. It needs a clause of its own, before `except Exception`."
-        )
-    if got[0] == "failed" != wanted[0]:
-        return (
-            "The task did not fail. Your `except` caught an error of your own code: "
-            f"`{got[1]!r}`."
         )
     if got[0] != wanted[0]:
         return (

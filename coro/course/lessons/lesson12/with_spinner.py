@@ -1,5 +1,6 @@
 """A background task that never outlives the work it accompanies."""
 
+import ast
 from typing import Any
 
 import coro
@@ -45,6 +46,8 @@ def diagnose(miss: Miss) -> str | None:
             f"{clues.at(node)} runs the spinner in your own task. It is the spinner "
             "that needs a task of its own."
         )
+    if not source.mentions("fork", "gather"):
+        return "The spinner needs a task of its own. Use `coro.fork`."
     if miss.kind == "raised":
         return None
     _, work, kill_at = miss.case
@@ -61,8 +64,6 @@ def diagnose(miss: Miss) -> str | None:
             "The work went on after the kill. A forked task does not stop with its "
             "parent, but `yield from work` does."
         )
-    if not source.mentions("fork", "gather"):
-        return "The spinner needs a task of its own. Use `coro.fork`."
     if not source.mentions("kill", "gather"):
         return "Your code never kills the spinner."
     if finished.get("spinner") == ENDLESS.seconds:
@@ -70,6 +71,11 @@ def diagnose(miss: Miss) -> str | None:
             return (
                 "The spinner was not killed this time. An exception skips the lines "
                 "after it, unless they are in `finally`."
+            )
+        if source.find("_.kill(_)") == source.find("_.kill(_)", ast.ExceptHandler):
+            return (
+                "Your `kill` is only in an `except`, so it does not run after work "
+                "that goes well."
             )
         return (
             "The spinner ran to its end. Does your `kill` run, and does it come "

@@ -137,6 +137,10 @@ def diagnose(miss: Miss) -> str | None:
             "`index` raises `ValueError` if it finds nothing. Do you test for a free "
             "seat first, in the same step?"
         )
+    if node := clues.first(miss, "seats.append(_)"):
+        return (
+            f"{clues.at(node)} makes a new seat. Put the name on a seat that is free."
+        )
     if miss.kind != "differs":
         return None
     if found(NO_SEAT):
@@ -173,7 +177,7 @@ def diagnose(miss: Miss) -> str | None:
             "seat the right way round, and does it look at every seat?"
         )
     return (
-        "The seats are right, but the result is not. It should be the index of the "
+        "Does a customer take only one seat? The result should be the index of that "
         "seat in `seats`, or `None` if none is free. What do you return?"
     )
 

@@ -96,6 +96,8 @@ def diagnose(miss: Miss) -> str | None:
             "`teller` shares only the balance with you, and knows nothing of a lock "
             "or flag of yours. Can the balance itself tell you that it has changed?"
         )
+    if not any(isinstance(each.ctx, ast.Store) for each in source.find("_.balance")):
+        return "Your code never stores anything in `account.balance`."
     if len(miss.case.numbers) == 1:
         if node := clues.first(miss, "account.balance += _"):
             return (

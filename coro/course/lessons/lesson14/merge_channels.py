@@ -100,6 +100,8 @@ def diagnose(miss: Miss) -> str | None:
     source = miss.source
     if advice := slip(miss):
         return advice
+    if told := clues.not_waited_for(miss, "_.get()", "yield from"):
+        return told
     if miss.case == "pressure":
         return (
             "That undoes the back-pressure. Is each item put into `target` before "
@@ -127,6 +129,16 @@ def diagnose(miss: Miss) -> str | None:
         return clues.uncaught(miss, ChannelClosed) or (
             "`get` raises `ChannelClosed` at the end of a source. Is it inside "
             "your `try`?"
+        )
+    if node := clues.first(miss, "target.close()", inside=ast.For):
+        return (
+            f"{clues.at(node)} is inside a loop. It must run once, after every source "
+            "has ended."
+        )
+    if isinstance(miss.error, Deadlock) and miss.expected_tag != "closed":
+        return (
+            "The item never reached `target`. Which channel does your code get from, "
+            "and which does it put into?"
         )
     if miss.actual_tag == "closed":
         if miss.expected_tag == ("item", None):

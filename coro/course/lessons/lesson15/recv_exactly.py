@@ -73,7 +73,11 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if node := clues.first(miss, "while len(_) <= size: ...", "while _ >= 0: ..."):
         return f"{clues.at(node)} goes on when you have all the bytes already."
+    if node := clues.first(miss, "_ -= 1", "_ += 1"):
+        return f"{clues.at(node)} counts pieces. One piece can hold many bytes."
     if miss.case.closes:
+        if node := clues.first(miss, "_ is None", "_ == None"):
+            return f'{clues.at(node)} is never true. After a close, `recv` gives `b""`.'
         if miss.kind == "differs":
             return (
                 "The connection was closed after half a message. That must raise "

@@ -67,6 +67,13 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 def diagnose_line(miss: Miss) -> str | None:
     """Name what is wrong with the answer to one whole line."""
+    if miss.actual == b"ab\n":
+        return "That is the line without its last byte. To reverse it, write `[::-1]`."
+    if isinstance(miss.actual, bytes) and miss.actual.count(b"\n") > 1:
+        return (
+            "One line got more than one answer. Is it removed from the bytes that "
+            "you keep?"
+        )
     if miss.actual == b"abc\n":
         return "The line came back as it was. Do you send the reversed bytes?"
     if isinstance(miss.actual, bytes) and miss.actual.startswith(b"\n"):
@@ -95,8 +102,13 @@ def diagnose(miss: Miss) -> str | None:
             "inside your `try`?"
         )
     if miss.kind == "raised":
+        if isinstance(miss.error, ValueError) and "unpack" in str(miss.error):
+            return (
+                "`split` gives one part more than there are newlines, and a piece "
+                "can hold any number of them."
+            )
         return None
-    if miss.expected_tag == "closed":
+    if miss.expected_tags[miss.index] == "closed":
         if miss.kind != "differs":
             return (
                 '`recv` gives `b""` once the client has finished. Does your loop end '

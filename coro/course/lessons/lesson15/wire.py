@@ -7,6 +7,7 @@ from typing import Any
 
 from coro import Scheduler, Task, net, sleep, timeout
 from coro.course.authoring import Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Request, Steps
 
@@ -95,6 +96,10 @@ def common_slip(miss: Miss) -> str | None:
             "The socket's own methods do not wait. Use `coro.net.recv` and "
             "`coro.net.sendall`, which block the task until the socket is ready."
         )
+    if node := clues.first(miss, "_ == ''", "_ != ''"):
+        return f'{clues.at(node)} compares with a string. Empty bytes are `b""`.'
+    if told := clues.not_waited_for(miss, "_.recv(_, _)", "yield from"):
+        return told
     said = str(miss.error)
     if isinstance(miss.error, TypeError) and "bytes" in said and "str" in said:
         return (

@@ -110,7 +110,8 @@ def diagnose_rule(miss: Miss) -> str | None:
         if source.has("set()") and not source.mentions("add", "update"):
             return "Nothing is ever added to your set, so no page counts as seen."
         return (
-            "Two tasks fetched one page. This is the race of lesson 13. Is a page "
+            "Is every link tested before its visit, even one that a page lists "
+            "twice? And remember the race of lesson 13: is a page "
             "marked as seen in the same step as you test it, with no `await` in "
             "between?"
         )
@@ -183,8 +184,10 @@ def diagnose(miss: Miss) -> str | None:
         return diagnose_deadlock(miss)
     if miss.kind == "rule":
         return diagnose_rule(miss)
-    if miss.kind != "differs" or not isinstance(miss.actual, dict):
+    if miss.kind != "differs" or miss.expected_tag == "left":
         return None
+    if not isinstance(miss.actual, dict):
+        return "The result should be a dictionary, as in stage 1. What do you return?"
     if source.mentions("fork") and not source.mentions("wait", "gather"):
         return "The crawl returned too soon. Wait for every task that it has started."
     if not miss.actual:
@@ -197,7 +200,10 @@ def diagnose(miss: Miss) -> str | None:
             "Some pages are missing. Does each link get a visit with its own URL, is "
             "it still unseen at that moment, and do you wait for it?"
         )
-    return None
+    return (
+        "Each URL should have its own links, just as `fetch` gave them. What do you "
+        "store?"
+    )
 
 
 TOGETHER = Exercise(
