@@ -1,6 +1,10 @@
 """An update whose wait cannot leave the critical section."""
 
 import ast
+import inspect
+from coro.course.authoring import Loop, Miss
+from coro.course.lessons import clues
+import ast
 from collections.abc import Callable, Generator, Hashable
 from functools import partial, reduce
 from typing import Any, NamedTuple
@@ -119,7 +123,7 @@ def diagnose(miss: Miss) -> str | None:
                 "One update is missing. Your code never tests whether the balance "
                 "changed while it waited."
             )
-        return clues.not_repeated(miss, "compute(_)") or (
+        return clues.dropped(miss, "compute(_)") or clues.not_repeated(miss, "compute(_)") or (
             "One update is missing. When the balance has changed, does your code "
             "ask again, with the new balance?"
         )

@@ -1,5 +1,9 @@
 """Two locks, taken in an order that depends on the caller."""
 
+import ast
+import inspect
+from coro.course.authoring import Loop, Miss
+from coro.course.lessons import clues
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -100,6 +104,13 @@ def diagnose_one(miss: Miss) -> str | None:
         return (
             "Accounts and locks have no order of their own. Compare each account's "
             "`.number`."
+        )
+    if node := clues.first(miss, "_.pay(amount, _)"):
+        return f"The arguments of {clues.at(node)} are in the wrong order."
+    if isinstance(miss.error, AttributeError) and isinstance(miss.error.obj, Account):
+        return (
+            "That object is an account. It has `.number`, `.balance`, `.lock` and "
+            "`pay`."
         )
     if isinstance(miss.error, RuntimeError):
         return "Do you acquire each of the two locks once, and release those same two?"
