@@ -1,6 +1,6 @@
 from types import GeneratorType
 
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro.course.lessons.lesson09.built import resume
 
 
@@ -305,3 +305,26 @@ def yields_each_size(folder):
             total += item
             yield item
     return total
+
+
+slip(
+    "first_mirror",
+    "yield fetch(mirror)",
+    "yield fetch(mirrors[0])",
+    "Which mirror does each",
+)
+slip("first_mirror", "return text", "yield text", "goes to the scheduler")
+slip("first_mirror", "return text", "return mirror", "name of the mirror")
+slip(
+    "first_mirror", "except ConnectionError", "except TimeoutError", "no `except` that"
+)
+slip("folder_size", "total += item", "total = item", "replaces all")
+slip("folder_size", "total = 0", "total = 1", "wrong first value")
+slip("folder_size", "folder_size(item)", "folder_size(folder)", "same folder again")
+slip("folder_size", "(item, list)", "(item, int)", "never reaches the call")
+slip("bounce", "\n            continue", "", "needs a `continue`")
+slip("bounce", "callers.pop()", "callers.pop(0)", "oldest generator")
+slip("bounce", "value = yield yielded", "yield yielded", "loses the scheduler's answer")
+slip("limited_stack", "error = RecursionError", "value = RecursionError", "as a value")
+slip("limited_stack", "stack[-1]", "stack[0]", "oldest generator")
+slip("limited_stack", "raise error", "pass", "never raises it")

@@ -1,4 +1,4 @@
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro.course.lessons.lesson09.built import trampoline
 
 
@@ -217,3 +217,23 @@ def raises_an_error_of_its_own(attempt, tries):
 @wrong("delegate", "is only a value")
 def a_whole_trampoline(inner):
     return trampoline(inner)
+
+
+slip(
+    "walk_folder",
+    "files += yield from walk(item)",
+    "return files + (yield from walk(item))",
+    "leaves the loop",
+)
+slip("walk_folder", "yield from walk(item)", "walk(item)", "nothing runs it")
+slip("walk_folder", "files += 1", "pass", "not counted")
+slip("walk_folder", "return files", "return len(folder)", "items of one folder")
+slip("second_try", "pass", "break", "at the first error")
+slip(
+    "second_try",
+    "return (yield from attempt())",
+    "yield from attempt()",
+    "does not keep it",
+)
+slip("delegate", "return stop.value", "return stop", "`StopIteration` itself")
+slip("delegate", "resume, argument = inner.send, (", "argument = (", "throws again")

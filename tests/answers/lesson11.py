@@ -3,7 +3,7 @@ from heapq import heapify, heappop, heappush
 from itertools import count
 
 import coro
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("back_off")
@@ -223,3 +223,15 @@ class OneTimerForEachTask:
         for task in due:
             del self.deadlines[task]
         return due
+
+
+slip("back_off", "min(", "max(", "larger of the two")
+slip("back_off", "while not", "while", "repeats when the job has finished")
+slip("back_off", "return questions", "return pause", "returns the pause")
+slip("back_off", "        questions += 1", "    questions += 1", "outside the loop")
+slip("metronome", "range(times)", "range(times + 1)", "number of rounds")
+slip("metronome", "yield from work()", "yield work()", "does not run it")
+slip("metronome", " - clock.now", "", "subtracts nothing")
+slip("timers", "return key", "pass", "`add` returns nothing")
+slip("timers", "<= now", "< now", "exactly `now`")
+slip("timers", "(deadline, key))", "(key, deadline))", "first part of each entry")

@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import coro
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("settle")
@@ -239,3 +239,19 @@ def sleeps_through_a_kill(attempt, tries):
             with suppress(coro.Cancelled):
                 yield coro.sleep(1)
     raise ConnectionError("gave up")
+
+
+slip("settle", '"failed", error', 'error, "failed"', "wrong order")
+slip("settle", '"killed", None', '"killed"', "tuple of two")
+slip("settle", "wait(task)", "wait()", "error of your own code")
+slip("with_spinner", "kill(task)", "kill(spinner)", "It needs the task")
+slip("with_spinner", "pass", "return None", "inside `finally`")
+slip(
+    "keep_trying",
+    "(ConnectionError, TimeoutError)",
+    "ConnectionError or TimeoutError",
+    "write a tuple",
+)
+slip("keep_trying", "    raise Conn", "        raise Conn", "in its first round")
+slip("first_of", "gather(*[", "gather([", "Put a `*`")
+slip("first_of", "raise coro.Cancelled", "pass", "Does the winner raise")

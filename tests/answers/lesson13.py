@@ -1,7 +1,7 @@
 from itertools import combinations, permutations
 
 import coro
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("safe_transfer")
@@ -245,3 +245,22 @@ def waits_at_a_busy_sign(account, compute):
     account.busy = True
     account.balance = yield from compute(account.balance)
     account.busy = False
+
+
+slip("safe_transfer", "< amount", "<= amount", "exactly `amount` is enough")
+slip("safe_transfer", "target.balance +=", "target.balance =", "replaces the balance")
+slip("safe_transfer", "source.balance <", "target.balance <", "balance of `target`")
+slip(
+    "book_seat",
+    "except BaseException:\n        seats[seat] = None\n        raise",
+    "finally:\n        seats[seat] = None",
+    "is in `finally`",
+)
+slip("book_seat", "BaseException", "ValueError", "did not catch this one")
+slip(
+    "update_balance", "            return", "            pass", "no `return` or `break`"
+)
+slip("update_balance", "== old", "== new", "No other task changes")
+slip("update_balance", "balance = new", "balance += new", "adds to the balance")
+slip("interleavings", "yield []", "return []", "yields nothing")
+slip("interleavings", "[task, *rest]", "[task, rest]", "a list inside it")

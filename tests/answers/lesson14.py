@@ -3,7 +3,7 @@ from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 import coro
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("with_lock")
@@ -268,3 +268,26 @@ class PollsEverySecond:
 
     def release(self):
         self.free += 1
+
+
+slip(
+    "with_lock",
+    "lock.release()",
+    "yield from lock.release()",
+    "leave out the `yield from`",
+)
+slip("with_lock", "from work", "from work()", "a generator already")
+slip("with_lock", "yield from lock.acquire()", "pass", "never takes the lock")
+slip("semaphore", "> 0", "> 1", "first task was blocked")
+slip(
+    "semaphore",
+    'scheduler.block(task, "a free place")',
+    "pass",
+    "never calls `scheduler.block`",
+)
+slip("semaphore", "self.free += 1", "pass", "found no free place")
+slip("stuck_transfer", "account.number", "account.balance", "no fixed order")
+slip("stuck_transfer", "second.lock.acquire", "first.lock.acquire", "waits for itself")
+slip("stuck_transfer", "first.lock.release()", "pass", "never released")
+slip("merge_channels", "target.put", "source.put", "back where it came from")
+slip("merge_channels", "put(item)", "put(source)", "not an item of any source")

@@ -2,7 +2,7 @@ import socket
 from contextlib import suppress
 
 import coro
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro import net
 
 
@@ -156,3 +156,15 @@ def strips_each_line(connection):
             *lines, unfinished = (unfinished + data).split(b"\n")
             for line in lines:
                 yield from net.sendall(connection, line.strip()[::-1] + b"\n")
+
+
+slip("recv_exactly", "< size", "<= size", "all the bytes already")
+slip("recv_exactly", "data += piece", "data = piece + data", "wrong order")
+slip("recv_exactly", "not piece", "not data", "still open")
+slip("reverse_lines", "line[::-1]", "line", "came back as it was")
+slip("reverse_lines", "line[::-1]", "data[::-1]", "newline was reversed")
+slip("relay", "sendall(target", "sendall(source", "sends the data back")
+slip("relay", "pump(right, left)", "pump(left, right)", "the same way")
+slip(
+    "relay", "        target.shutdown", "            target.shutdown", "inside the loop"
+)

@@ -1,7 +1,7 @@
 import asyncio
 
 import coro
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 class Question:
@@ -167,3 +167,20 @@ async def starts_them_one_turn_apart(download, names):
         tasks.append(asyncio.create_task(download(name)))
         await asyncio.sleep(0)
     return [await task for task in tasks]
+
+
+slip("ask", "return answer", "return self.question", "You return the question")
+slip(
+    "slow_downloads",
+    "asyncio.create_task(download(name))",
+    "asyncio.run(download(name))",
+    "already runs on one",
+)
+slip(
+    "slow_downloads",
+    "[await task for task in tasks]",
+    "await asyncio.gather(*[await download(name) for name in names])",
+    "before the next one starts",
+)
+slip("fastest", "done.pop()", "done[0]", "have no index")
+slip("fastest", ", return_when=asyncio.FIRST_COMPLETED", "", "waits for all the tasks")

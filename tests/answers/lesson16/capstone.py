@@ -2,7 +2,7 @@ import asyncio
 from contextlib import suppress
 
 import coro
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro.course import lookup
 from coro.course.website import NotFound
 
@@ -266,3 +266,14 @@ async def notes_every_os_error(fetch, start, limit, seconds, attempts):
             raise ConnectionError(url) from error
 
     return await lookup("crawl").solution()(dropping, start, limit, seconds, attempts)
+
+
+slip("crawl_in_turn", "fetch(url)", "fetch(start)", "for every page")
+slip("crawl_in_turn", ".extend(", ".append(", "used as one URL")
+slip("crawl_together", "Channel(limit)", "Channel(1)", "has room for 1")
+slip("crawl_together", "await places.get()", "pass", "never given back")
+slip("fetch_patiently", "== attempts - 1", "== attempts", "`raise` did not run")
+slip("fetch_patiently", "timeout(seconds", "timeout(attempts", "should be `seconds`")
+slip("fetch_patiently", "return await", "return", "no `await` before it")
+slip("crawl", "return pages, failed", "return failed, pages", "Return `pages` first")
+slip("crawl", "url, seconds, attempts", "url, attempts, seconds", "should be `seconds`")

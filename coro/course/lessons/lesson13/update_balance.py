@@ -1,10 +1,6 @@
 """An update whose wait cannot leave the critical section."""
 
 import ast
-import inspect
-from coro.course.authoring import Loop, Miss
-from coro.course.lessons import clues
-import ast
 from collections.abc import Callable, Generator, Hashable
 from functools import partial, reduce
 from typing import Any, NamedTuple
@@ -123,9 +119,13 @@ def diagnose(miss: Miss) -> str | None:
                 "One update is missing. Your code never tests whether the balance "
                 "changed while it waited."
             )
-        return clues.dropped(miss, "compute(_)") or clues.not_repeated(miss, "compute(_)") or (
-            "One update is missing. When the balance has changed, does your code "
-            "ask again, with the new balance?"
+        return (
+            clues.dropped(miss, "compute(_)")
+            or clues.not_repeated(miss, "compute(_)")
+            or (
+                "One update is missing. When the balance has changed, does your code "
+                "ask again, with the new balance?"
+            )
         )
     return (
         "Do you correct an answer that came from an old balance? You cannot, since "

@@ -1,15 +1,12 @@
 """Two locks, taken in an order that depends on the caller."""
 
-import ast
-import inspect
-from coro.course.authoring import Loop, Miss
-from coro.course.lessons import clues
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from coro import Deadlock, Lock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 

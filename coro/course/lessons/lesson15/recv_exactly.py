@@ -1,9 +1,5 @@
 """Reading a message of known size from a stream."""
 
-import ast
-import inspect
-from coro.course.authoring import Loop, Miss
-from coro.course.lessons import clues
 from typing import Any, NamedTuple
 
 from coro import Task
@@ -77,7 +73,9 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if node := clues.first(miss, "while len(_) <= size: ...", "while _ >= 0: ..."):
         return f"{clues.at(node)} goes on when you have all the bytes already."
-    if not source.has("_.recv(_, 1)") and (node := clues.first(miss, "_ -= 1", "_ += 1")):
+    if not source.has("_.recv(_, 1)") and (
+        node := clues.first(miss, "_ -= 1", "_ += 1")
+    ):
         return f"{clues.at(node)} counts pieces. One piece can hold many bytes."
     if miss.case.closes:
         if node := clues.first(miss, "_ is None", "_ == None"):

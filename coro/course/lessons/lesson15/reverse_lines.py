@@ -69,7 +69,7 @@ def diagnose_line(miss: Miss) -> str | None:
     """Name what is wrong with the answer to one whole line."""
     if miss.actual == b"ab\n":
         return "That is the line without its last byte. To reverse it, write `[::-1]`."
-    if isinstance(miss.actual, bytes) and miss.actual.count(b"\n") > 1:
+    if isinstance(miss.actual, bytes) and miss.actual[1:].count(b"\n") > 1:
         return (
             "One line got more than one answer. Is it removed from the bytes that "
             "you keep?"

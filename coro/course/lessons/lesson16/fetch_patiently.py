@@ -1,10 +1,6 @@
 """Stage 3: one page, with a timeout and retries."""
 
 import ast
-import inspect
-from coro.course.authoring import Loop, Miss
-from coro.course.lessons import clues
-import ast
 from typing import Any, NamedTuple
 
 from coro import Cancelled, timeout
@@ -107,7 +103,8 @@ def diagnose(miss: Miss) -> str | None:
             "come first."
         )
     if (
-        slip := clues.not_waited_for(miss, "_.timeout(...)", "await") or rules.common_slip(miss)
+        slip := clues.not_waited_for(miss, "_.timeout(...)", "await")
+        or rules.common_slip(miss)
         or clues.wrong_argument(miss, "_.timeout(...)", "seconds")
         or clues.dropped(miss, "_.timeout(...)")
     ):
