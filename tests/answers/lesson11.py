@@ -83,7 +83,7 @@ def by_a_running_deadline(period, times, work, clock):
         deadline, times = deadline + period, times - 1
 
 
-@wrong("metronome", "the time that the work took")
+@wrong("metronome", "subtracts nothing")
 def sleeps_a_whole_period(period, times, work, clock):
     for beat in range(times):
         if beat:
@@ -235,3 +235,4 @@ slip("metronome", " - clock.now", "", "subtracts nothing")
 slip("timers", "return key", "pass", "`add` returns nothing")
 slip("timers", "<= now", "< now", "exactly `now`")
 slip("timers", "(deadline, key))", "(key, deadline))", "first part of each entry")
+slip("metronome", "start + beat", "clock.now + beat", "the time that the work took")
