@@ -101,6 +101,7 @@ def test_a_deadlock_is_announced_and_shows_who_waits_for_whom(notebook):
         [
             "Ada waits for lock fork 1, held by Bo",
             "Bo waits for lock fork 0, held by Ada",
+            "the circle is Ada → Bo → Ada",
         ]
     )
     expect(view(".locks code")).to_have_text(["fork 0", "fork 1"])
@@ -220,7 +221,7 @@ exec("def unseen():\\n    yield")
 Stepper(trace_of(awkward(), unseen()), index=2)""",
     )
     broken, huge, fine = view.card("awkward").locator(".local").all_text_contents()
-    assert "OSError" in broken
+    assert broken == "broken = <Broken>"
     assert len(huge) < 100 and re.search(r"…|\.\.\.", huge)
     assert fine == "fine = 42"
     expect(view(".printed").last).to_contain_text("more characters are not shown")
