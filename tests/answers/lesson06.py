@@ -197,7 +197,7 @@ def one_too_many(generators, limit):
     limited(generators, limit + 1, deque.append)
 
 
-@wrong("run_limited", "has yet to join")
+@wrong("run_limited", "Follow it through your code")
 def forgets_the_rest(generators, limit):
     limited(generators[:limit], limit, deque.append)
 

@@ -111,7 +111,7 @@ def test_asking_for_input_or_ending_the_program_gets_a_verdict(run, line, told):
 
 
 def test_the_advice_of_a_check_and_of_each_hint_works_as_it_stands(run):
-    said, titles = verdict(run, "1 / 0"), []
+    said, titles = verdict(run, "raise OSError"), []
     while advice := re.search(r"run `(.*\(\"round_robin\".*)`", said):
         run("%reset_selective -f ^(hint|solution)$")
         said = run(advice[1])

@@ -21,7 +21,10 @@ def diagnose_step(miss: Miss) -> str | None:
             return "`done` is true too soon. Set it only when the coroutine returns."
         return "The coroutine has returned. Does this way of ending set `self.done`?"
     if miss.expected_tag == "result":
-        return "Does this way of ending set `self.result` to the exception's `.value`?"
+        return (
+            "When the coroutine returns, `self.result` must get the exception's "
+            "`.value`, and keep it. Follow this step to its end: what is set last?"
+        )
     dropped = [each.value for each in source.find(ast.Expr)]
     for call in ("_.send(_)", "_.throw(_)", "super().step()"):
         for node in source.find(call):

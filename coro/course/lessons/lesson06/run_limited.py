@@ -62,8 +62,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if not seen:
         return (
-            f"`{wanted}` never started. Does your loop go on while a generator has yet "
-            "to join, and let it in?"
+            f"`{wanted}` never started. Follow it through your code: where is it "
+            "kept at first, and which line should move it to the queue?"
         )
     if seen not in so_far and len(under_way) == miss.case.limit:
         return (

@@ -33,8 +33,8 @@ def diagnose(miss: Miss) -> str | None:
             )
         if turns[0] == 4:
             return (
-                f"{told} That is one step too many. Do you count the step before you "
-                "compare, and with `<`?"
+                f"{told} That is one step too many. Print your count where you "
+                "compare it. What is it after the first step of a turn?"
             )
         if turns[0] < 3:
             return (
