@@ -245,7 +245,7 @@ slip("settle", '"failed", error', 'error, "failed"', "wrong order")
 slip("settle", '"killed", None', '"killed"', "tuple of two")
 slip("settle", "wait(task)", "wait()", "error of your own code")
 slip("with_spinner", "kill(task)", "kill(spinner)", "It needs the task")
-slip("with_spinner", "pass", "return None", "inside `finally`")
+slip("with_spinner", "return (yield from work)", "yield from work", "does not keep it")
 slip(
     "keep_trying",
     "(ConnectionError, TimeoutError)",
