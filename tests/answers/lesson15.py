@@ -168,3 +168,16 @@ slip("relay", "pump(right, left)", "pump(left, right)", "the same way")
 slip(
     "relay", "        target.shutdown", "            target.shutdown", "inside the loop"
 )
+
+
+@wrong("relay", "is there twice")
+def waits_twice_for_one(left, right):
+    def pump(source, target):
+        while data := (yield from coro.net.recv(source, 1024)):
+            yield from coro.net.sendall(target, data)
+        target.shutdown(socket.SHUT_WR)
+
+    one = yield coro.fork(pump(left, right))
+    yield coro.fork(pump(right, left))
+    yield coro.wait(one)
+    yield coro.wait(one)

@@ -91,6 +91,8 @@ def _output(output: NotebookNode) -> str:
     if output.output_type == "error":
         traceback = ansi2html("\n".join(output.traceback))
         return f'<pre class="printed stderr">{traceback}</pre>'
+    if words := output.metadata.get("coro", {}).get("on_the_site"):
+        return f'<pre class="printed">{escape(words)}</pre>'
     data = output.data
     if "text/html" in data:
         return f'<div class="shown">{data["text/html"]}</div>'

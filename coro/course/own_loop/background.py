@@ -47,7 +47,8 @@ def start_chat(filename: str, minutes: float = 15) -> None:
         "text/plain": words.format(f"{chat.origin}/"),
         "text/html": f"<p>{words.format(link)}</p>",
     }
-    display(shown, raw=True)
+    later = "In JupyterLab, this cell starts the chat and shows its link."
+    display(shown, raw=True, metadata={"coro": {"on_the_site": later}})
 
 
 def stop_chat() -> None:

@@ -127,6 +127,9 @@ def diagnose(miss: Miss) -> str | None:
             "`relay` forks, but never waits. It must return only when both "
             "directions have ended."
         )
+    waits = [ast.unparse(call) for call in source.find("_.wait(_)")]
+    if len(set(waits)) < len(waits):
+        return f"`{waits[0]}` is there twice. Wait for each of the two tasks."
     if miss.index == len(miss.case.moves):
         return 'Does each direction leave its loop when `recv` gives `b""`?'
     if miss.expected_all[miss.index] == END:

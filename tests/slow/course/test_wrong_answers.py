@@ -1,0 +1,45 @@
+"""Every wrong answer in tests/answers fails, and is told of its own mistake."""
+
+import codecs
+from functools import cache
+
+import answers
+import pytest
+
+from coro.course import check
+from coro.course.authoring import Exercise, Log
+from coro.course.catalog import homes
+
+answers.load()
+each_exercise = pytest.mark.parametrize("name", sorted(homes(Exercise)))
+
+
+@cache
+def verdict(name, answer):
+    return check(name, answer)
+
+
+@each_exercise
+def test_each_wrong_answer_gets_its_own_message(name):
+    phrases = {phrase for _, phrase in answers.WRONG[name]}
+    assert len(phrases) >= 2, f"tests/answers needs two different @wrong({name!r})"
+    for answer, phrase in answers.WRONG[name]:
+        result = verdict(name, answer)
+        report = f"{answer.__name__}: {result.message}"
+        assert result.status == "failed", report
+        # Where a rule is broken and nothing is diagnosed, the rule is the message.
+        told = result.diagnosis or result.finding
+        assert phrase in f"{result.finding}\n{told}", report
+        assert {p for p in phrases if p in told} <= {phrase}, report
+
+
+@each_exercise
+def test_a_diagnosis_does_not_depend_on_the_words_of_the_log(name, monkeypatch):
+    def translated(log, what, how, value, tag):
+        what = codecs.encode(what, "rot13")
+        return add(log, what, how, what if how == "happens" else value, tag)
+
+    wrong, add = [answer for answer, _ in answers.WRONG[name]], Log._add
+    in_english = [verdict(name, answer).diagnosis for answer in wrong]
+    monkeypatch.setattr(Log, "_add", translated)
+    assert [check(name, answer).diagnosis for answer in wrong] == in_english
