@@ -16,9 +16,8 @@ LONGEST_NAP = 0.05
 class RealClock:
     """Seconds since the clock was made."""
 
-    tick = 0  # steps take real time, so there is none to add
-
     def __init__(self) -> None:
+        self.tick = 0  # steps take real time, so there is none to add
         self._zero = time.perf_counter()
 
     @property
