@@ -17,7 +17,7 @@ from pygments.lexers.python import PythonLexer
 
 from coro.commands.links import relink
 from coro.course.catalog import lookup
-from coro.course.markup import prose
+from coro.course.checker.markup import prose
 from coro.course.notebooks import exercise_cells
 
 _PICTURES = ("image/png", "image/svg+xml", "image/jpeg", "image/gif", "image/webp")

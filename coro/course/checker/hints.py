@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from coro.course.catalog import lookup
+from coro.course.checker.markup import block, card, prose
 from coro.course.checker.quoting import asking
-from coro.course.markup import block, card, prose
 
 _asked: Counter[str] = Counter()
 

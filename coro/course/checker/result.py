@@ -4,8 +4,17 @@ from dataclasses import dataclass
 from textwrap import indent
 from typing import Literal
 
+from coro.course.checker.markup import (
+    BAD,
+    CALM,
+    GOOD,
+    block,
+    card,
+    inline,
+    picture,
+    prose,
+)
 from coro.course.checker.quoting import asking
-from coro.course.markup import BAD, CALM, GOOD, block, card, inline, picture, prose
 
 _LOOKS = {
     "passed": ("✓", "passed", GOOD),

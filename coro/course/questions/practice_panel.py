@@ -5,8 +5,8 @@ from textwrap import indent
 
 import ipywidgets
 
+from coro.course.checker.markup import BAD, CALM, GOOD, block, card, picture, prose
 from coro.course.checker.quoting import own_traceback
-from coro.course.markup import BAD, CALM, GOOD, block, card, picture, prose
 from coro.course.questions.practice import Ask, Drill, Unreadable, drill
 from coro.views.portable import Portable, StaticForm
 from coro.views.timeline import png, timeline

@@ -5,7 +5,7 @@ from string import ascii_uppercase as LETTERS
 from textwrap import indent
 from typing import Any
 
-from coro.course.markup import BAD, BOX, CALM, GOOD, block, card, inline, prose
+from coro.course.checker.markup import BAD, BOX, CALM, GOOD, block, card, inline, prose
 from coro.course.questions.prediction import Choice, Quiz
 from coro.views.portable import MARK
 
