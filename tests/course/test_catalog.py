@@ -33,11 +33,14 @@ def test_each_is_in_its_own_file_in_the_folder_of_the_lesson_that_asks_it(kind, 
 @pytest.mark.parametrize(
     ("call", "loaded"),
     [
-        ("lookup('countdown')", ["lesson02", "lesson02.countdown"]),
+        (
+            "lookup('countdown')",
+            ["lesson02", "lesson02.countdown", "lesson02.iterator_slips"],
+        ),
         ("lookup_quiz('tea_and_soup')", ["lesson00", "lesson00.predictions"]),
     ],
 )
-def test_a_lookup_imports_one_file(call, loaded):
+def test_a_lookup_imports_only_what_that_exercise_needs(call, loaded):
     program = f"""
 import sys
 from coro.course.catalog import lookup, lookup_quiz

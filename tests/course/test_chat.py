@@ -19,7 +19,7 @@ def start(tmp_path, monkeypatch):
     """Starts a chat, and gives the port that it shows."""
     shown = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(background, "display", lambda data, raw: shown.append(data))
+    monkeypatch.setattr(background, "display", lambda data, **_: shown.append(data))
     Path("my_loop.py").write_text(LOOP)
 
     def start(**options):

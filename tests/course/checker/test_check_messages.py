@@ -192,7 +192,7 @@ async def download_all(download, names):
     return [await asyncio.create_task(download(n)) for n in names]"""
     result = check("slow_downloads", typed(cell, "download_all"))
     assert result.status == "failed"
-    assert "before you await the first" in result.diagnosis
+    assert "Start them all before you await any" in result.diagnosis
 
 
 def test_a_class_with_a_bug_is_started_by_any_change():

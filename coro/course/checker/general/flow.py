@@ -71,7 +71,9 @@ def no_effect(miss: Miss, model: Source) -> str | None:
             case ast.Name(name) | ast.Call(ast.Name(name)) if name.endswith(
                 ("Error", "StopIteration")
             ):
-                return f"{start} does nothing without `raise` before it."
+                return (
+                    f"{start} does nothing by itself. Should it be raised, or stored?"
+                )
     return None
 
 
@@ -130,7 +132,7 @@ def returns_in_the_first_round(miss: Miss, model: Source) -> str | None:
     for loop in source.find(Loop):
         if (
             isinstance(last := loop.body[-1], ast.Return)
-            and not source.has(ast.Continue, loop)
+            and not source.has(ast.Continue | ast.Break, loop)
             and not any(isinstance(each, ast.With) for each in source.around(loop))
             and scope(source, loop).name != "__next__"
         ):
