@@ -3,6 +3,7 @@
 import gc
 from pathlib import Path
 
+import pytest
 from nbval.plugin import IPyNbCell
 from refresh import committed_output
 
@@ -15,6 +16,17 @@ def pytest_addoption(parser):
         action="store_true",
         help="add tests/slow: the browser, the installs and the reruns of lessons",
     )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """Spread a plain `pytest` over the cores. A lesson's cells stay on one of them."""
+    plain = not (
+        config.option.file_or_dir or config.option.keyword or config.option.slow
+    )
+    if plain and not (config.option.usepdb or hasattr(config, "workerinput")):
+        config.option.numprocesses, config.option.dist = "auto", "loadfile"
+        config.option.maxprocesses = 4
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -36,3 +48,13 @@ def pytest_itemcollected(item):
         )
         # nbval's five seconds between two messages are too few on a busy machine.
         item.output_timeout = 60
+
+
+@pytest.fixture(autouse=True, scope="module")
+def no_garbage_for_the_next_module():
+    """A failed task logs its traceback when it is collected.
+
+    On Python 3.11, that breaks any `ast.parse` in the middle of which it happens.
+    """
+    yield
+    gc.collect()
