@@ -1,6 +1,7 @@
 """The `--slow` flag, and how nbval compares a lesson's outputs."""
 
 import gc
+import signal
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,11 @@ def pytest_cmdline_main(config):
     if plain and not (config.option.usepdb or hasattr(config, "workerinput")):
         config.option.numprocesses, config.option.dist = "auto", "loadfile"
         config.option.maxprocesses = 4
+
+
+def pytest_configure():
+    # A shell starts a background job deaf to Ctrl+C, which some tests press.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_ignore_collect(collection_path, config):
