@@ -1,0 +1,21 @@
+// JupyterLab loads an extension as a webpack container. This is the whole of one, so
+// that the plugins can be plain modules with no build step. Each is a file beside this
+// one, whose default export is called with the application.
+{
+  const PLUGINS = [];
+  const here = document.currentScript.src;
+
+  const plugin = async (name) => ({
+    id: `coro-course:${name}`,
+    autoStart: true,
+    activate: (await import(new URL(`${name}.js`, here))).default,
+  });
+
+  (window._JUPYTERLAB ??= {})["coro-course"] = {
+    init() {},
+    async get() {
+      const plugins = await Promise.all(PLUGINS.map(plugin));
+      return () => ({ __esModule: true, default: plugins });
+    },
+  };
+}
