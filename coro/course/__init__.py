@@ -10,10 +10,12 @@ from coro.observe.loading import on_demand
 
 if TYPE_CHECKING:
     from coro.course.catalog import lookup
+    from coro.course.checker.exercise import Exercise
     from coro.course.checker.hints import hint, solution
     from coro.course.checker.result import Result
     from coro.course.notebooks import solved
     from coro.course.questions.practice_panel import practice
+    from coro.course.questions.prediction import Quiz
     from coro.course.questions.prediction_card import PredictionCard
 else:
     __getattr__, __dir__ = on_demand(
@@ -29,15 +31,15 @@ else:
 __all__ = ["check", "hint", "lookup", "practice", "quiz", "solution", "solved"]
 
 
-def check(name: str, answer: object) -> "Result":
+def check(name: "str | Exercise", answer: object) -> "Result":
     """Try `answer` on the cases of an exercise. A wrong answer never raises."""
     from coro.course.checker.check import verdict
 
     return verdict(name, answer)
 
 
-def quiz(name: str) -> "PredictionCard":
-    """Ask the prediction question of that name."""
+def quiz(name: "str | Quiz") -> "PredictionCard":
+    """Ask the prediction question of that name, or a teacher's own."""
     from coro.course.catalog import lookup_quiz
     from coro.course.questions.prediction_card import PredictionCard
 

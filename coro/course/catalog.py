@@ -4,7 +4,7 @@ import importlib
 import re
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from coro.course import lessons
 from coro.course.checker.exercise import Exercise
@@ -12,14 +12,17 @@ from coro.course.questions.prediction import Quiz
 
 Item = TypeVar("Item", Exercise, Quiz)
 
+# A teacher's own, by name, once they have been used. The course's names come first.
+_met: dict[tuple[type, str], Any] = {}
 
-def lookup(name: str) -> Exercise:
-    """The exercise of that name."""
+
+def lookup(name: str | Exercise) -> Exercise:
+    """The exercise of that name, or the one that is given."""
     return _find(name, Exercise)
 
 
-def lookup_quiz(name: str) -> Quiz:
-    """The quiz of that name."""
+def lookup_quiz(name: str | Quiz) -> Quiz:
+    """The quiz of that name, or the one that is given."""
     return _find(name, Quiz)
 
 
@@ -46,14 +49,22 @@ def held_by(module: str, kind: type[Item]) -> list[Item]:
     ]
 
 
-def _find(name: str, kind: type[Item]) -> Item:
+def _find(name: str | Item, kind: type[Item]) -> Item:
     noun = kind.__name__.lower()
+    if isinstance(name, kind):
+        _met[kind, name.name] = name
+        return name
+    if isinstance(name, Exercise | Quiz):
+        call = "quiz" if isinstance(name, Quiz) else "check"
+        raise TypeError(f"{name!r} is no {noun}. It is for `{call}`.")
     if not isinstance(name, str):
         raise TypeError(f"The name of the {noun} comes first, in quotes: got {name!r}.")
     names = homes(kind)
     for item in held_by(names.pop(name), kind) if name in names else []:
         if item.name == name:
             return item
+    if isinstance(own := _met.get((kind, name)), kind):
+        return own
     near = get_close_matches(name.lower(), names, n=3, cutoff=0.5)
     if near:
         advice = f"Did you mean {' or '.join(map(repr, near))}?"

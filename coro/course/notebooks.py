@@ -9,6 +9,9 @@ from coro.course.catalog import lookup
 
 Notebook = TypeVar("Notebook", bound=dict[str, Any])
 
+# A teacher's own exercise is given by a variable, which only a kernel can follow.
+_OWN = re.compile(r"^[^#\n]*?\bcheck\(\s*\w", re.MULTILINE)
+
 
 def names_in(cell: dict[str, Any], function: str) -> list[str]:
     """The names that a code cell gives to `function`, such as "check" or "quiz"."""
@@ -19,12 +22,14 @@ def names_in(cell: dict[str, Any], function: str) -> list[str]:
 
 
 def exercise_cells(notebook: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each cell tagged `exercise`, with the name that the next code cell checks."""
+    """Each cell for an exercise of the course, with the name that the next checks."""
     cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
     for index, cell in enumerate(cells):
         if "exercise" in cell["metadata"].get("tags", ()):
-            last = index + 1 == len(cells)
-            names = [] if last else names_in(cells[index + 1], "check")
+            after = cells[index + 1 : index + 2]
+            names = [name for each in after for name in names_in(each, "check")]
+            if not names and any(_OWN.search("".join(c["source"])) for c in after):
+                continue
             if not names:
                 start = "".join(cell["source"]).partition("\n")[0]
                 raise ValueError(

@@ -32,6 +32,7 @@ def test_the_solution_passes_on_several_cases(name):
     result = check(name, exercise.solution())
     assert result.passed, result.message
     assert sum(map(len, exercise.stages.values())) >= 2
+    assert exercise.why and len(exercise.hints) in (2, 3)
 
 
 @each_exercise

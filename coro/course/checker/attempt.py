@@ -25,7 +25,7 @@ class Attempt:
         self.output = Output(printed if exercise.prints else None)
         fresh = copy.deepcopy(case)
         with isolated(self.output):
-            error = guard.run(lambda: exercise.probe(answer, fresh, log))
+            error = guard.run(lambda: exercise.watch(answer, fresh, log))
         self.output.finish()
         error = log.broken.error if log.broken else error
         while isinstance(error, BaseExceptionGroup):

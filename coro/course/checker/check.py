@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from coro.course.catalog import lookup
+from coro.course.checker.advice import spell
 from coro.course.checker.attempt import Attempt
 from coro.course.checker.comparison import compare
 from coro.course.checker.exercise import Exercise
@@ -25,16 +26,16 @@ from coro.views.timeline import png, side_by_side
 _NEVER_PLANNED = (SystemExit, NameError, AttributeError, TypeError)
 
 
-def verdict(name: str, answer: object) -> Result:
+def verdict(name: str | Exercise, answer: object) -> Result:
     """What `check` gives."""
-    exercise = lookup(name)
-    advice = f'Leave out the call: `check("{name}", {exercise.defines})`.'
+    exercise, spelling = lookup(name), spell(name)
+    advice = f"Leave out the call: `check({spelling.expression}, {exercise.defines})`."
     if answer is ... or answer is None:
         # None is also what a call of most answers gives.
         return replace(_not_started(exercise), diagnosis=f"Written already? {advice}")
     if not callable(answer):
         return Result(
-            name,
+            exercise.name,
             "failed",
             f"`check` needs `{exercise.defines}` itself, but got {quote(answer)}.",
             diagnosis=advice,
@@ -48,7 +49,7 @@ def verdict(name: str, answer: object) -> Result:
         gc.collect(1 if result.passed else 2)
 
     tried(drop)
-    return result
+    return replace(result, hint=spelling.asking("hint") if exercise.hints else "")
 
 
 def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
@@ -102,7 +103,7 @@ def _explain(
         detail = where(*attempt.guard.place)
     elif place := attempt.log.places.get(miss.index):
         # A probe that is written outside the package looks like a learner's code.
-        if place[0] != getattr(inspect.getmodule(exercise.probe), "__file__", ""):
+        if place[0] != getattr(inspect.getmodule(exercise.watch), "__file__", ""):
             detail = where(*place)
     if describe := exercise.describe:
         finding = tried(lambda: describe(miss) or finding) or finding

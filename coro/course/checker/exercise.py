@@ -3,8 +3,10 @@
 import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cache
 from typing import Any, Literal
 
+from coro.course.checker.by_calls import labelled, probe_of
 from coro.course.checker.log import Log
 from coro.course.checker.miss import Miss
 from coro.course.checker.source import execute, tidy
@@ -20,11 +22,11 @@ class Exercise:
     name: str
     _: KW_ONLY
     code: str
-    why: str
-    hints: Sequence[str]
-    probe: Callable[[Any, Any, Log], object]
-    diagnose: Callable[[Miss], str | None]
-    cases: Cases = field(default_factory=dict)
+    why: str = ""
+    hints: Sequence[str] = ()
+    probe: Callable[[Any, Any, Log], object] | None = None
+    diagnose: Callable[[Miss], str | None] = lambda miss: None
+    cases: Cases | Sequence[str] = field(default_factory=dict)
     stages: Mapping[str, Cases] = field(default_factory=dict)
     given: Mapping[str, object] = field(default_factory=dict)
     stub: str = ""
@@ -36,11 +38,21 @@ class Exercise:
     def __post_init__(self) -> None:
         if bool(self.cases) == bool(self.stages):
             raise ValueError(f"Exercise {self.name!r} needs either cases or stages.")
-        if isinstance(self.hints, str) or len(self.hints) not in (2, 3):
-            raise ValueError(f"Exercise {self.name!r} needs a list of 2 or 3 hints.")
+        if isinstance(self.hints, str) or isinstance(self.cases, str):
+            raise ValueError(f"Exercise {self.name!r} needs lists of hints and cases.")
+        if not isinstance(self.cases, Mapping):
+            if self.probe:
+                raise ValueError(f"Exercise {self.name!r} needs {{label: case}}.")
+            self.cases = labelled(self.name, self.cases)
+        elif not self.probe:
+            raise ValueError(
+                f"Exercise {self.name!r} needs a probe, or a list of calls as cases."
+            )
         self.stages = self.stages or {"": self.cases}
         self.code, self.stub, self.why = map(tidy, (self.code, self.stub, self.why))
         self.hints = tuple(map(tidy, self.hints))
+        # A call may use whatever the solution imports.
+        self.watch = self.probe or probe_of(self.defines, cache(self._run))
 
     def __repr__(self) -> str:
         return f"<Exercise {self.name}>"
@@ -55,8 +67,11 @@ class Exercise:
 
     def solution(self) -> Any:
         """The right answer, made by running `code`."""
-        return execute(self.code, f"solution of {self.name}", self.given)[self.defines]
+        return self._run()[self.defines]
 
     def untouched(self) -> Any:
         """The answer that the learner starts from, made by running `stub`."""
         return execute(self.stub, f"stub of {self.name}", self.given)[self.defines]
+
+    def _run(self) -> dict[str, Any]:
+        return execute(self.code, f"solution of {self.name}", self.given)

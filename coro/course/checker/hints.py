@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from coro.course.catalog import lookup
+from coro.course.checker.advice import spell
+from coro.course.checker.exercise import Exercise
 from coro.course.checker.markup import block, card, prose
-from coro.course.checker.quoting import asking
 
 _asked: Counter[str] = Counter()
 
@@ -26,23 +27,27 @@ class Note:
         return card(self.title, code + prose(self.text))
 
 
-def hint(name: str, number: int | None = None) -> Note:
+def hint(name: str | Exercise, number: int | None = None) -> Note:
     """The next hint, starting over after the last; or the hint with that number."""
-    hints = lookup(name).hints
+    exercise, asking = lookup(name), spell(name).asking
+    name, hints = exercise.name, exercise.hints
+    worked = f"For a worked answer, run {asking('solution')}."
+    if not hints:
+        return Note(f"{name}: no hints", worked)
     if number is None:
         number = _asked[name] % len(hints) + 1
     elif not isinstance(number, int) or not 1 <= number <= len(hints):
         raise ValueError(f"{name} has hints 1 to {len(hints)}, but not {number!r}.")
     _asked[name] = number
     if number < len(hints):
-        more = f"For the next one, run {asking('hint', name, number + 1)}."
+        more = f"For the next one, run {asking('hint', number + 1)}."
     else:
-        more = f"That is all. For a worked answer, run {asking('solution', name)}."
+        more = f"That is all. {worked}"
     title = f"{name}: hint {number} of {len(hints)}"
     return Note(title, f"{hints[number - 1]}\n\n{more}")
 
 
-def solution(name: str) -> Note:
+def solution(name: str | Exercise) -> Note:
     """The worked solution, and why it works."""
     exercise = lookup(name)
-    return Note(f"{name}: a solution", exercise.why, exercise.code)
+    return Note(f"{exercise.name}: a solution", exercise.why, exercise.code)

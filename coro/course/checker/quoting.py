@@ -29,12 +29,6 @@ def code(text: str) -> str:
     return f"`{text}`" if fence == "`" else f"{fence} {text} {fence}"
 
 
-def asking(function: str, name: str, *numbers: int) -> str:
-    """A call of one of the course's functions that runs in any cell as it stands."""
-    arguments = ", ".join([f'"{name}"', *map(str, numbers)])
-    return code(f"from coro.course import {function}; {function}({arguments})")
-
-
 def own_traceback(error: BaseException) -> str:
     """The traceback with the learner's frames only."""
     text = format_traceback(error, keep=lambda file: owner(file) == "program")

@@ -14,7 +14,6 @@ from coro.course.checker.markup import (
     picture,
     prose,
 )
-from coro.course.checker.quoting import asking
 
 _LOOKS = {
     "passed": ("✓", "passed", GOOD),
@@ -38,6 +37,7 @@ class Result:
     picture: bytes = b""
     stages: tuple[str, ...] = ()
     reached: int = 0  # how many stages passed
+    hint: str = ""  # the call that gives a hint, if there is one
 
     @property
     def passed(self) -> bool:
@@ -85,6 +85,6 @@ class Result:
         parts += [(f"Python warned: {text}", False) for text in self.warnings]
         if self.printed:
             parts += [("Your code printed:", False), (self.printed, True)]
-        if self.status == "failed" and not self.diagnosis:
-            parts.append((f"For a hint, run {asking('hint', self.name)}.", False))
+        if self.status == "failed" and self.hint and not self.diagnosis:
+            parts.append((f"For a hint, run {self.hint}.", False))
         return [part for part in parts if part[0]]

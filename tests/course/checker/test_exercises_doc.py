@@ -7,7 +7,6 @@ from pathlib import Path
 import answers
 
 from coro.course import check
-from coro.course.checker import check as checking
 
 PAGE = Path(__file__).parents[3] / "docs" / "exercises.md"
 
@@ -18,9 +17,8 @@ def test_the_examples_work_together(monkeypatch):
     names = {}
     for example in re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.S):
         exec(example, names)
-    monkeypatch.setattr(checking, "lookup", lambda name: names["EVENS"])
 
     (right,), ((wrong, phrase),) = answers.RIGHT["evens"], answers.WRONG["evens"]
-    assert check("evens", right).passed
-    assert phrase in check("evens", wrong).diagnosis
+    assert check(names["EVENS"], right).passed
+    assert phrase in check(names["EVENS"], wrong).diagnosis
     assert names["CALLING"].answer == 1
