@@ -10,11 +10,13 @@ from datetime import datetime
 from pathlib import Path
 
 import nbformat
+import outline
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from coro.commands.execute import execute
 from coro.commands.layout import files_beside
+from coro.course.work.records import MIME
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 METADATA = {
@@ -32,6 +34,7 @@ SLIDE_TYPES = {"-": "", "subslide": "slide"}
 def committed_output(output: NotebookNode) -> NotebookNode:
     """Of a widget keep the text and the picture, which is all that GitHub shows."""
     output = copy.deepcopy(output)
+    output.get("data", {}).pop(MIME, None)  # A record is a learner's own.
     if output.get("metadata", {}).get("coro", {}).get("portable"):
         kept = ("text/plain", "image/png")
         output.data = {kind: output.data[kind] for kind in kept if kind in output.data}
@@ -86,6 +89,7 @@ def main() -> int:
         except (CellExecutionError, OSError) as error:
             print(f"{path.name} is left as it was: {error}", file=sys.stderr)
             status = 1
+    outline.write()
     return status
 
 

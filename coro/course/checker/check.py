@@ -18,6 +18,7 @@ from coro.course.checker.miss import Miss, Reach
 from coro.course.checker.quoting import own_traceback, plain, quote, where
 from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
+from coro.course.work.judged import judged
 from coro.observe.trace import Trace
 from coro.observe.wording import count
 from coro.views.timeline import png, side_by_side
@@ -49,7 +50,8 @@ def verdict(name: str | Exercise, answer: object) -> Result:
         gc.collect(1 if result.passed else 2)
 
     tried(drop)
-    return replace(result, hint=spelling.asking("hint") if exercise.hints else "")
+    hint = spelling.asking("hint") if exercise.hints else ""
+    return replace(result, hint=hint, judged=judged(answer))
 
 
 def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
@@ -111,6 +113,7 @@ def _explain(
         exercise.name,
         "failed",
         finding,
+        miss=miss.kind,
         detail=detail,
         printed="" if exercise.prints else _first_lines(attempt.output.text),
         warnings=tuple(map(plain, miss.warnings)),

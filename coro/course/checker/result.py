@@ -1,6 +1,7 @@
-"""The verdict of `check`, as text and as HTML."""
+"""The verdict of `check`, as text, as HTML and as a record."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Literal
 
@@ -14,6 +15,7 @@ from coro.course.checker.markup import (
     picture,
     prose,
 )
+from coro.course.work.records import MIME, Record, new_record
 
 _LOOKS = {
     "passed": ("✓", "passed", GOOD),
@@ -38,6 +40,8 @@ class Result:
     stages: tuple[str, ...] = ()
     reached: int = 0  # how many stages passed
     hint: str = ""  # the call that gives a hint, if there is one
+    miss: str = ""  # the kind of the first difference
+    judged: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def passed(self) -> bool:
@@ -61,6 +65,20 @@ class Result:
         if self.picture:
             body.append(picture(self.picture, "A timeline of the run described above"))
         return card(self._title(), "".join(body), _LOOKS[self.status][2])
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Record]:
+        record = new_record(
+            "verdict",
+            self.name,
+            status=self.status,
+            judged=dict(self.judged),
+            case=self.case,
+            miss=self.miss,
+            finding=self.finding,
+            diagnosis=self.diagnosis,
+            reached=self.reached,
+        )
+        return {MIME: record}
 
     def _title(self) -> str:
         mark, words, _ = _LOOKS[self.status]

@@ -1,0 +1,167 @@
+"""Finding an exercise's answer in a notebook, and the verdict that holds for it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from coro.course.work.definitions import definitions, fingerprint
+from coro.course.work.outline import Lesson, Slot, lessons
+from coro.course.work.records import Record, has_newer, records_in, time_of
+from coro.course.work.saved import Cell, Notebook
+
+Verdict = Literal["passed", "failed", "not started", "not checked"]
+
+ODDITIES = {
+    "missing": "the answer's cell is missing",
+    "copied": "more than one cell holds an answer",
+    "not code": "the answer is in a Markdown or raw cell",
+    "not python": "the answer's cell has a syntax error",
+    "untagged": "the answer's cell has no `exercise` tag",
+    "moved": "the answer is below its check",
+    "no check": "the cell with the check is missing",
+    "newer": "a newer version of the course saved the verdict",
+}
+
+_CHECK = re.compile(
+    r"""^[^#\n]*?\bcheck\(\s*(?:["']([^"'\n]+)["']|[\w.]+)\s*,\s*(\w+(?=\s*,?\s*\)))?""",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a notebook holds for one exercise."""
+
+    name: str
+    defines: str  # what the learner calls their function or class
+    verdict: Verdict
+    index: int | None  # of the answer's cell
+    source: str  # of that cell
+    untouched: bool  # it is the stub, but for comments and layout
+    record: Record | None  # only if it judged the answer as it is now
+    oddities: tuple[str, ...]  # keys of ODDITIES
+
+
+def answers(
+    notebook: Notebook, lesson: Lesson | None, extra: Iterable[Slot] = ()
+) -> list[Answer]:
+    """For each exercise of `lesson` and `extra`, then any other that was checked."""
+    slots = {s.name: s for s in (*(lesson.exercises if lesson else ()), *extra)}
+    known = {slot.name: slot for each in lessons() for slot in each.exercises}
+    for cell in notebook["cells"]:
+        for record in records_in(cell, "verdict"):
+            name = record["name"]
+            given = [each for _, each in _checks(cell) if each in record["judged"]]
+            defines = next(iter([*given, *record["judged"]]), "")
+            slots.setdefault(name, known.get(name) or Slot(name, defines))
+    return [find_answer(notebook, slot) for slot in slots.values()]
+
+
+def find_answer(notebook: Notebook, slot: Slot) -> Answer:
+    """Of several cells: the one that was judged, else the nearest above the check."""
+    cells = notebook["cells"]
+    checks = [index for index, cell in enumerate(cells) if _is_check(cell, slot)]
+    saved = [
+        record
+        for index in checks
+        for record in records_in(cells[index], "verdict")
+        if record["name"] == slot.name
+    ]
+    saved.sort(key=lambda r: (r["status"] == "passed", time_of(r)), reverse=True)
+    given = [a for i in checks for n, a in _checks(cells[i]) if n == slot.name and a]
+    names = list(dict.fromkeys([*given, slot.defines]))
+    check = checks[0] if checks else len(cells)
+
+    def candidate(index: int, defines: str) -> Answer:
+        cell = cells[index]
+        source, known = cell["source"], definitions(cell["source"])
+        own = (known or {}).get(defines)
+        untouched = bool(own and (own.blank or own.fingerprint in slot.stubs))
+        record = next((r for r in saved if _holds(r, cell, defines, cells)), None)
+        odd = {
+            "not code": cell["cell_type"] != "code",
+            "not python": known is None,
+            "untagged": "exercise" not in cell["metadata"].get("tags", ()),
+            "moved": bool(checks) and index > checks[-1],
+        }
+        unjudged: Verdict = "not started" if untouched else "not checked"
+        verdict = record["status"] if record else unjudged
+        oddities = tuple(key for key in odd if odd[key])
+        return Answer(
+            slot.name, defines, verdict, index, source, untouched, record, oddities
+        )
+
+    def merit(answer: Answer) -> tuple[object, ...]:
+        index = answer.index or 0
+        return (
+            *(answer.verdict == each for each in ("passed", "failed", "not checked")),
+            "not code" not in answer.oddities,
+            fingerprint(answer.source, answer.defines) is not None,
+            index <= check,
+            -abs(check - index),
+        )
+
+    found = [
+        candidate(index, name)
+        for index, cell in enumerate(cells)
+        if (name := _answers_as(cell, slot, names, index + 1 in checks)) is not None
+    ]
+    tried = any(record["status"] != "not started" for record in saved)
+    lost: Verdict = "not checked" if tried else "not started"
+    nothing = Answer(slot.name, slot.defines, lost, None, "", False, None, ("missing",))
+    best = max(found, key=merit, default=nothing)
+    more = {
+        "copied": len(found) > 1,
+        "no check": not checks,
+        "newer": any(has_newer(cells[index]) for index in checks),
+    }
+    return replace(best, oddities=(*best.oddities, *filter(more.get, more)))
+
+
+def _checks(cell: Cell) -> list[tuple[str, str]]:
+    """The exercise and the answer that each call names. Either may be empty."""
+    is_likely = cell["cell_type"] == "code" and "check(" in cell["source"]
+    return _CHECK.findall(cell["source"]) if is_likely else []
+
+
+def _is_check(cell: Cell, slot: Slot) -> bool:
+    # A teacher's exercise is given as an object, so only its answer has a known name.
+    return any(
+        name == slot.name or (not name and answer == slot.defines)
+        for name, answer in _checks(cell)
+    ) or any(record["name"] == slot.name for record in records_in(cell, "verdict"))
+
+
+def _answers_as(
+    cell: Cell, slot: Slot, names: list[str], is_above_check: bool
+) -> str | None:
+    """The name under which a cell holds an answer, if it holds one."""
+    source = cell["source"]
+    for name in names:
+        if not name or name not in source:
+            continue
+        start = rf"(?m)^(async def|def|class) +{re.escape(name)}\b"
+        is_half_written = cell["cell_type"] == "code" and definitions(source) is None
+        if fingerprint(source, name) or (is_half_written and re.search(start, source)):
+            return name
+    is_tagged = "exercise" in cell["metadata"].get("tags", ())
+    is_home = (is_tagged and is_above_check) or cell.get("id") == (slot.cell or False)
+    return names[0] if is_home and source.strip() else None
+
+
+def _holds(record: Record, cell: Cell, defines: str, cells: list[Cell]) -> bool:
+    """Whether `cell`, and the helpers that it uses, are still what was judged."""
+    judged = record["judged"]
+    own = definitions(cell["source"]) or {}
+    # `wash = my_wash` is judged under the name of the function that it stands for.
+    if defines not in own or not (defines in judged or own[defines].uses & {*judged}):
+        return False
+    return all(
+        mark is not None
+        and any(
+            fingerprint(each["source"], name) == mark
+            for each in ([cell] if name in own else cells)
+        )
+        for name, mark in judged.items()
+    )

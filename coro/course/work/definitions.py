@@ -1,0 +1,109 @@
+"""What a cell defines, and a fingerprint of each definition.
+
+Fingerprints are stored, and read by other versions of Python. So they are made from the
+syntax tree, without comments, docstrings, layout or the fields that only some versions
+have.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from textwrap import dedent
+
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_MAGIC = re.compile(r"^([ \t]*)(?:[%!]\w.*|[\w.]+\?+)$", re.MULTILINE)
+_NOTHING = ("pass", "...", "raise NotImplementedError", "raise NotImplementedError()")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """All the statements at the top level of a cell that give a value to one name."""
+
+    fingerprint: str
+    uses: frozenset[str]  # the names that it takes from outside
+    lines: frozenset[int]
+    blank: bool  # a function or class with nothing in it
+
+
+@lru_cache(maxsize=1024)
+def definitions(source: str) -> dict[str, Definition] | None:
+    """By name, without imports. None if the cell is not Python."""
+    for text in (source, _MAGIC.sub(r"\1pass", dedent(source))):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(text)
+            statements: dict[str, list[ast.stmt]] = {}
+            for statement in tree.body:
+                for name in dict.fromkeys(_bound(statement)):
+                    statements.setdefault(name, []).append(statement)
+            return {name: _definition(each) for name, each in statements.items()}
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def fingerprint(source: str, name: str) -> str | None:
+    """Of the definition of `name` in a cell, if it has one."""
+    found = (definitions(source) or {}).get(name) if name in source else None
+    return found.fingerprint if found else None
+
+
+def _definition(statements: list[ast.stmt]) -> Definition:
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own -= {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
+    return Definition(
+        sha256(_spelt(statements).encode()).hexdigest()[:16],
+        frozenset(node.id for node in names) - own,
+        frozenset(getattr(node, "lineno", 0) for node in nodes),
+        all(map(_is_blank, statements)),
+    )
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    """The names that a statement sets. `Task.step = step` counts for `Task`."""
+    if isinstance(node, _SCOPES):
+        yield node.name
+    elif isinstance(getattr(node, "ctx", None), ast.Store):
+        while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
+            node = node.value
+        if isinstance(node, ast.Name):
+            yield node.id
+    if not isinstance(node, (*_SCOPES, ast.comprehension)):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound(child)
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(_spelt(item) for item in value if not _is_remark(item))
+    if isinstance(value, ast.JoinedStr):
+        # Some versions of Python put empty strings between the parts.
+        return f"f({_spelt([v for v in value.values if getattr(v, 'value', 1) != ''])})"
+    if not isinstance(value, ast.AST):
+        return ascii(value)
+    fields = [
+        f"{name}={_spelt(field)}"
+        for name, field in sorted(ast.iter_fields(value))
+        if field is not None and field != [] and name not in ("ctx", "kind")
+    ]
+    return f"{type(value).__name__}({' '.join(fields)})"
+
+
+def _is_remark(node: object) -> bool:
+    match node:
+        case ast.Expr(ast.Constant(str())):
+            return True
+    return False
+
+
+def _is_blank(node: ast.stmt) -> bool:
+    if isinstance(node, _SCOPES):
+        return all(map(_is_blank, node.body))
+    return _is_remark(node) or ast.unparse(node) in _NOTHING

@@ -1,0 +1,85 @@
+"""Records: the data that checks and questions leave in a cell's output."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from coro.course.work.saved import Cell, Notebook
+
+MIME = "application/vnd.coro+json"
+VERSION = 1
+
+Record = dict[str, Any]
+
+_VERDICT_TEXTS = ("case", "miss", "finding", "diagnosis")
+
+
+def new_record(kind: str, name: str, **fields: Any) -> Record:
+    at = datetime.now(UTC).isoformat(timespec="milliseconds")
+    return {"version": VERSION, "kind": kind, "name": name, "at": at, **fields}
+
+
+def records_in(cell: Cell, kind: str | None = None) -> list[Record]:
+    """The sound records of this version in a cell. Others stay in it, unread."""
+    return [
+        record
+        for record in _stored(cell)
+        if record.get("version") == VERSION
+        and kind in (None, record.get("kind"))
+        and _is_sound(record)
+    ]
+
+
+def records(notebook: Notebook, kind: str | None = None) -> list[Record]:
+    return [record for cell in notebook["cells"] for record in records_in(cell, kind)]
+
+
+def has_newer(cell: Cell) -> bool:
+    """Whether a later version of the course has left a record in the cell."""
+    versions = [record.get("version") for record in _stored(cell)]
+    return any(isinstance(each, int) and each > VERSION for each in versions)
+
+
+def predictions(notebook: Notebook) -> dict[str, Record]:
+    """The record of each prediction that has a pick. Of copies, the earliest counts."""
+    picked = sorted(records(notebook, "prediction"), key=time_of)
+    return {record["name"]: record for record in reversed(picked)}
+
+
+def time_of(record: Record) -> float:
+    """When a record was made, in seconds since 1970; 0 if it does not say."""
+    try:
+        return datetime.fromisoformat(record["at"]).timestamp()
+    except (KeyError, TypeError, ValueError, OSError):
+        return 0
+
+
+def _stored(cell: Cell) -> Iterator[Record]:
+    for output in cell["outputs"] if cell["cell_type"] == "code" else ():
+        data = output.get("data")
+        if isinstance(data, dict) and isinstance(data.get(MIME), dict):
+            yield data[MIME]
+
+
+def _is_sound(record: Record) -> bool:
+    match record:
+        case {
+            "kind": "verdict",
+            "name": str(),
+            "status": "passed" | "failed" | "not started",
+            "judged": dict(),
+        }:
+            return all(isinstance(record.get(key), str) for key in _VERDICT_TEXTS)
+        case {
+            "kind": "prediction" | "review",
+            "name": str(),
+            "choices": [*choices],
+            "picks": [_, *_] as picks,
+            "answer": answer,
+        }:
+            return all(isinstance(choice, str) for choice in choices) and all(
+                type(n) is int and 0 <= n < len(choices) for n in (answer, *picks)
+            )
+        case {"kind": "practice", "name": str()}:
+            return True
+    return False

@@ -1,0 +1,89 @@
+"""Opening a notebook as people and their editors leave it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+Notebook = dict[str, Any]
+Cell = dict[str, Any]
+
+MAX_BYTES = 100_000_000
+
+
+class Unreadable(ValueError):
+    """Why a file is of no use, in words that follow its name: "is empty"."""
+
+
+def read(path: Path) -> Notebook:
+    """The notebook in a file; see `parse`."""
+    try:
+        if path.exists() and not path.is_file():
+            raise Unreadable("is not a file")
+        with path.open("rb") as file:
+            return parse(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise Unreadable(f"cannot be read ({error.strerror})") from error
+
+
+def read_folder(folder: Path) -> tuple[dict[Path, Notebook], dict[Path, Unreadable]]:
+    """The notebooks in a folder, and those that cannot be read.
+
+    Hidden files and the folders inside it hold checkpoints and backups, and no work.
+    """
+    notebooks, faults = {}, {}
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() == ".ipynb" and not path.name.startswith("."):
+            try:
+                notebooks[path] = read(path)
+            except Unreadable as fault:
+                faults[path] = fault
+    return notebooks, faults
+
+
+def parse(content: bytes) -> Notebook:
+    """A notebook in one shape, with all else that the file holds kept as it is.
+
+    Each cell has a `cell_type`, a `source` that is one string with plain line ends, and
+    `metadata`, whose `tags`, if any, are a list. A code cell has `outputs` and an
+    `execution_count`. An `id` may be missing or repeated.
+    """
+    if len(content) > MAX_BYTES:
+        raise Unreadable(f"is larger than the limit of {MAX_BYTES // 10**6} MB")
+    if not content.strip():
+        raise Unreadable("is empty")
+    try:
+        notebook = json.loads(content)
+    except UnicodeDecodeError as error:
+        raise Unreadable("is damaged (it is not text in UTF-8)") from error
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"is damaged ({error})") from error
+    if not (isinstance(notebook, dict) and isinstance(notebook.get("cells"), list)):
+        raise Unreadable("is damaged (it has no cells)")
+    notebook["metadata"] = _or_empty(notebook.get("metadata"), dict)
+    for number, cell in enumerate(notebook["cells"], 1):
+        _tidy(cell, number)
+    return notebook
+
+
+def _tidy(cell: Any, number: int) -> None:
+    source = (cell.get("source") or "") if isinstance(cell, dict) else None
+    if not (isinstance(source, str | list) and all(type(s) is str for s in source)):
+        raise Unreadable(f"is damaged (cell {number} holds no text)")
+    cell["source"] = "".join(source).replace("\r\n", "\n").replace("\r", "\n")
+    if not isinstance(cell.get("id", ""), str):
+        del cell["id"]
+    if not isinstance(cell.get("cell_type"), str):
+        cell["cell_type"] = "code" if "outputs" in cell else "raw"
+    metadata = cell["metadata"] = _or_empty(cell.get("metadata"), dict)
+    if "tags" in metadata:
+        tags = metadata["tags"]
+        metadata["tags"] = [tags] if isinstance(tags, str) else _or_empty(tags, list)
+    if cell["cell_type"] == "code":
+        outputs = _or_empty(cell.get("outputs"), list)
+        cell["outputs"] = [output for output in outputs if isinstance(output, dict)]
+        if not isinstance(cell.get("execution_count"), int):
+            cell["execution_count"] = None
+
+
+def _or_empty(value: Any, kind: type) -> Any:
+    return value if isinstance(value, kind) else kind()

@@ -1,0 +1,46 @@
+"""Write coro/course/work/outline.json, which refresh.py does too."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from coro.course.catalog import lookup
+from coro.course.notebooks import exercise_cells, names_in
+from coro.course.work import outline
+from coro.course.work.definitions import fingerprint
+from coro.course.work.outline import Lesson, Slot
+from coro.course.work.saved import Cell, read
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+
+
+def slot(name: str, cell: Cell) -> Slot:
+    """Learners still have the stubs of earlier versions, so those are kept."""
+    defines = lookup(name).defines
+    before = [s for each in outline.lessons() for s in each.exercises if s.name == name]
+    stubs = {fingerprint(cell["source"], defines), *(before[0].stubs if before else ())}
+    return Slot(name, defines, cell["id"], sorted(filter(None, stubs)))
+
+
+def lesson(path: Path) -> Lesson:
+    notebook = read(path)
+    return Lesson(
+        path.stem,
+        next(iter(outline.titles_in(notebook)), path.stem),
+        [slot(name, cell) for name, cell in exercise_cells(notebook)],
+        [name for cell in notebook["cells"] for name in names_in(cell, "quiz")],
+    )
+
+
+def text() -> str:
+    paths = sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+    entries = [asdict(lesson(path)) for path in paths]
+    return f"{json.dumps(entries, indent=1, ensure_ascii=False)}\n"
+
+
+def write() -> None:
+    outline.FILE.write_bytes(text().encode())
+
+
+if __name__ == "__main__":
+    write()
