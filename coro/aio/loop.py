@@ -11,6 +11,7 @@ from threading import Thread
 from typing import Any
 
 from coro.aio import private, waits
+from coro.aio.browser import BrowserLoop
 from coro.aio.deadlocks import are_knotted
 from coro.aio.interrupts import put_off_while
 from coro.aio.threads import any_at_work, handles_signals
@@ -19,6 +20,8 @@ from coro.clock import TickClock
 
 if sys.platform == "win32":
     UsualLoop = asyncio.ProactorEventLoop
+elif sys.platform == "emscripten":
+    UsualLoop = BrowserLoop
 else:
     UsualLoop = asyncio.SelectorEventLoop
 
@@ -105,7 +108,7 @@ class RealLoop(WatchedLoop, UsualLoop):
         private.hook_waiting(self, self._wait)
 
     def time(self) -> float:
-        return self.watcher.time()
+        return super().time() if self._clock is None else self.watcher.time()
 
     def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
         if self._clock is not None and isinstance(when, (int, float)):

@@ -7,11 +7,11 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from inspect import getclosurevars
 from traceback import FrameSummary, format_list
-from types import BuiltinMethodType, FrameType, MethodType
+from types import BuiltinMethodType, FrameType, MethodType, SimpleNamespace
 from typing import Any, Literal
 
 from coro.observe.facts import WaitKind
@@ -104,10 +104,7 @@ def replaced(owner: object, name: str, value: object) -> Iterator[None]:
         setattr(owner, name, original)
 
 
-@contextmanager
-def loops_made_by(factory: Callable[[], asyncio.AbstractEventLoop]) -> Iterator[None]:
-    """Have `asyncio.run` and its kin use these loops, and start from no loop at all."""
-    events: Any = asyncio.events
+def _policy_for(factory: Callable[[], asyncio.AbstractEventLoop]) -> Any:
     usual = sys.modules[
         f"asyncio.{'windows' if sys.platform == 'win32' else 'unix'}_events"
     ]
@@ -115,8 +112,19 @@ def loops_made_by(factory: Callable[[], asyncio.AbstractEventLoop]) -> Iterator[
         "_" * (sys.version_info >= (3, 14)) + "DefaultEventLoopPolicy"
     ]()
     policy._loop_factory = factory
-    with replaced(events, "_event_loop_policy", policy):
-        yield
+    return policy
+
+
+def loops_made_by(
+    factory: Callable[[], asyncio.AbstractEventLoop],
+) -> AbstractContextManager[None]:
+    """Have `asyncio.run` and its kin use these loops, and start from no loop at all."""
+    return replaced(asyncio.events, "_event_loop_policy", _policy_for(factory))
+
+
+def make_loops_with(factory: Callable[[], asyncio.AbstractEventLoop]) -> None:
+    """As `loops_made_by`, from now on."""
+    vars(asyncio.events)["_event_loop_policy"] = _policy_for(factory)
 
 
 @contextmanager
@@ -279,6 +287,24 @@ def is_pipe(stream: Any) -> bool:
 # Loops
 
 
+class LoopWithoutSelector(asyncio.BaseEventLoop):
+    """Fills in what asyncio leaves to its loops for sockets."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._selector = SimpleNamespace(select=self.wait, get_map=dict)
+
+    def wait(self, seconds: float | None) -> None:
+        """Called once in each pass. `None` means that there is no timer to wait for."""
+        raise NotImplementedError
+
+    def _process_events(self, events: object) -> None:
+        pass
+
+    def _write_to_self(self) -> None:
+        pass
+
+
 def next_deadline(loop: Any) -> float:
     return float(loop._scheduled[0].when() if loop._scheduled else "inf")
 
@@ -312,16 +338,23 @@ def set_resolution(loop: Any, seconds: float) -> None:
 # Driving a loop by hand
 
 
+def set_running(loop: Any) -> None:
+    """All that `run_forever` does before its first pass."""
+    sys.set_asyncgen_hooks(loop._asyncgen_firstiter_hook, loop._asyncgen_finalizer_hook)
+    loop._thread_id = threading.get_ident()
+    asyncio._set_running_loop(loop)
+
+
+def run_pass(loop: Any) -> None:
+    loop._run_once()
+
+
 @contextmanager
 def as_running(loop: Any) -> Iterator[None]:
     """All that `run_forever` does, but for running anything."""
     hooks = sys.get_asyncgen_hooks()
     try:
-        sys.set_asyncgen_hooks(
-            loop._asyncgen_firstiter_hook, loop._asyncgen_finalizer_hook
-        )
-        loop._thread_id = threading.get_ident()
-        asyncio._set_running_loop(loop)
+        set_running(loop)
         yield
     finally:
         asyncio._set_running_loop(None)

@@ -2,12 +2,12 @@
 
 import asyncio
 import math
-import selectors
 from collections.abc import Coroutine
 from typing import Any, NoReturn, TypeVar
 
 from coro import Deadlock
 from coro.aio.private import outside_the_running_loop
+from coro.aio.sealed import SealedLoop
 
 Result = TypeVar("Result")
 
@@ -45,40 +45,28 @@ def now() -> float:
     return asyncio.get_running_loop().time()
 
 
-class _Clock(selectors.SelectSelector):
-    """A loop waits by asking its selector. This one moves the time on instead."""
+class _Loop(SealedLoop):
+    """Where another loop would wait, this one moves the time on."""
 
     def __init__(self, max_rounds: int) -> None:
         super().__init__()
-        self.time, self._rounds, self._max_rounds = 0.0, 0, max_rounds
+        self._now, self._rounds, self._max_rounds = 0.0, 0, max_rounds
+        self._deadlines: dict[float, float] = {}
 
-    def register(self, *args: Any, **options: Any) -> selectors.SelectorKey:
-        if self.get_map():  # the first socket is the loop's own
-            raise RuntimeError(OUTSIDE)
-        return super().register(*args, **options)
+    def time(self) -> float:
+        return self._now
 
-    def select(self, timeout: float | None = None) -> list[Any]:
-        if timeout is None:
+    def wait(self, seconds: float | None) -> None:
+        if seconds is None:
             raise Deadlock("Every task waits, and nothing is left that could wake one.")
         self._rounds += 1
         if self._rounds > self._max_rounds:
             self._rounds = 0  # so that the cancelled tasks can clean up
             raise Endless(
                 f"The program had not ended after {self._max_rounds:,} rounds of the "
-                f"event loop, at time {self.time:g}."
+                f"event loop, at time {self._now:g}."
             )
-        self.time = round(self.time + timeout, 9)
-        return []
-
-
-class _Loop(asyncio.SelectorEventLoop):
-    def __init__(self, max_rounds: int) -> None:
-        self._clock = _Clock(max_rounds)
-        self._deadlines: dict[float, float] = {}
-        super().__init__(self._clock)
-
-    def time(self) -> float:
-        return self._clock.time
+        self._now = round(self._now + seconds, 9)
 
     def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
         # asyncio's heap has nothing to break a tie, since a real clock seldom has one.
@@ -86,5 +74,5 @@ class _Loop(asyncio.SelectorEventLoop):
         self._deadlines[when] = math.nextafter(untied, math.inf)
         return super().call_at(untied, *args, **options)
 
-    def run_in_executor(self, *args: Any) -> NoReturn:  # type: ignore[override]
+    def reached_for(self, what: str) -> NoReturn:
         raise RuntimeError(OUTSIDE)

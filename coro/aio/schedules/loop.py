@@ -12,21 +12,9 @@ from typing import Any, NoReturn
 from coro.aio import private
 from coro.aio.loop import WatchedLoop
 from coro.aio.schedules.timers import Timers
+from coro.aio.sealed import SealedLoop
 from coro.clock import TickClock
 from coro.observe.ownership import is_shown
-
-# The methods of a loop that it refuses, by how their names begin.
-REACH_OUTSIDE = {
-    "a thread": ("run_in_executor",),
-    "a subprocess": ("subprocess_",),
-    "a pipe": ("connect_read_pipe", "connect_write_pipe"),
-    "a signal": ("add_signal_handler",),
-    "a socket": (
-        *("sock_", "getaddrinfo", "getnameinfo", "sendfile", "start_tls"),
-        *("create_connection", "create_server", "create_datagram", "create_unix_"),
-        *("connect_accepted_socket", "add_reader", "add_writer"),
-    ),
-}
 
 
 class Refused(SystemExit):
@@ -67,7 +55,7 @@ def _new_task(loop: Any, coroutine: Any, **options: Any) -> Task:
     return Task(coroutine, loop=loop, name=name, **options)
 
 
-class ChosenLoop(asyncio.BaseEventLoop):
+class ChosenLoop(SealedLoop):
     """Only collects callbacks and timers. Whoever drives it counts its `passes`."""
 
     def __init__(self) -> None:
@@ -162,6 +150,9 @@ class ChosenLoop(asyncio.BaseEventLoop):
         self.refusal = self.refusal or error
         raise Refused
 
+    def reached_for(self, what: str) -> NoReturn:
+        self.refuse(beyond_reach(what))
+
     def call_soon_threadsafe(self, callback: Any, *args: Any, **options: Any) -> Any:  # type: ignore[override]
         # The garbage collector closes async generators this way, from any thread.
         if threading.get_ident() == self.thread or callback == self.create_task:
@@ -184,13 +175,3 @@ def beyond_reach(what: str) -> RuntimeError:
         "`await asyncio.sleep(1)` in its place, which stands for a wait of any length. "
         "To see one real run, use `aio.record`."
     )
-
-
-def _refusing(what: str) -> Any:
-    return lambda loop, *arguments, **options: loop.refuse(beyond_reach(what))
-
-
-for _what, _starts in REACH_OUTSIDE.items():
-    for _name in dir(asyncio.AbstractEventLoop):
-        if _name.startswith(_starts):
-            setattr(ChosenLoop, _name, _refusing(_what))

@@ -1,0 +1,35 @@
+"""The loop for Python in a browser, where asyncio's own cannot even be made."""
+
+import time
+from typing import NoReturn
+
+from coro.aio.sealed import SealedLoop
+
+TICK = 1e-9  # seconds
+
+
+class BrowserLoop(SealedLoop):
+    """Runs tasks and timers in real time, and has no sockets, threads or processes."""
+
+    _now = 0.0
+
+    def time(self) -> float:
+        # Browsers make their clocks coarse on purpose, and asyncio's heap has nothing
+        # to break a tie. Of two equal sleeps, the first must still end first.
+        self._now = max(time.monotonic(), self._now + TICK)
+        return self._now
+
+    def wait(self, seconds: float | None) -> None:
+        if seconds is None:
+            raise RuntimeError(
+                "Deadlock: every task waits, and nothing is left that could wake one."
+            )
+        if seconds:
+            time.sleep(seconds)
+
+    def reached_for(self, what: str) -> NoReturn:
+        raise NotImplementedError(
+            f"This needs {what}, and Python in a browser cannot have one. It works in "
+            "the installed course. Here, `await asyncio.sleep(1)` can stand for the "
+            "wait."
+        )
