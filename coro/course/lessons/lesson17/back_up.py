@@ -1,10 +1,13 @@
 """A blocking call that has a task of its own, and still stalls the loop."""
 
 import asyncio
+import sys
 import threading
 import time
 from typing import Any
 
+from coro.aio.browser import BrowserLoop
+from coro.aio.private import outside_the_running_loop
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.on_asyncio import asyncio_slip
 from coro.course.lessons.slips import names_in
@@ -36,40 +39,86 @@ OVERLAP = "the list of files that were begun before the last one was finished"
 PATIENCE = 1.5  # seconds for the loop to answer a thread; a free loop needs far less
 
 
+class PretendThreads(BrowserLoop):
+    """A browser has no threads. This loop makes the call at once, and answers later."""
+
+    in_a_thread = False
+    unanswered = 0
+
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
+        future = self.create_future()
+
+        def answer(settle: Any, value: object) -> None:
+            self.unanswered -= 1
+            if not future.done():
+                settle(value)
+
+        self.in_a_thread = True
+        try:
+            with outside_the_running_loop():
+                self.call_later(0.01, answer, future.set_result, func(*args))
+        except Exception as error:
+            self.call_later(0.01, answer, future.set_exception, error)
+        finally:
+            self.in_a_thread = False
+        self.unanswered += 1
+        return future
+
+
+class Disk:
+    """Notes each write, and whether the loop could go on during it."""
+
+    def __init__(self) -> None:
+        self.written: list[str] = []
+        self.stalled: list[str] = []
+        self.early: list[str] = []
+        self._lock, self._loops_thread = threading.Lock(), threading.current_thread()
+
+    def write(self, name: str, loop: asyncio.AbstractEventLoop) -> None:
+        if self._lock.locked() or (
+            isinstance(loop, PretendThreads) and loop.unanswered
+        ):
+            self.early.append(name)
+        with self._lock:
+            self.written.append(name)
+            if not self._is_free(loop):
+                self.stalled.append(name)
+
+    def _is_free(self, loop: asyncio.AbstractEventLoop) -> bool:
+        if isinstance(loop, PretendThreads):
+            return loop.in_a_thread
+        if threading.current_thread() is self._loops_thread:
+            return False
+        time.sleep(0.01)
+        answered = threading.Event()
+        loop.call_soon_threadsafe(answered.set)
+        return answered.wait(PATIENCE)
+
+
+NEW_LOOP = PretendThreads if sys.platform == "emscripten" else None
+
+
 def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
-    written: list[str] = []
-    stalled: list[str] = []
-    early: list[str] = []
-    disk, loops_thread = threading.Lock(), threading.current_thread()
+    disk = Disk()
 
     async def main() -> Any:
         loop = asyncio.get_running_loop()
 
         def write(name: str) -> int:
-            if disk.locked():
-                early.append(name)
-            with disk:
-                written.append(name)
-                if threading.current_thread() is loops_thread:
-                    stalled.append(name)
-                else:
-                    time.sleep(0.01)
-                    answered = threading.Event()
-                    loop.call_soon_threadsafe(answered.set)
-                    if not answered.wait(PATIENCE):
-                        stalled.append(name)
+            disk.write(name, loop)
             return sizes[name]
 
         return await answer(write, list(sizes))
 
     try:
-        total = asyncio.run(main())
+        with asyncio.Runner(loop_factory=NEW_LOOP) as runner:
+            total = runner.run(main())
     finally:
         # A stall is the news, even if an error follows from it.
-        log.value(STALLED, stalled, tag="stalled")
+        log.value(STALLED, disk.stalled, tag="stalled")
     log.value("the result", total)
-    log.value(OVERLAP, early, tag="overlap")
-    log.value("the list of files written", written)
+    log.value(OVERLAP, disk.early, tag="overlap")
+    log.value("the list of files written", disk.written)
 
 
 def diagnose(miss: Miss) -> str | None:

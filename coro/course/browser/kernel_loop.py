@@ -1,0 +1,65 @@
+"""Putting asyncio's own loop under the browser's cells, in place of Pyodide's.
+
+Pyodide's has no passes, takes a short sleep for none, runs `to_thread` in the same
+thread, and lets `asyncio.run` nest. What the lessons say of asyncio is not true of it.
+"""
+
+import asyncio
+import math
+from typing import Any
+
+from pyodide.webloop import WebLoop
+
+from coro.aio import private
+from coro.aio.browser import BrowserLoop
+
+
+class KernelLoop(BrowserLoop, WebLoop):  # type: ignore[misc]
+    """Never waits: it asks the page to call it when its next pass is due."""
+
+    _due = math.inf
+    _alarm: asyncio.Handle | None = None
+
+    def wait(self, seconds: float | None) -> None:
+        pass
+
+    def call_soon(self, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+        self._pass_at(-math.inf)
+        return super().call_soon(*args, **options)
+
+    call_soon_threadsafe = call_soon  # type: ignore[assignment]
+
+    def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+        handle = super().call_at(when, *args, **options)
+        self._pass_at(when)
+        return handle
+
+    def _pass_at(self, when: float) -> None:
+        if when < self._due:
+            if self._alarm is not None:
+                self._alarm.cancel()
+            self._due = when
+            self._alarm = WebLoop.call_later(self, when - self.time(), self._pass)
+
+    def _pass(self) -> None:
+        self._due, self._alarm = math.inf, None
+        try:
+            private.set_running(self)
+            private.run_pass(self)
+        finally:
+            ready = private.has_callbacks(self)
+            self._pass_at(-math.inf if ready else private.next_deadline(self))
+
+
+def use_real_asyncio() -> None:
+    """From now on, asyncio does here what it does in an installed kernel."""
+    loop: Any = asyncio.get_event_loop()
+    # It stays the same object, since the kernel's tasks and futures are bound to it.
+    loop.__class__ = KernelLoop
+    loop.__init__()
+    private.set_running(loop)
+    private.make_loops_with(BrowserLoop)
+    asyncio.set_event_loop(loop)
+    vars(asyncio).update(
+        run=asyncio.runners.run, EventLoop=BrowserLoop, SelectorEventLoop=BrowserLoop
+    )
