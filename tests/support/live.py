@@ -1,0 +1,144 @@
+"""Build the live edition, serve it, and drive it in Chromium with no other host.
+
+with Host(build(scratch / "site")) as host, Visitor(browser, host) as visitor:
+    notebook = visitor.open("06_scheduler.ipynb")   # a Notebook of lab.py
+    notebook.run_all()
+    notebook = visitor.reload(notebook)             # the same browser storage
+# Leaving a Visitor fails if a page asked another host for anything.
+"""
+
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote, urlsplit
+
+import nbformat
+from lab import KERNEL, LAPTOP, PATIENCE, Notebook
+from nbformat.v4 import new_code_cell, new_notebook
+
+from coro.commands import live
+from coro.commands.live.trees import write_all
+from coro.commands.material import read_course
+
+PATH = "/some/class%20room/"
+
+
+def build(site, course=None, **notebooks):
+    """Write only `site/live`, which runs no lesson, and return `site`.
+
+    Each keyword adds NAME.ipynb, from a list of cells or texts of code cells.
+    """
+    course = course or read_course()
+    for name, cells in notebooks.items():
+        cells = [new_code_cell(c) if isinstance(c, str) else c for c in cells]
+        notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+        course.files[f"{name}.ipynb"] = nbformat.writes(notebook).encode()
+    files = live.build(course)
+    shutil.rmtree(site / "live", ignore_errors=True)
+    write_all(site / "live", files)
+    return site
+
+
+class Host:
+    """Serves `.site` on loopback under a path, as `python -m http.server` would.
+
+    `.served` has the path and size of each file sent, and `.missing` each 404.
+    """
+
+    def __init__(self, site):
+        self.site = site
+        self.served = []
+        self.missing = []
+
+    def __enter__(self):
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, self))
+        self.url = f"http://127.0.0.1:{self.server.server_port}{PATH}"
+        threading.Thread(target=self.server.serve_forever, daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.server.shutdown()
+        self.server.server_close()
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def __init__(self, host, *request):
+        self.host = host
+        super().__init__(*request, directory=host.site)
+
+    def translate_path(self, path):
+        inside = path.startswith(PATH)
+        return super().translate_path(path.removeprefix(PATH) if inside else "nothing")
+
+    def send_error(self, code, *details):
+        self.host.missing.append(self.path)
+        super().send_error(code, *details)
+
+    def copyfile(self, source, output):
+        content = source.read()
+        self.host.served.append((urlsplit(self.path).path, len(content)))
+        try:
+            output.write(content)
+        except ConnectionError:  # the page was closed
+            pass
+
+    def log_message(self, *message):
+        pass
+
+
+class _Refuser(SimpleHTTPRequestHandler):
+    """A proxy that lets nothing through. Unlike a route, it sees workers too."""
+
+    def refuse(self):
+        # Chromium asks this of its own accord, about any page that has a text field.
+        if self.path != "content-autofill.googleapis.com:443":
+            self.server.asked.append(self.path)
+        self.send_error(403)
+
+    do_GET = do_HEAD = do_POST = do_CONNECT = refuse
+
+    def log_message(self, *message):
+        pass
+
+
+class Visitor:
+    """One person's browser, with storage of its own.
+
+    `.elsewhere` has what it asked of other hosts, all of which was refused.
+    """
+
+    def __init__(self, browser, host, size=LAPTOP, **options):
+        self.browser = browser
+        self.url = host.url
+        self.options = {"viewport": {"width": size[0], "height": size[1]}, **options}
+        self.elsewhere = []
+
+    def __enter__(self):
+        self.proxy = ThreadingHTTPServer(("127.0.0.1", 0), _Refuser)
+        self.proxy.asked = self.elsewhere
+        threading.Thread(target=self.proxy.serve_forever, daemon=True).start()
+        proxy = {
+            "server": f"http://127.0.0.1:{self.proxy.server_port}",
+            "bypass": urlsplit(self.url).hostname,
+        }
+        self.context = self.browser.new_context(proxy=proxy, **self.options)
+        self.context.set_default_timeout(PATIENCE * 1000)
+        return self
+
+    def __exit__(self, kind, *error):
+        self.context.close()
+        self.proxy.shutdown()
+        self.proxy.server_close()
+        assert kind or self.elsewhere == []
+
+    def address(self, name):
+        return f"{self.url}live/lab/index.html?path={quote(name)}"
+
+    def open(self, name):
+        """Open a notebook in a new page, and wait for its kernel."""
+        return Notebook(self.context.new_page(), self.address(name))
+
+    def reload(self, notebook):
+        """Load a notebook's page afresh. Its kernel is a new one."""
+        return Notebook(notebook.page, notebook.page.url)
