@@ -89,8 +89,14 @@ def test_every_code_cell_fits_a_projector(code):
 
 
 def test_no_cell_hides_from_nbval(code):
+    needs = {"needs-threads", "needs-processes", "needs-sockets"}
     for cell in code:
-        assert set(cell.metadata.get("tags", ())) <= {"exercise", IGNORED, RAISES}
+        assert set(cell.metadata.get("tags", ())) <= {
+            "exercise",
+            IGNORED,
+            RAISES,
+            *needs,
+        }
         assert "NBVAL_" not in cell.source
 
 
