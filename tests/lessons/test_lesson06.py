@@ -125,7 +125,7 @@ def test_a_recorder_sees_the_real_queue_and_changes_nothing(lesson):
     [("run_until", answers.steps_the_task), ("run_limited", answers.in_batches)],
 )
 def test_an_answer_with_the_wrong_order_gets_two_timelines(name, answer):
-    assert check(name, answer).picture.startswith(b"\x89PNG")
+    assert check(name, answer).picture.data.startswith(b"\x89PNG")
 
 
 def test_the_example_of_run_limited_is_right():

@@ -144,4 +144,4 @@ def test_right_answers_follow_one_schedule_beyond_the_checked_cases(lesson, name
     ],
 )
 def test_an_answer_with_the_wrong_order_gets_two_timelines(name, answer):
-    assert check(name, answer).picture.startswith(b"\x89PNG")
+    assert check(name, answer).picture.data.startswith(b"\x89PNG")

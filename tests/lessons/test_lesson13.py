@@ -99,4 +99,4 @@ def test_an_answer_with_a_race_is_shown_the_schedule_that_breaks_it():
 
     result = check("update_balance", stale)
     assert "`times 2` → `times 3` → `times 2` → `times 3`" in result.message
-    assert result.picture.startswith(b"\x89PNG")
+    assert result.picture.data.startswith(b"\x89PNG")

@@ -96,7 +96,7 @@ def test_lock_ordering_feeds_five_philosophers_too(lesson, capsys):
 def test_a_failure_shows_the_schedule_that_breaks_the_answer(name, answer):
     result = check(name, answer)
     assert result.finding.startswith("When the steps go")
-    assert result.picture.startswith(b"\x89PNG")
+    assert result.picture.data.startswith(b"\x89PNG")
 
 
 def test_a_system_call_answers_after_yield_and_after_yield_from(lesson):

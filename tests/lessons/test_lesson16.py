@@ -121,7 +121,7 @@ def test_the_crawl_of_the_bakery_is_as_the_text_describes_it(lesson):
 
     (ax,) = request_timeline(site).axes
     assert {label.get_text() for label in ax.get_yticklabels()} == {*pages, *failed}
-    bars = [bar.get_paths()[0].get_extents() for bar in ax.collections]
+    bars = [bar.get_extents() for kind in ax.collections for bar in kind.get_paths()]
     assert sorted((bar.x0, bar.x1) for bar in bars) == sorted(
         (request.start, request.end) for request in site.requests
     )

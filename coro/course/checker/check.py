@@ -21,7 +21,7 @@ from coro.course.checker.unchanged import is_blank, is_stub
 from coro.course.work.judged import judged
 from coro.observe.trace import Trace
 from coro.observe.wording import count
-from coro.views.timeline import png, side_by_side
+from coro.views.timeline import Picture, picture, side_by_side
 
 # These are worth showing even if they come after the first difference.
 _NEVER_PLANNED = (SystemExit, NameError, AttributeError, TypeError)
@@ -152,7 +152,9 @@ def _not_started(exercise: Exercise) -> Result:
     return Result(exercise.name, "not started", finding)
 
 
-def _draw(exercise: Exercise, solution: Any, attempt: Attempt, miss: Miss) -> bytes:
+def _draw(
+    exercise: Exercise, solution: Any, attempt: Attempt, miss: Miss
+) -> Picture | None:
     traces: dict[str, Trace] = {}
     if (broken := attempt.log.broken) and broken.trace:
         traces["The schedule that breaks it"] = broken.trace
@@ -164,5 +166,5 @@ def _draw(exercise: Exercise, solution: Any, attempt: Attempt, miss: Miss) -> by
 
         tried(both)
     if not traces or not all(t.steps for t in traces.values()):
-        return b""
-    return png(side_by_side(traces, x=exercise.x))
+        return None
+    return picture(side_by_side(traces, x=exercise.x))

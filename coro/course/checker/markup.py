@@ -1,10 +1,10 @@
 """Text as HTML that is escaped and follows the theme of the page."""
 
 import re
-from base64 import b64encode
 from html import escape
 
 from coro.views.stepper.highlight import highlight
+from coro.views.timeline import Picture
 
 GOOD = "var(--jp-success-color1, #388e3c)"
 BAD = "var(--jp-warn-color1, #f57c00)"
@@ -68,11 +68,11 @@ def _highlight(source: str) -> str:
     return "\n".join("".join(coloured(*word) for word in line) for line in lines)
 
 
-def picture(png: bytes, description: str) -> str:
+def image(picture: Picture, description: str) -> str:
     """An image that needs no file."""
     return (
         f'<img alt="{escape(description)}" style="max-width: min(100%, 44em)" '
-        f'src="data:image/png;base64,{b64encode(png).decode()}">'
+        f'src="{picture.address}">'
     )
 
 

@@ -11,11 +11,12 @@ from coro.course.checker.markup import (
     GOOD,
     block,
     card,
+    image,
     inline,
-    picture,
     prose,
 )
 from coro.course.work.records import MIME, Record, new_record
+from coro.views.timeline import Picture
 
 _LOOKS = {
     "passed": ("✓", "passed", GOOD),
@@ -36,7 +37,7 @@ class Result:
     detail: str = ""  # a traceback, or the line at which the answer was stopped
     printed: str = ""
     warnings: tuple[str, ...] = ()
-    picture: bytes = b""
+    picture: Picture | None = None
     stages: tuple[str, ...] = ()
     reached: int = 0  # how many stages passed
     hint: str = ""  # the call that gives a hint, if there is one
@@ -63,7 +64,7 @@ class Result:
         body = [f"<div>{inline(line)}</div>" for line in self._progress()]
         body += [block(text) if pre else prose(text) for text, pre in self._parts()]
         if self.picture:
-            body.append(picture(self.picture, "A timeline of the run described above"))
+            body.append(image(self.picture, "A timeline of the run described above"))
         return card(self._title(), "".join(body), _LOOKS[self.status][2])
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Record]:

@@ -5,11 +5,13 @@ from textwrap import indent
 
 import ipywidgets
 
-from coro.course.checker.markup import BAD, CALM, GOOD, block, card, picture, prose
+from coro.course.checker.markup import BAD, CALM, GOOD, block, card, image, prose
 from coro.course.checker.quoting import own_traceback
 from coro.course.questions.practice import Ask, Drill, Unreadable, drill
 from coro.views.portable import Portable, StaticForm
-from coro.views.timeline import png, timeline
+from coro.views.timeline import paint, picture
+from coro.views.timeline.chart import chart_of
+from coro.views.timeline.layout import lay_out
 
 # The z-index lifts the panel above the overlay that turns slides.
 _STYLE = f"""<style>
@@ -134,9 +136,9 @@ def _statement(question: Drill) -> str:
 
 
 def _answer(question: Drill) -> str:
-    figure = timeline(question.run.trace, x="time")
-    figure.set_figwidth(5)  # It shares the page's width with the question.
-    return prose(question.working) + picture(png(figure), f"Timeline: {question.order}")
+    # It shares the page's width with the question.
+    drawn = picture(paint([chart_of(lay_out(question.run.trace, "time"))], width=500))
+    return prose(question.working) + image(drawn, f"Timeline: {question.order}")
 
 
 def practice(seed: int | str = 1, ask: Ask | None = None) -> PracticePanel:

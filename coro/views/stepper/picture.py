@@ -7,9 +7,10 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from coro.views.timeline.drawing import GREY, INK, as_typed
-from coro.views.timeline.figure import WIDTH, new_figure
-from coro.views.timeline.image import png
+from coro.views.timeline.chart import GREY, INK, WIDTH, chart_of
+from coro.views.timeline.drawing import as_typed
+from coro.views.timeline.figure import new_figure
+from coro.views.timeline.image import SCREEN_DPI, png
 from coro.views.timeline.layout import Layout
 
 ROW = 0.21  # inches
@@ -20,13 +21,13 @@ ROW = 0.21  # inches
 def picture(sketch: str) -> bytes:
     drawn = json.loads(sketch)
     if "timeline" in drawn:
-        return png(new_figure({"": Layout(**drawn["timeline"])}))
+        return png(new_figure([chart_of(Layout(**drawn["timeline"]))]))
     return png(story(drawn["code"], drawn["steps"]))
 
 
 def story(code: list[str], steps: list[str]) -> Figure:
     rows = max(len(code), len(steps)) + 2
-    figure = Figure((WIDTH, rows * ROW), facecolor="white")
+    figure = Figure((WIDTH / SCREEN_DPI, rows * ROW), facecolor="white")
     figure.add_artist(Rectangle((0, 0), 0.465, 1, color="#F5F6F8"))
     font: dict[str, Any] = {**as_typed(), "fontsize": 9.5}
     mono = font | {"family": ["DejaVu Sans Mono", *font["family"]]}

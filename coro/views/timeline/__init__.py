@@ -1,22 +1,28 @@
 """Timelines: a lane for each task, along steps or along the clock.
 
-matplotlib takes a second to load, so it loads with the first timeline that is drawn.
+A trace becomes a `layout`, and that a `chart`, which matplotlib paints. It takes a
+second to load, so it loads with the first timeline. The browser has none, and there
+`svg` paints the same chart.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from coro.observe import as_trace
-from coro.views.timeline.image import png
+from coro.views.timeline.chart import WIDTH, Chart, chart_of, on_one_scale
+from coro.views.timeline.image import Picture, picture, png
 from coro.views.timeline.layout import Axis, Layout, Window, lay_out
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-__all__ = ["png", "side_by_side", "timeline"]
+    from coro.views.timeline.svg import Drawing
+
+__all__ = ["Picture", "paint", "picture", "png", "side_by_side", "timeline"]
 
 MOST_STEPS = 100_000
 
@@ -27,33 +33,43 @@ def timeline(
     *,
     x: Axis = "steps",
     window: Window | None = None,
-) -> Figure:
+) -> Figure | Drawing:
     """Draw a Trace, or record and draw a Scheduler or a lone generator.
 
     With `x="time"` it runs along the clock. `window=(first, last)` shows only a part.
     """
-    from coro.views.timeline.figure import in_axes, new_figure
-
     _check(x, window)
-    layout = _layout(source, x)
+    shown = chart_of(_layout(source, x), window)
     if ax is None:
-        return new_figure({"": layout}, window)
-    return in_axes(ax, layout, window)
+        return paint([shown])
+    from coro.views.timeline.figure import in_axes
+
+    return in_axes(ax, shown)
 
 
 def side_by_side(
     sources: Mapping[str, Any], *, x: Axis = "steps", window: Window | None = None
-) -> Figure:
+) -> Figure | Drawing:
     """Draw several runs on one scale, each under its title, to compare them."""
-    from coro.views.timeline.figure import new_figure
-
     if not isinstance(sources, Mapping) or not sources:
         raise TypeError(
             "side_by_side() needs a dict from titles to traces, such as "
             '{"before": first, "after": second}.'
         )
     _check(x, window)
-    return new_figure({str(t): _layout(each, x) for t, each in sources.items()}, window)
+    charts = [chart_of(_layout(each, x), window, str(t)) for t, each in sources.items()]
+    return paint(on_one_scale(charts))
+
+
+def paint(charts: list[Chart], width: int = WIDTH) -> Figure | Drawing:
+    """Charts one above another, in a picture so many pixels wide."""
+    if find_spec("matplotlib"):
+        from coro.views.timeline.figure import new_figure
+
+        return new_figure(charts, width)
+    from coro.views.timeline.svg import Drawing
+
+    return Drawing(charts, width)
 
 
 def _check(x: object, window: Any) -> None:

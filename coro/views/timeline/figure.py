@@ -1,4 +1,4 @@
-"""The figure round one or more timelines: its size, its scale and its legend."""
+"""The matplotlib figure round one or more charts: its size and its legend."""
 
 from typing import Any
 
@@ -6,14 +6,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from coro.observe.wording import count
-from coro.views.timeline.drawing import INK, MOST_LANES, draw, heading
+from coro.views.timeline.chart import INK, WIDTH, Chart, describe
+from coro.views.timeline.drawing import draw
 from coro.views.timeline.image import SCREEN_DPI, png
-from coro.views.timeline.layout import Layout, Window
-
-# In inches. By this width `etc/jupyterlab/coro.json` knows a timeline, which it lets
-# scroll in a narrow window, since its labels would shrink past reading.
-WIDTH = 9
 
 
 class TimelineFigure(Figure):
@@ -25,56 +20,30 @@ class TimelineFigure(Figure):
         return png(self), {"width": round(self.get_figwidth() * SCREEN_DPI)}
 
     def __repr__(self) -> str:
-        return f"<Timeline {self.summary}>"
+        return self.summary
 
 
-def in_axes(ax: Axes, layout: Layout, window: Window | None) -> Figure:
-    """Draw a timeline in a figure that the caller has made."""
-    _legend(ax, draw(ax, layout, window), loc="upper left", bbox_to_anchor=(1, 1))
+def in_axes(ax: Axes, chart: Chart) -> Figure:
+    """Draw a chart in a figure that the caller has made."""
+    _legend(ax, draw(ax, chart), loc="upper left", bbox_to_anchor=(1, 1))
     figure: Any = ax.figure
     return figure.figure  # type: ignore[no-any-return]
 
 
-def new_figure(layouts: dict[str, Layout], window: Window | None = None) -> Figure:
-    """Draw timelines on one scale, each under its title."""
-    heights = [_lanes_height(layout) for layout in layouts.values()]
-    lines = sum(len(heading(layout, title)) for title, layout in layouts.items())
-    height = sum(heights) + 0.3 * len(layouts) + 0.2 * lines + 0.65
-    figure = TimelineFigure((WIDTH, height), facecolor="white", layout="constrained")
-    figure.summary = "; ".join(
-        f"{title}{' ' if title else ''}{_summary(layout)}"
-        for title, layout in layouts.items()
-    )
-    axes = figure.subplots(len(layouts), squeeze=False, height_ratios=heights)[:, 0]
+def new_figure(charts: list[Chart], width: int = WIDTH) -> Figure:
+    """Draw charts one above another."""
+    heights = [each.lane_height * (max(1, len(each.names)) + 0.2) for each in charts]
+    height = sum(heights) + sum(30 + 20 * len(each.heading) for each in charts) + 65
+    size = width / SCREEN_DPI, height / SCREEN_DPI
+    figure = TimelineFigure(size, facecolor="white", layout="constrained")
+    figure.summary = describe(charts)
+    axes = figure.subplots(len(charts), squeeze=False, height_ratios=heights)[:, 0]
     entries: dict[str, Artist] = {}
-    for ax, (title, layout) in zip(axes, layouts.items(), strict=True):
+    for ax, chart in zip(axes, charts, strict=True):
         ax.set_facecolor("white")
-        entries |= draw(ax, layout, window, title)
-
-    widest = max(axes, key=lambda ax: ax.get_xlim()[1])
-    limits = min(ax.get_xlim()[0] for ax in axes), widest.get_xlim()[1]
-    for ax in axes:
-        if ax is not widest:
-            ax.set_xticks(widest.get_xticks())
-        ax.set_xlim(limits)
-    if len({ax.get_xlabel() for ax in axes}) == 1:
-        for ax in axes[:-1]:
-            ax.set_xlabel("")
+        entries |= draw(ax, chart)
     _legend(figure, entries, loc="outside lower center", ncols=len(entries))
     return figure
-
-
-def _summary(layout: Layout) -> str:
-    size = f"{count(layout.steps, 'step')}, {count(len(layout.tasks), 'task')}"
-    if layout.outcome == "finished":
-        return f"finished: {size}"
-    return f"{layout.outcome}: {layout.problem} ({size})"
-
-
-def _lanes_height(layout: Layout) -> float:
-    lanes = max(1, min(len(layout.tasks), MOST_LANES))
-    each = 0.46 if lanes <= 8 else 0.27 if lanes <= 20 else 0.15
-    return each * (lanes + 0.2)
 
 
 def _legend(parent: Axes | Figure, entries: dict[str, Artist], **place: Any) -> None:

@@ -55,7 +55,7 @@ def test_a_race_is_shown_with_its_schedule():
         "When the steps go `main` → `ann` → `bob` → `ann` wakes → `ann` → "
         "`bob` wakes → `bob` → `main`, the balance should be `2`, but is `1`."
     )
-    assert result.picture.startswith(b"\x89PNG")
+    assert result.picture.data.startswith(b"\x89PNG")
 
 
 def test_a_deadlock_says_who_waits():

@@ -74,7 +74,7 @@ def test_a_race_that_round_robin_hides_is_shown_with_its_schedule(check_with):
         "the balance should be `2`, but is `1`."
     )
     assert result.diagnosis == "differs 2 1 None"
-    assert result.picture.startswith(b"\x89PNG")
+    assert result.picture.data.startswith(b"\x89PNG")
 
 
 def test_a_deadlock_says_who_waits(check_with):

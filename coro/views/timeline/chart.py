@@ -1,0 +1,184 @@
+"""All that a timeline shows and says, for `drawing.py` or `svg.py` to paint."""
+
+import textwrap
+from typing import NamedTuple
+
+from coro.observe.reprs import shorten
+from coro.observe.wording import count
+from coro.views.palette import TASK_COLOURS
+from coro.views.prose import ASYNCIO_TERMS
+from coro.views.timeline.layout import Layout, Window
+
+MOST_LANES = 100
+MOST_MARKS = 300  # more calls or arrows than this would hide the lanes
+LONGEST_NAME = 28
+INK, GREY, ALARM = "#222222", "#777777", "#B3261E"
+
+# In pixels. By this width `etc/jupyterlab/coro.json` knows a timeline, which it lets
+# scroll in a narrow window, since its labels would shrink past reading.
+WIDTH = 900
+
+
+class Look(NamedTuple):
+    """How bars of one kind are painted. Shape tells them apart, as well as colour."""
+
+    height: float  # as a part of a lane
+    fill: str
+    edge: str = "none"
+    hatch: str = ""  # as matplotlib writes it
+
+
+class Bars(NamedTuple):
+    look: Look
+    spans: list[tuple[int, float, float]]  # a lane, a start and an end
+
+
+class Chart(NamedTuple):
+    """Lanes count from 0. A kind of bar, mark or arrow is here only if it is drawn."""
+
+    summary: str
+    heading: list[str]
+    names: list[str]
+    bars: dict[str, Bars]
+    limits: tuple[float, float]
+    axis: str
+    whole: bool  # whether ticks are whole numbers
+    ticks: range | None = None  # unless any round numbers will do
+    grid: bool = True
+    alarm: bool = False
+    marks: dict[str, list[tuple[int, float]]] = {}
+    calls: list[tuple[int, float, str]] = []
+    arrows: dict[str, list[tuple[int, int, float]]] = {}
+    terms: dict[str, str] = {}  # what the legend calls a kind
+
+    @property
+    def lane_height(self) -> int:
+        """In pixels."""
+        return 46 if len(self.names) <= 8 else 27 if len(self.names) <= 20 else 15
+
+    @property
+    def named_calls(self) -> list[tuple[int, float, str]]:
+        """The calls, if each step has room for the longest name."""
+        longest = max((len(name) for _, _, name in self.calls), default=0)
+        return self.calls if longest * (self.limits[1] - self.limits[0]) < 135 else []
+
+    def is_wide(self, start: float, end: float) -> bool:
+        """Whether a step has room for a white edge, to part it from the next."""
+        return end - start > (self.limits[1] - self.limits[0]) / 124
+
+
+STATES = {
+    "running": Look(0.5, "#555555"),  # in the legend; each lane has its own colour
+    "ready": Look(0.14, "#C4C4C4"),
+    "paused": Look(0.04, "#AAAAAA"),
+    "blocked": Look(0.3, "white", GREY, "////"),
+}
+
+
+def lane_colour(lane: int) -> str:
+    return TASK_COLOURS[lane % len(TASK_COLOURS)]
+
+
+def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> Chart:
+    """The part of a layout that is in view, with its words."""
+    tasks, by_steps = layout.tasks[:MOST_LANES], layout.x == "steps"
+    lanes = {task: lane for lane, (task, _) in enumerate(tasks)}
+    left, right = window or (layout.start, layout.end)
+    if window and by_steps:
+        left, right = left - 0.5, right + 0.5
+    width = right - left or 1
+    limits = left - width * 0.012, left + width * 1.02
+
+    spans = {
+        state: [
+            (lanes[task], start, end)
+            for task, start, end in layout.spans.get(state, ())
+            if task in lanes and end >= left and start <= right
+        ]
+        for state in STATES
+    }
+    marks = {
+        kind: [
+            (lanes[task], at, text)
+            for task, at, text in layout.marks.get(kind, ())
+            if task in lanes and left <= at <= right
+        ]
+        for kind in ("call", "done", "killed", "failed")
+    }
+    arrows = {
+        kind: [
+            (lanes[task], lanes[target], at)
+            for task, target, at in layout.arrows.get(kind, ())
+            if task in lanes and target in lanes
+            if task != target and left <= at <= right
+        ][:MOST_MARKS]
+        for kind in ("fork", "kill")
+    }
+
+    notes = []
+    if len(layout.tasks) > MOST_LANES:
+        notes.append(f"the first {MOST_LANES} of {len(layout.tasks):,} tasks")
+    if len(marks["call"]) > MOST_MARKS or len(spans["running"]) > 1000:
+        marks["call"] = []
+        notes.append("for detail, pass window=(first, last)")
+    unit = {"simulated": "time (simulated)", "real": "time (seconds)"}[layout.clock]
+    axis = "step" if by_steps else unit
+    first = int(limits[0]) + 1
+    each_step = range(first, min(first + int(width), layout.steps + 1))
+    return Chart(
+        summary=f"{title} {_summary(layout)}".lstrip(),
+        heading=_heading(layout, title),
+        names=[f"{_lane_name(name)} ({task})" for task, name in tasks],
+        bars={kind: Bars(STATES[kind], each) for kind, each in spans.items() if each},
+        limits=limits,
+        axis=f"{axis} ({'; '.join(notes)})" if notes else axis,
+        whole=by_steps or (layout.clock == "simulated" and width >= 4),
+        ticks=each_step if by_steps and width <= 30 else None,
+        grid=not by_steps,
+        alarm=layout.outcome in ("failed", "deadlock"),
+        marks={kind: [m[:2] for m in each] for kind, each in marks.items() if each},
+        calls=marks["call"] if by_steps and len(lanes) <= 8 else [],
+        arrows={kind: each for kind, each in arrows.items() if each},
+        terms={"call": "system call"} | (ASYNCIO_TERMS if layout.asyncio else {}),
+    )
+
+
+def on_one_scale(charts: list[Chart]) -> list[Chart]:
+    """Charts to stand one above another. An axis that they share is named once."""
+    widest = max(charts, key=lambda each: each.limits[1])
+    limits = min(each.limits[0] for each in charts), widest.limits[1]
+    shared = len({each.axis for each in charts}) == 1
+    return [
+        each._replace(
+            limits=limits,
+            ticks=widest.ticks,
+            whole=widest.whole,
+            axis="" if shared and number < len(charts) else each.axis,
+        )
+        for number, each in enumerate(charts, start=1)
+    ]
+
+
+def describe(charts: list[Chart]) -> str:
+    return f"<Timeline {'; '.join(each.summary for each in charts)}>"
+
+
+def _lane_name(name: str) -> str:
+    return shorten(" ".join(name.split()), LONGEST_NAME)
+
+
+def _summary(layout: Layout) -> str:
+    size = f"{count(layout.steps, 'step')}, {count(len(layout.tasks), 'task')}"
+    if layout.outcome == "finished":
+        return f"finished: {size}"
+    return f"{layout.outcome}: {layout.problem} ({size})"
+
+
+def _heading(layout: Layout, title: str) -> list[str]:
+    """The lines above a timeline: its title, and what went wrong if anything did."""
+    lines = textwrap.wrap(title, 80)
+    if layout.outcome != "finished":
+        problem = f"{layout.outcome.capitalize()}: {layout.problem}".replace("`", "")
+        for line in problem.split("\n"):
+            lines += textwrap.wrap(line, 80, max_lines=2, placeholder=" …")
+    return lines if len(lines) <= 7 else [*lines[:6], "…"]
