@@ -53,8 +53,10 @@ class Chart(NamedTuple):
 
     @property
     def lane_height(self) -> int:
-        """In pixels."""
-        return 46 if len(self.names) <= 8 else 27 if len(self.names) <= 20 else 15
+        """In pixels. Above a task's steps there is room for its calls."""
+        if len(self.names) <= 8 and "running" in self.bars:
+            return 46
+        return 27 if len(self.names) <= 20 else 15
 
     @property
     def named_calls(self) -> list[tuple[int, float, str]]:
