@@ -4,7 +4,7 @@ import asyncio
 import math
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from threading import Thread
@@ -35,6 +35,15 @@ _call_soon = asyncio.BaseEventLoop.call_soon
 
 class Halted(SystemExit):
     """Leaves a program whose recording has stopped. Its tasks have been cancelled."""
+
+
+def cancel_all(tasks: Iterable[asyncio.Task[Any]], attempt: int) -> None:
+    """A task that has ignored a few cancellations is closed too."""
+    for task in tasks:
+        if attempt > 2:
+            with suppress(Exception, SystemExit):
+                task.get_coro().close()
+        task.cancel()
 
 
 class WatchedLoop(asyncio.BaseEventLoop):
@@ -197,11 +206,7 @@ class RealLoop(WatchedLoop, UsualLoop):
             self._cancelled_at = math.inf
             if self._cancels > 4:
                 raise Halted
-            for task in left:
-                if self._cancels > 2:
-                    with suppress(Exception):
-                        task.get_coro().close()
-                task.cancel()
+            cancel_all(left, self._cancels)
         elif timeout != 0 and self._clock is not None and timeout is not None:
             self._clock.wait_until(self._clock.now + timeout)
         else:

@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from coro.aio import private, waits
-from coro.aio.crossings import ending_of, is_left_behind, what_goes_in
+from coro.aio.crossings import ending_of, is_a_new_timeout, is_left_behind, what_goes_in
 from coro.aio.deadlocks import circle_through, stuck
 from coro.aio.errors import Errors
 from coro.aio.primitives import UNKNOWN, Primitives
@@ -64,6 +64,7 @@ class Watcher:
         self._main_failure: Failure | None = None
         self._unlisted: dict[int, Seen] = {}  # asyncio names a task after making it
         self._eager_in = 0  # the latest step in which an eager task began
+        self._timed_out = 0, 0  # the latest step with a TimeoutError, and that one's id
         self._changes: list[Change] = []
         self._queue: list[int] = []
         self._splices: list[Splice] = []
@@ -262,6 +263,9 @@ class Watcher:
             self.errors.poll(seen.id, builder.steps)
         if seconds >= LONG_STEP and not builder.halt:
             draft.remarks += (Remark("blocking", seconds=round(seconds, 1)),)
+        if self._timed_out[0] == builder.steps:
+            if self._timed_out[1] != id(private.error_of(task)):
+                draft.remarks += (Remark("timeout"),)
         if task.done():
             own = self._ended(seen, now)
         else:
@@ -363,6 +367,8 @@ class Watcher:
     def _raised(self, error: BaseException) -> None:
         if self.errors.all and self.tasks.running:
             self.errors.arrived(error, self.tasks.running.id, self.builder.steps, True)
+        if is_a_new_timeout(error) and self.tasks.running:
+            self._timed_out = self.builder.steps, id(error)
 
     def _cancelled(self, seen: Seen, cause: Cause) -> None:
         seen.cause = seen.cause or cause

@@ -105,6 +105,7 @@ class Remark(NamedTuple):
         "dropped",  # `gather` raised another error, and dropped this task's
         "received",  # the error `name` of `tasks` reached this task
         "caught",  # likewise, and this task did not fail with it
+        "timeout",  # a timeout raised TimeoutError in this task, which went on
     ]
     name: str = ""
     tasks: tuple[Who, ...] = ()

@@ -223,6 +223,8 @@ def remark(noted: Remark) -> Words:
         case "dropped":
             lead = _ours("`gather` ended with another exception, so nobody got ")
             return [*lead, Code(noted.name), " from ", *tasks, "."]
+        case "timeout":
+            return _ours("The timeout raised `TimeoutError` in it.")
         case "received":
             return ["It received the error of ", *tasks, "."]
         case "caught":

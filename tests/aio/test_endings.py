@@ -399,3 +399,52 @@ def test_an_interrupt_inside_the_recorder_leaves_a_whole_trace(moment, monkeypat
     finally:
         signal.signal(signal.SIGINT, before)
     assert sentences(trace) == sentences(whole)
+
+
+async def catches_its_timeout():
+    async def limited():
+        async with asyncio.timeout(1):
+            try:
+                await slow()
+            finally:
+                await asyncio.sleep(1)
+
+    try:
+        try:
+            await limited()
+        finally:
+            await asyncio.sleep(1)
+    except TimeoutError:
+        pass
+
+
+def test_a_caught_timeout_is_told_once_in_the_step_that_raised_it():
+    trace = simulated(catches_its_timeout())
+    [(step, _)] = remarks(trace, "timeout")
+    assert trace.steps[step - 1].start == 2
+    assert story(trace).count("The timeout raised `TimeoutError` in it.") == 1
+
+
+def test_each_timeout_of_wait_for_is_told():
+    async def main():
+        for _ in range(3):
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(slow(), 1)
+
+    assert len(remarks(simulated(main()), "timeout")) == 3
+
+
+def test_a_timeout_error_from_elsewhere_is_not_told_as_the_tasks_own_timeout():
+    async def limited():
+        async with asyncio.timeout(1):
+            await slow()
+
+    async def main():
+        with contextlib.suppress(TimeoutError):
+            await asyncio.create_task(limited())
+        with contextlib.suppress(TimeoutError):
+            raise TimeoutError
+
+    trace = simulated(main())
+    assert remarks(trace, "timeout") == []
+    assert "It caught `TimeoutError()` from `limited`." in story(trace)

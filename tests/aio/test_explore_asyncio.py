@@ -15,6 +15,7 @@ from asyncio_races import cache, hurried, search_box, two_locks
 
 from coro import TickClock, aio, observe
 from coro.observe.facts import Cause
+from coro.views import ManualStepper
 from coro.views.prose import plain
 from coro.views.sentences import sentences
 
@@ -529,3 +530,19 @@ def test_observe_sends_tasks_that_use_asyncio_here(call, setup):
         with pytest.raises(TypeError, match=r"use asyncio.*aio.explore\(main\)"):
             call(partial(use, setup))
     gc.collect()
+
+
+def test_a_program_that_only_prints_its_result_is_told_to_return_it():
+    async def main():
+        print(await asyncio.gather(asyncio.sleep(1), asyncio.sleep(1)))
+
+    assert repr(aio.explore(main)).endswith(
+        "gave None, but prints are not compared: return the outcome>"
+    )
+
+
+def test_a_manual_stepper_counts_the_tasks_that_main_will_make():
+    async def main():
+        await asyncio.gather(asyncio.sleep(1), asyncio.sleep(1))
+
+    assert repr(ManualStepper(main)).startswith("ManualStepper: 3 tasks.")

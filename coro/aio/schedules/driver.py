@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any
 
 from coro.aio import private
+from coro.aio.loop import cancel_all
 from coro.aio.schedules.loop import ChosenLoop
 from coro.aio.schedules.timers import Offer, Timer
 from coro.observe.schedules.runs import Choice
@@ -216,11 +217,7 @@ def wind_up(loop: ChosenLoop) -> None:
     """End the tasks that are left, so that none cleans up during a later run."""
     for attempt in range(10):
         left = asyncio.all_tasks(loop)
-        for task in left:
-            if attempt > 2:  # it will not be cancelled
-                with suppress(Exception, SystemExit):
-                    task.get_coro().close()
-            task.cancel()
+        cancel_all(left, attempt)
         if not left:
             if not private.has_generators(loop):
                 break

@@ -49,6 +49,8 @@ class Exploration:
         parts += [f"{n:,} gave {what!r}" for what, n in self.outcomes.most_common(5)]
         if len(self.outcomes) > 5:
             parts.append(count(len(self.outcomes) - 5, "other outcome"))
+        if self.outcomes[None] == self.schedules:
+            parts.append("but prints are not compared: return the outcome")
         if self.reads_clock:
             parts.append("but it reads the clock, and other times may give more")
         if self.cut_short:

@@ -133,7 +133,8 @@ class ManualStepper(Portable, anywidget.AnyWidget):
         )
 
     def __repr__(self) -> str:
-        tasks = count(len(self.trace.tasks), "task")
+        # An asyncio program starts as one task, so a whole run says more.
+        tasks = count(len(self._example.tasks), "task")
         return f"ManualStepper: {tasks}. {self._goal}\n{NEEDS_A_KERNEL}"
 
     def static_form(self) -> StaticForm:
