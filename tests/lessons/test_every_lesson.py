@@ -93,6 +93,7 @@ def test_no_cell_hides_from_nbval(code):
     for cell in code:
         assert set(cell.metadata.get("tags", ())) <= {
             "exercise",
+            "in-jupyter",
             IGNORED,
             RAISES,
             *needs,

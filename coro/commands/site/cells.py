@@ -20,6 +20,8 @@ from coro.course.catalog import lookup
 from coro.course.checker.markup import prose
 from coro.course.notebooks import exercise_cells
 
+# A cell with this tag, or a span of this class, says what can be done only in Jupyter.
+IN_JUPYTER = "in-jupyter"
 _PICTURES = ("image/png", "image/svg+xml", "image/jpeg", "image/gif", "image/webp")
 
 
@@ -40,6 +42,8 @@ def cells_as_html(notebook: NotebookNode) -> Iterator[str]:
     """Each cell of a lesson that went through `with_solutions` and was run."""
     answers: set[str] = set()
     for cell in notebook.cells:
+        if IN_JUPYTER in cell.metadata.get("tags", ()):
+            continue
         if cell.cell_type == "markdown":
             yield markdown_as_html(relink(cell.source, partial(_pasted, cell)))
         elif cell.cell_type == "raw":
