@@ -14,9 +14,16 @@ def main(words: list[str]) -> int:
         "with no network. Only files from an earlier export are replaced.",
     )
     parser.add_argument("folder", metavar="DIR", help="made if it does not exist")
-    folder = folder_named(parser.parse_args(words).folder)
+    parser.add_argument(
+        "--live",
+        action="store_true",
+        help="add DIR/live, in which the lessons run in the reader's browser "
+        "(needs the extra `live`, npm and, the first time, a network)",
+    )
+    arguments = parser.parse_args(words)
+    folder = folder_named(arguments.folder)
 
     from coro.commands.site import export
 
-    export(folder, report=lambda line: print(line, flush=True))
+    export(folder, report=lambda line: print(line, flush=True), live=arguments.live)
     return 0

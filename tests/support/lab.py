@@ -34,6 +34,7 @@ LAPTOP = (1366, 768)
 PROJECTOR = (1280, 720)
 THEMES = {"light": "JupyterLab Light", "dark": "JupyterLab Dark"}
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+LAPTOP_NAME = "teacher.test"  # is loopback, but a page cannot tell
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -41,6 +42,7 @@ QUIET = [
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",
+    f"--host-resolver-rules=MAP {LAPTOP_NAME} 127.0.0.1",
 ]
 PANEL = "jupyterapp.shell.currentWidget"
 

@@ -4,6 +4,7 @@ with Host(build(scratch / "site")) as host, Visitor(browser, host) as visitor:
     notebook = visitor.open("06_scheduler.ipynb")   # a Notebook of lab.py
     notebook.run_all()
     notebook = visitor.reload(notebook)             # the same browser storage
+    visitor.write("demo.ipynb", "6 * 7")            # a file of this visitor's own
 # Leaving a Visitor fails if a page asked another host for anything.
 """
 
@@ -14,7 +15,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, urlsplit
 
 import nbformat
-from lab import KERNEL, LAPTOP, PATIENCE, Notebook
+from lab import KERNEL, LAPTOP, LAPTOP_NAME, PATIENCE, Notebook
 from nbformat.v4 import new_code_cell, new_notebook
 
 from coro.commands import live
@@ -31,13 +32,16 @@ def build(site, course=None, **notebooks):
     """
     course = course or read_course()
     for name, cells in notebooks.items():
-        cells = [new_code_cell(c) if isinstance(c, str) else c for c in cells]
-        notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-        course.files[f"{name}.ipynb"] = nbformat.writes(notebook).encode()
+        course.files[f"{name}.ipynb"] = nbformat.writes(_notebook(cells)).encode()
     files = live.build(course)
     shutil.rmtree(site / "live", ignore_errors=True)
     write_all(site / "live", files)
     return site
+
+
+def _notebook(cells):
+    cells = [new_code_cell(c) if isinstance(c, str) else c for c in cells]
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
 class Host:
@@ -106,11 +110,13 @@ class Visitor:
     """One person's browser, with storage of its own.
 
     `.elsewhere` has what it asked of other hosts, all of which was refused.
+    Unless it is `secure`, it knows the host by a name, as over a classroom's network.
+    A page then has no service worker, and none of the APIs that need https.
     """
 
-    def __init__(self, browser, host, size=LAPTOP, **options):
+    def __init__(self, browser, host, size=LAPTOP, *, secure=True, **options):
         self.browser = browser
-        self.url = host.url
+        self.url = host.url if secure else host.url.replace("127.0.0.1", LAPTOP_NAME)
         self.options = {"viewport": {"width": size[0], "height": size[1]}, **options}
         self.elsewhere = []
 
@@ -134,6 +140,17 @@ class Visitor:
 
     def address(self, name):
         return f"{self.url}live/lab/index.html?path={quote(name)}"
+
+    def write(self, name, *cells):
+        """Put a notebook in this browser's storage. It starts no kernel."""
+        with self.context.new_page() as page:
+            page.goto(self.address("docs/glossary.md"))
+            page.wait_for_function("window.jupyterapp")
+            page.evaluate(
+                """([name, content]) => jupyterapp.serviceManager.contents
+                    .save(name, {type: "notebook", format: "json", content})""",
+                [name, _notebook(cells)],
+            )
 
     def open(self, name):
         """Open a notebook in a new page, and wait for its kernel."""

@@ -11,13 +11,15 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from coro.commands.material import Course
-from coro.commands.site.cells import cells_as_html, markdown_as_html
+from coro.commands.site.cells import IN_JUPYTER, cells_as_html, markdown_as_html
 
 INDEX = "index.html"
+LIVE = "live"
 
 
 @dataclass(frozen=True)
 class Page:
+    name: str  # in a learner's folder
     address: str
     number: str  # such as "06"; only lessons have one
     title: str
@@ -31,12 +33,15 @@ def address(name: str) -> str:
     return re.sub(r"\.(ipynb|md)$", ".html", name)
 
 
-def render_site(course: Course) -> tuple[dict[str, str], dict[str, bytes]]:
+def render_site(
+    course: Course, *, live: bool = False
+) -> tuple[dict[str, str], dict[str, bytes]]:
     """The HTML of every page, and each file that one links to, by their addresses."""
     linked: dict[str, bytes] = {}
 
     def page_of(name: str, html: str) -> Page:
         soup = BeautifulSoup(html, "html.parser")
+        _drop_what_needs_jupyter(soup)
         linked.update(_resolve_links(soup, name, course))
         return _page(name, soup)
 
@@ -47,7 +52,8 @@ def render_site(course: Course) -> tuple[dict[str, str], dict[str, bytes]]:
         autoescape=True,
         undefined=StrictUndefined,
     )
-    templates.globals.update(lessons=lessons, handouts=extras)
+    opener = f"{LIVE}/lab/index.html?path=" if live else ""
+    templates.globals.update(lessons=lessons, handouts=extras, live=opener)
     site = {INDEX: templates.get_template("index.html").render(page=None, top="")}
     for page in lessons + extras:
         top = "../" * page.address.count("/")
@@ -55,6 +61,15 @@ def render_site(course: Course) -> tuple[dict[str, str], dict[str, bytes]]:
             page=page, top=top
         )
     return site, linked
+
+
+def _drop_what_needs_jupyter(soup: BeautifulSoup) -> None:
+    """Take out words such as "press Shift+Enter", and a line that holds no others."""
+    for words in soup.select(f".prose span.{IN_JUPYTER}"):
+        line = words.parent
+        words.extract()
+        if line and not (line.get_text().strip() or line.find("img")):
+            line.extract()
 
 
 def _resolve_links(soup: BeautifulSoup, name: str, course: Course) -> dict[str, bytes]:
@@ -96,6 +111,7 @@ def _page(name: str, soup: BeautifulSoup) -> Page:
     question = re.match(r"[^?]*\?", opening)
     sections = [(str(h["id"]), h.get_text()) for h in soup.select(".prose h2")]
     return Page(
+        name,
         address(name),
         number,
         title,

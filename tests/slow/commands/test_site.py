@@ -13,7 +13,6 @@ from lesson_code import LESSONS, ROOT, read_lesson
 from playwright.sync_api import expect
 
 from coro.commands.layout import HANDOUTS
-from coro.commands.site import export
 from coro.course import lookup
 from coro.course.notebooks import exercise_cells, names_in
 
@@ -24,10 +23,8 @@ PAGES = ["index.html", *LESSON_PAGES, *HANDOUT_PAGES]
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site") / "网站 site"
-    export(folder)
-    return folder
+def site(exported):
+    return exported
 
 
 @pytest.fixture
@@ -58,9 +55,10 @@ def ids_in(path):
 
 def test_the_site_is_these_pages_and_names_no_folder_of_this_machine(site):
     found = [path for path in site.rglob("*") if path.is_file()]
-    assert sorted(found) == sorted(site / name for name in PAGES)
+    outside = {path for path in found if site / "live" not in path.parents}
+    assert outside == {site / name for name in [*PAGES, ".nojekyll"]}
     for path in found:
-        text = path.read_text("utf-8")
+        text = path.read_text("utf-8", "replace")
         marks = [f"{ROOT}/", f"{sys.prefix}/", f"{sys.base_prefix}/", "ipykernel_"]
         assert [mark for mark in marks if mark in text] == [], path.name
 
