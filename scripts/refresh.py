@@ -35,7 +35,10 @@ def committed_output(output: NotebookNode) -> NotebookNode:
     """Of a widget keep the text and the picture, which is all that GitHub shows."""
     output = copy.deepcopy(output)
     output.get("data", {}).pop(MIME, None)  # A record is a learner's own.
-    if output.get("metadata", {}).get("coro", {}).get("portable"):
+    marks = output.get("metadata", {}).get("coro", {})
+    if marks.get("personal"):
+        output.data = {"text/plain": marks["on_the_site"]}
+    if marks.get("portable"):
         kept = ("text/plain", "image/png")
         output.data = {kind: output.data[kind] for kind in kept if kind in output.data}
     return output

@@ -12,10 +12,16 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from coro.commands import copy, export, start, trace
+from coro.commands import copy, export, start, status, trace
 from coro.commands.errors import CommandError, warn
 
-VERBS = {"start": start, "copy": copy, "export": export, "trace": trace}
+VERBS = {
+    "start": start,
+    "status": status,
+    "copy": copy,
+    "export": export,
+    "trace": trace,
+}
 
 
 def make_parser() -> argparse.ArgumentParser:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from coro.commands.errors import CommandError
+from coro.commands.layout import DEFAULT_FOLDER, is_a_copy
 
 
 def folder_named(name: str) -> Path:
@@ -18,6 +19,24 @@ def folder_named(name: str) -> Path:
     if top.startswith("~") and not os.path.isdir(os.path.expanduser(top)):
         raise CommandError(f"there is no home folder {top}. Choose another folder.")
     return Path(os.path.expanduser(name))
+
+
+def current_folder() -> Path:
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        raise CommandError("this folder has been deleted. Go to another.") from None
+
+
+def learners_folder(name: str | None) -> Path:
+    """The learner's own lessons, and not a blank copy inside them."""
+    here, default = current_folder(), Path(DEFAULT_FOLDER)
+    if name is None:
+        return next(filter(is_a_copy, [here, default, *here.parents]), default)
+    folder = folder_named(name)
+    if folder == Path(here.name) and is_a_copy(here) and not is_a_copy(folder):
+        return here
+    return folder
 
 
 @contextmanager

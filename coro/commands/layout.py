@@ -15,6 +15,7 @@ HANDOUTS = (
     "glossary.md",
     "stepper.md",
     "reference.md",
+    "progress.md",
     "troubleshooting.md",
     "asyncio.md",
     "asyncio-scripts.md",

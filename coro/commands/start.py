@@ -1,31 +1,32 @@
-"""`coro start`: copy the lessons, and open the first in JupyterLab."""
+"""`coro start`: copy the lessons, and open the one where the learner stopped."""
 
 import argparse
 from pathlib import Path
+from urllib.parse import quote
 
 from coro.commands.copy import add_solutions_option, copy_to
-from coro.commands.errors import CommandError
-from coro.commands.folders import folder_named
+from coro.commands.errors import warn
+from coro.commands.folders import current_folder, learners_folder
 from coro.commands.layout import DEFAULT_FOLDER, is_a_copy, lesson_paths
 
-SUMMARY = "copy the lessons to a folder and open the first in JupyterLab"
+SUMMARY = "copy the lessons to a folder and go on where you stopped"
 
 
 def main(words: list[str]) -> int:
-    try:
-        here = Path.cwd()
-    except FileNotFoundError:
-        raise CommandError("this folder has been deleted. Go to another.") from None
+    here = current_folder()
     arguments, options = _parse(words)
-    folder = _choose_folder(arguments.folder, here)
+    folder = learners_folder(arguments.folder)
+    if arguments.folder is None and folder == here and is_a_copy(Path(DEFAULT_FOLDER)):
+        print(f"This copy has another in it. To open that: coro start {DEFAULT_FOLDER}")
     copy_to(folder, solutions=arguments.solutions)
+    lesson = _lesson_to_open(folder)
 
     from jupyterlab.labapp import LabApp
 
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder.resolve()}",
-            f"--LabApp.default_url=/lab/tree/{lesson_paths()[0].name}",
+            f"--LabApp.default_url=/lab/tree/{quote(lesson)}",
             "--ServerApp.kernel_spec_manager_class=coro.commands.execute.OwnKernel",
             *options,
         ]
@@ -39,8 +40,8 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
         prog="coro start",
         allow_abbrev=False,
         usage="coro start [DIR] [--solutions] [JupyterLab's options]",
-        description="Copy the lessons that DIR lacks, and open the first in "
-        "JupyterLab. Your work in DIR is never overwritten.",
+        description="Copy the lessons that DIR lacks, and open the one where you "
+        "stopped in JupyterLab. Your work in DIR is never overwritten.",
         epilog="Other options, such as --port=9000 or --no-browser, go to JupyterLab.",
     )
     parser.add_argument(
@@ -81,15 +82,20 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     return arguments, options
 
 
-def _choose_folder(name: str | None, here: Path) -> Path:
-    """The learner's own lessons, and not a blank copy inside them."""
-    default = Path(DEFAULT_FOLDER)
-    if name is None:
-        copies = list(filter(is_a_copy, [here, default, *here.parents]))
-        if copies[:2] == [here, default]:
-            print(f"This copy has another in it. To open that: coro start {default}")
-        return copies[0] if copies else default
-    folder = folder_named(name)
-    if folder == Path(here.name) and is_a_copy(here) and not is_a_copy(folder):
-        return here
-    return folder
+def _lesson_to_open(folder: Path) -> str:
+    """The name of its file. The learner is told which it is, and why."""
+    from coro.course.work.overview import advice, title
+    from coro.course.work.standing import standing
+
+    found = standing(folder)
+    for path, fault in found.unreadable.items():
+        # Copying has named those that have a lesson's name.
+        if all(path.name != lesson.name for lesson in lesson_paths()):
+            warn(f"{path} {fault}. It is left as it is.")
+    words, work = advice(found)
+    if work:
+        words = f"{words} {title(work)}."
+    work = work or found.stopped_in()
+    name = work.path.name if work else lesson_paths()[0].name
+    print(f"{words} Opening {name} in JupyterLab.", flush=True)
+    return name

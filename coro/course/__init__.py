@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from coro.course.questions.practice_panel import practice
     from coro.course.questions.prediction import Quiz
     from coro.course.questions.prediction_card import PredictionCard
+    from coro.course.work.overview import progress
 else:
     __getattr__, __dir__ = on_demand(
         __name__,
@@ -25,10 +26,20 @@ else:
             ".checker.hints": ["hint", "solution"],
             ".notebooks": ["solved"],
             ".questions.practice_panel": ["practice"],
+            ".work.overview": ["progress"],
         },
     )
 
-__all__ = ["check", "hint", "lookup", "practice", "quiz", "solution", "solved"]
+__all__ = [
+    "check",
+    "hint",
+    "lookup",
+    "practice",
+    "progress",
+    "quiz",
+    "solution",
+    "solved",
+]
 
 
 def check(name: "str | Exercise", answer: object) -> "Result":

@@ -1,0 +1,66 @@
+"""`coro status`: how far the learner is in each lesson."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from coro.commands.errors import CommandError, warn
+from coro.commands.folders import learners_folder
+from coro.commands.layout import DEFAULT_FOLDER
+
+if TYPE_CHECKING:
+    from coro.course.work.standing import Standing
+
+SUMMARY = "show how far you are in each lesson"
+
+
+def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="coro status",
+        description="Show the exercises and predictions of each lesson in DIR, as they "
+        "were last saved, and where to go on. It runs nothing and changes nothing.",
+    )
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        nargs="?",
+        help=f"default: the copy that you are in, or else {DEFAULT_FOLDER}",
+    )
+    parser.add_argument(
+        "--json", action="store_true", help="list each exercise's verdict as JSON"
+    )
+    arguments = parser.parse_args(words)
+
+    from coro.course.work.overview import Overview
+    from coro.course.work.standing import standing
+
+    folder = learners_folder(arguments.folder)
+    advice = "Name the folder that holds your lessons, or begin with: coro start"
+    try:
+        found = standing(folder)
+    except OSError as error:
+        raise CommandError(
+            f"cannot read {folder}: {error.strerror}. {advice}"
+        ) from None
+    has_work = found.lessons or found.others
+    if has_work and not arguments.json:
+        print(Overview(found))
+        return 0
+    for path, fault in found.unreadable.items():
+        warn(f"{path} {fault}. It is left as it is.")
+    if not has_work:
+        raise CommandError(f"found no lesson in {folder}. {advice}")
+    print(json.dumps(list(_verdicts(found)), indent=1))
+    return 0
+
+
+def _verdicts(found: "Standing") -> Iterator[dict[str, str]]:
+    for work in (*found.lessons.values(), *found.others):
+        for answer in work.answers:
+            yield {
+                "lesson": work.lesson.name if work.lesson else work.path.stem,
+                "exercise": answer.name,
+                "verdict": answer.verdict,
+                "file": work.path.name,
+            }

@@ -1,0 +1,244 @@
+"""`coro status`, `progress()`, and the lesson that `coro start` opens."""
+
+import json
+import os
+import shutil
+import time
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+from bs4 import BeautifulSoup
+from jupyterlab.labapp import LabApp
+from learner import Learner
+from tiny_course import contents
+
+from coro.commands.cli import main
+from coro.course import progress
+from coro.course.work.outline import lessons
+from coro.course.work.records import MIME
+
+WRONG = "class FirstFew:\n    def __init__(self, *given):\n        self.given = given"
+HOUR = 3600
+
+
+@pytest.fixture(scope="module")
+def fresh(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fresh")
+    main(["copy", str(folder)])
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def folder(fresh, tmp_path, monkeypatch):
+    """A copy that was made two days ago, as the current folder."""
+    folder = shutil.copytree(fresh, tmp_path / "my-course")
+    monkeypatch.chdir(folder)
+    for path in folder.glob("*.ipynb"):
+        dated(path, hours_ago=48)
+    return folder
+
+
+def dated(path, hours_ago):
+    os.utime(path, (time.time() - hours_ago * HOUR,) * 2)
+
+
+def worked(number, *exercises):
+    learner = Learner(number)
+    for name in exercises:
+        learner.answer(name)
+    return learner
+
+
+def only_read(number):
+    learner = Learner(number)
+    learner.notebook["metadata"]["language_info"]["version"] = "3.12.1"
+    return learner
+
+
+@pytest.fixture
+def half_way(folder):
+    learner = worked("02", "countdown", "vote_shares")
+    learner.answer("first_few", WRONG)
+    answer, _ = learner.cells_of("vote_shares")
+    answer["source"] = "def shares(votes):\n    return 1"
+    learner.pick(learner.lesson.predictions[0], 2, 0)
+    learner.save(folder)
+    return learner
+
+
+@pytest.fixture
+def status(capsys):
+    def run(*words):
+        capsys.readouterr()
+        assert main(["status", *words]) == 0
+        return capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def start(monkeypatch, capsys):
+    """Gives the file that `coro start` opens, and the line in which it says why."""
+
+    def run(*words):
+        launches = []
+        monkeypatch.setattr(LabApp, "launch_instance", launches.append)
+        assert main(["start", *words]) == 0
+        name = unquote(launches[0][1].removeprefix("--LabApp.default_url=/lab/tree/"))
+        said = capsys.readouterr().out.splitlines()[-1]
+        assert said.endswith(f" Opening {name} in JupyterLab.")
+        return name, said.partition(" Opening ")[0]
+
+    return run
+
+
+def begun(printed):
+    rows = json.loads(printed)
+    return {r["exercise"]: r["verdict"] for r in rows if r["verdict"] != "not started"}
+
+
+def test_json_has_each_exercise_and_nothing_is_changed(half_way, folder, status):
+    before = contents(folder)
+    rows = json.loads(status("--json").out)
+    assert len(rows) == sum(len(lesson.exercises) for lesson in lessons())
+    assert [(r["exercise"], r["verdict"]) for r in rows if "02" in r["lesson"]] == [
+        ("countdown", "passed"),
+        ("first_few", "failed"),
+        ("vote_shares", "not checked"),
+        ("from_php", "not started"),
+    ]
+    assert rows[0] == {
+        "lesson": "00_start",
+        "exercise": "take_turns",
+        "verdict": "not started",
+        "file": "00_start.ipynb",
+    }
+    assert contents(folder) == before
+
+
+def test_the_table_is_the_same_in_a_terminal_and_a_notebook(half_way, status):
+    Path("20_your_own_loop.ipynb").unlink()
+    printed = status().out
+    assert printed == f"{progress()!r}\n"
+    lines = [" ".join(line.split()) for line in printed.splitlines()]
+    assert lines[3] == (
+        f"02 · Iterators 1 of {len(half_way.lesson.predictions)}, 1 missed "
+        "1 of 4 passed; not right yet: first_few; not checked: vote_shares"
+    )
+    assert "20 · Your own event loop not in this folder" in lines
+    assert lines[-1] == "Go on where you stopped, in 02 · Iterators."
+
+
+def test_the_page_links_to_each_file_and_keeps_a_learners_text_as_text(
+    half_way, folder
+):
+    name = "我的 #2 & more.ipynb"
+    Path(half_way.lesson.file).rename(name)
+    homework = worked("00", "take_turns")
+    homework.cells[:] = homework.cells_of("take_turns")
+    homework.cells[1]["source"] = "check(DISHES, wash)"
+    homework.cells[1]["outputs"][0]["data"][MIME]["name"] = "<script>"
+    homework.save(folder, "week1.ipynb")
+
+    page = BeautifulSoup(progress()._repr_html_(), "html.parser")
+    go_on, *links = [unquote(link["href"].partition("#")[0]) for link in page("a")]
+    assert go_on == links[2] == name
+    assert sorted(links) == sorted(path.name for path in folder.glob("*.ipynb"))
+    assert "✓ countdown ✗ first_few ? vote_shares ○ from_php" in page.text
+    assert "✓ <script>" in page.text and not page("script")
+
+
+def test_of_two_files_the_one_with_more_work_counts(folder, status):
+    worked("02", "countdown").save(folder)
+    worked("02", "first_few", "from_php").save(folder, "mine.ipynb")
+    hidden = worked("00", "take_turns")
+    for name in (
+        ".ipynb_checkpoints/00_start-checkpoint",
+        "old/00_start",
+        "._00_start",
+    ):
+        hidden.save(folder, f"{name}.ipynb")
+    assert begun(status("--json").out) == {"first_few": "passed", "from_php": "passed"}
+    assert "02_iterators.ipynb is not shown: it is the same lesson as mine.ipynb" in (
+        status().out
+    )
+
+
+def test_a_file_that_cannot_be_read_is_named_and_the_others_go_on(half_way, status):
+    Path("00_start.ipynb").write_bytes(b"")
+    as_json = status("--json")
+    assert as_json.err.endswith("00_start.ipynb is empty. It is left as it is.\n")
+    assert begun(as_json.out)["countdown"] == "passed"
+    assert "00_start.ipynb is empty." in status().out
+    assert Path("00_start.ipynb").read_bytes() == b""
+
+
+@pytest.mark.parametrize("name", ["nowhere", "docs", "00_start.ipynb"])
+def test_a_place_with_no_lessons_gets_one_line(name, capsys):
+    assert main(["status", name]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert name in line and "Name the folder" in line
+    assert not Path("nowhere").exists()
+
+
+def test_a_new_learner_begins_with_00_and_so_does_a_solved_copy(start):
+    first = "00_start.ipynb", "Begin with 00 · Start here."
+    assert start() == start("../solved", "--solutions") == first
+
+
+def test_a_finished_lesson_leads_to_the_next_that_is_not(folder, start):
+    second = Learner("01")
+    for name in second.lesson.predictions:
+        second.pick(name, 0)
+    dated(second.save(folder), hours_ago=2)
+    worked("00", "take_turns").save(folder)
+    assert start() == (
+        "02_iterators.ipynb",
+        "You have finished 00 · Start here. Go on with 02 · Iterators.",
+    )
+
+
+def test_the_lesson_saved_last_is_opened_even_if_it_was_only_read(folder, start):
+    dated(worked("06", "run_until").save(folder), hours_ago=2)
+    dated(only_read("03").save(folder), hours_ago=1)
+    assert start() == (
+        "03_generators.ipynb",
+        "Go on where you stopped, in 03 · Generators.",
+    )
+
+
+def test_a_renamed_lesson_is_opened(half_way, start):
+    Path(half_way.lesson.file).rename("我的 50% #2.ipynb")
+    assert start()[0] == "我的 50% #2.ipynb"
+
+
+def test_a_second_file_is_opened_only_if_the_learner_went_on_in_it(folder, start):
+    dated(worked("02", "countdown", "from_php").save(folder), hours_ago=3)
+    dated(worked("06", "run_until").save(folder), hours_ago=2)
+    shutil.copyfile("02_iterators.ipynb", "02_iterators-Copy1.ipynb")
+    assert start()[0] == "06_scheduler.ipynb"
+    worked("02", "first_few").save(folder, "again.ipynb")
+    assert start()[0] == "again.ipynb"
+
+
+def test_after_a_slow_copy_the_last_check_decides(folder, start):
+    worked("06", "run_until").save(folder)
+    worked("03", "changes").save(folder)
+    only_read("15").save(folder)
+    for minutes, path in enumerate(sorted(folder.glob("*.ipynb"), reverse=True)):
+        dated(path, hours_ago=minutes / 60)
+    assert start()[0] == "03_generators.ipynb"
+
+
+def test_with_no_times_at_all_the_furthest_lesson_decides(folder, start):
+    for number in ("07", "04"):
+        dated(only_read(number).save(folder), hours_ago=48)
+    assert start()[0] == "07_policies.ipynb"
+
+
+def test_with_everything_finished_there_is_nowhere_to_go_on(folder):
+    for path in folder.glob("*.ipynb"):
+        path.unlink()
+    worked("00", "take_turns").save(folder)
+    assert repr(progress()).endswith("You have finished every lesson in this folder.")
