@@ -22,4 +22,5 @@ scheduler.spawn(cook("beans"), name="beans")
 
 def two_dishes() -> Stepper:
     """A stepper of two tasks that take turns."""
-    return Stepper(execute(PROGRAM, "two dishes", {})["scheduler"])
+    scheduler = execute(PROGRAM, "two dishes", {})["scheduler"]
+    return Stepper(scheduler, on_slides="code tasks ready output")

@@ -2,7 +2,7 @@
 // that the plugins can be plain modules with no build step. Each is a file beside this
 // one, whose default export is called with the application.
 {
-  const PLUGINS = [];
+  const PLUGINS = ["slide-look"];
   const here = document.currentScript.src;
 
   const plugin = async (name) => ({

@@ -70,7 +70,7 @@ def test_tasks_that_were_no_cheaper_would_fail_the_cell(lesson, text):
 
 
 def test_step_2_holds_all_three_pages_as_in_the_quiz(lesson):
-    trace = lesson.shown("Stepper(scheduler)").trace
+    trace = lesson.shown("Stepper(scheduler").trace
     assert trace.steps[1].printed == "page 1\npage 2\npage 3\n"
     assert trace.output.strip() == lookup_quiz("slow_report").output
 

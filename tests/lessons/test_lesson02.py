@@ -23,7 +23,7 @@ def test_pages_stay_used_up_but_a_report_starts_again(lesson):
 
 
 def test_workers_that_share_an_iterator_download_each_page_once(lesson):
-    trace = lesson.shown("Stepper(scheduler)").trace
+    trace = lesson.shown("Stepper(scheduler").trace
     assert trace.steps[1].printed == "right downloads page 2\n"
     assert [trace.output.count(page) for page in lesson.document] == [1] * 4
 

@@ -25,7 +25,7 @@ def test_the_list_needs_about_40_megabytes(lesson):
 
 
 def test_in_steps_4_to_8_one_request_reads_two_lines(lesson):
-    steps = lesson.shown("Stepper(recorder.trace)").trace.steps
+    steps = lesson.shown("Stepper(recorder.trace").trace.steps
     assert [(step.stop, step.value) for step in steps[3:8]] == [
         ("resume", "read"),
         ("yield", "'ok'"),

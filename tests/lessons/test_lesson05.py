@@ -41,7 +41,7 @@ def test_the_value_is_cleared_even_by_a_step_that_fails(lesson):
 
 
 def test_the_stepper_shows_the_value_arriving_in_step_3_and_only_then(lesson):
-    trace = lesson.shown("Stepper(recorder.trace)").trace
+    trace = lesson.shown("Stepper(recorder.trace").trace
     assert (trace.order, trace.outcome) == ([1, 2, 1, 2, 1], "finished")
     first, _, third, _, fifth = trace.steps
     assert dict(first.stack.frames[0].locals)["balance"] == "0"

@@ -71,7 +71,7 @@ def test_the_recording_does_not_print_the_order_that_the_reader_must_guess(lesso
 
 
 def test_the_stepper_shows_the_queue_as_the_text_describes_it(lesson):
-    trace = lesson.shown("Stepper(recorder.trace)").trace
+    trace = lesson.shown("Stepper(recorder.trace").trace
     queues = queues_in(trace)
     assert trace.order == [1, 2, 3, 1, 2, 3, 1, 3, 1]
     assert queues[:6] == [[1, 2, 3], [2, 3, 1], [3, 1, 2], [1, 2, 3], [2, 3, 1], [3, 1]]

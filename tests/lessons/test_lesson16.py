@@ -71,7 +71,7 @@ def test_both_spellings_take_the_same_steps(lesson):
 
 
 def test_only_the_coroutine_refuses_a_caller_that_forgot_to_wait(lesson):
-    assert lesson.printed("def old_links") == "found None\n"
+    assert lesson.printed("for link in old_links") == "found None\n"
     assert lesson.printed("not_awaited = ").startswith("TypeError")
 
 

@@ -68,7 +68,7 @@ def test_a_cell_prints_what_the_text_says(lesson, cell, lines):
 
 
 def test_the_steps_of_the_failing_group_are_as_described(lesson):
-    trace = lesson.shown("Stepper(trace_of(one_fails()))").trace
+    trace = lesson.shown("Stepper(trace_of(one_fails())").trace
     assert story(trace)[3:] == ["song", "film", "one_fails", "film", "one_fails"]
     assert trace.steps[3].stop == "raise"
     assert "CancelledError" in trace.steps[4].sent and trace.steps[4].cause

@@ -64,7 +64,7 @@ def test_the_generator_replaces_the_class(lesson):
 
 
 def test_step_3_goes_through_the_yield_and_on_to_the_next_read(lesson):
-    trace = lesson.shown("Stepper(trace_of(show_all()))").trace
+    trace = lesson.shown("Stepper(trace_of(show_all())").trace
     step = trace.steps[2]
     assert step.printed == "2 s  part 1\n"
     assert "read" in [

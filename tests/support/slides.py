@@ -1,63 +1,57 @@
-"""Walk through a notebook's slides as a teacher does, and measure each."""
+"""Divide a notebook into slides, and measure them in JupyterLab as a room sees them."""
 
+from pathlib import Path
 from typing import NamedTuple
 
-# Widgets and editors draw themselves some frames after they come on screen, so this
-# answers once every output has something in it and the slide's height has settled.
-MEASURE = """async () => {
-    const frame = () => new Promise(requestAnimationFrame);
-    const all = (selector) => [...document.querySelectorAll(selector)];
-    const slide = document.querySelector(".jp-Deck .jp-WindowedPanel-outer");
-    const drawn = (output) =>
-        output.offsetHeight && !output.textContent.startsWith("Loading widget");
-    const deadline = performance.now() + 30000;
-    for (let calm = 0, height; calm < 3; height = slide.scrollHeight, await frame()) {
-        const ready =
-            all(".jp-deck-mod-onscreen .jp-OutputArea-output").every(drawn) &&
-            all(".jp-deck-mod-onscreen img").every((image) => image.naturalWidth);
-        calm = ready && height === slide.scrollHeight ? calm + 1 : 0;
-        if (performance.now() > deadline) throw new Error("an output is not drawn");
-    }
-    const boxes = ".cm-scroller, .jp-OutputArea-output, .jp-RenderedMarkdown";
-    const hidden = (box) => box.scrollWidth - box.clientWidth;
-    return [
-        all(".jp-deck-mod-onscreen").map((cell) => +cell.dataset.windowedListIndex),
-        slide.scrollHeight - slide.clientHeight,
-        Math.max(0, ...all(`.jp-deck-mod-onscreen :is(${boxes})`).map(hidden)),
-    ];
-}"""
+MEASURE = Path(__file__).with_suffix(".js").read_text("utf-8")
+# In pixels, on a screen of 1280 by 720.
+LEAST_TYPE = {"prose": 24, "code": 20, "stepper": 18}
 
 
 class Slide(NamedTuple):
-    cells: list[int]
-    too_tall: int  # by so many pixels
-    too_wide: int
+    """The worst of a slide, over all its folds and all the steps of its stepper."""
 
-    @property
-    def overflows(self):
-        return self.too_tall > 0 or self.too_wide > 0
+    cells: list[str]  # their ids
+    too_tall: int  # by so many pixels
+    cut: dict[str, int]  # each box that scrolls or hides its content, and by how much
+    type: dict[str, float]  # the smallest size of each kind
+    panes: list[str]  # the titles of those that its stepper shows
+
+    def faults(self, scale=1):
+        small = {
+            kind: self.type[kind]
+            for kind, least in LEAST_TYPE.items()
+            if self.type.get(kind, 1000) < least * scale
+        }
+        found = {"too tall": self.too_tall, "cut": self.cut, "too small": small}
+        return {name: fault for name, fault in found.items() if fault}
 
 
 def slide_type(cell):
     return cell.metadata.get("slideshow", {}).get("slide_type")
 
 
-def walk(notebook):
-    """Present, and press the right arrow to the end. Yields each slide once whole."""
+def slides_of(cells):
+    """The cells of each slide."""
+    slides = []
+    for cell in cells:
+        if slide_type(cell) not in ("skip", "notes"):
+            if slide_type(cell) == "slide" or not slides:
+                slides.append([])
+            slides[-1].append(cell)
+    return slides
+
+
+def measure(notebook):
+    """Present an open notebook, and measure each of its slides."""
     cells = notebook.contents.cells
-    shown = [
-        i for i, cell in enumerate(cells) if slide_type(cell) not in ("skip", "notes")
-    ]
-    notebook.select(shown[0])
+    places = {cell.id: place for place, cell in enumerate(cells)}
+    ends = [places[slide[-1].id] for slide in slides_of(cells)]
+    notebook.select(ends[0])
     notebook.present()
-    notebook.cell(shown[0]).focus()
-    for following in shown[1:]:
-        if slide_type(cells[following]) == "slide":
-            yield Slide(*notebook.page.evaluate(MEASURE))
-        notebook.page.keyboard.press("ArrowRight")
-        notebook.page.wait_for_function(
-            "index => jupyterapp.shell.currentWidget.content.activeCellIndex === index",
-            arg=following,
-            timeout=30_000,
-        )
-    yield Slide(*notebook.page.evaluate(MEASURE))
+    return [Slide(**slide) for slide in notebook.page.evaluate(MEASURE, ends)]
+
+
+def faults(slides, scale=1):
+    """What is wrong, by the id of each slide's first cell."""
+    return {s.cells[0]: found for s in slides if (found := s.faults(scale))}

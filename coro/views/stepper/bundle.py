@@ -6,6 +6,7 @@ imports and exports, and of names that do not clash, so anything else is refused
 """
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from coro.views.stepper.payload import to_json
 
 RENDERER = Path(__file__).with_name("renderer")
 # In this order, since a later rule overrides an earlier one.
-STYLE_SHEETS = "shell manual panes code tasks waiting history narrow".split()
+STYLE_SHEETS = "shell manual panes code tasks waiting history narrow slide".split()
 
 # A top-level statement starts its line, and what is inside one is indented.
 IMPORT = re.compile(r'\nimport \{((?:\s*\w+,)*\s*\w*\s*)\} from "\./(\w+\.js)";')
@@ -87,13 +88,13 @@ WIDGETS = script("widget.js")
 RECORDED = script("recorded.js")
 
 
-def fragment(payload: str, index: int, still: str) -> str:
+def fragment(payload: str, index: int, still: str, panes: Sequence[str] = ()) -> str:
     """HTML that steps by itself. Where scripts may not run, `still` shows."""
     # Strict mode and the braces keep the renderer's names out of the page.
     return (
         f'<div class="coro-stepper">{still}'
         f'<script>"use strict";{{\n{RECORDED}\n'
         "recordedStepper(document.currentScript.parentElement, "
-        f"{to_json(STYLE)}, {payload}, {index});\n"
+        f"{to_json(STYLE)}, {payload}, {index}, {to_json(panes)});\n"
         "}</script></div>"
     )

@@ -1,6 +1,6 @@
 """The stepper in which the reader is the scheduler."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html import escape
 from inspect import iscoroutine, iscoroutinefunction, isfunction, signature
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,7 @@ from coro.views.portable import Portable, StaticForm
 from coro.views.prose import Names, parts
 from coro.views.stepper import bundle
 from coro.views.stepper.goal import Goal, Status
+from coro.views.stepper.panes import chosen_panes
 from coro.views.stepper.payload import payload, to_json
 from coro.views.stepper.shape import shape_of
 from coro.views.stepper.still import caption
@@ -46,19 +47,25 @@ class ManualStepper(Portable, anywidget.AnyWidget):
 
     Given an `async def` function, the reader chooses which wait ends next on asyncio,
     and the outcome is that function's result.
+
+    `on_slides` names the panes that a slide shows, as in "code locks".
     """
 
     _esm = bundle.widget_module("renderManual")
     _style = traitlets.Unicode(bundle.STYLE).tag(sync=True)
     _position = traitlets.Unicode().tag(sync=True)
+    _on_slides = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
     def __init__(
         self,
         setup: "Setup | Main | Program",
         goal: str | Callable[[Any], object] | None = None,
+        *,
+        on_slides: str | Iterable[str] = (),
     ) -> None:
         from coro.aio.schedules.program import AsyncProgram  # slow for a first cell
 
+        panes = chosen_panes(on_slides)
         source: Any = setup
         if iscoroutinefunction(source) or iscoroutine(source) or _takes_nothing(source):
             source = AsyncProgram(source, "ManualStepper")
@@ -72,7 +79,7 @@ class ManualStepper(Portable, anywidget.AnyWidget):
             self._room |= shape_of(trace)
         self._play = Playthrough(program)
         self._answers = 0
-        super().__init__()
+        super().__init__(_on_slides=panes)
         self._show(*self._goal.verdict(self._play))
         self.on_msg(self._answer)
 
@@ -139,12 +146,13 @@ class ManualStepper(Portable, anywidget.AnyWidget):
 
     def static_form(self) -> StaticForm:
         example = to_json(payload(self._example))
+        stepper = bundle.fragment(example, 0, caption(self._example), self._on_slides)
         html = (
             # MathJax skips these two classes: one for each of its versions in use.
             '<div class="coro-manual tex2jax_ignore mathjax_ignore">'
             f"<p><strong>{escape(str(self._goal))}</strong> {NEEDS_A_KERNEL}</p>"
             f"<details><summary>{self._example_title}</summary>"
-            f"{bundle.fragment(example, 0, caption(self._example))}</details></div>"
+            f"{stepper}</details></div>"
         )
         return {"text/plain": repr(self), "text/html": html}
 

@@ -1,5 +1,6 @@
 """The stepper of a recorded run, in a notebook or in a file of its own."""
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from coro import mistakes
 from coro.observe import as_trace
 from coro.views.portable import Portable, StaticForm
 from coro.views.stepper import bundle
+from coro.views.stepper.panes import chosen_panes
 from coro.views.stepper.payload import check_size, payload, to_json
 from coro.views.stepper.still import (
     PICTURE_PLACE,
@@ -44,19 +46,31 @@ class Stepper(Portable, anywidget.AnyWidget):
     """Goes through a run one step at a time, forwards and backwards.
 
     `source` is a Trace, or a Scheduler or a generator, which is run now for up to
-    `max_steps` steps. `index` is the number of steps shown.
+    `max_steps` steps. `index` is the number of steps shown. `on_slides` names the
+    panes that a slide shows, as in "code ready".
     """
 
     _esm = bundle.widget_module("renderRecorded")
     _style = traitlets.Unicode(bundle.STYLE).tag(sync=True)
     _payload = traitlets.Unicode().tag(sync=True)
+    _on_slides = traitlets.List(traitlets.Unicode()).tag(sync=True)
     index = traitlets.Int(0).tag(sync=True)
 
-    def __init__(self, source: Any, max_steps: int = 10_000, *, index: int = 0) -> None:
+    def __init__(
+        self,
+        source: Any,
+        max_steps: int = 10_000,
+        *,
+        index: int = 0,
+        on_slides: str | Iterable[str] = (),
+    ) -> None:
         # Refusing now spares the wait for a recording that could not be shown.
         check_size(steps=mistakes.whole(max_steps, "max_steps", least=0))
+        panes = chosen_panes(on_slides)
         self.trace = as_trace(source, max_steps)
-        super().__init__(_payload=to_json(payload(self.trace)), index=index)
+        super().__init__(
+            _payload=to_json(payload(self.trace)), _on_slides=panes, index=index
+        )
 
     @traitlets.validate("index")
     def _keep_in_range(self, proposal: Any) -> int:
@@ -70,7 +84,9 @@ class Stepper(Portable, anywidget.AnyWidget):
         still = caption(self.trace) + PICTURE_PLACE
         return {
             "text/plain": repr(self),
-            "text/html": bundle.fragment(self._payload, self.index, still),
+            "text/html": bundle.fragment(
+                self._payload, self.index, still, self._on_slides
+            ),
             SKETCH: sketch(self.trace),
         }
 

@@ -1,12 +1,14 @@
-"""Every lesson presents in JupyterLab, and each of its slides fits a projector."""
+"""Every lesson presents in JupyterLab, and each of its slides suits a projector."""
+
+import re
 
 import nbformat
 import pytest
-from lab import PROJECTOR
+from lab import PANEL, PROJECTOR
 from lesson_code import LESSONS
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
-from slides import slide_type, walk
+from slides import faults, measure, slides_of
 
 from coro.commands.material import read_course
 
@@ -16,33 +18,67 @@ def part(kind, cell):
     return cell
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_no_slide_overflows(lab, path):
-    course = read_course()
-    nbformat.write(course.lessons[path.name], lab.folder / path.name)
-    for name, content in course.files.items():
+@pytest.fixture(scope="module")
+def window(lab):
+    """One page for all lessons, since to load JupyterLab takes as long as a lesson."""
+    for name, content in read_course().files.items():
         (lab.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (lab.folder / name).write_bytes(content)
-    notebook = lab.open(path.name, size=PROJECTOR)
-    try:
-        notebook.run_all()
-        cells = notebook.contents.cells
-        slides = list(walk(notebook))
-    finally:
-        notebook.close()
+    lab.write("blank.ipynb", "")
+    return lab.open("blank.ipynb", size=PROJECTOR)
+
+
+@pytest.fixture
+def show(window):
+    """Opens a notebook in the shared page, in place of the one before."""
+
+    def close():
+        if window.page.evaluate(f"{PANEL}.context.path") != "blank.ipynb":
+            window.command("deck:stop")
+            window.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+            window.page.evaluate(f"{PANEL}.dispose()")
+            window.command("docmanager:open", path="blank.ipynb")
+
+    def show(name):
+        close()
+        window.command("docmanager:open", path=name)
+        window.page.wait_for_function(f"{PANEL}.context.path === {name!r}")
+        window.wait_for_kernel()
+        return window
+
+    yield show
+    close()
+    resize(window, *PROJECTOR)
+
+
+def resize(notebook, width, height):
+    notebook.page.set_viewport_size({"width": width, "height": height})
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_every_slide_fits_and_can_be_read(lab, show, path):
+    nbformat.write(read_course().lessons[path.name], lab.folder / path.name)
+    notebook = show(path.name)
+    notebook.run_all()
+    cells = notebook.contents.cells
+    slides = measure(notebook)
     assert all(cell.execution_count for cell in cells if cell.cell_type == "code")
-    assert sorted(index for slide in slides for index in slide.cells) == [
-        index for index, cell in enumerate(cells) if slide_type(cell) != "skip"
-    ]
-    assert [slide for slide in slides if slide.overflows] == []
+    assert [s.cells for s in slides] == [[c.id for c in s] for s in slides_of(cells)]
+    assert faults(slides) == {}
+    # A name that the run has no pane for would be passed over in silence.
+    for cell in cells:
+        if named := re.search(r'on_slides="(.*?)"', cell.source):
+            (slide,) = (slide for slide in slides if cell.id in slide.cells)
+            assert len(slide.panes) == len(named[1].split()), cell.source
 
 
-def test_a_slide_that_is_too_tall_or_too_wide_is_noticed(lab):
-    sources = ["1", "1\n" * 60, "1" * 200]
-    lab.write("sizes.ipynb", *(part("slide", new_code_cell(s)) for s in sources))
-    notebook = lab.open("sizes.ipynb", size=PROJECTOR)
-    faults = [(slide.too_tall > 0, slide.too_wide > 0) for slide in walk(notebook)]
-    assert faults == [(False, False), (True, False), (False, True)]
+def test_a_slide_that_is_too_tall_too_wide_or_too_small_is_noticed(lab, show):
+    cells = [new_code_cell(source) for source in ["1", "1\n" * 60, "1" * 200]]
+    cells += [new_markdown_cell("<small>print</small>")]
+    cells += [new_markdown_cell(f"<details>{'line<br>' * 40}</details>")]
+    lab.write("sizes.ipynb", *(part("slide", cell) for cell in cells))
+    found = [list(slide.faults()) for slide in measure(show("sizes.ipynb"))]
+    assert found == [[], ["too tall"], ["cut"], ["too small"], ["too tall"]]
 
 
 def test_keys_turn_slides_and_run_cells_but_leave_an_editor_alone(lab):

@@ -8,6 +8,11 @@ import { pager } from "./pager.js";
 import { tasksPane } from "./tasks.js";
 import { waitingStrips } from "./waiting.js";
 
+const [ROW, COLUMN] = [1.35, 0.61]; // in ems
+const GUTTER = 6; // columns, for a line's number
+const SPARE_ROWS = 1.5; // for the axis, or for names that wrap beside the code
+const CARD_WRAPPING = 1.6; // on a slide a card is narrower than `shape.py` supposes
+
 export function banners(run, go) {
   return run.banners.map(({ kind, text, step }) => {
     const words = el("span", "words", ...prose(text, run));
@@ -42,28 +47,39 @@ export function sentenceLine() {
 export function board(run, go) {
   const { shape } = run;
   const pages = pager(run, draw);
-  const upper = [codePane(run), tasksPane(run, pages.node)];
+  const [code, tasks] = [codePane(run), tasksPane(run, pages.node)];
   const strips = waitingStrips(run);
-  const lower = [];
-  if (shape.lanes) lower.push(lanesPane(run, go));
-  if (shape.output) lower.push(outputPane(run, go));
-  const rows = Object.entries({ upper, strips, lower })
-    .filter(([, panes]) => panes.length)
-    .map(([name, panes]) => el("div", name, ...panes.map((each) => each.node)));
+  const timeline = shape.lanes && lanesPane(run, go);
+  const output = shape.output && outputPane(run, go);
+  const all = [code, tasks, ...strips, timeline, output].filter(Boolean);
   const notes = run.notes.length > 0 && el("div", "notes quiet", run.notes.join(" "));
-  const node = el("div", "board", ...rows, notes);
+  const node = el("div", "board");
   for (const size of ["code", "columns", "cards", "lanes", "output"]) {
     node.style.setProperty(`--${size}`, shape[size]);
   }
-  const panes = [...upper, ...strips, ...lower];
-  const scroll = () => panes.forEach((each) => each.scroll?.());
+  let [now, panes, onSlide] = [null, [], false];
+
+  const scroll = () => panes.forEach((each) => each.scroll(onSlide));
   // A notebook draws an output before it has a size, and hides those that are far away.
   new ResizeObserver(scroll).observe(node);
 
-  let now = null;
+  // `names` are the panes of a slide, or null for them all.
+  function arrange(names) {
+    onSlide = names !== null;
+    panes = all.filter(({ name }) => names?.includes(name) ?? true);
+    const shown = (...some) => some.filter((each) => panes.includes(each));
+    const upper = shown(code, tasks, output).slice(0, 2);
+    const lower = shown(timeline, output).filter((each) => !upper.includes(each));
+    const rows = Object.entries({ upper, strips: shown(...strips), lower })
+      .filter(([, row]) => row.length)
+      .map(([name, row]) => el("div", name, ...row.map((each) => each.node)));
+    node.replaceChildren(...rows, notes || "");
+    if (now) draw();
+  }
 
   function draw() {
     now.listed = pages.listed();
+    now.hasBlocked = panes.some(({ name }) => name === "blocked");
     // All writing comes before any measuring, so that the browser lays out once.
     for (const each of panes) each.show(now);
     scroll();
@@ -75,5 +91,23 @@ export function board(run, go) {
     draw();
   }
 
-  return { node, show };
+  // Whether each pane is large enough for the fullest moment of the run.
+  function hasRoom() {
+    const em = parseFloat(getComputedStyle(node).fontSize);
+    const holds = (each, rows, columns = 0) => {
+      if (!panes.includes(each)) return true;
+      const { clientHeight, clientWidth } = each.node.querySelector(".scroller");
+      return clientHeight >= rows * ROW * em && clientWidth >= columns * COLUMN * em;
+    };
+    return (
+      node.scrollHeight <= node.clientHeight &&
+      holds(code, shape.code + SPARE_ROWS, shape.columns + GUTTER) &&
+      holds(tasks, shape.cards * CARD_WRAPPING) &&
+      holds(timeline, shape.lanes + SPARE_ROWS) &&
+      holds(output, shape.output)
+    );
+  }
+
+  const titles = new Map(all.map((each) => [each.name, each.node.ariaLabel]));
+  return { node, titles, arrange, hasRoom, show };
 }

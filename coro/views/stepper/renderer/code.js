@@ -1,6 +1,6 @@
 // The source: which lines the step ran, where each task is parked, and what crossed.
 
-import { chip, el, pane, reveal, tint } from "./dom.js";
+import { chip, el, leaveOut, pane, reveal, tint } from "./dom.js";
 import { latest } from "./run.js";
 
 // In characters: the least width of the pane on a laptop, and what a chip adds to a name.
@@ -44,7 +44,8 @@ export function codePane(run) {
   );
   const scroller = el("div", "scroller", listing);
   const key = el("span", "key", el("i", "swatch ran"), "ran in this step");
-  const node = pane("code", "Code", scroller, key);
+  const more = el("span", "key");
+  const node = pane("code", "Code", scroller, more, key);
   const crossing = el("footer", "crossing");
   crossing.setAttribute("aria-label", "What crossed the yield");
   if (run.shape.crossing) node.append(crossing);
@@ -122,7 +123,10 @@ export function codePane(run) {
     }
   }
 
-  function scroll() {
+  function scroll(onSlide) {
+    // `marked` has the lines that ran, and then those where tasks are parked.
+    const busy = [last, ...marked].filter(Boolean).map((row) => row.parentNode);
+    leaveOut(scroller, [...new Set([...busy, ...listing.children])], onSlide, more);
     if (!last) return;
     // A function that fits is shown whole. Of a longer one, the line after helps too.
     const fits = first.offsetHeight + 8 <= scroller.clientHeight;
@@ -130,5 +134,5 @@ export function codePane(run) {
     reveal(scroller, last);
   }
 
-  return { node, show, scroll };
+  return { name: "code", node, show, scroll };
 }

@@ -58,3 +58,16 @@ export function reveal(scroller, first, last = first) {
     scroller.scrollTop = top;
   }
 }
+
+// A slide does not scroll, so it leaves out the last of `parts` until the rest fit, and
+// `note` counts those. The first always stays. Off the slides they all come back.
+export function leaveOut(scroller, parts, onSlide, note) {
+  for (const part of parts) part.classList.remove("left-out");
+  let kept = parts.length;
+  while (onSlide && kept > 1 && scroller.scrollHeight > scroller.clientHeight) {
+    parts[--kept].classList.add("left-out");
+  }
+  if (!note) return;
+  note.hidden = kept === parts.length;
+  note.textContent = `${figure(parts.length - kept)} more not shown`;
+}

@@ -97,5 +97,5 @@ export function lanesPane(run, go) {
 
   // The axis covers the foot of the pane, so the lane below must be in view as well.
   const scroll = () => lane && reveal(scroller, lane, lane.nextSibling ?? axis);
-  return { node, show, scroll };
+  return { name: "timeline", node, show, scroll };
 }

@@ -5,9 +5,10 @@ import { board, clockFace, sentenceLine } from "./board.js";
 import { button, chip, el, enable, figure, prose } from "./dom.js";
 import { Run } from "./run.js";
 import { shell } from "./shell.js";
+import { slideMode } from "./slide.js";
 
 // Returns the function that shows each answer from the kernel.
-export function manualStepper(host, style, send) {
+export function manualStepper(host, style, onSlides, send) {
   const choices = new Map();
   const verdict = el("span", "words");
   verdict.setAttribute("role", "alert");
@@ -48,6 +49,7 @@ export function manualStepper(host, style, send) {
     story.node,
     panes,
   );
+  const arrange = slideMode(host, root, onSlides);
 
   function ask(request) {
     root.setAttribute("aria-busy", true);
@@ -118,6 +120,7 @@ export function manualStepper(host, style, send) {
     const next = board(run, nothing);
     panes.replaceWith(next.node);
     panes = next.node;
+    arrange(next);
     next.show(run.length);
   };
 }

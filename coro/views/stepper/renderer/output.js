@@ -1,6 +1,6 @@
 // What has been printed so far. Clicking on any of it goes to the step that printed it.
 
-import { el, figure, pane, tint } from "./dom.js";
+import { el, figure, leaveOut, pane, tint } from "./dom.js";
 import { countUntil } from "./run.js";
 
 const LINES_SHOWN = 20;
@@ -85,6 +85,12 @@ export function outputPane(run, go) {
     });
   }
 
-  const scroll = () => (scroller.scrollTop = scroller.scrollHeight);
-  return { node: pane("output", "Output", scroller), show, scroll };
+  const more = el("span", "key");
+
+  function scroll(onSlide) {
+    leaveOut(scroller, [...list.children].reverse(), onSlide, more);
+    scroller.scrollTop = scroller.scrollHeight;
+  }
+
+  return { name: "output", node: pane("output", "Output", scroller, more), show, scroll };
 }

@@ -4,11 +4,12 @@ import { banners, board, clockFace, sentenceLine } from "./board.js";
 import { button, el, enable, figure } from "./dom.js";
 import { Run } from "./run.js";
 import { shell } from "./shell.js";
+import { slideMode } from "./slide.js";
 
 const PLAY_MILLISECONDS = 900;
 
 // Returns the function that shows a moment. `onMove` hears of each move by the reader.
-export function recordedStepper(host, style, payload, index, onMove = () => {}) {
+export function recordedStepper(host, style, payload, index, onSlides, onMove) {
   const run = new Run(payload);
   let timer = null;
 
@@ -62,7 +63,7 @@ export function recordedStepper(host, style, payload, index, onMove = () => {}) 
 
   function move(wanted) {
     show(Math.max(0, Math.min(wanted, run.length)));
-    onMove(index);
+    onMove?.(index);
   }
 
   function pause() {
@@ -91,6 +92,7 @@ export function recordedStepper(host, style, payload, index, onMove = () => {}) 
 
   enable(play, run.length > 0);
   story.reserve(run);
+  slideMode(host, root, onSlides)(panes);
   show(index);
   return (wanted) => wanted !== index && show(wanted);
 }

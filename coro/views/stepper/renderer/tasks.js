@@ -1,6 +1,6 @@
 // A card for each task with its stack and locals, and a failure or deadlock in full.
 
-import { chip, el, figure, pane, prose, reveal, tint } from "./dom.js";
+import { chip, el, figure, leaveOut, pane, prose, reveal, tint } from "./dom.js";
 
 function localsOf(locals, earlier) {
   const old = earlier && new Map(earlier);
@@ -40,7 +40,7 @@ function framesOf(run, { task, frames, depth }, earlier) {
   return rows;
 }
 
-function cardContents(run, now, earlier) {
+function cardContents(run, now, earlier, hasBlocked) {
   const { task, state, waits, depth, ended, lastStep } = now;
   // A generator that has not reached a yield is not paused at one.
   const word = state === "paused" && !lastStep ? "new" : (run.words[state] ?? state);
@@ -48,7 +48,7 @@ function cardContents(run, now, earlier) {
   const { stop, cameOut } = run.moments[lastStep];
   const [how, value] = cameOut;
   // The strip of blocked tasks says what they wait for, as long as it has room.
-  const inStrip = run.shape.blocked > 0 && run.shape.blocked <= 6;
+  const inStrip = hasBlocked && run.shape.blocked <= 6;
   if (waits.length && !inStrip) status.append(" · ", ...prose(waits, run));
   else if (!ended && !lastStep) status.append(" · not started");
   else if (ended && ["return", "raise"].includes(stop) && value !== "None") {
@@ -73,7 +73,8 @@ export function tasksPane(run, pageTurner) {
   const scroller = el("div", "scroller", alarm, list);
   const title = run.queueKind === "hidden" ? "Local variables" : "Tasks";
   const key = el("span", "key", el("i", "swatch changed"), "changed in this step");
-  const node = pane("tasks", title, scroller, pageTurner || key);
+  const more = el("span", "key");
+  const node = pane("tasks", title, scroller, more, pageTurner || key);
   let [page, cards, focus] = [null, null, null];
 
   function blankCard(task) {
@@ -82,7 +83,7 @@ export function tasksPane(run, pageTurner) {
     return card;
   }
 
-  function show({ index, moment, running, tasks, listed }) {
+  function show({ index, moment, running, tasks, listed, hasBlocked }) {
     if (listed !== page) {
       page = listed;
       cards = new Map(listed.map((task) => [task, { card: blankCard(task) }]));
@@ -96,14 +97,16 @@ export function tasksPane(run, pageTurner) {
       const marks = task === running || ending;
       const earlier = now && marks ? run.framesAt(task, index - 1) : null;
       const drawn = now
-        ? `${now.at} ${now.lastStep} ${task === running} ${frames} ${earlier}`
+        ? `${now.at} ${now.lastStep} ${task === running} ${frames} ${earlier} ${hasBlocked}`
         : "";
       if (drawn === entry.drawn) continue;
       entry.drawn = drawn;
       entry.card.hidden = !now;
+      entry.ended = now?.ended;
       entry.card.classList.toggle("running", task === running);
       if (!now) continue;
-      entry.card.replaceChildren(...cardContents(run, { ...now, frames }, earlier));
+      const contents = cardContents(run, { ...now, frames }, earlier, hasBlocked);
+      entry.card.replaceChildren(...contents);
     }
     alarm.hidden = !moment.alarms.length;
     alarm.replaceChildren(
@@ -115,5 +118,13 @@ export function tasksPane(run, pageTurner) {
     focus = alarm.hidden ? (cards.get(running)?.card ?? list.firstChild) : alarm;
   }
 
-  return { node, show, scroll: () => focus && reveal(scroller, focus) };
+  function scroll(onSlide) {
+    if (!focus) return;
+    const present = [...cards.values()].filter(({ card }) => !card.hidden);
+    const liveFirst = present.sort((a, b) => a.ended - b.ended).map(({ card }) => card);
+    leaveOut(scroller, [...new Set([focus, ...liveFirst])], onSlide, more);
+    reveal(scroller, focus);
+  }
+
+  return { name: "tasks", node, show, scroll };
 }

@@ -38,7 +38,7 @@ function strip({
   // Many systems hide their scroll bars, so the title says when there is more below.
   const scroll = () =>
     node.classList.toggle("more", list.scrollHeight > list.clientHeight + 4);
-  return { node, show, scroll };
+  return { name, node, show, scroll };
 }
 
 function inState(wanted) {

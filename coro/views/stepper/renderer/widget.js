@@ -28,15 +28,16 @@ export function renderRecorded({ model, el: output }) {
   }
 
   const [style, payload] = [model.get("_style"), JSON.parse(model.get("_payload"))];
-  const show = recordedStepper(hostIn(output), style, payload, index, moved);
+  const panes = model.get("_on_slides");
+  const show = recordedStepper(hostIn(output), style, payload, index, panes, moved);
   output.addEventListener("focusout", tellKernel);
   model.on("change:index", () => show((index = model.get("index"))));
 }
 
 export function renderManual({ model, el: output }) {
-  const show = manualStepper(hostIn(output), model.get("_style"), (request) =>
-    model.send(request),
-  );
+  const [style, panes] = [model.get("_style"), model.get("_on_slides")];
+  const send = (request) => model.send(request);
+  const show = manualStepper(hostIn(output), style, panes, send);
   const update = () => show(JSON.parse(model.get("_position")));
   model.on("change:_position", update);
   update();
