@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from coro.course.questions.practice_panel import practice
     from coro.course.questions.prediction import Quiz
     from coro.course.questions.prediction_card import PredictionCard
+    from coro.course.questions.review import review
     from coro.course.work.overview import progress
 else:
     __getattr__, __dir__ = on_demand(
@@ -26,6 +27,7 @@ else:
             ".checker.hints": ["hint", "solution"],
             ".notebooks": ["solved"],
             ".questions.practice_panel": ["practice"],
+            ".questions.review": ["review"],
             ".work.overview": ["progress"],
         },
     )
@@ -37,6 +39,7 @@ __all__ = [
     "practice",
     "progress",
     "quiz",
+    "review",
     "solution",
     "solved",
 ]

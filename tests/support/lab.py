@@ -273,7 +273,8 @@ class Notebook:
         return self.page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
 
     def output(self, index):
-        return self.cell(index).locator(".jp-OutputArea-output")
+        """What a cell shows, without the records that the page keeps in it."""
+        return self.cell(index).locator(".jp-OutputArea-output:not(:has(.coro-record))")
 
     def close(self):
         """Close the page and end its kernel."""

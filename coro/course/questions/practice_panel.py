@@ -1,13 +1,16 @@
 """`practice`: endless questions on policies, each answered with its timeline."""
 
+import json
 from collections.abc import Callable
 from textwrap import indent
+from typing import Any
 
 import ipywidgets
 
 from coro.course.checker.markup import BAD, CALM, GOOD, block, card, image, prose
 from coro.course.checker.quoting import own_traceback
 from coro.course.questions.practice import Ask, Drill, Unreadable, drill
+from coro.course.work.records import MIME, VERSION
 from coro.views.portable import Portable, StaticForm
 from coro.views.timeline import paint, picture
 from coro.views.timeline.chart import chart_of
@@ -23,16 +26,22 @@ _STYLE = f"""<style>
 .coro-panel .widget-html-content {{ max-width: 100%; }}
 .coro-panel .jupyter-button {{ padding: 0.2em 0.9em; font-weight: 600; }}
 </style>"""
+_RESULTS = ("right", "wrong", "shown", "skipped")
 
 
 class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
-    """One question at a time, with a box for the reply."""
+    """One question at a time, with a box for the reply.
+
+    The page keeps the place (etc/labextension/practice.js). It hears of each change,
+    and answers a new panel with the place that was reached before.
+    """
 
     def __init__(self, seed: int | str, ask: Ask | None) -> None:
         super().__init__()
         self.add_class("coro-panel")
         self._seed, self._ask = seed, ask
-        self.number = 0
+        self.results: list[str] = []  # how each question went at the first try
+        self._score = ipywidgets.HTML()
         self._statement, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
         self.reply = ipywidgets.Text(
             description="Answer",
@@ -52,22 +61,22 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
             self.buttons[label] = button
         self.reply.observe(self._callback(self.check), "value")
         controls = _row([self.reply, *self.buttons.values()], "center")
-        halves = [ipywidgets.VBox([self._statement, controls]), self.feedback]
+        halves = [
+            ipywidgets.VBox([self._statement, controls, self._score]),
+            self.feedback,
+        ]
         for half in halves:
             half.layout.flex, half.layout.max_width = "1 1 26em", "44em"
             half.layout.margin = "0 0.8em 0 0"
         style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
         self.children = (style, _row(halves, "flex-start"))
-        self.next()
+        self.on_msg(self._resume)
+        self._go_to(1)
 
     def next(self) -> None:
         """Go on to a fresh question."""
-        self.number += 1
-        self.drill = drill(self._seed, self.number, self._ask)
-        title = _title(self.drill, self.number)
-        self._statement.value = f"<strong>{title}</strong>{_statement(self.drill)}"
-        self.reply.value = ""
-        self._say("")
+        self._note("skipped")
+        self._go_to(self.number + 1)
 
     def check(self) -> None:
         """Mark what is in the box."""
@@ -76,6 +85,7 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
         except Unreadable as advice:
             self._say(card("Not marked yet", prose(str(advice))))
             return
+        self._note("right" if slip is None else "wrong")
         if slip is None:
             self._say(card("✓ Right", _answer(self.drill), GOOD))
         else:
@@ -83,6 +93,7 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
 
     def reveal(self) -> None:
         """Show the answer without marking."""
+        self._note("shown")
         self._say(card("The answer", _answer(self.drill)))
 
     def static_form(self) -> StaticForm:
@@ -94,7 +105,46 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
             f"</summary>{_answer(first)}</details>"
             + prose("For more questions, run this cell in JupyterLab.")
         )
-        return {"text/plain": "\n\n".join(text), "text/html": card(title, html)}
+        html = f'<div class="coro-first-question">{card(title, html)}</div>'
+        return {"text/plain": "\n\n".join(text), "text/html": html}
+
+    def _go_to(self, number: int) -> None:
+        self.number, self.drill = number, drill(self._seed, number, self._ask)
+        title = _title(self.drill, number)
+        self._statement.value = f"<strong>{title}</strong>{_statement(self.drill)}"
+        self.reply.value = ""
+        self._say("")
+        self._tell_the_page()
+
+    def _note(self, result: str) -> None:
+        # Any verdict shows the answer, so only the first one counts.
+        if len(self.results) < self.number:
+            self.results.append(result)
+            self._tell_the_page()
+
+    def _tell_the_page(self) -> None:
+        counts = [f"{n} {r}" for r in _RESULTS if (n := self.results.count(r))]
+        score = f"So far: {', '.join(counts)}." if counts else ""
+        self._score.value = prose(score)
+        record = {
+            "version": VERSION,
+            "kind": "practice",
+            "name": json.dumps([self._seed, self._ask]),
+            "number": self.number,
+            "results": list(self.results),
+        }
+        words = f"You are at practice {self.number}. {score} Run this cell to go on."
+        self.send({MIME: record, "words": words})
+
+    def _resume(self, _: object, message: Any, buffers: object) -> None:
+        match message.get(MIME):
+            case {"number": int(number), "results": [*results]} if (
+                number > 0
+                and number - len(results) in (0, 1)
+                and all(result in _RESULTS for result in results)
+            ):
+                self.results = results
+                self._go_to(number)
 
     def _say(self, html: str) -> None:
         self.feedback.value = f'<div role="status">{html}</div>'

@@ -1,5 +1,6 @@
 """`quiz`: predict what a program prints, and hear why."""
 
+import json
 from html import escape
 from string import ascii_uppercase as LETTERS
 from textwrap import indent
@@ -7,6 +8,7 @@ from typing import Any
 
 from coro.course.checker.markup import BAD, BOX, CALM, GOOD, block, card, inline, prose
 from coro.course.questions.prediction import Choice, Quiz
+from coro.course.work.records import VERSION
 from coro.views.portable import MARK
 
 # The choices are folds, which need neither a kernel nor a script. They work without
@@ -31,10 +33,15 @@ _STYLE = f"""<style>
 
 
 class PredictionCard:
-    """The program beside its choices. A click explains that choice alone."""
+    """The program beside its choices. A click explains that choice alone.
 
-    def __init__(self, prediction: Quiz) -> None:
+    The page keeps the clicks (etc/labextension/picks.js). In a round of review, counted
+    from 1, they are kept apart from the first try.
+    """
+
+    def __init__(self, prediction: Quiz, review_round: int = 0) -> None:
         self._quiz, self._answer = prediction, prediction.answer
+        self._round = review_round
         self._title = f"Predict: {prediction.question}"
 
     def __repr__(self) -> str:
@@ -46,9 +53,9 @@ class PredictionCard:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         # The mark keeps the HTML, which holds the answer, out of a lesson's source.
-        return {"text/plain": repr(self), "text/html": self._html()}, MARK
+        return {"text/plain": repr(self), "text/html": self.html()}, MARK
 
-    def _html(self) -> str:
+    def html(self) -> str:
         program = block(self._quiz.program, python=True)
         folds = "".join(map(self._fold, range(len(self._quiz.choices))))
         # The z-index lifts the card above the overlays that turn slides and scroll.
@@ -59,8 +66,22 @@ class PredictionCard:
             '<div style="display: flex; flex-wrap: wrap; align-items: flex-start">'
             f'<div style="margin-right: 1em; max-width: 100%">{program}</div>'
             '<div class="coro-choices" style="flex: 1 1 22em; min-width: 0; '
-            f'max-width: 48em; margin-top: 0.4em">{folds}</div></div></div>'
+            f'max-width: 48em; margin-top: 0.4em">{folds}</div></div>'
+            f'<span class="coro-question" title="{escape(self._blank_record())}">'
+            "</span></div>"
         )
+
+    def _blank_record(self) -> str:
+        record = {
+            "version": VERSION,
+            "kind": "prediction",
+            "name": self._quiz.name,
+            "choices": [choice.output for choice in self._quiz.choices],
+            "answer": self._answer,
+        }
+        if self._round:
+            record |= {"kind": "review", "round": self._round}
+        return json.dumps(record)
 
     def _fold(self, index: int) -> str:
         letter, choice = LETTERS[index], self._quiz.choices[index]

@@ -6,6 +6,7 @@ import pytest
 
 from coro.course import practice
 from coro.course.questions.practice import RULES, Drill, Unreadable, drill
+from coro.course.work.records import MIME
 from coro.observe import Job
 
 
@@ -119,3 +120,55 @@ def test_practice_refuses_bad_arguments():
         practice(None)
     with pytest.raises(ValueError, match="ask"):
         practice(1, "wait")
+
+
+def told(panel, monkeypatch):
+    """The records that the panel sends to the page from now on."""
+    sent = []
+    monkeypatch.setattr(panel, "send", lambda message: sent.append(message[MIME]))
+    return sent
+
+
+def hear(panel, record):
+    data = {"method": "custom", "content": {MIME: record}}
+    panel.comm.handle_msg({"content": {"data": data}, "buffers": []})
+
+
+def test_each_question_counts_as_it_first_went_and_a_new_panel_goes_on(monkeypatch):
+    panel = practice(7)
+    sent = told(panel, monkeypatch)
+    panel.reply.value = "not a reply"
+    panel.reply.value = panel.drill.order
+    panel.next()
+    panel.reply.value = "99"
+    panel.reply.value = str(round(panel.drill.run.mean_turnaround, 1))
+    panel.next()
+    panel.reveal()
+    panel.reply.value = panel.drill.order
+    panel.next()
+    panel.next()
+    assert sent[-1] == {
+        "version": 1,
+        "kind": "practice",
+        "name": "[7, null]",
+        "number": 5,
+        "results": ["right", "wrong", "shown", "skipped"],
+    }
+    fresh = practice(7)
+    hear(fresh, sent[-1])
+    assert (fresh.drill, fresh.results) == (drill(7, 5), panel.results)
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"number": 0, "results": []},
+        {"number": "2", "results": ["right"]},
+        {"number": 9, "results": ["right"]},
+        {"number": 2, "results": ["<b>"]},
+    ],
+)
+def test_a_damaged_place_is_not_taken(place):
+    panel = practice()
+    hear(panel, place)
+    assert (panel.number, panel.results) == (1, [])

@@ -1,0 +1,38 @@
+// What several plugins need of the page.
+
+export const MIME = "application/vnd.coro+json";
+
+// Call `attach(panel)` for each notebook that is opened, once its cells are there.
+export function onEachNotebook(app, attach) {
+  app.docRegistry.addWidgetExtension("Notebook", {
+    createNew(panel, context) {
+      context.ready.then(() => panel.isDisposed || attach(panel));
+    },
+  });
+}
+
+// Call `watch(cell)` for the model of each code cell, now and as more are added.
+export function onEachCodeCell(model, watch) {
+  const seen = new WeakSet();
+  const look = () => {
+    for (const cell of model.cells) {
+      if (cell.type !== "code" || seen.has(cell)) continue;
+      seen.add(cell);
+      watch(cell);
+    }
+  };
+  model.cells.changed.connect(look);
+  look();
+}
+
+export const outputsOf = (cell) =>
+  Array.from({ length: cell.outputs.length }, (_, index) => cell.outputs.get(index));
+
+// Strings among the children stay text.
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export const addStyle = (rules) => document.head.append(element("style", {}, rules));

@@ -1,0 +1,166 @@
+// Keep each click in a prediction, and show it on the card again.
+import { addStyle, element, onEachNotebook } from "./page.js";
+import { recordsOf } from "./records.js";
+
+const STYLE = `
+.jp-OutputArea-child:has(.coro-record), .jp-Deck .coro-picks { display: none; }
+.coro-picks { margin: 0.3em 0; color: var(--jp-content-font-color2); }
+.coro-picks button { margin-left: 1em; padding: 0; border: none; background: none;
+  font: inherit; color: var(--jp-content-link-color); cursor: pointer; }
+`;
+const FORGET = "coro:forget-picks";
+
+// A title is one of the few attributes that an untrusted notebook keeps.
+function questionOf(card) {
+  try {
+    const question = JSON.parse(card.querySelector(".coro-question").title);
+    return question.version === 1 ? question : null;
+  } catch {
+    return null;
+  }
+}
+
+// The record's picks in the terms of the card, whose choices may since have changed.
+// A choice that is gone keeps a place after the card's own. With another right answer,
+// or in another round of review, the card asks a new question.
+function onCard(question, record) {
+  const right = ({ choices, answer }) => choices[answer];
+  if (!record || right(record) !== right(question) || record.round !== question.round) {
+    return { ...question, picks: [] };
+  }
+  const choices = [...question.choices];
+  const picks = record.picks.map((pick) => {
+    const text = record.choices[pick];
+    if (choices[pick] === text) return pick;
+    return choices.includes(text) ? choices.indexOf(text) : choices.push(text) - 1;
+  });
+  return { ...question, choices, picks, at: record.at };
+}
+
+function inWords({ picks, answer }, offered) {
+  const told = (pick) =>
+    (pick < offered ? String.fromCharCode(65 + pick) : "an older choice") +
+    (pick === answer ? " ✓" : " ✗");
+  return `Your ${picks.length > 1 ? "picks" : "pick"}: ${picks.map(told).join(", then ")}`;
+}
+
+const foldsOf = (card) => [...card.querySelectorAll("details")];
+let cardsSeen = 0;
+
+function attach(app, panel) {
+  const records = recordsOf(panel);
+  const cards = panel.content.node.getElementsByClassName("coro-prediction");
+  const cellOf = (card) => panel.content.widgets.find(({ node }) => node.contains(card));
+  const presenting = () => panel.hasClass("jp-Deck");
+
+  function show(card, { unfold }) {
+    const question = questionOf(card);
+    if (!question) return;
+    const record = onCard(question, records.get(question));
+    if (unfold) {
+      // Folds of one name close each other, even in a copy of the cell.
+      const name = `coro-card-${++cardsSeen}`;
+      foldsOf(card).forEach((fold, index) => {
+        fold.name = name;
+        fold.open = !presenting() && index === record.picks.at(-1);
+      });
+    }
+    if (!record.picks.length) return card.querySelector(".coro-picks")?.remove();
+    records.keepIn(cellOf(card)?.model, question);
+    const line = card.querySelector(".coro-picks") ?? card.appendChild(newLine());
+    line.firstChild.textContent = inWords(record, question.choices.length);
+  }
+
+  function newLine() {
+    const onclick = () => app.commands.execute(FORGET);
+    const button = element("button", { onclick }, "Forget picks…");
+    return element("div", { className: "coro-picks" }, element("span", {}), button);
+  }
+
+  // Enter and Space on a choice come here too.
+  panel.content.node.addEventListener("click", ({ target }) => {
+    const fold = target.closest(".coro-prediction summary")?.parentElement;
+    if (!fold || fold.open) return;
+    const card = fold.closest(".coro-prediction");
+    const question = questionOf(card);
+    if (!question) return;
+    const record = onCard(question, records.get(question));
+    const { picks, answer } = record;
+    const pick = foldsOf(card).indexOf(fold);
+    // After the right choice, a click is for reading why another is wrong.
+    if (picks.includes(pick) || picks.includes(answer)) return;
+    picks.push(pick);
+    record.at ??= new Date().toISOString();
+    const how = picks[0] === answer ? "right" : "missed";
+    const when = record.round ? "in review" : "at the first try";
+    records.set(cellOf(card).model, record, `${record.name}: ${how} ${when}.`);
+  });
+
+  // JupyterLab would take Enter to mean "edit this cell".
+  panel.content.node.addEventListener("keydown", (event) => {
+    const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
+    const ours = event.target.matches(".coro-prediction :is(summary, button)");
+    if (ours && plain && event.key === "Enter" && !presenting()) event.stopPropagation();
+  });
+
+  const showAll = (options) => [...cards].forEach((card) => show(card, options));
+  const changed = () => showAll({ unfold: false });
+  records.addEventListener("change", changed);
+
+  const known = new WeakSet();
+  const showNew = () => {
+    for (const card of [...cards].filter((each) => !known.has(each))) {
+      known.add(card);
+      show(card, { unfold: true });
+    }
+  };
+  const drawn = new MutationObserver(showNew);
+  drawn.observe(panel.content.node, { childList: true, subtree: true });
+  showNew();
+
+  // A slide must not give the answer away before the vote.
+  let presented = presenting();
+  const mode = new MutationObserver(() => {
+    if (presented !== presenting()) showAll({ unfold: true });
+    presented = presenting();
+  });
+  mode.observe(panel.node, { attributeFilter: ["class"] });
+
+  // Running a cell clears its outputs too, so only the command tells the two apart.
+  const cleared = (_, { id }) => {
+    if (app.shell.currentWidget !== panel) return;
+    const { content } = panel;
+    if (id === "notebook:clear-all-cell-outputs") records.forget([...panel.model.cells]);
+    if (id === "notebook:clear-cell-output") {
+      const chosen = content.widgets.filter((cell) => content.isSelectedOrActive(cell));
+      records.forget(chosen.map((cell) => cell.model));
+    }
+  };
+  app.commands.commandExecuted.connect(cleared);
+
+  panel.disposed.connect(() => {
+    app.commands.commandExecuted.disconnect(cleared);
+    records.removeEventListener("change", changed);
+    drawn.disconnect();
+    mode.disconnect();
+  });
+}
+
+export default function (app) {
+  addStyle(STYLE);
+  onEachNotebook(app, (panel) => attach(app, panel));
+  app.commands.addCommand(FORGET, {
+    label: "Forget Picks…",
+    execute() {
+      const panel = app.shell.currentWidget;
+      const question =
+        "Make every prediction in this notebook blank again? Your first tries and " +
+        "your place in practice will be forgotten. Your code and its checks stay.";
+      if (!panel?.model?.cells || !confirm(question)) return;
+      recordsOf(panel).forget([...panel.model.cells]);
+      for (const fold of panel.node.querySelectorAll(".coro-prediction details")) {
+        fold.open = false;
+      }
+    },
+  });
+}
