@@ -12,12 +12,13 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from coro.commands import copy, export, start, status, trace
+from coro.commands import copy, export, start, status, trace, update
 from coro.commands.errors import CommandError, warn
 
 VERBS = {
     "start": start,
     "status": status,
+    "update": update,
     "copy": copy,
     "export": export,
     "trace": trace,

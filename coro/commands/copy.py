@@ -2,14 +2,21 @@
 
 import argparse
 import codecs
-import json
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from coro.commands.errors import warn
-from coro.commands.folders import folder_named, write_whole, writing_to
+from coro.commands.folders import folder_named, quoted, write_whole, writing_to
+
+if TYPE_CHECKING:
+    from coro.commands.survey import Survey
 
 SUMMARY = "only copy the lessons"
+LEFT = (
+    "It is left as it is. To get a fresh one, move it to another folder and run this "
+    "command again."
+)
 
 
 def main(words: list[str]) -> int:
@@ -32,48 +39,55 @@ def add_solutions_option(parser: argparse.ArgumentParser) -> None:
 
 def copy_to(folder: Path, *, solutions: bool) -> None:
     from coro.commands.material import read_course
+    from coro.commands.survey import Survey
     from coro.observe.wording import count
 
     course = read_course(solutions=solutions)
-    kept = 0
     with writing_to(folder):
-        for name, content in course.contents().items():
+        survey = Survey(folder, course)
+        for name, content in {**course.others(), **course.lessons}.items():
             path = folder / name
-            if not os.path.lexists(path):
-                write_whole(path, content)
-                continue
-            kept += name in course.lessons
-            if content and (fault := _damage(path)):
-                warn(
-                    f"{path} {fault}. It is left as it is. To get a fresh one, "
-                    "rename it and run this command again."
-                )
-    if written := len(course.lessons) - kept:
+            if content and os.path.lexists(path) and (fault := _damage(path, survey)):
+                warn(f"{path} {fault}. {LEFT}")
+        missing = survey.missing()
+        for name, content in missing.items():
+            write_whole(folder / name, content)
+        (Survey(folder, course) if missing else survey).write_ledger()
+    written = len(missing.keys() & course.lessons)
+    kept = len(course.lessons) - written
+    if written:
         kind = "solved lesson" if solutions else "lesson"
         print(f"Copied {count(written, kind)} to {folder}.", flush=True)
     if kept:
         lessons = count(kept, "lesson")
         print(f"Left {lessons} already in {folder} untouched.", flush=True)
+    for held in survey.held:
+        if not os.path.lexists(folder / held.lesson):
+            print(
+                f"{held.path.name} is your {held.lesson}. To get a fresh one, move "
+                "yours to another folder.",
+                flush=True,
+            )
     if kept and solutions:
         print("To have every lesson solved, copy them to a new folder.", flush=True)
+    if survey.has_update():
+        print(
+            "There are newer lessons. To get them and keep your work, stop JupyterLab "
+            f"and run: coro update {quoted(folder)}",
+            flush=True,
+        )
 
 
-def _damage(path: Path) -> str | None:
+def _damage(path: Path, survey: "Survey") -> str | None:
     """Why a file of the learner's is of no use as it is, if that can be seen."""
+    if path in survey.unreadable:
+        return str(survey.unreadable[path])
     try:
-        content = path.read_bytes()
+        with path.open("rb") as file:
+            start = file.read(4)
     except OSError as error:
         return f"cannot be read ({error.strerror})"
-    if not content:
-        return "is empty"
-    if path.suffix != ".ipynb":
-        return None
-    if content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    boms = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    if path.suffix == ".ipynb" and start.startswith(boms):
         return "will not open in JupyterLab until it is saved as UTF-8 without a BOM"
-    try:
-        notebook = json.loads(content.decode())
-    except ValueError as error:
-        return f"is damaged ({error})"
-    if not (isinstance(notebook, dict) and isinstance(notebook.get("cells"), list)):
-        return "is damaged (it has no cells)"
-    return None
+    return None if start else "is empty"

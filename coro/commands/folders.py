@@ -2,6 +2,8 @@
 
 import glob
 import os
+import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,6 +41,11 @@ def learners_folder(name: str | None) -> Path:
     return folder
 
 
+def quoted(folder: Path) -> str:
+    """As one word of a command. Every shell reads double quotes."""
+    return str(folder) if re.fullmatch(r"[\w./\\:-]+", str(folder)) else f'"{folder}"'
+
+
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
     """Make `folder` if need be, and turn a failure to write there into one line."""
@@ -56,8 +63,11 @@ def writing_to(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Put a file in place at once, since half of one would pass for a user's work."""
+def write_whole(path: Path, content: bytes, like: Path | None = None) -> None:
+    """Put a file in place at once, since half of one would pass for a user's work.
+
+    It gets the times and permissions of the file `like`.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.coro-draft")
     try:
@@ -65,6 +75,8 @@ def write_whole(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        if like:
+            shutil.copystat(like, draft)
         draft.replace(path)
     finally:
         # A run that was killed may have left a draft too.

@@ -1,5 +1,6 @@
 """The lessons and all that goes with them, as a learner gets them."""
 
+import copy
 import json
 import os
 import posixpath
@@ -7,6 +8,7 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -17,6 +19,7 @@ from coro.commands import layout
 from coro.commands.errors import CommandError, warn
 from coro.commands.links import relink
 from coro.course.notebooks import solved
+from coro.course.updating.edition import Edition, marks
 
 
 @dataclass
@@ -26,12 +29,24 @@ class Course:
     lessons: dict[str, NotebookNode] = field(default_factory=dict)  # with no outputs
     handouts: dict[str, str] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)  # pictures, data and so on
+    editions: dict[str, Edition] = field(default_factory=dict)  # of the lessons
+    version: str = field(default_factory=lambda: version("coro-course"))
+
+    def others(self) -> dict[str, bytes]:
+        """All but the lessons."""
+        return self.files | {
+            name: text.encode() for name, text in self.handouts.items()
+        }
+
+    def lesson_file(self, name: str) -> bytes:
+        """With the stamp by which a later update knows what was handed out."""
+        notebook = copy.deepcopy(self.lessons[name])
+        notebook.metadata.coro = self.editions[name].stamp()
+        return f"{nbformat.writes(notebook)}\n".encode()
 
     def contents(self) -> dict[str, bytes]:
         """The lessons come last, so that none is there without what it needs."""
-        lessons = {name: f"{nbformat.writes(n)}\n" for name, n in self.lessons.items()}
-        texts = self.handouts | lessons
-        return self.files | {name: text.encode() for name, text in texts.items()}
+        return self.others() | {name: self.lesson_file(name) for name in self.lessons}
 
 
 def read_course(*, solutions: bool = False) -> Course:
@@ -41,7 +56,10 @@ def read_course(*, solutions: bool = False) -> Course:
     for path in layout.lesson_paths():
         with reading(path):
             notebook = _read_lesson(path, course)
-            course.lessons[path.name] = solved(notebook) if solutions else notebook
+            notebook = solved(notebook) if solutions else notebook
+            course.lessons[path.name] = notebook
+            edition = Edition(path.name, course.version, solutions, marks(notebook))
+            course.editions[path.name] = edition
     for path in layout.handout_paths():
         with reading(path):
             text = relink(path.read_text("utf-8-sig"), partial(_aim, course, path, ()))

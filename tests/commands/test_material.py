@@ -9,6 +9,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook, new_raw_cell
 from tiny_course import PAGES, contents, soup, write
 
 from coro.commands.cli import main
+from coro.commands.survey import LEDGER
 
 pytestmark = pytest.mark.usefixtures("course", "no_kernel")
 PICTURE = b"\x89 a picture"
@@ -76,7 +77,7 @@ def test_a_copy_has_all_files_beside_and_a_site_those_with_links(course, mine, s
 
     assert main(["copy", str(mine)]) == main(["export", str(site)]) == 0
     pages = {"00_one.ipynb", "01_two.ipynb", "docs/glossary.md"}
-    assert set(contents(mine)) == pages | linked | {"data/jobs.csv"}
+    assert set(contents(mine)) == pages | linked | {"data/jobs.csv", LEDGER}
     assert set(contents(site)) == PAGES | linked
     found = [link["href"] for link in soup(site / "01_two.html").select("article a")]
     assert found == [link.removeprefix("../") for link in links]

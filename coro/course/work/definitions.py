@@ -9,6 +9,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
@@ -29,21 +30,28 @@ class Definition:
     blank: bool  # a function or class with nothing in it
 
 
+def parsed(source: str) -> ast.Module | None:
+    """A cell's code, with `pass` for each magic. None if the cell is not Python."""
+    for text in (source, _MAGIC.sub(r"\1pass", dedent(source))):
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(text)
+    return None
+
+
 @lru_cache(maxsize=1024)
 def definitions(source: str) -> dict[str, Definition] | None:
     """By name, without imports. None if the cell is not Python."""
-    for text in (source, _MAGIC.sub(r"\1pass", dedent(source))):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(text)
-            statements: dict[str, list[ast.stmt]] = {}
-            for statement in tree.body:
-                for name in dict.fromkeys(_bound(statement)):
-                    statements.setdefault(name, []).append(statement)
-            return {name: _definition(each) for name, each in statements.items()}
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-    return None
+    if (tree := parsed(source)) is None:
+        return None
+    statements: dict[str, list[ast.stmt]] = {}
+    try:
+        for statement in tree.body:
+            for name in dict.fromkeys(_bound(statement)):
+                statements.setdefault(name, []).append(statement)
+        return {name: _definition(each) for name, each in statements.items()}
+    except RecursionError:
+        return None
 
 
 def fingerprint(source: str, name: str) -> str | None:

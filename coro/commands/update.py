@@ -1,0 +1,38 @@
+"""`coro update`: bring in new and changed lessons, and keep the learner's work."""
+
+import argparse
+
+from coro.commands.copy import add_solutions_option
+from coro.commands.folders import learners_folder
+from coro.commands.layout import DEFAULT_FOLDER
+
+SUMMARY = "get newer lessons, and keep your work"
+
+
+def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="coro update",
+        description="Bring the lessons in DIR up to date. Your answers, and the cells "
+        "that you added or edited, are kept. The old files go to DIR/before-update.",
+    )
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        nargs="?",
+        help=f"default: the copy that you are in, or else {DEFAULT_FOLDER}",
+    )
+    add_solutions_option(parser)
+    parser.add_argument(
+        "--tabs-closed",
+        action="store_true",
+        help="go on while JupyterLab runs: you have saved and closed every lesson",
+    )
+    arguments = parser.parse_args(words)
+
+    from coro.commands.renewal import update
+
+    return update(
+        learners_folder(arguments.folder),
+        solutions=arguments.solutions,
+        tabs_closed=arguments.tabs_closed,
+    )

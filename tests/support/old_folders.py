@@ -1,0 +1,49 @@
+"""Folders as 0.1.0 made them, and ways to work in a notebook."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from released import make_copies
+
+from coro.course.work.saved import read
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    """A learner's folder and a solved one. Copy them before changing them."""
+    try:
+        return make_copies(tmp_path_factory.mktemp("release"))
+    except (FileNotFoundError, subprocess.CalledProcessError):
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The released lessons come from Git: this needs a full clone.")
+
+
+@pytest.fixture(autouse=True)
+def own_jupyter(tmp_path, monkeypatch):
+    """Keep locks and signatures out of the user's folders, and see no real server."""
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path / "runtime"))
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
+
+
+def cell(source, kind="code", id=None, **metadata):
+    made = {"cell_type": kind, "source": source, "metadata": metadata}
+    made |= {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return made | ({"id": id} if id else {})
+
+
+def edit(path, change):
+    """Call `change` with the notebook's cells, and save it."""
+    notebook = read(path)
+    change(notebook["cells"])
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def strip(notebook):
+    """As an editor does that knows nothing of metadata or ids."""
+    notebook.update(metadata={}, nbformat_minor=4)
+    for each in notebook["cells"]:
+        each.pop("id", None)
+        each["metadata"] = {}
+    return notebook
