@@ -28,6 +28,7 @@ class BrowserLoop(SealedLoop):
             time.sleep(seconds)
 
     def reached_for(self, what: str) -> NoReturn:
+        __tracebackhide__ = True
         raise NotImplementedError(
             f"This needs {what}, and Python in a browser cannot have one. It works in "
             "the installed course. Here, `await asyncio.sleep(1)` can stand for the "

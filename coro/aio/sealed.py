@@ -28,7 +28,11 @@ class SealedLoop(private.LoopWithoutSelector):
 
 
 def _refusing(what: str) -> Any:
-    return lambda loop, *arguments, **options: loop.reached_for(what)
+    def refuse(loop: SealedLoop, *arguments: object, **options: object) -> NoReturn:
+        __tracebackhide__ = True
+        loop.reached_for(what)
+
+    return refuse
 
 
 for _what, _starts in REACH_OUTSIDE.items():

@@ -6,12 +6,15 @@ thread, and lets `asyncio.run` nest. What the lessons say of asyncio is not true
 
 import asyncio
 import math
+import signal
 from typing import Any
 
 from pyodide.webloop import WebLoop
 
 from coro.aio import private
 from coro.aio.browser import BrowserLoop
+
+GLANCE = 0.05  # seconds between two looks at the stop button
 
 
 class KernelLoop(BrowserLoop, WebLoop):  # type: ignore[misc]
@@ -51,7 +54,28 @@ class KernelLoop(BrowserLoop, WebLoop):  # type: ignore[misc]
             self._pass_at(-math.inf if ready else private.next_deadline(self))
 
 
-def use_real_asyncio() -> None:
+def _watch(cell: asyncio.Task[Any]) -> None:
+    """Let the stop button cancel a cell that awaits, as an installed kernel does."""
+    loop = cell.get_loop()
+
+    def stop(number: int, frame: object) -> None:
+        # Between two steps, an exception would hit the loop and not the cell.
+        if private.running_loop() is not loop or asyncio.current_task():
+            raise KeyboardInterrupt
+        loop.call_soon(cell.cancel)
+
+    def glance() -> None:
+        # The button is noticed only while some Python runs.
+        if cell.done():
+            return
+        signal.signal(signal.SIGINT, stop)
+        loop.call_later(GLANCE, glance)
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    loop.call_soon(glance)
+
+
+def install(shell: Any) -> None:
     """From now on, asyncio does here what it does in an installed kernel."""
     loop: Any = asyncio.get_event_loop()
     # It stays the same object, since the kernel's tasks and futures are bound to it.
@@ -63,3 +87,10 @@ def use_real_asyncio() -> None:
     vars(asyncio).update(
         run=asyncio.runners.run, EventLoop=BrowserLoop, SelectorEventLoop=BrowserLoop
     )
+
+    def before_a_cell(info: object) -> None:
+        if private.running_loop() is loop and (cell := asyncio.current_task()):
+            _watch(cell)
+
+    shell.events.register("pre_run_cell", before_a_cell)
+    shell.magics_manager.register_lazy("stepper", "coro")  # for the playground
