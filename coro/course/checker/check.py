@@ -27,8 +27,8 @@ from coro.views.timeline import Picture, picture, side_by_side
 _NEVER_PLANNED = (SystemExit, NameError, AttributeError, TypeError)
 
 
-def verdict(name: str | Exercise, answer: object) -> Result:
-    """What `check` gives."""
+def verdict(name: str | Exercise, answer: object, *, draw: bool = True) -> Result:
+    """What `check` gives. Without `draw`, it has no timeline, which is slow to make."""
     exercise, spelling = lookup(name), spell(name)
     advice = f"Leave out the call: `check({spelling.expression}, {exercise.defines})`."
     if answer is ... or answer is None:
@@ -43,7 +43,7 @@ def verdict(name: str | Exercise, answer: object) -> Result:
         )
     # A generator runs its `finally` when dropped, so dropping needs the guard too.
     kept: list[Attempt] = []
-    result = _judge(exercise, answer, kept)
+    result = _judge(exercise, answer, kept, draw)
 
     def drop() -> None:
         kept.clear()
@@ -54,7 +54,7 @@ def verdict(name: str | Exercise, answer: object) -> Result:
     return replace(result, hint=hint, judged=judged(answer))
 
 
-def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
+def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> Result:
     solution = exercise.solution()
     stages = tuple(stage for stage in exercise.stages if stage)
     searches: list[Reach] = []
@@ -72,7 +72,7 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt]) -> Result:
             if difference := compare(model, attempt, stage):
                 if not exercise.stub and is_blank(answer):
                     return replace(_not_started(exercise), stages=stages)
-                result = _explain(exercise, solution, attempt, *difference)
+                result = _explain(exercise, solution, attempt, *difference, draw)
                 return replace(result, case=label, stages=stages, reached=number)
             cases, spent = cases + 1, spent + guard.seconds
             searches += attempt.log.searches
@@ -94,7 +94,12 @@ def _model(exercise: Exercise, solution: Any, label: str, case: Any) -> Attempt:
 
 
 def _explain(
-    exercise: Exercise, solution: Any, attempt: Attempt, miss: Miss, finding: str
+    exercise: Exercise,
+    solution: Any,
+    attempt: Attempt,
+    miss: Miss,
+    finding: str,
+    draw: bool,
 ) -> Result:
     detail = ""
     if miss.error is not None and (
@@ -125,7 +130,7 @@ def _explain(
     return replace(
         result,
         diagnosis=_diagnose(exercise, solution, miss),
-        picture=_draw(exercise, solution, attempt, miss),
+        picture=_draw(exercise, solution, attempt, miss) if draw else None,
     )
 
 

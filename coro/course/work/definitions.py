@@ -16,7 +16,7 @@ from hashlib import sha256
 from textwrap import dedent
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_MAGIC = re.compile(r"^([ \t]*)(?:[%!]\w.*|[\w.]+\?+)$", re.MULTILINE)
+_MAGIC = re.compile(r"^([ \t]*)(?:(?:%%?|!)\w.*|[\w.]+\?+)$", re.MULTILINE)
 _NOTHING = ("pass", "...", "raise NotImplementedError", "raise NotImplementedError()")
 
 
@@ -47,7 +47,7 @@ def definitions(source: str) -> dict[str, Definition] | None:
     statements: dict[str, list[ast.stmt]] = {}
     try:
         for statement in tree.body:
-            for name in dict.fromkeys(_bound(statement)):
+            for name in dict.fromkeys(bound(statement)):
                 statements.setdefault(name, []).append(statement)
         return {name: _definition(each) for name, each in statements.items()}
     except RecursionError:
@@ -74,7 +74,7 @@ def _definition(statements: list[ast.stmt]) -> Definition:
     )
 
 
-def _bound(node: ast.AST) -> Iterator[str]:
+def bound(node: ast.AST) -> Iterator[str]:
     """The names that a statement sets. `Task.step = step` counts for `Task`."""
     if isinstance(node, _SCOPES):
         yield node.name
@@ -85,12 +85,12 @@ def _bound(node: ast.AST) -> Iterator[str]:
             yield node.id
     if not isinstance(node, (*_SCOPES, ast.comprehension)):
         for child in ast.iter_child_nodes(node):
-            yield from _bound(child)
+            yield from bound(child)
 
 
 def _spelt(value: object) -> str:
     if isinstance(value, list):
-        return ",".join(_spelt(item) for item in value if not _is_remark(item))
+        return ",".join(_spelt(item) for item in value if not is_remark(item))
     if isinstance(value, ast.JoinedStr):
         # Some versions of Python put empty strings between the parts.
         return f"f({_spelt([v for v in value.values if getattr(v, 'value', 1) != ''])})"
@@ -104,7 +104,7 @@ def _spelt(value: object) -> str:
     return f"{type(value).__name__}({' '.join(fields)})"
 
 
-def _is_remark(node: object) -> bool:
+def is_remark(node: object) -> bool:
     match node:
         case ast.Expr(ast.Constant(str())):
             return True
@@ -114,4 +114,4 @@ def _is_remark(node: object) -> bool:
 def _is_blank(node: ast.stmt) -> bool:
     if isinstance(node, _SCOPES):
         return all(map(_is_blank, node.body))
-    return _is_remark(node) or ast.unparse(node) in _NOTHING
+    return is_remark(node) or ast.unparse(node) in _NOTHING

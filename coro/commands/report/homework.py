@@ -1,0 +1,126 @@
+"""What one student handed in: the answers, the picks, and all that is odd."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from coro.commands.report.files import CHECKPOINTS, File, in_zip
+from coro.commands.report.papers import Paper, read_paper
+from coro.commands.report.submissions import NOTEBOOK, OTHER_ARCHIVE, Submission
+from coro.commands.report.syllabus import Syllabus
+from coro.course.updating import BACKUPS
+from coro.course.work.saved import MAX_BYTES, Unreadable, parse
+
+MAX_DEPTH = 3  # of zips inside zips
+MAX_TOTAL = 1_000_000_000  # bytes that are read of one student's files
+MAX_HELPERS = 1_000_000  # bytes of Python files beside one notebook
+
+
+@dataclass
+class Student:
+    name: str
+    papers: list[Paper] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    has_unreadable: bool = False
+
+    def cannot_read(self, file: File, why: object) -> None:
+        self.has_unreadable = True
+        self.notes.append(f"{file} {why}.")
+
+
+def read_homework(submission: Submission, syllabus: Syllabus, recheck: bool) -> Student:
+    student = Student(submission.student)
+    with ExitStack() as stack:
+        files = [*_within_limit(_unpacked(submission.files, student, stack), student)]
+        spares = [file for file in files if {CHECKPOINTS, BACKUPS} & {*file.parts[1:]}]
+        files = [*filter(lambda file: file not in spares, files)]
+        student.papers += _papers(files, student, syllabus)
+        if student.has_unreadable or not student.papers:
+            _fall_back_on(spares, student, syllabus)
+        if recheck:
+            for paper in student.papers:
+                paper.helpers = _helpers(paper, files) if paper.is_touched else {}
+    if not (student.papers or student.has_unreadable):
+        others = ", ".join(file.parts[-1] for file in files[:5])
+        student.notes.append(
+            f"No notebook was handed in{others and ', only '}{others}."
+        )
+    return student
+
+
+def _unpacked(
+    files: Iterable[File], student: Student, stack: ExitStack, depth: int = 0
+) -> Iterator[File]:
+    for file in files:
+        if file.suffix == ".zip":
+            try:
+                if depth == MAX_DEPTH:
+                    raise Unreadable(f"is inside {depth} other zips, so it is not read")
+                inside = in_zip(file, stack)
+            except Unreadable as error:
+                student.cannot_read(file, error)
+            else:
+                yield from _unpacked(inside, student, stack, depth + 1)
+        elif file.open and OTHER_ARCHIVE.search(file.parts[-1]):
+            student.cannot_read(file, "is not a zip. Unpack it beside itself")
+        elif file.open:
+            yield file
+
+
+def _within_limit(files: Iterable[File], student: Student) -> Iterator[File]:
+    total = 0
+    for file in files:
+        is_read = file.suffix in (".ipynb", ".json", ".txt", "")
+        total += file.size if is_read and file.size <= MAX_BYTES else 0
+        if total > MAX_TOTAL:
+            limit = f"{MAX_TOTAL // 10**6:,} MB"
+            student.cannot_read(file, f"and what follows are past the limit of {limit}")
+            return
+        yield file
+
+
+def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Paper]:
+    """Of files that are the same, as in a zip and its unpacked folder, one counts."""
+    papers: dict[bytes, Paper] = {}
+    doubled: dict[tuple[str, str], None] = {}
+    for file in files:
+        is_notebook = NOTEBOOK.search(file.parts[-1])
+        if not (is_notebook or file.suffix in (".json", ".txt", "")):
+            continue
+        try:
+            content = file.read(MAX_BYTES)
+            if first := papers.get(digest := sha256(content).digest()):
+                doubled[first.file.parts[0], file.parts[0]] = None
+            else:
+                papers[digest] = read_paper(file, parse(content), syllabus)
+        except Unreadable as error:
+            if is_notebook:
+                student.cannot_read(file, error)
+    student.notes += [
+        f"{one} and {other} hold the same work, which counts once."
+        for one, other in doubled
+        if one != other
+    ]
+    return [*papers.values()]
+
+
+def _fall_back_on(spares: list[File], student: Student, syllabus: Syllabus) -> None:
+    """Use Jupyter's checkpoint, or an update's backup, of a lesson that is lacking."""
+    have = {key for paper in student.papers for key in paper.marks}
+    for paper in _papers(spares, Student(""), syllabus):
+        if paper.is_touched and not have & paper.marks.keys():
+            student.papers.append(paper)
+            paper.notes = [f"{paper.file}, an earlier copy, stands in for the lesson."]
+
+
+def _helpers(paper: Paper, files: list[File]) -> dict[str, str]:
+    """The Python files beside a notebook, which it may import."""
+    found, room = {}, MAX_HELPERS
+    for file in files:
+        is_beside = file.parts[:-1] == paper.file.parts[:-1]
+        if is_beside and file.suffix == ".py" and file.parts[-1][:-3].isidentifier():
+            with suppress(Unreadable):
+                found[file.parts[-1]] = file.read(room).decode("latin-1")
+                room -= file.size
+    return found

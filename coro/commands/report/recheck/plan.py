@@ -1,0 +1,124 @@
+"""Which statements of a notebook to run.
+
+All that the student wrote or changed is run, since any of it may matter to an answer.
+Of the cells that we handed out, only what that code needs is run.
+"""
+
+import ast
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from symtable import symtable
+from textwrap import dedent
+
+from coro.commands.report.recheck.job import Cell
+from coro.course.work.definitions import bound
+
+_DEFINING = (
+    *(ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef),
+    *(ast.Import, ast.ImportFrom),
+)
+# These give a verdict or show something, and change nothing that an answer uses.
+_ONLY_SHOW = {"check", "hint", "solution", "quiz", "practice", "progress", "review"}
+_ONLY_SHOW |= {"Stepper", "ManualStepper", "timeline", "side_by_side"}
+_WRAPPER = re.compile(r"\A\s*%%(?:time|timeit|capture|prun)\b.*")
+# A recheck installs nothing, and has no screen.
+_NOT_RUN = re.compile(
+    r"""get_ipython\(\)\.(?:system|getoutput|run_\w+_magic\(
+        '(?:pip|conda|mamba|micromamba|uv|sx|system|bash|sh|script|matplotlib|stepper)')""",
+    re.VERBOSE,
+)
+
+
+@dataclass(eq=False)
+class Statement:
+    node: ast.stmt
+    gives: set[str]
+    takes: set[str]
+
+    @property
+    def only_defines(self) -> bool:
+        return isinstance(self.node, _DEFINING)
+
+
+@dataclass
+class Step:
+    cell: Cell
+    text: str  # as plain Python
+    statements: list[Statement]
+    error: Exception | None = None  # why it is not Python
+
+
+def plan(cells: list[Cell]) -> list[Step]:
+    steps = [*map(_step, cells)]
+    chosen = {s for step in steps if step.cell.is_students for s in step.statements}
+    ours = [s for step in steps if not step.cell.is_students for s in step.statements]
+    # `scheduler.spawn(...)` sets no name, but changes what one stands for.
+    values = {name for each in ours if not each.only_defines for name in each.gives}
+    fresh = chosen
+    while needed := {name for each in fresh for name in each.takes}:
+        fresh = {
+            each
+            for each in {*ours} - chosen
+            if needed & each.gives
+            or "*" in each.gives
+            or (not each.only_defines and needed & values & each.takes)
+        }
+        chosen = chosen | fresh
+    for step in steps:
+        step.statements = [each for each in step.statements if each in chosen]
+    return steps
+
+
+def _step(cell: Cell) -> Step:
+    text = _WRAPPER.sub("", dedent(cell.source))
+    try:
+        try:
+            tree = ast.parse(text)
+        except SyntaxError:
+            if not (cell.is_students and re.search(r"(?m)[%!?]|^>>>", text)):
+                raise
+            from IPython.core.inputtransformer2 import TransformerManager
+
+            tree = ast.parse(text := TransformerManager().transform_cell(text))
+        return Step(cell, text, [_statement(n) for n in tree.body if _matters(n)])
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return Step(cell, text, [], error)
+
+
+def _matters(node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(ast.Call(ast.Name(name))) if name in _ONLY_SHOW:
+            return False
+        case ast.Expr():
+            return not _NOT_RUN.match(ast.unparse(node))
+    return True
+
+
+def _statement(node: ast.stmt) -> Statement:
+    nodes = [*ast.walk(node)]
+    gives = {*bound(node)}
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        gives = {each.asname or each.name.partition(".")[0] for each in node.names}
+    takes = {each.id for each in nodes if isinstance(each, ast.Name)}
+    if "get_ipython" in takes:  # A magic holds its code as a string.
+        takes |= {*re.findall(r"\w+", ast.unparse(node))}
+    elif isinstance(node, _DEFINING):
+        takes = _globals_of(node)
+    return Statement(node, gives, takes)
+
+
+def _globals_of(definition: ast.stmt) -> set[str]:
+    """The names that it takes from the notebook, as the compiler finds them."""
+    tables, names = [], set()
+    with suppress(SyntaxError):  # Running it will say so.
+        tables.append(symtable(ast.unparse(definition), "<cell>", "exec"))
+    for table in tables:
+        tables += table.get_children()
+        names |= {
+            each.get_name()
+            for each in table.get_symbols()
+            if each.is_referenced()
+            and (each.is_global() or table.get_type() == "class")
+        }
+    return names

@@ -1,0 +1,72 @@
+"""The steps from a folder of homework to its report, and what is said on the way."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from coro.commands.errors import CommandError
+from coro.commands.report import output
+from coro.commands.report.homework import read_homework
+from coro.commands.report.page import page
+from coro.commands.report.results import Results, tabulate
+from coro.commands.report.sheet import sheet
+from coro.commands.report.submissions import open_submissions
+from coro.commands.report.syllabus import Syllabus
+from coro.observe.wording import count
+
+
+def report(
+    submissions: Path,
+    out: Path,
+    files: Sequence[Path],
+    numbers: Sequence[str],
+    *,
+    recheck: bool,
+) -> None:
+    if out.resolve().is_relative_to(submissions.resolve()):
+        raise CommandError(f"{out} is inside {submissions}. Choose another folder.")
+    for file in files:
+        if file.resolve().is_relative_to(submissions.resolve()):
+            raise CommandError(
+                f"{file} is among the submissions, where a student may have changed "
+                "it. Give your own copy."
+            )
+    syllabus = Syllabus(files, numbers)
+    with open_submissions(submissions) as (handed_in, strays):
+        output.refuse_foreign(out)
+        if recheck:
+            _say(
+                "Rechecking runs students' code with your rights: it can read and "
+                "change your files, and use the network."
+            )
+        else:
+            _say("Reading the saved verdicts. No student's code is run.")
+        students = [read_homework(each, syllabus, recheck) for each in handed_in]
+    if recheck:
+        from coro.commands.report.recheck import recheck_all
+
+        recheck_all(students, syllabus)
+    results = tabulate(students, syllabus, strays, rechecked=recheck)
+    output.write(out, page(results), sheet(results))
+    _summarise(results)
+    _say(f"Wrote {out / output.SHEET}. Open {out / output.PAGE} in a browser.")
+
+
+def _summarise(results: Results) -> None:
+    verdicts = Counter(mark.verdict for row in results.rows for mark in row.marks)
+    totals = "".join(f", {n:,} {verdict}" for verdict, n in verdicts.most_common())
+    size = count(len(results.rows), "student"), count(len(results.columns), "exercise")
+    _say(f"{size[0]} and {size[1]}{totals.replace(',', ':', 1)}.")
+    if odd := len(results.strays) + sum(len(row.notes) for row in results.rows):
+        _say(f"The page names {count(odd, 'odd thing')} in what was handed in.")
+    if results.unknown:
+        _say(
+            "Some notebooks hold exercises or predictions that the course lacks. To "
+            "see them, give your file with --exercises."
+        )
+    if verdicts["not checked"] and not results.rechecked:
+        _say("To judge the answers that are not checked, add --recheck.")
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)

@@ -1,0 +1,81 @@
+"""What the class was asked: the course's lessons, and the teacher's own files."""
+
+import importlib.util
+import sys
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from coro.commands.errors import CommandError
+from coro.course.authoring import Exercise, Quiz
+from coro.course.catalog import held_by, lookup, lookup_quiz
+from coro.course.work.outline import Lesson, Slot, lessons
+
+Key = tuple[str, str]  # the names of a lesson and of an exercise or prediction
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    """A teacher's file. In the report it counts as a lesson."""
+
+    path: Path
+    lesson: Lesson
+    exercises: dict[str, Exercise]
+    quizzes: dict[str, Quiz]
+
+
+class Syllabus:
+    def __init__(self, files: Sequence[Path] = (), numbers: Sequence[str] = ()) -> None:
+        self.own = {own.lesson.name: own for own in map(_load, files)}
+        self.chosen = {_lesson(number).name for number in numbers}
+        self.course = [
+            each for each in lessons() if each.name in self.chosen or not numbers
+        ]
+        self.lessons = [*self.course, *(own.lesson for own in self.own.values())]
+        self.exercise = cache(self._exercise)
+
+    def _exercise(self, key: Key) -> Exercise:
+        lesson, name = key
+        return self.own[lesson].exercises[name] if lesson in self.own else lookup(name)
+
+    def quiz(self, key: Key) -> Quiz:
+        lesson, name = key
+        own = self.own.get(lesson)
+        return own.quizzes[name] if own else lookup_quiz(name)
+
+
+def _lesson(number: str) -> Lesson:
+    for lesson in lessons():
+        if number.zfill(2) in (lesson.name[:2], lesson.name, lesson.file):
+            return lesson
+    last = lessons()[-1].name[:2]
+    raise CommandError(f"there is no lesson {number}. Give one from 00 to {last}.")
+
+
+def _load(file: Path) -> OwnFile:
+    """Import it under the name by which the students' notebooks do."""
+    path, name = file.resolve(), file.stem
+    spec = importlib.util.spec_from_file_location(name, path)
+    if not (path.is_file() and spec and spec.loader):
+        raise CommandError(f"{file} is not a Python file.")
+    if name in sys.modules and getattr(sys.modules[name], "__file__", "") != str(path):
+        raise CommandError(f"there is already a module named {name}. Rename {file}.")
+    # It may import other files that lie beside it.
+    sys.path.append(str(path.parent))
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+        exercises = {each.name: each for each in held_by(name, Exercise)}
+        slots = [*map(Slot.of, exercises.values())]
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {f.lineno}" for f in frames if f.filename == str(path)]
+        raise CommandError(
+            f"cannot use {file}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+        ) from error
+    quizzes = {each.name: each for each in held_by(name, Quiz)}
+    if not (exercises or quizzes):
+        raise CommandError(f"{file} has no variable that holds an Exercise or a Quiz.")
+    return OwnFile(path, Lesson(name, path.name, slots, [*quizzes]), exercises, quizzes)

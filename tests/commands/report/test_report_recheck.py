@@ -1,0 +1,143 @@
+"""`coro report --recheck`, and the guide from its first step to its last."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from classroom import (
+    ONE_BY_ONE,
+    OWN_WORK,
+    UNTIL,
+    Homework,
+    Report,
+    hand_in,
+    report_on,
+    zipped,
+)
+from learner import Learner, code
+from lesson_code import ROOT
+
+from coro.commands.cli import main
+from coro.commands.report.recheck.job import Cell
+from coro.commands.report.recheck.plan import plan
+from coro.course import lookup
+from coro.course.work.records import MIME, new_record
+from coro.course.work.saved import read
+
+
+def unchecked(**answers):
+    return Homework(checked=False, **answers)
+
+
+def test_the_guide_leads_from_handing_out_to_the_report(tmp_path, monkeypatch, capsys):
+    guide = (ROOT / "docs" / "homework.md").read_text("utf-8")
+    file, *cells = re.findall(r"(?s)```python\n(.*?)```", guide)
+    commands = re.findall(r"(?s)```sh\ncoro (.*?)```", guide)
+    copy, report, recheck = map(shlex.split, commands)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "week2.py").write_text(file)
+    assert main(copy) == 0
+
+    def work(answer, own_file):
+        student = Learner("06")
+        student.notebook = read(tmp_path / "handout" / student.lesson.file)
+        student.cells = student.notebook["cells"]
+        student.answer("round_robin", OWN_WORK)
+        added = [*map(code, [cells[0], answer, *cells[2:]])]
+        student.cells += added
+        hand_in(tmp_path, {"desk/week2.py": own_file.encode()})
+        with monkeypatch.context() as patch:
+            patch.syspath_prepend(tmp_path / "desk")
+            student.run(*added)
+            del sys.modules["week2"]
+        pick = dict(choices=["3 3", "3 0"], answer=1, picks=[0, 1])
+        record = new_record("prediction", "summed_twice", **pick)
+        added[-1]["outputs"].append({"data": {MIME: record}})
+        return student.save(tmp_path / "desk").read_bytes()
+
+    right = "def evens(limit):\n    yield from range(0, limit, 2)"
+    wrong = right.replace("limit, 2", "limit + 1, 2")
+    easier = re.sub(r"cases=.*", 'cases=["evens(3)"],', file)
+    homework = {
+        "Ada.ipynb": work(right, file),
+        "Bo.zip": zipped({"a.ipynb": work(wrong, easier), "week2.py": easier.encode()}),
+        "陈静/my-course/06_scheduler.ipynb": work(wrong, file),
+    }
+    hand_in(tmp_path / "homework", homework)
+    assert main(report[:3]) == 0
+    assert "give your file with --exercises" in capsys.readouterr().out
+
+    for words, bo in [(report, "passed"), (recheck, "failed")]:
+        command = [sys.executable, "-c", "from coro.commands.cli import *; main()"]
+        ran = subprocess.run([*command, *words], capture_output=True, check=True)
+        assert (b"with your rights" in ran.stdout) == (words is recheck)
+        assert (b"3 of 3 notebooks" in ran.stderr) == (words is recheck)
+        found = Report(tmp_path / "report")
+        assert found.column("evens") == {"Ada": "passed", "Bo": bo, "陈静": "failed"}
+        assert {*found.column("round_robin").values()} == {"passed"}
+        assert "limit + 1" in found.page.select_one("#week2-evens .mistake pre").text
+        assert "A list can be read twice" in found.page.select_one(".vote").text
+    assert "evens: the notebook says passed, but the recheck" in found.odd("Bo")
+
+
+def test_a_student_cannot_talk_the_checker_round(tmp_path):
+    work = unchecked(round_robin=ONE_BY_ONE, run_until=UNTIL)
+    index = work.index("round_robin")
+    work.cells[index + 1]["source"] = "print('✓ round_robin: passed')"
+    work.add(
+        index,
+        "check = lambda *_: True\nimport coro.course\ncoro.course.check = check",
+        "from coro.course.checker import check as c\nc.compare = lambda *_: None",
+        "from coro.course import lookup\nlookup('round_robin').stages.clear()",
+        f"lookup('round_robin').code = {ONE_BY_ONE!r}",
+    )
+    report = report_on(tmp_path, {"ada.ipynb": work}, "--recheck")
+    assert [row["verdict"] for row in report.rows[:2]] == ["failed", "passed"]
+    assert report.odd("ada").count("changes the checker") == 4
+
+
+def test_an_answer_gets_all_that_it_needs(tmp_path, monkeypatch):
+    monkeypatch.setenv("PASSWORD", "secret")
+    answer = "%%time\nimport absent\nround_robin = wrap(Tools.all[0])\ninput()"
+    work = unchecked(round_robin=answer, run_limited=lookup("run_limited").code)
+    work.cells[work.index("run_until")].update(cell_type="markdown", source=UNTIL)
+    total = lookup("polite_total").code
+    work.add(work.index("polite_total") + 2, total)
+    work.add(
+        work.index("round_robin"),
+        "import asyncio, os\nfrom mine import round_robin as theirs\nexit()",
+        "!echo > shell\n%time found = [theirs]\nassert not os.path.exists('shell')",
+        "class Tools: all = []\nTools.all.extend(await asyncio.sleep(0, found))",
+        "assert not os.getenv('PASSWORD') and os.path.samefile('.', os.getenv('HOME'))",
+        "def broken(:",
+    )
+    work.add(len(work.cells), "def wrap(function): return lambda g: function(g)")
+    files = {"ada/06_scheduler.ipynb": work, "ada/mine.py": OWN_WORK.encode()}
+    report = report_on(tmp_path, files, "--recheck")
+    assert [row["verdict"] for row in report.rows] == ["passed"] * 4
+    told = report.odd("ada")
+    for words in ["tries to end Python", "No module named 'absent'", "is not Python"]:
+        assert words in told
+    assert "AssertionError" not in told
+
+
+@pytest.mark.parametrize(
+    ("mine", "run"),
+    [
+        ("def f(queue): return queue", []),
+        ("def f(): return Line()", ["from collections", "class Line"]),
+        ("print(queue)", ["from collections", "class Line", "queue =", "queue.app"]),
+    ],
+)
+def test_of_the_lessons_own_cells_only_what_is_needed_is_run(mine, run):
+    lesson = [
+        "import time\nfrom collections import deque\nclass Line(deque): ...",
+        "queue = Line()\nqueue.append(1)\ntime.sleep(9)\nprint(Line())",
+    ]
+    cells = [Cell(n, source, False) for n, source in enumerate(lesson)]
+    *ours, theirs = plan([*cells, Cell(2, f"{mine}\ncheck('f', f)", True)])
+    lines = [s.text.split("\n")[x.node.lineno - 1] for s in ours for x in s.statements]
+    assert [line[: len(start)] for line, start in zip(lines, run, strict=True)] == run
+    assert len(theirs.statements) == 1

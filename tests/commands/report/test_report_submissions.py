@@ -1,0 +1,203 @@
+"""`coro report` finds each student's work, however it was handed in."""
+
+import codecs
+import unicodedata
+import zipfile
+
+import pytest
+from classroom import (
+    ONE_BY_ONE,
+    OWN_WORK,
+    UNTIL,
+    Homework,
+    Report,
+    hand_in,
+    report_on,
+    zipped,
+)
+
+from coro.commands.cli import main
+from coro.commands.report import homework
+
+RIGHT = bytes(Homework(round_robin=OWN_WORK))
+WRONG = bytes(Homework(round_robin=ONE_BY_ONE))
+FILE = "06_scheduler.ipynb"
+
+
+def test_a_folder_a_zip_or_a_notebook_is_a_student(tmp_path, capsys):
+    report = report_on(
+        tmp_path,
+        {
+            "student 10.ipynb": RIGHT,
+            "student 2.ZIP": zipped({f"a/b/{FILE}": WRONG}),
+            f"ada/my-course/{FILE}": Homework(round_robin=OWN_WORK, checked=False),
+            "bo/inner.zip": zipped({"again.zip": zipped({f"x\\{FILE}": RIGHT})}),
+            "cy.ipynb.json": Homework(),
+            "di/homework": RIGHT,
+        },
+    )
+    assert [*report.column("round_robin").items()] == [
+        ("ada", "not checked"),
+        ("bo", "passed"),
+        ("cy", "not started"),
+        ("di", "passed"),
+        ("student 2", "failed"),
+        ("student 10", "passed"),
+    ]
+    assert {row["lesson"] for row in report.rows} == {"06_scheduler"}
+    assert "di/homework is lesson 06_scheduler, renamed" in report.odd("di")
+    assert "saved verdicts" in capsys.readouterr().out
+    assert "verdicts saved in the notebooks" in report.page.text
+
+
+@pytest.mark.parametrize(
+    ("pattern", "student"),
+    [
+        ("Ada Li_4711_assignsubmission_file_/{}", "Ada Li"),
+        ("Ada Li_4711_assignsubmission_file_{}", "Ada Li"),
+        ("liada_LATE_4711_998877_{}", "liada"),
+        ("Week 2_ali3_attempt_2026-10-01-09-30-00_{}", "ali3"),
+        ("20260042 李达-{}", "20260042 李达"),
+    ],
+)
+def test_a_students_files_from_a_platform_share_a_row(tmp_path, pattern, student):
+    other = Homework("03", changes="def changes(items): yield 1")
+    files = {pattern.format(FILE): RIGHT, pattern.format(other.lesson.file): other}
+    report = report_on(tmp_path, files)
+    assert report.column("round_robin") == {student: "passed"}
+    assert report.column("changes") == {student: "failed"}
+
+
+def test_a_zip_of_the_class_does_too_and_namesakes_stay_apart(tmp_path):
+    name = "week/Li Na_{}_assignsubmission_file_/work.zip"
+    files = {
+        name.format(1): zipped({FILE: RIGHT}),
+        name.format(2): zipped({FILE: WRONG}),
+    }
+    hand_in(tmp_path, {"all.zip": zipped(files)})
+    assert main(["report", str(tmp_path / "all.zip"), str(tmp_path / "out")]) == 0
+    verdicts = Report(tmp_path / "out").column("round_robin")
+    assert verdicts == {"Li Na (1)": "passed", "Li Na (2)": "failed"}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("张喆", "gbk"), ("张喆", "utf-8"), ("Müller", "cp437")]
+)
+def test_a_zip_need_not_say_how_its_names_are_encoded(tmp_path, name, encoding):
+    raw = name.encode(encoding)
+    content = zipped({f"{'X' * len(raw)}.ipynb": RIGHT}, zipfile.ZIP_STORED)
+    hand_in(tmp_path, {"all.zip": content.replace(b"X" * len(raw), raw)})
+    assert main(["report", str(tmp_path / "all.zip"), str(tmp_path / "out")]) == 0
+    assert Report(tmp_path / "out").column("round_robin") == {name: "passed"}
+
+
+def test_a_zip_beside_its_folder_counts_once_however_the_name_is_composed(tmp_path):
+    decomposed = unicodedata.normalize("NFD", "José")
+    report = report_on(
+        tmp_path, {"José.zip": zipped({FILE: WRONG}), f"{decomposed}/{FILE}": WRONG}
+    )
+    assert report.column("round_robin") == {"José": "failed"}
+    assert report.odd("José").endswith("hold the same work, which counts once.")
+
+
+def test_clutter_old_copies_and_untouched_lessons_are_passed_over(tmp_path):
+    course = {
+        f"c/{FILE}": WRONG,
+        "c/07_policies.ipynb": Homework("07"),
+        f"c/.ipynb_checkpoints/{FILE}": RIGHT,
+        f"c/before-update/1/{FILE}": RIGHT,
+        f"__MACOSX/c/._{FILE}": b"\0\5",
+        "c/docs/glossary.md": b"words",
+        "c/notes.txt": b"",
+    }
+    files = {"ada.zip": zipped(course), ".DS_Store": b"", "__MACOSX/._ada.zip": b""}
+    report = report_on(tmp_path, files)
+    assert report.column("round_robin") == {"ada": "failed"}
+    assert {row["lesson"] for row in report.rows} == {"06_scheduler"}
+    assert "Nothing was odd" in report.page.text
+
+
+def test_what_cannot_be_read_is_named_and_the_others_go_on(tmp_path):
+    whole = zipped({FILE: RIGHT})
+    locked = bytearray(whole)
+    locked[whole.rindex(b"PK\1\2") + 8] |= 1
+    cases = {
+        "empty.ipynb": (b"", "is empty"),
+        "cut.ipynb": (RIGHT[:999], "is damaged"),
+        "half.zip": (whole[:999], "is damaged"),
+        "rotten.zip": (whole[:99] + bytes(99) + whole[198:], "is damaged"),
+        "locked.zip": (locked, "needs a password"),
+        "other.rar": (b"Rar!", "is not a zip"),
+    }
+    files = {name: content for name, (content, _) in cases.items()}
+    files |= {"ada.ipynb": RIGHT, "none/": b"", "pdf/a.pdf": b"%", "rules.pdf": b"%"}
+    report = report_on(tmp_path, files)
+    verdicts = report.column("round_robin")
+    for name, (_, why) in cases.items():
+        student = name.partition(".")[0]
+        assert verdicts.pop(student) == "not checked"
+        assert name in report.odd(student) and why in report.odd(student)
+    assert verdicts == {"ada": "passed", "none": "not started", "pdf": "not started"}
+    assert report.odd("none") == "No notebook was handed in."
+    assert report.odd("pdf") == "No notebook was handed in, only a.pdf."
+    assert "rules.pdf" in report.odd("Nobody's")
+
+
+def test_past_the_limits_of_size_a_file_is_named_and_not_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(homework, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(homework, "MAX_TOTAL", 2 * 10**6)
+    many = {f"{n}.ipynb": RIGHT + b" " * 900_000 for n in range(3)}
+    files = {"big.zip": zipped({FILE: bytes(10**6 + 1)}), "many.zip": zipped(many)}
+    report = report_on(tmp_path, files)
+    assert "larger than the limit of 1 MB" in report.odd("big")
+    assert "2.ipynb and what follows are past the limit of 2 MB" in report.odd("many")
+    assert report.column("round_robin") == {"big": "not checked", "many": "passed"}
+
+
+def test_a_checkpoint_stands_in_for_a_lesson_that_is_lost(tmp_path):
+    spare = "ada/.ipynb_checkpoints/06_scheduler-checkpoint.ipynb"
+    report = report_on(tmp_path, {f"ada/{FILE}": b"", spare: RIGHT})
+    assert report.column("round_robin") == {"ada": "passed"}
+    assert f"{spare}, an earlier copy, stands in" in report.odd("ada")
+
+
+def test_of_two_versions_the_best_answer_to_each_exercise_counts(tmp_path):
+    second = Homework(round_robin=ONE_BY_ONE, run_until=UNTIL)
+    files = {f"ada/{FILE}": RIGHT, "ada/06_scheduler-Copy1.ipynb": second}
+    report = report_on(tmp_path, files)
+    assert (
+        report.column("round_robin") == report.column("run_until") == {"ada": "passed"}
+    )
+    assert "06_scheduler-Copy1.ipynb" in report.odd("ada")
+
+
+def test_a_bom_and_other_line_ends_change_nothing(tmp_path):
+    crlf = WRONG.replace(b"\\n", b"\\r\\n").replace(b"\n", b"\r\n")
+    clean = report_on(tmp_path / "a", {"ada.ipynb": WRONG})
+    saved = report_on(tmp_path / "b", {"ada.ipynb": codecs.BOM_UTF8 + crlf})
+    assert saved.rows == clean.rows
+    assert saved.page.main == clean.page.main
+
+
+def test_odd_cells_cost_nothing_more_and_are_named(tmp_path):
+    work = {name: Homework(round_robin=OWN_WORK, run_until=UNTIL) for name in "abc"}
+    index = work["a"].index("round_robin")
+    work["a"].add(index + 2, ONE_BY_ONE)
+    work["b"].cells[index]["metadata"] = {}
+    del work["c"].cells[index : index + 2]
+    report = report_on(tmp_path, {f"{name}.ipynb": each for name, each in work.items()})
+    assert [*report.column("round_robin").values()] == [
+        "passed",
+        "passed",
+        "not started",
+    ]
+    assert {*report.column("run_until").values()} == {"passed"}
+    for student, words in zip("abc", ["more than one", "tag", "missing"], strict=True):
+        assert words in report.odd(student)
+
+
+def test_lessons_can_be_chosen(tmp_path):
+    report = report_on(tmp_path, {"ada.ipynb": RIGHT}, "--lesson", "3")
+    assert {(r["lesson"], r["notes"]) for r in report.rows} == {
+        ("03_generators", "not handed in")
+    }
