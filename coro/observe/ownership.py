@@ -13,7 +13,7 @@ _COURSE = (
     os.path.join(_CORO, "course", ""),
     os.path.join(_CORO, "observe", "schedules", "jobs.py"),
 )
-_CHECKER = os.path.join(_CORO, "course", "checker", "")
+_MACHINERY = tuple(os.path.join(_CORO, "course", n, "") for n in ("checker", "browser"))
 _LIBRARIES = (
     "<frozen ",
     os.path.join(_CORO, ""),
@@ -25,7 +25,7 @@ _INSTALLED = {"site-packages", "dist-packages"}
 @cache
 def owner(filename: str) -> Owner:
     """Whether it is the learner's program, the course's examples, or a library."""
-    if filename.startswith(_COURSE) and not filename.startswith(_CHECKER):
+    if filename.startswith(_COURSE) and not filename.startswith(_MACHINERY):
         return "course"
     if filename.startswith(_LIBRARIES) or _INSTALLED & set(filename.split(os.sep)):
         return "library"

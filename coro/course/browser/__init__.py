@@ -1,10 +1,28 @@
-"""What makes the browser's kernel behave as an installed one does."""
+"""What makes the browser's kernel behave as an installed one does.
+
+The other layers know nothing of the browser, because what they need is supplied here.
+"""
 
 
 def start() -> None:
     """Set the kernel up. It is called once, before the first cell."""
     from IPython.core.getipython import get_ipython
 
-    from coro.course.browser import kernel_loop
+    from coro.course.browser import (
+        counters,
+        kernel_loop,
+        limits,
+        refusals,
+        saved,
+        signals,
+        streams,
+    )
 
-    kernel_loop.install(get_ipython())
+    shell = get_ipython()
+    kernel_loop.install(shell)
+    limits.install(shell)
+    signals.install(shell)
+    streams.install(shell)
+    counters.install()
+    refusals.install(shell)
+    saved.install(shell)

@@ -5,6 +5,7 @@ import inspect
 from dataclasses import replace
 from typing import Any
 
+from coro.course.browser.refusals import NeedsInstall, why
 from coro.course.catalog import lookup
 from coro.course.checker.advice import spell
 from coro.course.checker.attempt import Attempt
@@ -62,6 +63,9 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> 
     for number, (stage, inputs) in enumerate(exercise.stages.items()):
         for label, case in inputs.items():
             model = _model(exercise, solution, label, case)
+            if isinstance(model.error, NeedsInstall):
+                finding = why("This check", model.error.need)
+                return Result(exercise.name, "needs install", finding)
             # Both limits grow with what the solution needs here and now.
             guard = Guard(
                 LINES + 20 * model.guard.lines,
@@ -84,7 +88,7 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> 
 
 def _model(exercise: Exercise, solution: Any, label: str, case: Any) -> Attempt:
     model = Attempt(exercise, solution, case, Guard(10 * LINES, 20 * SECONDS))
-    if model.ending:
+    if model.ending and not isinstance(model.error, NeedsInstall):
         detail = model.log.broken.message if model.log.broken else model.ending
         raise RuntimeError(
             f"The exercise {exercise.name!r} is at fault, not your answer: "

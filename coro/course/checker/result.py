@@ -22,6 +22,7 @@ _LOOKS = {
     "passed": ("✓", "passed", GOOD),
     "failed": ("✗", "not right yet", BAD),
     "not started": ("○", "not started", CALM),
+    "needs install": ("○", "needs an installed course", CALM),
 }
 
 
@@ -30,7 +31,7 @@ class Result:
     """What `check` found. It displays itself as a cell's last line."""
 
     name: str
-    status: Literal["passed", "failed", "not started"]
+    status: Literal["passed", "failed", "not started", "needs install"]
     finding: str
     case: str = ""
     diagnosis: str = ""
@@ -68,6 +69,8 @@ class Result:
         return card(self._title(), "".join(body), _LOOKS[self.status][2])
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Record]:
+        if self.status == "needs install":
+            return {}  # nothing was judged
         record = new_record(
             "verdict",
             self.name,

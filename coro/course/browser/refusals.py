@@ -1,0 +1,54 @@
+"""Clear errors for what a browser cannot do."""
+
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, Literal, NoReturn
+
+Need = Literal["processes", "threads", "sockets"]
+
+# Left alone, these fail obscurely, end the kernel, or call another host.
+_REFUSED: list[tuple[str, str, str, Need]] = [
+    ("socket", "socket", "__init__", "sockets"),
+    ("socket", "", "socketpair", "sockets"),
+    ("socket", "", "getaddrinfo", "sockets"),
+    ("threading", "Thread", "start", "threads"),
+    ("subprocess", "Popen", "_execute_child", "processes"),
+    ("multiprocessing.process", "BaseProcess", "start", "processes"),
+    ("multiprocessing.context", "BaseContext", "Pool", "processes"),
+    ("os", "", "fork", "processes"),
+    ("os", "", "system", "processes"),
+]
+
+
+class NeedsInstall(NotImplementedError):
+    """Code asked for something that only an installed Python has."""
+
+    def __init__(self, need: Need) -> None:
+        super().__init__(need)
+        self.need = need
+
+    def __str__(self) -> str:
+        return f"{why('This code', self.need)} It can run in an installed course."
+
+
+def why(subject: str, need: str) -> str:
+    return f"{subject} needs {need}, which Python in a browser does not have."
+
+
+def _refusal(need: Need) -> Callable[..., NoReturn]:
+    def refuse(*arguments: object, **options: object) -> NoReturn:
+        __tracebackhide__ = True
+        raise NeedsInstall(need)
+
+    return refuse
+
+
+def install(shell: Any) -> None:
+    for module, kind, name, need in _REFUSED:
+        owner = import_module(module)
+        setattr(getattr(owner, kind) if kind else owner, name, _refusal(need))
+    shell.system = shell.getoutput = _refusal("processes")
+    # There is no process to end, and nothing would start the kernel again.
+    shell.ask_exit = vars(os)["_exit"] = sys.exit

@@ -1,0 +1,89 @@
+"""Showing the saved output of a lesson's cell that a browser cannot run.
+
+Such a cell has a tag in the source lesson. Here it is known by its code, so it is the
+same in any copy of the lesson, and once it is edited it really runs.
+"""
+
+import ast
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any, get_args
+
+from coro.course.browser.refusals import Need, why
+
+FILE = "coro/course/browser/saved.json"  # the export adds it to the package
+_DEFINITIONS = (
+    *(ast.Import, ast.ImportFrom),
+    *(ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef),
+)
+
+
+def needs(cell: Mapping[str, Any]) -> list[str]:
+    """What a cell's tags say that it needs."""
+    tags = cell["metadata"].get("tags", ())
+    return [need for need in get_args(Need) if f"needs-{need}" in tags]
+
+
+def table(notebooks: Iterable[Mapping[str, Any]]) -> bytes:
+    """The content of FILE, for these source lessons."""
+    cells = [
+        {
+            "source": "".join(cell["source"]).strip(),
+            "needs": needs(cell),
+            "outputs": cell["outputs"],
+        }
+        for notebook in notebooks
+        for cell in notebook["cells"]
+        if cell["cell_type"] == "code" and needs(cell)
+    ]
+    return json.dumps(cells).encode()
+
+
+@cache
+def _cells() -> list[dict[str, Any]]:
+    return list(json.loads((Path(__file__).parents[3] / FILE).read_bytes()))
+
+
+def stand_in(lines: list[str]) -> list[str]:
+    """What to run for a cell. Later cells may use a marked one's definitions."""
+    source = "".join(lines).strip()
+    for number, cell in enumerate(_cells()):
+        if cell["source"] == source:
+            lines = [f"{line}\n" for line in source.split("\n")]
+            for node in ast.parse(source).body:
+                if not isinstance(node, _DEFINITIONS):
+                    for index in range(node.lineno - 1, node.end_lineno or 0):
+                        lines[index] = "\n"
+            return [*lines, f"__import__('sys').modules[{__name__!r}].show({number})\n"]
+    return lines
+
+
+def show(number: int) -> None:
+    from IPython.display import publish_display_data
+
+    cell = _cells()[number]
+    note = why("This cell", " and ".join(cell["needs"]))
+    if cell["outputs"]:
+        note += " Here is its saved output."
+    style = "border-left: 4px solid var(--jp-brand-color1); padding: 0.2em 0.9em"
+    html = f'<div class="coro-saved" style="{style}">{escape(note)}</div>'
+    publish_display_data({"text/plain": note, "text/html": html})
+    for output in cell["outputs"]:
+        if output["output_type"] == "stream":
+            getattr(sys, output["name"]).write("".join(output["text"]))
+        elif output["output_type"] == "error":
+            print(f"{output['ename']}: {output['evalue']}", file=sys.stderr)
+        else:
+            data = {
+                kind: "".join(content) if isinstance(content, list) else content
+                for kind, content in output["data"].items()
+            }
+            publish_display_data(data, output["metadata"])
+
+
+def install(shell: Any) -> None:
+    shell.input_transformers_cleanup.insert(0, stand_in)

@@ -1,0 +1,32 @@
+// The page's half of coro/course/browser/signals.js. In the browser edition it makes the
+// stop button interrupt a cell, and starts a kernel again that has died.
+
+const INTERRUPTS = ["notebook:interrupt-kernel", "kernelmenu:interrupt", "console:interrupt-kernel"];
+const DIED =
+  "Python has crashed, so the kernel was started again. Your cells are safe, but Python " +
+  "has forgotten their names. Choose Run ▸ Run All Above Selected Cell to go on.";
+
+const kernelOf = (widget) => widget?.sessionContext?.session?.kernel;
+
+export default function activate(app) {
+  const addresses = new Map(); // by the id of the page's connection to a kernel
+
+  new BroadcastChannel("coro-kernel").onmessage = ({ data }) => {
+    const widgets = [...app.shell.widgets("main")];
+    const widget = widgets.find((each) => kernelOf(each)?.clientId === data.client);
+    if (!widget) return; // it belongs to another tab
+    addresses.set(data.client, data.address);
+    if (data.died) {
+      const options = { autoClose: false };
+      app.commands.execute("apputils:notify", { message: DIED, type: "error", options });
+      widget.sessionContext.restartKernel();
+    }
+  };
+
+  app.commands.commandExecuted.connect((_, { id }) => {
+    const kernel = INTERRUPTS.includes(id) && kernelOf(app.shell.currentWidget);
+    if (kernel?.status === "busy" && addresses.has(kernel.clientId)) {
+      URL.revokeObjectURL(addresses.get(kernel.clientId));
+    }
+  });
+}
