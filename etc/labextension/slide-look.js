@@ -2,7 +2,7 @@
 
 // Every slide is made to fit this screen. The margins are JupyterLab's, and do not grow.
 const [WIDTH, HEIGHT] = [1280, 720];
-const [SIDES, ENDS] = [160, 40];
+const [SIDES, ENDS] = [110, 40];
 // Below this a slide scrolls, so that the browser's zoom can still make type larger.
 const SMALLEST = 0.7;
 

@@ -37,7 +37,9 @@ async (ends) => {
   }
 
   // These hold room for other text, or drop a label that does not fit, on purpose.
-  const UNSEEN = ".room, .blanks, .turn, .noUi-target, .jp-Cell > :not(.jp-Cell-inputWrapper, .jp-Cell-outputWrapper)";
+  const UNSEEN = ".room, .blanks, .turn";
+
+  const DIAGRAM_TYPE = 18; // the smallest, at its own width of 800
 
   function look(slide) {
     slide.too_tall = Math.max(slide.too_tall, screen.scrollHeight - screen.clientHeight);
@@ -58,8 +60,8 @@ async (ends) => {
       }
       const note = (kind, size) =>
         (slide.type[kind] = Math.min(slide.type[kind] ?? Infinity, +size.toFixed(1)));
-      if (node.matches("img")) {
-        note("picture", node.getBoundingClientRect().width);
+      if (node.matches("img[src*='diagrams/']")) {
+        note("diagram", (DIAGRAM_TYPE * node.getBoundingClientRect().width) / 800);
       } else if ([...node.childNodes].some((text) => text.data?.trim())) {
         const isCode = node.closest("pre, .cm-editor");
         const kind = node.closest(".stepper") ? "stepper" : isCode ? "code" : "prose";
@@ -105,6 +107,12 @@ async (ends) => {
     for (const fold of onSlide("details")) {
       fold.open = true;
       if (fold.querySelector(".coro-stepper")) await settle();
+      look(slide);
+    }
+    for (const reveal of onSlide("button").filter((b) => b.textContent === "Show me")) {
+      reveal.click();
+      await until("the answer", () => onSlide("[role=status] img").length);
+      await settle();
       look(slide);
     }
     for (const root of steppers()) await lookAtEveryStep(slide, root);

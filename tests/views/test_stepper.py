@@ -18,7 +18,7 @@ from programs import (
 
 from coro import Scheduler
 from coro.observe import as_trace
-from coro.views import Stepper, save_html
+from coro.views import ManualStepper, Stepper, save_html
 from coro.views.stepper.highlight import highlight
 from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS, payload, to_json
 from coro.views.stepper.shape import shape_of
@@ -32,6 +32,22 @@ def test_index_starts_at_nought_and_stays_within_the_run():
     stepper.index = -1
     assert stepper.index == 0
     assert Stepper(countdown(3), index=2).index == 2
+
+
+@pytest.mark.parametrize("names", ["code ready", "code, ready", ["code", "ready"]])
+def test_the_panes_for_slides_are_saved_with_the_stepper(names):
+    html = Stepper(countdown(3), on_slides=names).static_form()["text/html"]
+    assert '["code","ready"]);' in html
+
+
+@pytest.mark.parametrize("kind", [Stepper, ManualStepper])
+def test_a_wrong_name_of_a_pane_is_refused_before_anything_runs(kind):
+    source = countdown(3)
+    with pytest.raises(ValueError, match="'queue', which is not a pane.* ready"):
+        kind(source, on_slides="code queue")
+    with pytest.raises(TypeError, match="on_slides names panes"):
+        kind(source, on_slides=True)
+    assert len(Stepper(source).trace.steps) == 4
 
 
 def test_index_can_be_linked():

@@ -120,7 +120,7 @@ export function manualStepper(host, style, onSlides, send) {
     const next = board(run, nothing);
     panes.replaceWith(next.node);
     panes = next.node;
-    arrange(next);
     next.show(run.length);
+    arrange(next);
   };
 }

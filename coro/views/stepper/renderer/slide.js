@@ -15,7 +15,7 @@ export function slideMode(host, root, named) {
   switches.setAttribute("role", "group");
   switches.setAttribute("aria-label", "Panes on this slide");
   const switched = new Map(); // the presenter's own choices
-  let [board, deck] = [null, null];
+  let [board, deck, growth] = [null, null, 1];
 
   function arrange() {
     host.classList.toggle("on-slide", Boolean(deck));
@@ -46,8 +46,8 @@ export function slideMode(host, root, named) {
     return node;
   }
 
-  function grow() {
-    for (const growth of GROWTHS) {
+  function grow(most = Infinity) {
+    for (growth of GROWTHS.filter((each) => each <= most)) {
       root.style.setProperty("--growth", growth);
       if (board.hasRoom()) return;
     }
@@ -77,5 +77,7 @@ export function slideMode(host, root, named) {
   return (next) => {
     board = next;
     arrange();
+    // A manual run may need more room as it goes. Type that also grew would jump about.
+    if (deck) grow(growth);
   };
 }
