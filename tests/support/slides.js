@@ -40,6 +40,7 @@ async (ends) => {
   const UNSEEN = ".room, .blanks, .turn";
 
   const DIAGRAM_TYPE = 18; // the smallest, at its own width of 800
+  const TIMELINE_TYPE = 13.9; // the names of its lanes, at its own width of 900
 
   function look(slide) {
     slide.too_tall = Math.max(slide.too_tall, screen.scrollHeight - screen.clientHeight);
@@ -48,12 +49,10 @@ async (ends) => {
       if (!node.checkVisibility({ visibilityProperty: true })) continue;
       if (node.closest(UNSEEN)) continue;
       const style = getComputedStyle(node);
-      const hidden = Math.max(
-        style.overflowX === "visible" ? 0 : node.scrollWidth - node.clientWidth,
-        style.overflowY === "visible" && !node.matches(".stepper, .board")
-          ? 0
-          : node.scrollHeight - node.clientHeight,
-      );
+      const isBox = style.overflow !== "visible" || node.matches(".stepper, .board, .pane");
+      const hidden =
+        isBox &&
+        Math.max(node.scrollWidth - node.clientWidth, node.scrollHeight - node.clientHeight);
       if (hidden > 1) {
         const name = `${node.closest("section")?.ariaLabel ?? ""} ${node.className}`.trim();
         slide.cut[name] = Math.max(slide.cut[name] ?? 0, hidden);
@@ -62,6 +61,10 @@ async (ends) => {
         (slide.type[kind] = Math.min(slide.type[kind] ?? Infinity, +size.toFixed(1)));
       if (node.matches("img[src*='diagrams/']")) {
         note("diagram", (DIAGRAM_TYPE * node.getBoundingClientRect().width) / 800);
+      } else if (node.matches(".jp-OutputArea img")) {
+        const { width, height } = node.getBoundingClientRect();
+        const drawn = Math.min(width, (height * node.naturalWidth) / node.naturalHeight);
+        note("timeline", (TIMELINE_TYPE * drawn) / 900);
       } else if ([...node.childNodes].some((text) => text.data?.trim())) {
         const isCode = node.closest("pre, .cm-editor");
         const kind = node.closest(".stepper") ? "stepper" : isCode ? "code" : "prose";

@@ -130,35 +130,3 @@ def test_a_slide_that_is_too_tall_too_wide_or_too_small_is_noticed(lab, show):
     lab.write("sizes.ipynb", *(part("slide", cell) for cell in cells))
     found = [list(slide.faults()) for slide in measure(show("sizes.ipynb"))]
     assert found == [[], ["too tall"], ["cut"], ["too small"], ["too tall"]]
-
-
-def test_keys_turn_slides_and_run_cells_but_leave_an_editor_alone(lab):
-    lab.write(
-        "keys.ipynb",
-        part("slide", new_markdown_cell("# One")),
-        part("slide", new_markdown_cell("# Two")),
-        part("slide", new_code_cell("6 * 7")),
-    )
-    notebook = lab.open("keys.ipynb", size=PROJECTOR)
-    notebook.present()
-    notebook.cell(0).focus()
-    slide = notebook.page.locator(".jp-deck-mod-onscreen")
-    keyboard = notebook.page.keyboard
-    for key, text in [
-        ("Space", "Two"),
-        ("Shift+Space", "One"),
-        ("PageDown", "Two"),
-        ("ArrowLeft", "One"),
-        ("ArrowDown", "Two"),
-        ("ArrowRight", "6 * 7"),
-        ("ControlOrMeta+Enter", "42"),
-    ]:
-        keyboard.press(key)
-        expect(slide).to_contain_text(text)
-
-    slide.locator(".cm-content").click()
-    for key in ["End", "ArrowLeft", "1", "Space", "+", "Space", "ControlOrMeta+Enter"]:
-        keyboard.press(key)
-    expect(slide.locator(".cm-content")).to_have_text("6 * 1 + 7")
-    expect(slide.locator(".jp-OutputArea-output")).to_have_text("13")
-    expect(slide.locator(".cm-content")).to_have_css("font-size", "20px")

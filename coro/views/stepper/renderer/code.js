@@ -44,7 +44,7 @@ export function codePane(run) {
   );
   const scroller = el("div", "scroller", listing);
   const key = el("span", "key", el("i", "swatch ran"), "ran in this step");
-  const more = el("span", "key");
+  const more = el("span", "key more-parts");
   const node = pane("code", "Code", scroller, more, key);
   const crossing = el("footer", "crossing");
   crossing.setAttribute("aria-label", "What crossed the yield");

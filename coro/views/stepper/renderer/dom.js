@@ -67,7 +67,6 @@ export function leaveOut(scroller, parts, onSlide, note) {
   while (onSlide && kept > 1 && scroller.scrollHeight > scroller.clientHeight) {
     parts[--kept].classList.add("left-out");
   }
-  if (!note) return;
   note.hidden = kept === parts.length;
   note.textContent = `${figure(parts.length - kept)} more not shown`;
 }

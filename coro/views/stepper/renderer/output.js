@@ -85,7 +85,7 @@ export function outputPane(run, go) {
     });
   }
 
-  const more = el("span", "key");
+  const more = el("span", "key more-parts");
 
   function scroll(onSlide) {
     leaveOut(scroller, [...list.children].reverse(), onSlide, more);

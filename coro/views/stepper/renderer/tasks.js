@@ -73,7 +73,7 @@ export function tasksPane(run, pageTurner) {
   const scroller = el("div", "scroller", alarm, list);
   const title = run.queueKind === "hidden" ? "Local variables" : "Tasks";
   const key = el("span", "key", el("i", "swatch changed"), "changed in this step");
-  const more = el("span", "key");
+  const more = el("span", "key more-parts");
   const node = pane("tasks", title, scroller, more, pageTurner || key);
   let [page, cards, focus] = [null, null, null];
 
