@@ -135,18 +135,19 @@ def test_the_page_links_to_each_file_and_keeps_a_learners_text_as_text(
 ):
     name = "我的 #2 & more.ipynb"
     Path(half_way.lesson.file).rename(name)
-    homework = worked("00", "take_turns")
+    homework = Learner("00")
+    homework.answer("take_turns", "def wash(item, count):\n    yield")
     homework.cells[:] = homework.cells_of("take_turns")
     homework.cells[1]["source"] = "check(DISHES, wash)"
-    homework.cells[1]["outputs"][0]["data"][MIME]["name"] = "<script>"
+    homework.cells[1]["outputs"][0]["data"][MIME]["name"] = '"><script>'
     homework.save(folder, "week1.ipynb")
 
     page = BeautifulSoup(progress()._repr_html_(), "html.parser")
-    go_on, *links = [unquote(link["href"].partition("#")[0]) for link in page("a")]
+    *links, go_on = [unquote(link["href"].partition("#")[0]) for link in page("a")]
     assert go_on == links[2] == name
     assert sorted(links) == sorted(path.name for path in folder.glob("*.ipynb"))
-    assert "✓ countdown ✗ first_few ? vote_shares ○ from_php" in page.text
-    assert "✓ <script>" in page.text and not page("script")
+    assert "✓ ✗ first_few ? vote_shares ○" in " ".join(page.text.split())
+    assert '"><script>' in page.text and not page("script")
 
 
 def test_of_two_files_the_one_with_more_work_counts(folder, status):

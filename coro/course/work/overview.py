@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from coro.course.checker.markup import BAD, CALM, GOOD, TINT, card, inline, prose
+from coro.course.checker.markup import BAD, BOX, CALM, GOOD, TINT, card, inline, prose
 from coro.course.work.answers import ODDITIES, Answer
 from coro.course.work.outline import Lesson, lessons
 from coro.course.work.standing import Standing, Work, standing
@@ -18,13 +18,15 @@ _LOOKS = {
     "not checked": ("?", "not checked", CALM),
     "not started": ("○", "not started", "inherit"),
 }
+_OPEN = ("failed", "not checked")
 # The other oddities do no harm.
 _WORTH_SAYING = ("missing", "not code", "not python", "no check", "newer")
 _UNCHECKED = (
     "Not checked: no saved verdict is about the answer as it is now. "
     "Run the answer and its check, and save."
 )
-_CELL = "padding: 0.2em 0.8em 0.2em 0.4em; text-align: left; vertical-align: top"
+_COLUMNS = ("Lesson", "Predictions", "Exercises")
+_CELL = "padding: 0.15em 0.5em; text-align: left; overflow-wrap: normal"
 
 
 def progress() -> "Overview":
@@ -82,7 +84,7 @@ class Overview:
     standing: Standing
 
     def __repr__(self) -> str:
-        table = [("Lesson", "Predictions", "Exercises")]
+        table = [_COLUMNS]
         table += [(r.title, r.predictions, _in_words(r)) for r in self._rows()]
         first, second = (max(len(row[n]) for row in table) for n in (0, 1))
         lines = [f"{a:{first}}  {b:{second}}  {c}".rstrip() for a, b, c in table]
@@ -100,18 +102,21 @@ class Overview:
 
     def _repr_html_(self) -> str:
         words, work = advice(self.standing)
-        link = f" <strong>{_link(work, title_and_file(work))}</strong>." if work else ""
-        body = f'<div style="margin: 0.4em 0">{inline(words)}{link}</div>'
-        if rows := [_as_html(row, work) for row in self._rows()]:
-            names = ("Lesson", "Predictions", "Exercises")
-            head = "".join(f'<th style="{_CELL}">{name}</th>' for name in names)
-            body += (
-                '<table style="margin: 0.4em 0; font: inherit; table-layout: auto">'
-                f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+        body = ""
+        if rows := "".join(_as_html(row, work) for row in self._rows()):
+            head = "".join(f'<th style="{_CELL}">{name}</th>' for name in _COLUMNS)
+            key = " &emsp;".join(
+                f"{_mark(verdict)}&nbsp;{look[1]}" for verdict, look in _LOOKS.items()
             )
-            key = " ".join(_marked(each, _LOOKS[each][1]) for each in _LOOKS)
-            body += f"<div>{key}</div>"
+            body = (
+                '<table style="margin: 0.4em 0; font: inherit; table-layout: auto">'
+                f"<thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
+                f"<div>{key}</div>"
+            )
         body += "".join(map(prose, self._notes()))
+        # It comes last, since Shift+Enter scrolls to the end of an output.
+        link = f" {_link(work, title_and_file(work))}." if work else ""
+        body += f'<div style="{BOX}; font-weight: bold">{inline(words)}{link}</div>'
         return card("Your progress, as last saved", body)
 
     def _rows(self) -> list[Row]:
@@ -150,7 +155,7 @@ def _in_words(row: Row) -> str:
     if not (row.work and row.answers):
         return row.remark
     parts = [f"{row.work.count('passed')} of {len(row.answers)} passed"]
-    for verdict in ("failed", "not checked"):
+    for verdict in _OPEN:
         if names := [each.name for each in row.answers if each.verdict == verdict]:
             parts.append(f"{_LOOKS[verdict][1]}: {', '.join(names)}")
     return "; ".join(parts)
@@ -158,13 +163,13 @@ def _in_words(row: Row) -> str:
 
 def _as_html(row: Row, current: Work | None) -> str:
     name = _link(row.work, row.title) if row.work else inline(row.title)
-    marks = " ".join(_marked(each.verdict, each.name) for each in row.answers)
+    marks = " ".join(map(_marked, row.answers))
     is_current = current and row.work and row.work.lesson is current.lesson
-    tint = f"{TINT}; font-weight: bold" if is_current else "none"
+    tint = TINT if is_current else "none"
     return (
         f'<tr style="background: {tint}">'
-        f'<td style="{_CELL}; overflow-wrap: normal">{name}</td>'
-        f'<td style="{_CELL}; white-space: nowrap">{row.predictions}</td>'
+        f'<td style="{_CELL}">{name}</td>'
+        f'<td style="{_CELL}">{row.predictions}</td>'
         f'<td style="{_CELL}">{marks or row.remark}</td></tr>'
     )
 
@@ -174,9 +179,13 @@ def _link(work: Work, text: str) -> str:
     return f'<a href="{escape(address)}">{inline(text)}</a>'
 
 
-def _marked(verdict: str, text: str) -> str:
-    mark, words, colour = _LOOKS[verdict]
-    return (
-        f'<span title="{words}" style="white-space: nowrap; margin-right: 0.7em">'
-        f'<strong style="color: {colour}">{mark}</strong> {inline(text)}</span>'
-    )
+def _marked(answer: Answer) -> str:
+    """Only an exercise that needs another look has its name beside its mark."""
+    name = f"&nbsp;{inline(answer.name)}" if answer.verdict in _OPEN else ""
+    tip = escape(f"{answer.name}: {_LOOKS[answer.verdict][1]}")
+    return f'<span title="{tip}">{_mark(answer.verdict)}{name}</span>'
+
+
+def _mark(verdict: str) -> str:
+    mark, _, colour = _LOOKS[verdict]
+    return f'<strong style="color: {colour}">{mark}</strong>'
