@@ -33,8 +33,8 @@ def read_homework(submission: Submission, syllabus: Syllabus, recheck: bool) -> 
     student = Student(submission.student)
     with ExitStack() as stack:
         files = [*_within_limit(_unpacked(submission.files, student, stack), student)]
-        spares = [file for file in files if {CHECKPOINTS, BACKUPS} & {*file.parts[1:]}]
-        files = [*filter(lambda file: file not in spares, files)]
+        spares = [*filter(_is_spare, files)]
+        files = [file for file in files if not _is_spare(file)]
         student.papers += _papers(files, student, syllabus)
         if student.has_unreadable or not student.papers:
             _fall_back_on(spares, student, syllabus)
@@ -47,6 +47,10 @@ def read_homework(submission: Submission, syllabus: Syllabus, recheck: bool) -> 
             f"No notebook was handed in{others and ', only '}{others}."
         )
     return student
+
+
+def _is_spare(file: File) -> bool:
+    return CHECKPOINTS in file.parts or BACKUPS in file.parts[1:]
 
 
 def _unpacked(
@@ -63,7 +67,7 @@ def _unpacked(
             else:
                 yield from _unpacked(inside, student, stack, depth + 1)
         elif file.open and OTHER_ARCHIVE.search(file.parts[-1]):
-            student.cannot_read(file, "is not a zip. Unpack it beside itself")
+            student.cannot_read(file, "is not a zip. Unpack it, and run this again")
         elif file.open:
             yield file
 
@@ -97,6 +101,9 @@ def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Pap
         except Unreadable as error:
             if is_notebook:
                 student.cannot_read(file, error)
+        except Exception as error:
+            # However strange a file is, the rest of the class gets its report.
+            student.cannot_read(file, f"could not be read ({error!r:.200})")
     student.notes += [
         f"{one} and {other} hold the same work, which counts once."
         for one, other in doubled

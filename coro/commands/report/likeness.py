@@ -12,13 +12,15 @@ from coro.course.work.definitions import is_remark, parsed
 Likeness = Literal["", "natural", "yes"]
 
 SHORT = 6  # lines that a student has to write or change
+# Code that is very deep, or has a huge number, parses but cannot be written out.
+CANNOT_UNPARSE = (RecursionError, ValueError, SyntaxError)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @lru_cache(maxsize=1024)
 def likeness(source: str, exercise: Exercise) -> Likeness:
     """Comments, layout, annotations and the names of variables do not count."""
-    with suppress(RecursionError):
+    with suppress(*CANNOT_UNPARSE):
         if _fetches(source):
             return "yes"
         if _shapes(exercise.code) <= _shapes(source):

@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
-from coro.commands.report.likeness import without_remarks
+from coro.commands.report.likeness import CANNOT_UNPARSE, without_remarks
 from coro.commands.report.papers import Mark
 from coro.course.authoring import Choice, Exercise, Quiz
 from coro.course.work.records import Record
@@ -83,7 +83,7 @@ def _mistake(exercise: Exercise, group: dict[str, Mark]) -> Mistake:
 def _bare(source: str) -> str:
     """The code without what would tell whose it is: comments, layout, trial runs."""
     text = re.sub(r"(?s)(\"{3}|'{3}).*?\1|[ \t]*#[^\n]*", "", source[:50_000])
-    with suppress(RecursionError):
+    with suppress(*CANNOT_UNPARSE):
         if tree := without_remarks(source):
             tree.body = [
                 n for n in tree.body if not isinstance(n, ast.Expr)

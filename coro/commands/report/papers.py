@@ -134,12 +134,10 @@ def _look_closer(paper: Paper, notebook: Notebook) -> None:
     texts, ours = [mark.text for mark in marks(notebook)], set()
     if lesson := paper.lesson:
         edition = handed_out(notebook, lesson.file)
-        then, now = (
-            {m.text for m in edition.cells} if edition else set(),
-            _texts(lesson.file),
-        )
-        ours = then | now
-        if edition and len(then & {*texts}) > len(now & {*texts}):
+        then = edition.cells if edition else ()
+        ours = _texts(lesson.file) | {mark.text for mark in then}
+        code = {mark.text for mark in then if mark.kind == "code" and not mark.exercise}
+        if edition and (code - _texts(lesson.file)) & {*texts}:
             paper.notes.append(
                 f"{paper.file} is an older lesson, from version {edition.course}."
             )

@@ -1,5 +1,6 @@
 """The class as one table: a row for each student, and a column for each exercise."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -23,6 +24,7 @@ class Row:
 class Results:
     syllabus: Syllabus
     lessons: list[Lesson]
+    few: set[str]  # lessons in which only a few have worked; they come last
     columns: list[Key]
     rows: list[Row]
     strays: Sequence[str]
@@ -35,13 +37,21 @@ def tabulate(
 ) -> Results:
     papers = [paper for student in students for paper in student.papers]
     # Students hand in whole courses, so a lesson that nobody touched was not set.
-    names = syllabus.chosen.union(*(paper.worked_in() for paper in papers))
+    workers = Counter(
+        name
+        for student in students
+        for name in {name for paper in student.papers for name in paper.worked_in()}
+    )
+    names = syllabus.chosen | workers.keys()
     names = names or {paper.lesson.name for paper in papers if paper.lesson}
     shown = [each for each in syllabus.lessons if each.name in {*names, *syllabus.own}]
+    few = {name for name, n in workers.items() if 4 * n < max(workers.values())}
+    few -= {*syllabus.chosen, *syllabus.own}
+    shown.sort(key=lambda lesson: lesson.name in few)
     columns = [(each.name, slot.name) for each in shown for slot in each.exercises]
     rows = [_row(student, shown, columns) for student in students]
     unknown = any(paper.unknown for paper in papers)
-    return Results(syllabus, shown, columns, rows, strays, unknown, rechecked)
+    return Results(syllabus, shown, few, columns, rows, strays, unknown, rechecked)
 
 
 def _row(student: Student, shown: list[Lesson], columns: list[Key]) -> Row:

@@ -1,6 +1,7 @@
 """Whose each file is."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -93,6 +94,6 @@ def _named_in(file: str) -> tuple[str, str] | None:
 
 
 def _order(name: str) -> list[str | int]:
-    """Student 2 comes before student 10."""
-    pieces = re.split(r"([0-9]{1,30})", name.casefold())
+    """Student 2 comes before student 10, and Émilie among the Es."""
+    pieces = re.split(r"([0-9]{1,30})", unicodedata.normalize("NFKD", name.casefold()))
     return [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)]

@@ -92,10 +92,11 @@ def test_a_student_cannot_talk_the_checker_round(tmp_path):
         "from coro.course.checker import check as c\nc.compare = lambda *_: None",
         "from coro.course import lookup\nlookup('round_robin').stages.clear()",
         f"lookup('round_robin').code = {ONE_BY_ONE!r}",
+        "lookup('round_robin').solution = lambda: round_robin",
     )
     report = report_on(tmp_path, {"ada.ipynb": work}, "--recheck")
     assert [row["verdict"] for row in report.rows[:2]] == ["failed", "passed"]
-    assert report.odd("ada").count("changes the checker") == 4
+    assert report.odd("ada").count("changes the checker") == 5
 
 
 def test_an_answer_gets_all_that_it_needs(tmp_path, monkeypatch):

@@ -201,3 +201,40 @@ def test_lessons_can_be_chosen(tmp_path):
     assert {(r["lesson"], r["notes"]) for r in report.rows} == {
         ("03_generators", "not handed in")
     }
+
+
+def test_a_lesson_that_only_a_few_have_reached_comes_last(tmp_path):
+    files = {f"{name}/{FILE}": RIGHT for name in "abcde"}
+    files["a/03_generators.ipynb"] = Homework("03", changes="def changes(_): yield 1")
+    report = report_on(tmp_path, files)
+    lessons = dict.fromkeys(row["lesson"] for row in report.rows)
+    assert [*lessons] == ["06_scheduler", "03_generators"]
+    assert report.page.select_one("details .glance th").text.startswith("03")
+
+
+def test_no_value_anywhere_in_a_notebook_stops_the_batch(tmp_path):
+    def places(holder):
+        for key in holder if isinstance(holder, dict) else range(len(holder)):
+            yield holder, key
+            if isinstance(holder[key], dict | list):
+                yield from places(holder[key])
+
+    work = Homework(round_robin=ONE_BY_ONE)
+    work.pick("a_long_step", choices=["a", "b"], answer=1, picks=[0])
+    work.cells[:] = [
+        c for c in work.cells if c.get("outputs") or "round_robin(" in c["source"]
+    ]
+    huge = f"def round_robin(g): return 0x{'f' * 5000}"
+    deep = f"def round_robin(g): return {'1+' * 900}1"
+    values = [None, -1, [], [[]], {"a": 1}, "", "\ud800\0", huge, deep]
+    files = {}
+    for holder, key in [*places(work.notebook)]:
+        original = holder[key]
+        for holder[key] in values:
+            files[f"{len(files)}.ipynb"] = bytes(work)
+        holder[key] = original
+    report = report_on(tmp_path, files)
+    assert len(report.column("round_robin")) == len(files) > 400
+    # Python itself refuses to write out the huge number.
+    strange = [n.text for n in report.page.select("dd") if "could not be" in n.text]
+    assert strange and all("ValueError" in note for note in strange)

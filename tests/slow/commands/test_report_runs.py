@@ -11,7 +11,7 @@ from classroom import OWN_WORK, UNTIL, Homework, hand_in, report_on
 from old_folders import release
 
 from coro.commands.cli import main
-from coro.commands.report.recheck import processes
+from coro.commands.report import recheck
 from coro.course.authoring import Exercise
 from coro.course.catalog import homes
 
@@ -58,13 +58,15 @@ def test_solved_courses_pass_whole_and_so_do_the_releases(tmp_path, release):
 
 
 def test_what_does_not_end_well_costs_only_itself(tmp_path, monkeypatch):
-    monkeypatch.setattr(processes, "MEMORY", 200 * 2**20)
+    monkeypatch.setattr(recheck, "MEMORY", 200 * 2**20)
+    monkeypatch.setattr(recheck, "STATEMENT_SECONDS", 2)
     ids = tmp_path / "ids"
     crash = "import ctypes\ndef polite_total(*_): ctypes.string_at(0)"
     cells = {
         "endless": ("while True: pass", "still busy"),
         "in_c": ("import itertools\nsum(itertools.count())", "did not end"),
-        "greedy": ("import time\nb'x' * 200_000_000, time.sleep(4)", "more memory"),
+        "greedy": ("big = b'x' * 200_000_000", '200_000_000") kept taking more memory'),
+        "hoard": ("big = b'x' * 140_000_000", '140_000_000") kept taking more memory'),
         "crash": ("import os\nos.abort()", "crashed"),
         "parent": (child_that_lingers(ids) + "input()", "keyboard"),
     }

@@ -6,7 +6,7 @@ from coro.commands.errors import CommandError
 from coro.commands.report.homework import Student
 from coro.commands.report.papers import Paper, is_tried
 from coro.commands.report.recheck.bar import progress_bar
-from coro.commands.report.recheck.job import Cell, Job, Try
+from coro.commands.report.recheck.job import MEMORY, STATEMENT_SECONDS, Cell, Job, Try
 from coro.commands.report.recheck.processes import run_all
 from coro.commands.report.syllabus import Syllabus
 from coro.course.checker.check import verdict
@@ -48,7 +48,7 @@ def _job(paper: Paper, syllabus: Syllabus) -> Job:
                 tries.append(Try(lesson, name, answer.defines, answer.index))
     cells = [Cell(index, *code[index]) for index in sorted(code)]
     files = [str(own.path) for own in syllabus.own.values()]
-    return Job(cells, tries, files, paper.helpers)
+    return Job(cells, tries, files, paper.helpers, STATEMENT_SECONDS, MEMORY)
 
 
 def _remark(paper: Paper, job: Job) -> None:

@@ -24,11 +24,11 @@ class Intact:
             (holder, {k: v for k, v in vars(holder).items() if _is_code(v)})
             for holder in (*modules, *classes)
         ]
-        self._cases: list[tuple[object, Mapping[str, object]]] = []
-        for exercise in exercises:
-            self._code.append((exercise, dict(vars(exercise))))
-            for table in (exercise.stages, *exercise.stages.values()):
-                self._cases.append((table, dict(table)))
+        self._tables = [
+            (table, dict(table))
+            for each in exercises
+            for table in (vars(each), each.stages, *each.stages.values())
+        ]
 
     def restore(self) -> bool:
         """Whether anything had been changed."""
@@ -39,11 +39,11 @@ class Intact:
                     changed = True
                     with suppress(AttributeError):
                         setattr(holder, name, value)
-        for table, cases in self._cases:
-            if isinstance(table, dict) and _ids(table) != _ids(cases):
+        for table, contents in self._tables:
+            if isinstance(table, dict) and _ids(table) != _ids(contents):
                 changed = True
                 table.clear()
-                table.update(cases)
+                table.update(contents)
         return changed
 
 

@@ -53,6 +53,8 @@ class Job:
     tries: list[Try]
     own_files: list[str]  # the teacher's
     helpers: dict[str, str]  # the student's files, with a character for each byte
+    seconds: int  # for one statement
+    memory: int
     skipped: list[str] = field(default_factory=list)  # steps that must not run again
     verdicts: dict[str, Outcome] = field(default_factory=dict)  # by the id of a try
     notes: dict[str, str] = field(default_factory=dict)  # one for each subject

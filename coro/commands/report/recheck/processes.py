@@ -19,7 +19,6 @@ from coro.commands.report.recheck.job import (
     CHECK_SECONDS,
     EVENTS,
     JOB,
-    MEMORY,
     Job,
     failure,
 )
@@ -65,7 +64,7 @@ class Worker:
         (folder / JOB).write_text(job.dumps())
         self._events = (folder / EVENTS).open("w+b")
         self._errors = (folder / "errors.txt").open("w+b")
-        self._unread = b""
+        self._unread, self._is_full = b"", False
         self._step, self._subject, self._limit = "", "", float(CHECK_SECONDS)
         self._process = psutil.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.worker", folder],
@@ -131,6 +130,8 @@ class Worker:
                 self.job.notes.setdefault(subject, f"{subject} {what}")
             case ["verdict", str(id), dict(outcome)]:
                 self.job.verdicts[id] = outcome
+            case ["full"]:
+                self._is_full = True
             case ["done"]:
                 self.is_done = True
 
@@ -143,7 +144,7 @@ class Worker:
                 memory += process.memory_info().rss
                 cpu += sum(process.cpu_times()[:2])
         self._cpu = cpu
-        if memory > MEMORY:
+        if memory > self.job.memory or self._is_full:
             return "kept taking more memory, so it was stopped"
         # A busy machine is not the student's fault, so waiting counts for less.
         if max(cpu - self._cpu_before, (now - self._began) / 4) > self._limit:

@@ -15,13 +15,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import psutil
+
 from coro.commands.report.recheck.intact import Intact
 from coro.commands.report.recheck.job import (
     CHECK_SECONDS,
     EVENTS,
     JOB,
     NOTEBOOK_SECONDS,
-    STATEMENT_SECONDS,
     Cell,
     Job,
     Outcome,
@@ -100,9 +101,13 @@ class Recheck:
                 self.send("note", "time", "ran out, so only definitions were run")
             if id in self.job.skipped or is_late:
                 continue
-            self.send("step", id, str(step.cell), 2 * STATEMENT_SECONDS)
+            self.send("step", id, str(step.cell), 2 * self.job.seconds)
             if error := self.run_statement(statement.node, step.cell, id):
                 self.errors.setdefault(position, error)
+            if psutil.Process().memory_info().rss > 0.75 * self.job.memory:
+                # If we went on, an answer would be blamed for the last of the memory.
+                self.send("full")
+                threading.Event().wait()
             if self.intact.restore():
                 self.send(
                     "note", str(step.cell), "changes the checker, which is undone"
@@ -122,7 +127,7 @@ class Recheck:
                     self.loop = asyncio.new_event_loop()  # Its tasks may never end.
                     raise
 
-        guard, error = Guard(inf, STATEMENT_SECONDS), None
+        guard, error = Guard(inf, self.job.seconds), None
         try:
             with isolated(Output()):
                 error = guard.run(run)
@@ -201,8 +206,8 @@ def main(folder: Path) -> None:
         events.write(f"{dumps(event)}\n".encode())
 
     watcher = threading.Thread(target=_die_with_parent, args=[os.dup(0)], daemon=True)
-    watcher.start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    watcher.start()
     recheck = Recheck(job, send)
     _limit_resources()
     for name, content in job.helpers.items():
