@@ -1,12 +1,16 @@
 """Put the live edition together."""
 
 import json
+from contextlib import suppress
+from html import escape
+from importlib.metadata import distribution
 from pathlib import Path
 
 from coro.commands import layout
+from coro.commands.live import downloads
 from coro.commands.live.kernel import kernel_files
 from coro.commands.live.lite import lite_files
-from coro.commands.live.trees import under
+from coro.commands.live.trees import WEB, files_in, under
 from coro.commands.material import Course
 from coro.course.browser import saved
 
@@ -18,4 +22,37 @@ def build(course: Course) -> dict[str, bytes]:
     contents = course.contents() | {PLAYGROUND.name: PLAYGROUND.read_bytes()}
     sources = [json.loads(path.read_bytes()) for path in layout.lesson_paths()]
     python = kernel_files({saved.FILE: saved.table(sources)})
-    return lite_files(contents) | under("python", python)
+    files = lite_files({name: _for_lite(name, v) for name, v in contents.items()})
+    _add_to_pages(files, python, first=next(iter(course.lessons)))
+    files |= under("page", files_in(WEB, only=["page.js", "files.js"]))
+    return files | under("python", python) | under("licenses", _licenses())
+
+
+def _for_lite(name: str, content: bytes) -> bytes:
+    """JupyterLite garbles a drawing that is not ASCII, so write the same in ASCII."""
+    if name.lower().endswith(".svg"):
+        with suppress(UnicodeDecodeError):
+            return content.decode("utf-8-sig").encode("ascii", "xmlcharrefreplace")
+    return content
+
+
+def _add_to_pages(
+    files: dict[str, bytes], python: dict[str, bytes], first: str
+) -> None:
+    sizes = {k.removesuffix(".bin"): len(v) for k, v in python.items() if ".bin" in k}
+    edition = escape(json.dumps({"parts": sizes, "first": first})).encode()
+    loading = (WEB / "loading.html").read_bytes().replace(b"EDITION", edition)
+    lab = files["lab/index.html"].replace(b"</body>", loading + b"</body>")
+    files["lab/index.html"] = lab.replace(b"<title>JupyterLite", b"<title>Coro")
+    head = b"<head>" + (WEB / "unserved.html").read_bytes()
+    for name in ("index.html", "lab/index.html"):
+        files[name] = files[name].replace(b"<head>", head, 1)
+
+
+def _licenses() -> dict[str, bytes]:
+    found = files_in(Path(__file__).with_name("licenses"))
+    texts = files_in(downloads.wheels(), only=["*.dist-info/*LICEN*", "*-info/*COPY*"])
+    for name, text in texts.items():
+        found[f"{name.partition('-')[0]}/{name.rpartition('/')[2]}"] = text
+    lite = distribution("jupyterlite-core").read_text("licenses/LICENSE") or ""
+    return found | {"jupyterlite_core/LICENSE": lite.encode()}

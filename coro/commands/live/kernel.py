@@ -2,51 +2,74 @@
 
 import gzip
 import io
+import json
+import shutil
 from collections.abc import Mapping
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 import coro
 from coro.commands.live import downloads
-from coro.commands.live.trees import WEB, files_in
+from coro.commands.live.trees import WEB, files_in, write_all
 
-KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/*/static/pypi"
+_KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/*/static/pypi"
 # These serve JupyterLab's server or page, or are tests, or colour other languages.
 _UNUSED = (
-    *("bin/*", "etc/*", "share/*", "jupyterl*", ".lock", "*/RECORD"),
+    *("bin/*", "etc/*", "share/*", "jupyterl*", ".lock", "*.dist-info/*", "*.pyi"),
     *("*/nbextension/*", "*/tests/*", "IPython/testing/plugin/*", "IPython/sphinx*"),
-    *("pygments/lexers/*", "*.pyi"),
+    "pygments/lexers/*",
 )
 _LEXERS = ("__init__", "_mapping", "python", "special", "diff")
 
 
 def kernel_files(extras: Mapping[str, bytes]) -> dict[str, bytes]:
-    """What web/kernel.js loads. `extras` join the packages."""
+    """What web/kernel.js starts a kernel from. `extras` join the course's package."""
     pyodide = downloads.pyodide()
-    with ZipFile(pyodide / "python_stdlib.zip") as archive:
-        library = {name: archive.read(name) for name in archive.namelist()}
-    packed = {
-        "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-        "library": _zip(library),
-        "packages": _zip(_packages()),
-        "course": _zip({**_course(), **extras}),
+    recipe = [downloads.WHEELS, Path(__file__), WEB / "compile.mjs"]
+    pins = pyodide.name.encode() + b"".join(path.read_bytes() for path in recipe)
+    return {
+        **files_in(downloads.kept("python", pins, partial(_pack, pyodide))),
+        **files_in(WEB, only=["kernel.js", "mirror.js"]),
+        "course.bin": _squeezed(_zip({**_course(), **extras})),
     }
-    # Many hosts compress nothing, and some would unpack a file that ends in .gz.
-    files = {f"{k}.bin": gzip.compress(v, 6, mtime=0) for k, v in packed.items()}
+
+
+def _pack(pyodide: Path, folder: Path) -> None:
+    """Make the files that depend only on what was downloaded."""
+    parts = {"library": _unzip(pyodide / "python_stdlib.zip"), "packages": _packages()}
+    (folder / "packages.zip").write_bytes(_zip(parts["packages"]))
+    downloads.run(
+        [shutil.which("node") or "node", WEB / "compile.mjs", pyodide, folder],
+        "Node.js could not run Pyodide. Is it version 20 or later? It said: {}",
+    )
+    for path, code in _unzip(folder / "compiled.zip").items():
+        part, _, name = path.partition("/")
+        parts[part][name] = code
+        # Learners see the standard library's source, in steppers and tracebacks.
+        if part == "packages":
+            del parts[part][name.removesuffix("c")]
+    for archive in folder.glob("*.zip"):
+        archive.unlink()
+    lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}
+    packed = {part: _zip(files) for part, files in parts.items()} | {
+        "lock": json.dumps(lock).encode(),
+        "script": (pyodide / "pyodide.asm.mjs").read_bytes(),
+        "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
+    }
+    write_all(folder, {f"{name}.bin": _squeezed(v) for name, v in packed.items()})
     # Not every server knows that .mjs is JavaScript.
-    for name in ("pyodide", "pyodide.asm"):
-        files[f"{name}.js"] = (pyodide / f"{name}.mjs").read_bytes()
-    return files | files_in(WEB, only=["kernel.js"])
+    shutil.copyfile(pyodide / "pyodide.mjs", folder / "pyodide.js")
 
 
 def _packages() -> dict[str, bytes]:
     wheels = downloads.wheels()
     files = files_in(wheels, without=_UNUSED)
-    files |= files_in(wheels, only=[f"pygments/lexers/{name}.py" for name in _LEXERS])
+    lexers = [f"pygments/lexers/{name}.py" for name in _LEXERS]
+    files |= files_in(wheels, only=[*lexers, "*.dist-info/METADATA"])
     for name in ("pyodide_kernel", "ipykernel"):
-        with ZipFile(next(wheels.glob(f"{KERNEL_WHEELS}/{name}-*.whl"))) as wheel:
-            files |= {name: wheel.read(name) for name in wheel.namelist()}
+        files |= _unzip(next(wheels.glob(f"{_KERNEL_WHEELS}/{name}-*.whl")))
     return files
 
 
@@ -66,3 +89,13 @@ def _zip(files: Mapping[str, bytes]) -> bytes:
         for name, content in sorted(files.items()):
             archive.writestr(ZipInfo(name), content)
     return buffer.getvalue()
+
+
+def _unzip(path: Path) -> dict[str, bytes]:
+    with ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _squeezed(content: bytes) -> bytes:
+    """Many hosts compress nothing. Some would unpack a file whose name ends in .gz."""
+    return gzip.compress(content, mtime=0)

@@ -1,58 +1,88 @@
 // JupyterLite's worker imports this in place of Pyodide's own module. It starts Pyodide
 // with every package in place, so that nothing has to be looked up or installed.
+import { mirror } from "./mirror.js";
 import { loadPyodide as load } from "./pyodide.js";
-import createPyodideModule from "./pyodide.asm.js";
 
-const START = `
-import importlib.util, sys, types
+const KERNEL = `
+import site, sys, types
+
+sys.path.append(f"{site.getsitepackages()[0]}/packages.zip")
 
 # JupyterLite sets options on its installer, which has nothing to install from here.
-piplite = sys.modules["piplite"] = types.ModuleType("piplite")
-piplite.piplite = sys.modules["piplite.piplite"] = piplite
+async def refuse(*names, **options):
+    raise RuntimeError("The browser edition cannot install packages.")
+
+piplite = types.ModuleType("piplite")
+piplite.piplite = piplite.cli = piplite
+piplite.install = piplite.get_transformed_code = refuse
+sys.modules |= dict.fromkeys(["piplite", "piplite.piplite", "piplite.cli"], piplite)
 
 import pyodide_kernel
 
 pyodide_kernel.ipython_shell.Completer.use_jedi = False
-if importlib.util.find_spec("coro.course.browser"):
-    from coro.course.browser import start
+`;
+const COURSE = `
+import importlib
 
-    start()
+browser = importlib.import_module("coro.course.browser")
+if hasattr(browser, "start"):
+    browser.start()
 `;
 
-async function unpacked(name, type) {
-  const response = await fetch(new URL(`${name}.bin`, import.meta.url));
-  if (!response.ok) throw new Error(`${response.url} gave ${response.status}`);
-  const body = response.body.pipeThrough(new DecompressionStream("gzip"));
-  return new Response(body, { headers: { "Content-Type": type } });
+/** Call one of the functions that page.js offers to a kernel. */
+function ask(name, ...values) {
+  const { port1, port2 } = new MessageChannel();
+  self.postMessage({ coroAsks: name, values }, [port2]);
+  return new Promise((resolve, reject) => {
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      if ("error" in data) reject(new Error(data.error));
+      else resolve(data.value);
+    };
+  });
 }
 
-export async function loadPyodide({ packages, ...options }) {
-  const wasm = unpacked("wasm", "application/wasm");
-  const [library, ...archives] = ["library", "packages", "course"].map(async (name) =>
-    (await unpacked(name, "application/zip")).blob(),
-  );
+async function start(options) {
+  const parts = await ask("parts");
+  const address = (blob, type) => URL.createObjectURL(blob.slice(0, blob.size, type));
+  const script = await import(address(parts.script, "text/javascript"));
+
   // Pyodide has no option for where its WebAssembly comes from.
   const plain = self.fetch;
+  const wasm = address(parts.wasm, "application/wasm");
   self.fetch = (url, ...rest) =>
-    String(url).endsWith("/pyodide.asm.wasm") ? wasm : plain(url, ...rest);
+    plain(String(url).endsWith("/pyodide.asm.wasm") ? wasm : url, ...rest);
   const pyodide = await load({
     ...options,
-    createPyodideModule,
-    stdLibURL: URL.createObjectURL(await library),
-    lockFileContents: LOCK,
+    packages: [],
+    createPyodideModule: script.default,
+    stdLibURL: address(parts.library),
+    lockFileContents: await parts.lock.text(),
     packageBaseUrl: options.indexURL,
   });
   self.fetch = plain;
-  for (const archive of archives) {
-    pyodide.unpackArchive(await (await archive).arrayBuffer(), "zip", {
-      extractDir: "/lib/python3.14/site-packages",
-    });
-  }
-  await pyodide.runPythonAsync(START, { globals: pyodide.toPy({}) });
+
+  ask("reached", "packages");
+  const extractDir = pyodide.runPython("__import__('site').getsitepackages()[0]");
+  const packages = new Uint8Array(await parts.packages.arrayBuffer());
+  pyodide.FS.writeFile(`${extractDir}/packages.zip`, packages, { canOwn: true });
+  pyodide.unpackArchive(await parts.course.arrayBuffer(), "zip", { extractDir });
+  const globals = pyodide.toPy({});
+  pyodide.runPython(KERNEL, { globals });
+
+  ask("reached", "course");
+  await pyodide.runPythonAsync(COURSE, { globals });
+  mirror(pyodide, ask);
   return pyodide;
 }
 
-const LOCK = {
-  info: { abi_version: "2026_0", arch: "wasm32", platform: "emscripten_5_0_3", python: "3.14.2" },
-  packages: {},
-};
+export async function loadPyodide(options) {
+  try {
+    const pyodide = await start(options);
+    ask("reached", "ready");
+    return pyodide;
+  } catch (error) {
+    ask("failed", error.message);
+    throw error;
+  }
+}

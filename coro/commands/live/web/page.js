@@ -1,0 +1,139 @@
+// Downloads Python while JupyterLab starts, says how far it is, and serves each kernel.
+import * as files from "./files.js";
+
+const box = document.getElementById("coro-loading");
+const [words, bar] = box.children;
+const { parts: sizes, first } = JSON.parse(box.dataset.edition);
+
+// The share of the bar that is full when a stage begins, and what the stage is.
+const DOWNLOAD = 0.55;
+const STAGES = {
+  page: [DOWNLOAD, "Opening the lesson"],
+  python: [0.65, "Starting Python"],
+  packages: [0.8, "Starting Python: the notebook's tools"],
+  course: [0.92, "Starting Python: the course"],
+};
+const starting = new Map([[window, "page"]]); // who is being waited for -> the stage
+const total = Object.values(sizes).reduce((a, b) => a + b);
+let received = 0;
+let failure = "";
+
+function show() {
+  const [stage] = [...starting.values()].reverse();
+  const mb = (bytes) => (bytes / 1e6).toFixed(1);
+  const [share, text] =
+    received < total
+      ? [(DOWNLOAD * received) / total, `Downloading Python: ${mb(received)} of ${mb(total)} MB`]
+      : (STAGES[stage] ?? [1, ""]);
+  box.hidden = !stage && !failure;
+  bar.hidden = Boolean(failure);
+  bar.value = share;
+  words.textContent = failure || text;
+}
+
+function fail(cause) {
+  const last = cause.trim().split("\n").pop();
+  failure ||= `The course could not start (${last}). Check the network, and reload this page.`;
+  show();
+}
+
+async function download(name) {
+  // The host is asked each time, so that the parts are all of one export.
+  const response = await fetch(new URL(`../python/${name}.bin`, import.meta.url), {
+    cache: "no-cache",
+  });
+  if (!response.ok) throw new Error(`${name}.bin gave error ${response.status}`);
+  const counter = new TransformStream({
+    transform(chunk, next) {
+      received += chunk.length;
+      show();
+      next.enqueue(chunk);
+    },
+  });
+  const body = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+  return [name, await new Response(body).blob()];
+}
+
+const parts = Promise.all(Object.keys(sizes).map(download)).then(Object.fromEntries);
+parts.then(
+  () => {
+    received = total;
+    show();
+  },
+  (error) => fail(error.message),
+);
+
+// JupyterLite keeps its workers to itself, so this is the only place to meet them.
+window.Worker = class extends Worker {
+  constructor(...details) {
+    super(...details);
+    const offered = {
+      ...files,
+      parts: () => (this.#reached("python"), parts),
+      reached: (stage) => this.#reached(stage),
+      failed: fail,
+    };
+    this.addEventListener("message", async ({ data, ports: [port] }) => {
+      if (!data?.coroAsks) return;
+      try {
+        port.postMessage({ value: await offered[data.coroAsks](...data.values) });
+      } catch (error) {
+        port.postMessage({ error: error.message });
+      }
+    });
+  }
+
+  #reached(stage) {
+    starting.delete(window);
+    if (stage === "ready") starting.delete(this);
+    else starting.set(this, stage);
+    show();
+  }
+
+  terminate() {
+    this.#reached("ready");
+    super.terminate();
+  }
+};
+
+// If a part of JupyterLite does not arrive, it only goes on spinning.
+addEventListener("unhandledrejection", ({ reason }) => {
+  if (!window.jupyterapp) fail(String(reason?.message ?? reason).split("\n")[0]);
+});
+
+// JupyterLite sets this as it starts.
+const app = await new Promise((resolve) => {
+  if (window.jupyterapp) return resolve(window.jupyterapp);
+  Object.defineProperty(window, "jupyterapp", {
+    configurable: true,
+    set(value) {
+      Object.defineProperty(window, "jupyterapp", { value, writable: true });
+      resolve(value);
+    },
+  });
+});
+
+// Each open lesson costs a Python of its own, so a reload opens only the one in front.
+// The address names it, and the browser remembers it for an address that names none.
+const LAST = `coro-last ${new URL("..", import.meta.url).pathname}`;
+const asked = new URLSearchParams(location.search).has("path");
+
+function follow() {
+  const path = app.shell.currentWidget?.context?.path;
+  if (!path) return;
+  history.replaceState(null, "", `?${new URLSearchParams({ path })}`);
+  localStorage.setItem(LAST, path);
+}
+
+await app.restored;
+if (!asked) {
+  const open = (path) => app.commands.execute("docmanager:open", { path });
+  await open(localStorage.getItem(LAST) ?? first).catch(() => open(first));
+}
+app.shell.currentPathChanged.connect(follow);
+follow();
+// A handout starts no kernel, and a name that is wrong opens nothing.
+if (!app.shell.currentWidget?.sessionContext) {
+  starting.delete(window);
+  show();
+}
