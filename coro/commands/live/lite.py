@@ -70,7 +70,7 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def _list_unused_chunks(folder: Path) -> None:
-    """JupyterLite's scripts have numbers for names, but their maps say what they are."""
+    """JupyterLite's scripts have numbers for names, but their maps say more."""
     unused = []
     [app] = Path(str(files("jupyterlite_core"))).glob("jupyterlite-app-*.tgz")
     with tarfile.open(app) as archive:

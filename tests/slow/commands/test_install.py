@@ -60,7 +60,7 @@ def test_the_wheel_holds_the_whole_package_and_the_lessons(wheel):
     assert {path.relative_to(ROOT).as_posix() for path in package} <= names
     assert {name for name in names if name.endswith(".ipynb")} == {
         f"coro/commands/files/notebooks/{path.name}" for path in LESSONS
-    }
+    } | {"coro/commands/live/playground.ipynb"}
 
 
 def test_the_source_distribution_holds_only_the_project(clone, tmp_path):

@@ -1,5 +1,6 @@
 """Every page of the exported course, opened from disk with the network blocked."""
 
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -133,3 +134,13 @@ def test_steppers_step_and_help_folds_open(site, page, name):
             closed = shown.inner_text()
             shown.locator("summary").first.click()
             assert len(shown.inner_text()) > len(closed)
+
+
+@pytest.mark.parametrize("name", LESSON_PAGES)
+def test_no_page_asks_for_what_can_be_done_only_in_jupyter(site, name):
+    page = BeautifulSoup((site / name).read_bytes(), "html.parser").article
+    prose = " ".join(part.get_text() for part in page.select(":scope > .prose"))
+    orders = r"\+Enter|▸|toolbar|hint\(|new cell|[Rr]un (?:the|this|that|both|its) cell"
+    assert re.findall(orders, prose) == []
+    printed = " ".join(part.get_text() for part in page.select(".printed"))
+    assert re.findall(r"http://127\.0\.0\.1:\d+", printed) == []

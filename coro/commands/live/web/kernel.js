@@ -9,25 +9,19 @@ import site, sys, types
 sys.path.append(f"{site.getsitepackages()[0]}/packages.zip")
 
 # JupyterLite sets options on its installer, which has nothing to install from here.
-async def refuse(*names, **options):
-    raise RuntimeError("The browser edition cannot install packages.")
+async def for_pip_magic(words):
+    return "raise RuntimeError('The browser edition cannot install packages.')"
 
 piplite = types.ModuleType("piplite")
 piplite.piplite = piplite.cli = piplite
-piplite.install = piplite.get_transformed_code = refuse
+piplite.get_transformed_code = for_pip_magic
 sys.modules |= dict.fromkeys(["piplite", "piplite.piplite", "piplite.cli"], piplite)
 
 import pyodide_kernel
 
 pyodide_kernel.ipython_shell.Completer.use_jedi = False
 `;
-const COURSE = `
-import importlib
-
-browser = importlib.import_module("coro.course.browser")
-if hasattr(browser, "start"):
-    browser.start()
-`;
+const COURSE = "from coro.course.browser import start; start()";
 
 /** Call one of the functions that page.js offers to a kernel. */
 function ask(name, ...values) {

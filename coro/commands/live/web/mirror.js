@@ -4,17 +4,26 @@
 const DRIVE = "/drive";
 
 const AROUND_EACH_CELL = `
+import sys
 from pyodide_kernel import kernel_instance as kernel
 
 plain = kernel.run
 
+def no_input(prompt=""):
+    raise RuntimeError(
+        "input() cannot work on plain http, or in a private window. "
+        "Put the value in your code instead."
+    )
+
 async def run(code):
-    await before(kernel.get_parent()["header"]["session"])
+    if await before(kernel.get_parent()["header"]["session"]):
+        # This needs the service worker too, and would return None without it.
+        kernel.interpreter.input = kernel.interpreter.getpass = no_input
     try:
         return await plain(code)
     finally:
         if problem := await after():
-            print(problem, file=__import__("sys").stderr)
+            print(problem, file=sys.stderr)
 
 kernel.run = run
 `;
@@ -38,15 +47,14 @@ export function mirror(pyodide, ask) {
     return found;
   }
 
+  /** Gives whether this kernel works on a copy. */
   async function before(session) {
-    if (needed === undefined) {
-      needed = !FS.analyzePath(DRIVE).exists;
-      if (!needed) return;
+    if (needed === undefined && (needed = !FS.analyzePath(DRIVE).exists)) {
       const folder = `${DRIVE}/${await ask("folderOf", session)}`;
       FS.mkdirTree(folder);
       FS.chdir(folder);
     }
-    if (!needed) return;
+    if (!needed) return false;
     await after(); // a widget's callback may have written something
     const { listing, changed } = await ask("read", theirs);
     for (const path of [...theirs.keys()].reverse()) {
@@ -60,6 +68,7 @@ export function mirror(pyodide, ask) {
     const now = versions();
     for (const path of changed.keys()) if (now.has(path)) ours.set(path, now.get(path));
     theirs = listing;
+    return true;
   }
 
   /** Gives a line about each file that could not be kept. */

@@ -1,0 +1,128 @@
+"""The live edition as a visitor meets it, with every other host blocked."""
+
+import re
+
+import pytest
+from lab import PANEL, PATIENCE, Notebook
+from live import Visitor
+from nbformat.v4 import new_markdown_cell
+from playwright.sync_api import expect
+
+FILES = """jupyterapp.serviceManager.contents"""
+WRITE = """\
+import os, pathlib
+os.makedirs("made/deep")
+pathlib.Path("made/deep/bytes.bin").write_bytes(b"\\xff\\0")
+pathlib.Path("notes.txt").write_text("from Python: 打印机", "utf-8")
+print(sorted(os.listdir("docs"))[0], "06_scheduler.ipynb" in os.listdir())"""
+READ = """\
+print(pathlib.Path("notes.txt").read_text("utf-8"), os.listdir("made/deep"))
+os.remove("notes.txt")"""
+# Keeps each thing that the page says while it loads.
+LISTEN = """
+window.said = new Set();
+new MutationObserver(() => {
+    const words = document.getElementById("coro-stage");
+    if (words) said.add(words.textContent.replace(/[\\d.]+/g, "N"));
+}).observe(document, {childList: true, subtree: true});
+"""
+
+
+def stored(page, path):
+    get = (
+        f"path => {FILES}.get(path, {{content: true}}).then(m => m.content, () => null)"
+    )
+    return page.evaluate(get, path)
+
+
+def test_no_name_is_one_that_a_host_hides_and_licences_travel(exported):
+    live = exported / "live"
+    assert [path for path in live.rglob("*") if path.name[0] in "._"] == []
+    assert "Mozilla Public License" in (live / "licenses/pyodide.txt").read_text(
+        "utf-8"
+    )
+    for name in (
+        "anywidget",
+        "ipython",
+        "jupyterlite_core",
+        "jupyterlite_pyodide_kernel",
+    ):
+        assert any(path.stat().st_size for path in (live / "licenses" / name).iterdir())
+
+
+def test_from_the_front_page_to_a_stepper_and_on_by_links(visitor, host):
+    page = visitor.context.new_page()
+    page.add_init_script(LISTEN)
+    page.goto(host.url)
+    host.served.clear()
+    button = page.get_by_role("link", name="Open it live")
+    notebook = Notebook(page, button.evaluate("link => link.href"))
+    expect(page.locator("#coro-loading")).to_be_hidden(timeout=PATIENCE * 1000)
+    said = set(page.evaluate("[...said]"))
+    assert {"Downloading Python: N of N MB", "Starting Python: the course"} <= said
+
+    notebook.run(1)
+    stepper = notebook.output(1).locator(".coro-stepper")
+    stepper.get_by_role("button", name="Step", exact=True).click()
+    expect(stepper).to_contain_text("wash rice")
+    assert sum(size for _, size in host.served) < 20_000_000
+    assert [path for path in host.missing if "/build/" in path] == []
+
+    cells = notebook.contents.cells
+    index = next(i for i, c in enumerate(cells) if "docs/glossary.md" in c.source)
+    notebook.cell(index).get_by_role("link", name="glossary").click()
+    glossary = page.locator(".jp-MarkdownViewer")
+    expect(glossary.locator("h1")).to_contain_text("Glossary")
+    page.reload()
+    expect(glossary.locator("h1")).to_contain_text("Glossary", timeout=PATIENCE * 1000)
+    expect(page.locator("#coro-loading")).to_be_hidden()
+    glossary.locator("a[href*='06_scheduler.ipynb']").first.click()
+    page.wait_for_function(f"{PANEL}.context.path === '06_scheduler.ipynb'")
+    expect(page).to_have_url(re.compile(r"\?path=06_scheduler.ipynb"))
+    assert notebook.errors == []
+
+
+@pytest.mark.parametrize("secure", [False, True], ids=["plain_http", "secure"])
+def test_a_cell_and_the_page_see_the_same_files(secure, browser, host):
+    with Visitor(browser, host, secure=secure) as visitor:
+        pictures = new_markdown_cell(
+            "![](diagrams/00_turns.svg) ![](pictures/20_chat.png)"
+        )
+        visitor.write("demo.ipynb", WRITE, READ, pictures, "%pip install x", "input()")
+        notebook = visitor.open("demo.ipynb")
+        page = notebook.page
+        assert page.evaluate("isSecureContext") == secure
+        notebook.run(0)
+        expect(notebook.output(0)).to_have_text("asyncio-races.md True")
+        assert stored(page, "notes.txt") == "from Python: 打印机"
+        assert stored(page, "made/deep/bytes.bin") == "/wA="
+
+        edit = {"type": "file", "format": "text", "content": "from the editor"}
+        page.evaluate(f"edit => {FILES}.save('notes.txt', edit)", edit)
+        page.evaluate(f"{FILES}.delete('made/deep/bytes.bin')")
+        notebook.run(1)
+        expect(notebook.output(1)).to_have_text("from the editor []")
+        assert stored(page, "notes.txt") is None
+
+        expect(notebook.cell(2).locator("img")).to_have_count(2)
+        for picture in notebook.cell(2).locator("img").all():
+            expect(picture).not_to_have_js_property("naturalWidth", 0)
+
+        notebook.run(3)
+        expect(notebook.output(3)).to_contain_text("RuntimeError: The browser edition")
+        if not secure:
+            notebook.run(4)
+            expect(notebook.output(4)).to_contain_text("RuntimeError: input() cannot")
+
+
+def test_a_part_that_does_not_arrive_is_named(visitor):
+    page = visitor.context.new_page()
+    page.route("**/python/wasm.bin", lambda route: route.fulfill(status=404))
+    page.goto(visitor.address("00_start.ipynb"))
+    expect(page.locator("#coro-loading")).to_contain_text("wasm.bin gave error 404")
+
+
+@pytest.mark.parametrize("name", ["live/index.html", "live/lab/index.html"])
+def test_opened_from_disk_it_says_that_it_needs_a_server(name, exported, page):
+    page.goto((exported / name).as_uri(), wait_until="commit")
+    expect(page.locator("body")).to_contain_text("The live edition needs a web server")
