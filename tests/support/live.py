@@ -10,6 +10,7 @@ with Host(build(scratch / "site")) as host, Visitor(browser, host) as visitor:
 
 import shutil
 import threading
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, urlsplit
@@ -44,6 +45,24 @@ def _notebook(cells):
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
+@contextmanager
+def _serving(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def refuser(asked):
+    """A proxy on loopback, which adds each address to `asked` and refuses it."""
+    with _serving(_Refuser) as proxy:
+        proxy.asked = asked
+        yield proxy
+
+
 class Host:
     """Serves `.site` on loopback under a path, as `python -m http.server` would.
 
@@ -56,14 +75,13 @@ class Host:
         self.missing = []
 
     def __enter__(self):
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, self))
+        self.stack = ExitStack()
+        self.server = self.stack.enter_context(_serving(partial(_Handler, self)))
         self.url = f"http://127.0.0.1:{self.server.server_port}{PATH}"
-        threading.Thread(target=self.server.serve_forever, daemon=True).start()
         return self
 
     def __exit__(self, *error):
-        self.server.shutdown()
-        self.server.server_close()
+        self.stack.close()
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -121,11 +139,10 @@ class Visitor:
         self.elsewhere = []
 
     def __enter__(self):
-        self.proxy = ThreadingHTTPServer(("127.0.0.1", 0), _Refuser)
-        self.proxy.asked = self.elsewhere
-        threading.Thread(target=self.proxy.serve_forever, daemon=True).start()
+        self.stack = ExitStack()
+        port = self.stack.enter_context(refuser(self.elsewhere)).server_port
         proxy = {
-            "server": f"http://127.0.0.1:{self.proxy.server_port}",
+            "server": f"http://127.0.0.1:{port}",
             "bypass": urlsplit(self.url).hostname,
         }
         self.context = self.browser.new_context(proxy=proxy, **self.options)
@@ -134,8 +151,7 @@ class Visitor:
 
     def __exit__(self, kind, *error):
         self.context.close()
-        self.proxy.shutdown()
-        self.proxy.server_close()
+        self.stack.close()
         assert kind or self.elsewhere == []
 
     def address(self, name):

@@ -1,6 +1,7 @@
 """The live edition as a visitor meets it, with every other host blocked."""
 
 import re
+from base64 import b64decode
 
 import pytest
 from lab import PANEL, PATIENCE, Notebook
@@ -29,10 +30,11 @@ new MutationObserver(() => {
 
 
 def stored(page, path):
-    get = (
-        f"path => {FILES}.get(path, {{content: true}}).then(m => m.content, () => null)"
-    )
-    return page.evaluate(get, path)
+    """A file's bytes as the page has them, or None."""
+    get = f"""path => {FILES}.get(path, {{content: true, format: "base64"}})
+        .then(model => model.content, () => null)"""
+    content = page.evaluate(get, path)
+    return content and b64decode(content)
 
 
 def test_no_name_is_one_that_a_host_hides_and_licences_travel(exported):
@@ -94,8 +96,8 @@ def test_a_cell_and_the_page_see_the_same_files(secure, browser, host):
         assert page.evaluate("isSecureContext") == secure
         notebook.run(0)
         expect(notebook.output(0)).to_have_text("asyncio-races.md True")
-        assert stored(page, "notes.txt") == "from Python: 打印机"
-        assert stored(page, "made/deep/bytes.bin") == "/wA="
+        assert stored(page, "notes.txt") == "from Python: 打印机".encode()
+        assert stored(page, "made/deep/bytes.bin") == b"\xff\0"
 
         edit = {"type": "file", "format": "text", "content": "from the editor"}
         page.evaluate(f"edit => {FILES}.save('notes.txt', edit)", edit)
