@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from coro.aio import private
 from coro.aio.loop import WatchedLoop
 from coro.aio.recording import Recording
+from coro.aio.sealed import SealedLoop
 from coro.observe.trace import Trace
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
@@ -66,7 +67,8 @@ def _noticing_other_loops() -> Iterator[dict[str, None]]:
         hook = hooks[0] if hooks else named.get("firstiter")
         asker = getattr(hook, "__self__", hook)
         if hook not in (None, outer) and not isinstance(asker, WatchedLoop):
-            packages[getattr(asker, "__module__", "").partition(".")[0]] = None
+            package = getattr(asker, "__module__", "").partition(".")[0]
+            packages["asyncio" if isinstance(asker, SealedLoop) else package] = None
         original(*hooks, **named)
 
     with private.replaced(sys, "set_asyncgen_hooks", set_hooks):

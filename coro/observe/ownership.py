@@ -1,7 +1,7 @@
 """Whose code a file holds."""
 
+import contextlib
 import os
-import sysconfig
 from functools import cache
 from typing import Literal
 
@@ -17,7 +17,8 @@ _MACHINERY = tuple(os.path.join(_CORO, "course", n, "") for n in ("checker", "br
 _LIBRARIES = (
     "<frozen ",
     os.path.join(_CORO, ""),
-    os.path.join(sysconfig.get_path("stdlib"), ""),
+    # Pyodide has the standard library in a zip, and `sysconfig` does not say so.
+    os.path.join(os.path.dirname(contextlib.__file__), ""),
 )
 _INSTALLED = {"site-packages", "dist-packages"}
 
