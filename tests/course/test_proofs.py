@@ -70,6 +70,7 @@ def test_every_solution_is_formatted_like_a_cell(tmp_path):
 def test_a_quiz_has_one_right_choice_and_a_reason_for_each(name):
     question = lookup_quiz(name)
     assert question.choices[question.answer].output == question.output
+    assert question.saved_output in (None, question.output)
     for part in ("output", "why"):
         different = {getattr(choice, part) for choice in question.choices}
         assert len(different) == len(question.choices)

@@ -20,7 +20,7 @@ def test_the_frame_keeps_the_balance_and_step_4_yields_nothing(lesson):
     assert [step.stop for step in steps] == ["yield", "yield", "yield", "return"]
 
 
-def test_the_list_needs_about_40_megabytes(lesson):
+def test_the_list_needs_tens_of_megabytes(lesson):
     assert 30e6 < lesson.for_list < 50e6
 
 

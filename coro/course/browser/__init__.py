@@ -12,6 +12,7 @@ def start() -> None:
         counters,
         kernel_loop,
         limits,
+        messages,
         refusals,
         saved,
         signals,
@@ -23,6 +24,7 @@ def start() -> None:
     limits.install(shell)
     signals.install(shell)
     streams.install(shell)
+    messages.install(shell)
     counters.install()
     refusals.install(shell)
     saved.install(shell)

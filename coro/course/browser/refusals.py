@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
+from types import ModuleType
 from typing import Any, Literal, NoReturn
 
 Need = Literal["processes", "threads", "sockets"]
@@ -14,9 +15,8 @@ _REFUSED: list[tuple[str, str, str, Need]] = [
     ("socket", "", "socketpair", "sockets"),
     ("socket", "", "getaddrinfo", "sockets"),
     ("threading", "Thread", "start", "threads"),
-    ("subprocess", "Popen", "_execute_child", "processes"),
+    ("subprocess", "Popen", "__init__", "processes"),
     ("multiprocessing.process", "BaseProcess", "start", "processes"),
-    ("multiprocessing.context", "BaseContext", "Pool", "processes"),
     ("os", "", "fork", "processes"),
     ("os", "", "system", "processes"),
 ]
@@ -49,6 +49,10 @@ def install(shell: Any) -> None:
     for module, kind, name, need in _REFUSED:
         owner = import_module(module)
         setattr(getattr(owner, kind) if kind else owner, name, _refusal(need))
+    # Every pool and queue of processes begins by making one of this module's locks.
+    lock = type("SemLock", (), {"__new__": _refusal("processes"), "SEM_VALUE_MAX": 1})
+    missing = sys.modules["_multiprocessing"] = ModuleType("_multiprocessing")
+    vars(missing).update(SemLock=lock, sem_unlink=None)
     shell.system = shell.getoutput = _refusal("processes")
     # There is no process to end, and nothing would start the kernel again.
     shell.ask_exit = vars(os)["_exit"] = sys.exit

@@ -2,6 +2,7 @@
 
 import _thread
 import signal
+import sys
 import time
 from typing import Any
 
@@ -20,6 +21,7 @@ def install(shell: Any) -> None:
             raise TypeError(f"'{kind}' object cannot be interpreted as a number")
         if not seconds >= 0:
             raise ValueError("sleep length must be non-negative")
+        sys.stdout.flush()  # An installed kernel has a thread that does this.
         end = clock() + seconds
         while (left := end - clock()) > 0:
             if number := source.nap(left):

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 PROMPT_WRITES = 200  # in a cell; later ones are sent together
+PROMPT_FLUSHES = 1_000
 PAUSE = 0.2  # seconds between those
 MOST_LINES = 20_000
 MOST_CHARACTERS = 1_000_000
@@ -31,7 +32,7 @@ class Outbox:
     def renew(self) -> None:
         """Send what is held, and begin to count again."""
         self.flush()
-        self._writes = self._lines = self._characters = 0
+        self._writes = self._flushes = self._lines = self._characters = 0
 
     def put(self, send: Send, text: str) -> None:
         if self._is_full():
@@ -47,6 +48,12 @@ class Outbox:
             self.flush()
             self._warn(TOO_MUCH)
         elif self._writes <= PROMPT_WRITES or time.monotonic() > self._due:
+            self.flush()
+
+    def hurry(self) -> None:
+        """Flush, as the program asks, unless it asks all the time."""
+        self._flushes += bool(self._held)
+        if self._flushes <= PROMPT_FLUSHES or time.monotonic() > self._due:
             self.flush()
 
     def flush(self) -> None:
@@ -73,6 +80,9 @@ class Stream(io.TextIOBase):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         self._outbox.put(self._send, text)
         return len(text)
+
+    def flush(self) -> None:
+        self._outbox.hurry()
 
 
 def install(shell: Any) -> None:

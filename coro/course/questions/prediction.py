@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
+from coro.course.browser.refusals import NeedsInstall
 from coro.course.checker.guard.isolation import Output, isolated
 from coro.course.checker.guard.limits import LINES, SECONDS, Guard
 from coro.course.checker.source import execute, tidy
@@ -34,6 +35,7 @@ class Quiz:
     choices: Sequence[Choice]
     question: str = "What does this program print?"
     given: Mapping[str, object] = field(default_factory=dict)
+    saved_output: str | None = None  # for a browser that cannot run the program
 
     def __post_init__(self) -> None:
         self.program = tidy(self.program)
@@ -53,6 +55,10 @@ class Quiz:
             )
         if guard.exceeded:
             raise ValueError(f"The program of quiz {self.name!r} does not end.")
+        if isinstance(error, NeedsInstall):
+            if self.saved_output is None:
+                raise error
+            return self.saved_output
         ending = "" if error is None else type(error).__name__
         return _trim(f"{_trim(printed.text)}\n{ending}")
 

@@ -43,6 +43,15 @@ def test_many_prints_go_together_and_keep_their_order(page):
     ]
 
 
+def test_a_flush_sends_what_is_held_but_cannot_flood_the_page(page):
+    _, out, _ = connect(page)
+    for number in range(5000):
+        print(number, file=out, flush=True)
+        if number == 500:
+            assert page[-1] == ("out", "500\n")
+    assert len(page) == streams.PROMPT_WRITES + streams.PROMPT_FLUSHES
+
+
 @pytest.mark.parametrize("text", ["x\n", "x" * 70])
 def test_a_flood_is_cut_and_the_next_cell_prints_again(page, text):
     outbox, out, _ = connect(page)

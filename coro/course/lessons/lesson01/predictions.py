@@ -19,6 +19,7 @@ ORDERS_IN_A_THREAD = Quiz(
     thread.join()  # Wait until the thread has ended.
     print(orders)
     """,
+    saved_output="['soup', 'rice']",
     choices=[
         Choice(
             "['soup']",

@@ -12,6 +12,7 @@ NOTHING_YET = Quiz(
             client.setblocking(False)
             print(client.recv(1024))
     """,
+    saved_output="BlockingIOError",
     question="The connection is open, and nothing has been sent. What happens?",
     choices=[
         Choice(
