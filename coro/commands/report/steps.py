@@ -59,6 +59,9 @@ def _summarise(results: Results) -> None:
     _say(f"{size[0]} and {size[1]}{totals.replace(',', ':', 1)}.")
     if odd := len(results.strays) + sum(len(row.notes) for row in results.rows):
         _say(f"The page names {count(odd, 'odd thing')} in what was handed in.")
+    if len(results.rows) == 1:
+        name = results.rows[0].student
+        _say(f"The only student is {name}. If that holds the class, report on it.")
     if results.unknown:
         _say(
             "Some notebooks hold exercises or predictions that the course lacks. To "

@@ -124,6 +124,20 @@ def test_an_answer_gets_all_that_it_needs(tmp_path, monkeypatch):
     assert "AssertionError" not in told
 
 
+def test_a_failure_is_the_answers_own_and_not_the_order_of_its_cells(tmp_path):
+    work = unchecked(
+        round_robin="def round_robin(g): in_turn(g)", run_until="def run_until(:"
+    )
+    work.add(len(work.cells), ONE_BY_ONE.replace("round_robin", "in_turn"))
+    del work.cells[[c["source"][:16] for c in work.cells].index("class Scheduler:")]
+    work.cells[work.index("run_limited")]["source"] = lookup("run_limited").code
+    report = report_on(tmp_path, {"ada.ipynb": work}, "--recheck")
+    verdicts = [row["verdict"] for row in report.rows]
+    assert verdicts == ["failed", "failed", "not started", "passed"]
+    assert "Got: a, then a." in report.page.select_one(".mistake").text
+    assert "not Python" in report.rows[1]["mistake"]
+
+
 @pytest.mark.parametrize(
     ("mine", "run"),
     [

@@ -91,7 +91,8 @@ def test_what_does_not_end_well_costs_only_itself(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It has no SIGINT to send.")
-def test_ctrl_c_leaves_no_process_and_no_scratch_folder(tmp_path, monkeypatch):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_leaves_no_process_and_no_scratch_folder(tmp_path, monkeypatch, ending):
     ids = tmp_path / "ids"
     work = Homework(round_robin=OWN_WORK)
     work.add(1, child_that_lingers(ids), "import itertools\nsum(itertools.count())")
@@ -107,7 +108,7 @@ sys.exit(main())"""
         while not (ids.exists() and ids.read_text()):
             assert command.poll() is None
             time.sleep(0.05)
-        command.send_signal(signal.SIGINT)
+        command.send_signal(ending)
         assert command.wait(30) == 130
         assert command.stderr.read().endswith(b"coro: interrupted.\n")
     assert not still_running(ids)

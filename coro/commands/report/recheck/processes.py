@@ -33,7 +33,16 @@ _KEPT = ("SYSTEMROOT", "LD_LIBRARY_PATH", "__PYVENV_LAUNCHER__")
 def run_all(jobs: Iterable[Job], on_done: Callable[[], object]) -> None:
     """Fill in the verdicts and notes of each job."""
     waiting, running = deque((job, 0) for job in jobs), dict[Worker, int]()
+    # A `kill`, or a terminal that is closed, must clean up as Ctrl+C does.
+    endings = [
+        each
+        for each in signal.Signals
+        if each.name in ("SIGTERM", "SIGHUP")
+        and signal.getsignal(each) is signal.SIG_DFL
+    ]
     try:
+        for each in endings:
+            signal.signal(each, signal.default_int_handler)
         while waiting or running:
             while waiting and len(running) < min(os.cpu_count() or 1, MAX_WORKERS):
                 job, losses = waiting.popleft()
@@ -51,6 +60,8 @@ def run_all(jobs: Iterable[Job], on_done: Callable[[], object]) -> None:
     finally:
         for worker in running:
             worker.close()
+        for each in endings:
+            signal.signal(each, signal.SIG_DFL)
 
 
 class Worker:

@@ -144,14 +144,15 @@ class Recheck:
             return "tries to end Python, so it was stopped"
         return "" if error is None else f"raises {_described(error)}"
 
-    def judge(self, each: Try, *, only_if_passed: bool = False) -> None:
+    def judge(self, each: Try) -> None:
         if each.id in self.job.skipped:
             return
         self.send("step", each.id, f"the answer to {each.name}", CHECK_SECONDS)
         outcome = self.outcome(each)
         if self.intact.restore():
             outcome = failure("rule", "The answer changes the checker.")
-        if outcome and (outcome["status"] == "passed" or not only_if_passed):
+        earlier = self.job.verdicts.get(each.id)
+        if outcome and (not earlier or _reach(outcome) > _reach(earlier)):
             self.job.verdicts[each.id] = outcome
             self.send("verdict", each.id, outcome)
 
@@ -163,7 +164,7 @@ class Recheck:
             self.errors.pop(each.cell, None)
             self.run_cell(step)
             self.answers[each] = self.answer_in(step, each)
-        self.judge(each, only_if_passed=True)
+        self.judge(each)
 
     def outcome(self, each: Try) -> Outcome | None:
         if (answer := self.answers[each]) is None:
@@ -189,6 +190,11 @@ class Recheck:
         from IPython.core.interactiveshell import InteractiveShell
 
         return InteractiveShell.instance(user_module=self.main, user_ns=self.names)
+
+
+def _reach(outcome: Outcome) -> tuple[bool, bool]:
+    """A wrong result says more of an answer than a name that was not there yet."""
+    return outcome["status"] == "passed", outcome["miss"] not in ("cell", "raised")
 
 
 def _described(error: BaseException) -> str:
