@@ -2,7 +2,16 @@
 // that the plugins can be plain modules with no build step. Each is a file beside this
 // one, whose default export is called with the application.
 {
-  const PLUGINS = ["browser-kernel", "slide-look", "slide-keys", "picks", "practice", "saving"];
+  const PLUGINS = [
+    "browser-kernel",
+    "slide-look",
+    "slide-keys",
+    "picks",
+    "practice",
+    "saving",
+    "keeping",
+    "work-bar",
+  ];
   const here = document.currentScript.src;
 
   const plugin = async (name) => ({

@@ -93,20 +93,22 @@ class Records extends EventTarget {
     else this.#write(cell);
   }
 
-  // Whether the cell has brought a record that it was not known to hold.
+  // Whether the cell has brought news, as one does that is pasted or loaded.
   #read(cell) {
     const keys = this.#keys.get(cell);
-    const before = keys.size;
+    let news = false;
     for (const output of outputsOf(cell)) {
       const record = output.data[MIME];
-      if (!isOurs(record) || keys.has(keyOf(record))) continue;
+      if (!isOurs(record)) continue;
+      news ||= !keys.has(keyOf(record));
       keys.add(keyOf(record));
       const known = this.get(record);
       if (!known || outranks(record, known)) {
         this.#outputs.set(keyOf(record), output.toJSON());
+        news = true;
       }
     }
-    return keys.size > before;
+    return news;
   }
 
   #write(cell) {

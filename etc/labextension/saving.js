@@ -3,17 +3,17 @@ import { MIME, onEachCodeCell, onEachNotebook, outputsOf } from "./page.js";
 
 const DELAY = 1000; // milliseconds
 
-const saves = new WeakMap(); // by context: the latest, for the next to wait on
+const turns = new WeakMap(); // by context: the latest action, for the next to wait on
 const due = new WeakSet();
 
-// Two saves at once would each take the other for a change by somebody else.
-export function save(context) {
-  const next = () => {
-    const open = !context.isDisposed && context.contentsModel?.writable;
-    return open && context.model.dirty ? context.save() : null;
-  };
-  saves.set(context, Promise.resolve(saves.get(context)).then(next, next));
-  return saves.get(context);
+export function inTurn(context, action) {
+  turns.set(context, Promise.resolve(turns.get(context)).then(action, action));
+  return turns.get(context);
+}
+
+export async function save(context) {
+  const open = !context.isDisposed && context.contentsModel?.writable;
+  if (open && context.model.dirty) await context.save();
 }
 
 // Calls that come close together share one save.
@@ -30,6 +30,12 @@ export function saveSoon(app, context) {
 
 export default function (app) {
   onEachNotebook(app, ({ context }) => {
+    if (turns.has(context)) return;
+    // If Ctrl+S came during our save, it would take that for somebody else's change.
+    const saveNow = context.save.bind(context);
+    context.save = () => inTurn(context, saveNow);
+    turns.set(context, null);
+
     onEachCodeCell(context.model, (cell) => {
       const holdsRecord = () => outputsOf(cell).some(({ data }) => MIME in data);
       let held = holdsRecord();

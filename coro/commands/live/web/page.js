@@ -118,17 +118,24 @@ const app = await new Promise((resolve) => {
 const LAST = `coro-last ${new URL("..", import.meta.url).pathname}`;
 const asked = new URLSearchParams(location.search).has("path");
 
+let memory = null;
+try {
+  memory = localStorage;
+} catch {
+  // The browser lets this site store nothing. The top bar says so.
+}
+
 function follow() {
   const path = app.shell.currentWidget?.context?.path;
   if (!path) return;
   history.replaceState(null, "", `?${new URLSearchParams({ path })}`);
-  localStorage.setItem(LAST, path);
+  memory?.setItem(LAST, path);
 }
 
 await app.restored;
 if (!asked) {
   const open = (path) => app.commands.execute("docmanager:open", { path });
-  await open(localStorage.getItem(LAST) ?? first).catch(() => open(first));
+  await open(memory?.getItem(LAST) ?? first).catch(() => open(first));
 }
 app.shell.currentPathChanged.connect(follow);
 follow();

@@ -1,0 +1,133 @@
+// Taking all of a learner's work out of the browser, and bringing it back in.
+import {
+  find,
+  isStored,
+  otherName,
+  storedBytes,
+  withoutWidgets,
+  workIn,
+} from "./storage.js";
+import { MAX_BYTES, unzip, zip } from "./zip.js";
+
+const isNotebook = (path) => /\.ipynb$/i.test(path);
+const asBytes = (notebook) => new TextEncoder().encode(JSON.stringify(notebook));
+
+async function* filesIn(contents, folder) {
+  for (const file of (await contents.get(folder, { content: true })).content) {
+    if (file.type === "directory") yield* filesIn(contents, file.path);
+    else yield file;
+  }
+}
+
+// The whole folder as a zip, and the paths that could not be had. `open` has the
+// contexts of the open notebooks, whose latest changes may not be stored.
+export async function pack(contents, open) {
+  const [files, missing] = [new Map(), []];
+  for await (const { path, last_modified } of filesIn(contents, "")) {
+    try {
+      const bytes = await storedBytes(contents, path);
+      files.set(path, { path, bytes, modified: new Date(last_modified) });
+    } catch {
+      missing.push(path);
+    }
+  }
+  for (const context of open) {
+    const stored = await find(contents, context.path);
+    if (stored && !context.model.dirty) continue;
+    // If another tab has saved since, the zip has both versions.
+    const clash = stored && stored.last_modified !== context.contentsModel.last_modified;
+    const path = clash ? otherName(context.path, "not saved", 1) : context.path;
+    const bytes = asBytes(withoutWidgets(context.model.toJSON()));
+    files.set(path, { path, bytes, modified: new Date() });
+  }
+  const archive = await zip([...files.values()]);
+  return { archive, missing: missing.filter((path) => !files.has(path)) };
+}
+
+// Add the zips and notebooks that a learner chose. No work that is here is replaced.
+// Gives the paths that were `added`, those put `beside` other work, and the `faults`.
+export async function bringIn(contents, chosen) {
+  const outcome = { added: [], beside: [], faults: [] };
+  const attempt = (name, action) =>
+    action().catch((error) => outcome.faults.push(`${name} ${error.message}.`));
+  for (const file of chosen) {
+    await attempt(file.name, async () => {
+      for (const { path, read } of await opened(file)) {
+        await attempt(path, async () => {
+          const placed = await place(contents, path, await read());
+          if (placed) outcome[placed === path ? "added" : "beside"].push(placed);
+        });
+      }
+    });
+  }
+  return outcome;
+}
+
+const isWork = (path) =>
+  !path.split("/").some((part) => /^(\.|__MACOSX$|__pycache__$|$)/.test(part));
+
+async function opened(file) {
+  if (file.size > MAX_BYTES) throw new Error(`is larger than ${MAX_BYTES / 1e6} MB`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (!/\.zip$/i.test(file.name)) return [{ path: file.name, read: () => bytes }];
+  const files = unzip(bytes, (path) => isWork(path.replace(/^\.\//, "")));
+  if (!files.length) throw new Error("holds no files");
+  // A zip of a course's folder has that folder's name before each path.
+  let top = files[0].path.replace(/[^/]*$/, "");
+  while (!files.every(({ path }) => path.startsWith(top))) top = top.replace(/[^/]*\/$/, "");
+  return files.map(({ path, read }) => ({ path: path.slice(top.length), read }));
+}
+
+// A notebook from elsewhere cannot vouch for itself, so its scripts do not run.
+function parse(bytes) {
+  if (!bytes.length) throw new Error("is empty");
+  try {
+    const wide = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]];
+    const notebook = JSON.parse(new TextDecoder(wide, { fatal: true }).decode(bytes));
+    notebook.metadata ??= {};
+    for (const cell of notebook.cells) delete cell.metadata?.trusted;
+    return withoutWidgets(notebook);
+  } catch {
+    throw new Error("is damaged, or is not a notebook");
+  }
+}
+
+function base64(bytes) {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += 0x8000) {
+    text += String.fromCharCode(...bytes.subarray(at, at + 0x8000));
+  }
+  return btoa(text);
+}
+
+// The path at which the file was put, or null if it was here already.
+async function place(contents, path, bytes) {
+  const essence = (data) => (isNotebook(path) ? workIn(parse(data)) : base64(data));
+  const brought = essence(bytes);
+  let target = path;
+  for (let number = 1; await find(contents, target); number++) {
+    const own = await isStored(contents, target);
+    // The site's own pictures and pages are at least as new.
+    if (!own && !isNotebook(path)) return null;
+    const here = await storedBytes(contents, target).then(essence).catch(() => null);
+    if (here === brought) return null;
+    if (!own) break;
+    target = otherName(path, "brought in", number);
+  }
+  try {
+    const folders = target.split("/").slice(0, -1);
+    for (let depth = 1; depth <= folders.length; depth++) {
+      const folder = folders.slice(0, depth).join("/");
+      if (await find(contents, folder)) continue;
+      await contents.save(folder, { type: "directory", format: "json" });
+    }
+    const model = isNotebook(path)
+      ? { type: "notebook", format: "json", content: parse(bytes) }
+      : { type: "file", format: "base64", content: brought };
+    await contents.save(target, model);
+  } catch (error) {
+    const { message, name } = error.cause ?? error;
+    throw new Error(`could not be stored (${message || name})`);
+  }
+  return target;
+}

@@ -1,0 +1,122 @@
+// In the browser edition: save every change soon, and never over another tab's work.
+import { onEachNotebook } from "./page.js";
+import { inTurn, save, saveSoon } from "./saving.js";
+import {
+  find,
+  inBrowserEdition,
+  notify,
+  openNotebooks,
+  otherName,
+  storedNotebook,
+  withoutWidgets,
+  workIn,
+} from "./storage.js";
+
+// Its events are "kept" and "refused", after each attempt to write a notebook.
+export const writes = new EventTarget();
+
+const timeOf = (file) => file?.last_modified;
+
+const lastStored = new WeakMap(); // by context: its work when it was loaded or saved
+
+// A notebook is marked as changed even by the start of its kernel.
+const workOf = ({ model }) => workIn(withoutWidgets(model.toJSON()));
+const isEdited = (context) =>
+  context.model.dirty && workOf(context) !== lastStored.get(context);
+
+// Show the stored version of a notebook that has changed elsewhere, and not here.
+export const catchUp = (contents, context) =>
+  inTurn(context, async () => {
+    const file = await find(contents, context.path);
+    if (!file || context.isDisposed) return;
+    if (timeOf(file) === timeOf(context.contentsModel) || isEdited(context)) return;
+    await context.revert();
+    lastStored.set(context, workOf(context));
+    context.model.dirty = false;
+  });
+
+export default function (app) {
+  if (!inBrowserEdition(app)) return;
+  const { contents, serverSettings } = app.serviceManager;
+  const open = openNotebooks(app);
+  const tabs = new BroadcastChannel(`coro ${serverSettings.baseUrl}`);
+  const write = contents.save.bind(contents);
+  const written = new Map(); // by path: the time of this tab's last write
+  let refused = false;
+
+  // JupyterLab asks before it overwrites a newer file, but the answer may be hasty.
+  async function keepAside(path, content) {
+    let number = 1;
+    while (await find(contents, otherName(path, "other tab", number))) number++;
+    const aside = otherName(path, "other tab", number);
+    await write(aside, { type: "notebook", format: "json", content });
+    notify(app, `The other tab's version is kept as "${aside}".`);
+  }
+
+  async function writeNotebook(path, options) {
+    const content = withoutWidgets(options.content);
+    const file = await find(contents, path);
+    const context = open().find((each) => each.path === path);
+    if (file && timeOf(file) !== written.get(path)) {
+      const old = await storedNotebook(contents, path).catch(() => null);
+      // A stored copy of a lesson that was only opened would hide a newer one.
+      if (old?.cells && workIn(old) === workIn(content)) return file;
+      if (old && context && timeOf(file) !== timeOf(context.contentsModel)) {
+        await keepAside(path, old);
+      }
+    }
+    const saved = await write(path, { ...options, content });
+    written.set(path, timeOf(saved));
+    if (context) lastStored.set(context, workIn(content));
+    refused = false;
+    writes.dispatchEvent(new Event("kept"));
+    tabs.postMessage(path);
+    return saved;
+  }
+
+  contents.save = async (path, options) => {
+    if (!Array.isArray(options?.content?.cells)) return write(path, options);
+    try {
+      return await writeNotebook(path, options);
+    } catch (cause) {
+      refused = true;
+      writes.dispatchEvent(new Event("refused"));
+      throw new Error(
+        "This browser would not keep your work. Its storage may be full, or turned " +
+          'off. Click "Download my work" before you close this page. ' +
+          `(${cause.message || cause.name})`,
+        { cause },
+      );
+    }
+  };
+
+  function saveEachChange(context) {
+    // After a refusal, JupyterLab's own autosave tries again, at longer intervals.
+    const changed = () => refused || saveSoon(app, context);
+    context.model.contentChanged.connect(changed);
+    if (context.model.dirty) changed();
+  }
+
+  app.docRegistry.addWidgetExtension("Editor", {
+    createNew: (_, context) => void context.ready.then(() => saveEachChange(context)),
+  });
+
+  onEachNotebook(app, ({ context }) => {
+    if (lastStored.has(context)) return;
+    lastStored.set(context, workOf(context));
+    const saveInTurn = context.save.bind(context);
+    context.save = () => catchUp(contents, context).then(saveInTurn);
+    saveEachChange(context);
+  });
+
+  function leave() {
+    if (refused || !app.commands.isToggled("docmanager:toggle-autosave")) return;
+    for (const context of open()) save(context).catch(() => {});
+  }
+  window.addEventListener("blur", leave);
+  document.addEventListener("visibilitychange", () => document.hidden && leave());
+
+  const follow = () => open().forEach((context) => catchUp(contents, context));
+  window.addEventListener("focus", follow);
+  tabs.onmessage = () => document.hasFocus() && follow();
+}

@@ -1,0 +1,151 @@
+// In the browser edition's top bar: where the work lives, and how to take it along.
+import { bringIn, pack } from "./carrying.js";
+import { catchUp, writes } from "./keeping.js";
+import { addStyle, element } from "./page.js";
+import { save } from "./saving.js";
+import { inBrowserEdition, openNotebooks } from "./storage.js";
+
+const ZIP = "coro-work.zip";
+const NO_STORAGE = [
+  "This browser does not let the course store anything. You can work, but all of it " +
+    "is lost when you close or reload this page.",
+  'Click "Download my work" before you leave, and "Bring work in" when you come back.',
+];
+const STYLE = `
+.coro-work { display: flex; align-items: center; justify-content: flex-end; gap: 0.6em;
+  flex: none; margin-left: auto; padding: 0 0.6em; white-space: nowrap;
+  font-size: var(--jp-ui-font-size1); color: var(--jp-ui-font-color1); }
+.coro-work button, .coro-note button { padding: 0.15em 0.7em; font: inherit;
+  color: inherit; background: var(--jp-layout-color1); cursor: pointer;
+  border: 1px solid var(--jp-border-color1); border-radius: 4px; }
+.coro-work .coro-download { color: white; border-color: transparent; background: #1565c0; }
+.coro-work.coro-refused span { color: var(--jp-error-color1); font-weight: 600; }
+@media (max-width: 1000px) { .coro-work:not(.coro-refused) span { display: none; } }
+.coro-note { position: fixed; z-index: 900; top: 34px; right: 8px; box-sizing: border-box;
+  width: min(28em, 100vw - 16px); max-height: 70vh; overflow: auto; padding: 0.3em 1em 0.8em;
+  font: var(--jp-content-font-size1)/1.45 var(--jp-ui-font-family); overflow-wrap: anywhere;
+  color: var(--jp-ui-font-color1); background: var(--jp-layout-color1);
+  border: 1px solid var(--jp-border-color1); box-shadow: var(--jp-elevation-z6); }
+.coro-note p { margin: 0.6em 0; }
+body[data-jp-deck-mode="presenting"] .coro-note { display: none; }
+`;
+
+// A note takes neither the focus nor the keys: the learner may be typing.
+function say(...paragraphs) {
+  document.querySelector(".coro-note")?.remove();
+  const note = element(
+    "div",
+    { className: "coro-note", role: "status" },
+    ...paragraphs.filter(Boolean).map((text) => element("p", {}, text)),
+    element("button", { onclick: () => note.remove() }, "OK"),
+  );
+  document.body.append(note);
+}
+
+const files = ({ length }) => `${length} ${length === 1 ? "file" : "files"}`;
+
+async function download(contents, open) {
+  const { archive, missing } = await pack(contents, open);
+  const href = URL.createObjectURL(archive);
+  element("a", { href, download: ZIP }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  say(
+    `${ZIP} holds the lessons and all your work.`,
+    'To go on in another browser, click "Bring work in" there. To go on in an ' +
+      "installed course, unzip it into a folder, and give that folder to coro start.",
+    missing.length &&
+      `The site did not answer, so it lacks ${files(missing)} that you have not ` +
+        "changed. coro start adds what is missing.",
+  );
+}
+
+async function upload(contents, open, chosen) {
+  await Promise.all(open.map(save));
+  const { added, beside, faults } = await bringIn(contents, chosen);
+  await Promise.all(open.map((context) => catchUp(contents, context)));
+  const nothing = !(added.length || beside.length || faults.length);
+  say(
+    nothing && "All of that is here already.",
+    added.length && `Brought in ${files(added)}: ${added.join(", ")}.`,
+    beside.length &&
+      "You have other work under the same name here, and it stays. What you brought " +
+        `is beside it, as: ${beside.join(", ")}.`,
+    ...faults.map((fault) => `Left out: ${fault}`),
+  );
+}
+
+// Without a database, JupyterLite keeps files only in the page's memory.
+const hasDatabase = () =>
+  new Promise((resolve, reject) => {
+    const request = indexedDB.open("coro: is storage allowed?");
+    request.onsuccess = () => resolve(request.result.close());
+    request.onerror = reject;
+  }).then(
+    () => true,
+    () => false,
+  );
+
+// Once for each site, when there first is something to lose.
+async function explain(site) {
+  // There is no such request on plain http.
+  const promised = navigator.storage?.persist().catch(() => false);
+  const told = `coro: told where work lives at ${site}`;
+  if (localStorage.getItem(told)) return;
+  localStorage.setItem(told, "yes");
+  // Firefox asks the learner, who may never answer.
+  const unanswered = new Promise((resolve) => setTimeout(resolve, 1000, false));
+  const lasting = await Promise.race([promised, unanswered]);
+  say(
+    "Your work is saved as you go, in this browser only. Nothing is sent anywhere.",
+    lasting
+      ? "It is lost if you clear the browser's data."
+      : "The browser has not promised to keep it. A private window forgets it when " +
+          "you close it, and so do some school computers.",
+    'Before you leave, click "Download my work" to keep a copy.',
+  );
+}
+
+export default function (app) {
+  if (!inBrowserEdition(app)) return;
+  const { contents, serverSettings } = app.serviceManager;
+  const open = openNotebooks(app);
+  const failed = (error) => say(`That did not work: ${error.message}`);
+
+  const picker = element("input", { type: "file", multiple: true, hidden: true });
+  picker.onchange = () => {
+    upload(contents, open(), [...picker.files]).catch(failed);
+    picker.value = "";
+  };
+  const take = element("button", { className: "coro-download" }, "Download my work");
+  take.onclick = async () => {
+    take.disabled = true;
+    await download(contents, open()).catch(failed);
+    take.disabled = false;
+  };
+  const bring = element("button", { onclick: () => picker.click() }, "Bring work in");
+  bring.title = `Choose ${ZIP}, or notebooks. No work that is here is replaced.`;
+  const state = element("span", { role: "status" });
+  const node = element("div", { className: "coro-work" }, state, take, bring, picker);
+
+  function show(refused) {
+    node.classList.toggle("coro-refused", refused);
+    const words = refused
+      ? "Not saved: this browser's storage is full or turned off."
+      : "Your work lives in this browser only.";
+    if (state.textContent !== words) state.textContent = words;
+  }
+  hasDatabase().then((allowed) => {
+    show(!allowed);
+    if (!allowed) return say(...NO_STORAGE);
+    writes.addEventListener("refused", () => show(true));
+    writes.addEventListener("kept", () => show(false));
+    writes.addEventListener("kept", () => explain(serverSettings.baseUrl), { once: true });
+  });
+
+  addStyle(STYLE);
+  // A plugin cannot import Lumino's Widget, but the shell is one.
+  const Widget = Object.getPrototypeOf(app.shell.constructor);
+  app.shell.add(Object.assign(new Widget({ node }), { id: "coro-work" }), "top", {
+    rank: 1000,
+  });
+}
