@@ -44,4 +44,8 @@ def solved(notebook: Notebook) -> Notebook:
     notebook = copy.deepcopy(notebook)
     for name, cell in exercise_cells(notebook):
         cell.update(source=lookup(name).code, outputs=[], execution_count=None)
+        # A solution is too long for its task's slide, and the room should try first.
+        slideshow = cell["metadata"].get("slideshow", {})
+        if slideshow.get("slide_type") in ("", "fragment"):
+            slideshow["slide_type"] = "slide"
     return notebook

@@ -4,8 +4,10 @@ import re
 from itertools import pairwise
 
 import pytest
-from lesson_code import LESSONS, read_lesson
+from lesson_code import LESSONS, read_lesson, tagged
 from slides import slide_type, slides_of
+
+from coro.course import solved
 
 
 @pytest.fixture(params=LESSONS, ids=lambda path: path.stem)
@@ -56,6 +58,12 @@ def test_the_code_under_a_question_does_not_assert_the_answer(slides):
     for question, following in pairwise(cells):
         if asks(question):
             assert not re.search("^assert ", following.source, re.M), following.id
+
+
+def test_in_a_solved_copy_each_solution_comes_after_the_slide_with_its_task():
+    for path in LESSONS:
+        for _, *rest in slides_of(solved(read_lesson(path.name)).cells):
+            assert [cell.id for cell in rest if tagged(cell, "exercise")] == []
 
 
 def test_each_stepper_names_its_panes_and_has_a_slide_to_itself(slides):

@@ -22,7 +22,8 @@ async (ends) => {
   // Widgets and editors draw themselves some frames after they come on screen.
   async function settle() {
     const drawn = (output) =>
-      output.offsetHeight && !output.textContent.startsWith("Loading widget");
+      !output.checkVisibility() ||
+      (output.offsetHeight && !output.textContent.startsWith("Loading widget"));
     let [calm, last] = [0, null];
     await until("an output", () => {
       const ready =
@@ -40,7 +41,8 @@ async (ends) => {
   const UNSEEN = ".room, .blanks, .turn";
 
   const DIAGRAM_TYPE = 18; // the smallest, at its own width of 800
-  const TIMELINE_TYPE = 13.9; // the names of its lanes, at its own width of 900
+  const TIMELINE_TYPE = 13.9; // the names of its lanes, at its own width
+  const PNG_DENSITY = 1.5;
 
   function look(slide) {
     slide.too_tall = Math.max(slide.too_tall, screen.scrollHeight - screen.clientHeight);
@@ -64,7 +66,8 @@ async (ends) => {
       } else if (node.matches(".jp-OutputArea img")) {
         const { width, height } = node.getBoundingClientRect();
         const drawn = Math.min(width, (height * node.naturalWidth) / node.naturalHeight);
-        note("timeline", (TIMELINE_TYPE * drawn) / 900);
+        const own = node.getAttribute("width") ?? node.naturalWidth / PNG_DENSITY;
+        note("timeline", (TIMELINE_TYPE * drawn) / own);
       } else if ([...node.childNodes].some((text) => text.data?.trim())) {
         const isCode = node.closest("pre, .cm-editor");
         const kind = node.closest(".stepper") ? "stepper" : isCode ? "code" : "prose";
