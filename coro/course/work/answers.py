@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from coro.course.work.definitions import definitions, fingerprint
+from coro.course.work.definitions import bindings, definitions, fingerprint
 from coro.course.work.outline import Lesson, Slot, lessons
 from coro.course.work.records import Record, has_newer, records_in, time_of
 from coro.course.work.saved import Cell, Notebook
@@ -153,15 +153,17 @@ def _answers_as(
 def _holds(record: Record, cell: Cell, defines: str, cells: list[Cell]) -> bool:
     """Whether `cell`, and the helpers that it uses, are still what was judged."""
     judged = record["judged"]
-    own = definitions(cell["source"]) or {}
+    own = bindings(cell["source"])
     # `wash = my_wash` is judged under the name of the function that it stands for.
     if defines not in own or not (defines in judged or own[defines].uses & {*judged}):
         return False
-    return all(
-        mark is not None
-        and any(
-            fingerprint(each["source"], name) == mark
-            for each in ([cell] if name in own else cells)
-        )
-        for name, mark in judged.items()
-    )
+    used = {name for each in own.keys() & judged for name in own[each].uses}
+    if (used & own.keys()) - judged.keys():  # such as a helper that was missing then
+        return False
+
+    def is_unchanged(name: str) -> bool:
+        homes = [cell] if name in own else [c for c in cells if name in c["source"]]
+        found = [bindings(home["source"]).get(name) for home in homes]
+        return any(each and each.fingerprint == judged[name] for each in found)
+
+    return all(map(is_unchanged, judged))

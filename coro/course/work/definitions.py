@@ -10,6 +10,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
@@ -52,6 +53,21 @@ def definitions(source: str) -> dict[str, Definition] | None:
         return {name: _definition(each) for name, each in statements.items()}
     except RecursionError:
         return None
+
+
+@lru_cache(maxsize=1024)
+def bindings(source: str) -> dict[str, Definition]:
+    """A cell's definitions, and its imports too, each name apart from the others."""
+    imports: dict[str, list[ast.stmt]] = {}
+    for statement in tree.body if (tree := parsed(source)) else ():
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            for alias in statement.names:
+                alone = copy(statement)
+                alone.names = [alias]
+                name = alias.asname or alias.name.partition(".")[0]
+                imports.setdefault(name, []).append(alone)
+    found = {name: _definition(each) for name, each in imports.items()}
+    return found | (definitions(source) or {})
 
 
 def fingerprint(source: str, name: str) -> str | None:

@@ -8,7 +8,7 @@ from functools import partial
 from types import FunctionType
 from typing import Any
 
-from coro.course.work.definitions import definitions
+from coro.course.work.definitions import bindings, definitions
 
 
 def judged(answer: object) -> dict[str, str]:
@@ -23,31 +23,31 @@ def judged(answer: object) -> dict[str, str]:
         fresh = [(n, s, g) for n, s, g in places if n not in found]
         # All come before what they use: a base class may have been defined again since.
         for name, source, _ in reversed(fresh):
-            found[name] = (definitions(source) or {})[name].fingerprint
+            found[name] = bindings(source)[name].fingerprint
         for place in fresh:
             add_uses(*place)
         return bool(places)
 
     def add_uses(name: str, source: str, namespace: dict[str, Any]) -> None:
-        for used in sorted((definitions(source) or {})[name].uses):
-            if used in found or used not in namespace or add_object(namespace[used]):
-                continue
-            if inspect.ismodule(namespace[used]) or _is_imported(namespace[used]):
-                continue
+        for used in sorted(bindings(source)[name].uses):
+            value = namespace.get(used)
+            is_plain = not (used in found or add_object(value) or _is_imported(value))
             # A plain value does not know its cell, but IPython lists those that ran.
-            history = namespace.get("_ih", [])
-            for cell in (source, *reversed(history)):
-                if used in cell and (known := (definitions(cell) or {}).get(used)):
-                    found[used] = known.fingerprint
+            history = namespace.get("_ih", []) if is_plain and used in namespace else []
+            for cell in (source, *(each for each in history[::-1] if used in each)):
+                names = bindings(cell) if cell is source else definitions(cell)
+                if used not in found and names and used in names:
+                    found[used] = names[used].fingerprint
                     add_uses(used, cell, namespace)
-                    break
 
     add_object(answer)
     return found
 
 
 def _is_imported(value: object) -> bool:
-    return isinstance(value, type | FunctionType) and value.__module__ != "__main__"
+    if isinstance(value, type | FunctionType):
+        return value.__module__ != "__main__"
+    return inspect.ismodule(value)
 
 
 def _places(value: object) -> Iterator[tuple[str, str, dict[str, Any]]]:

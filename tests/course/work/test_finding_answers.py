@@ -138,6 +138,22 @@ def test_a_helper_is_part_of_the_answer(learner, helper, source, apart):
         cell["source"] = before
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["from builtins import print as say", "say = print", "def say(*x): print(*x)"],
+)
+def test_what_the_answer_needs_is_added_to_its_cell_or_changed_there(learner, line):
+    source = RIGHT.replace("print", "say")
+    answer, check = learner.answer(NAME, source)
+    assert seen(learner) == ("failed",)
+    answer["source"] = f"{line}\n{source}"
+    assert seen(learner) == ("not checked",)
+    learner.run(answer, check)
+    assert seen(learner) == ("passed",)
+    answer["source"] = answer["source"].replace("print", "max")
+    assert seen(learner) == ("not checked",)
+
+
 def test_an_answer_may_have_a_name_of_its_own(learner):
     _, check = learner.cells_of(NAME)
     check["source"] = 'check("take_turns", my_wash)'

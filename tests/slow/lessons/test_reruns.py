@@ -14,6 +14,8 @@ from coro.commands.execute import fresh_kernel
 from coro.commands.layout import files_beside
 from coro.course import solved
 from coro.course.notebooks import exercise_cells
+from coro.course.work.answers import answers
+from coro.course.work.outline import lesson_of
 
 # Learners keep their copies of this commit's lessons when they upgrade the package.
 RELEASE = "dd08b77e9471ab71a2d75a690b1a3efda28005e8"
@@ -72,10 +74,12 @@ def test_as_released_it_runs_with_no_new_error(released, run):
 
 
 def test_solved_it_runs_and_every_check_passes(lesson, run):
-    shown = verdicts(run(solved(lesson)))
+    done = run(solved(lesson))
+    shown = verdicts(done)
     assert {name for name, _ in shown} >= set(dict(exercise_cells(lesson)))
     for name, text in shown:
         assert text.startswith(f"✓ {name}: passed"), text
+    assert {each.verdict for each in answers(done, lesson_of(done))} <= {"passed"}
 
 
 def compared(cell):
