@@ -20,6 +20,7 @@ from coro.course.work.records import MIME
 
 WRONG = "class FirstFew:\n    def __init__(self, *given):\n        self.given = given"
 HOUR = 3600
+SAMPLE = Path(__file__).parents[1] / "course/work/samples/release_0.1.0.json"
 
 
 @pytest.fixture(scope="module")
@@ -227,9 +228,19 @@ def test_after_a_slow_copy_the_last_check_decides(folder, start):
     worked("06", "run_until").save(folder)
     worked("03", "changes").save(folder)
     only_read("15").save(folder)
-    for minutes, path in enumerate(sorted(folder.glob("*.ipynb"), reverse=True)):
-        dated(path, hours_ago=minutes / 60)
+    for left, path in enumerate(sorted(folder.glob("*.ipynb"), reverse=True)):
+        dated(path, hours_ago=left * 10 / HOUR)
     assert start()[0] == "03_generators.ipynb"
+
+
+def test_an_update_that_changes_and_adds_lessons_keeps_the_place(folder, start):
+    Path("20_your_own_loop.ipynb").unlink()
+    dated(only_read("04").save(folder), hours_ago=1)
+    old = Path(shutil.copy(SAMPLE, "11_time.ipynb"))
+    dated(old, hours_ago=2)
+    assert main(["update"]) == 0
+    assert old.read_bytes() != SAMPLE.read_bytes()
+    assert start()[0] == "04_send_throw_close.ipynb"
 
 
 def test_with_no_times_at_all_the_furthest_lesson_decides(folder, start):

@@ -8,8 +8,8 @@ from coro.course.work.outline import Lesson, lesson_of, lessons
 from coro.course.work.records import Record, predictions, records, time_of
 from coro.course.work.saved import Notebook, Unreadable, read_folder
 
-# Files that are written this close together were written by one program.
-_SECONDS_TO_COPY = 5
+# Seconds between two files of one copy. A learner may save soon after a copy is made.
+_BEFORE, _AFTER = -5, 60
 
 
 @dataclass(frozen=True)
@@ -47,16 +47,14 @@ class Standing:
     def stopped_in(self) -> Work | None:
         """The lesson that the learner worked in last."""
         counted = list(self.lessons.values())
-        # Copying and updating change the time of a file. They write the lessons that
-        # were never opened too, so only a later time than theirs is the learner's.
-        copied = max(
-            (work.saved for work in counted if not work.is_begun),
-            default=min((work.saved for work in counted), default=0),
-        )
+        # Copying a folder gives its files new times. It writes the lessons that were
+        # never opened too, so a time close to one of theirs is not the learner's doing.
+        copies = [work.saved for work in counted if not work.is_begun]
+        copies = copies or sorted(work.saved for work in counted)[:1]
 
         def last_used(work: Work) -> tuple[float, str]:
-            is_own = work.saved > copied + _SECONDS_TO_COPY
-            return work.saved if is_own else work.recorded, _name(work)
+            is_copy = any(_BEFORE <= time - work.saved <= _AFTER for time in copies)
+            return work.recorded if is_copy else work.saved, _name(work)
 
         used = [work for work in counted if work.is_begun]
         used += [w for w in self.twins if w.recorded > self.lessons[_name(w)].recorded]
