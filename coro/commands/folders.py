@@ -1,5 +1,6 @@
 """The folder that a user names, and how files are put in it."""
 
+import argparse
 import glob
 import os
 import re
@@ -28,6 +29,16 @@ def current_folder() -> Path:
         return Path.cwd()
     except FileNotFoundError:
         raise CommandError("this folder has been deleted. Go to another.") from None
+
+
+def add_folder_argument(parser: argparse.ArgumentParser) -> None:
+    """The DIR that `learners_folder` takes."""
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        nargs="?",
+        help=f"default: the copy that you are in, or else {DEFAULT_FOLDER}",
+    )
 
 
 def learners_folder(name: str | None) -> Path:

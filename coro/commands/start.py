@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from coro.commands.copy import add_solutions_option, copy_to
 from coro.commands.errors import warn
-from coro.commands.folders import current_folder, learners_folder
+from coro.commands.folders import add_folder_argument, current_folder, learners_folder
 from coro.commands.layout import DEFAULT_FOLDER, is_a_copy, lesson_paths
 
 SUMMARY = "copy the lessons to a folder and go on where you stopped"
@@ -44,12 +44,7 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
         "stopped in JupyterLab. Your work in DIR is never overwritten.",
         epilog="Other options, such as --port=9000 or --no-browser, go to JupyterLab.",
     )
-    parser.add_argument(
-        "folder",
-        metavar="DIR",
-        nargs="?",
-        help=f"default: the copy that you are in, or else {DEFAULT_FOLDER}",
-    )
+    add_folder_argument(parser)
     add_solutions_option(parser)
     parser.parse_known_args(words)  # --help needs no JupyterLab
 

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from coro.commands.errors import CommandError, warn
-from coro.commands.folders import learners_folder
-from coro.commands.layout import DEFAULT_FOLDER
+from coro.commands.folders import add_folder_argument, learners_folder
 
 if TYPE_CHECKING:
     from coro.course.work.standing import Standing
@@ -21,12 +20,7 @@ def main(words: list[str]) -> int:
         description="Show the exercises and predictions of each lesson in DIR, as they "
         "were last saved, and where to go on. It runs nothing and changes nothing.",
     )
-    parser.add_argument(
-        "folder",
-        metavar="DIR",
-        nargs="?",
-        help=f"default: the copy that you are in, or else {DEFAULT_FOLDER}",
-    )
+    add_folder_argument(parser)
     parser.add_argument(
         "--json", action="store_true", help="list each exercise's verdict as JSON"
     )

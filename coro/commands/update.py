@@ -3,8 +3,7 @@
 import argparse
 
 from coro.commands.copy import add_solutions_option
-from coro.commands.folders import learners_folder
-from coro.commands.layout import DEFAULT_FOLDER
+from coro.commands.folders import add_folder_argument, learners_folder
 
 SUMMARY = "get newer lessons, and keep your work"
 
@@ -15,12 +14,7 @@ def main(words: list[str]) -> int:
         description="Bring the lessons in DIR up to date. Your answers, and the cells "
         "that you added or edited, are kept. The old files go to DIR/before-update.",
     )
-    parser.add_argument(
-        "folder",
-        metavar="DIR",
-        nargs="?",
-        help=f"default: the copy that you are in, or else {DEFAULT_FOLDER}",
-    )
+    add_folder_argument(parser)
     add_solutions_option(parser)
     parser.add_argument(
         "--tabs-closed",

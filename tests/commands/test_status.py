@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -254,3 +255,13 @@ def test_with_everything_finished_there_is_nowhere_to_go_on(folder):
         path.unlink()
     worked("00", "take_turns").save(folder)
     assert repr(progress()).endswith("You have finished every lesson in this folder.")
+
+
+def test_start_names_each_unreadable_file_once(half_way, monkeypatch, capsys):
+    monkeypatch.setattr(LabApp, "launch_instance", lambda options: None)
+    for name in ("00_start.ipynb", "mine.ipynb"):
+        Path(name).write_bytes(b"")
+    assert main(["start"]) == 0
+    said = capsys.readouterr()
+    assert re.findall(r"(\w+)\.ipynb is empty", said.err) == ["00_start", "mine"]
+    assert "Opening 02_iterators.ipynb" in said.out
