@@ -6,6 +6,7 @@ from typing import NoReturn
 from coro.aio.sealed import SealedLoop
 
 TICK = 1e-9  # seconds
+GLANCE = 0.05  # seconds between two looks at the stop button
 
 
 class BrowserLoop(SealedLoop):
@@ -25,7 +26,8 @@ class BrowserLoop(SealedLoop):
                 "Deadlock: every task waits, and nothing is left that could wake one."
             )
         if seconds:
-            time.sleep(seconds)
+            # A signal's handler may make a callback ready, and that ends no sleep.
+            time.sleep(min(seconds, GLANCE))
 
     def reached_for(self, what: str) -> NoReturn:
         __tracebackhide__ = True

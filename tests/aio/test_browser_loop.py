@@ -1,6 +1,7 @@
 """The loop for Pyodide needs nothing of it, so it can be tried on any Python."""
 
 import asyncio
+import signal
 import time
 
 import pytest
@@ -46,3 +47,16 @@ def test_a_deadlock_raises_since_nothing_outside_could_end_it():
 def test_what_a_browser_lacks_is_named(call, need):
     with pytest.raises(NotImplementedError, match=f"This needs {need}"):
         run(call())
+
+
+def test_ctrl_c_ends_a_long_sleep(monkeypatch):
+    slept = []
+
+    def sleep(seconds):
+        slept.append(seconds)
+        signal.raise_signal(signal.SIGINT)  # asyncio's handler only cancels the task
+
+    monkeypatch.setattr(time, "sleep", sleep)
+    with pytest.raises(KeyboardInterrupt):
+        run(asyncio.sleep(3600))
+    assert sum(slept) < 1

@@ -12,9 +12,7 @@ from typing import Any
 from pyodide.webloop import WebLoop
 
 from coro.aio import private
-from coro.aio.browser import BrowserLoop
-
-GLANCE = 0.05  # seconds between two looks at the stop button
+from coro.aio.browser import GLANCE, BrowserLoop
 
 
 class KernelLoop(BrowserLoop, WebLoop):  # type: ignore[misc]
