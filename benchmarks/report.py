@@ -20,26 +20,29 @@ from coro.course.notebooks import exercise_cells
 
 LESSONS = ["06_scheduler.ipynb", "13_races.ipynb"]
 SIZES = [60, 600]
-REPEATS = 3
+REPEATS = 2
+SIGN = "# whose"
 WRONG = "def round_robin(generators):\n    for each in generators:\n        list(each)"
 
 
 def worked_lessons():
     course = read_course(solutions=True)
     dict(exercise_cells(course.lessons[LESSONS[0]]))["round_robin"].source = WRONG
-    return {name: execute(course.lessons[name], course.files) for name in LESSONS}
+    texts = {}
+    for name in LESSONS:
+        notebook = execute(course.lessons[name], course.files)
+        for _, cell in exercise_cells(notebook):
+            cell.source += f"  {SIGN}"
+        texts[name] = json.dumps(notebook, indent=1)
+    return texts
 
 
 def hand_in(folder, lessons, students):
     """Every other student hands in a zip. Gives the size of one student's notebooks."""
     for number in range(students):
-        files = {}
-        for name, notebook in lessons.items():
-            notebook = json.loads(json.dumps(notebook))
-            # No two answers are the same text, so that no cache can help.
-            for _, cell in exercise_cells(notebook):
-                cell["source"] += f"  # student {number}"
-            files[name] = json.dumps(notebook, indent=1)
+        # No two answers are the same text, so that no cache can help.
+        signed = f"# student {number}"
+        files = {name: text.replace(SIGN, signed) for name, text in lessons.items()}
         home = folder / f"student {number}"
         if number % 2:
             with zipfile.ZipFile(f"{home}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
