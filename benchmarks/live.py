@@ -31,6 +31,7 @@ from live import Host, Visitor, build
 
 # What JupyterLite's kernel needs, and the live edition does without.
 STOCK = ["jedi==0.20.2", "matplotlib-inline==0.2.2", "micropip==0.11.1", "parso==0.8.8"]
+STOCK += ["prompt-toolkit==3.0.53", "wcwidth==0.9.6"]
 NOT_STOCK = ("anywidget", "ipywidgets", "jupyterl", "psygnal")
 KERNEL = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension"
 

@@ -19,6 +19,7 @@ _KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/*/static/pypi"
 _UNUSED = (
     *("bin/*", "etc/*", "share/*", "jupyterl*", ".lock", "*.dist-info/*", "*.pyi"),
     *("*/nbextension/*", "*/tests/*", "IPython/testing/plugin/*", "IPython/sphinx*"),
+    "*/labextension/*",
     "pygments/lexers/*",
 )
 _LEXERS = ("__init__", "_mapping", "python", "special", "diff")

@@ -4,7 +4,7 @@ import re
 from base64 import b64decode
 
 import pytest
-from lab import PANEL, PATIENCE, Notebook
+from lab import PATIENCE, Notebook
 from live import Visitor
 from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
@@ -17,7 +17,7 @@ pathlib.Path("made/deep/bytes.bin").write_bytes(b"\\xff\\0")
 pathlib.Path("notes.txt").write_text("from Python: 打印机", "utf-8")
 print(sorted(os.listdir("docs"))[0], "06_scheduler.ipynb" in os.listdir())"""
 READ = """\
-print(pathlib.Path("notes.txt").read_text("utf-8"), os.listdir("made/deep"))
+print(pathlib.Path("notes.txt").read_text("utf-8"), os.listdir("made"))
 os.remove("notes.txt")"""
 # Keeps each thing that the page says while it loads.
 LISTEN = """
@@ -31,10 +31,11 @@ new MutationObserver(() => {
 
 def stored(page, path):
     """A file's bytes as the page has them, or None."""
-    get = f"""path => {FILES}.get(path, {{content: true, format: "base64"}})
-        .then(model => model.content, () => null)"""
-    content = page.evaluate(get, path)
-    return content and b64decode(content)
+    get = f"path => {FILES}.get(path, {{content: true}}).catch(() => null)"
+    if model := page.evaluate(get, path):
+        content = model["content"]
+        return b64decode(content) if model["format"] == "base64" else content.encode()
+    return None
 
 
 def test_no_name_is_one_that_a_host_hides_and_licences_travel(exported):
@@ -72,15 +73,16 @@ def test_from_the_front_page_to_a_stepper_and_on_by_links(visitor, host):
 
     cells = notebook.contents.cells
     index = next(i for i, c in enumerate(cells) if "docs/glossary.md" in c.source)
-    notebook.cell(index).get_by_role("link", name="glossary").click()
+    notebook.cell(index).get_by_role("link", name="06 The scheduler").click()
+    expect(page).to_have_url(re.compile(r"\?path=06_scheduler.ipynb"))
+    page.locator(".lm-TabBar-tab", has_text="00_start").click()
+    page.get_by_role("link", name="glossary").first.click()
     glossary = page.locator(".jp-MarkdownViewer")
     expect(glossary.locator("h1")).to_contain_text("Glossary")
     page.reload()
     expect(glossary.locator("h1")).to_contain_text("Glossary", timeout=PATIENCE * 1000)
     expect(page.locator("#coro-loading")).to_be_hidden()
-    glossary.locator("a[href*='06_scheduler.ipynb']").first.click()
-    page.wait_for_function(f"{PANEL}.context.path === '06_scheduler.ipynb'")
-    expect(page).to_have_url(re.compile(r"\?path=06_scheduler.ipynb"))
+    expect(page.locator(".jp-NotebookPanel")).to_have_count(0)
     assert notebook.errors == []
 
 
@@ -101,10 +103,11 @@ def test_a_cell_and_the_page_see_the_same_files(secure, browser, host):
 
         edit = {"type": "file", "format": "text", "content": "from the editor"}
         page.evaluate(f"edit => {FILES}.save('notes.txt', edit)", edit)
-        page.evaluate(f"{FILES}.delete('made/deep/bytes.bin')")
+        page.evaluate(f"{FILES}.delete('made/deep')")
         notebook.run(1)
         expect(notebook.output(1)).to_have_text("from the editor []")
         assert stored(page, "notes.txt") is None
+        assert page.evaluate(f"{FILES}.get('made', {{content: true}})")["content"] == []
 
         expect(notebook.cell(2).locator("img")).to_have_count(2)
         for picture in notebook.cell(2).locator("img").all():

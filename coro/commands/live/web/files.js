@@ -30,10 +30,21 @@ function modelOf(path, bytes) {
 /** Every path with its version, and the bytes of each that differs from `known`. */
 export async function read(known) {
   const listing = await list("", new Map());
-  const changed = [...listing]
-    .filter(([path, version]) => known.get(path) !== version)
-    .map(async ([path, version]) => [path, version === "folder" ? null : await bytesOf(path)]);
-  return { listing, changed: new Map(await Promise.all(changed)) };
+  const changed = new Map();
+  const news = [...listing].filter(([path, version]) => known.get(path) !== version);
+  for (const [path, version] of news) if (version === "folder") changed.set(path, null);
+  const files = news.filter(([path]) => !changed.has(path));
+  await Promise.all(
+    files.map(async ([path]) => {
+      try {
+        changed.set(path, await bytesOf(path));
+      } catch {
+        // The host may be asleep. The cell still runs, and the next one tries again.
+        listing.set(path, "unread");
+      }
+    }),
+  );
+  return { listing, changed };
 }
 
 /** No bytes make a folder. Gives the new version. */

@@ -58,8 +58,13 @@ export function mirror(pyodide, ask) {
     await after(); // a widget's callback may have written something
     const { listing, changed } = await ask("read", theirs);
     for (const path of [...theirs.keys()].reverse()) {
-      if (listing.has(path) || !ours.delete(path)) continue;
-      if (theirs.get(path) !== "folder") FS.unlink(`${DRIVE}/${path}`);
+      if (listing.has(path)) continue;
+      try {
+        (theirs.get(path) === "folder" ? FS.rmdir : FS.unlink)(`${DRIVE}/${path}`);
+        ours.delete(path);
+      } catch {
+        // It has gone already, or it is a folder that is in use here.
+      }
     }
     for (const [path, bytes] of changed) {
       if (bytes) FS.writeFile(`${DRIVE}/${path}`, bytes);

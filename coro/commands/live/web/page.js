@@ -98,7 +98,7 @@ window.Worker = class extends Worker {
 
 // If a part of JupyterLite does not arrive, it only goes on spinning.
 addEventListener("unhandledrejection", ({ reason }) => {
-  if (!window.jupyterapp) fail(String(reason?.message ?? reason).split("\n")[0]);
+  if (reason?.name === "ChunkLoadError" && !window.jupyterapp) fail(reason.message);
 });
 
 // JupyterLite sets this as it starts.
