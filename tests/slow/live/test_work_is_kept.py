@@ -12,10 +12,8 @@ from playwright.sync_api import expect
 from workbench import View
 
 from coro.commands.cli import main
-from coro.commands.layout import is_a_copy
 from coro.commands.material import read_course
 from coro.course import lookup
-from coro.course.work.standing import standing
 
 LESSON = "02_iterators.ipynb"
 CONTENTS = "jupyterapp.serviceManager.contents"
@@ -93,7 +91,7 @@ def bring_in(page, **files):
 
 
 def test_work_survives_a_reload_and_goes_on_in_an_installed_course(
-    visitor, tmp_path, capsys
+    visitor, tmp_path, capsys, monkeypatch
 ):
     notebook = visitor.open(LESSON)
     page, sources = notebook.page, [cell.source for cell in notebook.contents.cells]
@@ -159,8 +157,15 @@ def test_work_survives_a_reload_and_goes_on_in_an_installed_course(
 
     folder = tmp_path / "coro-work"
     zipfile.ZipFile(io.BytesIO(download(page))).extractall(folder)
-    assert is_a_copy(folder)
-    assert standing(folder).go_on().path == folder / LESSON
+    monkeypatch.chdir(folder)
+    opened = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", opened.extend)
+    assert main(["start"]) == 0
+    assert opened[:2] == [
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{LESSON}",
+    ]
+    assert "coro update" not in capsys.readouterr().out
     assert main(["status", str(folder), "--json"]) == 0
     rows = json.loads(capsys.readouterr().out)
     begun = [
