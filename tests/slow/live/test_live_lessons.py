@@ -43,7 +43,8 @@ def test_a_solved_lesson_runs_as_it_does_when_installed(path, notebook, host):
     lesson = solved(nbformat.read(host.site / "live/files" / path.name, as_version=4))
     # These show the learner's work, and are committed with none done.
     answers = [lookup(name).defines for name, _ in exercise_cells(lesson)]
-    uses_work = re.compile(rf"\b({'|'.join(['progress', 'passes', *answers])})\(")
+    users = "|".join(["progress", "passes", "save_loop", *answers])
+    uses_work = re.compile(rf"\b({users})\(")
     committed = {cell.id: cell for cell in read_lesson(path.name).cells}
     code = [cell for cell in lesson.cells if cell.cell_type == "code"]
     for index, cell in enumerate(run_cells(notebook, *code)):
@@ -93,7 +94,7 @@ def test_steppers_predictions_practice_and_hints_answer_to_clicks(notebook):
     manual.click("Undo")
     manual.is_at(1)
 
-    verdict = notebook.output(2).get_by_text("A is not")
+    verdict = notebook.output(2).get_by_text("Your pick: A ✗")
     expect(verdict).to_be_hidden()
     notebook.output(2).get_by_text("A", exact=True).click()
     expect(verdict).to_be_visible()
@@ -105,4 +106,4 @@ def test_steppers_predictions_practice_and_hints_answer_to_clicks(notebook):
     expect(status).to_contain_text("✓ Right")
     expect(status.get_by_role("img")).to_be_visible()
 
-    assert "Hint 1" in text_of(cells[4])
+    assert "hint 1 of 2" in text_of(cells[4])

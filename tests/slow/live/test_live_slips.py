@@ -25,15 +25,20 @@ THREE_WAYS = """
 import coro
 from coro.course import check
 from coro.observe import record
+from pyodide.code import run_js
 
 def task():
     yield
     slip()
 
-try:
-    slip()
-except RecursionError:
-    print("alone")
+def alone():
+    try:
+        slip()
+    except RecursionError:
+        print("alone")
+
+# Called from JavaScript, as a widget's code is, it gets the browser's smallest stack.
+run_js("f => f()")(alone)
 scheduler = coro.Scheduler()
 spawned = scheduler.spawn(task())
 record(scheduler)
