@@ -50,3 +50,10 @@ def text_of(cell):
 def said(notebook, source):
     """Run one cell, and give its text."""
     return text_of(run_cells(notebook, source)[0])
+
+
+def set_off(notebook, source):
+    """Run one cell in place of all, and do not wait for it."""
+    fill(notebook, source)
+    notebook.select(0)
+    notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")

@@ -3,7 +3,7 @@
 import pytest
 from lab import PANEL
 from lesson_code import read_lesson
-from live_cells import bench, fill, run_cells, said, text_of
+from live_cells import bench, run_cells, said, set_off, text_of
 from playwright.sync_api import expect
 
 # Each defines `slip`, which never stops calling itself.
@@ -109,9 +109,7 @@ def test_a_learners_own_code_is_told_what_a_browser_lacks(notebook, source, need
 
 def start(notebook, source):
     """Run a cell, and return as soon as it has printed."""
-    fill(notebook, f"print('started')\n{source}")
-    notebook.select(0)
-    notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    set_off(notebook, f"print('started')\n{source}")
     expect(notebook.output(0).first).to_contain_text("started")
 
 
