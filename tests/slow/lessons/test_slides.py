@@ -83,7 +83,7 @@ def test_a_lesson_fits_other_screens_when_it_is_opened_again(lab, show):
     notebook.run_all()
     notebook.save()
     show("again.ipynb")
-    for width, height, scale in (1024, 768, 0.78), (1280, 800, 1), (3840, 2160, 3):
+    for width, height, scale in (1024, 768, 0.77), (1280, 800, 1), (3840, 2160, 3):
         resize(notebook, width, height)
         assert faults(measure(notebook), scale) == {}, width
 
