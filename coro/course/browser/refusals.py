@@ -39,7 +39,6 @@ def why(subject: str, need: str) -> str:
 
 def _refusal(need: Need) -> Callable[..., NoReturn]:
     def refuse(*arguments: object, **options: object) -> NoReturn:
-        __tracebackhide__ = True
         raise NeedsInstall(need)
 
     return refuse

@@ -51,7 +51,7 @@ def tried(function: Callable[[], Value]) -> Value | None:
     """What `function` gives, or None if the learner's values make it raise or hang."""
     results: list[Value] = []
     with isolated(Output()):
-        Guard(seconds=1).run(lambda: results.append(function()))
+        Guard().run(lambda: results.append(function()))
     return results[0] if results else None
 
 
