@@ -39,7 +39,7 @@ KERNEL = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension"
 def add_wheels(pyodide: Path, scratch: Path) -> list[str]:
     """Put the kernel's wheels beside Pyodide and in its lock file, and name them."""
     install = [find_uv_bin(), "pip", "install", "-q", "--no-deps", "--target", scratch]
-    subprocess.run([*install, *STOCK], check=True)
+    subprocess.run([*install, "--python-version", downloads.PYTHON, *STOCK], check=True)
     for package in distributions(path=[str(downloads.wheels()), str(scratch)]):
         if not package.name.startswith(NOT_STOCK):
             name = f"{package.name.replace('-', '_')}-{package.version}"

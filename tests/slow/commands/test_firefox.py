@@ -8,7 +8,7 @@ import sys
 import pytest
 from lab import PANEL, PATIENCE, Lab
 from live import refuser
-from marionette_driver import By, Wait
+from marionette_driver import Wait
 from marionette_driver.marionette import Marionette
 
 LESSON = "00_start.ipynb"
@@ -83,13 +83,20 @@ def test_a_lesson_runs_and_its_stepper_steps(edition, firefox, request):
     assert [output for output in outputs if output["output_type"] == "error"] == []
 
     value(f"void {PANEL}.content.scrollToItem(1).catch(() => null)")
-    wait_for("!!document.querySelector('.coro-stepper .sentence')")
+    stepper = "document.querySelector('.jp-OutputArea .coro-stepper')?.shadowRoot"
+    sentence = f"{stepper}?.querySelector('.sentence')?.textContent"
+    wait_for(sentence)
     wait_for("!document.getElementById('jupyterlab-splash')")
-    stepper = firefox.find_element(By.CSS_SELECTOR, ".coro-stepper")
-    sentence = "document.querySelector('.coro-stepper .sentence').textContent"
+
+    def click(label):
+        buttons = f"[...{stepper}.querySelectorAll('button')]"
+        button = f"{buttons}.find(button => button.textContent === '{label}')"
+        value(f"{button}.scrollIntoView({{block: 'center'}})")
+        value(button).click()
+
     at_first = value(sentence)
-    stepper.find_element(By.XPATH, ".//button[contains(., 'Step')]").click()
-    wait_for("document.querySelector('.coro-stepper').innerText.includes('wash rice')")
-    assert value(sentence) != at_first
-    stepper.find_element(By.XPATH, ".//button[contains(., 'Back')]").click()
+    click("Step")
+    Wait(firefox, PATIENCE).until(lambda _: value(sentence) != at_first)
+    assert "rice" in value(sentence)
+    click("Back")
     Wait(firefox, PATIENCE).until(lambda _: value(sentence) == at_first)
