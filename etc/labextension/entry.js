@@ -11,6 +11,7 @@
     "saving",
     "keeping",
     "work-bar",
+    "updates",
   ];
   const here = document.currentScript.src;
 

@@ -2,11 +2,14 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
 from released import make_copies
 
+from coro.commands import layout
+from coro.commands.material import read_course
 from coro.course.work.saved import read
 
 
@@ -47,3 +50,24 @@ def strip(notebook):
         each.pop("id", None)
         each["metadata"] = {}
     return notebook
+
+
+def older_course(root, *lessons):
+    """Make the course at `root`, with faults in these lessons that are mended today.
+
+    Their first cell has a slip, and each cell that asks something has one line more.
+    """
+
+    def spoil(cells):
+        cells[0]["source"] += "\n\nA slpi."
+        for each in cells:
+            if each["source"].startswith(("check(", "quiz(", "practice(")):
+                each["source"] = f"# older\n{each['source']}"
+
+    for folder in ("notebooks", "docs"):
+        shutil.copytree(layout.ROOT / folder, root / folder)
+    for name in lessons:
+        edit(root / "notebooks" / name, spoil)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(layout, "ROOT", root)
+        return read_course()

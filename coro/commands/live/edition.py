@@ -8,6 +8,7 @@ from pathlib import Path
 
 from coro.commands import layout
 from coro.commands.live import downloads
+from coro.commands.live.fresh import kept_fresh
 from coro.commands.live.kernel import kernel_files
 from coro.commands.live.lite import lite_files
 from coro.commands.live.trees import WEB, files_in, under
@@ -25,7 +26,8 @@ def build(course: Course) -> dict[str, bytes]:
     files = lite_files({name: _for_lite(name, v) for name, v in contents.items()})
     _add_to_pages(files, python, first=next(iter(course.lessons)))
     files |= under("page", files_in(WEB, only=["page.js", "files.js"]))
-    return files | under("python", python) | under("licenses", _licenses())
+    files |= under("python", python) | under("licenses", _licenses())
+    return kept_fresh(files)
 
 
 def _for_lite(name: str, content: bytes) -> bytes:
