@@ -24,9 +24,11 @@ def spell(exercise: str | Exercise) -> Spelling:
     """By its name if it was given so; else from its file, which outlasts a restart."""
     if isinstance(exercise, str):
         return Spelling(f'"{exercise}"')
-    for module in sorted(sys.modules, key=lambda name: name == "__main__"):
-        for name, value in [*getattr(sys.modules.get(module), "__dict__", {}).items()]:
+    modules = [getattr(each, "__dict__", {}) for each in [*sys.modules.values()]]
+    for names in sorted(modules, key=lambda each: each.get("__name__") == "__main__"):
+        for name, value in [*names.items()]:
             if value is exercise and not name.startswith("_"):
+                module = names["__name__"]
                 needs = "" if module == "__main__" else f"from {module} import {name}"
                 return Spelling(name, needs)
     return spell(exercise.name)

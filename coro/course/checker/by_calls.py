@@ -1,26 +1,45 @@
 """The probe of an exercise whose cases are calls, written as text."""
 
 import ast
-from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from collections.abc import (
+    AsyncIterator,
+    Callable,
+    Coroutine,
+    Iterator,
+    Mapping,
+    Sequence,
+)
 from typing import Any
 
 from coro.course.checker.log import Log
 from coro.course.checker.quoting import code
 
 MAX_VALUES = 100  # taken from an iterator, which may be endless
+A_COROUTINE = "the call gave a coroutine"
 
 
-def labelled(name: str, calls: Sequence[str]) -> dict[str, str]:
+def labelled(name: str, defines: str, calls: Sequence[str]) -> dict[str, str]:
     """Each call under the label that shows it."""
-    try:
-        for call in calls:
-            ast.parse(call, mode="eval")
-    except (SyntaxError, TypeError):
-        raise ValueError(
-            f"Exercise {name!r} has no probe, so each case must be a call in quotes, "
-            f'such as "{name}(3)". This is not: {call!r}.'
-        ) from None
+    for call in calls:
+        try:
+            used = names_used(call, "eval")
+        except (SyntaxError, TypeError):
+            raise ValueError(
+                f"Exercise {name!r} has no probe, so each case must be a call in "
+                f'quotes, such as "{defines}(3)". This is not: {call!r}.'
+            ) from None
+        if defines not in used:
+            raise ValueError(
+                f"The case {call!r} of {name!r} does not use `{defines}`, so any "
+                "answer would pass it. The answer is the last function or class in "
+                "`code`: put helpers before it."
+            )
     return {code(call): call for call in calls}
+
+
+def names_used(source: str, mode: str = "exec") -> set[str]:
+    nodes = ast.walk(ast.parse(source, mode=mode))
+    return {node.id for node in nodes if isinstance(node, ast.Name)}
 
 
 def probe_of(
@@ -31,16 +50,29 @@ def probe_of(
     def probe(answer: Any, call: str, log: Log) -> None:
         # Under this file's name, the call stays out of the learner's traceback.
         value = eval(compile(call, __file__, "eval"), {**names(), defines: answer})
-        if isinstance(value, Coroutine):
+        if isinstance(value, Coroutine | AsyncIterator):
             from coro.course.simulation import simulate
 
+            if isinstance(value, AsyncIterator):
+                return simulate(_log_each(value, log))
+            log.event(A_COROUTINE)
             value = simulate(value)
         if not isinstance(value, Iterator):
             log.value("the result", value)
             return
+        log.event("the call gave an iterator")
         for number in range(1, MAX_VALUES + 1):
             log.step(f"step {number}", next, value)
             if not log.entries or log.entries[-1].how == "returns":
                 return
 
     return probe
+
+
+async def _log_each(values: AsyncIterator[object], log: Log) -> None:
+    log.event("the call gave an async iterator")
+    number = 0
+    async for value in values:
+        log.value(f"value {(number := number + 1)}", value)
+        if number == MAX_VALUES:
+            return

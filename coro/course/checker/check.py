@@ -9,6 +9,7 @@ from coro.course.browser.refusals import NeedsInstall, why
 from coro.course.catalog import lookup
 from coro.course.checker.advice import spell
 from coro.course.checker.attempt import Attempt
+from coro.course.checker.by_calls import A_COROUTINE
 from coro.course.checker.comparison import compare
 from coro.course.checker.exercise import Exercise
 from coro.course.checker.general.diagnosis import diagnose
@@ -57,6 +58,8 @@ def verdict(name: str | Exercise, answer: object, *, draw: bool = True) -> Resul
 
 def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> Result:
     solution = exercise.solution()
+    if not exercise.probe:
+        _prove(exercise, solution)
     stages = tuple(stage for stage in exercise.stages if stage)
     searches: list[Reach] = []
     cases, spent = 0, 0.0
@@ -74,7 +77,7 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> 
             attempt = Attempt(exercise, answer, case, guard)
             kept += (model, attempt)
             if difference := compare(model, attempt, stage):
-                if not exercise.stub and is_blank(answer):
+                if not exercise.stub and tried(lambda: is_blank(answer)):
                     return replace(_not_started(exercise), stages=stages)
                 result = _explain(exercise, solution, attempt, *difference, draw)
                 return replace(result, case=label, stages=stages, reached=number)
@@ -89,12 +92,38 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> 
 def _model(exercise: Exercise, solution: Any, label: str, case: Any) -> Attempt:
     model = Attempt(exercise, solution, case, Guard(10 * LINES, 20 * SECONDS))
     if model.ending and not isinstance(model.error, NeedsInstall):
-        detail = model.log.broken.message if model.log.broken else model.ending
-        raise RuntimeError(
-            f"The exercise {exercise.name!r} is at fault, not your answer: "
-            f"its own solution fails on {label} ({detail})."
-        ) from model.error
+        error = model.error
+        detail = f"{type(error).__name__}: {error}" if error else model.ending
+        detail = model.log.broken.message if model.log.broken else detail
+        fault = f"its own solution fails on {label} ({detail})."
+        raise _at_fault(exercise, fault) from error
     return model
+
+
+def _prove(exercise: Exercise, solution: Any) -> None:
+    """Make sure that a list of calls can tell a right answer from a wrong one."""
+    seen, twin = [], exercise.solution()
+    for label, case in exercise.stages[""].items():
+        model = _model(exercise, solution, label, case)
+        if found := compare(model, _model(exercise, twin, label, case), ""):
+            raise _at_fault(
+                exercise,
+                f"its own solution does not pass {label}. {found[1]} A call must give "
+                "a plain value that is the same each time.",
+            )
+        seen += [entry.value for entry in model.log.entries]
+    if seen and all(value is None or value is A_COROUTINE for value in seen):
+        raise _at_fault(
+            exercise,
+            "each call gives `None`, so an answer that does nothing would pass. End a "
+            'call in what it changed, as in "(f(items := [2, 1]), items)".',
+        )
+
+
+def _at_fault(exercise: Exercise, fault: str) -> RuntimeError:
+    return RuntimeError(
+        f"The exercise {exercise.name!r} is at fault, not your answer: {fault}"
+    )
 
 
 def _explain(

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from typing import Any, Literal
 
-from coro.course.checker.by_calls import labelled, probe_of
+from coro.course.checker.by_calls import labelled, names_used, probe_of
 from coro.course.checker.log import Log
 from coro.course.checker.miss import Miss
 from coro.course.checker.source import execute, tidy
@@ -30,7 +30,7 @@ class Exercise:
     stages: Mapping[str, Cases] = field(default_factory=dict)
     given: Mapping[str, object] = field(default_factory=dict)
     stub: str = ""
-    prints: bool = False
+    prints: bool | None = None
     describe: Callable[[Miss], str | None] | None = None
     trace: Callable[[Any, Any], Trace] | None = None
     x: Literal["steps", "time"] = "steps"
@@ -40,16 +40,18 @@ class Exercise:
             raise ValueError(f"Exercise {self.name!r} needs either cases or stages.")
         if isinstance(self.hints, str) or isinstance(self.cases, str):
             raise ValueError(f"Exercise {self.name!r} needs lists of hints and cases.")
+        self.code, self.stub, self.why = map(tidy, (self.code, self.stub, self.why))
         if not isinstance(self.cases, Mapping):
             if self.probe:
                 raise ValueError(f"Exercise {self.name!r} needs {{label: case}}.")
-            self.cases = labelled(self.name, self.cases)
+            self.cases = labelled(self.name, self.defines, self.cases)
+            if self.prints is None:
+                self.prints = "print" in names_used(self.code)
         elif not self.probe:
             raise ValueError(
                 f"Exercise {self.name!r} needs a probe, or a list of calls as cases."
             )
         self.stages = self.stages or {"": self.cases}
-        self.code, self.stub, self.why = map(tidy, (self.code, self.stub, self.why))
         self.hints = tuple(map(tidy, self.hints))
         # A call may use whatever the solution imports.
         self.watch = self.probe or probe_of(self.defines, cache(self._run))
@@ -60,7 +62,7 @@ class Exercise:
     @property
     def defines(self) -> str:
         """The name of the answer: the last function or class in the solution."""
-        for node in reversed(ast.parse(self.code).body):
+        for node in reversed(ast.parse(self.code, f"<code of {self.name}>").body):
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 return node.name
         raise ValueError(f"The code of {self.name!r} defines no function or class.")

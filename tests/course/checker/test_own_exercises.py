@@ -2,9 +2,11 @@
 
 import asyncio
 import importlib
+import itertools
 import re
 import subprocess
 import sys
+from types import ModuleType
 
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
@@ -101,6 +103,7 @@ def test_a_call_may_be_endless_or_a_coroutine_and_use_the_solutions_imports():
         ([3], "a call in quotes"),
         (["f(3"], "a call in quotes"),
         ("f(3)", "lists"),
+        (["f(3)", "helper(3)"], "does not use `f`"),
         ({"three": 3}, "needs a probe"),
     ],
 )
@@ -113,3 +116,62 @@ def test_a_solved_copy_leaves_a_teachers_exercise_as_it_is():
     stub = new_code_cell("def down(start): ...", metadata={"tags": ["exercise"]})
     notebook = new_notebook(cells=[stub, new_code_cell("check(DOWN, down)")])
     assert solved(notebook) == notebook
+
+
+def of(code, *cases, **fields):
+    return Exercise("own", code=code, cases=cases, **fields)
+
+
+def test_an_answer_of_the_wrong_kind_is_told_so(week):
+    listed = check(week.DOWN, lambda start: [*range(start, 0, -1)])
+    assert listed.finding == (
+        "Expected: the call gave an iterator. Instead, the result was `[]`."
+    )
+    plain = check(of("async def f(n): return n", "f(1)"), lambda n: n)
+    assert "Expected: the call gave a coroutine." in plain.finding
+
+
+def test_a_call_may_give_an_async_generator():
+    async def count(start, step):
+        for number in itertools.count(start, step):
+            yield await asyncio.sleep(1000, number)
+
+    endless = of("async def f(n):\n while True: yield (n := n + 1)", "f(0)")
+    assert check(endless, lambda n: count(n + 1, 1)).passed
+    assert "Value 2 should be `2`" in check(endless, lambda n: count(1, 2)).finding
+
+
+def test_prints_count_if_the_solution_prints():
+    code = "def f(n):\n    print(n)\n    yield"
+    assert not check(of(code, "f(1)"), lambda n: iter([None])).passed
+    assert check(of(code, "f(1)", prints=False), lambda n: iter([None])).passed
+    assert check(of("def f(n): return n", "f(1)"), lambda n: print(n) or n).passed
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("def f(items): items.sort()", "an answer that does nothing"),
+        ("def f(items): return size", "NameError: name 'size'"),
+        ("class f:\n def __init__(self, items): ...", "does not pass"),
+        (
+            "import dataclasses as d\n@d.dataclass\nclass f: items: list",
+            "does not pass",
+        ),
+        ("import random\ndef f(items): return random.random()", "does not pass"),
+        ("def f(items): yield object()", "does not pass"),
+    ],
+)
+def test_an_exercise_that_cannot_tell_right_from_wrong_gives_no_verdict(code, told):
+    exercise = of(code, "f([2, 1])")
+    with pytest.raises(RuntimeError, match=f"is at fault.*{told}"):
+        check(exercise, exercise.solution())
+
+
+def test_advice_does_not_import_from_another_name_for_main(monkeypatch):
+    main = ModuleType("__main__")
+    main.MINE = of("def f(n): return n", "f(1)", hints=["Return it."])
+    monkeypatch.setitem(sys.modules, "__mp_main__", main)
+    assert (
+        advice_in(check(main.MINE, str)) == "from coro.course import hint; hint(MINE)"
+    )
