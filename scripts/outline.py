@@ -17,8 +17,8 @@ NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 def slot(name: str, cell: Cell) -> Slot:
     """Learners still have the stubs of earlier versions, so those are kept."""
     defines = lookup(name).defines
-    before = [s for each in outline.lessons() for s in each.exercises if s.name == name]
-    stubs = {fingerprint(cell["source"], defines), *(before[0].stubs if before else ())}
+    before = outline.slots().get(name)
+    stubs = {fingerprint(cell["source"], defines), *(before.stubs if before else ())}
     return Slot(name, defines, cell["id"], sorted(filter(None, stubs)))
 
 
@@ -35,6 +35,9 @@ def lesson(path: Path) -> Lesson:
 def text() -> str:
     paths = sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
     entries = [asdict(lesson(path)) for path in paths]
+    for entry in entries:
+        for each in entry["exercises"]:
+            del each["variable"]  # Only a teacher's exercise has one.
     return f"{json.dumps(entries, indent=1, ensure_ascii=False)}\n"
 
 

@@ -75,8 +75,8 @@ class Learner:
         path.write_text(json.dumps(self.notebook), encoding="utf-8")
         return path
 
-    def found(self, name, extra=()):
+    def found(self, name):
         """What is read for an exercise once the notebook is saved."""
         notebook = parse(json.dumps(self.notebook).encode())
-        every = answers(notebook, lesson_of(notebook), extra)
+        every = answers(notebook, lesson_of(notebook))
         return next(answer for answer in every if answer.name == name)

@@ -97,10 +97,8 @@ def in_zip(file: File, stack: ExitStack) -> list[File]:
 def _spelt(name: bytes) -> str:
     """A zip need not say how its names are encoded, and Windows uses its local way."""
     # Chinese has two high bytes together, which a Western name seldom has.
-    for encoding in (
-        "utf-8",
-        "gbk" if re.search(rb"[\x80-\xff]{2}", name) else "utf-8",
-    ):
+    may_be_chinese = re.search(rb"[\x80-\xff]{2}", name)
+    for encoding in ["utf-8", "gbk"] if may_be_chinese else ["utf-8"]:
         with suppress(UnicodeDecodeError):
             return unicodedata.normalize("NFC", name.decode(encoding))
     return name.decode("cp437")

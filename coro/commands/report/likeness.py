@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from coro.course.authoring import Exercise
-from coro.course.work.definitions import is_remark, parsed
+from coro.course.work.definitions import SCOPES, is_remark, parsed
 
 # "natural": it is, but the solution is so short that honest work often comes out so.
 Likeness = Literal["", "natural", "yes"]
@@ -14,7 +14,6 @@ Likeness = Literal["", "natural", "yes"]
 SHORT = 6  # lines that a student has to write or change
 # Code that is very deep, or has a huge number, parses but cannot be written out.
 CANNOT_UNPARSE = (RecursionError, ValueError, SyntaxError)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @lru_cache(maxsize=1024)
@@ -62,7 +61,7 @@ def _lines(source: str) -> list[str]:
 
 def _definitions(source: str) -> list[ast.stmt]:
     tree = without_remarks(source)
-    return [n for n in tree.body if isinstance(n, _DEFINITIONS)] if tree else []
+    return [n for n in tree.body if isinstance(n, SCOPES)] if tree else []
 
 
 @lru_cache(maxsize=256)

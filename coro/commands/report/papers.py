@@ -11,8 +11,9 @@ from coro.commands.report.syllabus import Key, Syllabus
 from coro.course.notebooks import names_in
 from coro.course.updating.edition import handed_out, marks
 from coro.course.work.answers import ODDITIES, Answer, Verdict, find_answer
+from coro.course.work.definitions import fingerprint
 from coro.course.work.outline import Lesson, Slot, lesson_of, lessons
-from coro.course.work.records import Record, predictions, records
+from coro.course.work.records import VERDICT_TEXTS, Record, predictions, records
 from coro.course.work.saved import Notebook, read
 
 MAX_COPIES = 4  # of one answer in one notebook that are looked at
@@ -34,7 +35,7 @@ class Mark:
     notes: tuple[str, ...] = ()
 
     def judged(self, record: Record) -> "Mark":
-        told = {key: record[key] for key in ("case", "miss", "finding", "diagnosis")}
+        told = {key: record[key] for key in VERDICT_TEXTS}
         return replace(self, verdict=record["status"], **told)
 
     def merit(self) -> tuple[int, bool]:
@@ -80,7 +81,7 @@ def read_paper(file: File, notebook: Notebook, syllabus: Syllabus) -> Paper:
         is_own = each.name in syllabus.own
         for slot in each.exercises:
             if each is lesson or is_own or slot.name in checked:
-                found = [*_answers(notebook, slot, is_own, in_lesson=bool(lesson))]
+                found = [*_answers(notebook, lesson, slot, is_own)]
                 key = each.name, slot.name
                 if found:
                     paper.marks[key] = [
@@ -93,22 +94,21 @@ def read_paper(file: File, notebook: Notebook, syllabus: Syllabus) -> Paper:
     paper.unknown = sorted(asked - known)
     if paper.is_touched:
         _look_closer(paper, notebook)
-    elif not (lesson or paper.marks or paper.unknown or _is_handout(file)):
+    elif not (lesson or paper.marks or paper.unknown or file.parts[-1] in _handouts()):
         paper.notes.append(f"{file} is no lesson, and answers no exercise.")
     return paper
 
 
 def _answers(
-    notebook: Notebook, slot: Slot, is_own: bool, *, in_lesson: bool
+    notebook: Notebook, lesson: Lesson | None, slot: Slot, is_own: bool
 ) -> Iterator[Answer]:
     cells = [*notebook["cells"]]
     for number in range(MAX_COPIES):
         answer = find_answer({"cells": cells}, slot)
         if is_own:
             # It has no fixed place, and a lesson may use its name for something else.
-            odd = {*answer.oddities}
-            if "no check" in odd and (
-                "missing" in odd or in_lesson and "untagged" in odd
+            if "no check" in answer.oddities and (
+                answer.index is None or (lesson and _defines(lesson.file, slot.defines))
             ):
                 return
             kept = tuple(each for each in answer.oddities if each != "untagged")
@@ -154,16 +154,18 @@ def _texts(file: str) -> set[str]:
     return {mark.text for mark in marks(read(layout.ROOT / "notebooks" / file))}
 
 
+@cache
+def _defines(file: str, name: str) -> bool:
+    cells = read(layout.ROOT / "notebooks" / file)["cells"]
+    return any(fingerprint(cell["source"], name) for cell in cells)
+
+
 def _names(every: tuple[Lesson, ...]) -> set[str]:
     exercises = {slot.name for lesson in every for slot in lesson.exercises}
     return exercises.union(*(lesson.predictions for lesson in every))
 
 
-def _is_handout(file: File) -> bool:
-    """Whether it comes with the course, as the playground does."""
-    return file.parts[-1] in _handouts()
-
-
 @cache
 def _handouts() -> set[str]:
+    """The files that come with the course, as the playground does."""
     return {path.name for path in (layout.ROOT / "notebooks").iterdir()}

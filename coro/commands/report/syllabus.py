@@ -11,6 +11,7 @@ from pathlib import Path
 from coro.commands.errors import CommandError
 from coro.course.authoring import Exercise, Quiz
 from coro.course.catalog import held_by, lookup, lookup_quiz
+from coro.course.checker.advice import spell
 from coro.course.work.outline import Lesson, Slot, lessons
 
 Key = tuple[str, str]  # the names of a lesson and of an exercise or prediction
@@ -30,10 +31,8 @@ class Syllabus:
     def __init__(self, files: Sequence[Path] = (), numbers: Sequence[str] = ()) -> None:
         self.own = {own.lesson.name: own for own in map(_load, files)}
         self.chosen = {_lesson(number).name for number in numbers}
-        self.course = [
-            each for each in lessons() if each.name in self.chosen or not numbers
-        ]
-        self.lessons = [*self.course, *(own.lesson for own in self.own.values())]
+        course = [each for each in lessons() if each.name in self.chosen or not numbers]
+        self.lessons = [*course, *(own.lesson for own in self.own.values())]
         self.exercise = cache(self._exercise)
 
     def _exercise(self, key: Key) -> Exercise:
@@ -68,7 +67,7 @@ def _load(file: Path) -> OwnFile:
     try:
         spec.loader.exec_module(module)
         exercises = {each.name: each for each in held_by(name, Exercise)}
-        slots = [*map(Slot.of, exercises.values())]
+        slots = [Slot.of(each, spell(each).expression) for each in exercises.values()]
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {f.lineno}" for f in frames if f.filename == str(path)]

@@ -1,12 +1,11 @@
 """Finding an exercise's answer in a notebook, and the verdict that holds for it."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from coro.course.work.definitions import bindings, definitions, fingerprint
-from coro.course.work.outline import Lesson, Slot, lessons
+from coro.course.work.outline import Lesson, Slot, slots
 from coro.course.work.records import Record, has_newer, records_in, time_of
 from coro.course.work.saved import Cell, Notebook
 
@@ -24,8 +23,10 @@ ODDITIES = {
 }
 
 _CHECK = re.compile(
-    r"""^[^#\n]*?\bcheck\(\s*(?:["']([^"'\n]+)["']|[\w.]+)\s*,\s*(\w+(?=\s*,?\s*\)))?""",
-    re.MULTILINE,
+    r"""^[^\#\n]*?\bcheck\(\s*
+    (?: ["']([^"'\n]+)["'] | (?:\w+\.)*(\w+) )  # a name in quotes, or a variable
+    \s*,\s* (\w+(?=\s*,?\s*\)))?  # the answer""",
+    re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -43,25 +44,24 @@ class Answer:
     oddities: tuple[str, ...]  # keys of ODDITIES
 
 
-def answers(
-    notebook: Notebook, lesson: Lesson | None, extra: Iterable[Slot] = ()
-) -> list[Answer]:
-    """For each exercise of `lesson` and `extra`, then any other that was checked."""
-    slots = {s.name: s for s in (*(lesson.exercises if lesson else ()), *extra)}
-    known = {slot.name: slot for each in lessons() for slot in each.exercises}
+def answers(notebook: Notebook, lesson: Lesson | None) -> list[Answer]:
+    """For each exercise of `lesson`, then any other that was checked."""
+    asked = {slot.name: slot for slot in lesson.exercises} if lesson else {}
     for cell in notebook["cells"]:
         for record in records_in(cell, "verdict"):
-            name = record["name"]
-            given = [each for _, each in _checks(cell) if each in record["judged"]]
-            defines = next(iter([*given, *record["judged"]]), "")
-            slots.setdefault(name, known.get(name) or Slot(name, defines))
-    return [find_answer(notebook, slot) for slot in slots.values()]
+            name, judged = record["name"], record["judged"]
+            given = [each for _, _, each in _calls(cell) if each in judged]
+            own = Slot(name, next(iter([*given, *judged]), ""))
+            known = slots().get(name, own)
+            asked.setdefault(name, known if _checked_in(cell, known) else own)
+    return [find_answer(notebook, slot) for slot in asked.values()]
 
 
 def find_answer(notebook: Notebook, slot: Slot) -> Answer:
     """Of several cells: the one that was judged, else the nearest above the check."""
     cells = notebook["cells"]
-    checks = [index for index, cell in enumerate(cells) if _is_check(cell, slot)]
+    given = [_checked_in(cell, slot) for cell in cells]
+    checks = [index for index, names in enumerate(given) if names]
     saved = [
         record
         for index in checks
@@ -69,8 +69,7 @@ def find_answer(notebook: Notebook, slot: Slot) -> Answer:
         if record["name"] == slot.name
     ]
     saved.sort(key=lambda r: (r["status"] == "passed", time_of(r)), reverse=True)
-    given = [a for i in checks for n, a in _checks(cells[i]) if n == slot.name and a]
-    names = list(dict.fromkeys([*given, slot.defines]))
+    names = list(dict.fromkeys([*(n for i in checks for n in given[i]), slot.defines]))
     check = checks[0] if checks else len(cells)
 
     def candidate(index: int, defines: str) -> Answer:
@@ -119,18 +118,29 @@ def find_answer(notebook: Notebook, slot: Slot) -> Answer:
     return replace(best, oddities=(*best.oddities, *filter(more.get, more)))
 
 
-def _checks(cell: Cell) -> list[tuple[str, str]]:
-    """The exercise and the answer that each call names. Either may be empty."""
+def _calls(cell: Cell) -> list[tuple[str, str, str]]:
+    """For each check: the exercise's name or its variable, and the answer's name."""
     is_likely = cell["cell_type"] == "code" and "check(" in cell["source"]
     return _CHECK.findall(cell["source"]) if is_likely else []
 
 
-def _is_check(cell: Cell, slot: Slot) -> bool:
-    # A teacher's exercise is given as an object, so only its answer has a known name.
-    return any(
-        name == slot.name or (not name and answer == slot.defines)
-        for name, answer in _checks(cell)
-    ) or any(record["name"] == slot.name for record in records_in(cell, "verdict"))
+def _checked_in(cell: Cell, slot: Slot) -> list[str]:
+    """The names of the answers that a cell checks against this exercise."""
+    saved = [r for r in records_in(cell, "verdict") if r["name"] == slot.name]
+    # A teacher's exercise may have the name of one of the course's.
+    is_namesake = slot.name in slots() and not slot.cell
+
+    def is_ours(name: str, variable: str, answer: str) -> bool:
+        if name:
+            return name == slot.name and not is_namesake
+        is_judged = not slot.cell and any(answer in r["judged"] for r in saved)
+        return is_judged or variable == slot.variable or answer == slot.defines
+
+    calls = _calls(cell)
+    names = [call[2] or slot.defines for call in calls if is_ours(*call)]
+    # A verdict shows a check too, unless it may be that of a namesake.
+    is_sure = saved and not (calls and slot.name in slots())
+    return names or ([slot.defines] if is_sure else [])
 
 
 def _answers_as(
@@ -143,10 +153,13 @@ def _answers_as(
             continue
         start = rf"(?m)^(async def|def|class) +{re.escape(name)}\b"
         is_half_written = cell["cell_type"] == "code" and definitions(source) is None
-        if fingerprint(source, name) or (is_half_written and re.search(start, source)):
+        # Only beside its check is an import the answer, and not the lesson's own.
+        known = bindings(source) if is_above_check else definitions(source) or {}
+        if name in known or (is_half_written and re.search(start, source)):
             return name
     is_tagged = "exercise" in cell["metadata"].get("tags", ())
-    is_home = (is_tagged and is_above_check) or cell.get("id") == (slot.cell or False)
+    has_its_id = slot.cell and cell.get("id") == slot.cell
+    is_home = has_its_id or (is_tagged and is_above_check)
     return names[0] if is_home and source.strip() else None
 
 

@@ -16,9 +16,12 @@ from functools import lru_cache
 from hashlib import sha256
 from textwrap import dedent
 
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_MAGIC = re.compile(r"^([ \t]*)(?:(?:%%?|!)\w.*|[\w.]+\?+)$", re.MULTILINE)
-_NOTHING = ("pass", "...", "raise NotImplementedError", "raise NotImplementedError()")
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_MAGIC = re.compile(
+    r"^([ \t]*)(?:(?:\w+ *= *)?(?:%%?\w|!(?!=)).*|[\w.]+\?+)$", re.MULTILINE
+)
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)
+_LONG = 2_000  # bits: Python may refuse to write a longer number in decimal
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ class Definition:
 
 def parsed(source: str) -> ast.Module | None:
     """A cell's code, with `pass` for each magic. None if the cell is not Python."""
-    for text in (source, _MAGIC.sub(r"\1pass", dedent(source))):
+    typed = dedent(_PROMPT.sub("", source) if ">>>" in source else source)
+    for text in (source, _MAGIC.sub(r"\1pass", typed)):
         with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(text)
@@ -92,14 +96,14 @@ def _definition(statements: list[ast.stmt]) -> Definition:
 
 def bound(node: ast.AST) -> Iterator[str]:
     """The names that a statement sets. `Task.step = step` counts for `Task`."""
-    if isinstance(node, _SCOPES):
+    if isinstance(node, SCOPES):
         yield node.name
     elif isinstance(getattr(node, "ctx", None), ast.Store):
         while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
             node = node.value
         if isinstance(node, ast.Name):
             yield node.id
-    if not isinstance(node, (*_SCOPES, ast.comprehension)):
+    if not isinstance(node, (*SCOPES, ast.comprehension)):
         for child in ast.iter_child_nodes(node):
             yield from bound(child)
 
@@ -110,6 +114,8 @@ def _spelt(value: object) -> str:
     if isinstance(value, ast.JoinedStr):
         # Some versions of Python put empty strings between the parts.
         return f"f({_spelt([v for v in value.values if getattr(v, 'value', 1) != ''])})"
+    if isinstance(value, int) and value.bit_length() > _LONG:
+        return hex(value)
     if not isinstance(value, ast.AST):
         return ascii(value)
     fields = [
@@ -128,6 +134,11 @@ def is_remark(node: object) -> bool:
 
 
 def _is_blank(node: ast.stmt) -> bool:
-    if isinstance(node, _SCOPES):
+    if isinstance(node, SCOPES):
         return all(map(_is_blank, node.body))
-    return is_remark(node) or ast.unparse(node) in _NOTHING
+    match node:
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name), [], []), None):
+            return name == "NotImplementedError"
+        case ast.Expr(ast.Constant(value)):
+            return value is ... or is_remark(node)
+    return isinstance(node, ast.Pass)

@@ -1,5 +1,6 @@
 """Which code a check judged: the answer as the kernel holds it, not as it is typed."""
 
+import ast
 import inspect
 import linecache
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from functools import partial
 from types import FunctionType
 from typing import Any
 
-from coro.course.work.definitions import bindings, definitions
+from coro.course.work.definitions import bindings, definitions, fingerprint, parsed
 
 
 def judged(answer: object) -> dict[str, str]:
@@ -32,9 +33,9 @@ def judged(answer: object) -> dict[str, str]:
         for used in sorted(bindings(source)[name].uses):
             value = namespace.get(used)
             is_plain = not (used in found or add_object(value) or _is_imported(value))
-            # A plain value does not know its cell, but IPython lists those that ran.
-            history = namespace.get("_ih", []) if is_plain and used in namespace else []
-            for cell in (source, *(each for each in history[::-1] if used in each)):
+            # A plain value does not know its cell.
+            ran = _ran(namespace, used) if is_plain and used in namespace else ()
+            for cell in (source, *ran):
                 names = bindings(cell) if cell is source else definitions(cell)
                 if used not in found and names and used in names:
                     found[used] = names[used].fingerprint
@@ -42,6 +43,19 @@ def judged(answer: object) -> dict[str, str]:
 
     add_object(answer)
     return found
+
+
+def _ran(namespace: dict[str, Any], name: str) -> Iterator[str]:
+    """The cells that IPython has run and that mention `name`, the latest first."""
+    for cell in reversed(namespace.get("_ih", [])):
+        if name in cell:
+            match parsed(cell) if "run_cell_magic('time'" in cell else None:
+                case ast.Module(
+                    [ast.Expr(ast.Call(args=[*_, ast.Constant(str(code))]))]
+                ):
+                    yield code
+                case _:
+                    yield cell
 
 
 def _is_imported(value: object) -> bool:
@@ -56,6 +70,12 @@ def _places(value: object) -> Iterator[tuple[str, str, dict[str, Any]]]:
         code, namespace = function.__code__, function.__globals__
         if namespace.get("__name__") == "__main__":
             source = "".join(linecache.getlines(code.co_filename))
+            if not source and code.co_filename.startswith("<timed"):
+                # `%%time` keeps the text of its cell only in the history.
+                top = code.co_qualname.partition(".")[0]
+                source = next(
+                    (c for c in _ran(namespace, top) if fingerprint(c, top)), ""
+                )
             for name, definition in (definitions(source) or {}).items():
                 if code.co_firstlineno in definition.lines:
                     yield name, source, namespace

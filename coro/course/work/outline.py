@@ -31,12 +31,14 @@ class Slot:
     defines: str  # the name of the function or class that the learner writes
     cell: str = ""  # the id of its cell
     stubs: Sequence[str] = ()  # fingerprints of what any version has handed out
+    variable: str = ""  # that holds it in a teacher's file
 
     @classmethod
-    def of(cls, exercise: "Exercise") -> "Slot":
+    def of(cls, exercise: "Exercise", variable: str = "") -> "Slot":
         """For an exercise that is in no lesson, such as a teacher's."""
         stub = fingerprint(exercise.stub, exercise.defines)
-        return cls(exercise.name, exercise.defines, stubs=(stub,) if stub else ())
+        stubs = (stub,) if stub else ()
+        return cls(exercise.name, exercise.defines, stubs=stubs, variable=variable)
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,12 @@ def lessons() -> tuple[Lesson, ...]:
         Lesson(**entry | {"exercises": [Slot(**slot) for slot in entry["exercises"]]})
         for entry in json.loads(FILE.read_bytes())
     )
+
+
+@cache
+def slots() -> dict[str, Slot]:
+    """Those of all the lessons, by name."""
+    return {slot.name: slot for lesson in lessons() for slot in lesson.exercises}
 
 
 def titles_in(notebook: Notebook) -> list[str]:

@@ -11,7 +11,7 @@ VERSION = 1
 
 Record = dict[str, Any]
 
-_VERDICT_TEXTS = ("case", "miss", "finding", "diagnosis")
+VERDICT_TEXTS = ("case", "miss", "finding", "diagnosis")
 
 
 def new_record(kind: str, name: str, **fields: Any) -> Record:
@@ -69,7 +69,7 @@ def _is_sound(record: Record) -> bool:
             "status": "passed" | "failed" | "not started",
             "judged": dict(),
         }:
-            return all(isinstance(record.get(key), str) for key in _VERDICT_TEXTS)
+            return all(isinstance(record.get(key), str) for key in VERDICT_TEXTS)
         case {
             "kind": "prediction" | "review",
             "name": str(),

@@ -156,3 +156,18 @@ def test_of_the_lessons_own_cells_only_what_is_needed_is_run(mine, run):
     lines = [s.text.split("\n")[x.node.lineno - 1] for s in ours for x in s.statements]
     assert [line[: len(start)] for line, start in zip(lines, run, strict=True)] == run
     assert len(theirs.statements) == 1
+
+
+def test_a_cell_means_what_it_does_in_a_kernel(tmp_path):
+    huge = "0x" + "f" * 5000
+    work = unchecked(
+        round_robin="from mine import round_robin",
+        run_until=f"def typed(x: Unknown): ...\n{UNTIL}",
+        run_limited=f"{lookup('run_limited').code}\n    {huge}\nprint({huge} > 0)",
+    )
+    work.add(0, "from __future__ import annotations")
+    files = {"ada/06_scheduler.ipynb": work, "ada/mine.py": OWN_WORK.encode()}
+    report = report_on(tmp_path, files, "--recheck")
+    verdicts = [row["verdict"] for row in report.rows]
+    assert verdicts == ["passed", "passed", "not started", "passed"]
+    assert report.odd("ada") == ""

@@ -1,6 +1,7 @@
 """`coro report` finds each student's work, however it was handed in."""
 
 import codecs
+import sys
 import unicodedata
 import zipfile
 
@@ -235,6 +236,43 @@ def test_no_value_anywhere_in_a_notebook_stops_the_batch(tmp_path):
         holder[key] = original
     report = report_on(tmp_path, files)
     assert len(report.column("round_robin")) == len(files) > 400
-    # Python itself refuses to write out the huge number.
-    strange = [n.text for n in report.page.select("dd") if "could not be" in n.text]
-    assert strange and all("ValueError" in note for note in strange)
+    assert not [n.text for n in report.page.select("dd") if "could not be" in n.text]
+
+
+def test_a_fault_in_reading_one_notebook_costs_no_other(tmp_path, monkeypatch):
+    def read_paper(file, *rest, real=homework.read_paper):
+        if str(file) == "ada.ipynb":
+            raise ValueError("unforeseen")
+        return real(file, *rest)
+
+    monkeypatch.setattr(homework, "read_paper", read_paper)
+    report = report_on(tmp_path, {"ada.ipynb": RIGHT, "bo.ipynb": RIGHT})
+    assert report.column("round_robin") == {"ada": "not checked", "bo": "passed"}
+    assert "could not be read (ValueError" in report.odd("ada")
+
+
+def test_the_answer_to_a_teachers_exercise_is_found(tmp_path, monkeypatch):
+    file = b"""from coro.course.authoring import Exercise
+ONE = Exercise("run_until", code="def one(): return 1", cases=["one()"])
+TASK = Exercise("task", code="class Task: size = 1", cases=["Task.size"])"""
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setitem(sys.modules, "week3", None)
+    del sys.modules["week3"]
+    renamed = ["def one(): ...", "def mine(): return 1", "check(week3.ONE, mine)"]
+    files = {
+        "only_the_lesson.ipynb": Homework(run_until=UNTIL),
+        "no_check.ipynb": Homework().add(0, "def one(): return 1"),
+        "renamed.ipynb": Homework().add(0, *renamed),
+        "supplied.ipynb": Homework().add(0, "from mine import one", "check(ONE, one)"),
+    }
+    own = hand_in(tmp_path, {"week3.py": file}) / "week3.py"
+    report = report_on(tmp_path, files, "--exercises", str(own))
+    found = [
+        (r["student"], r["verdict"]) for r in report.rows if r["lesson"] == "week3"
+    ]
+    assert found == [
+        *[("no_check", "not checked"), ("no_check", "not started")],
+        *[("only_the_lesson", "not started")] * 2,
+        *[("renamed", "not checked"), ("renamed", "not started")],
+        *[("supplied", "not checked"), ("supplied", "not started")],
+    ]

@@ -232,3 +232,39 @@ def test_an_exercise_that_is_in_no_lesson_is_known_by_its_record(learner):
 def test_a_fingerprint_is_the_same_in_every_python():
     source = 'class A(B):\n  async def f(self, *a, b=1):\n    return f"{a!r:>{b}}é"'
     assert fingerprint(source, "A") == "fe16ab12bdcd8968"
+
+
+HUGE = "0x" + "f" * 5000
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"%%time\n{RIGHT}",
+        f"%%time\nFIRST = 1\n{RIGHT.replace('(1,', '(FIRST,')}",
+        f"! echo\nnames = !echo\nhere = %pwd\n{RIGHT}",
+        ">>> " + RIGHT.replace("\n", "\n... "),
+        f"{RIGHT}\n    huge = {HUGE}",
+    ],
+    ids=["timed", "timed with a value", "shell", "prompts", "huge number"],
+)
+def test_a_cell_that_the_kernel_runs_is_read_too(learner, source):
+    answer, check = learner.answer(NAME, source)
+    assert seen(learner) == ("passed",)
+    answer["source"] = source.replace("count + 1", "count")
+    assert seen(learner) == ("not checked",)
+    learner.run(answer, check)
+    assert seen(learner) == ("failed",)
+
+
+def test_an_own_exercise_with_a_name_of_the_courses_is_not_taken_for_it(learner):
+    answer, check = learner.answer(NAME, RIGHT)
+    mine = code(RIGHT.replace("wash", "rinse"))
+    again = code('check("take_turns", rinse)')
+    learner.run(mine, again)
+    again["source"] = "check(RINSE, rinse)"
+    learner.answer(NAME, WRONG)
+    learner.cells += [mine, again]
+    assert seen(learner) == ("failed",)
+    learner.cells[:] = [mine, again]
+    assert [a.verdict for a in answers(learner.notebook, None)] == ["passed"]

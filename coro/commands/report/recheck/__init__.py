@@ -32,10 +32,10 @@ def _prove_own_exercises(syllabus: Syllabus) -> None:
                 result = verdict(exercise, exercise.solution(), draw=False)
                 fault = "" if result.passed else result.finding
             except Exception as error:
-                fault = str(error.__cause__ or error)
+                fault = str(error)
             if fault:
                 raise CommandError(
-                    f"the solution of {name} in {own.path.name} does not pass: {fault}"
+                    f"the solution of {name} in {own.path.name} is unfit. {fault}"
                 )
 
 

@@ -11,13 +11,11 @@ from dataclasses import dataclass
 from symtable import symtable
 from textwrap import dedent
 
+from coro.commands.report.likeness import CANNOT_UNPARSE
 from coro.commands.report.recheck.job import Cell
-from coro.course.work.definitions import bound
+from coro.course.work.definitions import SCOPES, bound
 
-_DEFINING = (
-    *(ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef),
-    *(ast.Import, ast.ImportFrom),
-)
+_DEFINING = (*SCOPES, ast.Import, ast.ImportFrom)
 # These give a verdict or show something, and change nothing that an answer uses.
 _ONLY_SHOW = {"check", "hint", "solution", "quiz", "practice", "progress", "review"}
 _ONLY_SHOW |= {"Stepper", "ManualStepper", "timeline", "side_by_side"}
@@ -90,7 +88,7 @@ def _matters(node: ast.stmt) -> bool:
     match node:
         case ast.Expr(ast.Call(ast.Name(name))) if name in _ONLY_SHOW:
             return False
-        case ast.Expr():
+        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython"))))):
             return not _NOT_RUN.match(ast.unparse(node))
     return True
 
@@ -104,15 +102,15 @@ def _statement(node: ast.stmt) -> Statement:
     if "get_ipython" in takes:  # A magic holds its code as a string.
         takes |= {*re.findall(r"\w+", ast.unparse(node))}
     elif isinstance(node, _DEFINING):
-        takes = _globals_of(node)
+        # Running it shows a real fault. Until then, any name in it may be needed.
+        with suppress(*CANNOT_UNPARSE):
+            takes = _globals_of(node)
     return Statement(node, gives, takes)
 
 
 def _globals_of(definition: ast.stmt) -> set[str]:
     """The names that it takes from the notebook, as the compiler finds them."""
-    tables, names = [], set()
-    with suppress(SyntaxError):  # Running it will say so.
-        tables.append(symtable(ast.unparse(definition), "<cell>", "exec"))
+    tables, names = [symtable(ast.unparse(definition), "<cell>", "exec")], set()
     for table in tables:
         tables += table.get_children()
         names |= {

@@ -1,5 +1,7 @@
 """The process that runs one notebook's code, and judges its answers."""
 
+import __future__
+
 import ast
 import asyncio
 import inspect
@@ -36,6 +38,7 @@ from coro.course.checker.guard.isolation import Output, isolated, tried
 from coro.course.checker.guard.limits import Guard
 from coro.course.checker.guard.unattended import NobodyThere
 from coro.course.checker.quoting import plain, why_stopped
+from coro.course.work.records import VERDICT_TEXTS
 
 MAX_FILE = 100_000_000  # bytes that a student's code may write to one file
 
@@ -54,6 +57,7 @@ class Recheck:
         self.errors: dict[int, str] = {}  # the first in each cell
         self.before: dict[str, Any] = {}  # the names, as the latest cell found them
         self.spent = 0.0
+        self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
     def run(self) -> None:
         """Judge each answer after its cell, and again if a later cell may mend it."""
@@ -117,8 +121,9 @@ class Recheck:
         """What went wrong, if anything did."""
 
         def run() -> None:
-            flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-            code = compile(ast.Module([node], []), cell.filename, "exec", flags)
+            code = compile(ast.Module([node], []), cell.filename, "exec", self.flags)
+            # In a kernel, this import holds for all that runs after it.
+            self.flags |= code.co_flags & __future__.annotations.compiler_flag
             value = eval(code, self.names)
             if code.co_flags & inspect.CO_COROUTINE:
                 try:
@@ -179,8 +184,7 @@ class Recheck:
             what = f"could not be checked ({_described(error)})"
             self.send("note", f"the answer to {each.name}", what)
             return None
-        texts = ("status", "case", "miss", "finding", "diagnosis")
-        outcome = {name: getattr(result, name) for name in texts}
+        outcome = {name: getattr(result, name) for name in ("status", *VERDICT_TEXTS)}
         if result.miss == "raised":
             outcome["finding"] += " " + result.detail.rpartition("\n")[2]
         return outcome
