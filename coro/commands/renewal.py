@@ -163,6 +163,8 @@ def _say(verb: str, names: list[str]) -> None:
 
 def _pass_trust_on(old: bytes, new: bytes) -> None:
     """JupyterLab shows saved steppers only in a notebook whose signature it knows."""
+    if not os.path.isdir(jupyter_data_dir()):
+        return  # nothing was ever trusted, and the notary would complain
     # What Jupyter cannot read, or look up, it does not trust.
     faults = (OSError, ValueError, LookupError, TypeError, AttributeError)
     with (

@@ -53,7 +53,7 @@ def present(folder):
     return {name: every[name] for name in every if not name.startswith("before-update")}
 
 
-def test_it_keeps_the_old_files_says_what_it_did_and_is_then_idle(mine, capsys):
+def test_it_keeps_the_old_files_says_what_it_did_and_is_then_idle(mine, capsys, caplog):
     before = contents(mine)
     os.utime(mine / ONE, (1e9, 1e9))
     assert main(["update", "mine"]) == 0
@@ -64,7 +64,7 @@ def test_it_keeps_the_old_files_says_what_it_did_and_is_then_idle(mine, capsys):
         f"{TWO}: 1 cell new or changed; kept your 1 added cell",
         f"The old files are in {mine / 'before-update/1'}.",
     ]
-    assert code(mine / ONE) == ["'new'", "'mine'"]
+    assert code(mine / ONE) == ["'new'", "'mine'"] and caplog.text == ""
     assert (mine / ONE).stat().st_mtime == 1e9
     del before[".coro-handed-out.json"]
     assert contents(mine / "before-update/1") == before

@@ -43,4 +43,5 @@ def test_with_every_code_cell_edited_it_runs_and_passes(lesson, release, tmp_pat
     assert len(shown) >= 3
     assert all(text.startswith(f"✓ {name}: passed") for name, text in shown), shown
     count = len(LESSONS[lesson].split())
-    assert ran.cells[-1].outputs[0].data["text/plain"] == str(count)
+    (added,) = (each for each in ran.cells if each.source.startswith("len(["))
+    assert added.outputs[0].data["text/plain"] == str(count)
