@@ -61,8 +61,14 @@ export default function (app) {
       const old = await storedNotebook(contents, path).catch(() => null);
       // A stored copy of a lesson that was only opened would hide a newer one.
       if (old?.cells && workIn(old) === workIn(content)) return file;
-      if (old && context && timeOf(file) !== timeOf(context.contentsModel)) {
-        await keepAside(path, old);
+      // Another tab may have saved even while the file was read.
+      const latest = await find(contents, path);
+      if (old && context && timeOf(latest) !== timeOf(context.contentsModel)) {
+        if (workIn(content) === lastStored.get(context)) {
+          catchUp(contents, context);
+          return context.contentsModel;
+        }
+        await keepAside(path, await storedNotebook(contents, path));
       }
     }
     const saved = await write(path, { ...options, content });
