@@ -72,13 +72,14 @@ def _step(cell: Cell) -> Step:
     text = _WRAPPER.sub("", dedent(cell.source))
     try:
         try:
-            tree = ast.parse(text)
+            tree = ast.parse(text, cell.filename)
         except SyntaxError:
             if not (cell.is_students and re.search(r"(?m)[%!?]|^>>>", text)):
                 raise
             from IPython.core.inputtransformer2 import TransformerManager
 
-            tree = ast.parse(text := TransformerManager().transform_cell(text))
+            text = TransformerManager().transform_cell(text)
+            tree = ast.parse(text, cell.filename)
         return Step(cell, text, [_statement(n) for n in tree.body if _matters(n)])
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return Step(cell, text, [], error)
