@@ -59,10 +59,14 @@ class Chart(NamedTuple):
         return 27 if len(self.names) <= 20 else 15
 
     @property
-    def named_calls(self) -> list[tuple[int, float, str]]:
-        """The calls, if each step has room for the longest name."""
+    def crowding(self) -> float:
+        """How much of a step the longest name of a call takes, in the smallest type."""
         longest = max((len(name) for _, _, name in self.calls), default=0)
-        return self.calls if longest * (self.limits[1] - self.limits[0]) < 135 else []
+        return longest * (self.limits[1] - self.limits[0]) / 135
+
+    @property
+    def named_calls(self) -> list[tuple[int, float, str]]:
+        return self.calls if self.crowding < 1 else []
 
     def is_wide(self, start: float, end: float) -> bool:
         """Whether a step has room for a white edge, to part it from the next."""

@@ -14,6 +14,8 @@ from matplotlib.ticker import MaxNLocator
 
 from coro.views.timeline.chart import ALARM, GREY, INK, Chart, lane_colour
 
+TYPE = 11.2  # points, which are 20 px on a slide
+
 MARKS: dict[str, dict[str, Any]] = {
     "call": {"marker": "v", "color": INK, "markersize": 4.5},
     "done": {"marker": "o", "color": INK, "markerfacecolor": "white"},
@@ -88,8 +90,9 @@ def _draw_marks(ax: Axes, chart: Chart) -> dict[str, Artist]:
         style: Any = {"markersize": 6 if len(chart.names) <= 20 else 3} | MARKS[kind]
         ax.add_line(Line2D(xs, ys, linestyle="none", zorder=4, gid=kind, **style))
         legend[kind] = Line2D([], [], linestyle="none", **style)
+    size = min(TYPE, 7.5 / (chart.crowding or 1))
+    place: Any = {"ha": "center", "va": "bottom", "fontsize": size, "color": INK}
     for lane, at, text in chart.named_calls:
-        place: Any = {"ha": "center", "va": "bottom", "fontsize": 7.5, "color": INK}
         ax.text(at, lane - 0.37, text, **place, **as_typed())
     return legend
 
@@ -114,11 +117,11 @@ def _draw_heads(ax: Axes, tips: Sequence[tuple[float, int]], head: str) -> None:
 
 def _label(ax: Axes, chart: Chart) -> None:
     lanes = len(chart.names)
-    size = 10 if lanes <= 20 else 7.5
+    size = TYPE if lanes <= 20 else 7.5
     ax.set_yticks(range(lanes), chart.names, fontsize=size, color=INK, **as_typed())
     ax.set_ylim(max(lanes, 1) - 0.5, -0.7)
 
-    ax.set_xlabel(chart.axis, color=INK)
+    ax.set_xlabel(chart.axis, color=INK, fontsize=TYPE)
     if chart.ticks is None:
         locator = MaxNLocator(12, integer=chart.whole, steps=[1, 2, 5, 10])
         ax.xaxis.set_major_locator(locator)
@@ -129,9 +132,9 @@ def _label(ax: Axes, chart: Chart) -> None:
         ax.grid(axis="x", color="#EAEAEA", linewidth=0.8)
         ax.set_axisbelow(True)
     ax.tick_params(axis="y", length=0)
-    ax.tick_params(axis="x", color=GREY, labelcolor=INK, labelsize=9)
+    ax.tick_params(axis="x", color=GREY, labelcolor=INK, labelsize=TYPE)
     ax.spines[["left", "top", "right"]].set_visible(False)
     ax.spines["bottom"].set_color(GREY)
 
     text, colour = "\n".join(chart.heading), ALARM if chart.alarm else INK
-    ax.set_title(text, loc="left", fontsize=10.5, color=colour, **as_typed())
+    ax.set_title(text, loc="left", fontsize=TYPE, color=colour, **as_typed())

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from coro.views.timeline.chart import INK, WIDTH, Chart, describe
-from coro.views.timeline.drawing import draw
+from coro.views.timeline.drawing import TYPE, draw
 from coro.views.timeline.image import SCREEN_DPI, png
 
 
@@ -48,6 +48,6 @@ def new_figure(charts: list[Chart], width: int = WIDTH) -> Figure:
 
 def _legend(parent: Axes | Figure, entries: dict[str, Artist], **place: Any) -> None:
     if entries:
-        place |= {"frameon": False, "fontsize": 9, "labelcolor": INK}
-        place |= {"handlelength": 1.6, "handletextpad": 0.5, "columnspacing": 1.2}
+        place |= {"frameon": False, "fontsize": TYPE, "labelcolor": INK}
+        place |= {"handlelength": 1.3, "handletextpad": 0.35, "columnspacing": 0.8}
         parent.legend([*entries.values()], [*entries], **place)
