@@ -26,7 +26,7 @@ class Resources:
         self._describe, self._notes = describe, notes
         self._uses: Counter[str] = Counter()
         # To keep a channel is to keep its items, and so to put off their finalisers.
-        # Only those with none are kept, so that their last change is not missed.
+        # Only one with none, or a few plain ones, is kept, to show its last change.
         self._kept: list[object] = []
         self.names: ByIdentity[str] = ByIdentity()
         self._followed: list[tuple[ref[Any], str]] = []
