@@ -11,6 +11,7 @@ const NO_STORAGE = [
     "is lost when you close or reload this page.",
   'Click "Download my work" before you leave, and "Bring work in" when you come back.',
 ];
+const NARROW = "(max-width: 760px)"; // the buttons then get a row of their own
 const STYLE = `
 .coro-work { display: flex; align-items: center; justify-content: flex-end; gap: 0.6em;
   flex: none; margin-left: auto; padding: 0 0.6em; white-space: nowrap;
@@ -21,6 +22,10 @@ const STYLE = `
 .coro-work .coro-download { color: white; border-color: transparent; background: #1565c0; }
 .coro-work.coro-refused span { color: var(--jp-error-color1); font-weight: 600; }
 @media (max-width: 1000px) { .coro-work:not(.coro-refused) span { display: none; } }
+@media ${NARROW} {
+  #main #jp-top-panel { flex-wrap: wrap; min-height: calc(2 * var(--jp-private-menubar-height)); }
+  #jp-top-panel > * { height: var(--jp-private-menu-panel-height); }
+  #jp-menu-panel { flex: 1 1 80%; min-width: 0; } }
 .coro-note { position: fixed; z-index: 900; top: 34px; right: 8px; box-sizing: border-box;
   width: min(28em, 100vw - 16px); max-height: 70vh; overflow: auto; padding: 0.3em 1em 0.8em;
   font: var(--jp-content-font-size1)/1.45 var(--jp-ui-font-family); overflow-wrap: anywhere;
@@ -143,6 +148,8 @@ export default function (app) {
   });
 
   addStyle(STYLE);
+  // JupyterLab measures the top bar only when it is told to.
+  matchMedia(NARROW).onchange = () => app.shell.fit();
   // A plugin cannot import Lumino's Widget, but the shell is one.
   const Widget = Object.getPrototypeOf(app.shell.constructor);
   app.shell.add(Object.assign(new Widget({ node }), { id: "coro-work" }), "top", {

@@ -79,11 +79,19 @@ def test_from_the_front_page_to_a_stepper_and_on_by_links(visitor, host):
     page.get_by_role("link", name="glossary").first.click()
     glossary = page.locator(".jp-MarkdownViewer")
     expect(glossary.locator("h1")).to_contain_text("Glossary")
+    page.set_viewport_size({"width": 400, "height": 700})
     page.reload()
     expect(glossary.locator("h1")).to_contain_text("Glossary", timeout=PATIENCE * 1000)
     expect(page.locator("#coro-loading")).to_be_hidden()
     expect(page.locator(".jp-NotebookPanel")).to_have_count(0)
     assert notebook.errors == []
+
+    expect(page.locator(".jp-DirListing")).to_be_hidden()
+    for name in ("Download my work", "Bring work in"):
+        expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
+    page.on("dialog", lambda dialog: dialog.accept())  # if a save is still due
+    page.go_back()
+    expect(page).to_have_url(host.url)
 
 
 @pytest.mark.parametrize("secure", [False, True], ids=["plain_http", "secure"])

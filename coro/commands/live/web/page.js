@@ -101,6 +101,10 @@ addEventListener("unhandledrejection", ({ reason }) => {
   if (reason?.name === "ChunkLoadError" && !window.jupyterapp) fail(reason.message);
 });
 
+// JupyterLite adds to the history as it opens a lesson, and then ignores the browser's
+// Back button. With one entry, Back returns to the page that the learner came from.
+history.pushState = history.replaceState;
+
 // JupyterLite sets this as it starts.
 const app = await new Promise((resolve) => {
   if (window.jupyterapp) return resolve(window.jupyterapp);
@@ -132,11 +136,22 @@ function follow() {
   memory?.setItem(LAST, path);
 }
 
+// The list of files would take half of a narrow window, and nearly all of a phone's.
+const makeRoom = () => innerWidth <= 760 && app.shell.collapseLeft();
+
+// JupyterLite opens that list again, to show the file that the address names.
+app.commands.commandExecuted.connect(function once(_, { id, result }) {
+  if (id !== "docmanager:show-in-file-browser") return;
+  app.commands.commandExecuted.disconnect(once);
+  if (asked) result.then(makeRoom);
+});
+
 await app.restored;
 if (!asked) {
   const open = (path) => app.commands.execute("docmanager:open", { path });
   await open(memory?.getItem(LAST) ?? first).catch(() => open(first));
 }
+makeRoom();
 app.shell.currentPathChanged.connect(follow);
 follow();
 // A handout starts no kernel, and a name that is wrong opens nothing.
