@@ -27,6 +27,9 @@ export default function activate(app) {
     const kernel = INTERRUPTS.includes(id) && kernelOf(app.shell.currentWidget);
     if (kernel?.status === "busy" && addresses.has(kernel.clientId)) {
       URL.revokeObjectURL(addresses.get(kernel.clientId));
+      // Python notices nothing while it waits in input(), so that wait must end.
+      const field = app.shell.currentWidget.node.querySelector(".jp-Stdin-input");
+      field?.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
     }
   });
 }

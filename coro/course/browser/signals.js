@@ -59,6 +59,12 @@
       return before;
     },
 
+    // Give the signal that has come, however lately the page was last asked.
+    look() {
+      pollAt = 0;
+      return pending();
+    },
+
     // Wait for at most `seconds`, and give the signal that has come.
     nap(seconds) {
       const untilDue = Math.min(alarmAt, pollAt) - performance.now();

@@ -1,6 +1,7 @@
 """An alarm, an interrupt, and a sleep that both can end. A browser has none of them."""
 
 import _thread
+import builtins
 import signal
 import sys
 import time
@@ -27,8 +28,16 @@ def install(shell: Any) -> None:
             if number := source.nap(left):
                 _thread.interrupt_main(number)
 
+    def ask(prompt: object = "") -> Any:
+        line = shell.input(prompt)
+        # The stop button ends the wait with a line that the cell must not get.
+        if number := source.look():
+            _thread.interrupt_main(number)
+        return line
+
     def tell_the_page(cell: object) -> None:
         source.listen(shell.kernel.get_parent()["header"]["session"])
+        vars(builtins).update(input=ask)  # JupyterLite sets its own before each cell.
 
     clock = time.monotonic
     vars(signal).update(setitimer=setitimer, ITIMER_REAL=0)

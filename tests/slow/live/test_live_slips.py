@@ -129,6 +129,14 @@ def test_the_stop_button_interrupts_a_cell_and_keeps_the_names(notebook, source)
     assert said(notebook, "import time\ntime.sleep(0.3)\nprint(kept)") == "here\n"
 
 
+def test_the_stop_button_ends_a_wait_for_input(notebook):
+    set_off(notebook, "line = 'none'\nline = input('name?')")
+    notebook.page.locator(".jp-Stdin-input").fill("half typed")
+    notebook.page.locator("[data-command='notebook:interrupt-kernel']").click()
+    expect(notebook.output(0).last).to_contain_text("KeyboardInterrupt")
+    assert said(notebook, "print(line)") == "none\n"
+
+
 def test_a_kernel_that_dies_says_so_and_starts_again(notebook):
     start(notebook, "import os\nos.abort()")
     expect(notebook.page.get_by_text("Python has crashed")).to_be_visible()
