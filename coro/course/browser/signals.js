@@ -18,10 +18,14 @@
     pollAt = performance.now() + POLL;
     page.postMessage({ client, address });
     // JupyterLite sets its own, which only logs, after this script has run.
-    pyodide._api.on_fatal = () => page.postMessage({ client, died: true });
+    pyodide._api.on_fatal = () => isEnding() || page.postMessage({ client, died: true });
   }
 
-  function isRevoked() {
+  // After a restart, Chromium lets the old worker run on for a moment, but fails all its
+  // requests. Python crashes over that, which is no reason to restart the new kernel.
+  const isEnding = () => isRevoked(URL.createObjectURL(new Blob()));
+
+  function isRevoked(address) {
     const request = new XMLHttpRequest();
     request.open("GET", address, false);
     try {
@@ -35,7 +39,7 @@
   function pending() {
     const now = performance.now();
     if (now >= pollAt) {
-      if (isRevoked()) {
+      if (isRevoked(address)) {
         listen(client);
         return SIGINT;
       }

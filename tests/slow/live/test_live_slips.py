@@ -137,6 +137,14 @@ def test_the_stop_button_ends_a_wait_for_input(notebook):
     assert said(notebook, "print(line)") == "none\n"
 
 
+def test_a_restart_in_an_endless_cell_is_no_crash(notebook):
+    start(notebook, "while True: pass")
+    notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    notebook.wait_for_kernel()
+    assert said(notebook, "6 * 7") == "42\n"
+    expect(notebook.page.get_by_text("Python has crashed")).to_have_count(0)
+
+
 def test_a_kernel_that_dies_says_so_and_starts_again(notebook):
     start(notebook, "import os\nos.abort()")
     expect(notebook.page.get_by_text("Python has crashed")).to_be_visible()
