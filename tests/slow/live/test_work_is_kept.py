@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 from workbench import View
 
 from coro.commands.cli import main
+from coro.commands.live.fresh import listing
+from coro.commands.live.trees import files_in
 from coro.commands.material import read_course
 from coro.course import lookup
 
@@ -276,8 +278,12 @@ def test_a_newer_export_keeps_work_and_another_site_has_none_of_it(
             newer = json.loads(path.read_bytes())
             newer["cells"][0]["source"] = "newer"
             path.write_text(json.dumps(newer), encoding="utf-8")
+        live = tmp_path / "a/live"
+        (live / "export.json").write_bytes(listing(files_in(live)))
+        # The page finds that files have changed, fetches them, and loads once more.
+        page.add_init_script("sessionStorage.loads = +(sessionStorage.loads ?? 0) + 1")
         page.reload()
-        page.wait_for_function("window.jupyterapp")
+        page.wait_for_function("sessionStorage.loads == 2 && window.jupyterapp")
         assert stored(page, read_only)["cells"][0]["source"] == "newer"
         assert stored(page, LESSON)["cells"][0]["source"] == "my own"
         page.close()
