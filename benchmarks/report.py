@@ -41,7 +41,7 @@ def hand_in(folder, lessons, students):
     """Every other student hands in a zip. Gives the size of one student's notebooks."""
     for number in range(students):
         # No two answers are the same text, so that no cache can help.
-        signed = f"# student {number}"
+        signed = f"# student {number} of {folder.name}"
         files = {name: text.replace(SIGN, signed) for name, text in lessons.items()}
         home = folder / f"student {number}"
         if number % 2:
@@ -69,9 +69,12 @@ def run():
     with tempfile.TemporaryDirectory() as scratch:
         each = {}
         for students in SIZES:
-            folder, out = Path(scratch, str(students)), Path(scratch, f"out{students}")
-            size = students * hand_in(folder, lessons, students) / 1e6
-            wall, cpu = min(seconds(folder, out) for _ in range(REPEATS))
+            out, times = Path(scratch, f"out{students}"), []
+            for repeat in range(REPEATS):
+                folder = Path(scratch, f"{students}-{repeat}")
+                size = students * hand_in(folder, lessons, students) / 1e6
+                times.append(seconds(folder, out))
+            wall, cpu = min(times)
             sheet = (out / "results.csv").read_text("utf-8-sig")
             assert sheet.count(",round_robin,failed,") == students
             each[students] = cpu / students
@@ -80,7 +83,7 @@ def run():
                 f"| {students} | {size:.0f} MB | {wall:.1f} | {cpu:.1f} | {ratio:.2f} |"
             )
         if "--recheck" in sys.argv:
-            wall, _ = seconds(Path(scratch, str(SIZES[0])), out, "--recheck")
+            wall, _ = seconds(Path(scratch, f"{SIZES[0]}-0"), out, "--recheck")
             print(f"Rechecking {SIZES[0]} students took {wall:.0f} s.")
 
 
