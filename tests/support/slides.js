@@ -41,7 +41,7 @@ async (ends) => {
   const UNSEEN = ".room, .blanks, .turn";
 
   const DIAGRAM_TYPE = 18; // the smallest, at its own width of 800
-  const TIMELINE_TYPE = 13.9; // the names of its lanes, at its own width
+  const TIMELINE_TYPE = 15.5; // at its own width
   const PNG_DENSITY = 1.5;
 
   function look(slide) {

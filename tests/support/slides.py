@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 MEASURE = Path(__file__).with_suffix(".js").read_text("utf-8")
 # In pixels, on a screen of 1280 by 720.
-LEAST_TYPE = {"prose": 24, "code": 20, "stepper": 18, "diagram": 18, "timeline": 16}
+LEAST_TYPE = {"prose": 24, "code": 20, "stepper": 18, "diagram": 18, "timeline": 20}
 
 
 class Slide(NamedTuple):

@@ -53,9 +53,9 @@ class Chart(NamedTuple):
 
     @property
     def lane_height(self) -> int:
-        """In pixels. Above a task's steps there is room for its calls."""
+        """In pixels. Above a task's steps is room for its calls, and their names."""
         if len(self.names) <= 8 and "running" in self.bars:
-            return 46
+            return 46 if self.calls else 39
         return 27 if len(self.names) <= 20 else 15
 
     @property
