@@ -11,9 +11,11 @@ dependencies:
   - pip
   - pip:
       # The course itself, and whatever else it needs.
-      - -e .
+      - -e .[live]
       # For `pytest`.
       - aiohttp>=3.11,<4
+      - filelock>=3.16,<5
+      - marionette-driver>=3.4,<4
       - nbval>=0.11,<0.12
       - playwright>=1.50,<2
       - pytest>=8,<10
