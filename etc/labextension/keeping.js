@@ -64,10 +64,6 @@ export default function (app) {
       // Another tab may have saved even while the file was read.
       const latest = await find(contents, path);
       if (old && context && timeOf(latest) !== timeOf(context.contentsModel)) {
-        if (workIn(content) === lastStored.get(context)) {
-          catchUp(contents, context);
-          return context.contentsModel;
-        }
         await keepAside(path, await storedNotebook(contents, path));
       }
     }
@@ -111,7 +107,13 @@ export default function (app) {
     if (lastStored.has(context)) return;
     lastStored.set(context, workOf(context));
     const saveInTurn = context.save.bind(context);
-    context.save = () => catchUp(contents, context).then(saveInTurn);
+    context.save = async () => {
+      await catchUp(contents, context);
+      const isThere = await find(contents, context.path);
+      // A tab with nothing new must not clash with one that saves at this moment.
+      if (isThere && workOf(context) === lastStored.get(context)) context.model.dirty = false;
+      else await saveInTurn();
+    };
     saveEachChange(context);
   });
 
