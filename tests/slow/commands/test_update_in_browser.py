@@ -87,7 +87,10 @@ def test_answers_picks_and_place_outlive_an_update(browser, tmp_path, monkeypatc
         assert main(update) == 0
         lab.start()
         notebook = lab.visit(f"{lab.url}?token=t{lab.token}")
-        assert notebook.page.evaluate(f"{PANEL}.context.path") == POLICIES
+        # JupyterLab restores its tabs first, and then opens the one in its address.
+        in_front = f"{PANEL}.context.path === {POLICIES!r} && {PANEL}.context.isReady"
+        notebook.page.wait_for_function(in_front)
+        notebook.wait_for_kernel()
         finds_work_in(notebook, *WORK[POLICIES])
         notebook.run_all()
         practice = notebook.cell(find(notebook, "practice(seed"))

@@ -128,7 +128,7 @@ def test_an_editor_a_text_box_and_a_stepper_keep_the_arrows(notebook):
 
 def test_a_click_on_the_edge_of_an_output_hides_nothing(notebook):
     cell = click(notebook, "vote")
-    output = cell.locator(".jp-OutputArea-output").first
+    output = cell.locator(".jp-OutputArea-output:has(.coro-prediction)")
     box = output.bounding_box()
     for x in range(0, int(box["x"]) + 8, 4):
         notebook.page.mouse.click(x, box["y"] + 30)
