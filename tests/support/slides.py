@@ -27,6 +27,11 @@ class Slide(NamedTuple):
         return {name: fault for name, fault in found.items() if fault}
 
 
+def part(kind, cell):
+    cell.metadata["slideshow"] = {"slide_type": kind}
+    return cell
+
+
 def slide_type(cell):
     return cell.metadata.get("slideshow", {}).get("slide_type")
 

@@ -4,6 +4,7 @@ import pytest
 from lab import PANEL, PROJECTOR, Notebook
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
+from slides import part
 
 FORWARD = ["ArrowRight", "ArrowDown", "Space", "PageDown"]
 BACK = ["ArrowLeft", "ArrowUp", "Shift+Space", "PageUp"]
@@ -25,11 +26,6 @@ CLICKS = {
     "margin": ("'margin'", None),
 }
 KEEP_THE_ARROWS = ("text box", "stepper", "edit")
-
-
-def part(kind, cell):
-    cell.metadata["slideshow"] = {"slide_type": kind}
-    return cell
 
 
 def index_of(what):

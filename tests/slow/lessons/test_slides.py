@@ -9,23 +9,17 @@ from lab import PANEL, PROJECTOR
 from lesson_code import LESSONS, ROOT
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
-from slides import faults, measure, slides_of
+from slides import faults, measure, part, slides_of
 from workbench import IMPORTS, View
 
+from coro.commands.live.trees import write_all
 from coro.commands.material import read_course
-
-
-def part(kind, cell):
-    cell.metadata.slideshow = nbformat.from_dict({"slide_type": kind})
-    return cell
 
 
 @pytest.fixture(scope="module")
 def window(lab):
     """One page for all lessons, since to load JupyterLab takes as long as a lesson."""
-    for name, content in read_course().files.items():
-        (lab.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (lab.folder / name).write_bytes(content)
+    write_all(lab.folder, read_course().files)
     lab.write("blank.ipynb", "")
     return lab.open("blank.ipynb", size=PROJECTOR)
 
