@@ -9,6 +9,8 @@
     "picks",
     "practice",
     "saving",
+    "catch-up",
+    "home",
     "keeping",
     "work-bar",
     "updates",
