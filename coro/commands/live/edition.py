@@ -20,14 +20,19 @@ PLAYGROUND = Path(__file__).with_name("playground.ipynb")
 
 def build(course: Course) -> dict[str, bytes]:
     """Every file of the live edition, by its path. No lesson is run."""
-    contents = course.contents() | {PLAYGROUND.name: PLAYGROUND.read_bytes()}
     sources = [json.loads(path.read_bytes()) for path in layout.lesson_paths()]
     python = kernel_files({saved.FILE: saved.table(sources)})
-    files = lite_files({name: _for_lite(name, v) for name, v in contents.items()})
+    files = lite_files(contents(course))
     _add_to_pages(files, python, first=next(iter(course.lessons)))
     files |= under("page", files_in(WEB, only=["page.js", "files.js"]))
     files |= under("python", python) | under("licenses", _licenses())
     return kept_fresh(files)
+
+
+def contents(course: Course) -> dict[str, bytes]:
+    """The folder that a learner finds in the browser."""
+    files = course.contents() | {PLAYGROUND.name: PLAYGROUND.read_bytes()}
+    return {name: _for_lite(name, content) for name, content in files.items()}
 
 
 def _for_lite(name: str, content: bytes) -> bytes:

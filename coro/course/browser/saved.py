@@ -13,7 +13,7 @@ from html import escape
 from pathlib import Path
 from typing import Any, get_args
 
-from coro.course.browser.refusals import Need, why
+from coro.course.browser.refusals import Need, install_link, where_it_runs, why
 
 FILE = "coro/course/browser/saved.json"  # the export adds it to the package
 _DEFINITIONS = (
@@ -70,8 +70,9 @@ def show(number: int) -> None:
     if cell["outputs"]:
         note += " Here is its saved output."
     style = "border-left: 4px solid var(--jp-brand-color1); padding: 0.2em 0.9em"
-    html = f'<div class="coro-saved" style="{style}">{escape(note)}</div>'
-    publish_display_data({"text/plain": note, "text/html": html})
+    words = f"{escape(note)} {install_link()}"
+    html = f'<div class="coro-saved" style="{style}">{words}</div>'
+    publish_display_data({"text/plain": f"{note} {where_it_runs()}", "text/html": html})
     for output in cell["outputs"]:
         if output["output_type"] == "stream":
             getattr(sys, output["name"]).write("".join(output["text"]))

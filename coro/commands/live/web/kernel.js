@@ -21,6 +21,7 @@ import pyodide_kernel
 
 pyodide_kernel.ipython_shell.Completer.use_jedi = False
 `;
+const INSTALL_PAGE = new URL("../../docs/install.html", import.meta.url).href;
 const COURSE = "from coro.course.browser import start; start()";
 
 /** Call one of the functions that page.js offers to a kernel. */
@@ -49,6 +50,7 @@ async function start(options) {
   const pyodide = await load({
     ...options,
     packages: [],
+    env: { ...options.env, CORO_INSTALL_PAGE: INSTALL_PAGE },
     createPyodideModule: script.default,
     stdLibURL: address(parts.library),
     lockFileContents: await parts.lock.text(),
