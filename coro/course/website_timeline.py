@@ -7,6 +7,7 @@ from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
 from coro.views.timeline import paint
 from coro.views.timeline.chart import ALARM, GREY, INK, MOST_LANES, Bars, Chart, Look
+from coro.views.timeline.spoken import Account
 
 LOOKS: dict[Outcome, Look] = {
     "answered": Look(0.64, TASK_COLOURS[0], "white"),
@@ -14,6 +15,13 @@ LOOKS: dict[Outcome, Look] = {
     "cancelled": Look(0.64, "white", GREY, "////"),
     "not found": Look(0.64, TASK_COLOURS[1], INK, ".."),
     "under way": Look(0.64, "white", INK),
+}
+TOLD: dict[Outcome, str] = {
+    "answered": "{url} is asked for at {start:g} s, and arrives at {end:g} s.",
+    "dropped": "{url} is asked for at {start:g} s, and is dropped at {end:g} s.",
+    "cancelled": "{url} is asked for at {start:g} s, and is cancelled at {end:g} s.",
+    "not found": "{url} is asked for at {start:g} s, and is not found at {end:g} s.",
+    "under way": "{url} is asked for at {start:g} s, and is still under way.",
 }
 
 
@@ -26,6 +34,12 @@ def request_timeline(site: Website) -> Any:
         requests, pages = count(len(site.requests), "request"), count(len(urls), "page")
         summary = f"{requests} for {pages} in {end:g} s"
         summary += f", at most {site.most_at_once} at once"
+    opening = "This timeline has a lane for each page that was asked for."
+    lanes = [
+        " ".join(TOLD[r.outcome].format(**vars(r)) for r in site.requests_for(url))
+        for url in urls[:MOST_LANES]
+    ]
+    account = Account(f"{summary.capitalize()}. {opening}", lanes, len(urls))
     if len(urls) > MOST_LANES:
         urls, summary = urls[:MOST_LANES], f"{summary} (first {MOST_LANES} pages drawn)"
 
@@ -36,7 +50,8 @@ def request_timeline(site: Website) -> Any:
             bars[request.outcome].spans.append((lane, request.start, stop))
     chart = Chart(
         summary=f"of {summary}",
-        heading=[summary[0].upper() + summary[1:]],
+        account=account,
+        heading=[summary.capitalize()],
         names=urls,
         bars={kind: each for kind, each in bars.items() if each.spans},
         limits=(0, 1.02 * end or 1),

@@ -25,13 +25,16 @@ class Portable:
         """What to show with no kernel, by MIME type.
 
         There is always a `text/plain`, which is the same on every run. A `text/html`
-        needs no kernel and no network. An `image/png` is the picture's bytes.
+        needs no kernel and no network. An `image/png` is the picture's bytes, and
+        an `alt` says in words what the picture shows.
         """
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {**self.static_form(), WIDGET_VIEW: view}, MARK
+        data = {**self.static_form(), WIDGET_VIEW: view}
+        alt = {"image/png": {"alt": data.pop("alt")}} if "alt" in data else {}
+        return data, {**MARK, **alt}
 
 
 class PortableBox(Portable, ipywidgets.VBox):  # type: ignore[misc]

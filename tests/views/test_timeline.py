@@ -10,6 +10,7 @@ from coro import fork, kill, sleep, wait
 from coro.observe import record
 from coro.views import side_by_side, timeline
 from coro.views.timeline import png
+from coro.views.timeline.chart import chart_of
 from coro.views.timeline.drawing import as_typed
 from coro.views.timeline.layout import lay_out
 
@@ -103,6 +104,12 @@ def test_a_window_shows_part_of_a_long_run():
     assert "window=" in timeline(trace).axes[0].get_xlabel()
     [ax] = timeline(trace, window=(101, 104)).axes
     assert list(ax.get_xticks()) == [101, 102, 103, 104]
+
+
+def test_arrows_that_are_too_many_are_left_out_and_the_axis_says_so():
+    layout = lay_out(family(), "steps")
+    chart = chart_of(layout._replace(arrows={"kill": layout.arrows["kill"] * 301}))
+    assert (chart.arrows, chart.axis) == ({}, "step (too many arrows to draw)")
 
 
 def test_limits_are_stated():

@@ -107,11 +107,10 @@ def _output(output: NotebookNode) -> str:
         is_text = kind == "image/svg+xml"
         content = b64encode(data[kind].encode()).decode() if is_text else data[kind]
         picture = _data_address(kind, content)
-        width = output.metadata.get(kind, {}).get("width")
-        size = f' width="{width}"' if width else ""
-        return (
-            f'<div class="plot"><img alt="{escape(text)}"{size} src="{picture}"></div>'
-        )
+        about = output.metadata.get(kind, {})
+        size = f' width="{about["width"]}"' if "width" in about else ""
+        alt = escape(about.get("alt", text))
+        return f'<div class="plot"><img alt="{alt}"{size} src="{picture}"></div>'
     return f'<pre class="printed">{ansi2html(text)}</pre>'
 
 

@@ -68,10 +68,10 @@ def _highlight(source: str) -> str:
     return "\n".join("".join(coloured(*word) for word in line) for line in lines)
 
 
-def image(picture: Picture, description: str) -> str:
+def image(picture: Picture, _: str = "") -> str:
     """An image that needs no file."""
     return (
-        f'<img alt="{escape(description)}" style="max-width: min(100%, 44em)" '
+        f'<img alt="{escape(picture.alt)}" style="max-width: min(100%, 44em)" '
         f'src="{picture.address}">'
     )
 

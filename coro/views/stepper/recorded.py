@@ -1,5 +1,6 @@
 """The stepper of a recorded run, in a notebook or in a file of its own."""
 
+import json
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -82,12 +83,15 @@ class Stepper(Portable, anywidget.AnyWidget):
 
     def static_form(self) -> StaticForm:
         still = caption(self.trace) + PICTURE_PLACE
+        drawn = sketch(self.trace)
         return {
             "text/plain": repr(self),
             "text/html": bundle.fragment(
                 self._payload, self.index, still, self._on_slides
             ),
-            SKETCH: sketch(self.trace),
+            # A time may be any kind of number, such as one of numpy's.
+            SKETCH: json.dumps(drawn, default=float),
+            "alt": drawn["alt"],
         }
 
 

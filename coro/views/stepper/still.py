@@ -17,7 +17,9 @@ from coro.views.prose import Names, plain
 from coro.views.sentences import sentences
 from coro.views.stepper.alarms import mistakes
 from coro.views.stepper.shape import clock_matters
+from coro.views.timeline.chart import chart_of
 from coro.views.timeline.layout import lay_out
+from coro.views.timeline.spoken import alt_text
 
 SKETCH = "application/vnd.coro.sketch"
 PICTURE_PLACE = "<!--picture-->"
@@ -58,15 +60,16 @@ def account(trace: Trace) -> str:
     return f"<ol>{items}</ol>{rest}"
 
 
-def sketch(trace: Trace) -> str:
+def sketch(trace: Trace) -> dict[str, Any]:
     """A timeline or, since one lane says little, a lone task's source and steps."""
     if len(trace.tasks) == 1:
-        return json.dumps(story(trace))
+        told = story(trace)
+        alt = ["This picture shows a task's code, and its first steps.", *told["steps"]]
+        return {**told, "alt": " ".join(" ".join(alt).split())}
     timed = trace.clock == "simulated" and clock_matters(trace)
     instant = any(step.start == step.end for step in trace.steps)
     layout = lay_out(trace, "time" if timed and not instant else "steps")
-    # A time may be any kind of number, such as one of numpy's.
-    return json.dumps({"timeline": layout._asdict()}, default=float)
+    return {"timeline": layout._asdict(), "alt": alt_text([chart_of(layout).account])}
 
 
 def story(trace: Trace) -> dict[str, list[str]]:
@@ -94,6 +97,7 @@ def add_picture(data: dict[str, Any]) -> None:
 
         data["image/png"] = png = b64encode(picture(drawn)).decode()
         # An untrusted notebook shows the HTML without its script, and not the PNG.
-        image = f'<img alt="A picture of the run" src="data:image/png;base64,{png}">'
+        alt = escape(json.loads(drawn).get("alt", "A picture of the run"))
+        image = f'<img alt="{alt}" src="data:image/png;base64,{png}">'
         # A notebook's file may hold a text as a list of its lines.
         data["text/html"] = "".join(data["text/html"]).replace(PICTURE_PLACE, image, 1)

@@ -8,6 +8,7 @@ from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
 from coro.views.prose import ASYNCIO_TERMS
 from coro.views.timeline.layout import Layout, Window
+from coro.views.timeline.spoken import Account, account_of
 
 MOST_LANES = 100
 MOST_MARKS = 300  # more calls or arrows than this would hide the lanes
@@ -37,6 +38,7 @@ class Chart(NamedTuple):
     """Lanes count from 0. A kind of bar, mark or arrow is here only if it is drawn."""
 
     summary: str
+    account: Account
     heading: list[str]
     names: list[str]
     bars: dict[str, Bars]
@@ -117,7 +119,7 @@ def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> C
             for task, target, at in layout.arrows.get(kind, ())
             if task in lanes and target in lanes
             if task != target and left <= at <= right
-        ][:MOST_MARKS]
+        ]
         for kind in ("fork", "kill")
     }
 
@@ -127,12 +129,16 @@ def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> C
     if len(marks["call"]) > MOST_MARKS or len(spans["running"]) > 1000:
         marks["call"] = []
         notes.append("for detail, pass window=(first, last)")
+    if any(len(each) > MOST_MARKS for each in arrows.values()):
+        arrows = {}
+        notes.append("too many arrows to draw")
     unit = {"simulated": "time (simulated)", "real": "time (seconds)"}[layout.clock]
     axis = "step" if by_steps else unit
     first = int(limits[0]) + 1
     each_step = range(first, min(first + int(width), layout.steps + 1))
     return Chart(
         summary=f"{title} {_summary(layout)}".lstrip(),
+        account=account_of(layout, window, title),
         heading=_heading(layout, title),
         names=[f"{_lane_name(name)} ({task})" for task, name in tasks],
         bars={kind: Bars(STATES[kind], each) for kind, each in spans.items() if each},

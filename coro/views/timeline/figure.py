@@ -9,15 +9,17 @@ from matplotlib.figure import Figure
 from coro.views.timeline.chart import INK, WIDTH, Chart, describe
 from coro.views.timeline.drawing import TYPE, draw
 from coro.views.timeline.image import SCREEN_DPI, png
+from coro.views.timeline.spoken import alt_text
 
 
 class TimelineFigure(Figure):
     """Shows itself in a notebook. pyplot does not know it, so it never shows twice."""
 
-    summary = ""
+    summary = alt = ""
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return png(self), {"width": round(self.get_figwidth() * SCREEN_DPI)}
+    def _repr_png_(self) -> tuple[bytes, dict[str, int | str]]:
+        width = round(self.get_figwidth() * SCREEN_DPI)
+        return png(self), {"width": width, "alt": self.alt}
 
     def __repr__(self) -> str:
         return self.summary
@@ -37,6 +39,7 @@ def new_figure(charts: list[Chart], width: int = WIDTH) -> Figure:
     size = width / SCREEN_DPI, height / SCREEN_DPI
     figure = TimelineFigure(size, facecolor="white", layout="constrained")
     figure.summary = describe(charts)
+    figure.alt = alt_text([each.account for each in charts])
     axes = figure.subplots(len(charts), squeeze=False, height_ratios=heights)[:, 0]
     entries: dict[str, Artist] = {}
     for ax, chart in zip(axes, charts, strict=True):

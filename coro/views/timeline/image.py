@@ -17,10 +17,11 @@ PNG_DPI = 150  # sharp on a dense screen
 
 
 class Picture(NamedTuple):
-    """A MIME type and its data, as a notebook's output holds them."""
+    """A MIME type and its data, as a notebook's output holds them, and its words."""
 
     type: str
     data: bytes | str
+    alt: str
 
     @property
     def address(self) -> str:
@@ -30,9 +31,10 @@ class Picture(NamedTuple):
 
 
 def picture(timeline: Figure | Drawing) -> Picture:
+    alt = getattr(timeline, "alt", "")  # A figure that the caller made has none.
     if hasattr(timeline, "svg"):
-        return Picture("image/svg+xml", timeline.svg)
-    return Picture("image/png", png(timeline))
+        return Picture("image/svg+xml", timeline.svg, alt)
+    return Picture("image/png", png(timeline), alt)
 
 
 def png(figure: Figure) -> bytes:

@@ -17,6 +17,7 @@ from coro.views.timeline.chart import (
     lane_colour,
 )
 from coro.views.timeline.image import picture
+from coro.views.timeline.spoken import alt_text
 
 # Each is drawn round the origin.
 MARKS = {
@@ -34,6 +35,7 @@ class Drawing:
 
     def __init__(self, charts: list[Chart], width: int = WIDTH) -> None:
         self._charts, self._width = charts, width
+        self.alt = alt_text([each.account for each in charts])
 
     def __repr__(self) -> str:
         return describe(self._charts)
@@ -41,7 +43,7 @@ class Drawing:
     def _repr_html_(self) -> str:
         # As an <img> it shows in an untrusted notebook too, where bare SVG does not.
         return (
-            f'<img alt="{escape(repr(self)[1:-1])}" width="{self._width}" '
+            f'<img alt="{escape(self.alt)}" width="{self._width}" '
             f'style="min-width: 680px" src="{picture(self).address}">'
         )
 
