@@ -37,7 +37,8 @@ def text() -> str:
     entries = [asdict(lesson(path)) for path in paths]
     for entry in entries:
         for each in entry["exercises"]:
-            del each["variable"]  # Only a teacher's exercise has one.
+            # Only a teacher's exercise has these.
+            del each["variable"], each["module"], each["mark"]
     return f"{json.dumps(entries, indent=1, ensure_ascii=False)}\n"
 
 

@@ -14,8 +14,10 @@ from coro.commands.cli import main
 from coro.course import lookup
 from coro.course.checker.check import verdict
 from coro.course.checker.source import execute
+from coro.course.work.basis import Names
+from coro.course.work.doubts import code_of
 from coro.course.work.outline import lessons
-from coro.course.work.records import new_record
+from coro.course.work.records import MIME, new_record
 from coro.course.work.saved import read
 
 # Right answers to lesson 06's `round_robin` and `run_until`, and a wrong one.
@@ -50,7 +52,9 @@ class Homework:
             index = self.index(name)
             self.cells[index]["source"] = source
             if checked:
-                self.cells[index + 1]["outputs"] = [saved_verdict(name, source)]
+                self.cells[index + 1]["outputs"] = [
+                    saved_verdict(name, source, self.cells[:index])
+                ]
 
     def index(self, name):
         """Of the cell for an exercise's answer."""
@@ -75,10 +79,15 @@ def shown(data):
     return {"output_type": "display_data", "data": data, "metadata": {}}
 
 
-def saved_verdict(name, source):
+def saved_verdict(name, source, above=()):
     exercise = lookup(name)
     answer = execute(source, f"answer {hash(source)}", exercise.given)[exercise.defines]
-    return shown(verdict(name, answer, draw=False)._repr_mimebundle_())
+    data = verdict(name, answer, draw=False)._repr_mimebundle_()
+    # A kernel would know which cells it has run.
+    names = Names([*code_of(above), source])
+    about = names.definitions(exercise.defines), names.basis(exercise.defines)
+    data[MIME].update(zip(("judged", "basis"), about, strict=True))
+    return shown(data)
 
 
 def zipped(files, compression=zipfile.ZIP_DEFLATED):

@@ -67,7 +67,7 @@ def _load(file: Path) -> OwnFile:
     try:
         spec.loader.exec_module(module)
         exercises = {each.name: each for each in held_by(name, Exercise)}
-        slots = [Slot.of(each, spell(each).expression) for each in exercises.values()]
+        slots = [Slot.of(e, spell(e).expression, name) for e in exercises.values()]
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {f.lineno}" for f in frames if f.filename == str(path)]

@@ -53,7 +53,7 @@ def verdict(name: str | Exercise, answer: object, *, draw: bool = True) -> Resul
 
     tried(drop)
     hint = spelling.asking("hint") if exercise.hints else ""
-    return replace(result, hint=hint, judged=judged(answer))
+    return replace(result, hint=hint, about=judged(answer, exercise))
 
 
 def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> Result:

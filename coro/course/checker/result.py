@@ -43,7 +43,8 @@ class Result:
     reached: int = 0  # how many stages passed
     hint: str = ""  # the call that gives a hint, if there is one
     miss: str = ""  # the kind of the first difference
-    judged: Mapping[str, str] = field(default_factory=dict, compare=False)
+    # The fields of its record that say which code was judged, and by which exercise.
+    about: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     @property
     def passed(self) -> bool:
@@ -65,7 +66,7 @@ class Result:
         body = [f"<div>{inline(line)}</div>" for line in self._progress()]
         body += [block(text) if pre else prose(text) for text, pre in self._parts()]
         if self.picture:
-            body.append(image(self.picture, "A timeline of the run described above"))
+            body.append(image(self.picture))
         return card(self._title(), "".join(body), _LOOKS[self.status][2])
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Record]:
@@ -75,14 +76,13 @@ class Result:
             "verdict",
             self.name,
             status=self.status,
-            judged=dict(self.judged),
             case=self.case,
             miss=self.miss,
             finding=self.finding,
             diagnosis=self.diagnosis,
             reached=self.reached,
         )
-        return {MIME: record}
+        return {MIME: record | {"judged": {}, **self.about}}
 
     def _title(self) -> str:
         mark, words, _ = _LOOKS[self.status]

@@ -90,9 +90,12 @@ def search(
             "would make fewer.",
         )
     note = f"Every schedule was tried ({schedules.tried:,} in the last case)."
-    if schedules.reads_clock:
-        note += " The tasks read the clock, though, and not every time was tried."
-    return Reach(not schedules.reads_clock, note)
+    if not schedules.complete:
+        note += (
+            " The tasks also depend on something that no schedule chooses, such as "
+            "the clock."
+        )
+    return Reach(schedules.complete, note)
 
 
 def _switches(schedule: list[Choice]) -> int:
@@ -137,6 +140,8 @@ def _in_words(schedule: list[Any], names: dict[int, str]) -> str:
         kind, id, *_ = ("hold", choice) if isinstance(choice, int) else choice
         if kind == "timer":
             return "a timer rings"
+        if kind == "order":
+            return "asyncio goes through a set in another order"
         label = code(names[id]) + f" #{id}" * (given.count(names[id]) > 1)
         return TURNS[kind].format(label)
 

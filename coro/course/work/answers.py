@@ -1,10 +1,13 @@
 """Finding an exercise's answer in a notebook, and the verdict that holds for it."""
 
+import ast
 import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from coro.course.work.definitions import bindings, definitions, fingerprint
+from coro.course.work.definitions import definitions, fingerprint, parsed
+from coro.course.work.doubts import code_of, doubt_about
+from coro.course.work.effects import ANY, effects
 from coro.course.work.outline import Lesson, Slot, slots
 from coro.course.work.records import Record, has_newer, records_in, time_of
 from coro.course.work.saved import Cell, Notebook
@@ -18,13 +21,16 @@ ODDITIES = {
     "not python": "the answer's cell has a syntax error",
     "untagged": "the answer's cell has no `exercise` tag",
     "moved": "the answer is below its check",
+    "overridden": "a later cell changes the answer, or something that it uses",
+    "other exercise": "the verdict is not from the teacher's own copy of the exercise",
     "no check": "the cell with the check is missing",
     "newer": "a newer version of the course saved the verdict",
 }
 
+_IMPORTS = ast.Import, ast.ImportFrom
 _CHECK = re.compile(
     r"""^[^\#\n]*?\bcheck\(\s*
-    (?: ["']([^"'\n]+)["'] | (?:\w+\.)*(\w+) )  # a name in quotes, or a variable
+    (?: ["']([^"'\n]+)["'] | ([\w.]+) )  # a name in quotes, or a variable
     \s*,\s* (\w+(?=\s*,?\s*\)))?  # the answer""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -47,28 +53,30 @@ class Answer:
 def answers(notebook: Notebook, lesson: Lesson | None) -> list[Answer]:
     """For each exercise of `lesson`, then any other that was checked."""
     asked = {slot.name: slot for slot in lesson.exercises} if lesson else {}
-    for cell in notebook["cells"]:
+    cells = notebook["cells"]
+    for index, cell in enumerate(cells):
         for record in records_in(cell, "verdict"):
             name, judged = record["name"], record["judged"]
-            given = [each for _, _, each in _calls(cell) if each in judged]
+            given = [each for _, _, each in _calls(cell) if each]
+            given.sort(key=lambda each: each not in judged)
             own = Slot(name, next(iter([*given, *judged]), ""))
             known = slots().get(name, own)
-            asked.setdefault(name, known if _checked_in(cell, known) else own)
+            asked.setdefault(name, known if _checked_in(cells, index, known) else own)
     return [find_answer(notebook, slot) for slot in asked.values()]
 
 
 def find_answer(notebook: Notebook, slot: Slot) -> Answer:
     """Of several cells: the one that was judged, else the nearest above the check."""
     cells = notebook["cells"]
-    given = [_checked_in(cell, slot) for cell in cells]
+    given = [_checked_in(cells, index, slot) for index in range(len(cells))]
     checks = [index for index, names in enumerate(given) if names]
     saved = [
-        record
+        (record, index)
         for index in checks
         for record in records_in(cells[index], "verdict")
         if record["name"] == slot.name
     ]
-    saved.sort(key=lambda r: (r["status"] == "passed", time_of(r)), reverse=True)
+    saved.sort(key=lambda each: time_of(each[0]), reverse=True)
     names = list(dict.fromkeys([*(n for i in checks for n in given[i]), slot.defines]))
     check = checks[0] if checks else len(cells)
 
@@ -77,14 +85,24 @@ def find_answer(notebook: Notebook, slot: Slot) -> Answer:
         source, known = cell["source"], definitions(cell["source"])
         own = (known or {}).get(defines)
         untouched = bool(own and (own.blank or own.fingerprint in slot.stubs))
-        record = next((r for r in saved if _holds(r, cell, defines, cells)), None)
+        about = [
+            (record, doubt_about(record, slot, defines, cells, index, at))
+            for record, at in saved
+            if own and defines in given[at]
+            if record["judged"].get(defines, own.fingerprint) == own.fingerprint
+        ]
+        record = next((record for record, doubt in about if not doubt), None)
         odd = {
             "not code": cell["cell_type"] != "code",
             "not python": known is None,
             "untagged": "exercise" not in cell["metadata"].get("tags", ()),
             "moved": bool(checks) and index > checks[-1],
+            **{doubt: doubt in ODDITIES and not record for _, doubt in about},
         }
-        unjudged: Verdict = "not started" if untouched else "not checked"
+        # The check may have been given something else, such as a lambda.
+        is_unknown = any(r["status"] == "passed" and not r["judged"] for r, _ in saved)
+        is_begun = is_unknown or not untouched
+        unjudged: Verdict = "not checked" if is_begun else "not started"
         verdict = record["status"] if record else unjudged
         oddities = tuple(key for key in odd if odd[key])
         return Answer(
@@ -106,7 +124,12 @@ def find_answer(notebook: Notebook, slot: Slot) -> Answer:
         for index, cell in enumerate(cells)
         if (name := _answers_as(cell, slot, names, index + 1 in checks)) is not None
     ]
-    tried = any(record["status"] != "not started" for record in saved)
+    if not slot.cell:
+        # The notebook may use the name for something else, before the task is set.
+        above = [i for each in found if (i := each.index or 0) <= check]
+        start = max(above if checks else [], default=0)
+        found = [each for each in found if (each.index or 0) >= start]
+    tried = any(record["status"] != "not started" for record, _ in saved)
     lost: Verdict = "not checked" if tried else "not started"
     nothing = Answer(slot.name, slot.defines, lost, None, "", False, None, ("missing",))
     best = max(found, key=merit, default=nothing)
@@ -124,23 +147,43 @@ def _calls(cell: Cell) -> list[tuple[str, str, str]]:
     return _CHECK.findall(cell["source"]) if is_likely else []
 
 
-def _checked_in(cell: Cell, slot: Slot) -> list[str]:
+def _checked_in(cells: list[Cell], index: int, slot: Slot) -> list[str]:
     """The names of the answers that a cell checks against this exercise."""
-    saved = [r for r in records_in(cell, "verdict") if r["name"] == slot.name]
+    saved = [r for r in records_in(cells[index], "verdict") if r["name"] == slot.name]
     # A teacher's exercise may have the name of one of the course's.
     is_namesake = slot.name in slots() and not slot.cell
 
     def is_ours(name: str, variable: str, answer: str) -> bool:
         if name:
             return name == slot.name and not is_namesake
-        is_judged = not slot.cell and any(answer in r["judged"] for r in saved)
-        return is_judged or variable == slot.variable or answer == slot.defines
+        if slot.module:
+            origin = _origin(variable, cells[: index + 1])
+            if origin == f"{slot.module}.{slot.variable}":
+                return True
+            if (origin, answer) == (slot.variable, slot.defines):  # It is not imported.
+                return True
+        return not slot.cell and any(answer in record["judged"] for record in saved)
 
-    calls = _calls(cell)
+    calls = _calls(cells[index])
     names = [call[2] or slot.defines for call in calls if is_ours(*call)]
     # A verdict shows a check too, unless it may be that of a namesake.
     is_sure = saved and not (calls and slot.name in slots())
     return names or ([slot.defines] if is_sure else [])
+
+
+def _origin(variable: str, cells: list[Cell]) -> str:
+    """A variable's full name, such as "week2.EVENS", by the last import of it."""
+    first, dot, rest = variable.partition(".")
+    origin = variable
+    for source in code_of(cells):
+        tree = parsed(source) if "import" in source else None
+        for node in ast.walk(tree) if tree else ():
+            for alias in node.names if isinstance(node, _IMPORTS) else ():
+                name = first if alias.name == ANY else alias.name
+                if (alias.asname or name) == first:
+                    path = filter(None, [getattr(node, "module", ""), name])
+                    origin = ".".join(path) + dot + rest
+    return origin
 
 
 def _answers_as(
@@ -154,29 +197,11 @@ def _answers_as(
         start = rf"(?m)^(async def|def|class) +{re.escape(name)}\b"
         is_half_written = cell["cell_type"] == "code" and definitions(source) is None
         # Only beside its check is an import the answer, and not the lesson's own.
-        known = bindings(source) if is_above_check else definitions(source) or {}
-        if name in known or (is_half_written and re.search(start, source)):
+        is_imported = is_above_check and any(name in e.sets for e in effects(source))
+        is_defined = name in (definitions(source) or {})
+        if is_defined or is_imported or (is_half_written and re.search(start, source)):
             return name
     is_tagged = "exercise" in cell["metadata"].get("tags", ())
     has_its_id = slot.cell and cell.get("id") == slot.cell
     is_home = has_its_id or (is_tagged and is_above_check)
     return names[0] if is_home and source.strip() else None
-
-
-def _holds(record: Record, cell: Cell, defines: str, cells: list[Cell]) -> bool:
-    """Whether `cell`, and the helpers that it uses, are still what was judged."""
-    judged = record["judged"]
-    own = bindings(cell["source"])
-    # `wash = my_wash` is judged under the name of the function that it stands for.
-    if defines not in own or not (defines in judged or own[defines].uses & {*judged}):
-        return False
-    used = {name for each in own.keys() & judged for name in own[each].uses}
-    if (used & own.keys()) - judged.keys():  # such as a helper that was missing then
-        return False
-
-    def is_unchanged(name: str) -> bool:
-        homes = [cell] if name in own else [c for c in cells if name in c["source"]]
-        found = [bindings(home["source"]).get(name) for home in homes]
-        return any(each and each.fingerprint == judged[name] for each in found)
-
-    return all(map(is_unchanged, judged))

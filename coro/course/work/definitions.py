@@ -20,6 +20,10 @@ SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _MAGIC = re.compile(
     r"^([ \t]*)(?:(?:\w+ *= *)?(?:%%?\w|!(?!=)).*|[\w.]+\?+)$", re.MULTILINE
 )
+_TIMED = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
+_SETS_NAMES = re.compile(r"^([ \t]*)%(run|reset|store|xdel)\b.*", re.MULTILINE)
+# Any other magic of a cell does not run its text among the notebook's names.
+_ELSEWHERE = re.compile(r"\s*%%(?!time\b|capture\b|prun\b)")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)
 _LONG = 2_000  # bits: Python may refuse to write a longer number in decimal
 
@@ -29,17 +33,20 @@ class Definition:
     """All the statements at the top level of a cell that give a value to one name."""
 
     fingerprint: str
-    uses: frozenset[str]  # the names that it takes from outside
     lines: frozenset[int]
     blank: bool  # a function or class with nothing in it
 
 
 def parsed(source: str) -> ast.Module | None:
-    """A cell's code, with `pass` for each magic. None if the cell is not Python."""
+    """A cell's code, with plain Python for each magic. None if it would not compile."""
     typed = dedent(_PROMPT.sub("", source) if ">>>" in source else source)
-    for text in (source, _MAGIC.sub(r"\1pass", typed)):
+    typed = _SETS_NAMES.sub(r"\1exec(\2)", _TIMED.sub(r"\1", typed))
+    typed = "" if _ELSEWHERE.match(source) else _MAGIC.sub(r"\1pass", typed)
+    for text in (source, typed):
         with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
             with warnings.catch_warnings(action="ignore"):
+                # Only the compiler refuses a `return` outside a function.
+                compile(text, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
                 return ast.parse(text)
     return None
 
@@ -59,19 +66,15 @@ def definitions(source: str) -> dict[str, Definition] | None:
         return None
 
 
-@lru_cache(maxsize=1024)
-def bindings(source: str) -> dict[str, Definition]:
-    """A cell's definitions, and its imports too, each name apart from the others."""
-    imports: dict[str, list[ast.stmt]] = {}
-    for statement in tree.body if (tree := parsed(source)) else ():
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            for alias in statement.names:
-                alone = copy(statement)
-                alone.names = [alias]
-                name = alias.asname or alias.name.partition(".")[0]
-                imports.setdefault(name, []).append(alone)
-    found = {name: _definition(each) for name, each in imports.items()}
-    return found | (definitions(source) or {})
+def imports_of(
+    statement: ast.Import | ast.ImportFrom,
+) -> Iterator[tuple[str, str, ast.stmt]]:
+    """Each name that it sets, the package that has it, and an import of it alone."""
+    for alias in statement.names:
+        alone = copy(statement)
+        alone.names = [alias]
+        package = (getattr(statement, "module", "") or alias.name).partition(".")[0]
+        yield alias.asname or alias.name.partition(".")[0], package, alone
 
 
 def fingerprint(source: str, name: str) -> str | None:
@@ -80,32 +83,28 @@ def fingerprint(source: str, name: str) -> str | None:
     return found.fingerprint if found else None
 
 
+def digest(statements: list[ast.stmt]) -> str:
+    return sha256(_spelt(statements).encode()).hexdigest()[:16]
+
+
 def _definition(statements: list[ast.stmt]) -> Definition:
     nodes = [node for statement in statements for node in ast.walk(statement)]
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    own -= {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
-    return Definition(
-        sha256(_spelt(statements).encode()).hexdigest()[:16],
-        frozenset(node.id for node in names) - own,
-        frozenset(getattr(node, "lineno", 0) for node in nodes),
-        all(map(_is_blank, statements)),
-    )
+    lines = frozenset(getattr(node, "lineno", 0) for node in nodes)
+    return Definition(digest(statements), lines, all(map(_is_blank, statements)))
 
 
-def bound(node: ast.AST) -> Iterator[str]:
-    """The names that a statement sets. `Task.step = step` counts for `Task`."""
+def bound(node: ast.AST, *, through: bool = True) -> Iterator[str]:
+    """The names that a statement sets. With `through`, `Task.step = 1` sets `Task`."""
     if isinstance(node, SCOPES):
         yield node.name
     elif isinstance(getattr(node, "ctx", None), ast.Store):
-        while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
+        while through and isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
             node = node.value
         if isinstance(node, ast.Name):
             yield node.id
     if not isinstance(node, (*SCOPES, ast.comprehension)):
         for child in ast.iter_child_nodes(node):
-            yield from bound(child)
+            yield from bound(child, through=through)
 
 
 def _spelt(value: object) -> str:

@@ -1,84 +1,70 @@
 """Which code a check judged: the answer as the kernel holds it, not as it is typed."""
 
-import ast
 import inspect
 import linecache
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from importlib.machinery import PathFinder
+from traceback import walk_stack
 from types import FunctionType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from coro.course.work.definitions import bindings, definitions, fingerprint, parsed
+from coro.course.work.basis import Names
+from coro.course.work.definitions import definitions, digest, parsed
+
+if TYPE_CHECKING:
+    from coro.course.checker.exercise import Exercise
 
 
-def judged(answer: object) -> dict[str, str]:
-    """The fingerprint of `answer`, and of all that it uses from the notebook, by name.
+def judged(answer: object, exercise: "Exercise") -> dict[str, Any]:
+    """The fields of a verdict's record that say what it is about.
 
-    It is empty if Python has not kept the answer's text.
+    They name no code unless the cells that the kernel has run account for the answer.
     """
-    found: dict[str, str] = {}
-
-    def add_object(value: object) -> bool:
-        places = list(_places(value))
-        fresh = [(n, s, g) for n, s, g in places if n not in found]
-        # All come before what they use: a base class may have been defined again since.
-        for name, source, _ in reversed(fresh):
-            found[name] = bindings(source)[name].fingerprint
-        for place in fresh:
-            add_uses(*place)
-        return bool(places)
-
-    def add_uses(name: str, source: str, namespace: dict[str, Any]) -> None:
-        for used in sorted(bindings(source)[name].uses):
-            value = namespace.get(used)
-            is_plain = not (used in found or add_object(value) or _is_imported(value))
-            # A plain value does not know its cell.
-            ran = _ran(namespace, used) if is_plain and used in namespace else ()
-            for cell in (source, *ran):
-                names = bindings(cell) if cell is source else definitions(cell)
-                if used not in found and names and used in names:
-                    found[used] = names[used].fingerprint
-                    add_uses(used, cell, namespace)
-
-    add_object(answer)
-    return found
+    fields = {"judged": {}, "basis": "", "exercise": mark_of(exercise)}
+    spaces = (frame.f_globals for frame, _ in walk_stack(None))
+    if not (namespace := next((each for each in spaces if "_ih" in each), None)):
+        return fields
+    cells = namespace["get_ipython"]().history_manager.input_hist_raw
+    words = reversed(re.findall(r"\w+", cells[-1]))
+    name = next((word for word in words if namespace.get(word) is answer), "")
+    names = Names(cells)
+    used = names.definitions(name)
+    # A cell may have stopped before it reached a definition.
+    if any(_is_older(namespace.get(each), each, used[each]) for each in used):
+        return fields
+    # The notebook cannot show that a file beside it is unchanged.
+    if any(
+        PathFinder.find_spec(meaning.made_by.module, ["."])
+        for each, meaning in names.reach([name]).items()
+        if meaning.made_by.module not in ("", "coro") and each not in exercise.given
+    ):
+        return fields
+    return fields | {"judged": used, "basis": names.basis(name)}
 
 
-def _ran(namespace: dict[str, Any], name: str) -> Iterator[str]:
-    """The cells that IPython has run and that mention `name`, the latest first."""
-    for cell in reversed(namespace.get("_ih", [])):
-        if name in cell:
-            match parsed(cell) if "run_cell_magic('time'" in cell else None:
-                case ast.Module(
-                    [ast.Expr(ast.Call(args=[*_, ast.Constant(str(code))]))]
-                ):
-                    yield code
-                case _:
-                    yield cell
+def mark_of(exercise: "Exercise") -> str:
+    """A fingerprint of a teacher's exercise, of which each student has a copy."""
+    home = inspect.getmodule(exercise.probe) if exercise.probe else None
+    if home and home.__name__.startswith("coro."):
+        return ""
+    probe = "".join(linecache.getlines(getattr(home, "__file__", "")))
+    labels = f"labels = {[[*cases] for cases in exercise.stages.values()]!a}"
+    trees = filter(None, map(parsed, (exercise.code, labels, probe)))
+    return digest([statement for tree in trees for statement in tree.body])
 
 
-def _is_imported(value: object) -> bool:
-    if isinstance(value, type | FunctionType):
-        return value.__module__ != "__main__"
-    return inspect.ismodule(value)
-
-
-def _places(value: object) -> Iterator[tuple[str, str, dict[str, Any]]]:
-    """The name, cell and namespace of each definition that `value` is made of."""
+def _is_older(value: object, name: str, fingerprint: str) -> bool:
+    """Whether the object was made by a definition of `name`, but not by this one."""
+    made_by = set()
     for function in _functions(value, set()):
-        code, namespace = function.__code__, function.__globals__
-        if namespace.get("__name__") == "__main__":
-            source = "".join(linecache.getlines(code.co_filename))
-            if not source and code.co_filename.startswith("<timed"):
-                # `%%time` keeps the text of its cell only in the history.
-                top = code.co_qualname.partition(".")[0]
-                source = next(
-                    (c for c in _ran(namespace, top) if fingerprint(c, top)), ""
-                )
-            for name, definition in (definitions(source) or {}).items():
-                if code.co_firstlineno in definition.lines:
-                    yield name, source, namespace
+        code = function.__code__
+        known = definitions("".join(linecache.getlines(code.co_filename))) or {}
+        if name in known and code.co_firstlineno in known[name].lines:
+            made_by.add(known[name].fingerprint)
+    return bool(made_by) and fingerprint not in made_by
 
 
 def _functions(value: object, seen: set[int]) -> Iterator[FunctionType]:
@@ -93,7 +79,7 @@ def _functions(value: object, seen: set[int]) -> Iterator[FunctionType]:
             with suppress(ValueError):  # the variable has no value yet
                 parts.append(cell.cell_contents)
     elif isinstance(value, type):
-        if not _is_imported(value):
+        if value.__module__ == "__main__":
             parts = [*vars(value).values(), *value.__bases__]
     elif isinstance(value, partial):
         parts = [value.func]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coro.course.work.definitions import fingerprint
+from coro.course.work.judged import mark_of
 from coro.course.work.saved import Notebook
 
 if TYPE_CHECKING:
@@ -31,14 +32,18 @@ class Slot:
     defines: str  # the name of the function or class that the learner writes
     cell: str = ""  # the id of its cell
     stubs: Sequence[str] = ()  # fingerprints of what any version has handed out
-    variable: str = ""  # that holds it in a teacher's file
+    # Only a teacher's exercise has these.
+    variable: str = ""  # that holds it
+    module: str = ""  # that has the variable
+    mark: str = ""  # a fingerprint of its solution and its cases
 
     @classmethod
-    def of(cls, exercise: "Exercise", variable: str = "") -> "Slot":
+    def of(cls, exercise: "Exercise", variable: str = "", module: str = "") -> "Slot":
         """For an exercise that is in no lesson, such as a teacher's."""
         stub = fingerprint(exercise.stub, exercise.defines)
         stubs = (stub,) if stub else ()
-        return cls(exercise.name, exercise.defines, stubs=stubs, variable=variable)
+        own = variable, module, mark_of(exercise)
+        return cls(exercise.name, exercise.defines, "", stubs, *own)
 
 
 @dataclass(frozen=True)

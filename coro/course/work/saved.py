@@ -1,6 +1,7 @@
 """Opening a notebook as people and their editors leave it."""
 
 import json
+import time
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
 MAX_BYTES = 100_000_000
+SAVE_SECONDS = 2  # the longest that is waited for a save to end
 
 
 class Unreadable(ValueError):
@@ -15,12 +17,27 @@ class Unreadable(ValueError):
 
 
 def read(path: Path) -> Notebook:
-    """The notebook in a file; see `parse`."""
+    """The notebook in a file; see `parse`. If Jupyter is saving it, this waits."""
+    # Jupyter keeps the old text under this name for as long as it writes the new.
+    spare = path.with_name(f".~{path.name}")
+    deadline = time.monotonic() + SAVE_SECONDS
+    while True:
+        content = _bytes_of(path)
+        try:
+            return parse(content)
+        except Unreadable:
+            is_saving = spare.exists() or _bytes_of(path) != content
+            if not is_saving or time.monotonic() > deadline:
+                raise
+        time.sleep(0.02)
+
+
+def _bytes_of(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise Unreadable("is not a file")
         with path.open("rb") as file:
-            return parse(file.read(MAX_BYTES + 1))
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise Unreadable(f"cannot be read ({error.strerror})") from error
 

@@ -69,7 +69,7 @@ def test_the_guide_leads_from_handing_out_to_the_report(tmp_path, monkeypatch, c
     assert main(report[:3]) == 0
     assert "give your file with --exercises" in capsys.readouterr().out
 
-    for words, bo in [(report, "passed"), (recheck, "failed")]:
+    for words, bo in [(report, "not checked"), (recheck, "failed")]:
         command = [sys.executable, "-c", "from coro.commands.cli import *; main()"]
         ran = subprocess.run([*command, *words], capture_output=True, check=True)
         assert (b"with your rights" in ran.stdout) == (words is recheck)
@@ -79,7 +79,7 @@ def test_the_guide_leads_from_handing_out_to_the_report(tmp_path, monkeypatch, c
         assert {*found.column("round_robin").values()} == {"passed"}
         assert "limit + 1" in found.page.select_one("#week2-evens .mistake pre").text
         assert "A list can be read twice" in found.page.select_one(".vote").text
-    assert "evens: the notebook says passed, but the recheck" in found.odd("Bo")
+    assert "not from the teacher's own copy" in found.odd("Bo")
 
 
 def test_a_student_cannot_talk_the_checker_round(tmp_path):

@@ -57,13 +57,15 @@ def test_a_verdict_says_what_went_wrong(learner):
     answer = learner.found(NAME)
     assert (answer.verdict, answer.source, answer.oddities) == ("failed", WRONG, ())
     result = learner.shell.user_ns["_"]
-    assert answer.record | {"at": ""} == {
+    assert answer.record | {"at": "", "basis": ""} == {
         "version": 1,
         "kind": "verdict",
         "name": NAME,
         "at": "",
         "status": "failed",
         "judged": {"wash": fingerprint(WRONG, "wash")},
+        "basis": "",
+        "exercise": "",
         "case": result.case,
         "miss": "missing",
         "finding": result.finding,
@@ -180,6 +182,9 @@ def test_of_copies_the_one_that_was_judged_counts(learner):
     stub["source"] = RIGHT
     assert learner.found(NAME).source == RIGHT
     learner.run(twin, check)
+    assert seen(learner) == ("not checked", "copied")  # Run All would judge the other.
+    stub["source"], twin["source"] = WRONG, RIGHT
+    learner.run(stub, check)
     assert seen(learner) == ("failed", "copied")
     assert learner.found(NAME).source == WRONG
 
@@ -198,7 +203,7 @@ def test_an_answer_that_was_turned_to_markdown_and_lost_its_tag_and_id(learner):
     answer, _ = learner.answer(NAME, RIGHT)
     answer.clear()
     answer.update(cell_type="markdown", source=RIGHT)
-    assert seen(learner) == ("passed", "not code", "untagged")
+    assert seen(learner) == ("not checked", "not code", "untagged")
 
 
 def test_an_answer_that_is_half_written(learner):
@@ -213,7 +218,7 @@ def test_a_record_of_a_newer_version_or_a_broken_one_is_not_read(learner):
     record = data[MIME]
     data[MIME] = record | {"version": 2}
     assert seen(learner) == ("not checked", "newer")
-    for key in record.keys() - {"at", "reached"}:
+    for key in record.keys() - {"at", "reached", "exercise"}:
         for value in (None, [], {"wash": []}):
             data[MIME] = record | {key: value}
             assert seen(learner) == ("not checked",), (key, value)

@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from jupyter_server.services.contents.fileio import atomic_writing
 from learner import Learner, code
 from lesson_code import ROOT
 
@@ -92,3 +93,14 @@ def test_notes_that_try_an_exercise_are_no_lesson():
     notes = {"cells": [code('check("countdown", Countdown)')]}
     assert lesson_of(notes, "notes.ipynb") is None
     assert lesson_of(notes, "02_iterators.ipynb").name == "02_iterators"
+
+
+def test_a_file_that_jupyter_is_saving_is_waited_for(text, tmp_path, monkeypatch):
+    path = tmp_path / "00_start.ipynb"
+    path.write_text("{}")
+    with atomic_writing(str(path)) as file:
+        pieces = [text[:500], text[500:]]
+        monkeypatch.setattr(
+            saved.time, "sleep", lambda _: (file.write(pieces.pop(0)), file.flush())
+        )
+        assert read(path) == parse(text.encode())
