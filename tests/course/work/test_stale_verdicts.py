@@ -196,14 +196,13 @@ def edit(cells, rng):
 
 def test_after_any_edits_a_verdict_is_that_of_run_all_or_not_checked(learner):
     rng, start, seen = random.Random(20), copy.deepcopy(learner.cells), Counter()
-    for _ in range(12):
+    for extra in [*MENDS[3:], *rng.sample(BREAKS[:-3], 5), BREAKS[-1]]:
         learner.cells[:] = copy.deepcopy(start)
         # The verdict is earned in a kernel that has run other things before.
-        learner.cells.insert(6, code(rng.choice([*BREAKS, *MENDS * 3])))
-        learner.shell.user_ns.pop("range", None)
+        learner.cells.insert(6, code(extra))
         learner.run(*learner.cells)
         checked = copy.deepcopy(learner.cells)
-        for _ in range(25):
+        for _ in range(40):
             learner.cells[:] = copy.deepcopy(checked)
             for _ in range(rng.randint(1, 3)):
                 edit(learner.cells, rng)
