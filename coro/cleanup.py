@@ -8,6 +8,7 @@ import dis
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from gc import get_referents
 from itertools import pairwise, product
 from types import CodeType
 from typing import Any
@@ -15,6 +16,7 @@ from typing import Any
 from coro.coroutines import frames_of
 
 MOST_STEPS = 10_000  # or a clean-up that never ends could never be stopped
+_ERRORS = Exception, BaseExceptionGroup  # A kill or an interrupt is no error.
 _GOES_ELSEWHERE = "RAISE_", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD"
 
 
@@ -27,25 +29,33 @@ class Grace:
         """Whether the paused coroutine may take one more step."""
         self.steps += 1
         return self.steps <= MOST_STEPS and any(
-            frame.f_lasti in _clean_up(frame.f_code) for frame in frames_of(coroutine)
+            frame.f_lasti in _clean_up(frame.f_code)
+            for _, frame in frames_of(coroutine)
         )
 
 
-def stopped_an_error(cancelled: BaseException) -> bool:
-    """Whether it cut short the clean-up after an error that was on its way out."""
-    error, entry = cancelled.__context__, cancelled.__traceback__
-    reached = error.__traceback__ if isinstance(error, Exception) else None
-    while entry and reached and entry.tb_frame is not reached.tb_frame:
-        entry = entry.tb_next
-    return bool(
-        entry and reached and entry.tb_lasti in _clean_up(entry.tb_frame.f_code)
-    )
+def errors_leaving(coroutine: object) -> list[BaseException]:
+    """The errors that a paused coroutine has in hand, and that it may yet raise."""
+    found: list[BaseException] = []
+    for link, frame in frames_of(coroutine):
+        flow = _flow(frame.f_code)
+        # Only the collector can see them. It lists the innermost handler's error last.
+        held = reversed(get_referents(link))
+        errors = {
+            id(each): each for each in held if issubclass(type(each), BaseException)
+        }
+        for handler, error in zip(
+            flow.around(frame.f_lasti), errors.values(), strict=False
+        ):
+            if isinstance(error, _ERRORS) and flow.may_raise(frame.f_lasti, handler):
+                found.append(error)
+    return found
 
 
 @lru_cache(maxsize=1024)
 def _clean_up(code: CodeType) -> set[int]:
     """The offsets of the yields that are part of some clean-up."""
-    flow, copies, awaited = Flow(code), defaultdict(list), None
+    flow, copies, awaited = _flow(code), defaultdict(list), None
     # A `finally` is compiled once for each way into it, and one copy is a handler.
     for at, op in flow.ops.items():
         if op.opname == "GET_AWAITABLE":
@@ -86,32 +96,55 @@ class Flow:
                 self.excepts.add(self.on_error[at])
 
     def cleans_up(self, at: int) -> bool:
-        return any(
-            handler not in self.excepts or self._must_raise(at, handler)
-            for handler in self._around(at)
-        )
+        return any(self._must_raise(at, handler) for handler in self.around(at))
 
-    def _around(self, at: int) -> Iterator[int]:
-        """The handlers that an offset is inside."""
+    def around(self, at: int) -> Iterator[int]:
+        """The handlers that an offset is inside, the innermost first."""
         while at in self.on_error:
             starts, at = self.ops[at].opname == "PUSH_EXC_INFO", self.on_error[at]
             if at in self.handlers and not starts:
                 yield at
 
-    def _must_raise(self, start: int, handler: int) -> bool:
-        """Whether the only way from here out of an `except` is a `raise`."""
+    def may_raise(self, at: int, handler: int) -> bool:
+        return handler not in self.excepts or any(
+            self.ops[each].opname == "RAISE_VARARGS"
+            for each in self._ahead(at, handler, with_suppresses=True)
+        )
+
+    def _must_raise(self, at: int, handler: int) -> bool:
+        return handler not in self.excepts or (
+            self.may_raise(at, handler)
+            and not any(
+                self._leaves(each, handler)
+                for each in self._ahead(at, handler, with_suppresses=False)
+            )
+        )
+
+    def _leaves(self, at: int, handler: int) -> bool:
+        """Whether an `except` ends here, with its error dealt with."""
+        return self.ops[at].opname == "POP_EXCEPT" and handler not in self.around(at)
+
+    def _ahead(self, start: int, handler: int, with_suppresses: bool) -> set[int]:
+        """The offsets that can follow `start`, until the handler ends."""
         ahead, seen = {start}, set[int]()
-        while ahead:
+        while ahead := ahead - seen:
             seen.add(at := ahead.pop())
+            if self._leaves(at, handler):
+                continue
             op, catch = self.ops[at], self.ops[self.on_error.get(at, at)]
-            if op.opname == "POP_EXCEPT" and handler not in self._around(at):
-                return False
             if not op.opname.startswith(_GOES_ELSEWHERE):
                 ahead.add(self.next[at])
             if op.opcode in dis.hasjrel:
                 ahead.add(op.argval)
             # An inner `try` goes on after an exception, and so does an `async for`.
-            if catch.opname == "PUSH_EXC_INFO" or op.opname == "GET_ANEXT":
-                ahead.add(catch.offset)
-            ahead -= seen
-        return any(self.ops[at].opname == "RAISE_VARARGS" for at in seen)
+            goes_on = catch.opname == "PUSH_EXC_INFO" or op.opname == "GET_ANEXT"
+            if goes_on and handler in self.around(catch.offset):
+                is_with = (
+                    self.ops[self.next[catch.offset]].opname == "WITH_EXCEPT_START"
+                )
+                if with_suppresses or not is_with:
+                    ahead.add(catch.offset)
+        return seen
+
+
+_flow = lru_cache(maxsize=1024)(Flow)

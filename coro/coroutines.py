@@ -72,12 +72,12 @@ def driven_by(generator: object) -> Sequence[Resumable] | None:
     return None if driven is None else driven()
 
 
-def frames_of(coroutine: object) -> Iterator[FrameType]:
-    """The frames of a paused coroutine, and of all that it is waiting on."""
+def frames_of(coroutine: object) -> Iterator[tuple[object, FrameType]]:
+    """A paused coroutine and all that it is waiting on, each with its frame."""
     chain = [coroutine]
     for link in chain:
         if frame := frame_of(link) or getattr(link, "ag_frame", None):
-            yield frame
+            yield link, frame
             chain += driven_by(link) or (getattr(link, each, None) for each in _AWAITS)
         elif type(link).__name__ in GO_BETWEENS:
             chain.append(get_referents(link)[0])  # only the collector can see it

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from itertools import islice
 
+from coro.cleanup import errors_leaving
 from coro.task import BLOCKED, Task
 
 MOST_NAMED = 10  # tasks named in one message
@@ -15,6 +16,24 @@ class Cancelled(BaseException):
     It is not an Exception, so `except Exception` lets it pass.
     """
 
+    # The errors whose clean-up it interrupts. Whoever raised it passes them on.
+    cut_short: list[BaseException] | None = None
+
+
+def cancelling(coroutine: object, *reason: str) -> Cancelled:
+    """The exception to raise in a paused coroutine."""
+    cancelled = Cancelled(*reason)
+    cancelled.cut_short = errors_leaving(coroutine)
+    return cancelled
+
+
+def as_one(errors: Collection[BaseException]) -> BaseException | None:
+    """The only error, or a group of them all."""
+    distinct = [*{id(error): error for error in errors}.values()]
+    if len(distinct) > 1:
+        return BaseExceptionGroup("their clean-up was cut short", distinct)
+    return next(iter(distinct), None)
+
 
 class TaskKilled(Exception):
     """Raised by `wait` and `gather` when the task that they wait for was killed."""
@@ -26,6 +45,12 @@ class ChannelClosed(Exception):
 
 class Deadlock(Exception):
     """Tasks are left, and nothing can ever wake them."""
+
+
+def mention_earlier(error: BaseException, earlier: Collection[BaseException]) -> None:
+    """Name the errors that it replaces, since Python may overwrite its context."""
+    for each in earlier:
+        error.add_note(f"This came during the clean-up after {each!r}.")
 
 
 def deadlock(tasks: Collection[Task]) -> Deadlock:
@@ -45,6 +70,15 @@ def deadlock(tasks: Collection[Task]) -> Deadlock:
 class Failures(dict[Task, BaseException]):
     """The failed tasks whose error nobody has heard of."""
 
+    def add(self, task: Task) -> None:
+        """Note the errors of a task that has ended."""
+        others = [error for error in task.cut_short or () if error is not task.error]
+        if task.error is not None:
+            self[task] = task.error
+            mention_earlier(task.error, others)
+        elif unheard := as_one(others):
+            self[task] = unheard
+
     def claim(self, task: Task) -> None:
         """Note that the task's error is on its way to someone."""
         task.heard += 1
@@ -53,15 +87,18 @@ class Failures(dict[Task, BaseException]):
     def unclaim(self, task: Task) -> None:
         """Note that it will not arrive after all."""
         task.heard -= 1
-        if task.heard == 0 and task.error is not None:
-            self[task] = task.error
+        if task.heard == 0 and (error := task.error or as_one(task.cut_short or ())):
+            self[task] = error
 
     def report(self, stuck: Collection[Task] = ()) -> None:
         """Raise each unheard error, once. With none, raise if some tasks are stuck."""
         errors = {}
         for task, error in list(self.items()):
             self.claim(task)
-            error.add_note(f"This error ended {task.label}.")
+            if error is task.error:
+                error.add_note(f"This error ended {task.label}.")
+            else:
+                error.add_note(f"Its clean-up in {task.label} was cut short.")
             errors[id(error)] = error  # two waiters can fail with the same one
         if len(errors) > 1:
             raise BaseExceptionGroup(f"{len(errors)} tasks failed", [*errors.values()])

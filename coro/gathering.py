@@ -8,7 +8,7 @@ from coro.errors import Cancelled
 from coro.requests import Helper, Request, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
 from coro.syscalls import tell_ending
-from coro.task import DONE, Task
+from coro.task import DONE, KILLED, Task
 
 
 def gather(*coroutines: Resumable | Request) -> Helper:
@@ -29,7 +29,14 @@ def _join(group: "Group") -> Steps:
     if cancelled is None:
         return [child.result for child in group.children]
     for child in group.children:
-        cancelled.__context__ = cancelled.__context__ or child.cut_short
+        cancelled.__context__ = cancelled.__context__ or child.handling
+        if (
+            child.state is KILLED
+            and child.cut_short
+            and cancelled.cut_short is not None
+        ):
+            group.scheduler.failures.claim(child)
+            cancelled.cut_short += child.cut_short
     raise cancelled
 
 

@@ -9,10 +9,10 @@ from itertools import count
 from typing import Any
 
 from coro import mistakes
-from coro.cleanup import Grace, stopped_an_error
+from coro.cleanup import Grace
 from coro.clock import Clock, RealClock
 from coro.coroutines import Resumable, is_running, name_of
-from coro.errors import INTERRUPTS, Cancelled, Failures
+from coro.errors import INTERRUPTS, Cancelled, Failures, cancelling
 from coro.outside import Outside
 from coro.policies import Policy, RoundRobin
 from coro.requests import Request, SysCall, mark_used
@@ -128,11 +128,8 @@ class Scheduler:
         """Forget a task that has ended, and tell those that wait for it."""
         error = task.error
         if isinstance(error, (Cancelled, *INTERRUPTS)):
-            task.state, task.error, task.cut_short = KILLED, None, error.__context__
-            if task.cut_short and not task.waiters and stopped_an_error(error):
-                self.failures[task] = task.cut_short
-        elif error is not None:
-            self.failures[task] = error  # `run` raises it, unless a waiter gets it
+            task.state, task.error, task.handling = KILLED, None, error.__context__
+        self.failures.add(task)  # `run` raises its error, unless a waiter gets it.
         if self.observer:
             ending = StopIteration(task.result) if error is None else error
             self.observer("end", task, ending)
@@ -234,8 +231,11 @@ class Scheduler:
             self._answer(task, yielded)
 
     def _cancel(self, task: Task) -> None:
-        task.held_kill = None
-        self.interrupt(task, Cancelled())
+        cancelled = cancelling(task.coroutine)
+        # They share the list, so that a `gather` can add the errors of its children.
+        task.cut_short = [*(task.cut_short or ()), *(cancelled.cut_short or ())]
+        task.held_kill, cancelled.cut_short = None, task.cut_short
+        self.interrupt(task, cancelled)
 
     def interrupt(self, task: Task, error: BaseException) -> None:
         """Undo a task's call, and have `error` raised at its yield on its next turn."""

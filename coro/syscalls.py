@@ -5,11 +5,12 @@ from selectors import EVENT_READ, EVENT_WRITE
 from socket import socket
 
 from coro import mistakes
+from coro.cleanup import errors_leaving
 from coro.coroutines import Resumable, name_of
-from coro.errors import TaskKilled
+from coro.errors import TaskKilled, as_one, mention_earlier
 from coro.requests import Request, SysCall
 from coro.scheduler import Scheduler
-from coro.task import DONE, KILLED, Task, keep_answer
+from coro.task import DONE, Task, keep_answer
 
 
 class getpid(SysCall):
@@ -75,16 +76,17 @@ def tell_ending(scheduler: Scheduler, waiter: Task, target: Task) -> None:
     """Answer `waiter` with the way that `target` ended."""
     if target.state is DONE:
         scheduler.wake(waiter, target.result)
-    elif target.state is KILLED:
-        killed = TaskKilled(f"{target.label} was killed")
-        killed.__cause__ = target.cut_short
-        scheduler.failures.claim(target)
-        scheduler.wake(waiter, error=killed)
-    else:
-        # If the waiter is killed before its turn, the error must not vanish with it.
-        scheduler.failures.claim(target)
-        undo = partial(scheduler.failures.unclaim, target)
-        scheduler.wake(waiter, error=target.error, undo=undo)
+        return
+    error = target.error
+    if error is None:
+        error = TaskKilled(f"{target.label} was killed")
+        if cause := as_one(target.cut_short or ()) or target.handling:
+            error.__cause__ = cause
+        mention_earlier(error, errors_leaving(waiter.coroutine))
+    # If the waiter is killed before its turn, the error must not vanish with it.
+    scheduler.failures.claim(target)
+    undo = partial(scheduler.failures.unclaim, target)
+    scheduler.wake(waiter, error=error, undo=undo)
 
 
 class sleep(SysCall):

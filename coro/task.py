@@ -53,7 +53,8 @@ class Task:
     # How it ended, whom to tell, and how many have been told of its error.
     result: Any = None
     error: BaseException | None = None
-    cut_short: BaseException | None = None  # the error that it had in hand when killed
+    cut_short: list[BaseException] | None = None  # errors whose clean-up was killed
+    handling: BaseException | None = None  # the error that it had in hand when killed
     waiters: "dict[Task, Callable[[Task], object]] | None" = None
     heard: int = 0
 

@@ -11,7 +11,7 @@ from coro import mistakes
 from coro.cleanup import Grace
 from coro.clock import Timer
 from coro.coroutines import Driven, Resumable, name_of
-from coro.errors import Cancelled
+from coro.errors import Cancelled, as_one, cancelling
 from coro.net import close
 from coro.requests import Helper, Request, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
@@ -39,7 +39,7 @@ class Alarm(SysCall):
         self.due: Grace | None = None
 
     def handle(self, task: Task, scheduler: Scheduler) -> Any:
-        ring = partial(self._ring, task, scheduler)
+        self.task, ring = task, partial(self._ring, task, scheduler)
         if self.timer is None:
             deadline = scheduler.clock.after(self.seconds)
             self.timer = scheduler.timers.add(deadline, ring, task)
@@ -70,7 +70,8 @@ class Rang(BaseException):
 def limit(seconds: float, driven: Driven) -> Steps:
     """Do as `yield from inner` does, but cancel it once the alarm is due."""
     (inner,) = driven
-    alarm, cancelled = Alarm(seconds), Cancelled("timed out")
+    alarm = Alarm(seconds)
+    cancelled: Cancelled | None = None
     value: Any = None
     error: BaseException | None = None
     try:
@@ -84,7 +85,7 @@ def limit(seconds: float, driven: Driven) -> Steps:
             skippable = is_call and not isinstance(call, close)  # that would leak
             if skippable and alarm.due and not alarm.due.covers(inner):
                 mistakes.excuse(yielded)
-                error = cancelled
+                error = cancelled = cancelling(inner, "timed out")
                 continue
             if alarm.due or alarm.timer is None:  # once due, it rings at the next wait
                 alarm.rides_on, yielded = yielded, alarm
@@ -95,20 +96,28 @@ def limit(seconds: float, driven: Driven) -> Steps:
                 inner.close()
                 raise
             except BaseException as thrown:
-                ours = isinstance(thrown, Rang) and thrown.args[0] is alarm
-                error = cancelled if ours else thrown
+                error = thrown
+                if isinstance(thrown, Rang) and thrown.args[0] is alarm:
+                    error = cancelled = cancelling(inner, "timed out")
             else:
                 if not is_call and alarm.due and not alarm.due.covers(inner):
-                    error = cancelled
+                    error = cancelled = cancelling(inner, "timed out")
     except StopIteration as stop:
         return stop.value
     except Cancelled as ending:
         if ending is not cancelled:
             raise
-        message = f"`{name_of(inner)}` did not finish within {seconds} s"
-        raise TimeoutError(message) from ending.__context__  # an error that it had
+        cause = as_one(ending.cut_short or ()) or ending.__context__
+        cancelled = None
     finally:
         alarm.disarm()
+        if cancelled and cancelled.cut_short:  # No TimeoutError will carry them.
+            alarm.task.cut_short = alarm.task.cut_short or []
+            alarm.task.cut_short += cancelled.cut_short
+    too_late = TimeoutError(f"`{name_of(inner)}` did not finish within {seconds} s")
+    if cause is None:  # `from None` would hide an error that the caller has in hand.
+        raise too_late
+    raise too_late from cause
 
 
 def unwrap(yielded: object) -> object:

@@ -352,6 +352,8 @@ HANDLERS = {
         "  except AttributeError:\n    pass\n  raise"
     ),
     "async for": "except:\n  GOES_ON\n  async for _ in nothing(): pass\n  raise",
+    "in a with": "except BaseException:\n  with suppress():\n    GOES_ON\n    raise",
+    "after a with": "except KeyError:\n  with suppress():\n    GOES_ON\n  raise",
     "group, recovers": "except* KeyError:\n  STOPS",
     "group, raises": "except* KeyError:\n  GOES_ON\n  raise",
     "finally that raises": "finally:\n  GOES_ON\n  raise ValueError",
@@ -374,14 +376,31 @@ def test_an_except_is_clean_up_only_where_it_must_raise(handler):
 
     body = f"try:\n  raise KeyError\n{handler}".replace("\n", "\n  ")
     body = body.replace("GOES_ON", "await pause()").replace("STOPS", "await pause()")
-    log, names = [], {"pause": pause, "nothing": nothing}
+    log, names = [], {"pause": pause, "nothing": nothing, "suppress": suppress}
     exec(f"async def task(world):\n  {body}", names)
     scheduler = scheduler_with(asker(timeout(1e9, names["task"](lambda: 0))))
     scheduler.step()
     scheduler.kill(1)
-    with suppress(BaseExceptionGroup):
+    with suppress(BaseExceptionGroup, KeyError):
         scheduler.run(max_steps=9)
     assert (log, scheduler.tasks) == (["went on"] * ("GOES_ON" in handler), {})
+
+
+def test_an_except_that_must_raise_is_clean_up_inside_a_with_too():
+    async def task():
+        with suppress(ValueError):
+            try:
+                raise KeyError
+            except BaseException:
+                await getpid()
+                await getpid()
+                log.append("cleaned up")
+                raise
+
+    log = []
+    with pytest.raises(KeyError):
+        run(task(), kill(1))
+    assert log == ["cleaned up"]
 
 
 def test_a_timeout_is_on_time_in_a_fallback_that_may_raise():
