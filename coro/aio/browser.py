@@ -1,5 +1,6 @@
 """The loop for Python in a browser, where asyncio's own cannot even be made."""
 
+import os
 import time
 from typing import NoReturn
 
@@ -12,7 +13,9 @@ GLANCE = 0.05  # seconds between two looks at the stop button
 class BrowserLoop(SealedLoop):
     """Runs tasks and timers in real time, and has no sockets, threads or processes."""
 
-    _now = 0.0
+    def __init__(self) -> None:
+        self._now = 0.0
+        super().__init__()
 
     def time(self) -> float:
         # Browsers make their clocks coarse on purpose, and asyncio's heap has nothing
@@ -31,8 +34,9 @@ class BrowserLoop(SealedLoop):
 
     def reached_for(self, what: str) -> NoReturn:
         __tracebackhide__ = True
+        page = os.environ.get("CORO_INSTALL_PAGE", "docs/install.md")
         raise NotImplementedError(
-            f"This needs {what}, and Python in a browser cannot have one. It works in "
-            "the installed course. Here, `await asyncio.sleep(1)` can stand for the "
-            "wait."
+            f"This needs {what}, and Python in a browser cannot have one. Here, "
+            "`await asyncio.sleep(1)` can stand for the wait. To run it as it is, "
+            f"install the course: {page}"
         )

@@ -1,8 +1,6 @@
 """What goes into an asyncio task at a step, and what comes out at its end."""
 
 import asyncio
-import sys
-from traceback import walk_stack, walk_tb
 from typing import Any
 
 from coro.aio import private
@@ -26,18 +24,6 @@ def what_goes_in(seen: Seen, woken_by: Any) -> tuple[Way, object]:
     if seen.wait and seen.wait.kind in ("task", "gather", "thread", "future"):
         return "send", private.result_of(woken_by)
     return "send", None
-
-
-def is_a_new_timeout(error: BaseException) -> bool:
-    """Whether asyncio has just made it of a cancellation, for the program's `await`."""
-    if type(error) is not TimeoutError:
-        return False
-    left = (
-        dict(walk_tb(error.__traceback__)).keys()
-        - dict(walk_stack(sys._getframe())).keys()
-    )
-    passed_on = any(is_shown(frame.f_code.co_filename) for frame in left)
-    return isinstance(error.__cause__, asyncio.CancelledError) and not passed_on
 
 
 def ending_of(task: asyncio.Task[Any]) -> tuple[TaskState, BaseException | None]:

@@ -50,6 +50,7 @@ class Errors:
         self._received: dict[Mark, int] = {}  # the latest step in which each was
         self._unheard: dict[int, Failed] = {}  # by the id() of the task
         self._receipts: dict[int, dict[Failed, Receipt]] = {}  # by who got them
+        self._polled: set[int] = set()
         self.all: list[Failed] = []
         self._lost: dict[Failure, None] = {}
 
@@ -98,12 +99,15 @@ class Errors:
 
     def poll(self, task: int | None, step: int) -> None:
         """See which have been asked for: by this task, or else by some callback."""
-        for key in list(islice(reversed(self._unheard), MOST_POLLED)):
+        keys = list(islice(reversed(self._unheard), MOST_POLLED))
+        for key in keys:
             future = self._unheard[key].task()
             if future is None or not private.is_unheard(future):
                 entry = self._unheard.pop(key)
-                if task is not None:
+                # One that was not looked at before this step may have been heard then.
+                if task is not None and key in self._polled:
                     self._receive(entry, task, step, False)
+        self._polled = set(keys)
 
     def _receive(self, entry: Failed, task: int, step: int, raised: bool) -> None:
         entry.received, self._received[entry.mark] = True, step

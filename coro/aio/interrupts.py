@@ -39,6 +39,16 @@ def uninterrupted() -> AbstractContextManager[None]:
     return _handled_by(_Deaf(signal.getsignal(signal.SIGINT)))
 
 
+@contextmanager
+def put_off() -> Iterator[None]:
+    """For such work before the program: Ctrl+C takes effect when it is over."""
+    heard: list[int] = []
+    with _handled_by(lambda number, frame: heard.append(number)):
+        yield
+    if heard:
+        raise KeyboardInterrupt
+
+
 def interruptible() -> AbstractContextManager[None]:
     """For the program's own code, in the middle of such work."""
     handler = signal.getsignal(signal.SIGINT)

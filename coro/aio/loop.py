@@ -17,6 +17,7 @@ from coro.aio.interrupts import put_off_while
 from coro.aio.threads import any_at_work, handles_signals
 from coro.aio.watcher import Watcher, is_writing
 from coro.clock import TickClock
+from coro.observe import wording
 
 if sys.platform == "win32":
     UsualLoop = asyncio.ProactorEventLoop
@@ -72,9 +73,10 @@ class WatchedLoop(asyncio.BaseEventLoop):
         super().set_debug(enabled)
 
     def create_task(self, coro: Any, **options: Any) -> Any:
+        was_unsure = self._unsure
         task = super().create_task(coro, **options)
         if self._unsure and self.watcher.recording:
-            self._unsure = False
+            self._unsure = was_unsure
             if task not in self.watcher.tasks.live and not private.is_housekeeping(
                 task
             ):
@@ -86,7 +88,7 @@ class WatchedLoop(asyncio.BaseEventLoop):
         return super().is_running()
 
     def find_eager_tasks(self) -> None:
-        """Call this in each pass, for those made by `Task(..., eager_start=True)`."""
+        """After each pass or step, for those made by `Task(..., eager_start=True)`."""
         if self._unsure and self.watcher.recording:
             self._unsure = False
             for task in asyncio.all_tasks(self).difference(self.watcher.tasks.live):
@@ -105,7 +107,12 @@ class RealLoop(WatchedLoop, UsualLoop):
     """The loop that `asyncio.run` would use. It ends a deadlock, and can fake time."""
 
     def __init__(
-        self, watcher: Watcher, clock: TickClock | None, other_threads: list[Thread]
+        self,
+        watcher: Watcher,
+        clock: TickClock | None,
+        other_threads: list[Thread],
+        *arguments: Any,
+        **options: Any,
     ) -> None:
         self.watcher, self._clock, self._other_threads = watcher, clock, other_threads
         self._jobs = 0  # in executors
@@ -113,7 +120,9 @@ class RealLoop(WatchedLoop, UsualLoop):
         self._cancels = self._passes = 0
         self._cancelled_at = math.inf
         self._left = watcher.closed
-        super().__init__()
+        self._has_warned = False
+        watcher.asked_to_stop = math.inf
+        super().__init__(*arguments, **options)
         private.hook_waiting(self, self._wait)
 
     def time(self) -> float:
@@ -144,10 +153,28 @@ class RealLoop(WatchedLoop, UsualLoop):
                 super().run_forever()
         except (KeyboardInterrupt, SystemExit) as error:
             self.watcher.interrupted(error)
+            if self._has_warned and not self.watcher.closed:
+                self._end_by_force()
             raise
         if self.watcher.closed and not self._left:
             self._left = True
             raise Halted
+
+    def _warn_if_it_goes_on(self) -> None:
+        """Ctrl+C only cancels the main task, and a task can catch that."""
+        watcher = self.watcher
+        if time.monotonic() - watcher.asked_to_stop > GRACE_SECONDS:
+            watcher.asked_to_stop = math.inf
+            if left := [watcher.tasks.who(id) for id in watcher.tasks.by_id]:
+                watcher.builder.tap.say(wording.as_text(wording.not_stopping(left)))
+                self._has_warned = True
+
+    def _end_by_force(self) -> None:
+        """`asyncio.run` would only cancel the tasks once more, and wait again."""
+        self.watcher.stop(None)
+        self._cancels, self._left = 2, True  # they have ignored that many
+        with suppress(Halted):
+            super().run_forever()
 
     def _wait(
         self, select: Callable[[float | None], Any], timeout: float | None
@@ -156,11 +183,13 @@ class RealLoop(WatchedLoop, UsualLoop):
         self.find_eager_tasks()
         if self.watcher.closed:
             return select(self._wind_up(timeout))
+        self._warn_if_it_goes_on()
         if timeout == 0:
             return select(0)
         deadline = private.next_deadline(self)
         if deadline < math.inf and self._clock is None:
-            return select(timeout)
+            due = self.watcher.asked_to_stop < math.inf
+            return select(min(timeout or GLANCE, GLANCE) if due else timeout)
         # Simulated time must not outrun a thread or a socket, so with those it is real.
         patience = time.monotonic() + deadline - self.time()
         while (
@@ -168,6 +197,7 @@ class RealLoop(WatchedLoop, UsualLoop):
         ):
             if (events := select(min(left, GLANCE))) or private.has_callbacks(self):
                 return events
+            self._warn_if_it_goes_on()
         if (events := select(0)) or private.has_callbacks(self):
             return events
         if self._clock is not None and deadline < math.inf:

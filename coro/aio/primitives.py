@@ -9,9 +9,9 @@ from itertools import takewhile
 from typing import Any, cast
 
 from coro.aio import private
+from coro.observe.builder import Builder
 from coro.observe.facts import ResourceKind
 from coro.observe.identity import ByIdentity
-from coro.observe.naming import name_in
 from coro.observe.ownership import is_shown
 from coro.observe.reprs import PLAIN
 from coro.observe.resources import MOST_ITEMS, MOST_RESOURCES, Resources
@@ -33,6 +33,7 @@ USES = {
     asyncio.Condition: ("__aenter__", "__aexit__", "wait"),
 }
 NOBODY, UNKNOWN = 0, -1  # as the holder of a lock
+Find = Callable[[object], str]  # gives the name by which all its users can know it
 _QUEUES = asyncio.Queue.join.__code__.co_filename
 
 
@@ -48,10 +49,10 @@ def _kind_of_class(of: Any) -> ResourceKind | None:
 class Primitives:
     """Knows the name of each, and who holds each lock, which asyncio does not."""
 
-    def __init__(self, notes: dict[str, None], aside: Callable[..., Any]) -> None:
-        self._aside = aside  # calls a function at full speed, in a step that is traced
-        self.resources = Resources(self._describe, notes)
-        self.names = self.resources.names
+    def __init__(self, builder: Builder) -> None:
+        self._aside = builder.tracer.aside  # calls at full speed, in a traced step
+        self.resources = Resources(self._describe, builder.notes, builder.numbers)
+        self.labels = self.resources.labels
         self.followed = False  # whether any is
         self.used: dict[int, Any] = {}  # by the program, in this step
         self._holders: ByIdentity[int] = ByIdentity()
@@ -77,7 +78,7 @@ class Primitives:
                 caller: Any = sys._getframe(1)
                 if caller.f_code.co_filename == _QUEUES != home:
                     pass  # the event that a queue keeps for `join`
-                elif self.names.get(thing) is not None:
+                elif self.labels.get(thing) is not None:
                     self.used[id(thing)] = thing
                 elif is_ours():
                     while _passes_on(caller, home):
@@ -104,36 +105,25 @@ class Primitives:
         """Note the use by a task that is nothing but a call such as `queue.get()`."""
         frame = getattr(coroutine, "cr_frame", None)
         if frame is not None and private.is_asyncios(frame):
-            if self.names.get(thing := variables(frame).get("self")) is not None:
+            if self.labels.get(thing := variables(frame).get("self")) is not None:
                 self.use(thing)
 
-    def name(self, thing: Any, coroutines: Callable[[], Iterable[Any]]) -> str:
-        """What the program calls it. From now on it is followed."""
-        if (known := self.names.get(thing)) is not None:
-            return known
-        name = self._follow(thing, coroutines, "")
-        if isinstance(thing, asyncio.Condition):
-            if self.names.get(lock := private.lock_of(thing)) is None:
-                self._follow(lock, coroutines, name)
-        return name
-
-    def _follow(
-        self, thing: Any, coroutines: Callable[[], Iterable[Any]], name: str
-    ) -> str:
+    def follow(self, thing: Any, find: Find, otherwise: str = "") -> None:
+        """Give it a label, unless it has one, and follow it from now on."""
+        if self.labels.get(thing) is not None:
+            return
         # A search takes time, and so many would not be shown.
-        if len(self.names) < 4 * MOST_RESOURCES:
-            name = name_in(coroutines(), thing) or name
-        kind = kind_of(thing)
-        if kind is None or (kind == "queue" and private.store_of(thing) is None):
-            self.names[thing] = name
-        else:
-            self.resources.follow(thing, name, kind)
+        name = find(thing) if len(self.labels) < 4 * MOST_RESOURCES else ""
+        label, kind = self.resources.label(thing, name), kind_of(thing)
+        if kind and (kind != "queue" or private.store_of(thing) is not None):
+            self.resources.follow(thing, f"{name or otherwise or kind} {label.number}")
             self.followed = True
-        return self.names.get(thing) or ""
+        if isinstance(thing, asyncio.Condition):
+            self.follow(private.lock_of(thing), find, name)
 
-    def name_all(self, coroutines: Callable[[], Iterable[Any]]) -> None:
+    def follow_all(self, find: Find) -> None:
         for thing in list(self.used.values()):  # a thread may add to it
-            self.name(thing, coroutines)
+            self.follow(thing, find)
 
     def changed(self, task: int) -> tuple[Resource, ...]:
         """Those that have changed, now that this task's step is over."""
@@ -147,7 +137,6 @@ class Primitives:
     def _describe(self, thing: Any, id: int, name: str) -> tuple[Resource, Any]:
         kind = kind_of(thing)
         assert kind is not None
-        name = name or kind
         if kind == "lock":
             held = int(asyncio.Lock.locked(thing))
             return Resource(id, kind, name, self.holder(thing), (), held), ()

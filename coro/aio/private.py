@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from inspect import getclosurevars
 from traceback import FrameSummary, format_list
@@ -93,6 +93,12 @@ def outside_the_running_loop(*, set_again: bool = True) -> Iterator[None]:
 running_loop = asyncio._get_running_loop
 
 
+def current_task() -> asyncio.Task[Any] | None:
+    """The task whose code is running in this thread, if one is."""
+    loop = running_loop()
+    return loop and asyncio.current_task(loop)
+
+
 @contextmanager
 def replaced(owner: object, name: str, value: object) -> Iterator[None]:
     """Give a class or a module another attribute for a while."""
@@ -104,27 +110,27 @@ def replaced(owner: object, name: str, value: object) -> Iterator[None]:
         setattr(owner, name, original)
 
 
-def _policy_for(factory: Callable[[], asyncio.AbstractEventLoop]) -> Any:
-    usual = sys.modules[
-        f"asyncio.{'windows' if sys.platform == 'win32' else 'unix'}_events"
-    ]
-    policy = vars(usual)[
-        "_" * (sys.version_info >= (3, 14)) + "DefaultEventLoopPolicy"
-    ]()
-    policy._loop_factory = factory
-    return policy
-
-
-def loops_made_by(
-    factory: Callable[[], asyncio.AbstractEventLoop],
-) -> AbstractContextManager[None]:
-    """Have `asyncio.run` and its kin use these loops, and start from no loop at all."""
-    return replaced(asyncio.events, "_event_loop_policy", _policy_for(factory))
+@contextmanager
+def with_no_loop_set() -> Iterator[None]:
+    """Start as a new process does, and then give the thread its loop back."""
+    # Until Python 3.16 a policy holds that loop, and None stands for a new, usual one.
+    names = vars(asyncio.events)
+    with ExitStack() as undo:
+        undo.callback(names.update, _event_loop_policy=names.get("_event_loop_policy"))
+        names.update(_event_loop_policy=None)
+        if sys.version_info >= (3, 14):  # earlier, to ask for the loop is to make one
+            earlier = None
+            with suppress(RuntimeError):
+                earlier = asyncio.get_event_loop()
+            undo.callback(asyncio.set_event_loop, earlier)
+            asyncio.set_event_loop(None)
+        yield
 
 
 def make_loops_with(factory: Callable[[], asyncio.AbstractEventLoop]) -> None:
-    """As `loops_made_by`, from now on."""
-    vars(asyncio.events)["_event_loop_policy"] = _policy_for(factory)
+    """From now on, have `asyncio.run` and its kin use these loops."""
+    vars(asyncio.events).update(new_event_loop=factory, _event_loop_policy=None)
+    vars(asyncio).update(new_event_loop=factory)
 
 
 @contextmanager
@@ -155,6 +161,14 @@ def wait_in(frame: FrameType) -> tuple[WaitKind, str] | None:
     """What a task that is parked in this frame of asyncio's waits for."""
     name = frame.f_code.co_qualname
     return ("socket", "") if ".sock_" in name else _WAITS.get(name)
+
+
+def refusal_in(frame: FrameType) -> Literal["no loop", "nested"] | None:
+    """Why asyncio raised a RuntimeError in this frame, if it would not run a loop."""
+    name = frame.f_code.co_name.lstrip("_") if is_asyncios(frame) else ""
+    if name == "get_event_loop":
+        return "no loop"
+    return "nested" if name == "check_running" else None
 
 
 # Tasks and futures

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import threading
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import Any
 
 from coro import mistakes
@@ -113,14 +113,16 @@ class Recording:
             uninterrupted(),
             _alone(),
             private.outside_the_running_loop(),
-            private.loops_made_by(self._new_loop),
+            private.with_no_loop_set(),
+            self._taking_over_loops(),
             watcher.attached(),
         ):
             try:
                 with interruptible():
                     program()
-            except (Halted, Flood):
-                pass
+            except (Halted, Flood) as ours:
+                if isinstance(ours.__context__, KeyboardInterrupt):
+                    self.escaped = ours.__context__
             except KeyboardInterrupt as interrupt:
                 self.escaped, halt = interrupt, Halt("interrupt")
             except SystemExit as ending:
@@ -139,9 +141,21 @@ class Recording:
                             pass
         return trace
 
-    def _new_loop(self) -> asyncio.AbstractEventLoop:
-        if threading.get_ident() != self._thread:
-            self._watcher.builder.notes[OTHER_THREAD] = None
-            return UsualLoop()
-        self._loops.append(RealLoop(self._watcher, self._clock, self._other_threads))
-        return self._loops[-1]
+    def _taking_over_loops(self) -> AbstractContextManager[None]:
+        """However a Python comes to make its usual loop, it calls that `__init__`."""
+        usual = vars(UsualLoop)["__init__"]
+
+        def init(loop: Any, *arguments: Any, **options: Any) -> None:
+            if type(loop) is not UsualLoop:
+                usual(loop, *arguments, **options)
+            elif threading.get_ident() != self._thread:
+                self._watcher.builder.notes[OTHER_THREAD] = None
+                usual(loop, *arguments, **options)
+            else:
+                made: Any = loop
+                made.__class__ = RealLoop
+                ours = self._watcher, self._clock, self._other_threads
+                made.__init__(*ours, *arguments, **options)
+                self._loops.append(made)
+
+        return private.replaced(UsualLoop, "__init__", init)

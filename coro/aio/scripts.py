@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from coro.aio import private
 from coro.aio.loop import WatchedLoop
 from coro.aio.recording import Recording
-from coro.aio.sealed import SealedLoop
+from coro.observe.ownership import is_shown
 from coro.observe.trace import Trace
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
@@ -53,7 +53,10 @@ def run_script(
     if recording.stopped and isinstance(error, asyncio.CancelledError):
         error = None  # it came from us
     if error is not None:
-        error.__traceback__ = _scripts_part(error.__traceback__, code)
+        # Where asyncio happened to be at an interrupt says nothing of the script.
+        if brief := isinstance(error, KeyboardInterrupt):
+            error.__suppress_context__ = True
+        error.__traceback__ = _scripts_part(error.__traceback__, code, brief)
     return ScriptRun(trace, error, recording.stopped, recording.loops, tuple(unseen))
 
 
@@ -68,19 +71,27 @@ def _noticing_other_loops() -> Iterator[dict[str, None]]:
         asker = getattr(hook, "__self__", hook)
         if hook not in (None, outer) and not isinstance(asker, WatchedLoop):
             package = getattr(asker, "__module__", "").partition(".")[0]
-            packages["asyncio" if isinstance(asker, SealedLoop) else package] = None
+            is_asyncios = isinstance(asker, asyncio.BaseEventLoop)
+            packages["asyncio" if is_asyncios else package] = None
         original(*hooks, **named)
 
     with private.replaced(sys, "set_asyncgen_hooks", set_hooks):
         yield packages
 
 
-def _scripts_part(link: TracebackType | None, code: CodeType) -> TracebackType | None:
-    """A traceback from the script's first frame on, without the recorder's frames."""
+def _scripts_part(
+    link: TracebackType | None, code: CodeType, brief: bool
+) -> TracebackType | None:
+    """A traceback from the script's first frame on, without the recorder's frames.
+
+    A `brief` one has no library's either.
+    """
     kept: list[TracebackType] = []
     while link is not None:
         running = link.tb_frame.f_code
-        if running is code or (kept and not running.co_filename.startswith(_RECORDER)):
+        file = running.co_filename
+        wanted = is_shown(file) if brief else not file.startswith(_RECORDER)
+        if running is code or (kept and wanted):
             kept.append(link)
         link = link.tb_next
     for outer in reversed(kept):

@@ -1,9 +1,11 @@
-"""How long a step keeps the loop, apart from the garbage collector."""
+"""How long a step keeps the loop, apart from what is no fault of the step."""
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import perf_counter
+
+FRESH = 0.01  # seconds for which a reading of `_held_up` will do
 
 
 class Stopwatch:
@@ -11,6 +13,19 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self.began = self._paused = 0.0
+        self._read_at = self._held_before = 0.0
+
+    def start(self) -> None:
+        self.began = perf_counter()
+        if self.began - self._read_at > FRESH:
+            self._held_before = _held_up()
+            self._read_at = self.began = perf_counter()
+
+    def if_at_least(self, seconds: float) -> float:
+        """The step's own time, or 0 if that was shorter."""
+        if (taken := perf_counter() - self.began) >= seconds:
+            taken -= max(0, _held_up() - self._held_before)
+        return taken if taken >= seconds else 0
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -30,3 +45,10 @@ class Stopwatch:
             self._paused = perf_counter()
         else:
             self.began += perf_counter() - self._paused
+
+
+def _held_up() -> float:
+    """For how long this thread has waited for a processor. Only Linux tells."""
+    with suppress(OSError), open("/proc/thread-self/schedstat", "rb") as file:
+        return int(file.read().split()[1]) / 1e9
+    return 0

@@ -12,6 +12,7 @@ from coro.aio import private
 from coro.aio.waits import Awaited
 from coro.observe.facts import Cause, Wait, Who
 from coro.observe.identity import ByIdentity
+from coro.observe.naming import name_in
 from coro.observe.reprs import task_name
 from coro.observe.trace import Splice
 from coro.observe.variables import variables
@@ -43,14 +44,14 @@ class Seen:
     def name(self) -> str:
         return task_name(self.task, self.function)
 
-    def lineage(self) -> list[Any]:
-        """The coroutines of its ancestors, eldest first, and then its own."""
-        line: list[Any] = []
-        seen: Seen | None = self
+    def shared_name(self, thing: object) -> str:
+        """What a global or an ancestor calls it. The main task speaks for itself."""
+        line: list[Any] = [self.coroutine] * self.main
+        seen = self.parent
         while seen is not None and len(line) < 10:
             line.insert(0, seen.coroutine)
             seen = seen.parent
-        return line
+        return name_in(line, thing, self.coroutine)
 
 
 class Tasks:
@@ -66,10 +67,19 @@ class Tasks:
         self._count = 0
         self._cancelled = cancelled
 
+    def acting(self) -> Seen | None:
+        """The task of this step, unless a thread or an eager task runs just now."""
+        running = self.running
+        return running if running and private.current_task() is running.task else None
+
     def add(self, task: Any, coroutine: Any) -> Seen:
         self._count += 1
         function = getattr(coroutine, "__name__", "")
-        seen = Seen(self._count, task, coroutine, self.running, function)
+        # An eager task is the current one while it starts, and none is after a step.
+        parent = (
+            self.running if private.current_task() in (task, None) else self.acting()
+        )
+        seen = Seen(self._count, task, coroutine, parent, function)
         # Whoever cancels it, asyncio's C code too, looks the method up on the task.
         task.cancel = partial(self._cancel, seen, ref(task))
         self._ids[task] = seen.id
@@ -106,19 +116,21 @@ class Tasks:
 
     def _cause(self, frame: FrameType | None) -> Cause:
         """Go up through asyncio's frames to whoever first asked."""
-        running = self.running and self.who(self.running.id)
+        acting = self.acting()
         while frame and (private.is_asyncios(frame) or frame.f_code is _CANCEL):
             kind: Any = private.CANCELLERS.get(frame.f_code.co_qualname)
             if kind == "group":
                 failed = self.among([variables(frame).get("task")])
                 return Cause(kind, failed[0] if failed else None)
             if kind == "wait_for":  # it does so too when it is itself cancelled
-                if self.running and not self.running.thrown:
+                if acting and not acting.thrown:
                     return Cause("timeout")
             elif kind:
                 return Cause(kind)
             frame = frame.f_back
-        return Cause("task", running) if running else Cause("callback")
+        if private.current_task() is None:
+            return Cause("callback")
+        return Cause("task", acting and self.who(acting.id))
 
 
 _CANCEL = Tasks._cancel.__code__

@@ -10,6 +10,7 @@ from weakref import WeakSet
 from coro.aio import private
 from coro.aio.primitives import kind_of
 from coro.observe.facts import Wait, WaitKind, Who
+from coro.observe.naming import name_at_line
 from coro.observe.ownership import is_shown
 from coro.observe.stacks import Link
 from coro.observe.variables import variables
@@ -51,7 +52,7 @@ def awaited(task: asyncio.Task[Any], links: list[Link]) -> Awaited:
             name = frame.f_globals.get("__name__", "").split(".")[0]
             package = package or ("" if name in ("contextlib", "types") else name)
         elif known := private.wait_in(frame):
-            found = _in_frame(known[0], variables(frame).get(known[1]))
+            found = _in_frame(known[0], variables(frame).get(known[1]), links)
             # A condition's waiter that has been notified waits for the lock.
             if found.kind != "condition":
                 break
@@ -63,11 +64,11 @@ def awaited(task: asyncio.Task[Any], links: list[Link]) -> Awaited:
     return found
 
 
-def _in_frame(kind: WaitKind, thing: Any) -> Awaited:
+def _in_frame(kind: WaitKind, thing: Any, links: list[Link]) -> Awaited:
     if kind == "sleep":
         return Awaited(kind, thing.when())
     if kind == "task":
-        return _on_future(private.unshielded(thing), [])
+        return _on_future(private.unshielded(thing), links)
     if kind in ON_TASKS:
         return Awaited(kind, private.members(thing))
     if kind == "thread":
@@ -84,11 +85,7 @@ def _on_future(future: Any, links: list[Link]) -> Awaited:
         return Awaited("gather", children)
     if (kind := _kind_of_future(future)) != "future":
         return Awaited(kind)
-    own = (frame for _, frame in links[::-1] if is_shown(frame.f_code.co_filename))
-    names = (
-        name for f in own for name, value in variables(f).items() if value is future
-    )
-    return Awaited("future", name=next(names, ""))
+    return Awaited("future", name=name_at_line(links, future))
 
 
 def _kind_of_future(future: Any) -> WaitKind:
@@ -98,10 +95,7 @@ def _kind_of_future(future: Any) -> WaitKind:
 
 
 def as_fact(
-    found: Awaited,
-    zero: float,
-    who: Callable[[Iterable[Any]], list[Who]],
-    name: Callable[[Any], str],
+    found: Awaited, zero: float, who: Callable[[Iterable[Any]], list[Who]]
 ) -> Wait:
     kind, thing, _ = found
     if kind == "sleep":
@@ -112,5 +106,5 @@ def as_fact(
             return Wait(_kind_of_future(pending[0]))
         return Wait(kind, tasks=tuple(sorted(tasks)[:MOST_NAMED]))
     if kind in ON_PRIMITIVES:
-        return Wait(kind, name(thing), kind_of(thing))
+        return Wait(kind, on=kind_of(thing))
     return Wait(kind, found.name)

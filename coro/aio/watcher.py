@@ -1,16 +1,17 @@
 """Turning the steps of an asyncio loop into a Trace."""
 
 import asyncio
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic, perf_counter
 from traceback import walk_stack
-from types import FrameType
+from types import FrameType, TracebackType
 from typing import Any
 
 from coro.aio import private, waits
-from coro.aio.crossings import ending_of, is_a_new_timeout, is_left_behind, what_goes_in
+from coro.aio.crossings import ending_of, is_left_behind, what_goes_in
 from coro.aio.deadlocks import circle_through, stuck
 from coro.aio.errors import Errors
 from coro.aio.primitives import UNKNOWN, Primitives
@@ -26,7 +27,6 @@ from coro.observe.tracebacks import error_line
 
 LONG_STEP = 0.1  # seconds, as in asyncio's own debug mode
 FLOOD = "Some prints are left out, since there were too many to keep."
-EAGER = "An eager task's first part is shown in the step that created the task."
 
 _LEAVES_THE_FRONT = Splice(0, 1, ())
 _new = tuple.__new__  # twice as quick as calling a NamedTuple
@@ -53,18 +53,19 @@ class Watcher:
         self.builder.tracer.on_error = self._raised
         self.builder.tracer.runs_tasks = Watcher.step.__code__
         self.tasks = Tasks(self._cancelled)
-        self.primitives = Primitives(self.builder.notes, self.builder.tracer.aside)
+        self.builder.is_acting = self.tasks.acting
+        self.primitives = Primitives(self.builder)
         self.stopwatch = Stopwatch()
         self.errors = Errors()
         self.recording = True
         self.closed = False  # after a fault it is not recording, yet the program runs
         self.cut_short = False
         self.interruption: Halt | None = None  # the clean-up after it is recorded
+        self.asked_to_stop = math.inf  # when Ctrl+C cancelled the main task
         self._deadlock: tuple[Stuck, ...] = ()
         self._main_failure: Failure | None = None
         self._unlisted: dict[int, Seen] = {}  # asyncio names a task after making it
         self._eager_in = 0  # the latest step in which an eager task began
-        self._timed_out = 0, 0  # the latest step with a TimeoutError, and that one's id
         self._changes: list[Change] = []
         self._queue: list[int] = []
         self._splices: list[Splice] = []
@@ -123,7 +124,7 @@ class Watcher:
         tracer, stopwatch = self.builder.tracer, self.stopwatch
         try:
             self._begin(seen, arguments[0] if arguments else None)
-            stopwatch.began = perf_counter()
+            stopwatch.start()
             tracer.start()
         except BaseException as error:
             try:
@@ -139,13 +140,14 @@ class Watcher:
             try:
                 lines = tracer.pause()
                 if self.recording:
-                    self._finish(seen, lines, perf_counter() - stopwatch.began)
+                    self._finish(seen, lines, stopwatch.if_at_least(LONG_STEP))
             except BaseException as error:
                 self.give_up(error)
 
     def interrupted(self, error: BaseException, *tasks: Who) -> None:
         """This ends the run. It may cost a task its next step, which is no deadlock."""
-        if tasks or self.interruption is None:
+        # The exception may go on to tasks that await this one, and are not to blame.
+        if self.interruption is None or (tasks and not self.interruption.tasks):
             kind: Any = "exit" if isinstance(error, SystemExit) else "interrupt"
             self.interruption = Halt(kind, tasks=tasks)
 
@@ -256,16 +258,14 @@ class Watcher:
         now = self.time() - self._zero
         links = [] if task.done() else chain(seen.coroutine)[0]
         if self.primitives.used:
-            self.primitives.name_all(seen.lineage)
+            self.primitives.follow_all(seen.shared_name)
+        task.get_loop().find_eager_tasks()
         if self._unlisted:
             self._list_new_tasks()
         if self.errors.all:
             self.errors.poll(seen.id, builder.steps)
-        if seconds >= LONG_STEP and not builder.halt:
+        if seconds and not builder.halt:
             draft.remarks += (Remark("blocking", seconds=round(seconds, 1)),)
-        if self._timed_out[0] == builder.steps:
-            if self._timed_out[1] != id(private.error_of(task)):
-                draft.remarks += (Remark("timeout"),)
         if task.done():
             own = self._ended(seen, now)
         else:
@@ -287,8 +287,8 @@ class Watcher:
         """A task that is only a `lock.acquire()` takes the lock for its parent."""
         if self._eager_in == self.builder.steps:
             return UNKNOWN  # any of the tasks that ran in this step may have taken it
-        has_code = self.builder.tasks[seen.id].stack.depth
-        return seen.id if has_code or seen.parent is None else seen.parent.id
+        is_a_call = seen.task is None and not self.builder.tasks[seen.id].stack.depth
+        return seen.parent.id if is_a_call and seen.parent else seen.id
 
     def _forgive_a_flood(self) -> None:
         """What reaches the screen may be the program's results, so it must go on."""
@@ -303,12 +303,11 @@ class Watcher:
             for child in found.thing:
                 if child in self.tasks.live:
                     self.tasks.live[child].gathered = True
-
-        def name(thing: object) -> str:
-            return self.primitives.name(thing, seen.lineage)
-
-        seen.wait = waits.as_fact(found, self._zero, self.tasks.among, name)
-        if found.kind not in waits.ON_PRIMITIVES:
+        seen.wait = waits.as_fact(found, self._zero, self.tasks.among)
+        if found.kind in waits.ON_PRIMITIVES:
+            self.primitives.follow(found.thing, seen.shared_name)
+            seen.wait = self.primitives.resources.named(seen.wait, found.thing, links)
+        else:
             if seen.wait.kind in OUTSIDE:
                 self.tasks.outside.add(seen)
             seen.awaited = found._replace(thing=None)  # tasks must be free to go
@@ -345,10 +344,17 @@ class Watcher:
             builder.tasks[seen.id] = TaskInfo(seen.id, seen.name, parent, 0, stack)
             if seen.parent and seen.parent is self.tasks.running:
                 builder.draft.forked.append(seen.id)
+        eager = [
+            s for s in new if not s.queued or getattr(s.coroutine, "cr_suspended", 0)
+        ]
+        if eager and builder.stepping:
+            draft, self._eager_in = builder.draft, builder.steps
+            draft.remarks += (
+                Remark("eager", tasks=tuple(builder.who(s.id) for s in eager)),
+            )
+        for seen in eager:
+            seen.started = True
         for seen in new:
-            if not seen.queued or getattr(seen.coroutine, "cr_suspended", False):
-                seen.started, builder.notes[EAGER] = True, None
-                self._eager_in = builder.steps
             if seen.task.done():
                 self._changes.append(self._ended(seen, now))
             else:
@@ -364,11 +370,10 @@ class Watcher:
         builder.draft.queue += self._splices
         self._changes, self._splices = [], []
 
-    def _raised(self, error: BaseException) -> None:
+    def _raised(self, error: BaseException, link: TracebackType | None) -> None:
         if self.errors.all and self.tasks.running:
             self.errors.arrived(error, self.tasks.running.id, self.builder.steps, True)
-        if is_a_new_timeout(error) and self.tasks.running:
-            self._timed_out = self.builder.steps, id(error)
+        self.builder.raised(error, link)
 
     def _cancelled(self, seen: Seen, cause: Cause) -> None:
         seen.cause = seen.cause or cause
@@ -377,11 +382,12 @@ class Watcher:
             self.builder.steps,
         )
         if cause.kind == "interrupt":
-            self.interruption = Halt("interrupt")
+            self.interrupted(KeyboardInterrupt())
+            self.asked_to_stop = monotonic()
             # asyncio waits for the next `await`, which a task that spins never reaches.
             if self.tasks.running and perf_counter() - self.stopwatch.began > 1:
                 raise KeyboardInterrupt
-        elif self.tasks.running and first:
+        elif first and self.tasks.acting():
             # A TaskGroup cancels its own task again, only to pass a cancellation on.
             if seen is not self.tasks.running or cause.kind != "group":
                 self.builder.draft.killed.append(seen.id)

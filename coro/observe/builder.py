@@ -1,11 +1,15 @@
 """Putting a Trace together, from whatever watches the run."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from threading import get_ident
+from types import TracebackType
 from typing import Any, Literal
 
 from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Wait, Who
 from coro.observe.lines import LineTracer
+from coro.observe.numbers import Numbers
 from coro.observe.output import Tap
 from coro.observe.queues import apply_splices
 from coro.observe.reprs import show
@@ -23,12 +27,16 @@ from coro.observe.trace import (
     Trace,
     Way,
 )
-from coro.observe.tracebacks import error_line, format_traceback
+from coro.observe.tracebacks import error_line, format_traceback, is_a_new_timeout
 from coro.requests import Request, is_syscall, request_name
 from coro.timeouts import unwrap
 
 MOST_PRINTED = 1_000_000  # characters in one step
 FEW_WRITES = 100  # a step that prints this seldom is in no endless loop
+STALE = (
+    "The tasks hold too many objects to read after every step, so a card may show an "
+    "older state of one until its own task runs again."
+)
 
 
 class Flood(SystemExit):
@@ -113,18 +121,25 @@ class Builder:
         self.steps = 0
         self.stepping = False
         self.halt: Halt | None = None  # once it is set, no more prints are kept
+        self.numbers = Numbers()
         self.stacks = Stacks()
         self.tracer = LineTracer(self.stacks)
         self.tap = Tap(self._print, show)
         self._stop_floods = stop_floods
         self._printed = 0
+        self._thread = get_ident()  # that takes the steps
+        # Other threads add only to this, so that none writes into a finished step.
+        self._elsewhere: deque[str] = deque()
+        self.is_acting: Callable[[], object] = lambda: True  # the step's task, just now
+        self._timeout = 0  # the id of a TimeoutError that was made in this step
+        self.tracer.on_error = self.raised
         self.done: list[Step] = []
 
     @contextmanager
     def attached(self) -> Iterator[None]:
         """Hear prints and follow lines."""
         try:
-            with self.tap.listening():
+            with self.tap.listening(), self.numbers.in_use():
                 yield
         finally:
             if not self.stepping or not self.tap.open:
@@ -132,15 +147,35 @@ class Builder:
 
     def _print(self, text: str) -> None:
         draft = self.draft
-        printed = draft.printed if self.stepping else draft.printed_after
+        in_a_step = self.stepping and get_ident() == self._thread
+        printed: list[str] | deque[str] = self._elsewhere
+        if get_ident() == self._thread:
+            self._gather_prints()
+            # What follows another's print stays behind it, to keep the order.
+            own = in_a_step and not draft.printed_after and self.is_acting()
+            printed = draft.printed if own else draft.printed_after
         if self._printed > MOST_PRINTED and len(printed) > FEW_WRITES:
-            running = (self.who(draft.task),) if self.stepping else ()
+            running = (self.who(draft.task),) if in_a_step else ()
             self.halt = self.halt or Halt("flood", MOST_PRINTED, running)
             if self._stop_floods:
                 raise Flood
         elif self.halt is None:
             printed.append(text)
             self._printed += len(text)
+
+    def _gather_prints(self) -> None:
+        """What other threads print follows the step, and is no task's."""
+        while self._elsewhere:
+            self.draft.printed_after.append(self._elsewhere.popleft())
+
+    def raised(self, error: BaseException, link: TracebackType | None) -> None:
+        """An exception has reached the program's code in this step."""
+        if is_a_new_timeout(error, link):
+            self._timeout = id(error)
+
+    def refresh(self) -> None:
+        """Read shared values again, since code outside any task has changed them."""
+        self.draft.values += tuple(self.stacks.shared.changed(None))
 
     def who(self, task: int) -> Who:
         return Who(task, self.tasks[task].name)
@@ -154,6 +189,8 @@ class Builder:
         shared = self.stacks.shared
         if task in shared.by_task and (missed := shared.release(task)):
             self.draft.values += tuple(missed)
+        if self._elsewhere:
+            self._gather_prints()
         if self.steps:
             self.done.append(self.draft.freeze())
         draft = Draft(
@@ -165,6 +202,7 @@ class Builder:
         if way == "throw" and type(sent) is StopIteration:
             draft.ran_dry = True
         self.draft, self.stepping, self._printed = draft, True, 0
+        self._thread = get_ident()
         self.steps += 1
         return draft
 
@@ -186,6 +224,8 @@ class Builder:
         """The step came to the end of its task."""
         draft = self.draft
         self.pause()
+        if type(ending) is TimeoutError and self._timeout == id(ending):
+            self._timeout = 0  # the failure tells of it
         if isinstance(ending, StopIteration):
             draft.stop, draft.value = "return", show(ending.value)
         else:
@@ -205,6 +245,10 @@ class Builder:
         shared = self.stacks.shared
         if shared.by_task and (values := shared.changed(draft.task)):
             draft.values = tuple(values)
+        if shared.overflowed:
+            self.notes[STALE] = None
+        if self._timeout:
+            draft.remarks, self._timeout = (*draft.remarks, Remark("timeout")), 0
 
     def drop_step(self) -> None:
         """Forget the latest step, which is half made, but not what it printed."""
@@ -231,6 +275,7 @@ class Builder:
         asyncio: bool = False,
     ) -> Trace:
         """The trace so far."""
+        self._gather_prints()
         initial_queue: list[int] = []
         apply_splices(initial_queue, self._start.queue)
         latest = [] if self.draft is self._start else [self.draft.freeze()]

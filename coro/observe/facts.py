@@ -51,6 +51,8 @@ class Wait(NamedTuple):
     on: ResourceKind | None = None
     tasks: tuple[Who, ...] = ()  # the first few
     until: float | None = None  # a sleeper's deadline
+    # If `name` is only this task's own for a lock or the like: what all tasks share.
+    known_as: str = ""
 
 
 class Stuck(NamedTuple):
@@ -106,6 +108,7 @@ class Remark(NamedTuple):
         "received",  # the error `name` of `tasks` reached this task
         "caught",  # likewise, and this task did not fail with it
         "timeout",  # a timeout raised TimeoutError in this task, which went on
+        "eager",  # `tasks` began at once, inside this step
     ]
     name: str = ""
     tasks: tuple[Who, ...] = ()

@@ -76,8 +76,9 @@ class Recording:
         self._touched: dict[Task, None] = {}  # since the last note of changes
         self._running: Task | None = None
         self._failures: dict[int, Failure] = {}
-        for task in (*scheduler.failures, *scheduler.tasks.values()):
-            self._add(task)
+        with builder.numbers.in_use():
+            for task in (*scheduler.failures, *scheduler.tasks.values()):
+                self._add(task)
         for task, error in scheduler.failures.items():
             self._failures[task.id] = builder.failure(task.id, error)
         builder.draft.changes = self._changes()

@@ -1,60 +1,118 @@
 """Finding what a program calls an object, such as `door` or `forks[2]`."""
 
+import linecache
+import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from types import FrameType
+from typing import Any, NamedTuple
 
 from coro.observe.ownership import is_shown
+from coro.observe.privacy import shown_by
 from coro.observe.reprs import attributes, show, way_of
-from coro.observe.stacks import chain
+from coro.observe.stacks import Link, chain
 from coro.observe.variables import variables
 
-DEEPEST = 2  # as in `self.locks[key]`
+DEEPEST = 3  # as in `self.accounts[key].lock`
 MOST_ITEMS = 100  # of each container
 MOST_LOOKED_AT = 2_000  # in each scope
 
+_WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
-def name_in(coroutines: Iterable[Any], thing: object) -> str:
-    """A way to it from the variables of these tasks, or nothing.
 
-    A global comes first, and then the earlier task's, so give ancestors first: each
-    child may have a name of its own for the same object.
+class Route(NamedTuple):
+    """How a value is reached: as a variable, or else by a key or an attribute."""
+
+    value: Any
+    key: Any
+    holder: "Route | None" = None
+    is_item: bool = False
+
+
+def name_in(coroutines: Iterable[Any], thing: object, user: Any) -> str:
+    """A way to it from a global, or from the variables of these tasks, eldest first.
+
+    Give only the tasks above its users: each of those may have its own name for it.
+    `user` is the coroutine of one user, whose modules are searched too.
     """
-    frames = [
-        frame
-        for coroutine in coroutines
-        for _, frame in chain(coroutine)[0]
-        if is_shown(frame.f_code.co_filename)
-    ]
-    modules = {id(frame.f_globals): frame.f_globals for frame in frames}
-    scopes: list[Mapping[str, Any]] = [*modules.values(), *map(variables, frames)]
-    return next(filter(None, (_name(scope, thing) for scope in scopes)), "")
-
-
-def _name(scope: Mapping[str, Any], thing: object) -> str:
-    # A notebook keeps its history in `_`, `_5` and `Out`.
-    waiting = deque(
-        (name, value, 0)
-        for name, value in list(scope.items())
-        if name[0] not in "_." and name not in ("In", "Out")
-    )
-    for _ in range(MOST_LOOKED_AT):
-        if not waiting:
-            break
-        name, value, depth = waiting.popleft()
-        if value is thing:
+    frames = [frame for each in coroutines for frame in _own(chain(each)[0])]
+    modules = {id(f.f_globals): f.f_globals for f in frames + _own(chain(user)[0])}
+    for scope in *modules.values(), *map(variables, frames):
+        # A notebook keeps its history in `_`, `_5` and `Out`.
+        roots = [
+            Route(value, name)
+            for name, value in list(scope.items())
+            if name[0] not in "_." and name not in ("In", "Out")
+        ]
+        if name := _search(roots, thing):
             return name
-        if depth < DEEPEST and way_of(type(value)).changes:
-            waiting.extend((name + way, part, depth + 1) for way, part in _parts(value))
     return ""
 
 
-def _parts(value: Any) -> Iterator[tuple[str, Any]]:
-    kind = type(value)
-    if issubclass(kind, dict):
-        items = list(islice(dict.items(value), MOST_ITEMS))
-        return ((f"[{show(key)}]", item) for key, item in items)
-    if kind in (list, tuple, deque):
-        return ((f"[{at}]", item) for at, item in enumerate(islice(value, MOST_ITEMS)))
-    return ((f".{key}", item) for key, item in islice(attributes(value), MOST_ITEMS))
+def name_at_line(links: list[Link], thing: object) -> str:
+    """A way to it that is true at the line where this task waits, or nothing."""
+    for frame in _own(links)[-1:]:
+        own, outer = variables(frame), frame.f_globals
+        roots = [
+            Route(own[word] if word in own else outer[word], word)
+            for word in _words(frame.f_code.co_filename, frame.f_lineno or 0)
+            if word in own or word in outer
+        ]
+        aliases = (name for name, value in own.items() if value is thing)
+        return _search(roots, thing) or next(aliases, "")
+    return ""
+
+
+def could_be_misread(name: str, links: list[Link]) -> bool:
+    """Whether it begins with a variable that this task has one of its own for."""
+    root = _WORD.findall(name)[:1]
+    return any(word in variables(f) for f in _own(links)[-1:] for word in root)
+
+
+def _own(links: list[Link]) -> list[FrameType]:
+    return [frame for _, frame in links if is_shown(frame.f_code.co_filename)]
+
+
+@lru_cache(1024)
+def _words(filename: str, line: int) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_WORD.findall(linecache.getline(filename, line))))
+
+
+def _search(roots: list[Route], thing: object) -> str:
+    level, left = roots, MOST_LOOKED_AT
+    for _ in range(DEEPEST):
+        if any(route.value is thing for route in level):
+            break
+        left -= len(level)
+        parts = (part for route in level for part in _parts(route))
+        level = list(islice(parts, max(left, 0)))
+    return next((_spelled(route)[0] for route in level if route.value is thing), "")
+
+
+def _parts(route: Route) -> Iterator[Route]:
+    value, kind = route.value, type(route.value)
+    pairs: Iterable[tuple[Any, Any]] = ()
+    if is_item := issubclass(kind, dict):
+        pairs = list(islice(dict.items(value), MOST_ITEMS))
+    elif is_item := kind in (list, tuple, deque):
+        pairs = enumerate(list(islice(value, MOST_ITEMS)))
+    elif way_of(kind).changes:
+        pairs = islice(attributes(value), MOST_ITEMS)
+    return (Route(part, key, route, is_item) for key, part in pairs)
+
+
+def _spelled(route: Route) -> tuple[str, bool]:
+    """Its text, and whether it leads through something that a repr leaves out."""
+    if route.holder is None:
+        return route.key, False
+    start, hidden = _spelled(route.holder)
+    kind = type(route.holder.value)
+    shown = shown_by(kind)
+    if not route.is_item:
+        hidden = hidden or (shown is not None and route.key not in shown)
+        return f"{start}.{route.key}", hidden
+    hidden = hidden or shown is not None
+    key = "…" if hidden and issubclass(kind, dict) else show(route.key)
+    return f"{start}[{key}]", hidden

@@ -3,7 +3,8 @@
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from threading import get_ident
 from typing import Any
 
 
@@ -26,7 +27,7 @@ class Tap:
 
     def __init__(self, hear: Callable[[str], None], show: bool) -> None:
         self._hear, self._show = hear, show
-        self._passing = False  # text is on its way through a stream to its buffer
+        self._passing: set[int] = set()  # threads whose text is not to be heard now
         self.open = 0  # how many `listening` blocks
         self.deaf = False  # once it is set, prints go where they would without us
 
@@ -47,6 +48,15 @@ class Tap:
             finally:
                 self.open -= 1
 
+    def say(self, line: str) -> None:
+        """Show a line of ours, which is no part of the program's output."""
+        self._passing.add(get_ident())
+        try:
+            with suppress(ValueError):  # the program may have closed the stream
+                print(line, file=sys.stderr, flush=True)
+        finally:
+            self._passing.discard(get_ident())
+
     def _tap(self, stream: Any, show: bool, undo: ExitStack) -> None:
         if hasattr(buffer := getattr(stream, "buffer", None), "__dict__"):
             stream.flush()
@@ -60,17 +70,17 @@ class Tap:
 
         def write(data: Any) -> Any:
             wrong = isinstance(data, str) == bool(encoding)
-            if wrong or self._passing or self.deaf or not self.open:
+            if wrong or get_ident() in self._passing or self.deaf or not self.open:
                 return original(data)
             self._hear(str(data, encoding, "replace") if encoding else data)
             if show:
-                self._passing = True
+                self._passing.add(get_ident())  # on its way to the stream's buffer
                 try:
                     original(data)
                     if hasattr(stream, "buffer"):
                         stream.flush()
                 finally:
-                    self._passing = False
+                    self._passing.discard(get_ident())
             return len(data)
 
         if "write" in vars(stream):

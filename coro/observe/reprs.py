@@ -2,7 +2,8 @@
 
 Showing a value must not change it, and a `__repr__`, a `__getattr__` or a property can
 do anything. So only Python's own reprs are called, and only on values that hold no
-others. Any other object is shown by its class and its attributes.
+others. Any other object is shown by its class, and the attributes that it
+does not hide.
 """
 
 import re
@@ -26,6 +27,8 @@ from types import (
 )
 from typing import Any, NamedTuple
 
+from coro.observe.numbers import tag
+from coro.observe.privacy import shown_by
 from coro.requests import Request, SysCall, is_syscall
 from coro.sync import Channel, Lock, Put
 from coro.task import Task
@@ -48,6 +51,8 @@ _BRACKETS = {
     dict: "{}",
     deque: "[]",
 }
+# These are shown by what they hold, unless a subclass has a repr of its own.
+_VALUES = (int, float, complex, str, bytes, bytearray, BaseException, *_BRACKETS)
 _LITERALS = {list, tuple, set, dict}
 _NAMED = (
     FunctionType,
@@ -120,6 +125,10 @@ def _choose_way(kind: type) -> Way:
     package = str(kind.__module__).split(".")[0]
     if issubclass(kind, Enum):
         return Way(_member, False)
+    if package == "coro" and issubclass(kind, BaseException):
+        return Way(_error, False)
+    if issubclass(kind, _VALUES) and shown_by(kind) is not None:
+        return Way(_object, True)
     for base in bool, int, float, complex, NoneType, range:
         if issubclass(kind, base):
             return Way(_number(base), False)
@@ -140,6 +149,8 @@ def _choose_way(kind: type) -> Way:
     # The state of these is in panes of their own.
     if kind in (Task, Lock, Channel):
         return Way(_of_the_runtime, False)
+    if any(b.__module__ in ("asyncio.locks", "asyncio.queues") for b in kind.__mro__):
+        return Way(lambda value, depth: f"<{kind.__name__}{tag(value)}>", False)
     if package in ("asyncio", "_asyncio"):
         return Way(_of_asyncio, False)
     if package == "coro" and kind.__name__ == "StandIn":  # for a watched generator
@@ -164,7 +175,7 @@ def _number(base: Any) -> Shower:
 
 
 def _member(member: Any, depth: int) -> str:
-    if issubclass(type(member), str):
+    if issubclass(type(member), str) and shown_by(type(member)) is None:
         return str.__repr__(member)
     if member._name_ is None:  # a set of flags that has no name
         return f"{type(member).__name__}({_show(member._value_, 0)})"
@@ -272,7 +283,8 @@ def _single_value(value: Any, depth: int) -> str:
 
 def _of_the_runtime(value: Any, depth: int) -> str:
     number = f" {value.id}" if type(value) is Task else ""
-    return f"<{type(value).__name__}{number}{f' {value.name}' if value.name else ''}>"
+    name = f" {value.name}" if value.name else "" if number else tag(value)
+    return f"<{type(value).__name__}{number}{name}>"
 
 
 def _of_asyncio(value: Any, depth: int) -> str:
@@ -296,18 +308,20 @@ def _request(request: Any, depth: int) -> str:
 
 def _object(value: object, depth: int) -> str:
     kind = type(value)
-    public = [(key, item) for key, item in attributes(value) if not key.startswith("_")]
+    stored, allowed = list(attributes(value)), shown_by(kind)
+    if allowed is None:
+        public = [(key, item) for key, item in stored if not key.startswith("_")]
+    else:
+        public = [(key, item) for key, item in stored if key in allowed]
     if is_syscall(value):
         return _call(kind.__name__, (("", item) for _, item in public), depth)
     # The rest of a learner's Task is long, and is shown as the task itself.
-    is_task = any(type(item).__name__ in ("generator", "StandIn") for _, item in public)
+    is_task = any(type(item).__name__ in ("generator", "StandIn") for _, item in stored)
     if "__dataclass_fields__" in vars(kind) and not is_task:
         return _call(kind.__name__, public, depth)
-    has_repr = kind.__repr__ is not object.__repr__
-    if is_task or (depth < DEEPEST and not has_repr):
+    is_plain = allowed is None and kind.__repr__ is object.__repr__
+    if is_task or (depth < DEEPEST and is_plain):
         public = [(key, item) for key, item in public if key in ("id", "name")]
-    elif has_repr and not public:  # its author thinks that it has something to show
-        public = list(attributes(value))
     first = public[: MOST_ATTRIBUTES if depth > 0 else 0]
     shown = (f" {key}={_show(item, depth - 1)}" for key, item in first)
     return f"<{kind.__name__}{''.join(shown)}>"

@@ -1,13 +1,16 @@
 """Following the locks, channels and the like that a recorded run uses."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import ref
 
+from coro.observe.facts import Wait
 from coro.observe.identity import ByIdentity
+from coro.observe.naming import could_be_misread, name_at_line
+from coro.observe.numbers import Numbers
 from coro.observe.reprs import PLAIN, show
+from coro.observe.stacks import Link
 from coro.observe.trace import Resource
 
 MOST_RESOURCES = 50
@@ -16,28 +19,50 @@ MOST_ITEMS = 8
 Describe = Callable[[Any, int, str], tuple[Resource, Iterable[object]]]
 
 
+class Label(NamedTuple):
+    """How one is known to all tasks."""
+
+    name: str  # from a scope that they share, or empty if another has it already
+    number: str  # such as "#2"
+
+
 class Resources:
     """Looks at each after every step, since `release` and `close` are plain calls.
 
     `describe(thing, id, name)` gives the state of one, and its items.
     """
 
-    def __init__(self, describe: Describe, notes: dict[str, None]) -> None:
-        self._describe, self._notes = describe, notes
-        self._uses: Counter[str] = Counter()
+    def __init__(
+        self, describe: Describe, notes: dict[str, None], numbers: Numbers
+    ) -> None:
+        self._describe, self._notes, self._numbers = describe, notes, numbers
+        self._taken: set[str] = set()
         # To keep a channel is to keep its items, and so to put off their finalisers.
         # Only one with none, or a few plain ones, is kept, to show its last change.
         self._kept: list[object] = []
-        self.names: ByIdentity[str] = ByIdentity()
+        self.labels: ByIdentity[Label] = ByIdentity()
         self._followed: list[tuple[ref[Any], str]] = []
         self._last: list[Resource | None] = []
 
-    def follow(self, thing: object, name: str, kind: str) -> None:
-        """Start to follow it. A name that is taken, or none, gets a number."""
-        self._uses[name or kind] += 1
-        if (uses := self._uses[name or kind]) > 1:
-            name = f"{name or kind} #{uses}"
-        self.names[thing] = name
+    def label(self, thing: object, name: str) -> Label:
+        """Note the name that all its users can know it by, which may be empty."""
+        own = "" if name in self._taken else name
+        self._taken.add(name)
+        label = self.labels[thing] = Label(own, f"#{self._numbers.of(thing)}")
+        return label
+
+    def named(self, wait: Wait, thing: object, links: list[Link]) -> Wait:
+        """The wait on it, in the words of the line at which a task is parked."""
+        shared, number = self.labels.get(thing) or ("", "")
+        own = name_at_line(links, thing)
+        if shared and own == shared:
+            return wait._replace(name=own)
+        if not shared or could_be_misread(shared, links):
+            return wait._replace(name=own, known_as=number)
+        return wait._replace(name=own or shared, known_as=own and shared)
+
+    def follow(self, thing: object, name: str) -> None:
+        """Start to follow it, under this name."""
         if len(self._last) < MOST_RESOURCES:
             self._followed.append((ref(thing), name))
             self._last.append(None)

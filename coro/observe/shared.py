@@ -1,9 +1,9 @@
 """Following the values that can change while the task that holds them is parked."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from types import CellType
-from typing import Any
+from typing import Any, NamedTuple
 
 from coro.observe.reprs import show
 
@@ -11,9 +11,16 @@ from coro.observe.reprs import show
 MOST_READ = 40
 
 
+class Variable(NamedTuple):
+    """One at the top level of a cell, which any task can rebind as a global."""
+
+    scope: Mapping[str, Any]
+    name: str
+
+
 @dataclass(slots=True, eq=False)
 class Held:
-    """An object, or a closure's cell, that a parked frame refers to."""
+    """An object, a closure's cell or a Variable, that a parked frame refers to."""
 
     number: int
     thing: Any
@@ -30,6 +37,7 @@ class Shared:
         self._suspects: list[Held] = []
         self._news: dict[int, str] = {}
         self._numbers = 0
+        self.overflowed = False  # whether some have ever gone unread after a step
 
     def hold(self, task: int, thing: object, text: str) -> int:
         """Follow something of this task's, which now reads `text`. Gives its number."""
@@ -58,11 +66,12 @@ class Shared:
                 held.thing = None
         return missed
 
-    def changed(self, task: int) -> list[tuple[int, str]]:
+    def changed(self, task: int | None) -> list[tuple[int, str]]:
         """The number and the new repr of each value that this task's step changed."""
         many = len(self._held) > MOST_READ
+        self.overflowed |= many and len(self.by_task) > 1
         stale = self._suspects if many else self._held.values()
-        changed = _read(stale, fresh=self.by_task.get(task, ()))
+        changed = _read(stale, fresh=() if task is None else self.by_task.get(task, ()))
         if self._news or self._suspects:
             changed += self._news.items()
             self._news, self._suspects = {}, []
@@ -75,8 +84,10 @@ def _read(values: Iterable[Held], fresh: Container[Held] = ()) -> list[tuple[int
         if held.holders and held not in fresh:
             thing = held.thing
             try:
+                if type(thing) is Variable:
+                    thing = thing.scope[thing.name]
                 text = show(thing.cell_contents if type(thing) is CellType else thing)
-            except ValueError:
+            except (KeyError, ValueError):
                 text = "(deleted)"
             if text != held.text:
                 held.text = text

@@ -9,6 +9,7 @@ from inspect import (
     CO_COROUTINE,
     CO_GENERATOR,
     CO_ITERABLE_COROUTINE,
+    CO_OPTIMIZED,
 )
 from itertools import islice
 from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, GeneratorType
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 from coro.coroutines import GO_BETWEENS, driven_by
 from coro.observe.ownership import is_shown
 from coro.observe.reprs import show, way_of
-from coro.observe.shared import Shared
+from coro.observe.shared import Shared, Variable
 from coro.observe.trace import Frame, Source, Stack
 from coro.observe.variables import cells, closure_names, variables
 from coro.observe.watching.standin import Awaiting, StandIn
@@ -76,6 +77,7 @@ class Function(NamedTuple):
 
     source: int
     closure: tuple[str, ...]
+    is_a_cell: bool  # that awaits at its top level, so that its variables are globals
 
 
 class Stacks:
@@ -126,6 +128,8 @@ class Stacks:
                 text, changes = show(value), way_of(kind).changes
             if closure and name in closure:
                 value, changes = closure[name], True
+            elif function.is_a_cell:
+                value, changes = Variable(frame.f_globals, name), True
             if changes:
                 shared.append((len(shown), self.shared.hold(task, value, text)))
             shown.append(self._pairs.setdefault(pair := (name, text), pair))
@@ -141,7 +145,11 @@ class Stacks:
         """Look at a function for the first time. None unless it is shown."""
         code, function = frame.f_code, None
         if code.co_flags & RESUMABLE and is_shown(code.co_filename):
-            function = Function(self._source(frame), closure_names(code))
+            function = Function(
+                self._source(frame),
+                closure_names(code),
+                not code.co_flags & CO_OPTIMIZED,
+            )
         self._codes.append(code)
         self.functions[id(code)] = function
         return function

@@ -2,11 +2,17 @@
 
 import linecache
 import os
+import sys
 import traceback
+from asyncio import CancelledError
 from collections.abc import Callable
+from contextlib import suppress
+from dis import opmap
 from itertools import groupby
+from types import TracebackType
 
 from coro.observe.ownership import is_shown
+from coro.observe.privacy import said_by
 from coro.observe.reprs import PLAIN, attributes, shorten, show
 
 MOST_FRAMES = 30  # the innermost, of each error
@@ -16,6 +22,7 @@ LONGEST = 10_000  # characters
 
 Keep = Callable[[str], bool]
 
+_TIMEOUTS = "asyncio.tasks", "coro.timeouts"  # asyncio's own chains a cancellation
 _CAUSE = "The above exception was the direct cause of the following exception:"
 _CONTEXT = "During handling of the above exception, another exception occurred:"
 
@@ -31,17 +38,29 @@ def _message(error: BaseException) -> str:
     code = getattr(type(error).__str__, "__code__", None)
     if issubclass(type(error), BaseExceptionGroup | SyntaxError) and code is None:
         return str(error)
-    if code and is_shown(code.co_filename):
-        if stored := [
-            f"{key}={show(item)}" for key, item in attributes(error) if key[0] != "_"
-        ]:
-            return ", ".join(stored)
-    elif all(type(each) in PLAIN for each in error.args):
-        try:
-            return str(error)
-        except Exception:
-            pass
+    if all(type(each) in PLAIN for each in error.args):
+        if not (code and is_shown(code.co_filename)):
+            with suppress(Exception):
+                return str(error)
+    if code:  # its arguments may hold what its own `__str__` keeps back
+        said = said_by(type(error))
+        return ", ".join(f"{k}={show(v)}" for k, v in attributes(error) if k in said)
     return ", ".join(each if type(each) is str else show(each) for each in error.args)
+
+
+def is_a_new_timeout(error: BaseException, link: TracebackType | None) -> bool:
+    """Whether a timeout has just made it, and the program has not passed it on yet."""
+    if type(error) is not TimeoutError or link is None:
+        return False
+    left = {frame for frame, _ in traceback.walk_tb(link)}
+    left -= {frame for frame, _ in traceback.walk_stack(sys._getframe())}
+    if any(is_shown(frame.f_code.co_filename) for frame in left):
+        return False
+    while link.tb_next:
+        link = link.tb_next
+    made = link.tb_frame.f_code.co_code[link.tb_lasti] == opmap["RAISE_VARARGS"]
+    by_a_timeout = link.tb_frame.f_globals.get("__name__") in _TIMEOUTS
+    return (made and by_a_timeout) or isinstance(error.__cause__, CancelledError)
 
 
 def format_traceback(error: BaseException, keep: Keep = is_shown) -> str:

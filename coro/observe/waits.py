@@ -11,7 +11,8 @@ from coro.observe.builder import Builder
 from coro.observe.facts import Stuck, Wait, Who
 from coro.observe.naming import name_in
 from coro.observe.reprs import show
-from coro.observe.resources import Resources
+from coro.observe.resources import Label, Resources
+from coro.observe.stacks import chain
 from coro.observe.trace import Resource
 from coro.scheduler import Scheduler
 from coro.sync import Channel, Get, Lock, Put, SyncCall
@@ -24,11 +25,11 @@ class Waits:
 
     def __init__(self, scheduler: Scheduler, builder: Builder) -> None:
         self._scheduler, self._builder = scheduler, builder
-        self.resources = Resources(_describe, builder.notes)
+        self.resources = Resources(_describe, builder.notes, builder.numbers)
 
     def notice(self, task: Task, yielded: object) -> None:
         if issubclass(type(yielded), SyncCall):
-            self._name(task, yielded.resource)  # type: ignore[attr-defined]
+            self._follow(task, yielded.resource)  # type: ignore[attr-defined]
 
     def of(self, task: Task) -> Wait:
         reason: Any = task.waits_for
@@ -41,10 +42,10 @@ class Waits:
         if kind is Group:
             return Wait("gather", tasks=tuple(map(_who, islice(reason.live, 4))))
         if issubclass(kind, Lock):
-            return Wait("lock", self._name(task, reason), "lock")
+            return self._named(Wait("lock", on="lock"), task, reason)
         if kind in (Get, Put):
-            name = self._name(task, reason.resource)
-            return Wait("item" if kind is Get else "room", name, "channel")
+            wait = Wait("item" if kind is Get else "room", on="channel")
+            return self._named(wait, task, reason.resource)
         if kind in (wait_readable, wait_writable):
             return Wait("readable" if kind is wait_readable else "writable")
         return Wait("other", reason if kind is str else show(reason))
@@ -56,17 +57,33 @@ class Waits:
             return Stuck(_who(task), self.of(task), _who(lock.owner), lock.owner.ended)
         return Stuck(_who(task), self.of(task))
 
-    def _name(self, task: Task, thing: Lock | Channel) -> str:
-        if self.resources.names.get(thing) is None:
-            name = thing.name or name_in([*self._lineage(task.id)][::-1], thing)
-            kind = "lock" if isinstance(thing, Lock) else "channel"
-            self.resources.follow(thing, str(name), kind)
-        return self.resources.names.get(thing) or ""
+    def _named(self, wait: Wait, task: Task, thing: Lock | Channel) -> Wait:
+        label = self._follow(task, thing)
+        if thing.name:  # which is true at every line
+            known_as = "" if label.name else label.number
+            return wait._replace(name=str(thing.name), known_as=known_as)
+        return self.resources.named(wait, thing, chain(task.coroutine)[0])
 
-    def _lineage(self, id: int | None) -> Iterator[object]:
-        while id is not None and id in self._scheduler.tasks:
-            yield self._scheduler.tasks[id].coroutine
-            id = self._builder.tasks[id].parent
+    def _follow(self, task: Task, thing: Lock | Channel) -> Label:
+        if (label := self.resources.labels.get(thing)) is None:
+            above = [*self._above(task.id)][::-1]
+            name = str(thing.name or name_in(above, thing, task.coroutine))
+            label = self.resources.label(thing, name)
+            if not (thing.name and label.name):  # which would tell it from all others
+                kind = "lock" if isinstance(thing, Lock) else "channel"
+                name = f"{name or kind} {label.number}"
+            self.resources.follow(thing, name)
+        return label
+
+    def _above(self, id: int) -> Iterator[object]:
+        """The coroutines of its ancestors, or its own if all tasks come from it."""
+        tasks, live = self._builder.tasks, self._scheduler.tasks
+        parent = tasks[id].parent
+        if parent is None and all(t.parent for t in tasks.values() if t.id != id):
+            yield live[id].coroutine
+        while parent in live:
+            yield live[parent].coroutine
+            parent = tasks[parent].parent
 
 
 def _who(task: Task) -> Who:
@@ -78,6 +95,6 @@ def _describe(
 ) -> tuple[Resource, Iterable[object]]:
     if isinstance(thing, Lock):
         owner = None if thing.owner is None else thing.owner.id
-        return Resource(id, "lock", name or "lock", owner, size=int(bool(owner))), ()
+        return Resource(id, "lock", name, owner, size=int(bool(owner))), ()
     state = thing.size, thing.capacity, thing.closed
-    return Resource(id, "channel", name or "channel", None, (), *state), thing.items
+    return Resource(id, "channel", name, None, (), *state), thing.items

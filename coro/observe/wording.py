@@ -1,5 +1,6 @@
 """The words for each fact of `facts.py`. Nothing reads these words back."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -90,7 +91,8 @@ def awaited(wait: Wait) -> Words:
             *[" and others"] * (len(wait.tasks) > MOST_LISTED),
         ]
     unnamed, named = (text.format(on=wait.on) for text in _WAITS[wait.kind])
-    return [*_ours(named), Code(wait.name)] if wait.name else _ours(unnamed)
+    words = [*_ours(named), Code(wait.name)] if wait.name else _ours(unnamed)
+    return [*words, " (", Code(wait.known_as), ")"] if wait.known_as else words
 
 
 def deadlock(stuck: tuple[Stuck, ...]) -> list[Words]:
@@ -162,6 +164,16 @@ def halt(why: Halt) -> Words:
             ]
 
 
+def not_stopping(tasks: Sequence[Who]) -> Words:
+    return [
+        *_ours("The interrupt raised `CancelledError` in the main task, but the "),
+        "program has not ended. Still running: ",
+        *_listed(tasks),
+        ". A task may be cleaning up, or may have caught that error and not raised it "
+        "again. To end the program now, interrupt it once more (■ or Ctrl+C).",
+    ]
+
+
 def problem(
     failures: tuple[Failure, ...], stuck: tuple[Stuck, ...], why: Halt | None
 ) -> list[Words]:
@@ -201,6 +213,12 @@ def remark(noted: Remark) -> Words:
     """One or two whole sentences."""
     tasks, one = _listed(noted.tasks), len(noted.tasks) == 1
     match noted.kind:
+        case "blocking" if sys.platform == "emscripten":  # which has no threads
+            return _ours(
+                f"This step kept the loop for {noted.seconds:.1f} s, and no other task "
+                "could run. Wait with `await asyncio.sleep(...)`, and put "
+                "`await asyncio.sleep(0)` into long work."
+            )
         case "blocking":
             return _ours(
                 f"This step kept the loop for {noted.seconds:.1f} s, and no other task "
@@ -225,6 +243,12 @@ def remark(noted: Remark) -> Words:
             return [*lead, Code(noted.name), " from ", *tasks, "."]
         case "timeout":
             return _ours("The timeout raised `TimeoutError` in it.")
+        case "eager":
+            return [
+                "This step also holds the eager start of ",
+                *tasks,
+                ", so the lines that it ran belong to more than one task.",
+            ]
         case "received":
             return ["It received the error of ", *tasks, "."]
         case "caught":

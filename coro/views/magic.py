@@ -38,7 +38,15 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
         if (error := _step(shell, line, cell)) is not None:
             raise error  # so that the cell fails, and Run All goes no further
 
+    def misplaced(line: str) -> None:
+        raise UsageError(
+            "`%%stepper` must be the very first line of its cell. Move what is above "
+            "it, comments too, to below it."
+        )
+
     shell.register_magic_function(stepper, "cell")
+    # On a later line, IPython takes `%%stepper` for a line magic of this name.
+    shell.register_magic_function(misplaced, "line", "%stepper")
 
 
 def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None:

@@ -1,7 +1,9 @@
 """What `%%stepper` and `coro trace` say about the run of a script."""
 
 from dataclasses import replace
+from traceback import walk_tb
 
+from coro.aio import private
 from coro.aio.scripts import ScriptRun
 from coro.observe import wording
 from coro.observe.trace import Trace
@@ -10,11 +12,22 @@ from coro.views.stepper.alarms import findings
 from coro.views.stepper.excerpt import excerpt
 from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS
 
+REFUSALS = {
+    "no loop": "No loop was running yet, so `asyncio.get_event_loop()` had none to "
+    "give. Start the program with `asyncio.run(main())`.",
+    "nested": "`run_until_complete` cannot start a loop while one is running. Write "
+    "`await work()` in place of `loop.run_until_complete(work())`.",
+}
+
 
 def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
     """The trace to show, and lines that say what it lacks. Its notes have them too."""
     whole, shown = run.trace, excerpt(run.trace)
     lines = [_unseen(package) for package in run.unseen]
+    if type(run.escaped) is RuntimeError:
+        for frame, _ in list(walk_tb(run.escaped.__traceback__))[-1:]:
+            if refusal := private.refusal_in(frame):
+                lines.append(REFUSALS[refusal])
     if not whole.steps and not run.unseen:
         if run.loops:
             lines.append("The loop ran no task, and a stepper shows only tasks.")
@@ -43,8 +56,8 @@ def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
 def _unseen(package: str) -> str:
     if package == "asyncio":
         return (
-            "A loop ran in another thread, or was made by the script's own class or "
-            "policy, so its tasks were not recorded."
+            "A loop ran in another thread, or was of the script's own class, so its "
+            "tasks were not recorded."
         )
     if package == "uvloop":
         return (

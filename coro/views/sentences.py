@@ -83,7 +83,9 @@ class Narrator:
             "" if step.stop == "resume" else self._place(step, left[step.task]),
         ]
         story = f"{subject} {listed([deed for deed in deeds if deed])}."
-        news = self._news(step, changes) + ["Then its wait ended."] * roused
+        news = self._news(step, changes)
+        if roused:
+            news.append(f"Then the wait of {self.names.task(step.task)} ended.")
         self.states.update(changes)
         self.stacks[step.task] = step.stack
         remarks = (self.names.marked(wording.remark(each)) for each in step.remarks)
@@ -91,16 +93,25 @@ class Narrator:
 
     def _lull(self, woken: list[Change], step: Step) -> str:
         """Who woke between the last step and this one."""
-        if not woken:
-            return ""
-        who = self.names.tasks([change.task for change in woken])
-        if (until := self.states[woken[0].task].until) is None:
-            return f"{who} stopped waiting."
-        slack = 0.02 if self.trace.clock == "real" else 1e-6
-        cancelled = step.cause and step.task == woken[0].task
-        early = self.trace.asyncio and (cancelled or woken[0].time < until - slack)
-        verb = "stopped waiting" if early else "woke"
-        return f"At time {moment(woken[0].time)}, {who} {verb}."
+        groups: dict[tuple[str, bool], list[int]] = {}
+        for change in woken:
+            time, rested = "", False
+            if (until := self.states[change.task].until) is not None:
+                slack = 0.02 if self.trace.clock == "real" else 1e-6
+                cancelled = step.cause and step.task == change.task
+                early = cancelled or change.time < until - slack
+                time, rested = moment(woken[0].time), not (self.trace.asyncio and early)
+            groups.setdefault((time, rested), []).append(change.task)
+        told = []
+        for (time, rested), ids in groups.items():
+            who = self.names.tasks(ids)
+            if rested:
+                told.append(f"At time {time}, {who} woke.")
+            elif time:
+                told.append(f"At time {time}, {who} stopped waiting.")
+            else:
+                told.append(f"{who} stopped waiting.")
+        return " ".join(told)
 
     def _blow(self, step: Step) -> str:
         """The exception that went in, if one did."""

@@ -473,7 +473,9 @@ def test_a_replay_gives_a_time_of_waking_only_where_it_holds():
 
 def test_a_wait_that_has_just_been_ended_is_still_told_as_a_wait():
     last = sentences(aio.replay(hurried, [1, ("timeout", 1)]))[-1]
-    assert plain(last).endswith("the end of its sleep. Then its wait ended.")
+    assert plain(last).endswith(
+        "the end of its sleep. Then the wait of `hurried` ended."
+    )
 
 
 def test_the_plainest_schedule_replays_as_the_program_is_recorded():

@@ -92,7 +92,7 @@ async def on_gather():
 @pytest.mark.parametrize(
     ("main", "words"),
     [
-        (forever, "an event"),
+        (forever, "an event (`#1`)"),
         (on_lock, "lock `door`"),
         (on_semaphore, "semaphore `shop.tills['north']`"),
         (on_item, "an item from queue `jobs`"),
@@ -131,9 +131,9 @@ async def dinner():
 
 def test_a_deadlock_names_its_circle_and_calls_locks_as_their_maker_does():
     assert aio.record(dinner()).problem.splitlines()[2:] == [
-        "  `Ada` (task 2) waits for lock `forks[2]`, held by `Cy` (task 4)",
-        "  `Bo` (task 3) waits for lock `forks[0]`, held by `Ada` (task 2)",
-        "  `Cy` (task 4) waits for lock `forks[1]`, held by `Bo` (task 3)",
+        "  `Ada` (task 2) waits for lock `right` (`forks[2]`), held by `Cy` (task 4)",
+        "  `Bo` (task 3) waits for lock `right` (`forks[0]`), held by `Ada` (task 2)",
+        "  `Cy` (task 4) waits for lock `right` (`forks[1]`), held by `Bo` (task 3)",
         "  the circle is `Ada` (task 2) → `Cy` (task 4) → `Bo` (task 3) → "
         "`Ada` (task 2)",
     ]

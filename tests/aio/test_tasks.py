@@ -6,7 +6,7 @@ import pickle
 import sys
 
 import pytest
-from asyncio_stories import simulated, story
+from asyncio_stories import remarks, simulated, story
 
 from coro import Scheduler, TickClock, aio, sleep
 from coro.observe import record
@@ -84,7 +84,8 @@ def test_eager_tasks_are_seen():
         "work",
     ]
     assert (trace.output, trace.outcome) == ("eager\ndirect\n", "finished")
-    assert "eager" in trace.notes[0]
+    [(step, eager)] = remarks(trace, "eager")
+    assert (step, len(eager.tasks)) == (1, 3)
     assert len(Stepper(trace).trace.steps) == 4
 
 
@@ -167,15 +168,15 @@ def test_locks_semaphores_events_and_queues_are_followed_even_if_nobody_waits():
 
     first, second = simulated(main()).steps
     assert [(r.kind, r.name, r.owner, r.size, r.items) for r in first.resources] == [
-        ("lock", "door", 1, 1, ()),
-        ("semaphore", "seats", None, 1, ()),
-        ("event", "go", None, 1, ()),
-        ("queue", "jobs", None, 1, ("'a'",)),
+        ("lock", "door #1", 1, 1, ()),
+        ("semaphore", "seats #2", None, 1, ()),
+        ("event", "go #3", None, 1, ()),
+        ("queue", "jobs #4", None, 1, ("'a'",)),
     ]
     assert [(r.name, r.owner, r.size, r.unfinished) for r in second.resources] == [
-        ("door", None, 0, 0),
-        ("seats", None, 2, 0),
-        ("jobs", None, 0, 1),
+        ("door #1", None, 0, 0),
+        ("seats #2", None, 2, 0),
+        ("jobs #4", None, 0, 1),
     ]
 
 
@@ -186,7 +187,7 @@ def test_a_lock_that_is_taken_with_a_timeout_belongs_to_the_task_that_asked():
         await asyncio.sleep(0)
 
     states = [r for step in simulated(main()).steps for r in step.resources]
-    assert (states[-1].name, states[-1].owner) == ("door", 1)
+    assert (states[-1].name, states[-1].owner) == ("door #1", 1)
 
 
 def test_simulated_time_starts_at_0_and_equal_sleeps_end_in_the_order_of_asking():

@@ -77,7 +77,7 @@ def test_the_programs_own_kinds_of_lock_queue_and_future_work():
 
     trace = simulated(main())
     assert (trace.outcome, trace.output) == ("finished", "plate\n")
-    assert [(r.name, r.owner) for r in trace.steps[0].resources] == [("door", 1)]
+    assert [(r.name, r.owner) for r in trace.steps[0].resources] == [("door #1", 1)]
 
 
 async def in_a_future():
@@ -228,7 +228,7 @@ def test_a_conditions_lock_keeps_its_own_name_and_a_barriers_is_not_shown():
         async with news:
             await asyncio.sleep(0)
 
-    assert [each.name for each in simulated(main()).steps[0].resources] == ["door"]
+    assert [each.name for each in simulated(main()).steps[0].resources] == ["door #2"]
 
 
 def test_a_priority_queue_is_shown_in_the_order_of_leaving():

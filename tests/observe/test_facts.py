@@ -2,6 +2,8 @@
 
 import asyncio
 import random
+from collections import deque
+from types import SimpleNamespace
 
 import pytest
 from small_tasks import scheduler_with
@@ -22,6 +24,7 @@ from coro.observe import Job, Recorder, ShortestJob, record, simulate
 from coro.observe.facts import Failure, Stuck, Wait, Who
 from coro.observe.queues import apply_splices
 from coro.views import Stepper
+from coro.views.sentences import time_after
 from coro.views.stepper.payload import payload
 
 
@@ -35,7 +38,8 @@ def test_a_task_that_fails_with_a_lock_leaves_an_error_and_a_deadlock():
     trace = record(scheduler_with(holder(lock), holder(lock)))
     first, second = Who(1, "holder"), Who(2, "holder")
     assert trace.failures == (Failure(first, "KeyError: 'jam'", 3),)
-    assert trace.deadlock == (Stuck(second, Wait("lock", "door", "lock"), first, True),)
+    wait = Wait("lock", "door", "lock", known_as="#1")
+    assert trace.deadlock == (Stuck(second, wait, first, True),)
     banners = payload(trace)["banners"]
     assert [banner["kind"] for banner in banners] == ["failed", "deadlock"]
     assert "held by `holder` (task 1), which has ended" in trace.problem
@@ -67,7 +71,7 @@ def test_unnamed_locks_can_be_told_apart():
 
     steps = record(scheduler_with(task([Lock(), Lock()]))).steps
     names = [resource.name for step in steps for resource in step.resources]
-    assert names == ["locks[1]", "lock", "lock #2"]
+    assert names == ["locks[1] #2", "lock #3", "lock #4"]
 
 
 def shown(trace, task, index):
@@ -97,6 +101,24 @@ def test_a_shared_list_has_one_value(others):
     trace = record(scheduler_with(*tasks))
     assert [shown(trace, 2, index) for index in (0, 1, 2)] == ["[]", "[1]", "[1]"]
     assert shown(trace, 2, 3 + others) == "[1, 2]"
+    assert any("older state" in note for note in trace.notes) == bool(others)
+
+
+def test_a_card_has_the_time_to_which_a_learners_clock_has_jumped():
+    def sleeper(clock):
+        yield
+
+    clock, ready = SimpleNamespace(now=12), deque()
+    recorder = Recorder(ready=lambda: ready, clock=lambda: clock.now)
+    late, early = (recorder.watch(sleeper(clock)) for _ in range(2))
+    ready.append(early)
+    next(late)
+    next(ready.popleft())
+    clock.now = 30
+    next(late, None)
+    trace = recorder.trace
+    assert time_after(trace.steps[1]) == 30
+    assert {shown(trace, task, 2) for task in (1, 2)} == {"<SimpleNamespace now=30>"}
 
 
 def test_a_closures_variable_has_one_value():

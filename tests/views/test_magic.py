@@ -93,6 +93,38 @@ def test_an_error_fails_the_cell_after_its_stepper(shell, cell, error, steppers)
     assert len(shell.shown) == steppers
 
 
+def test_a_comment_above_the_magic_is_told_to_move(shell):
+    raised = shell.run_cell(f"# mine\n%%stepper\n{WORKERS}").error_in_exec
+    assert "must be the very first line" in str(raised)
+
+
+@pytest.mark.parametrize(
+    ("before", "advice"),
+    [
+        ("asyncio.set_event_loop(None)", "Start the program with `asyncio.run("),
+        ("await asyncio.sleep(0)", "Write `await work()`"),
+    ],
+)
+def test_run_until_complete_is_told_what_to_write(shell, capsys, before, advice):
+    call = "asyncio.get_event_loop().run_until_complete(None)"
+    shell.run_cell(f"%%stepper\nimport asyncio\n{before}\n{call}")
+    assert advice in capsys.readouterr().err
+
+
+def test_the_cells_card_follows_a_global_that_another_task_sets(shell):
+    shell.run_cell("""%%stepper
+import asyncio
+total = 0
+async def add():
+    global total
+    total = 5
+await asyncio.create_task(add())""").raise_error()
+    first, second, _ = shell.shown[0].steps
+    [frame] = first.stack.frames
+    assert frame.locals == (("total", "0"),)
+    assert dict(second.values)[dict(frame.shared)[0]] == "5"
+
+
 def test_the_limit_names_the_option_that_raises_it(shell, capsys):
     shell.run_cell(f"%%stepper --max-steps 30\n{ENDLESS}")
     assert len(shell.shown[0].steps) == 30

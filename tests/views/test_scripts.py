@@ -26,7 +26,8 @@ def run(source):
         ("uvloop", "uvloop.install(); asyncio.run(asyncio.sleep(0))", "ran on uvloop"),
         (
             "asyncio",
-            "with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:\n"
+            "class Own(asyncio.SelectorEventLoop): pass\n"
+            "with asyncio.Runner(loop_factory=Own) as runner:\n"
             "    runner.run(asyncio.sleep(0))",
             "the script's own class",
         ),

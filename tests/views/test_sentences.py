@@ -158,7 +158,8 @@ def test_a_sleeper_has_a_deadline_and_wakes_at_it():
 def test_a_timeout_arrives_as_an_exception():
     assert told(trace_of(impatient()))[2] == (
         "At time 2, `impatient` woke. `Cancelled('timed out')` was raised inside "
-        "`impatient`. It printed 2 lines and finished."
+        "`impatient`. It printed 2 lines and finished. The timeout raised "
+        "`TimeoutError` in it."
     )
 
 

@@ -16,11 +16,13 @@ def start() -> None:
         refusals,
         saved,
         signals,
+        stepper,
         streams,
     )
 
     shell = get_ipython()
     kernel_loop.install(shell)
+    stepper.install(shell)
     limits.install(shell)
     signals.install(shell)
     streams.install(shell)

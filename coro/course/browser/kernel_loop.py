@@ -91,4 +91,3 @@ def install(shell: Any) -> None:
             _watch(cell)
 
     shell.events.register("pre_run_cell", before_a_cell)
-    shell.magics_manager.register_lazy("stepper", "coro")  # for the playground

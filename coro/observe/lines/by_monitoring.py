@@ -1,6 +1,7 @@
 """Following lines with `sys.monitoring`, on which `sys.settrace` is a slow layer."""
 
 import sys
+from threading import get_ident
 from types import CodeType
 from typing import Any, ClassVar
 
@@ -17,6 +18,7 @@ class LineTracer(Tracer):
     """Monitors only the program's generators, so all else runs at full speed."""
 
     _in_charge: ClassVar["LineTracer | None"] = None
+    _thread = 0  # of the step. Python tells of the generators of every thread.
 
     def start(self) -> None:
         """A step begins."""
@@ -24,7 +26,7 @@ class LineTracer(Tracer):
             self._take_charge()
         elif self._events_left < 0:
             _monitoring.restart_events()
-        self._lines, self._resumed_at = {}, {}
+        self._lines, self._resumed_at, self._thread = {}, {}, get_ident()
         self._raised, self.escaped, self._events_left = (0, 0), "", MOST_EVENTS
 
     def pause(self) -> Lines:
@@ -86,10 +88,16 @@ class LineTracer(Tracer):
         self._enter(code, sys._getframe(1).f_lineno != code.co_firstlineno)
 
     def _on_raise(self, code: CodeType, offset: int, error: BaseException) -> None:
-        if self._events_left and id(code) in self._watched:
-            self._error(sys._getframe(1), error)
+        if (
+            self._events_left
+            and id(code) in self._watched
+            and get_ident() == self._thread
+        ):
+            self._error(sys._getframe(1), error, error.__traceback__)
 
     def _on_line(self, code: CodeType, line: int) -> object:
+        if get_ident() != self._thread:
+            return None
         if self._events_left > 1:
             self._line(sys._getframe(1), line)
         elif self._events_left:

@@ -65,4 +65,4 @@ class LineTracer(Tracer):
             if (caller := frame.f_back) and caller.f_code is self.runs_tasks:
                 sys.settrace(None)
         elif event == "exception" and argument[0] is not StopIteration:
-            self._error(frame, argument[1])
+            self._error(frame, *argument[1:])

@@ -24,7 +24,7 @@ class Tracer:
         self._paths: dict[Lines, Lines] = {}  # most steps take one of a few
         self._has_a_rest: dict[tuple[int, int], bool] = {}
         self.runs_tasks: CodeType | None = None  # a step ends on returning to this
-        self.on_error: Callable[[BaseException], None] | None = None
+        self.on_error: Callable[[BaseException, Any], None] | None = None
         self.escaped = ""  # an exception that passed from a callee into its caller
 
     def aside(self, function: Callable[..., Any], arguments: Any, options: Any) -> Any:
@@ -55,10 +55,11 @@ class Tracer:
         if self._has_a_rest[place]:
             self._lines[place] = None
 
-    def _error(self, frame: FrameType, error: BaseException) -> None:
+    def _error(self, frame: FrameType, error: BaseException, traceback: Any) -> None:
+        # Python 3.11 gives the error its traceback only once it is caught.
         if not issubclass(type(error), (StopIteration, StopAsyncIteration)):
             if self._raised[0] == id(error) and self._raised[1] != id(frame):
                 self.escaped = show(error)
             self._raised = id(error), id(frame)
             if self.on_error:
-                self.on_error(error)
+                self.on_error(error, traceback)

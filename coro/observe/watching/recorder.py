@@ -84,7 +84,8 @@ class Recorder:
         id, draft = len(builder.tasks) + 1, builder.draft
         self._list_names[id] = stack
         self._strangers.excuse_the_caller()
-        first = self._stack(id, inner)
+        with builder.numbers.in_use():
+            first = self._stack(id, inner)
         if name is None:
             name = name_of(inner)
             if stack is not None and first.frames:

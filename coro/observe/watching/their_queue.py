@@ -66,6 +66,11 @@ class TheirQueue:
                     builder.change(Change(id, "ready", now()))
             elif state == "ready":
                 self._note_absent(id, id in was_queued, now())
+        # If the clock has jumped to wake a task, the step is shown as of that time.
+        if builder.clock == "simulated" and any(
+            c.time > draft.end for c in draft.changes
+        ):
+            builder.refresh()
         if self._sampled[0] != builder.steps:
             self._sampled = builder.steps, self.order
         self.order = [id for id in queue if builder.states[id] not in ENDED]

@@ -68,7 +68,11 @@ SAYS = {
     "await asyncio.start_server(print, '127.0.0.1', 0)": "This needs a socket",
     script("await asyncio.to_thread(print)"): "This needs a thread",
     script("lock = asyncio.Lock()\nasync with lock, lock: pass"): "for lock `lock`",
-    script("time.sleep(0.2)"): "This step kept the loop",
+    script("time.sleep(0.2)"): "could run. Wait with `await asyncio.sleep(...)`",
+    "# mine\n" + script("pass"): "must be the very first line",
+    script("pass").replace("run(", "get_event_loop().run_until_complete("): (
+        "Start the program with `asyncio.run(main())`"
+    ),
 }
 
 
@@ -94,6 +98,40 @@ def test_the_stop_button_ends_an_endless_program(notebook, source):
     notebook.wait_for_kernel()
     assert ENDLESS[source] in text_of(notebook.contents.cells[0])
     assert said(notebook, "import asyncio\nawait asyncio.sleep(0.01, 42)") == "42\n"
+
+
+def test_a_script_that_swallows_the_stop_says_so_and_ends_at_the_next(notebook):
+    body = """\
+print('go')
+while True:
+    try: await asyncio.sleep(3600)
+    except asyncio.CancelledError: pass"""
+    set_off(notebook, script(body))
+    for shown in "go", "interrupt it once more":
+        expect(notebook.page.locator(".jp-OutputArea").first).to_contain_text(shown)
+        notebook.page.locator("[data-command='notebook:interrupt-kernel']").click()
+    notebook.wait_for_kernel()
+    *_, error = notebook.contents.cells[0].outputs
+    assert error.ename == "KeyboardInterrupt"
+    assert "\n".join(error.traceback).count("\n") < 20
+
+
+STOPS_WHILE_LOADING = """
+import signal, sys
+class Finger:
+    def find_spec(self, name, *rest):
+        if name == "coro.views.stepper.payload":
+            sys.meta_path.remove(self)
+            signal.raise_signal(signal.SIGINT)
+sys.meta_path.insert(0, Finger())
+"""
+
+
+def test_a_stop_while_the_stepper_first_loads_leaves_it_whole(visitor):
+    notebook = visitor.open("playground.ipynb")
+    said(notebook, STOPS_WHILE_LOADING)
+    assert said(notebook, script("print('go')")).startswith("KeyboardInterrupt")
+    assert said(notebook, script("print('go')")).startswith("go\nStepper")
 
 
 # Its check pretends the threads that a browser lacks.

@@ -1,0 +1,26 @@
+"""`%%stepper` with no `%load_ext`, for the playground. It loads on its first use."""
+
+from typing import Any
+
+from coro.aio.interrupts import put_off
+
+
+def install(shell: Any) -> None:
+    def load() -> None:
+        __tracebackhide__ = True
+        # This takes a while here, and what is half loaded would stay broken.
+        with put_off():
+            shell.extension_manager.load_extension("coro")
+
+    def stepper(line: str, cell: str) -> None:
+        __tracebackhide__ = True
+        load()
+        shell.find_cell_magic("stepper")(line, cell)
+
+    def misplaced(line: str) -> None:
+        load()
+        shell.find_line_magic("%stepper")(line)
+
+    # To load the extension replaces both.
+    shell.register_magic_function(stepper, "cell")
+    shell.register_magic_function(misplaced, "line", "%stepper")
