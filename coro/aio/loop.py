@@ -96,6 +96,8 @@ class WatchedLoop(asyncio.BaseEventLoop):
                     self.watcher.adopt(task, task.get_coro())
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
+        if isinstance(context.get("exception"), KeyboardInterrupt):
+            return  # it ended the run, and is no task's lost error
         if self.watcher.recording:
             self.watcher.complained(context)
         elif self.watcher.cut_short:

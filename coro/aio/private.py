@@ -96,7 +96,7 @@ running_loop = asyncio._get_running_loop
 def current_task() -> asyncio.Task[Any] | None:
     """The task whose code is running in this thread, if one is."""
     loop = running_loop()
-    return loop and asyncio.current_task(loop)
+    return asyncio.current_task(loop) if loop else None
 
 
 @contextmanager

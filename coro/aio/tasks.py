@@ -130,7 +130,7 @@ class Tasks:
             frame = frame.f_back
         if private.current_task() is None:
             return Cause("callback")
-        return Cause("task", acting and self.who(acting.id))
+        return Cause("task", self.who(acting.id) if acting else None)
 
 
 _CANCEL = Tasks._cancel.__code__

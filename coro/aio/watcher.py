@@ -345,7 +345,9 @@ class Watcher:
             if seen.parent and seen.parent is self.tasks.running:
                 builder.draft.forked.append(seen.id)
         eager = [
-            s for s in new if not s.queued or getattr(s.coroutine, "cr_suspended", 0)
+            s
+            for s in new
+            if not s.queued or getattr(s.coroutine, "cr_suspended", False)
         ]
         if eager and builder.stepping:
             draft, self._eager_in = builder.draft, builder.steps

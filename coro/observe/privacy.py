@@ -8,7 +8,7 @@ import ast
 import linecache
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from string import Formatter
@@ -22,8 +22,7 @@ _OPEN_MODULES = {"argparse", "collections", "coro.requests", "enum"}
 _CUTS_TEXT = re.compile(r"\.[\d*]*[sra]|\.\d+$|\{")  # as a format, such as `.4s`
 
 
-@lru_cache(1024)
-def shown_by(kind: type) -> Names | None:
+def _find_shown(kind: type) -> Names | None:
     """The attributes that the class shows whole, or None if it hides nothing."""
     owner, method = _defined(kind, "__repr__")
     if type(method) is FunctionType and owner.__module__ not in _OPEN_MODULES:
@@ -40,6 +39,9 @@ def shown_by(kind: type) -> Names | None:
     if type(words) is FunctionType and writer.__module__ not in _OPEN_MODULES:
         return _read(kind, words)  # the only description that its author wrote
     return None
+
+
+shown_by: Callable[[type], Names | None] = lru_cache(1024)(_find_shown)
 
 
 def said_by(kind: type) -> Names:

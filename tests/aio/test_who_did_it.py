@@ -43,7 +43,8 @@ def test_an_ending_that_passes_on_to_main_began_in_the_child(call, problem):
         call()
 
     async def main():
-        await asyncio.gather(cons())
+        async with asyncio.TaskGroup() as group:
+            group.create_task(cons())
 
     assert aio.record(main()).problem == problem
 
