@@ -16,6 +16,7 @@ HANDOUTS = (
     "stepper.md",
     "reference.md",
     "progress.md",
+    "install.md",
     "updating.md",
     "troubleshooting.md",
     "asyncio.md",

@@ -61,7 +61,7 @@ def test_each_page_opens_itself_live_and_the_index_the_playground(site, edition)
         "docs/glossary.html": [f"../{opener}docs/glossary.md"],
     }
     assert live_files(site) == edition
-    assert (site / ".nojekyll").exists()
+    assert (site / ".nojekyll").exists() and (site / "serve.py").exists()
 
 
 def test_without_live_no_page_has_a_button_and_an_old_edition_stays(

@@ -51,7 +51,7 @@ def _add_to_pages(
     loading = (WEB / "loading.html").read_bytes().replace(b"EDITION", edition)
     lab = files["lab/index.html"].replace(b"</body>", loading + b"</body>")
     files["lab/index.html"] = lab.replace(b"<title>JupyterLite", b"<title>Coro")
-    head = b"<head>" + (WEB / "unserved.html").read_bytes()
+    head = b"<head>" + (WEB / "trouble.html").read_bytes()
     for name in ("index.html", "lab/index.html"):
         files[name] = files[name].replace(b"<head>", head, 1)
 

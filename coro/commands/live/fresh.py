@@ -20,7 +20,8 @@ def listing(files: dict[str, bytes]) -> bytes:
     digests = {
         quote(path, "/@"): sha256(content).hexdigest()[:8]
         for path, content in files.items()
-        # Of these, one has a digest in its name, and web/page.js asks for the other.
-        if not re.fullmatch(r"build/\d+\.\w+\.js|python/\w+\.bin", path)
+        # The first has a digest in its name, web/page.js asks for the second, and no
+        # page loads the third.
+        if not re.fullmatch(r"build/\d+\.\w+\.js|python/\w+\.bin|licenses/.*", path)
     }
     return json.dumps(digests).encode()

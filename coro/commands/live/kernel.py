@@ -10,9 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-import coro
 from coro.commands.live import downloads
-from coro.commands.live.trees import WEB, files_in, write_all
+from coro.commands.live.trees import WEB, files_in, package_files, write_all
 
 _KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/*/static/pypi"
 # These serve JupyterLab's server or page, or are tests, or colour other languages.
@@ -75,10 +74,9 @@ def _packages() -> dict[str, bytes]:
 
 
 def _course() -> dict[str, bytes]:
-    package = files_in(Path(coro.__file__).parent, without=["commands/*"])
     release = version("coro-course")
     metadata = f"Metadata-Version: 2.1\nName: coro-course\nVersion: {release}\n"
-    return {f"coro/{name}": content for name, content in package.items()} | {
+    return package_files(without=["commands/*"]) | {
         f"coro_course-{release}.dist-info/METADATA": metadata.encode()
     }
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+import coro
+
 WEB = Path(__file__).with_name("web")
 
 
@@ -18,6 +20,12 @@ def files_in(
         if matches(name, only) and not unwanted and path.is_file():
             files[name] = path.read_bytes()
     return files
+
+
+def package_files(*, without: Sequence[str]) -> dict[str, bytes]:
+    """The package `coro`. An editor's hidden files in it are not for publishing."""
+    folder = Path(coro.__file__).parent
+    return under("coro", files_in(folder, without=[*without, ".*", "*/.*"]))
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:

@@ -7,12 +7,14 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 
 from coro.commands.errors import CommandError, warn
 from coro.commands.execute import execute
-from coro.commands.folders import write_whole, writing_to
+from coro.commands.folders import quoted, write_whole, writing_to
 from coro.commands.live import build, require_tools
 from coro.commands.material import Course, read_course, reading
 from coro.commands.site import seals
 from coro.commands.site.cells import with_solutions
 from coro.commands.site.pages import INDEX, LIVE, address, render_site
+
+SERVER = Path(__file__).with_name("serve.py")
 
 
 def export(
@@ -33,9 +35,14 @@ def export(
             seals.refuse_unlisted(folder / LIVE, edition)
     _run_lessons(course, report)
     pages, linked = render_site(course, live=live)
-    for name, content in linked.items():
-        if name in pages or (live and name.startswith(f"{LIVE}/")):
-            raise CommandError(f"a lesson links to {name}, a page's name. Rename it.")
+    for name in linked:
+        if name in pages or (live and name.partition("/")[0] in (LIVE, SERVER.name)):
+            raise CommandError(
+                f"a lesson links to {name}, but the site needs that name. Rename it."
+            )
+    if live:
+        linked[SERVER.name] = SERVER.read_bytes()
+    for content in linked.values():
         pages[INDEX] += seals.carried(content)
     with writing_to(folder):
         # The lessons take long enough for somebody to have saved a file meanwhile.
@@ -51,7 +58,7 @@ def export(
             write_whole(folder / name, seals.sealed(html).encode())
     if live:
         report(f"Wrote {len(pages)} pages and the live edition, which needs a server.")
-        report(f"To try it, run `python -m http.server` in {folder}.")
+        report(f"To try it, run: python {quoted(folder / SERVER.name)}")
         return
     report(f"Wrote {len(pages)} pages. Open {folder / INDEX} in a browser.")
     if (folder / LIVE / "lab").is_dir():

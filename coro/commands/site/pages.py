@@ -11,10 +11,13 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from coro.commands.material import Course
+from coro.commands.site import install_page
 from coro.commands.site.cells import IN_JUPYTER, cells_as_html, markdown_as_html
 
 INDEX = "index.html"
 LIVE = "live"
+# This is Python's own table. The system's may give a picture a wrong type.
+_TYPES = mimetypes.MimeTypes()
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ def render_site(
         soup = BeautifulSoup(html, "html.parser")
         _drop_what_needs_jupyter(soup)
         linked.update(_resolve_links(soup, name, course))
+        if name == install_page.HANDOUT:
+            linked.update(install_page.with_wheel(soup, course))
         return _page(name, soup)
 
     lessons = [page_of(k, "".join(cells_as_html(v))) for k, v in course.lessons.items()]
@@ -53,7 +58,9 @@ def render_site(
         undefined=StrictUndefined,
     )
     opener = f"{LIVE}/lab/index.html?path=" if live else ""
-    templates.globals.update(lessons=lessons, handouts=extras, live=opener)
+    templates.globals.update(
+        lessons=lessons, handouts=extras, live=opener, version=course.version
+    )
     site = {INDEX: templates.get_template("index.html").render(page=None, top="")}
     for page in lessons + extras:
         top = "../" * page.address.count("/")
@@ -87,7 +94,7 @@ def _resolve_links(soup: BeautifulSoup, name: str, course: Course) -> dict[str, 
                 url = url._replace(path=address(url.path), fragment=_slug(url.fragment))
                 tag[attribute] = url.geturl()
             elif path in course.files:
-                kind = mimetypes.guess_type(path)[0]
+                kind = _TYPES.guess_type(path)[0]
                 if tag.name == "img" and kind:
                     content = b64encode(course.files[path]).decode()
                     tag[attribute] = f"data:{kind};base64,{content}"

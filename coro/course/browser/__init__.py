@@ -3,9 +3,12 @@
 The other layers know nothing of the browser, because what they need is supplied here.
 """
 
+from importlib import import_module
+
 
 def start() -> None:
     """Set the kernel up. It is called once, before the first cell."""
+    from comm import get_comm_manager
     from IPython.core.getipython import get_ipython
 
     from coro.course.browser import (
@@ -30,3 +33,10 @@ def start() -> None:
     counters.install()
     refusals.install(shell)
     saved.install(shell)
+    # The page asks this way, since code that it ran would join the learner's history.
+    get_comm_manager().register_target("coro-home", _reply_to_home)
+
+
+def _reply_to_home(*request: object) -> None:
+    # Imported late, so that the first cell does not wait for it.
+    import_module("coro.course.work.home").reply(*request)

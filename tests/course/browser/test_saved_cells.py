@@ -18,6 +18,7 @@ def exported(monkeypatch):
 
 def test_only_its_definitions_run_and_a_note_leads_the_output(monkeypatch, capsys):
     shown = []
+    monkeypatch.setenv("CORO_INSTALL_PAGE", "http://site/a&b")
     monkeypatch.setattr(
         "IPython.display.publish_display_data", lambda data: shown.append(data)
     )
@@ -27,8 +28,9 @@ def test_only_its_definitions_run_and_a_note_leads_the_output(monkeypatch, capsy
     assert capsys.readouterr().out == cell.outputs[0].text
     assert [data["text/plain"] for data in shown] == [
         "This cell needs threads, which Python in a browser does not have. "
-        "Here is its saved output."
+        "Here is its saved output. To run it, install the course: http://site/a&b"
     ]
+    assert '<a href="http://site/a&amp;b"' in shown[0]["text/html"]
 
 
 def test_an_edited_cell_really_runs():

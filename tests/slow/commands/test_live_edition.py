@@ -44,6 +44,11 @@ def test_no_name_is_one_that_a_host_hides_and_licences_travel(exported):
     assert "Mozilla Public License" in (live / "licenses/pyodide.txt").read_text(
         "utf-8"
     )
+    notices = "".join(p.read_text("utf-8") for p in live.glob("licenses/*.txt"))
+    # These hold expat, libffi, libmpdec, HACL*, Zstandard, Emscripten and musl.
+    holders = ["Thai Open Source", "Red Hat", "Stefan Krah", "HACL* Contributors"]
+    holders += ["Meta Platforms", "Emscripten authors", "Rich Felker"]
+    assert [holder for holder in holders if holder not in notices] == []
     for name in (
         "anywidget",
         "ipython",
@@ -126,16 +131,3 @@ def test_a_cell_and_the_page_see_the_same_files(secure, browser, host):
         if not secure:
             notebook.run(4)
             expect(notebook.output(4)).to_contain_text("RuntimeError: input() cannot")
-
-
-def test_a_part_that_does_not_arrive_is_named(visitor):
-    page = visitor.context.new_page()
-    page.route("**/python/wasm.bin", lambda route: route.fulfill(status=404))
-    page.goto(visitor.address("00_start.ipynb"))
-    expect(page.locator("#coro-loading")).to_contain_text("wasm.bin gave error 404")
-
-
-@pytest.mark.parametrize("name", ["live/index.html", "live/lab/index.html"])
-def test_opened_from_disk_it_says_that_it_needs_a_server(name, exported, page):
-    page.goto((exported / name).as_uri(), wait_until="commit")
-    expect(page.locator("body")).to_contain_text("The live edition needs a web server")

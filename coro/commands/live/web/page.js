@@ -16,7 +16,6 @@ const STAGES = {
 const starting = new Map([[window, "page"]]); // who is being waited for -> the stage
 const total = Object.values(sizes).reduce((a, b) => a + b);
 let received = 0;
-let failure = "";
 
 function show() {
   const [stage] = [...starting.values()].reverse();
@@ -25,17 +24,13 @@ function show() {
     received < total
       ? [(DOWNLOAD * received) / total, `Downloading Python: ${mb(received)} of ${mb(total)} MB`]
       : (STAGES[stage] ?? [1, ""]);
-  box.hidden = !stage && !failure;
-  bar.hidden = Boolean(failure);
+  box.hidden = !stage;
   bar.value = share;
-  words.textContent = failure || text;
+  words.textContent = text;
 }
 
-function fail(cause) {
-  const last = cause.trim().split("\n").pop();
-  failure ||= `The course could not start (${last}). Check the network, and reload this page.`;
-  show();
-}
+// This is from trouble.html. The last line of a traceback names the error.
+const fail = (cause) => window.coroFailed(cause.trim().split("\n").pop());
 
 async function download(name) {
   // The host is asked each time, so that the parts are all of one export.
@@ -73,6 +68,7 @@ window.Worker = class extends Worker {
       reached: (stage) => this.#reached(stage),
       failed: fail,
     };
+    this.addEventListener("error", ({ message }) => message || fail("a worker did not load"));
     this.addEventListener("message", async ({ data, ports: [port] }) => {
       if (!data?.coroAsks) return;
       try {
@@ -95,11 +91,6 @@ window.Worker = class extends Worker {
     super.terminate();
   }
 };
-
-// If a part of JupyterLite does not arrive, it only goes on spinning.
-addEventListener("unhandledrejection", ({ reason }) => {
-  if (reason?.name === "ChunkLoadError" && !window.jupyterapp) fail(reason.message);
-});
 
 // JupyterLite adds to the history as it opens a lesson, and then ignores the browser's
 // Back button. With one entry, Back returns to the page that the learner came from.
@@ -147,6 +138,8 @@ app.commands.commandExecuted.connect(function once(_, { id, result }) {
 });
 
 await app.restored;
+// JupyterLite goes on without an extension that it cannot load, and this one keeps the work.
+if (!app.hasPlugin("coro-course:saving")) fail("the part that saves your work did not load");
 if (!asked) {
   const open = (path) => app.commands.execute("docmanager:open", { path });
   await open(memory?.getItem(LAST) ?? first).catch(() => open(first));
