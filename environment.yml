@@ -14,10 +14,12 @@ dependencies:
       - -e .[live]
       # For `pytest`.
       - aiohttp>=3.11,<4
+      - attrs>=23,<27
       - filelock>=3.16,<5
       - marionette-driver>=3.4,<4
       - nbval>=0.11,<0.12
       - playwright>=1.50,<2
+      - pydantic>=2.10,<3
       - pytest>=8,<10
       - pytest-xdist>=3.6,<4
       - ruff>=0.12,<1

@@ -33,7 +33,7 @@ def test_the_sites_own_server_ignores_the_systems_types(exported, browser):
             host = SimpleNamespace(url=f"http://127.0.0.1:{port}/")
             with Visitor(browser, host) as visitor:
                 notebook = visitor.open("00_start.ipynb")
-                assert notebook.evaluate("6 * 7") == 42
+                expect(notebook.page.locator("#coro-loading")).to_be_hidden()
                 expect(trouble(notebook.page)).to_have_count(0)
         finally:
             server.kill()
