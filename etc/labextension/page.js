@@ -25,6 +25,12 @@ export function onEachCodeCell(model, watch) {
   look();
 }
 
+// Whether a notebook is a lesson, or a teacher's or learner's own that uses the course.
+export const isLesson = ({ cells }) =>
+  [...cells].some(
+    ({ type, sharedModel }) => type === "code" && sharedModel.getSource().includes("coro.course"),
+  );
+
 export const outputsOf = (cell) =>
   Array.from({ length: cell.outputs.length }, (_, index) => cell.outputs.get(index));
 

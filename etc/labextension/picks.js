@@ -1,6 +1,7 @@
 // Keep each click in a prediction, and show it on the card again.
 import { addStyle, element, onEachNotebook } from "./page.js";
 import { recordsOf } from "./records.js";
+import { verdictsOf } from "./verdicts.js";
 
 const STYLE = `
 .jp-OutputArea-child:has(.coro-record), .jp-Deck .coro-picks { display: none; }
@@ -9,6 +10,11 @@ const STYLE = `
   font: inherit; color: var(--jp-content-link-color); cursor: pointer; }
 `;
 const FORGET = "coro:forget-picks";
+// The commands that clear outputs, and whether each clears a given cell.
+const CLEARS = {
+  "notebook:clear-all-cell-outputs": () => true,
+  "notebook:clear-cell-output": (notebook, cell) => notebook.isSelectedOrActive(cell),
+};
 
 // A title is one of the few attributes that an untrusted notebook keeps.
 function questionOf(card) {
@@ -128,13 +134,13 @@ function attach(app, panel) {
 
   // Running a cell clears its outputs too, so only the command tells the two apart.
   const cleared = (_, { id }) => {
-    if (app.shell.currentWidget !== panel) return;
+    if (app.shell.currentWidget !== panel || !(id in CLEARS)) return;
     const { content } = panel;
-    if (id === "notebook:clear-all-cell-outputs") records.forget([...panel.model.cells]);
-    if (id === "notebook:clear-cell-output") {
-      const chosen = content.widgets.filter((cell) => content.isSelectedOrActive(cell));
-      records.forget(chosen.map((cell) => cell.model));
-    }
+    const cells = content.widgets
+      .filter((cell) => cell.model.type === "code" && CLEARS[id](content, cell))
+      .map((cell) => cell.model);
+    records.forget(cells);
+    for (const cell of cells) verdictsOf(cell).forget();
   };
   app.commands.commandExecuted.connect(cleared);
 

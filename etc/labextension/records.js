@@ -30,7 +30,7 @@ export function outranks(one, other) {
 }
 
 // The words are for a reader who has no kernel, or another editor.
-function asOutput(record, words) {
+export function asOutput(record, words) {
   const className = `coro-record coro-record-${record.kind}`;
   const html = element("div", { className }, words).outerHTML;
   const data = { [MIME]: record, "text/plain": words, "text/html": html };
