@@ -31,13 +31,21 @@ def wrong(name, phrase):
     return mark
 
 
-def slip(name, old, new, phrase):
-    """Add a wrong answer: the solution, with `new` in place of the first `old`."""
+def changed(name, *changes):
+    """The solution, changed by pairs: `old`, and what replaces the first `old`."""
     exercise = lookup(name)
-    assert old in exercise.code, f"The solution of {name} has no {old!r}"
-    title = f"slip {len(WRONG[name])} of {name}"
-    names = execute(exercise.code.replace(old, new, 1), title, exercise.given)
-    wrong(name, phrase)(names[exercise.defines])
+    code = exercise.code
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in code, f"The solution of {name} has no {old!r}"
+        code = code.replace(old, new, 1)
+    title = f"answer {len(RIGHT[name]) + len(WRONG[name])} to {name}"
+    return execute(code, title, exercise.given)[exercise.defines]
+
+
+def slip(name, *changes_and_phrase):
+    """Add a wrong answer: `slip(name, old, new, phrase)`, with one pair or more."""
+    *changes, phrase = changes_and_phrase
+    wrong(name, phrase)(changed(name, *changes))
 
 
 def load():

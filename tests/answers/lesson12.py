@@ -25,7 +25,9 @@ def expects_cancelled(task):
         return "done", (yield coro.wait(task))
     except coro.Cancelled:
         return "killed", None
-    except (OSError, LookupError) as error:
+    except Exception as error:
+        if isinstance(error, coro.TaskKilled):
+            raise
         return "failed", error
 
 
@@ -185,6 +187,9 @@ def by_killing_the_rest(*coroutines):
         ended.append(None)
         yield from stop(*tasks)
         raise
+    for task in tasks:
+        if task.error:
+            raise task.error
     return winners[0]
 
 

@@ -4,10 +4,16 @@ import coro
 from answers import right, slip, wrong
 
 
+@wrong("safe_transfer", "only after the approval")
+def refuses_before_the_approval(source, target, amount, approve):
+    if amount > source.balance:
+        return False
+    return (yield from moves_in_one_line(source, target, amount, approve))
+
+
 @right("safe_transfer")
-def tests_twice(source, target, amount, approve):
-    if amount <= source.balance:
-        yield from approve()
+def moves_in_one_line(source, target, amount, approve):
+    yield from approve()
     if enough := amount <= source.balance:
         target.balance, source.balance = (
             target.balance + amount,
@@ -212,7 +218,7 @@ def applies_the_ratio(account, compute):
     account.balance = account.balance * new / old
 
 
-@wrong("update_balance", "knows nothing of a lock")
+@wrong("update_balance", "knows nothing of any lock")
 def keeps_a_lock_on_the_account(account, compute):
     lock = vars(account).setdefault("lock", coro.Lock())
     yield from lock.acquire()

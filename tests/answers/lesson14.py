@@ -102,7 +102,7 @@ class CountsAndWakes(Gates):
             self.gates.popleft().close()
 
 
-@wrong("semaphore", "A new task got in")
+@wrong("semaphore", "Can a new task get in")
 class TakesItAfterWaking(CountsAndWakes):
     def acquire(self):
         if self.free <= 0:

@@ -1,7 +1,7 @@
 import asyncio
 from contextlib import aclosing, asynccontextmanager
 
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro.course import lookup
 
 Borrowed, Listing = lookup("borrowed").solution(), lookup("listing").solution()
@@ -74,7 +74,7 @@ async def breaks(open_lines, names, wanted):
         return name
 
 
-@wrong("find_file", "close another one")
+@wrong("find_file", "Which one do you close")
 async def closes_another(open_lines, names, wanted):
     for name in names:
         async with aclosing(open_lines(name)):
@@ -96,7 +96,7 @@ async def no_aclosing(open_lines, names, wanted):
         pass
 
 
-@wrong("find_file", "to another task")
+@wrong("find_file", "does not close its generator")
 async def waits_a_while(open_lines, names, wanted):
     name = await breaks(open_lines, names, wanted)
     await asyncio.sleep(5)
@@ -180,14 +180,6 @@ async def with_end_marks(fetch, start, limit):
     return pages
 
 
-def changed(old, new):
-    """The worked crawler, with one slip."""
-    code, names = lookup("crawl_with_workers").code, {}
-    assert code.count(old) == 1
-    exec(code.replace(old, new), names)
-    return names["crawl_with_workers"]
-
-
 for phrase, old, new in [
     ("must have no limit", "asyncio.Queue()", "asyncio.Queue(limit)"),
     ("never marked as done", "queue.task_done()", "pass"),
@@ -201,4 +193,4 @@ for phrase, old, new in [
     ("also awaited", "group.create_task", "asyncio.create_task"),
     ("poll", "await queue.join()", "while not pages: await asyncio.sleep(0)"),
 ]:
-    wrong("crawl_with_workers", phrase)(changed(old, new))
+    slip("crawl_with_workers", old, new, phrase)

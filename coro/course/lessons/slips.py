@@ -19,6 +19,11 @@ def names_in(answer: object) -> set[str]:
     return set(code.co_names).union(*map(names_in, code.co_consts))
 
 
+def describe_error(miss: Miss) -> str | None:
+    """For a log that is written after the run, or whose next entry says little."""
+    return "The run ended in an error." if miss.kind == "raised" else None
+
+
 def slip(miss: Miss) -> str | None:
     """Name a mistake that any answer which runs on `coro` can have."""
     for node in miss.source.find(ast.Call):

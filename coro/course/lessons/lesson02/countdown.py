@@ -38,6 +38,7 @@ def probe(answer: Any, start: int | None, log: Log) -> None:
         log.call(
             f"call {call} of `next`", next, countdown, catch=StopIteration, tag="next"
         )
+        iter(countdown)  # A new loop may begin at any point.
     log.value(
         "`iter(countdown) is countdown`", iter(countdown) is countdown, tag="iter"
     )
@@ -56,11 +57,11 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if miss.case is None and first_values(miss.answer(9), 2) == [9, 8]:
         return "Two countdowns share one count. Each must keep its own, on `self`."
-    if miss.expected_tag == "loop":
-        return "`__iter__` starts the count again. It should only `return self`."
     values = first_values(miss.answer(4))
     if values != [4, 3, 2, 1]:
         return f"{gives('Countdown(4)', values)} {explain(values, miss)}"
+    if restarts(miss.answer, 1) or restarts(miss.answer, 2):
+        return "`__iter__` starts the count again. It should only `return self`."
     if miss.expected is StopIteration and miss.index > miss.case:
         return (
             "An exhausted iterator stays exhausted: every later `next` raises too. "
@@ -71,6 +72,14 @@ def diagnose(miss: Miss) -> str | None:
             "A countdown from 0 has no values. Does your test for the end come first?"
         )
     return "`Countdown(4)` works. What does your code do differently for this start?"
+
+
+def restarts(answer: Any, calls: int) -> bool:
+    """Whether a new loop, after so many values, goes back to the first."""
+    countdown = answer(2)
+    first_values(countdown, calls)
+    iter(countdown)
+    return first_values(countdown, 1) == [2]
 
 
 def explain(values: list[Any], miss: Miss) -> str:

@@ -24,7 +24,8 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
             )
             yield 10 * taken
 
-    few = answer(endless() if items is None else items, limit)
+    source = endless()
+    few = answer(source if items is None else items, limit)
     for call in range(1, limit + 3):
         if items is None:
             log.value(
@@ -33,6 +34,8 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
         log.call(f"call {call} of `next`", next, few, catch=StopIteration)
     log.value("`iter(few) is few`", iter(few) is few, tag="iter")
     log.call("a `for` loop over the exhausted iterator", list, few, tag="iter")
+    if items is None:
+        log.value("the next value for other code", next(source, None), tag="rest")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -65,6 +68,8 @@ def diagnose(miss: Miss) -> str | None:
         return f"{trial} {explain(values, miss)}"
     if miss.expected_tag == "taken":
         return "A value is taken and then dropped. Test the limit before `next`."
+    if miss.expected_tag == "rest":
+        return "Other code may want the rest of `items`. What do you do to it?"
     if miss.expected_tag == "iter":
         return "A new loop must not start it again. What does `__iter__` change?"
     if miss.actual is StopIteration and not miss.expected:
@@ -81,7 +86,7 @@ def diagnose(miss: Miss) -> str | None:
 def explain(values: list[Any], miss: Miss) -> str:
     """What the first three letters of the alphabet show."""
     if not values:
-        return "It ends at once. Is your test of the limit the right way round?"
+        return "It ends at once. Which line raises `StopIteration`, and why?"
     if values == list("abcd"):
         return "That is one past the limit. Check your comparison, and the first count."
     if values == list("ab"):
@@ -127,6 +132,7 @@ FIRST_FEW = Exercise(
         "`FirstFew([0, None], 4)`": ([0, None], 4),
         '`FirstFew({"tea": 3, "cake": 4}, 1)`': ({"tea": 3, "cake": 4}, 1),
         "the first 2 of an endless iterator of 10, 20, 30, …": (None, 2),
+        "the first 0 of an endless iterator": (None, 0),
     },
     probe=probe,
     diagnose=diagnose,

@@ -38,6 +38,15 @@ def diagnose_protocol(miss: Miss) -> str | None:
             return f"Your class also needs `{method}`, as a `def` inside the class."
     if inspect.isgeneratorfunction(getattr(miss.answer, "__next__", None)):
         return "`__next__` gives one value for each call: use `return`, not `yield`."
+    for call in source.find("next(_)", step := source.function("__next__")):
+        name = ast.unparse(call.args[0])
+        if name in source.functions[0].__globals__ and not (
+            source.has(f"{name} = _", step)
+        ):
+            return (
+                f"`{name}` on line {call.lineno} is a variable from outside your "
+                "class. An object keeps its own iterator on `self`."
+            )
     given = [miss.actual] if miss.how == "gives" else []
     if any(each is StopIteration or isinstance(each, StopIteration) for each in given):
         return "You return `StopIteration` as a value. It has to be raised."

@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
@@ -25,7 +25,7 @@ def diagnose(miss: Miss) -> str | None:
             return "With no votes, there is nothing to divide. The result is `[]`."
         if not isinstance(votes, list):
             return "The total is 0. Was `votes` exhausted before you added it up?"
-    if not isinstance(votes, list) and type(votes).__name__ in str(miss.error):
+    if isinstance(votes, Iterator) and type(votes).__name__ in str(miss.error):
         return "An iterator cannot be measured, sliced or copied. It has only `next`."
     if miss.kind != "differs":
         return None
@@ -73,6 +73,7 @@ VOTE_SHARES = Exercise(
         '`shares(map(int, ["1", "3"]))`': lambda: map(int, ["1", "3"]),
         "`shares(iter([7, 2, 2, 10]))`": lambda: iter([7, 2, 2, 10]),
         "`shares(iter([]))`": lambda: iter([]),
+        "`shares(range(1, 4))`": lambda: range(1, 4),
     },
     probe=probe,
     diagnose=diagnose,

@@ -101,7 +101,14 @@ BATCHES = Exercise(
     """,
     cases={
         f"`batches({items!r}, {size})`": (items, size)
-        for items, size in [("ab", 2), ("", 2), ("abcde", 2), ([0, None, 0], 1)]
+        for items, size in [
+            ("ab", 2),
+            ("", 2),
+            ("abcde", 2),
+            ([0, None, 0], 1),
+            ([1, 2, 0], 2),
+            (range(301), 300),
+        ]
     }
     | {"batches of 3 from the endless 1, 2, 3, …": (None, 3)},
     probe=probe,

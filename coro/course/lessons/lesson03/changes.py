@@ -38,8 +38,10 @@ def diagnose(miss: Miss) -> str | None:
     if miss.case[0] == []:
         return "With no readings, nothing may be yielded. Which `yield` runs anyway?"
     if miss.actual == miss.actual_all[miss.index - 1]:
-        if isinstance(miss.actual, list):
+        if miss.source.has("_ is not _") and isinstance(miss.actual, list):
             return "Two equal readings need not be one object. Use `!=`, not `is not`."
+        if isinstance(miss.actual, list | float):
+            return "These two readings are equal. How do you compare them?"
         return (
             "This value is repeated, though others are not. Does your code take it for "
             "“no reading yet”? A reading may be any value."
@@ -106,6 +108,7 @@ CHANGES = Exercise(
             ["", "", "a"],
             [None, None, 3, None],
             [[1], [1], [2]],
+            [1, 1.0, "1"],
         ]
     }
     | {"the endless readings 0, 0, 1, 1, 2, 2, …": (None,)},

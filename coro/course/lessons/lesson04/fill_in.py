@@ -79,7 +79,7 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if isinstance(miss.case, type):
         return (
-            "An `except` of yours also catches the form's own errors. Catch only "
+            "Does an `except` of yours also catch the form's own errors? Catch only "
             "`StopIteration`, and test for an answer with `question in answers`."
         )
     loops_over_form = any(
@@ -159,6 +159,7 @@ FILL_IN = Exercise(
             ["drink?"],
             {"dish?": "soup"},
         ),
+        "two missing answers in a row": ([], ["drink?", "cake?"], {}),
         "a missing answer that the form cannot do without": (["dish?"], [], {}),
         "the answers `0` and `None`": (
             ["tip?", "note?"],

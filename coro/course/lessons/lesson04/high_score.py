@@ -71,7 +71,7 @@ def diagnose(miss: Miss) -> str | None:
             "may be any number."
         )
     if 0 in miss.case[: miss.index]:
-        return "Is a score of 0 taken for no score? `if not best` is true for 0 too."
+        return "Is a score of 0 taken for no score? In an `if`, 0 counts as false."
     return None
 
 
@@ -91,6 +91,7 @@ HIGH_SCORE = Exercise(
             [3, 8, 5],
             [-4, -9, -1],
             [0, -2, 6, 6, 1, 7],
+            [-3, 0],
             [-(10**20), 2],
         ]
     },

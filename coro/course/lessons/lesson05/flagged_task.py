@@ -11,6 +11,7 @@ from coro.requests import Steps
 class Script(NamedTuple):
     yields: int
     fails: bool = False
+    sent: int = 50
 
 
 def echoing(case: Script, started: list[bool]) -> Steps:
@@ -29,7 +30,7 @@ def probe(answer: Any, case: Script, log: Log) -> None:
     log.value("the number of steps that making the task runs", len(started))
     for number in range(1, case.yields + 2):
         if number == 2:
-            task.send_value = 50
+            task.send_value = case.sent
         if log.call(f"step {number}", task.step, catch=ValueError) is ValueError:
             return
         log.value(f"`done` after step {number}", task.done, tag="done")
@@ -53,6 +54,8 @@ def diagnose(miss: Miss) -> str | None:
             "the "
             "value that was there before you cleared it?"
         )
+    if miss.expected == 0:
+        return "A value such as `0` is false, but it must still be sent."
     if miss.expected == "hello":
         return (
             "The first step must resume the coroutine once, and return what it yields."
@@ -92,6 +95,7 @@ FLAGGED_TASK = Exercise(
         "a coroutine that yields once": Script(1),
         "a coroutine that returns before it reaches a `yield`": Script(0),
         "a coroutine that yields back what it gets, and is sent 50 once": Script(3),
+        "the same coroutine, which is sent 0": Script(3, sent=0),
         "a coroutine that raises `ValueError` at once": Script(0, fails=True),
         "a coroutine that yields, then raises `ValueError`": Script(1, fails=True),
     },

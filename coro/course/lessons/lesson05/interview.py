@@ -113,6 +113,9 @@ INTERVIEW = Exercise(
         "a question with no answer, then one whose answer is 0": Talk(
             ("age?", "pets?"), {"pets?": 0}
         ),
+        "a question with an answer, then one with none": Talk(
+            ("name?", "age?"), {"name?": "Bo"}
+        ),
         "the same question twice": Talk(("name?", "name?"), {"name?": "Bo"}),
     },
     probe=probe,

@@ -8,7 +8,7 @@ from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.step_slips import diagnose_step
 from coro.requests import Steps
 
-CAUGHT = "caught TimeoutError"
+CAUGHT = "caught TimeoutError('too slow')"
 
 
 class Plan(NamedTuple):
@@ -24,12 +24,12 @@ def patient(on_error: str) -> Steps:
     while True:
         try:
             report = f"got {(yield report)}"
-        except TimeoutError:
+        except TimeoutError as error:
             if on_error == "raise":
                 raise
             if on_error == "return":
                 return "gave up"
-            report = CAUGHT
+            report = f"caught {error!r}"
 
 
 def probe(answer: Any, case: Plan, log: Log) -> None:
@@ -38,7 +38,7 @@ def probe(answer: Any, case: Plan, log: Log) -> None:
         if "send" in move:
             task.send_value = 50
         if "throw" in move:
-            task.throw_error = TimeoutError()
+            task.throw_error = TimeoutError("too slow")
         outcome = log.call(f"step {number}", task.step, catch=TimeoutError)
         log.value(f"`throw_error` after step {number}", task.throw_error, tag="throw")
         log.value(f"`send_value` after step {number}", task.send_value, tag="send")
@@ -46,6 +46,7 @@ def probe(answer: Any, case: Plan, log: Log) -> None:
             return
     log.value("`done` at the end", task.done, tag="done")
     log.value("`result` at the end", task.result, tag="result")
+    log.value("the task's `id`", task.id, tag="id")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -68,6 +69,8 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.kind != "differs":
         return None
+    if miss.expected_tag == "id":
+        return "Does the base class get the `id` that was passed in?"
     if miss.expected_tag == "throw":
         if miss.actual_all[miss.index - 1] is TimeoutError:
             return "Clear `throw_error` before you throw, because `throw` may raise."
@@ -81,6 +84,8 @@ def diagnose(miss: Miss) -> str | None:
     if miss.expected is TimeoutError:
         return "An exception that the coroutine does not catch must come out of `step`."
     if miss.expected == CAUGHT:
+        if str(miss.actual).startswith("caught"):
+            return "That is another exception. Throw the one that is in `throw_error`."
         if not source.has("_.throw(...)"):
             return "Nothing throws the exception. Use `self.coroutine.throw(error)`."
         return (

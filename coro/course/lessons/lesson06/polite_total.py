@@ -47,9 +47,7 @@ def diagnose(miss: Miss) -> str | None:
                     "it "
                     "sets the count to 0 for every number."
                 )
-        return (
-            "It never yields. Does the count grow by 1 for each number, up to `chunk`?"
-        )
+        return f"{told} Does the count grow by 1 for each number, up to `chunk`?"
     if totals == [30] and result == 100:
         return "It yields only once. After a `yield`, the count must start again."
     if totals == [30, 60, 90, 100]:
@@ -100,6 +98,7 @@ POLITE_TOTAL = Exercise(
             ([5, 7, 1], 2),
             ([5, 7], 1),
             ([1, 2, 3, 4, 5], 2),
+            ([3, 3, 3], 2),
             ([4, 0, 9, 2, 6, 1, 8, 3, 5], 3),
         ]
     },

@@ -39,6 +39,7 @@ FEWEST_STEPS = Exercise(
         [Work("a", 4), Work("b", 3, after=2)],
         [Work("a", 3), Work("b", 3), Work("c", 3, after=3)],
         [Work("a", 5), Work("b", 2, 9, 3), Work("c", 4, 0, 4), Work("d", 3, 1, 8)],
+        [Work("a", 2, 1), Work("b", 2, 5), Work("c", 2)],
     ),
     probe=probe,
     describe=describe,
@@ -56,9 +57,8 @@ FEWEST_STEPS = Exercise(
             "A tie went to the latest push. It must go to the earliest.": (
                 lambda t: (t.had, -t.pushed)
             ),
-            "A tie goes to the smallest id, not the earliest push.": lambda t: (
-                t.had,
-                t.id,
+            "A tie goes to the higher priority, which this policy must ignore.": (
+                lambda t: (t.had, -t.priority, t.pushed)
             ),
             "The priority decides here, but this policy must ignore it.": lambda t: (
                 -t.priority,

@@ -57,7 +57,7 @@ def diagnose(miss: Miss) -> str | None:
         return "`self.coroutine` is the new generator. The old one is the task's."
     if source.has("_.spawn(...)"):
         return "`spawn` makes another task. Give the caller's own `Task` the generator."
-    if miss.expected_tag == "old":
+    if miss.actual_tag == "old":
         if not source.has("_.close()"):
             return "Close the old generator, so that its `finally` blocks run now."
         return "The old generator is still open. Which one does your code close?"

@@ -9,13 +9,13 @@ from coro.course.lessons.lesson08.built import GIVEN, Scheduler, Task
 from coro.requests import Steps
 
 
-def probe(answer: Any, lengths: list[int], log: Log) -> None:
-    def child(name: str, yields: int) -> Steps:
+def probe(answer: Any, lengths: dict[str | None, int], log: Log) -> None:
+    def child(name: str | None, yields: int) -> Steps:
         for _ in range(yields):
             yield
         return name
 
-    children = [child(name, n) for name, n in zip("abcd", lengths, strict=False)]
+    children = [child(name, n) for name, n in lengths.items()]
     generator = answer(list(children))
     log.require(
         inspect.isgenerator(generator),
@@ -71,19 +71,21 @@ def diagnose(miss: Miss) -> str | None:
         return "The task's result must be the list. What does your generator return?"
     if not source.has("Wait(...)"):
         return "A child has no result until it has ended. Use `Wait` for each one."
-    if not all(isinstance(each, str) for each in miss.actual):
+    if any(each not in miss.expected for each in miss.actual):
         return (
             "The list must hold results. A child's result is the answer to "
             "`yield Wait(child)`: is that what you put in the list?"
         )
+    if miss.actual == [each for each in miss.expected if each is not None]:
+        return "`None` is a result too."
     if len(miss.actual) < len(miss.expected):
         return (
             "Results are missing. Is each child kept, and is each result added to the "
             "same list, inside the loop?"
         )
-    if sorted(miss.actual) == miss.expected:
-        return "The results are right, but they must be in the order of the list."
-    return "One result is there twice. Does each round wait for its own child?"
+    if len(set(miss.actual)) < len(miss.actual):
+        return "One result is there twice. Does each round wait for its own child?"
+    return "The results are right, but they must be in the order of the list."
 
 
 FORK_JOIN = Exercise(
@@ -100,10 +102,17 @@ FORK_JOIN = Exercise(
     """,
     given=GIVEN,
     cases={
-        "one child, which yields 3 times and returns `'a'`": [3],
-        "an empty list": [],
-        "children `'a'` and `'b'`, which yield 4 times and once": [4, 1],
-        "children `'a'` to `'d'`, which yield 0, 40, 2 and 9 times": [0, 40, 2, 9],
+        "one child, which yields 3 times and returns `'a'`": {"a": 3},
+        "an empty list": {},
+        "children `'a'` and `'b'`, which yield 4 times and once": {"a": 4, "b": 1},
+        "children `'a'` to `'d'`, which yield 0, 40, 2 and 9 times": {
+            "a": 0,
+            "b": 40,
+            "c": 2,
+            "d": 9,
+        },
+        "children that return `'z'` and `'a'`": {"z": 2, "a": 1},
+        "children that return `None` and `'a'`": {None: 2, "a": 1},
     },
     probe=probe,
     diagnose=diagnose,

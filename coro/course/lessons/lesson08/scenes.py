@@ -57,6 +57,7 @@ def perform(call: Any, scene: Scene, log: Log) -> tuple[Any, list[int]]:
     for id in sorted((scene.caller, *scene.ready, *scene.blocked)):
         scheduler.tasks[id] = Task(id, ask() if id == scene.caller else idle())
     tasks = dict(scheduler.tasks)
+    scheduler.last_id = max(tasks)
     caller = tasks[scene.caller]
     scheduler.ready += [caller, *(tasks[id] for id in scene.ready)]
     scheduler.blocked = {tasks[id]: caller for id in scene.blocked}

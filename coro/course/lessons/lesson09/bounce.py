@@ -22,7 +22,7 @@ def diagnose(miss: Miss) -> str | None:
     for attempt in miss.source.find(ast.Try):
         if (
             not attempt.orelse
-            and not miss.source.has(ast.Continue)
+            and not miss.source.has(ast.Continue | ast.Break)
             and not miss.source.has(ast.Yield, attempt)
         ):
             return (
@@ -79,6 +79,7 @@ BOUNCE = Exercise(
         "a call, whose callee makes a system call": [["ask"]],
         "a system call, and then a call": ["ask", []],
         "two calls in a row, the second three deep": [[], ["ask", ["ask"]], "ask"],
+        "a callee that makes a system call, and returns `None`": [["ask", "leave"]],
     },
     probe=probe,
     diagnose=diagnose,

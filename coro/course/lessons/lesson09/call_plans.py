@@ -8,7 +8,8 @@ from coro.course.authoring import Log, Miss
 from coro.course.lessons import clues
 from coro.requests import Steps
 
-# "ask" yields to the scheduler; "fail" raises; a list calls a callee with that plan.
+# "ask" yields to the scheduler; "fail" raises; "leave" returns None; a list calls a
+# callee with that plan.
 Plan = list[Any]
 ERRORS = (RecursionError, KeyError)
 
@@ -33,6 +34,8 @@ def follow(plan: Plan, depth: int, log: Log, catcher: int = 0) -> Steps:
     log.event(f"{who} started", tag=("started", depth))
     catches = ERRORS if depth == catcher else ()
     for move in plan:
+        if move == "leave":
+            return None
         if move == "fail":
             log.event(f"{who} raised a `KeyError`", tag=("raised", KeyError))
             raise KeyError(who)

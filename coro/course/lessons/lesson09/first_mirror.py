@@ -105,6 +105,11 @@ FIRST_MIRROR = Exercise(
             "tokyo": "hi",
             "lima": "hola",
         },
+        "Paris and Tokyo are down; Lima has `'hola'`": {
+            "paris": ConnectionError,
+            "tokyo": ConnectionError,
+            "lima": "hola",
+        },
         "Paris has `''`, Tokyo `'hi'`": {"paris": "", "tokyo": "hi"},
         "Paris raises `ValueError`; Tokyo works": {"paris": ValueError, "tokyo": "hi"},
         "Paris raises `PermissionError`; Tokyo works": {

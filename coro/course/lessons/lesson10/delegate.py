@@ -38,7 +38,7 @@ def worker(yields: int, log: Log) -> Generator[int, Any, str]:
             if sent == "fail":
                 raise ValueError(sent)
         except (KeyError, Halt) as error:
-            log.event(f"`inner` caught the `{type(error).__name__}`", tag="caught")
+            log.event(f"`inner` caught `{error!r}`", tag="caught")
         except GeneratorExit:
             log.event("`inner` was closed", tag="closed")
             raise
@@ -48,8 +48,10 @@ def worker(yields: int, log: Log) -> Generator[int, Any, str]:
 def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:
     if case is None:
         item = (number for number in [1])
-        first = next(answer(each for each in [item]), None)
+        outer = answer(each for each in [item, None])
+        first = next(outer, None)
         log.value("whether the first `next` gives that very generator", first is item)
+        log.step("the second `next`", next, outer)
         return
     yields, moves = case
     inner = worker(yields, log)
@@ -65,9 +67,9 @@ def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:
             log.call("`close()`", outer.close)
         elif isinstance(move, type):
             log.step(
-                f"`throw({move.__name__}())`",
+                f"`throw({move('stop')!r})`",
                 outer.throw,
-                move(),
+                move("stop"),
                 catch=move,
                 tag="throw",
             )
@@ -89,6 +91,8 @@ def diagnose_throw(miss: Miss) -> str | None:
                     f"{clues.at(call)} throws a new exception. Throw the one that you "
                     "caught."
                 )
+        if miss.actual_tag == "caught":
+            return "`inner` got another exception. Pass on the one that you caught."
         if Halt in moves and not clues.catchers(miss, Halt):
             return "`except Exception` misses some exceptions. Catch `BaseException`."
         return (
@@ -117,6 +121,10 @@ def diagnose_throw(miss: Miss) -> str | None:
 
 def diagnose(miss: Miss) -> str | None:
     if miss.case is None:
+        if miss.index:
+            return (
+                "`None` is a value too. Only `StopIteration` says that `inner` ended."
+            )
         return "For `yield from`, a yielded generator is only a value. Pass it out."
     source, moves = miss.source, miss.case[1]
     if miss.error and isinstance(miss.error.__cause__, StopIteration):
@@ -196,7 +204,7 @@ DELEGATE = Exercise(
         "closing it half way": (2, [GeneratorExit]),
         "two throws in a row": (4, [KeyError, KeyError, None, 7]),
         "throwing `Halt`, a `BaseException`, which `inner` catches": (2, [Halt, "x"]),
-        "an `inner` that yields a generator": None,
+        "an `inner` that yields a generator, and then `None`": None,
     },
     probe=probe,
     diagnose=diagnose,

@@ -60,6 +60,8 @@ def diagnose(miss: Miss) -> str | None:
     if told := clues.dropped(miss, "attempt()", "call"):
         return told
     made, wanted = miss.actual_all[-1], miss.expected_all[-1]
+    if endings[0] is None:
+        return "`None` is a result too. Only a `ConnectionError` means another try."
     if miss.actual is None and made < wanted:
         for line in miss.source.find("_ = attempt()"):
             if miss.source.has(f"yield from {ast.unparse(line.targets[0])}"):
@@ -111,6 +113,7 @@ SECOND_TRY = Exercise(
         "`tries=3`, and the first works": (3, ["file"]),
         "`tries=2`, and the second works": (2, [DOWN, "file"]),
         "`tries=4`, and the third works": (4, [DOWN, DOWN, "photo"]),
+        "`tries=3`, and the first returns `None`": (3, [None, "file"]),
         "`tries=3`, and all fail": (3, [DOWN]),
         "`tries=3`, and the first raises `ValueError`": (3, [ValueError, "file"]),
         "`tries=2`, and the first raises `PermissionError`": (

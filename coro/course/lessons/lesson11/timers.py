@@ -73,6 +73,8 @@ def diagnose_next(miss: Miss, cancels: bool) -> str | None:
         )
     added = [move[1] for move in miss.case if move[0] == "add"]
     if miss.actual is None:
+        if miss.expected == 0:
+            return "A deadline of 0 is false. Does your code take it for no timer?"
         return (
             "A timer is still set, but `next_deadline` found none. Does `add` store "
             "it, and do you drop only the cancelled ones?"
@@ -235,6 +237,14 @@ CASES: dict[str, Script] = {
     "`a` at 1 and `b` at 5; once `a` is popped, `c` at 3, then `c` cancelled": [
         *[*adds(a=1, b=5), ("pop", 1)],
         *[*adds(c=3), ("cancel", 2), ("pop", 9)],
+    ],
+    "`a` at 4, cancelled; `a` at 4 again; the first is cancelled once more": [
+        *[*adds(a=4), ("cancel", 0)],
+        *[*adds(a=4), ("cancel", 0), ("pop", 4)],
+    ],
+    "`a` at 0; once it is popped, `b` at 2, then `a` cancelled": [
+        *[*adds(a=0), ("next",), ("pop", 0)],
+        *[*adds(b=2), ("cancel", 0), ("pop", 2)],
     ],
     "`a` to `g` at 1, 5, 2, 6, 7, 3 and 4, then `a` cancelled": [
         *adds(a=1, b=5, c=2, d=6, e=7, f=3, g=4),

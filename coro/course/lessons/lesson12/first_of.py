@@ -7,7 +7,7 @@ import coro
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
-from coro.course.lessons.slips import slip
+from coro.course.lessons.slips import describe_error, slip
 
 CODE = """
 def first_of(*coroutines):
@@ -65,7 +65,7 @@ def diagnose(miss: Miss) -> str | None:
     plans, kill_at = miss.case
     expected, actual = (e and e.who for e in (miss.expected_tag, miss.actual_tag))
     first = min(plans, key=lambda plan: plan.seconds)
-    if met_a_kill(miss.actual_tags):
+    if met_a_kill(miss.actual_tags) and first.gives is not coro.TaskKilled:
         return (
             "A `TaskKilled` came out. Both `wait` and `gather` raise it for a task "
             "that was killed. Where do you catch it?"
@@ -76,7 +76,7 @@ def diagnose(miss: Miss) -> str | None:
             "the `Cancelled` go on after their clean-up?"
         )
     if first.seconds % 1:  # only polling gets whole seconds right and these wrong
-        return "The winner was noticed late. Do not poll: let it stop the others."
+        return "Is the winner noticed late? Do not poll: let it stop the others."
     if sum(event.how in ("finished", "failed") for event in miss.actual_tags) > 1:
         if source.mentions("gather") and not source.mentions("kill"):
             return (
@@ -92,6 +92,8 @@ def diagnose(miss: Miss) -> str | None:
             "`first_of` ended too soon. Does it wait for the winner, and then for "
             "the clean-up of the others?"
         )
+    if miss.expected_tag and miss.expected_tag.how == "cancelled":
+        return "Are all the others killed before you wait for any of them?"
     if isinstance(first.gives, type):
         return (
             "The first to end raised an error, so `first_of` should raise it too. "
@@ -126,6 +128,18 @@ FIRST_OF = Exercise(
             [Work(5, "A"), Work(2, ConnectionError)],
             None,
         ),
+        "`a`, of 5 s and 1 s of clean-up, and `b`, which fails after 2 s": (
+            [Work(5, "A", clean_up=1), Work(2, ConnectionError)],
+            None,
+        ),
+        "`a`, of 1 s, and `b` and `c`, of 5 s and 2 s of clean-up each": (
+            [Work(1, "A"), Work(5, "B", clean_up=2), Work(5, "C", clean_up=2)],
+            None,
+        ),
+        "`a`, of 5 s, and `b`, which raises `TaskKilled` after 2 s": (
+            [Work(5, "A"), Work(2, coro.TaskKilled)],
+            None,
+        ),
         "`a` and `b`, of 5 and 6 s, and a caller that is killed after 1 s": (
             [Work(5, "A"), Work(6, "B")],
             1,
@@ -136,6 +150,7 @@ FIRST_OF = Exercise(
         ),
     },
     probe=probe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "`coro.gather` already stops the others, waits for their clean-up and passes "

@@ -7,7 +7,7 @@ import coro
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, raised
-from coro.course.lessons.slips import slip
+from coro.course.lessons.slips import describe_error, slip
 from coro.requests import Steps
 
 ATTEMPT = "attempt {}"
@@ -107,10 +107,12 @@ KEEP_TRYING = Exercise(
         "an attempt that fails, then one that works": ([BROKEN, Work(1)], None),
         "an attempt that is too slow, then one that works": ([SLOW, Work(1)], None),
         "three attempts, none of which works": ([SLOW, BROKEN, SLOW], None),
+        "one attempt, which fails": ([BROKEN], None),
         "two slow attempts, and a kill after 1 s": ([SLOW, SLOW], 1),
         "an attempt that fails after 1 s, and a kill at 1.5 s": ([BROKEN, SLOW], 1.5),
     },
     probe=probe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "For each exception in the `except` line, say who raises it, and why.",

@@ -6,7 +6,7 @@ import coro
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, raised
-from coro.course.lessons.slips import slip
+from coro.course.lessons.slips import describe_error, slip
 from coro.requests import Steps
 
 CANCELLED = (
@@ -22,6 +22,10 @@ def settle(task):
     except Exception as error:
         return "failed", error
 """
+
+
+class BadFile(Exception):
+    """No list of built-in errors holds this one."""
 
 
 def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
@@ -117,10 +121,12 @@ SETTLE = Exercise(
             "",
         ),
         "a task that raises `KeyError` at once": (Work(0, KeyError), ""),
+        "a task that raises an error of its own class": (Work(1, BadFile), ""),
         "a task that is killed after 1 s": (Work(2), "task"),
         "a task of 2 s, whose waiter is killed after 1 s": (Work(2), "caller"),
     },
     probe=probe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "`yield coro.wait(task)` can end in three ways. What are they?",

@@ -54,6 +54,7 @@ class Story:
         self.scheduler = coro.Scheduler(clock=coro.TickClock(tick=0))
         self._events: list[tuple[bool, Event, str]] = []
         self._over = False
+        self._planned: list[Exception] = []
 
     def _note(self, who: str, how: str, value: object = None) -> None:
         words = WORDS[how].format(value=value, kind=type(value).__name__)
@@ -71,17 +72,13 @@ class Story:
             raise
         if isinstance(plan.gives, type) and issubclass(plan.gives, Exception):
             self._note(name, "failed")
-            raise plan.gives(f"{name} failed")
+            self._planned.append(plan.gives(f"{name} failed"))
+            raise self._planned[-1]
         self._note(name, "finished")
         return plan.gives
 
-    def tell(
-        self, name: str, call: Steps, kill_at: float | None = None, timed: bool = True
-    ) -> None:
-        """Run `call`, the answer, and log all that happens.
-
-        Unless `timed`, the log leaves out the time at which the answer ends.
-        """
+    def run(self, name: str, call: Steps, kill_at: float | None) -> None:
+        """Run `call`, the answer, and all that it starts."""
 
         def caller() -> Steps:
             try:
@@ -99,6 +96,28 @@ class Story:
         if kill_at is not None:
             self.scheduler.spawn(killer(task, kill_at))
         self.scheduler.run()
+
+    def late(self) -> list[str]:
+        """The pieces of work that went on after the answer had ended."""
+        return sorted({*[event.who for over, event, _ in self._events if over][1:]})
+
+    def tell(
+        self, name: str, call: Steps, kill_at: float | None = None, timed: bool = True
+    ) -> None:
+        """Run the answer, and log all that happens.
+
+        Unless `timed`, the log leaves out the time at which the answer ends.
+        """
+        try:
+            self.run(name, call, kill_at)
+        except Exception as error:
+            # `run` raises an error that nobody received. The story shows who lost it.
+            if error in self._planned:
+                self._log_events(timed)
+            raise
+        self._log_events(timed)
+
+    def _log_events(self, timed: bool) -> None:
         # Right answers differ in the order of what happens within one instant, but not
         # in whether it comes before they end.
         for over, event, what in sorted(self._events, key=_order):

@@ -7,7 +7,7 @@ import coro
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
-from coro.course.lessons.slips import slip
+from coro.course.lessons.slips import describe_error, slip
 
 CODE = """
 def with_spinner(spinner, work):
@@ -27,7 +27,12 @@ def probe(answer: Any, case: tuple[Work, Work, float | None], log: Log) -> None:
     spinner, work, kill_at = case
     story = Story(log)
     call = answer(story.work("spinner", spinner), story.work("work", work))
-    story.tell("with_spinner", call, kill_at)
+    if work.clean_up:
+        # Right answers differ in whether the two clean-ups overlap.
+        story.run("with_spinner", call, kill_at)
+        log.value("the list of what goes on after `with_spinner`", story.late())
+    else:
+        story.tell("with_spinner", call, kill_at)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -51,6 +56,8 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind == "raised":
         return None
     _, work, kill_at = miss.case
+    if work.clean_up:
+        return "A killed task may need time to end. Do you wait for each one you kill?"
     events = miss.actual_tags
     ran = {event.who for event in events}
     finished = {event.who: event.time for event in events if event.how == "finished"}
@@ -115,8 +122,14 @@ WITH_SPINNER = Exercise(
         "a spinner that ends by itself after 1 s": (Work(1), Work(3), None),
         "work that fails after 2 s": (SLOW_TO_STOP, Work(2, ConnectionError), None),
         "a caller that is killed after 2 s": (SLOW_TO_STOP, Work(9), 2),
+        "the same, with work that takes 3 s to clean up": (
+            SLOW_TO_STOP,
+            Work(9, clean_up=3),
+            2,
+        ),
     },
     probe=probe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "Only the spinner needs a task of its own. `yield from work` passes on the "

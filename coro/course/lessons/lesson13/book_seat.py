@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
-from coro import Scheduler
+from coro import Cancelled, Scheduler
 from coro.course.authoring import Exercise, Log, Loop, Miss
 from coro.course.lessons import clues
 
@@ -38,31 +38,34 @@ PAID_TWICE = "{} paid twice"
 NO_SEAT = "{} paid and has no seat"
 UNPAID = "{} has a seat and did not pay"
 WRONG_SEAT = "{} was told the wrong seat"
-NOT_TOLD = "{} never heard that the card was declined"
+NOT_TOLD = "{} never heard that the payment failed"
 TURNED_AWAY = "{} was turned away from a free seat"
 
 
 class Show(NamedTuple):
     seats: int
     customers: tuple[str, ...]
-    declined: str = ""  # whose card is refused
+    declined: str = ""  # whose payment raises `error`
+    error: type[BaseException] = PermissionError
+    sold: int = 0  # further seats, behind the free ones
 
 
 def setup(answer: Any, show: Show, scheduler: Scheduler) -> Callable[[], Hashable]:
     seats: list[str | None] = [None] * show.seats
+    seats += ["Zoe"] * show.sold
     paid: list[str] = []
     told: dict[str, object] = {}
 
     def pay(name: str) -> Generator[None, None, None]:
         yield
         if name == show.declined:
-            raise PermissionError("card declined")
+            raise show.error("the payment failed")
         paid.append(name)
 
     def customer(name: str) -> Generator[Any, Any, None]:
         try:
             told[name] = yield from answer(seats, name, partial(pay, name))
-        except PermissionError:
+        except show.error:
             told[name] = "declined"
 
     def verdict() -> str:
@@ -152,10 +155,10 @@ def diagnose(miss: Miss) -> str | None:
             return "The seat stayed claimed after `pay` raised. Give it back."
         if not any(
             each.finalbody for each in miss.source.find(ast.Try)
-        ) and not clues.catchers(miss, PermissionError):
+        ) and not clues.catchers(miss, miss.case.error):
             return (
                 "`pay` can raise any kind of error, and your `except` did not catch "
-                "this one, a `PermissionError`."
+                f"this one, a `{miss.case.error.__name__}`."
             )
         return (
             "The seat was still claimed after `pay` raised. Is `pay` inside the "
@@ -196,6 +199,10 @@ BOOK_SEAT = Exercise(
             3, ("Ada", "Bo", "Cy"), "Bo"
         ),
         "two seats and three customers": Show(2, ("Ada", "Bo", "Cy")),
+        "a free seat in front of a sold one": Show(1, ("Ada",), sold=1),
+        "a customer whose `pay` raises `Cancelled`, as after a kill": Show(
+            1, ("Ada",), "Ada", Cancelled
+        ),
     },
     probe=probe,
     diagnose=diagnose,

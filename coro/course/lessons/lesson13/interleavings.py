@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
+from coro.course.checker.reading import NoSource, Source
 from coro.course.lessons import clues
 from coro.course.lessons.slips import NEEDS_YIELD, names_in
 
@@ -23,9 +24,16 @@ def interleavings(steps):
 MOST = 1_000  # more than any case has
 
 
+def uses_permutations(answer: Any) -> bool:
+    try:
+        return Source(answer).mentions("permutations")
+    except NoSource:
+        return "permutations" in names_in(answer)
+
+
 def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
     log.require(
-        "permutations" not in names_in(answer),
+        not uses_permutations(answer),
         "This one is to be done without `permutations`, which makes far more orders "
         "than there are schedules.",
     )
@@ -122,6 +130,7 @@ INTERLEAVINGS = Exercise(
             {1: 2, 2: 1},
             dict[int, int](),
             {1: 0, 2: 2},
+            {1: 0, 2: 0},
             {3: 2, 5: 2, 8: 2},
             {1: 6, 2: 3},
         )

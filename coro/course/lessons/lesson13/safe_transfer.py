@@ -35,16 +35,18 @@ class Payments(NamedTuple):
     amount: int
     transfers: int
     audited: bool = False
+    late: int = 0  # how much of the 100 arrives only during the approval
 
 
 def probe(answer: Any, case: Payments, log: Log) -> None:
     def watching(tag: str) -> Callable[[Scheduler], Callable[[], Hashable]]:
         def setup(scheduler: Scheduler) -> Callable[[], Hashable]:
-            source, target = Account(100), Account(0)
+            source, target = Account(100 - case.late), Account(0)
             approvals, totals = [], []
 
             def approve() -> Generator[None, None, None]:
                 yield
+                source.balance += case.late
                 approvals.append(target.balance)
 
             def auditor() -> Generator[None, None, None]:
@@ -131,6 +133,8 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if miss.kind != "differs":
         return None
+    if miss.case.late:
+        return "Is the balance of `source` read only after the approval?"
     if miss.expected_tag == "approvals":
         return (
             "Each transfer needs exactly one approval. How often does `yield from "
@@ -174,6 +178,9 @@ SAFE_TRANSFER = Exercise(
         "two transfers of 30, from an account of 100": Payments(30, 2),
         "two transfers of 60, from an account of 100": Payments(60, 2),
         "three transfers of 40, from an account of 100": Payments(40, 3),
+        "one transfer of 60, from an account of 50 that gets 50 during the approval": (
+            Payments(60, 1, late=50)
+        ),
     },
     probe=probe,
     diagnose=diagnose,

@@ -28,6 +28,7 @@ class Updates(NamedTuple):
     numbers: tuple[int, ...]
     add: bool = False
     teller: int = 0  # what another task multiplies the balance by, in one step
+    deposits: int = 0  # how many asks are each overtaken by a deposit of 1
 
     def apply(self, number: int, balance: int) -> int:
         return balance + number if self.add else balance * number
@@ -35,9 +36,11 @@ class Updates(NamedTuple):
 
 def setup(answer: Any, case: Updates, scheduler: Scheduler) -> Callable[[], Hashable]:
     account = Account(100)
+    deposits = iter([1] * case.deposits)
 
     def compute(number: int, balance: int) -> Generator[None, None, int]:
         yield
+        account.balance += next(deposits, 0)
         return case.apply(number, balance)
 
     def teller() -> Generator[None, None, None]:
@@ -53,7 +56,9 @@ def setup(answer: Any, case: Updates, scheduler: Scheduler) -> Callable[[], Hash
 
 
 def probe(answer: Any, case: Updates, log: Log) -> None:
-    expected = reduce(case.apply, case.numbers, 100) * (case.teller or 1)
+    expected = reduce(case.apply, case.numbers, 100 + case.deposits) * (
+        case.teller or 1
+    )
     log.every_schedule("the final balance", partial(setup, answer, case), expected)
 
 
@@ -91,10 +96,12 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
     source = miss.source
+    if miss.case.deposits:
+        return "Any number of tries can be overtaken. Does your code give up?"
     if miss.case.teller:
         return (
-            "`teller` shares only the balance with you, and knows nothing of a lock "
-            "or flag of yours. Can the balance itself tell you that it has changed?"
+            "`teller` shares only the balance with you, and knows nothing of any lock "
+            "or flag. Can the balance itself tell you that it has changed?"
         )
     if not any(isinstance(each.ctx, ast.Store) for each in source.find("_.balance")):
         return "Your code never stores anything in `account.balance`."
@@ -143,8 +150,15 @@ UPDATE_BALANCE = Exercise(
             (2, 3, 5)
         ),
         "a balance of 100, and tasks that add 10 and 20": Updates((10, 20), add=True),
+        "a balance of 100, and one task that adds 0": Updates((0,), add=True),
+        "a balance of 100, and tasks that add -10 and -20": Updates(
+            (-10, -20), add=True
+        ),
         "a task that doubles 100, and a `teller` that triples it in one step": Updates(
             (2,), teller=3
+        ),
+        "a task that doubles 100, while 1 is paid in during each of 12 asks": (
+            Updates((2,), deposits=12)
         ),
     },
     probe=probe,

@@ -102,7 +102,7 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if told := clues.not_waited_for(miss, "_.get()", "yield from"):
         return told
-    if miss.case == "pressure":
+    if miss.case == "pressure" and miss.kind == "rule":
         return (
             "That undoes the back-pressure. Is each item put into `target` before "
             "you get the next?"

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from coro import Deadlock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import clues
+from coro.course.lessons.slips import describe_error
 from coro.requests import Steps
 
 CODE = """
@@ -49,6 +50,8 @@ class Semaphore:
 class Case(NamedTuple):
     places: int
     arrivals: tuple[int, ...] = ()  # with none, three tasks run under every schedule
+    again: bool = False  # `a` asks again as soon as it has left
+    elsewhere: str = ""  # those who use a second semaphore
 
 
 def setup(answer: Any, places: int, scheduler: Scheduler) -> Callable[[], int]:
@@ -74,15 +77,20 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         what = "the number of tasks inside beyond the limit"
         log.every_schedule(what, partial(setup, answer, case.places), 0)
         return
-    semaphore, scheduler = answer(case.places), Scheduler(clock=TickClock(0))
-    entered = {}
+    semaphores = answer(case.places), answer(case.places)
+    scheduler = Scheduler(clock=TickClock(0))
+    entered: dict[str, float] = {}
+    leavings = []
 
     def guest(name: str, arrival: int) -> Steps:
+        semaphore = semaphores[name in case.elsewhere]
         yield sleep(arrival)
-        yield from semaphore.acquire()
-        entered[name] = scheduler.now
-        yield sleep(10)
-        semaphore.release()
+        for _ in range(2 if case.again and name == "a" else 1):
+            yield from semaphore.acquire()
+            entered.setdefault(name, scheduler.now)
+            leavings.append(scheduler.now + 10)
+            yield sleep(10)
+            semaphore.release()
 
     for name, arrival in zip("abcde", case.arrivals, strict=False):
         scheduler.spawn(guest(name, arrival), name=name)
@@ -93,7 +101,6 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         except Exception as error:  # who got in before it is evidence too
             failure = error
             break
-        leavings = [time + 10 for time in entered.values()]
         log.require(
             scheduler.now in (0, *case.arrivals, *leavings),
             f"A task ran at time {scheduler.now:g}, when nobody had come or gone.",
@@ -108,9 +115,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def describe(miss: Miss) -> str | None:
-    if miss.kind == "raised" and miss.case.arrivals:
-        return "The run ended in an error."
-    return None
+    return describe_error(miss) if miss.case.arrivals else None
 
 
 def diagnose_hang(miss: Miss) -> str:
@@ -161,7 +166,7 @@ def diagnose_too_many(miss: Miss) -> str:
 
 def diagnose(miss: Miss) -> str | None:
     source = miss.source
-    if miss.kind in ("rule", "endless"):
+    if miss.kind == "rule":
         return (
             "A waiting task keeps running. That is polling. It should be blocked "
             "until `release` wakes it."
@@ -201,14 +206,20 @@ def diagnose(miss: Miss) -> str | None:
                 "is not the scheduler. Are the task and the scheduler swapped?"
             )
         return None
-    if not miss.case.arrivals:
-        return (
-            "A new task got in between a `release` and the woken task's next turn. "
-            "Give the place straight to the waiter, so that it is never counted as "
-            "free."
-        )
     if miss.kind != "differs":
         return None
+    if not miss.case.arrivals:
+        return (
+            "Can a new task get in between a `release` and the woken task's next "
+            "turn? Does each `release` give back exactly one place?"
+        )
+    if miss.case.again and miss.actual > miss.expected:
+        return (
+            "`a` got in again, though `b` had asked first. A woken task runs only at "
+            "its next turn. Can another take its place before that?"
+        )
+    if miss.case.elsewhere:
+        return "Does each semaphore have a count and a queue of its own?"
     if sorted(miss.actual_all) == sorted(miss.expected_all):
         return (
             "The wrong waiter got in. The task that has waited longest goes first. "
@@ -217,7 +228,7 @@ def diagnose(miss: Miss) -> str | None:
     if miss.actual > miss.expected:
         return (
             "A task waits although a place is free. Does your count start at "
-            "`places`, and can the last place be taken?"
+            "`places`, can the last place be taken, and does each come back?"
         )
     return diagnose_too_many(miss)
 
@@ -232,8 +243,17 @@ SEMAPHORE = Exercise(
         "1 place; tasks arrive at 0, 1 and 2, and stay for 10": Case(1, (0, 1, 2)),
         "1 place; tasks arrive at 0, 1 and 15, and stay for 10": Case(1, (0, 1, 15)),
         "3 places; tasks arrive at 0 to 4, and stay for 10": Case(3, (0, 1, 2, 3, 4)),
+        "2 places; tasks arrive at 0, 1, 20 and 21, and stay for 10": Case(
+            2, (0, 1, 20, 21)
+        ),
         "2 places and three tasks": Case(2),
         "1 place and three tasks": Case(1),
+        "1 place; `b` waits, while `a` leaves at 10 and asks again at once": Case(
+            1, (0, 1), again=True
+        ),
+        "two semaphores of 1 place; `a` and `d` use one, `b` and `c` the other": Case(
+            1, (0, 1, 2, 3), elsewhere="bc"
+        ),
     },
     probe=probe,
     describe=describe,

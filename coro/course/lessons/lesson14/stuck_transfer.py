@@ -38,9 +38,11 @@ APART = [(1, 2, 10), (4, 3, 25)]
 
 
 class Account:
-    def __init__(self, number: int, seconds: int = 0) -> None:
-        self.number, self.balance, self._seconds = number, 100, seconds
-        self.lock = Lock(f"account {number}")
+    number: int
+    lock: Lock
+
+    def __init__(self, seconds: int) -> None:
+        self.balance, self._seconds = 100, seconds
         self.paid_unlocked = False
 
     def pay(self, target: "Account", amount: int) -> Steps:
@@ -54,7 +56,12 @@ def start(
     answer: Any, transfers: Transfers, scheduler: Scheduler, seconds: int = 0
 ) -> list[Account]:
     numbers = sorted({number for each in transfers for number in each[:2]})
-    accounts = {number: Account(number, seconds) for number in numbers}
+    # An answer may order them by `id`, which must give the same order in every run.
+    made = sorted((Account(seconds) for _ in numbers), key=id)
+    locks = sorted((Lock() for _ in numbers), key=id)
+    accounts = dict(zip(numbers, made, strict=True))
+    for number, account, lock in zip(numbers, made, locks, strict=True):
+        account.number, account.lock, lock.name = number, lock, f"account {number}"
     for source, target, amount in transfers:
         moving = answer(accounts[source], accounts[target], amount)
         scheduler.spawn(moving, name=f"{source} pays {target}")
@@ -157,7 +164,7 @@ def diagnose(miss: Miss) -> str | None:
             "their locks in one order, whichever way the money goes?"
         )
     if miss.kind == "endless":
-        return "To release and try again can go on for ever. Choose one order instead."
+        return "Do you release and try again? That can go on for ever."
     if miss.kind == "raised":
         return None
     return (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
-from coro import Lock, Scheduler
+from coro import Cancelled, Lock, Scheduler, Task, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
@@ -65,6 +65,35 @@ def setup(answer: Any, case: str, scheduler: Scheduler) -> Callable[[], Hashable
     return lambda: account.balance
 
 
+def probe_kill(answer: Any, waiting: bool, log: Log) -> None:
+    lock, scheduler = Lock("account"), Scheduler(clock=TickClock(0))
+    endings = []
+
+    def customer() -> Steps:
+        try:
+            yield from answer(lock, work())
+        except Cancelled:
+            endings.append("cancelled")
+
+    def holder() -> Steps:
+        yield from lock.acquire()
+
+    def work() -> Steps:
+        yield sleep(9)
+
+    def killer(victim: Task) -> Steps:
+        yield sleep(1)
+        scheduler.kill(victim)
+
+    if waiting:
+        scheduler.spawn(holder(), name="Bo")
+    ada = scheduler.spawn(customer(), name="Ada")
+    scheduler.spawn(killer(ada))
+    scheduler.run()
+    log.value("the number of kills that reach the caller", len(endings), tag="kills")
+    log.value("the owner of the lock", lock.owner and lock.owner.name, tag="owner")
+
+
 def probe(answer: Any, case: str, log: Log) -> None:
     if case == "alone":
         account, scheduler = Account(), Scheduler()
@@ -77,6 +106,8 @@ def probe(answer: Any, case: str, log: Log) -> None:
             account.lock.owner is None,
             tag="free",
         )
+    elif case in ("working", "waiting"):
+        probe_kill(answer, case == "waiting", log)
     elif case == "error":
         what = "the number of errors that reach Ada"
         log.every_schedule(what, partial(setup, answer, case), 1)
@@ -111,6 +142,10 @@ def diagnose(miss: Miss) -> str | None:
         if isinstance(miss.error, RuntimeError):
             return "Does `release()` run twice, or before `acquire()`?"
         return None
+    if miss.actual_tag == "kills":
+        return clues.finally_returns(miss) or clues.too_wide(miss, Cancelled)
+    if miss.actual_tag == "owner":
+        return "A lock that is held may be another task's. Whose do you release?"
     if miss.case == "deposits" and miss.kind == "differs":
         return (
             "The two deposits overlap. Is the lock taken before `work` starts, and "
@@ -142,6 +177,8 @@ WITH_LOCK = Exercise(
         "Ada deposits 10 and Bo 5, into an account of 100": "deposits",
         "Ada's work raises `ValueError`, and Bo wants the lock too": "error",
         "Ada may be killed at any moment, while Bo deposits 5": "kill",
+        "Ada is killed during her work": "working",
+        "Ada is killed while she waits for the lock, which Bo holds": "waiting",
     },
     probe=probe,
     diagnose=diagnose,

@@ -82,8 +82,8 @@ def diagnose(miss: Miss) -> str | None:
             return f'{clues.at(node)} is never true. After a close, `recv` gives `b""`.'
         if miss.kind == "differs":
             return (
-                "The connection was closed after half a message. That must raise "
-                "`EOFError`."
+                "The connection was closed before the whole message came. That must "
+                "raise `EOFError`."
             )
         return (
             'After a close, `recv` gives `b""` every time. Do you test each new '
@@ -128,6 +128,7 @@ RECV_EXACTLY = Exercise(
         "size 5, and `b'he'` arrives, then `b'llo'`": Case(5, (b"he", b"llo")),
         "size 3, and `b'a'` arrives, then `b'bcdef'`": Case(3, (b"a", b"bcdef")),
         "size 4, and the client closes after `b'ab'`": Case(4, (b"ab",), closes=True),
+        "size 4, and the client closes at once": Case(4, (), closes=True),
         "size 0, and nothing arrives": Case(0, ()),
         "size 6, and seven bytes arrive one by one": Case(
             6, tuple(bytes([byte]) for byte in b"\x00stream")

@@ -32,13 +32,13 @@ OTHER = {"left": "right", "right": "left"}
 
 class Case(NamedTuple):
     moves: tuple[tuple[str, bytes], ...]
-    narrow: bool = False
+    kind: type[socket.socket] = socket.socket
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     with (
-        wire.connection(case.narrow) as (left_client, left),
-        wire.connection(case.narrow) as (right_client, right),
+        wire.connection(case.kind) as (left_client, left),
+        wire.connection(case.kind) as (right_client, right),
     ):
         clients = {"left": left_client, "right": right_client}
 
@@ -56,6 +56,8 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                 hearing = wire.hear(clients[OTHER[side]], len(data) or 1, log, silence)
                 log.value(f"what the {OTHER[side]} client gets", (yield from hearing))
             yield from wire.finish(task, log, "Both finished, but `relay` went on.")
+            closed = sum(sock.fileno() < 0 for sock in (left, right))
+            log.value("the number of sockets that `relay` closes", closed, tag="closed")
 
         wire.converse(answer(left, right), talk)
 
@@ -100,6 +102,8 @@ def diagnose(miss: Miss) -> str | None:
         or clues.not_repeated(miss, "_.recv(...)")
     ):
         return slip
+    if miss.actual_tag == "closed":
+        return "The sockets belong to the caller, who closes them."
     moves = [data for _, data in miss.case.moves[: miss.index]]
     if (miss.error or END in moves) and (node := clues.first(miss, "_.close(...)")):
         return (
@@ -115,7 +119,7 @@ def diagnose(miss: Miss) -> str | None:
                 )
     if miss.kind != "rule":
         return None
-    if miss.case.narrow:
+    if miss.case.kind is wire.Narrow:
         return wire.short_send(miss)
     if not source.mentions("gather", "fork"):
         return (
@@ -130,7 +134,7 @@ def diagnose(miss: Miss) -> str | None:
     waits = [ast.unparse(call) for call in source.find("_.wait(_)")]
     if len(set(waits)) < len(waits):
         return f"`{waits[0]}` is there twice. Wait for each of the two tasks."
-    if miss.index == len(miss.case.moves):
+    if miss.index >= len(miss.case.moves):
         return 'Does each direction leave its loop when `recv` gives `b""`?'
     if miss.expected_all[miss.index] == END:
         if not source.mentions("shutdown"):
@@ -156,7 +160,8 @@ RELAY = Exercise(
             (("left", b"time?"), ("left", END), ("right", b"noon"), ("right", END))
         ),
         "long messages, through sockets whose buffers are nearly full": Case(
-            (("left", b"a long question"), ("right", b"a long answer"), *ENDS), True
+            (("left", b"a long question"), ("right", b"a long answer"), *ENDS),
+            wire.Narrow,
         ),
     },
     probe=probe,

@@ -32,13 +32,13 @@ UNTIDY = (b" a\r\xff \n",)
 class Case(NamedTuple):
     pieces: tuple[bytes, ...]
     vanishes: bool = False
-    narrow: bool = False
+    kind: type[socket.socket] = socket.socket
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     size = b"".join(case.pieces).rfind(b"\n") + 1
     silence = "The client waited for its answer, and none came."
-    with wire.connection(case.narrow) as (client, served):
+    with wire.connection(case.kind) as (client, served):
 
         def talk(task: Task) -> Steps:
             yield from wire.drip(client, case.pieces)
@@ -46,7 +46,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                 # Closing a socket that holds unread data resets the connection.
                 yield from wire.patiently(lambda: wait_readable(client), log, silence)
                 client.close()
-            else:
+            elif case.kind is not wire.Broken:
                 first = yield from wire.hear(client, min(size, 1), log, silence)
                 cut = f"The client got `{first!r}`, but the rest never came."
                 more = yield from wire.hear(client, size - len(first), log, cut)
@@ -125,7 +125,7 @@ def diagnose(miss: Miss) -> str | None:
             "Something more was sent. Bytes after the last newline are not a line, "
             "and get no answer."
         )
-    if miss.case.narrow:
+    if miss.case.kind is wire.Narrow:
         return wire.short_send(miss)
     if pieces == UNTIDY:
         return "Only a newline is special. Do you remove or decode any other byte?"
@@ -159,10 +159,14 @@ REVERSE_LINES = Exercise(
         r"`b'on'`, `b'e\ntw'`, `b'o\nthr'`, and no more": Case(
             (b"on", b"e\ntw", b"o\nthr")
         ),
+        r"`b'a'`, `b'b'`, then `b'c\n'`": Case((b"a", b"b", b"c\n")),
         f"`{UNTIDY[0]!r}`": Case(UNTIDY),
         r"`b'abc\nde'`, and then the client vanishes": Case((b"abc\nde",), True),
         r"`b'a long line\n'`, to a server whose buffer is nearly full": Case(
-            (b"a long line\n",), narrow=True
+            (b"a long line\n",), kind=wire.Narrow
+        ),
+        r"`b'abc\n'`, and the connection breaks as the answer is sent": Case(
+            (b"abc\n",), kind=wire.Broken
         ),
     },
     probe=probe,

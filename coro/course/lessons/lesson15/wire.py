@@ -23,14 +23,22 @@ class Narrow(socket.socket):
             raise BlockingIOError("there was no room for all of the data")
 
 
+class Broken(socket.socket):
+    """A socket whose connection breaks just before it sends."""
+
+    def send(self, data: Any, flags: int = 0, /) -> int:
+        raise BrokenPipeError("the client has gone")
+
+
 @contextmanager
-def connection(narrow: bool = False) -> Iterator[tuple[socket.socket, socket.socket]]:
+def connection(
+    kind: type[socket.socket] = socket.socket,
+) -> Iterator[tuple[socket.socket, socket.socket]]:
     """The client's end and the answer's end, both non-blocking."""
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
         socket.create_connection(listener.getsockname()) as client,
     ):
-        kind = Narrow if narrow else socket.socket
         with kind(fileno=listener.accept()[0].detach()) as served:
             for end in (client, served):
                 end.setblocking(False)

@@ -142,8 +142,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.expected_tag == "pages":
         return (
-            "`pages` should hold every page that answered, with its links. Is your "
-            "test for a failed page the right way round, and do you keep the links?"
+            "`pages` should hold every page that answered, with its links, even if it "
+            "has none. How do you tell such a page from one that failed?"
         )
     if miss.expected_tag == "requests":
         return (

@@ -59,8 +59,8 @@ def diagnose(miss: Miss) -> str | None:
             )
         if miss.case in (rules.TWICE, rules.DIAMOND):
             return (
-                "A page can be on your list twice before its first fetch. Test it "
-                "when you take it off the list, or mark it when you put it on."
+                "Two links can lead to one page. Can it be on your list twice before "
+                "its first fetch? Does a page with no links count as fetched?"
             )
         return "Is each URL taken off the list, fetched once, and then remembered?"
     if miss.kind != "differs":

@@ -6,6 +6,7 @@ from typing import Any
 from coro import Deadlock, Scheduler, TickClock
 from coro.course.authoring import Log, Loop, Miss
 from coro.course.lessons import clues
+from coro.course.lessons.slips import describe_error
 from coro.course.website import Page, Website
 
 Pages = dict[str, Page]
@@ -91,7 +92,7 @@ def require_no_idling(site: Website, limit: int, log: Log) -> None:
 def describe(miss: Miss) -> str | None:
     if isinstance(miss.error, Deadlock):
         return "The run ended in a deadlock."
-    return "The run ended in an error." if miss.kind == "raised" else None
+    return describe_error(miss)
 
 
 def common_slip(miss: Miss) -> str | None:

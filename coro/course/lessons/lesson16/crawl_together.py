@@ -159,10 +159,7 @@ def diagnose_rule(miss: Miss) -> str | None:
                 "`await` alone runs one thing at a time. Give the fetches their own "
                 "tasks."
             )
-        return (
-            "The pages were fetched one after another. Do all the tasks start before "
-            "you wait for any of them?"
-        )
+        return "Do all the tasks start before you wait for any of them?"
     return "Does a task poll? Simulated time moves only when every task is blocked."
 
 

@@ -47,7 +47,8 @@ async def race(answer: Any, case: Case, log: Log) -> None:
         except asyncio.CancelledError:
             await pass_turns(1)
             states[name] = CLEANING
-            await pass_turns(10)
+            # Each needs another time, so a wait for only one of them is too short.
+            await pass_turns(case.turns[name] // 5)
             states[name] = "cancelled"
             raise
         states[name] = "finished"

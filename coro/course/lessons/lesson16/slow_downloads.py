@@ -82,6 +82,13 @@ def diagnose(miss: Miss) -> str | None:
     if isinstance(miss.actual, list) and sorted(miss.actual, key=str) == sorted(
         miss.expected
     ):
+        for wait in source.find("_, _ = await _.wait(...)"):
+            done = ast.unparse(wait.targets[0].elts[0])
+            loops = source.find(ast.For | ast.comprehension)
+            if any(ast.unparse(loop.iter) == done for loop in loops):
+                return (
+                    f"`{done}` is a set, which has no order. Loop over your own list."
+                )
         return "The results are all there, but they must keep the order of `names`."
     return clues.dropped(miss, "_.gather(...)")
 

@@ -15,6 +15,7 @@ BUSY = "the list of downloads that have not ended when your function does"
 class File(NamedTuple):
     seconds: float
     error: type[Exception] | None = None
+    empty: bool = False
 
 
 class Case(NamedTuple):
@@ -53,14 +54,16 @@ class Server:
             self._tasks.pop(name, None)
         if file.error:
             raise file.error(name)
-        return name.upper()
+        return "" if file.empty else name.upper()
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     server = Server(answer, case)
     server.ending.log_outcome(log)
     log.value(STARTS, sorted(server.starts), tag="starts")
-    log.value(END, server.ending.time, tag="end")
+    # No task says how soon an unexpected error must reach the caller.
+    if not any(file.error is PermissionError for file in case.files.values()):
+        log.value(END, server.ending.time, tag="end")
     log.value(BUSY, sorted(server.busy), tag="busy")
 
 
@@ -95,6 +98,8 @@ def common_slip(miss: Miss) -> str | None:
             "Nobody cancelled your function. Do you ask a cancelled task for its "
             "result, with `result()` or `await`? That raises `CancelledError`."
         )
+    if miss.expected_tag == "call" and any(f.empty for f in miss.case.files.values()):
+        return "An empty text is a result too. Does your code take it for a failure?"
     if miss.expected_tag == "starts" and len(dict(miss.actual)) < len(miss.actual):
         return "Each call of `download` is another download. Call it once for a name."
     if miss.expected_tag == "busy":

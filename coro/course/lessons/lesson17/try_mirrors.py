@@ -78,6 +78,8 @@ MIRRORS = Exercise(
         "`a` needs 60 s, and `b` fails after 1 s; limit 3 s": Case(
             {"a": File(60), "b": File(1, ConnectionError)}, 3
         ),
+        "the mirrors `z` and `y`, in that order": Case({"z": File(2), "y": File(1)}, 5),
+        "`a` gives an empty text": Case({"a": File(1, empty=True), "b": File(1)}, 5),
         "no mirrors": Case({}, 5),
         "`a` raises `PermissionError`, and `b` works": Case(
             {"a": File(1, PermissionError), "b": File(2)}, 5

@@ -79,6 +79,7 @@ ARRIVES = Exercise(
         "`a` takes 3 s, and `b` raises `PermissionError` after 1 s": Case(
             {"a": File(3), "b": File(1, PermissionError)}, 5
         ),
+        "`a` gives an empty text": Case({"a": File(1, empty=True)}, 5),
         "the call is cancelled at time 1, while `a` and `b` run": Case(
             {"a": File(3), "b": File(2)}, 5, cancel_at=1
         ),

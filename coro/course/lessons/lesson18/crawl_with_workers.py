@@ -1,11 +1,12 @@
 """A crawler whose number of tasks does not grow with the site."""
 
+import ast
 import asyncio
 from typing import Any, NamedTuple
 
 from coro import Deadlock
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons import on_asyncio
+from coro.course.lessons import clues, on_asyncio
 from coro.course.lessons.on_asyncio import END, LEFT
 from coro.course.lessons.slips import names_in
 from coro.course.simulation import Endless
@@ -39,10 +40,12 @@ async def crawl_with_workers(fetch, start, limit):
 """
 
 REPEATS = "the list of pages that were fetched more than once"
-SURPLUS = "the number of tasks beyond the limit"
+SURPLUS = "the number of tasks started beyond the limit"
 
 LEAVES = ["/a", "/b", "/c", "/d", "/e"]
 WIDE = {"/": Page(LEAVES), **dict.fromkeys(LEAVES, Page(seconds=2))}
+MANY = [f"/{number}" for number in range(120)]
+HUGE = {"/home": Page(MANY), **dict.fromkeys(MANY, Page())}
 DIAMOND = {
     "/": Page(["/a", "/b"]),
     "/a": Page(["/c"]),
@@ -62,7 +65,7 @@ class Crawl:
 
     def __init__(self, answer: Any, case: Case) -> None:
         self.site = AsyncioWebsite(case.pages)
-        self.most_tasks = 0
+        self.tasks: set[asyncio.Task[Any]] = set()
         self.in_put = self.in_get = 0  # tasks, once the site has long been quiet
         self.in_join = False
         self.hang: Exception | None = None
@@ -75,10 +78,10 @@ class Crawl:
 
     async def _run(self, answer: Any, case: Case) -> Any:
         asyncio.get_running_loop().call_at(100, self._look_at_waits)
-        return await answer(self._fetch, "/", case.limit)
+        return await answer(self._fetch, next(iter(case.pages)), case.limit)
 
     async def _fetch(self, url: str) -> list[str]:
-        self.most_tasks = max(self.most_tasks, len(asyncio.all_tasks()) - 1)
+        self.tasks |= asyncio.all_tasks()
         return await self.site.fetch(url)
 
     def _look_at_waits(self) -> None:
@@ -101,7 +104,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     if crawl.hang:
         raise crawl.hang
     crawl.ending.log_outcome(log)
-    log.value(SURPLUS, max(0, crawl.most_tasks - case.limit), tag="surplus")
+    log.value(SURPLUS, max(0, len(crawl.tasks) - 1 - case.limit), tag="surplus")
     log.value(END, crawl.ending.time, tag="end")
     log.value(LEFT, crawl.ending.tasks_left, tag="left")
 
@@ -132,6 +135,19 @@ def why_it_hangs(miss: Miss) -> str | None:
     return None
 
 
+def done_too_soon(miss: Miss) -> str | None:
+    source = miss.source
+    for loop in source.find(ast.While):
+        marks = source.find("_.task_done()", loop)
+        puts = source.find("_.put(_)", loop) + source.find("_.put_nowait(_)", loop)
+        if len(marks) == 1 and puts and marks[0].lineno < puts[0].lineno:
+            return (
+                f"{clues.at(marks[0])} comes before the page's links are in the queue, "
+                "so `join` can return while there is work left."
+            )
+    return None
+
+
 def diagnose(miss: Miss) -> str | None:
     if slip := on_asyncio.asyncio_slip(miss):
         return slip
@@ -154,6 +170,8 @@ def diagnose(miss: Miss) -> str | None:
         return "The error from `fetch` was lost. It must reach the caller."
     if isinstance(miss.actual, dict) and isinstance(miss.expected, dict):
         if miss.actual.keys() < miss.expected.keys():
+            if told := done_too_soon(miss):
+                return told
             return (
                 "Pages are missing. Does the crawl wait until every page is fetched "
                 "and its links are in the queue?"
@@ -191,6 +209,7 @@ WORKERS = Exercise(
         "`/` links to `/a` twice; limit 2": Case(
             {"/": Page(["/a", "/a"]), "/a": Page()}, 2
         ),
+        "the start is `/home`, which links to 120 pages; limit 1": Case(HUGE, 1),
         "`fetch` raises for `/a` while `/b` is under way; limit 2": Case(
             {"/": Page(["/a", "/b"]), "/a": Page([], 1, ["drops"]), "/b": Page([], 9)},
             2,

@@ -1,11 +1,12 @@
 """An async generator that is left paused, with its connection open."""
 
+import ast
 import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons import on_asyncio
+from coro.course.lessons import clues, on_asyncio
 from coro.course.lessons.slips import names_in
 
 STUB = """
@@ -32,43 +33,44 @@ async def find_file(open_lines, names, wanted):
 
 OPEN = "the list of files that are still open when it ends"
 READ = "the number of lines read"
-CLOSERS = "the list of files that some other task had to close"
 
 
 class Case(NamedTuple):
     files: dict[str, list[str]]
     cancel_at: float | None = None
+    wanted: str = "x"
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     still_open: list[str] = []
-    abandoned: list[str] = []
+    streams: list[AsyncIterator[str]] = []
     read = 0
 
-    async def open_lines(name: str) -> AsyncIterator[str]:
+    async def stream(name: str) -> AsyncIterator[str]:
         nonlocal read
         still_open.append(name)
-        reader = asyncio.current_task()
         try:
             for line in case.files[name]:
                 await asyncio.sleep(1)
                 read += 1
                 yield line
         finally:
-            if asyncio.current_task() is not reader:
-                abandoned.append(name)
             await asyncio.sleep(1)
             still_open.remove(name)
 
+    def open_lines(name: str) -> AsyncIterator[str]:
+        # The list keeps them alive, so none is closed merely because it was dropped.
+        streams.append(stream(name))
+        return streams[-1]
+
     ending = on_asyncio.run(
-        lambda: answer(open_lines, list(case.files), "x"),
+        lambda: answer(open_lines, list(case.files), case.wanted),
         case.cancel_at,
         still_open.copy,
     )
     ending.log_outcome(log)
     log.value(OPEN, ending.seen, tag="open")
     log.value(READ, read, tag="read")
-    log.value(CLOSERS, abandoned, tag="closers")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -84,19 +86,20 @@ def diagnose(miss: Miss) -> str | None:
     if slip := on_asyncio.asyncio_slip(miss):
         return slip
     if miss.expected_tag == "open":
+        for line in miss.source.find(ast.Expr):
+            if line.value in miss.source.find("_.aclose()"):
+                return (
+                    f"{clues.at(line)} has no `await` before it, so it closes nothing."
+                )
+        if len(miss.source.find("open_lines(_)")) > 1:
+            return "Each `open_lines` makes a new generator. Which one do you close?"
         if names & {"aclose", "aclosing"}:
             return (
-                "The generator that you read was not closed. Does `return` skip the "
-                "closing? Or do you close another one, from a second `open_lines`?"
+                "The generator was not closed. Does your closing run on this way out?"
             )
         return "Leaving an `async for` early does not close its generator."
     if miss.expected_tag == "read" and miss.actual > miss.expected:
         return "You read on after the line was found. Stop there, and close the stream."
-    if miss.expected_tag == "closers":
-        return (
-            "That leaves the closing to another task, and you cannot know how long it "
-            "needs. Close the generator in your own task."
-        )
     return None
 
 
@@ -109,6 +112,11 @@ FIND_FILE = Exercise(
         "the line is the first of three in `a`": Case({"a": ["x", "p", "q"]}),
         "the line is in `c` and `d`, but not in `a` or the empty `b`": Case(
             {"a": ["p"], "b": [], "c": ["q", "x", "r"], "d": ["x"]}
+        ),
+        "`tea` is wanted; `c` has `teapot`, and both `b` and `a` have `tea`": Case(
+            # `split` makes new strings, so that `is` cannot pass for `==`.
+            {"c": ["teapot"], "b": "x tea".split(), "a": ["tea"]},
+            wanted="tea",
         ),
         "no files": Case({}),
         "the call is cancelled while it reads `a`": Case({"a": ["p", "q", "x"]}, 1.5),

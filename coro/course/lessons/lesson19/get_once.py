@@ -29,7 +29,7 @@ class Case(NamedTuple):
     callers: dict[str, list[str]]  # the URLs that each asks for, one after another
     got: tuple[str, ...]
     downloads: int
-    fails: bool = False  # the first download
+    fails: int = 0  # the number of the download that fails
     retry: bool = False  # at once, after an error
     slow_logo: bool = False  # it comes only when the last caller has ended
 
@@ -40,7 +40,7 @@ class Server:
 
     async def download(self, url: str) -> str:
         self.downloads += 1
-        fails = self.case.fails and self.downloads == 1
+        fails = self.downloads == self.case.fails
         slow = self.case.slow_logo and url == "/logo"
         await (self.slow_logo.wait() if slow else asyncio.sleep(1))
         if fails:
@@ -127,13 +127,15 @@ def diagnose(miss: Miss) -> str | None:
             "Bo started a download while Ada's was under way. What does `cache` hold "
             "during her wait?"
         )
+    if case.callers == BETWEEN:
+        return "`/logo` was downloaded again. What does `/news` do to its entry?"
     return "The second call downloaded the page again. What did the first one keep?"
 
 
 def _wrong_pages(case: Case, got: list[object]) -> str | None:
     if "a task" in got or "a coroutine" in got:
         return "The caller needs the page itself. Await that object to get it."
-    if case.fails and not case.retry:
+    if case.fails == 1 and not case.retry:
         if got == [ERROR, ERROR]:
             return "The second call got the old error. Is the failure still in `cache`?"
         if ERROR not in got:
@@ -144,6 +146,7 @@ def _wrong_pages(case: Case, got: list[object]) -> str | None:
 
 
 TWICE = {"Ada": ["/logo", "/logo"]}
+BETWEEN = {"Ada": ["/logo", "/news", "/logo"]}
 BOTH = {"Ada": ["/logo"], "Bo": ["/logo"]}
 
 GET_ONCE = Exercise(
@@ -157,13 +160,19 @@ GET_ONCE = Exercise(
             "Ada asks for `/logo`, which is very slow, and Bo for `/news`": Case(
                 {"Ada": ["/logo"], "Bo": ["/news"]}, (LOGO, NEWS), 2, slow_logo=True
             ),
+            "Ada asks for `/logo`, `/news` and `/logo` again": Case(
+                BETWEEN, (LOGO, NEWS, LOGO), 2
+            ),
         },
         "Forget a failure": {
             "Ada asks twice, and the first download fails": Case(
-                TWICE, (ERROR, LOGO), 2, fails=True
+                TWICE, (ERROR, LOGO), 2, fails=1
             ),
             "the first download fails, and Ada and Bo ask again after an error": Case(
-                BOTH, (LOGO, LOGO), 2, fails=True, retry=True
+                BOTH, (LOGO, LOGO), 2, fails=1, retry=True
+            ),
+            "Ada asks for `/logo`, for `/news`, which fails, and for `/logo`": Case(
+                BETWEEN, (LOGO, ERROR, LOGO), 2, fails=2
             ),
         },
     },

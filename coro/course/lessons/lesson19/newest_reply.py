@@ -28,6 +28,7 @@ async def newest_reply(tab, url, download):
 class Case(NamedTuple):
     urls: list[str]
     slow_first: bool = False  # its reply comes only when the last visit has ended
+    new_tab: bool = False  # for each visit after the first
 
 
 def page(number: int, url: str) -> str:
@@ -48,7 +49,8 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         for number, url in enumerate(case.urls, 1):
             if visits:
                 await asyncio.sleep(1)
-            visit = answer(tab, url, partial(download, number))
+            own = {"shown": None} if case.new_tab and visits else tab
+            visit = answer(own, url, partial(download, number))
             visits.append(asyncio.create_task(visit, name=f"visit {number}"))
         visits[-1].add_done_callback(lambda _: slow_server.set())
         # A TaskGroup would make a visit's error that of `main`.
@@ -56,7 +58,8 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         shown = tab.get("shown")
         return shown if isinstance(shown, str | None) else f"a {type(shown).__name__}"
 
-    log.every_schedule('`tab["shown"]`', main, page(len(case.urls), case.urls[-1]))
+    last = 1 if case.new_tab else len(case.urls)
+    log.every_schedule('`tab["shown"]`', main, page(last, case.urls[last - 1]))
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -72,6 +75,8 @@ def diagnose(miss: Miss) -> str | None:
         return "The new visit waits for the old one, whose server has not answered."
     if miss.kind != "differs":
         return None
+    if miss.case.new_tab:
+        return "A visit in another tab must not count. Is all that you keep in `tab`?"
     if miss.actual is None:
         return 'No page was shown. When does your code write to `tab["shown"]`?'
     if miss.actual == "a coroutine":
@@ -102,6 +107,7 @@ NEWEST_REPLY = Exercise(
         "`/news`, `/sport`, then `/film`": Case(["/news", "/sport", "/film"]),
         "`/sport` twice": Case(["/sport", "/sport"]),
         "`/sport`, `/news`, then `/sport` again": Case(["/sport", "/news", "/sport"]),
+        "`/news`, then `/sport` in a new tab": Case(["/news", "/sport"], new_tab=True),
     },
     probe=probe,
     diagnose=diagnose,

@@ -42,6 +42,7 @@ class Case(NamedTuple):
     urls: list[str]
     workers: int = 1
     cancelled: bool = False  # at any time, in place of the `join`
+    late: bool = False  # the workers start before the URLs come
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
@@ -56,12 +57,14 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                 raise OSError(f"{url} is missing")
             saved.append(url)
 
-        for url in case.urls:
-            jobs.put_nowait(url)
         workers = [
             asyncio.create_task(answer(jobs, save, failed), name="worker")
             for _ in range(case.workers)
         ]
+        if case.late:
+            await asyncio.sleep(1)
+        for url in case.urls:
+            jobs.put_nowait(url)
         await (asyncio.sleep(1) if case.cancelled else jobs.join())
         outcome = tuple(sorted(saved)), tuple(sorted(map(str, failed)))
         for worker in workers:
@@ -118,6 +121,8 @@ def _why_it_hangs(miss: Miss) -> str | None:
                 "after it is cancelled. Catch only the error of a missing page."
             )
         return None
+    if miss.case.late:
+        return "More work can come later. Does the worker end when the queue is empty?"
     if not nodes(miss.answer, (ast.While, ast.For, ast.AsyncFor)):
         return "The worker has no loop, so it takes only one item."
     return (
@@ -137,6 +142,7 @@ STEADY_WORKER = Exercise(
         "two workers and three pages, one of them missing": Case(
             ["/news", MISSING, "/sport"], workers=2
         ),
+        "a page that comes after the worker has started": Case(["/news"], late=True),
         "one page, and the worker is cancelled at any time": Case(
             ["/news"], cancelled=True
         ),

@@ -2,6 +2,7 @@
 
 import ast
 import asyncio
+from functools import partial
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
@@ -23,11 +24,13 @@ async def stop_and_wait(task):
 """
 
 RUNNING, FINISHED, BOTH = "running", "finished", "both are cancelled"
-RIGHT = "as promised"
-EARLY = "it returned before the task had ended"
-HURRIED = "the task did not finish its clean-up"
-LEAKED = "the caller got a CancelledError, but nobody cancelled it"
-SWALLOWED = "the caller was cancelled, but went on"
+RIGHT, EARLY, HURRIED, LEAKED, SWALLOWED = "right", "early", "hurried", "leaked", "lost"
+COUNTS = {
+    EARLY: "the number of tasks that still run when `stop_and_wait` returns",
+    HURRIED: "the number of clean-ups that are cut short",
+    LEAKED: "the number of `CancelledError`s for a caller that nobody cancelled",
+    SWALLOWED: "the number of cancellations that the caller loses",
+}
 
 
 def probe(answer: Any, case: str, log: Log) -> None:
@@ -63,7 +66,11 @@ def probe(answer: Any, case: str, log: Log) -> None:
             return RIGHT if cancelled else LEAKED
         return SWALLOWED if cancelled else ending
 
-    log.every_schedule("the ending", main, RIGHT)
+    async def count(fault: str) -> int:
+        return int(await main() == fault)
+
+    for fault, what in COUNTS.items():
+        log.every_schedule(what, partial(count, fault), 0, tag=fault)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -74,10 +81,11 @@ def diagnose(miss: Miss) -> str | None:
         if not any(getattr(each, "attr", "") == "cancel" for each in calls):
             return "Nothing calls `task.cancel()`, and this download never ends alone."
         return "This download ends only when cancelled. Does that come before the wait?"
+    fault = miss.expected_tag if miss.kind == "differs" else ""
     if miss.source.has("asyncio.wait(...)"):
         if isinstance(miss.error, TypeError) and raised_in(miss) == "wait":
             return "`asyncio.wait` needs a list of tasks, even for one task."
-        if miss.actual == SWALLOWED and any(
+        if fault == SWALLOWED and any(
             miss.source.has("asyncio.wait(...)", block)
             for block in miss.source.find(ast.Try)
             if block.handlers and not miss.source.has(ast.Raise, block)
@@ -97,7 +105,7 @@ def diagnose(miss: Miss) -> str | None:
             "The caller's own `CancelledError` did not come out of your function. "
             "When the task is cancelled too, can your code tell the two apart?"
         ),
-    }.get(miss.actual)
+    }.get(fault)
 
 
 STOP_AND_WAIT = Exercise(

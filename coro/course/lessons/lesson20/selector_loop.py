@@ -1,8 +1,10 @@
 """Lesson 20, part 3: the selector."""
 
 import asyncio
+import select
 import selectors
 import socket
+import time
 from contextlib import ExitStack, suppress
 from selectors import EVENT_READ, EVENT_WRITE
 from typing import Any
@@ -10,6 +12,7 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson20 import timer_loop
 from coro.course.lessons.lesson20.probing import has_ended, quiet, raised, uses
+from coro.course.lessons.slips import describe_error
 
 SILENT = "whether the task went on while its socket was silent"
 WATCHED = "the number of sockets in the selector while the task waits"
@@ -27,7 +30,7 @@ def watched(answer: Any, log: Log) -> Any:
         loop.limit = seconds
         answer.wait(loop, seconds)
 
-    def select(timeout: float | None = None) -> Any:
+    def checked_select(timeout: float | None = None) -> Any:
         limit = loop.limit
         log.require(
             limit is None or (timeout is not None and timeout <= limit),
@@ -47,7 +50,7 @@ def watched(answer: Any, log: Log) -> Any:
         return real_select(timeout)
 
     loop = quiet(answer, wait=wait, limit=0)
-    real_select, loop.selector.select = loop.selector.select, select
+    real_select, loop.selector.select = loop.selector.select, checked_select
     return loop
 
 
@@ -71,6 +74,30 @@ async def two_readers(loop: Any, log: Log, near: Any, far: Any) -> None:
         sender.send(b"hello")
         ended = [await has_ended(task) for task in tasks]
         log.value("the list that says which of the two tasks went on", ended)
+
+
+async def both_ready(loop: Any, log: Log, near: Any, far: Any) -> None:
+    futures: list[asyncio.Future[object]] = []
+
+    def create_future() -> asyncio.Future[object]:
+        futures.append(asyncio.Future(loop=loop))
+        return futures[-1]
+
+    loop.create_future = create_future
+    tasks = [loop.create_task(loop.wait_for_socket(s, EVENT_READ)) for s in (near, far)]
+    await has_ended(tasks[0])
+    for sender, receiver in (near, far), (far, near):
+        sender.send(b"hello")
+        select.select([receiver], [], [], 1)
+    loop.wait(0)
+    for sock in near, far:
+        sock.recv(5)  # Otherwise the next round would find the socket ready again.
+    ended = [await has_ended(task) for task in tasks]
+    log.value("the number of tasks that this one `wait` wakes", sum(ended), tag="both")
+    log.require(
+        all(future.result() is None for future in futures if future.done()),
+        "The result that a future gets should be `None`.",
+    )
 
 
 async def long_wait(loop: Any, log: Log, near: Any, far: Any) -> None:
@@ -108,7 +135,13 @@ async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
         "With no socket in the selector, `wait` still called `select`. It should "
         "call `super().wait(seconds)` and then return.",
     )
-    loop.wait(0.001)
+    start = time.perf_counter()
+    loop.wait(0.02)
+    log.require(
+        time.perf_counter() - start > 0.002,
+        "With no socket in the selector, `wait(0.02)` did not wait. It should pass "
+        "`seconds` on to `super().wait`.",
+    )
 
 
 def probe(answer: Any, story: Any, log: Log) -> None:
@@ -129,6 +162,15 @@ def diagnose(miss: Miss) -> str | None:
             "Cancelling the task cancelled its future, and a future that is done "
             "cannot get a result. In `wait`, skip such a future."
         )
+    if (
+        isinstance(miss.error, KeyError)
+        and len(miss.source.find("_.unregister(_)")) > 1
+    ):
+        if miss.source.raised_at(miss.error) in miss.source.find("_.unregister(_)"):
+            return (
+                "That socket has left the selector already. Your code has `unregister` "
+                "in two places, and one is enough: the one that a cancellation reaches."
+            )
     if miss.kind != "differs":
         return None
     if tag == "silent":
@@ -145,6 +187,8 @@ def diagnose(miss: Miss) -> str | None:
             "watched, and `seconds` is 0. Follow `wait` line by line for that case: "
             "does it reach `set_result`, and on that same future?"
         )
+    if tag == "both":
+        return "`select` can give several sockets. Does your loop reach them all?"
     if tag == "writer" and "EVENT_READ" in waiting:
         return "Register the socket for `event`, which is not always `EVENT_READ`."
     if tag == "after" and "unregister" not in waiting | waking:
@@ -198,6 +242,7 @@ SELECTOR_LOOP = Exercise(
             "a task that waits to read": one_reader,
             "a task that waits to write": one_writer,
             "two tasks, whose sockets become readable one by one": two_readers,
+            "one `wait`, with two sockets that are readable": both_ready,
             "`wait(60)`, with a socket that is readable": long_wait,
         },
         "Cancel a wait": {
@@ -207,6 +252,7 @@ SELECTOR_LOOP = Exercise(
         "Wait with no socket": {"a loop that watches no socket": no_socket},
     },
     probe=probe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "`wait_for_socket` makes a future with `self.create_future()`, registers the "

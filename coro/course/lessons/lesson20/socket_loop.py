@@ -8,6 +8,7 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson20 import selector_loop
 from coro.course.lessons.lesson20.probing import has_ended, quiet, raised, uses
+from coro.course.lessons.slips import describe_error
 
 MESSAGE = b"hello, world"
 RECEIVED = "the result of `sock_recv(sock, 5)`"
@@ -18,10 +19,10 @@ CALLS = {"sock_recv": "recv", "sock_sendall": "send", "sock_accept": "accept"}
 
 
 class Narrow(socket.socket):
-    """Takes five bytes, and then no more until the loop has waited for it."""
+    """Takes five bytes each time that the loop has waited for it."""
 
     sent = b""
-    room = 5
+    room = 0
 
     def send(self, data: Any, flags: int = 0, /) -> int:
         if not self.room:
@@ -144,6 +145,7 @@ SOCKET_LOOP = Exercise(
         "Accept": {"a client that connects late": accepting},
     },
     probe=probe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "Each method first waits, with `await self.wait_for_socket(sock, event)`, and "

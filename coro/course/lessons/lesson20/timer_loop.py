@@ -8,6 +8,7 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.lesson20.built import ClockLoop
 from coro.course.lessons.lesson20.probing import quiet, raised, uses
+from coro.course.lessons.slips import describe_error
 
 NOW = 100
 IS_HANDLE = "whether `call_at` returns a handle"
@@ -72,6 +73,13 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> 
     log.value(LEFT, len(loop.timers), tag="left")
 
 
+def woken_early(loop: Any, log: Log) -> None:
+    loop.call_at(NOW + 5, print)
+    loop.wait = lambda seconds: None
+    loop.fill_queue()
+    log.value("the number of callbacks that are ready", len(loop.ready), tag="woken")
+
+
 def downloads(loop: Any, log: Log) -> None:
     async def download(name: str, seconds: int) -> None:
         try:
@@ -117,11 +125,13 @@ def diagnose(miss: Miss) -> str | None:
     if tag == "deadline" and miss.actual == NOW + miss.expected:
         return "`when` is the deadline already. `call_later` has added the time to it."
     if tag == "deadline":
-        return "A heap sorts tuples by their first part, so `when` must come first."
+        return "A heap sorts tuples by their first part. Is that `when`, unchanged?"
     if tag == "context":
         return "Pass `context` on to `asyncio.Handle`, as `call_soon` does."
     if tag == "early":
         return "Only move the handles to `self.ready`. `run_round` runs them."
+    if tag == "woken":
+        return "A socket can end a wait early. Do you ask `self.time()` afterwards?"
     if tag == "waits":
         return _about_waiting(miss, "append" in setting and "heappush" not in setting)
     if tag == "ran" and "call_soon" in filling and not miss.actual:
@@ -199,6 +209,10 @@ TIMER_LOOP = Exercise(
             ),
             "one round with no callback and no timer": ([], {}),
             "one round at time 100, with a timer for 98": ([], {"logo": 98}),
+            "one round at time 100, with a ready callback and a timer for 98": (
+                ["page"],
+                {"logo": 98},
+            ),
             "one round at time 100, with timers for 130, 105 and 112": (
                 [],
                 {"film": 130, "logo": 105, "song": 112},
@@ -211,10 +225,12 @@ TIMER_LOOP = Exercise(
                 [],
                 {"logo": 97, "film": 99, "song": 98},
             ),
+            "a timer for 105, and a `wait` that ends early, at time 100": woken_early,
         },
         "Run asyncio": {"three downloads, each with a timeout of 20 s": downloads},
     },
     probe=probe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "`call_at` is `call_soon` with one line changed: the handle goes into the "

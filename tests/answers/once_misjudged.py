@@ -1,0 +1,125 @@
+"""Right answers that 0.2.0 refused, and wrong ones whose cause it did not tell."""
+
+import asyncio
+from contextlib import suppress
+
+import coro
+from answers import changed, right, slip, wrong
+
+right("other_tasks")(
+    changed(
+        "other_tasks",
+        "in scheduler.tasks if",
+        "in range(scheduler.last_id + 1) if id in scheduler.tasks and",
+    )
+)
+right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account)"))
+right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account.lock)"))
+
+
+@right("whatever_arrives")
+async def looks_for_errors_at_the_end(download, names, seconds):
+    tasks = {name: asyncio.create_task(download(name)) for name in names}
+    if not tasks:
+        return {}
+    try:
+        done, _ = await asyncio.wait(tasks.values(), timeout=seconds)
+    finally:
+        for task in tasks.values():
+            task.cancel()
+        await asyncio.wait(tasks.values())
+    return {
+        name: task.result()
+        for name, task in tasks.items()
+        if task in done and not isinstance(task.exception(), ConnectionError)
+    }
+
+
+@right("find_file")
+async def shields_the_closing(open_lines, names, wanted):
+    for name in names:
+        lines = open_lines(name)
+        try:
+            async for line in lines:
+                if line == wanted:
+                    return name
+        finally:
+            await asyncio.shield(lines.aclose())
+
+
+@wrong("find_file", "so it closes nothing")
+async def does_not_await_the_closing(open_lines, names, wanted):
+    for name in names:
+        lines = open_lines(name)
+        try:
+            async for line in lines:
+                if line == wanted:
+                    return name
+        finally:
+            lines.aclose()
+
+
+@wrong("first_of", "`first_of` returned `None` at 2 s")
+def reads_the_result_of_a_failed_task(*coroutines):
+    ended, tasks = coro.Channel(len(coroutines)), []
+
+    def run(number):
+        try:
+            return (yield from coroutines[number])
+        finally:
+            yield from ended.put(number)
+
+    for number in range(len(coroutines)):
+        tasks.append((yield coro.fork(run(number))))
+    first = tasks[(yield from ended.get())]
+    for task in set(tasks) - {first}:
+        yield coro.kill(task)
+    for task in set(tasks) - {first}:
+        with suppress(coro.TaskKilled):
+            yield coro.wait(task)
+    yield
+    return first.result
+
+
+slip(
+    "first_few",
+    "class",
+    "iterator = iter([])\nclass",
+    "next(self.iterator)",
+    "next(iterator)",
+    "from outside your class",
+)
+slip(
+    "fork_join",
+    "(yield Wait(child))",
+    "(yield Wait(child)) and str(child)",
+    "must hold results",
+)
+slip(
+    "semaphore",
+    "if self.waiters:",
+    "while self.waiters: pass\n        if self.waiters:",
+    "kept running and did not end",
+)
+slip("crawl", "if url not in failed", "if links", "even if it has none")
+slip(
+    "slow_downloads",
+    "return [await task for task in tasks]",
+    "if not tasks: return []\n    done, _ = await asyncio.wait(tasks)\n"
+    "    return [task.result() for task in done]",
+    "`done` is a set",
+)
+slip(
+    "crawl_with_workers",
+    "queue.task_done()",
+    "pass",
+    "pages[url] =",
+    "queue.task_done()\n            pages[url] =",
+    "before the page's links",
+)
+slip(
+    "selector_loop",
+    "set_result(None)",
+    "set_result(None)\n                self.selector.unregister(key.fileobj)",
+    "in two places",
+)
