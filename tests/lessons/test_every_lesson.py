@@ -91,7 +91,8 @@ def test_every_code_cell_fits_a_projector(code):
 def test_no_cell_hides_from_nbval(code):
     needs = {"needs-threads", "needs-processes", "needs-sockets"}
     for cell in code:
-        assert set(cell.metadata.get("tags", ())) <= {
+        tags = cell.metadata.get("tags", ())
+        assert {tag for tag in tags if not tag.startswith("print-step-")} <= {
             "exercise",
             "in-jupyter",
             IGNORED,

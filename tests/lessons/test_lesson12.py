@@ -32,7 +32,7 @@ def endings(trace):
 
 def test_no_demonstration_fails_by_accident(lesson):
     traces = [v for name, v in lesson.namespace.items() if name.endswith("_trace")]
-    assert len(traces) == 12
+    assert len(traces) == 13
     assert {trace.outcome for trace in traces} == {"finished"}
 
 
@@ -278,3 +278,8 @@ def test_timeout_and_gather_agree_with_coro_while_nothing_fails(lesson, seed):
         yours = story(lesson.timeout, lesson.gather, jobs)
         assert yours == story(coro.timeout, coro.gather, jobs), jobs
         assert yours == story(lesson.tidy_timeout, lesson.tidy_gather, jobs), jobs
+
+
+def test_only_coros_kill_lets_the_clean_up_finish(lesson):
+    yours, coros = lesson.printed("def tidy_job").split("with coro.kill")
+    assert "cleaned up" not in yours and "cleaned up" in coros

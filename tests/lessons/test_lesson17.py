@@ -131,3 +131,12 @@ def test_eager_start_runs_the_first_step_at_once_on_3_14():
 
     if sys.version_info[:2] != (3, 13):  # its patch releases differ
         assert simulate(main()) is (True if sys.version_info >= (3, 14) else None)
+
+
+def test_waiting_for_the_cancelled_film_lets_a_timeout_through(lesson):
+    async def main():
+        with pytest.raises(TimeoutError):
+            async with asyncio.timeout(1.5):
+                await lesson.change_of_mind()
+
+    lesson.simulate(main())

@@ -75,6 +75,7 @@ def test_the_locks_deadlock_only_if_the_backup_starts_during_the_download(lesson
     [
         ("two_clicks(careful_visit)", {"page /sport"}),
         ("two_tabs(TaskCache)", {1}),
+        ("aio.explore(close_one_tab)", {"page /logo"}),
         ("save_all(tidy_worker)", {"0 saved", "1 saved", "2 saved"}),
         ("press_stop(stoppable_download)", {"stopped", "already done"}),
         ("save_and_backup(orderly_backup)", {"both done"}),
@@ -83,6 +84,14 @@ def test_the_locks_deadlock_only_if_the_backup_starts_during_the_download(lesson
 )
 def test_no_schedule_breaks_a_cure(lesson, cell, outcomes):
     assert all_outcomes(lesson.shown(cell)) == outcomes
+
+
+def test_without_its_shield_the_cache_cancels_the_other_tab(lesson):
+    (cell,) = (c for c in read_lesson("19").cells if "class TaskCache" in c.source)
+    code = cell.source.replace("asyncio.shield", "").partition("aio.explore")[0]
+    names = {"asyncio": asyncio, "Cache": lesson.Cache, "download": lesson.download}
+    exec(code, names)
+    assert aio.explore(lambda: lesson.close_one_tab(names["TaskCache"])).failures
 
 
 def test_the_script_looks_right_under_coro_trace_but_has_six_outcomes(lesson, tmp_path):

@@ -72,7 +72,7 @@ WRAPPERS = [
 
 def only_outcomes(setup):
     found = explore(setup)
-    assert found.complete and not found.deadlocks and not found.failures
+    assert not found.cut_short and not found.deadlocks and not found.failures
     assert found.schedules > 10
     return set(found.outcomes)
 

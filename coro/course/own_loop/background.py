@@ -2,6 +2,8 @@
 
 import socket
 import threading
+from contextvars import copy_context
+from functools import partial
 from pathlib import Path
 
 from IPython.display import display
@@ -38,7 +40,9 @@ def start_chat(filename: str, minutes: float = 15) -> None:
         with listener, stop, stopper:
             loop.run_until_complete(chat.serve(60 * minutes, stop))
 
-    thread = threading.Thread(target=serve, name="chat", daemon=True)
+    # The kernel goes by the context to put what the loop prints under this cell.
+    in_this_cell = partial(copy_context().run, serve)
+    thread = threading.Thread(target=in_this_cell, name="chat", daemon=True)
     thread.start()
     _running.append((thread, stopper))
     link = f'<a href="{chat.origin}/" target="_blank">{chat.origin}/</a>'

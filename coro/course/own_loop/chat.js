@@ -2,9 +2,13 @@ const [status, messages, name, text, form, button] = [
   "#status", "#messages", "#name", "#text", "form", "button",
 ].map((selector) => document.querySelector(selector));
 
+// A tab keeps its name when it is reloaded.
+name.value = sessionStorage.name ?? "";
+name.oninput = () => (sessionStorage.name = name.value);
+
 function show(message) {
   if (message.you) {
-    name.value ||= message.you;
+    sessionStorage.name = name.value ||= message.you;
     status.textContent = `Served by ${message.loop}`;
     button.disabled = false;
     return;
@@ -34,7 +38,8 @@ form.onsubmit = async (event) => {
 
 // With a POST the browser always says whose page is asking, and the server checks it.
 async function listen() {
-  const reply = await fetch("/listen", { method: "POST" });
+  const body = new URLSearchParams({ name: name.value });
+  const reply = await fetch("/listen", { method: "POST", body });
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let part; !(part = await reader.read()).done; ) {

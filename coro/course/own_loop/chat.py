@@ -6,7 +6,7 @@ import socket
 from collections import deque
 from contextlib import suppress
 from http import HTTPStatus
-from itertools import cycle
+from itertools import chain, count
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -27,7 +27,7 @@ class Chat:
         self.listener, self.served_by = listener, served_by
         self.host = "{}:{}".format(*listener.getsockname())
         self.origin = f"http://{self.host}"
-        self.names = cycle(["Ada", "Bo", "Cy"])
+        self.names = chain(["Ada", "Bo", "Cy"], map("Guest {}".format, count(4)))
         self.history: deque[str] = deque(maxlen=MAX_MESSAGES)
         self.tabs: set[asyncio.Queue[str]] = set()
         self.connections: set[socket.socket] = set()
@@ -76,6 +76,7 @@ class Chat:
         # which address the page asked for (Host), and whose page it is (Origin).
         if request.headers.get("host") != self.host:
             raise Refused(HTTPStatus.FORBIDDEN)
+        form = dict(parse_qsl(request.body.decode(errors="replace")))
         if request.method == "GET" and request.path in FILES:
             await send(connection, reply(*FILES[request.path]))
         elif request.method != "POST" or request.path not in ("/say", "/listen"):
@@ -83,9 +84,8 @@ class Chat:
         elif request.headers.get("origin") != self.origin:
             raise Refused(HTTPStatus.FORBIDDEN)
         elif request.path == "/listen":
-            await self.listen(connection)
+            await self.listen(connection, form.get("name") or next(self.names))
         else:
-            form = dict(parse_qsl(request.body.decode(errors="replace")))
             if not form.get("text", "").strip():
                 raise Refused(HTTPStatus.BAD_REQUEST)
             self.say(form.get("name", "Someone"), form["text"])
@@ -101,11 +101,11 @@ class Chat:
             else:
                 queue.put_nowait(message)
 
-    async def listen(self, connection: socket.socket) -> None:
+    async def listen(self, connection: socket.socket, name: str) -> None:
         """Send one tab the messages so far, and then each new one."""
         queue: asyncio.Queue[str] = asyncio.Queue(MAX_MESSAGES)
         self.tabs.add(queue)
-        welcome = json.dumps({"you": next(self.names), "loop": self.served_by}) + "\n"
+        welcome = json.dumps({"you": name, "loop": self.served_by}) + "\n"
         try:
             await send(connection, reply(welcome + "".join(self.history)))
             while queue in self.tabs:

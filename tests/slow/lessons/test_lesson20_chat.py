@@ -64,6 +64,10 @@ def test_two_tabs_chat_in_plain_text_and_another_sites_page_cannot(notebook):
     say(ada, "Bye")
     ada.reload()
     expect(ada.locator("#messages p")).to_have_count(3)
+    expect(ada.get_by_label("Your name")).to_have_value("Ada")
+    third = open_tab(notebook)
+    expect(third.get_by_label("Your name")).to_have_value("Cy")
+    third.close()
     ada.close()
 
 
@@ -77,6 +81,8 @@ def test_an_edit_of_the_file_survives_run_all_and_serves_the_next_chat(lab, note
     assert path.read_text() == edited
     expect(old.get_by_role("status")).to_have_text("The chat has stopped.")
 
-    say(open_tab(notebook), "through my own loop")
+    tab = open_tab(notebook)
+    notebook.run(index_of(notebook, "import asyncio"))
+    say(tab, "through my own loop")
     cell = notebook.cell(index_of(notebook, 'start_chat("'))
     expect(cell).to_contain_text("through my own loop")
