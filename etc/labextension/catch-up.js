@@ -20,10 +20,9 @@ const sent = new WeakMap(); // by session: the cells that its kernel has run, or
 const sourceOf = (cell) => cell.model.sharedModel.getSource();
 
 // The kernel takes its requests in order, so the cell need not wait for this one.
-function ask(kernel, cells, cell, onLacking) {
-  const request = { cells: cells.map(sourceOf), index: cells.indexOf(cell) };
+function ask(kernel, cells, onLacking) {
   // A string in JSON is a string in Python too.
-  const literal = JSON.stringify(JSON.stringify(request));
+  const literal = JSON.stringify(JSON.stringify(cells.map(sourceOf)));
   const code = `__import__("coro.course.catching_up", fromlist="_").answer(${literal})`;
   const options = { code, silent: true, store_history: false, stop_on_error: false };
   const future = kernel.requestExecute(options);
@@ -57,13 +56,12 @@ async function runCaughtUp(panel, cell, run) {
   const { sessionContext, content } = panel;
   const [ran, verdicts] = [sent.get(sessionContext), verdictsOf(cell.model)];
   const code = content.widgets.filter(({ model }) => model.type === "code");
-  // An answer that passed may have had its helper from a cell below.
-  const cells = verdicts.hasPassed ? code : code.slice(0, code.indexOf(cell) + 1);
+  const above = code.slice(0, code.indexOf(cell));
   let lacking;
-  if (cells.some((each) => each !== cell && !ran.has(each.model))) {
-    ask(sessionContext.session.kernel, cells, cell, (told) => {
+  if (above.some((each) => !ran.has(each.model))) {
+    ask(sessionContext.session.kernel, [...above, cell], (told) => {
       // If those cells have run and a name is still missing, the fault is real.
-      if (told.cells.every((n) => ran.has(cells[n].model))) return;
+      if (told.cells.every((n) => ran.has(above[n].model))) return;
       lacking = told;
       verdicts.isFair = false;
     });
@@ -71,13 +69,14 @@ async function runCaughtUp(panel, cell, run) {
   cell.node.querySelector(".coro-offer")?.remove();
   cell.addClass("coro-running");
   ran.add(cell.model);
-  verdicts.hasFailed = false;
+  verdicts.wasJudged = false;
   let succeeded = false;
   try {
     const reply = await run();
     succeeded = reply?.content.status === "ok";
-    const wentWrong = reply?.content.status === "error" || verdicts.hasFailed;
-    if (lacking && wentWrong) offer(panel, cell, lacking.names, lacking.cells.map((n) => cells[n]));
+    // Even a pass counts only if all that the answer rests on has run.
+    const matters = reply?.content.status === "error" || verdicts.wasJudged;
+    if (lacking && matters) offer(panel, cell, lacking.names, lacking.cells.map((n) => above[n]));
     return reply;
   } finally {
     if (!succeeded) ran.delete(cell.model);

@@ -18,7 +18,7 @@ const passed = ({ status }) => status === "passed";
 
 class Verdicts {
   isFair = true; // whether the kernel has all that the check needs
-  hasFailed = false; // in the latest run, fair or not
+  wasJudged = false; // in the latest run, fairly or not
   #cell;
   #records;
 
@@ -30,10 +30,6 @@ class Verdicts {
     cell.outputs.changed.connect(look);
   }
 
-  get hasPassed() {
-    return this.#records.some(passed);
-  }
-
   // Forget each verdict that the cell does not show.
   forget() {
     this.#records = outputsOf(this.#cell).map(recordIn).filter(Boolean);
@@ -43,8 +39,8 @@ class Verdicts {
     const shown = outputsOf(this.#cell).filter(recordIn);
     const fresh = shown.filter((output) => !isKept(output)).map(recordIn);
     if (!fresh.length) return shown.length || this.#putBack();
-    this.hasFailed = !fresh.every(passed);
-    if (this.hasFailed && !this.isFair) return this.#drop(recordIn);
+    this.wasJudged = true;
+    if (!this.isFair && !fresh.every(passed)) return this.#drop(recordIn);
     this.#records = fresh;
     if (shown.some(isKept)) this.#drop(isKept);
   }

@@ -8,6 +8,7 @@ from learner import Learner
 from returning import Returning, each_lesson
 
 from coro.course.catching_up import catch_up
+from coro.course.work.basis import Names
 
 
 def globals_in(code):
@@ -39,13 +40,13 @@ def shell():
 
 @pytest.fixture
 def fresh(shell):
-    """Catches up for `cells[index]`, in a new kernel that has run only `ran`."""
+    """Catches up for the last cell, in a new kernel that has run only `ran`."""
 
-    def fresh(*cells, index=-1, ran=()):
+    def fresh(*cells, ran=()):
         shell.reset(new_session=True)
         for cell in ran:
             shell.run_cell(cell, store_history=True).raise_error()
-        return catch_up(shell, list(cells), index % len(cells))
+        return catch_up(shell, list(cells))
 
     return fresh
 
@@ -55,15 +56,15 @@ def fresh(shell):
     [
         ["def f(): return g()", "def g(): return 1\nprint('demo')"],
         ["def f(): return 0", "def f(): return 1"],
-        ["for f in []: pass", "print('demo'); N = 1; print(N)", "f = lambda: N"],
+        ["for f in []: pass", "N = 1; print('demo', N)", "f = lambda: N"],
         ["class A:\n n = 1", "class B(A): pass", "class A: n = 2", "f = lambda: B.n"],
         ["class A: pass", "A.n = 1", "def f(): return A.n"],
         ["T = {}", "T['n'] = 1", "def f(): return T['n']"],
         ["from math import *", "def f(): return floor(1.5)"],
         ["from functools import cache", "# Hm.\n\n@cache\ndef f(): return 1"],
         ["def abs(n): return 1", "def f(): return abs(5)"],
-        ["%%time\ndef f(): return 1", "%%stepper\ndef f(): return 2"],
-        ["%time print('demo')\ndef f(): return 1\nawait print('demo')"],
+        ["def f(): return 1\nawait print('demo')", "%%stepper\ndef f(): return 2"],
+        ["unused = []\nimport os\ndef f(): return 1", "unused.append(print('demo'))"],
         ["def f(): return 1", "def f(): return 2\nreturn 3", "def f(:"],
         ["step = print('demo')", "def f():\n def step(): return 1\n return step()"],
         ["def g(n): return f() if n else 1", "def f(): return g(0)"],
@@ -74,6 +75,10 @@ def test_definitions_are_run_as_running_all_would_leave_them(
 ):
     assert fresh(*above, "f()").lacking == set()
     assert shell.ev("f()") == 1
+    # So a verdict that is earned now holds for the saved notebook.
+    assert Names(shell.history_manager.input_hist_raw).basis("f") == Names(above).basis(
+        "f"
+    )
     assert capsys.readouterr().out == ""
 
 
@@ -84,6 +89,8 @@ def test_definitions_are_run_as_running_all_would_leave_them(
         "f = [serve() for _ in 'a']",
         "f = list(map(serve, 'a'))",
         "f = await serve()",
+        "class f:\n !echo serving",
+        "serve()\ndef f(): pass",
         "from my_server import f",
         "import antigravity as f",
         "while serve():\n f = 1",
@@ -110,11 +117,11 @@ def test_what_could_start_something_is_only_offered(fresh, shell, capsys, cell):
 @pytest.mark.parametrize(
     ("cells", "offered"),
     [
-        (["log = []", "other = []", "log.append(1)"], {0, 2}),
-        (["log = []", "def note(): log.append(1)", "note()"], {0, 2}),
-        (["log = 0", "def note():\n global log\n log = 1", "note()"], {0, 2}),
+        (["log = []", "other = []", "log.append(1)"], {2}),
+        (["log = []", "def note(): log.append(1)", "note()"], {2}),
+        (["log = 0", "def note():\n global log\n log = 1", "note()"], {2}),
         (["log = 0", "log += 1"], {1}),
-        (["n = int()", "log = [1]", "log.append(n)"], {0, 1, 2}),
+        (["n = int()", "log = [1]", "log.append(n)"], {0, 2}),
         (["log = str(1)", "log = str(2)"], {1}),
     ],
 )
@@ -135,13 +142,13 @@ def test_an_answer_takes_the_place_of_an_earlier_namesake(fresh, shell):
     assert shell.ev("f()") == 1
 
 
-def test_an_answer_that_has_run_gets_its_helper_even_from_below(fresh, shell):
+def test_an_answer_that_has_run_gets_its_helper(fresh, shell):
     answer = "def f(): return g()"
-    fresh(answer, "f()", "def g(): return 1\ndef f(): pass", index=1, ran=[answer])
+    fresh("def g(): return 1", answer, "f()", ran=[answer])
     assert shell.ev("f()") == 1
 
 
 def test_a_definition_keeps_its_lines(fresh, shell):
-    fresh("print(1)\n\ndef f():  # mine\n    return 1", "f")
+    fresh("import os\n\ndef f():  # mine\n    return 1", "f")
     lines = inspect.getsourcelines(shell.user_ns["f"])
     assert lines == (["def f():  # mine\n", "    return 1\n"], 3)

@@ -26,4 +26,4 @@ class Returning(Learner):
         """Do what the page does before it runs a cell, and give the plan."""
         code = [each for each in self.cells if each["cell_type"] == "code"]
         index = [id(each) for each in code].index(id(cell))
-        return catch_up(self.shell, [c["source"] for c in code[: index + 1]], index)
+        return catch_up(self.shell, [c["source"] for c in code[: index + 1]])

@@ -11,23 +11,28 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import publish_display_data
 
 from coro.course.catching_up.plan import Plan
-from coro.course.catching_up.statements import as_cell
+from coro.course.catching_up.statements import only
+from coro.course.work.effects import ANY
 
 MIME = "application/vnd.coro.lacking+json"
 
 
-def catch_up(shell: InteractiveShell, cells: list[str], index: int) -> Plan:
-    """Run the harmless statements that `cells[index]` needs. The plan has the rest."""
+def catch_up(shell: InteractiveShell, cells: list[str]) -> Plan:
+    """Run the harmless statements that the last cell needs. The plan has the rest."""
     namespace = shell.user_ns
-    plan = Plan(cells, index, namespace, namespace["_ih"])
-    # An import sets all of its names, and some may have been given other values since.
-    others = {name: namespace[name] for name in namespace.keys() - plan.wanted}
-    for _, places in groupby(sorted(plan.to_run), key=plan.cell_of.__getitem__):
-        statements = [plan.statements[place] for place in places]
-        # A check knows an answer's text only if the shell has run it as a cell.
-        shell.run_cell(as_cell(statements), store_history=True)
-        given = {name for statement in statements for name in statement.sets}
-        namespace.update({n: others[n] for n in others if n in given or "*" in given})
+    plan = Plan(cells, namespace, shell.history_manager.input_hist_raw)
+    statements = [plan.statements[place] for place in sorted(plan.to_run)]
+    unwanted = {name for each in statements for name in each.sets} - plan.wanted
+    before = {name: namespace[name] for name in namespace.keys() - plan.wanted}
+    for cell, its in groupby(statements, key=lambda statement: statement.cell):
+        # A verdict rests on the cells in the shell's history.
+        code = only([statement.node for statement in its], cells[cell])
+        shell.run_cell(code, store_history=True)
+        # What a statement sets besides may have been given another value since.
+        at_risk = before if ANY in plan.wanted else unwanted & before.keys()
+        namespace.update({name: before[name] for name in at_risk})
+    for name in unwanted - before.keys():
+        namespace.pop(name, None)
     return plan
 
 
@@ -35,7 +40,7 @@ def answer(request: str) -> None:
     """Catch up, and tell the page which names are lacking and which cells make them."""
     shell = get_ipython()
     shell.magics_manager.register_lazy("stepper", "coro")
-    plan = catch_up(shell, **json.loads(request))
+    plan = catch_up(shell, json.loads(request))
     # If an error were left here, the browser's kernel would drop the learner's cell.
     shell._last_traceback = None
     if plan.lacking:

@@ -2,7 +2,8 @@
 
 import ast
 import sys
-from collections.abc import Container
+import warnings
+from collections.abc import Mapping
 
 _PACKAGES = {*sys.stdlib_module_names, "coro", "IPython", "ipywidgets", "matplotlib"}
 _ACT_ON_IMPORT = {"antigravity", "idlelib", "__main__"}
@@ -23,15 +24,15 @@ _PLAIN = (
 )
 
 
-def is_harmless(statement: ast.stmt, defined: Container[str]) -> bool:
-    """`defined` has the names that the notebook sets, other than by importing them."""
+def is_harmless(statement: ast.stmt, own: Mapping[str, ast.stmt]) -> bool:
+    """`own` has the statement of each name that does not come from a library."""
 
     def is_library(function: ast.expr, names: set[str]) -> bool:
         match function:
             case ast.Name(name):
-                return name in names and name not in defined
+                return name in names and name not in own
             case ast.Attribute(ast.Name(owner), name):
-                return name in names and owner not in defined
+                return name in names and owner not in own
         return False
 
     def wraps(decorator: ast.expr) -> bool:
@@ -48,7 +49,8 @@ def is_harmless(statement: ast.stmt, defined: Container[str]) -> bool:
                 head = holds(node.args) and holds(node.returns)
                 return head and all(map(wraps, node.decorator_list))
             case ast.ClassDef(_, bases, [], body, decorators):
-                return all(map(holds, [*bases, *body])) and all(map(wraps, decorators))
+                parts = all(map(holds, [*bases, *body])) and all(map(wraps, decorators))
+                return parts and not (bases and any(map(_has_hook, own.values())))
             case ast.Lambda(arguments):
                 return holds(arguments)
             case ast.Call(function, given, keywords):
@@ -59,6 +61,24 @@ def is_harmless(statement: ast.stmt, defined: Container[str]) -> bool:
         return isinstance(node, _PLAIN) and all(map(holds, ast.iter_child_nodes(node)))
 
     return holds(statement)
+
+
+def is_plain_python(cell: str) -> bool:
+    """A magic or a shell command can start anything, wherever it is in a cell."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(cell)
+    except SyntaxError:
+        return False
+    return True
+
+
+def _has_hook(node: ast.stmt) -> bool:
+    """Whether it is a class that runs code of its own for each new subclass."""
+    return isinstance(node, ast.ClassDef) and (
+        bool(node.keywords)
+        or any(getattr(each, "name", "") == "__init_subclass__" for each in node.body)
+    )
 
 
 def _is_safe_to_import(name: str) -> bool:

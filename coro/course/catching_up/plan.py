@@ -1,141 +1,105 @@
 """What a cell needs from the other cells, and which of it may be run unasked."""
 
 import ast
-import builtins
 from collections.abc import Container
-from functools import cached_property
 
-from coro.course.catching_up.harmless import is_harmless
-from coro.course.catching_up.statements import IMPORTS, statements_in
+from coro.course.catching_up.harmless import is_harmless, is_plain_python
+from coro.course.catching_up.statements import statements_in
 from coro.course.work.definitions import SCOPES
-
-_CHANGEABLE = (ast.List, ast.Set, ast.Dict, ast.Call)
+from coro.course.work.effects import ANY, effects
 
 
 class Plan:
-    """For `cells[index]`, in a kernel that has the names `present` and ran `history`.
+    """For the last cell, in a kernel that has the names `present` and ran `history`.
 
-    A *place* is the position of a statement among those of all the cells. A cell below
-    is used only for a name that nothing above it sets.
+    A *place* is the position of a statement among those of all the cells.
     """
 
     def __init__(
-        self, cells: list[str], index: int, present: Container[str], history: list[str]
+        self, cells: list[str], present: Container[str], history: list[str]
     ) -> None:
         self.to_run: set[int] = set()  # places
         self.wanted: set[str] = set()  # the names that those are run for
         self.to_offer: set[int] = set()  # cells that only the learner may choose to run
         self.lacking: set[str] = set()  # the names that those would give
-        self.statements = [each for cell in cells for each in statements_in(cell)]
-        self.cell_of = [n for n, cell in enumerate(cells) for _ in statements_in(cell)]
-        self._index, self._present, self._history = index, present, history
-        self._end = sum(cell <= index for cell in self.cell_of)
-        self._setters: dict[str, list[int]] = {}
-        for place, statement in enumerate(self.statements):
-            for name in statement.sets:
-                self._setters.setdefault(name, []).append(place)
-        self._defined = {
-            name
-            for statement in self.statements
-            if not isinstance(statement.node, IMPORTS)
-            for name in statement.sets
-        }
-        self._known: dict[tuple[str, int], bool] = {}
-        self._prepare_cell(index)
+        self.statements = list(statements_in(cells))
+        self._cells, self._index, self._present = cells, len(cells) - 1, present
+        self._ran = {each.fingerprint for cell in history for each in effects(cell)}
+        self._end = len(self.statements)
+        self._makers: dict[str, list[int]] = {}  # the places that set or change a name
+        self._own: dict[str, ast.stmt] = {}  # the names that are not from a library
+        for place, each in enumerate(self.statements):
+            for name in each.sets | each.changes:
+                self._makers.setdefault(name, []).append(place)
+            if not isinstance(each.node, ast.Import | ast.ImportFrom):
+                self._own |= dict.fromkeys(each.sets, each.node)
+        self._supplied: dict[tuple[str, int], bool] = {}
+        self._supply(ANY, self._end)
+        self._prepare_cell(self._index)
         # Half of a value would give a wrong result, where none gives a NameError.
-        self.to_run -= {p for name in self.lacking for p in self._setters[name]}
+        self.wanted -= self.lacking
+
+    def _places_in(self, cell: int) -> list[int]:
+        return [n for n, each in enumerate(self.statements) if each.cell == cell]
 
     def _prepare_cell(self, cell: int) -> None:
-        for place in range(len(self.statements)):
-            if self.cell_of[place] == cell:
-                self._prepare(place)
+        for place in self._places_in(cell):
+            self._prepare(place)
 
     def _prepare(self, place: int) -> bool:
         """Plan for all that a statement uses. Gives whether it can run unasked then."""
         statement = self.statements[place]
-        supplied = [self._supply(name, place) for name in sorted(statement.uses_now)]
+        now = sorted(statement.uses_now | statement.changes)
+        supplied = [self._supply(name, place) for name in now]
         for name in sorted(statement.uses_later):
             self._supply(name, self._end)
         return all(supplied)
 
     def _supply(self, name: str, place: int) -> bool:
         """Plan for a name that is used at `place`. Gives whether it will be there."""
-        if (name, place) not in self._known:
-            self._known[name, place] = True  # Two functions may use each other.
-            self._known[name, place] = self._plan_for(name, place)
-        return self._known[name, place]
+        if (name, place) not in self._supplied:
+            self._supplied[name, place] = True  # Two functions may use each other.
+            self._supplied[name, place] = self._plan_for(name, place)
+        return self._supplied[name, place]
 
     def _plan_for(self, name: str, place: int) -> bool:
-        every = self._setters.get(name, [])
-        setters = [each for each in every if each < place]
-        if not (setters or name in self._present or hasattr(builtins, name)):
-            stars = [each for each in self._setters.get("*", []) if each < place]
-            if not every and stars:
-                self.to_run.update(s for s in stars if self._is_harmless(s))
-                self.wanted.add(name)
-            setters = every[:1] if every and every[0] >= self._end else []
-        if not setters or self.cell_of[setters[-1]] == self._index:
+        makers = [each for each in self._makers.get(name, []) if each < place]
+        if not makers or self.statements[makers[-1]].cell == self._index:
             return True
-        setter = setters[-1]
-        if name in self._present and not self._is_outdated(setters):
+        last = makers[-1]
+        if self._is_up_to_date(name, makers):
             # The kernel has the function, but perhaps not the helpers that it calls.
-            self._prepare(setter)
+            self._prepare(last)
             return True
-        makers = [setter, *self._changers(name, setter, place)]
-        if self._prepare(setter) and all(map(self._is_harmless, makers)):
-            self.to_run.add(setter)
+        # A verdict also rests on the statements before it in its cell, which may raise.
+        cell = self.statements[last].cell
+        places = [
+            each
+            for each in self._places_in(cell)
+            if each == last
+            or (each < last and not isinstance(self.statements[each].node, SCOPES))
+        ]
+        if all(self._is_harmless(each) and self._prepare(each) for each in places):
+            self.to_run.update(places)
             self.wanted.add(name)
+            # A base class may have been defined again since, and a verdict covers both.
+            for used in sorted(self.statements[last].uses_now):
+                self._supply(used, self._end)
             return True
         self.lacking.add(name)
-        for cell in {self.cell_of[maker] for maker in makers} - self.to_offer:
+        if cell not in self.to_offer:
             self.to_offer.add(cell)
             self._prepare_cell(cell)
         return False
 
     def _is_harmless(self, place: int) -> bool:
         statement = self.statements[place]
-        # To make a class runs this method of its bases.
-        if isinstance(statement.node, ast.ClassDef) and any(
-            "__init_subclass__" in self.statements[setter].text
-            for name in self._reach(place) - statement.sets
-            for setter in self._setters.get(name, [])
-        ):
-            return False
-        return is_harmless(statement.node, self._defined)
+        is_plain = is_plain_python(self._cells[statement.cell])
+        return is_plain and is_harmless(statement.node, self._own)
 
-    def _is_outdated(self, setters: list[int]) -> bool:
-        """Whether the kernel has run an earlier setter of a name, but not the last."""
-        *earlier, last = (self.statements[place].spelling for place in setters)
-        return bool(earlier) and last not in self._ran and bool(self._ran & {*earlier})
-
-    @cached_property
-    def _ran(self) -> set[str]:
-        return {each.spelling for cell in self._history for each in statements_in(cell)}
-
-    def _changers(self, name: str, setter: int, place: int) -> list[int]:
-        """What may change a value after it is set, as `line.append(x)` does."""
-        node = self.statements[setter].node
-        is_fixed = isinstance(node, SCOPES + IMPORTS) or (
-            self._is_harmless(setter)
-            and not any(isinstance(each, _CHANGEABLE) for each in ast.walk(node))
-        )
-        if is_fixed and not any(name in each.sets_later for each in self.statements):
-            return []
-        return [
-            between
-            for between in range(setter + 1, place)
-            if self.cell_of[between] != self._index
-            and not self._is_harmless(between)
-            and name in self._reach(between)
-        ]
-
-    def _reach(self, place: int) -> set[str]:
-        """The names that running a statement may touch, by any chain of calls."""
-        names: set[str] = set()
-        waiting = [place]
-        while waiting:
-            each = self.statements[waiting.pop()]
-            for name in (each.uses_now | each.uses_later | each.sets_later) - names:
-                names.add(name)
-                waiting += self._setters.get(name, [])
-        return names
+    def _is_up_to_date(self, name: str, makers: list[int]) -> bool:
+        """The learner's own version counts. One from further up the lesson does not."""
+        *earlier, last = (self.statements[n].fingerprints <= self._ran for n in makers)
+        if name == ANY:
+            return last
+        return name in self._present and (last or not any(earlier))
