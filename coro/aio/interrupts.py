@@ -40,13 +40,11 @@ def uninterrupted() -> AbstractContextManager[None]:
 
 
 @contextmanager
-def put_off() -> Iterator[None]:
-    """For such work before the program: Ctrl+C takes effect when it is over."""
+def only_noted() -> Iterator[list[int]]:
+    """For such work before the program, which must not begin after a Ctrl+C."""
     heard: list[int] = []
     with _handled_by(lambda number, frame: heard.append(number)):
-        yield
-    if heard:
-        raise KeyboardInterrupt
+        yield heard
 
 
 def interruptible() -> AbstractContextManager[None]:

@@ -10,7 +10,7 @@ from weakref import WeakSet
 from coro.aio import private
 from coro.aio.primitives import kind_of
 from coro.observe.facts import Wait, WaitKind, Who
-from coro.observe.naming import name_at_line
+from coro.observe.naming import innermost, name_at_line
 from coro.observe.ownership import is_shown
 from coro.observe.stacks import Link
 from coro.observe.variables import variables
@@ -85,7 +85,7 @@ def _on_future(future: Any, links: list[Link]) -> Awaited:
         return Awaited("gather", children)
     if (kind := _kind_of_future(future)) != "future":
         return Awaited(kind)
-    return Awaited("future", name=name_at_line(links, future))
+    return Awaited("future", name=name_at_line(innermost(links), future))
 
 
 def _kind_of_future(future: Any) -> WaitKind:

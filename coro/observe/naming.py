@@ -51,24 +51,38 @@ def name_in(coroutines: Iterable[Any], thing: object, user: Any) -> str:
     return ""
 
 
-def name_at_line(links: list[Link], thing: object) -> str:
-    """A way to it that is true at the line where this task waits, or nothing."""
-    for frame in _own(links)[-1:]:
-        own, outer = variables(frame), frame.f_globals
-        roots = [
-            Route(own[word] if word in own else outer[word], word)
-            for word in _words(frame.f_code.co_filename, frame.f_lineno or 0)
-            if word in own or word in outer
-        ]
-        aliases = (name for name, value in own.items() if value is thing)
-        return _search(roots, thing) or next(aliases, "")
-    return ""
+def name_at_line(frame: FrameType | None, thing: object) -> str:
+    """A way to it that is true at the line where this frame waits, or nothing."""
+    if frame is None:
+        return ""
+    own, outer = variables(frame), frame.f_globals
+    words = _words(frame.f_code.co_filename, frame.f_lineno or 0)
+    for word in words:  # the usual case, in each step of many a run
+        if own.get(word) is thing:
+            return word
+    roots = [
+        Route(own[word] if word in own else outer[word], word)
+        for word in words
+        if word in own or word in outer
+    ]
+    aliases = (name for name, value in own.items() if value is thing)
+    return _search(roots, thing) or next(aliases, "")
 
 
-def could_be_misread(name: str, links: list[Link]) -> bool:
-    """Whether it begins with a variable that this task has one of its own for."""
-    root = _WORD.findall(name)[:1]
-    return any(word in variables(f) for f in _own(links)[-1:] for word in root)
+def could_be_misread(name: str, frame: FrameType | None) -> bool:
+    """Whether it begins with a variable that the frame has one of its own for."""
+    if frame is None:
+        return False
+    code, root = frame.f_code, name.partition(".")[0].partition("[")[0]
+    return root in code.co_varnames or root in code.co_cellvars
+
+
+def innermost(links: list[Link]) -> FrameType | None:
+    """The last frame of the program's own in a chain."""
+    for _, frame in reversed(links):
+        if is_shown(frame.f_code.co_filename):
+            return frame
+    return None
 
 
 def _own(links: list[Link]) -> list[FrameType]:
@@ -81,14 +95,18 @@ def _words(filename: str, line: int) -> tuple[str, ...]:
 
 
 def _search(roots: list[Route], thing: object) -> str:
-    level, left = roots, MOST_LOOKED_AT
-    for _ in range(DEEPEST):
-        if any(route.value is thing for route in level):
-            break
-        left -= len(level)
-        parts = (part for route in level for part in _parts(route))
-        level = list(islice(parts, max(left, 0)))
-    return next((_spelled(route)[0] for route in level if route.value is thing), "")
+    """The shortest way, among so many that the search stays quick."""
+    level: Iterable[Route] = roots
+    left = MOST_LOOKED_AT
+    for _ in range(DEEPEST + 1):
+        holders: list[Route] = []
+        for route in islice(level, left):
+            if route.value is thing:
+                return _spelled(route)[0]
+            holders.append(route)
+        left -= len(holders)
+        level = (part for holder in holders for part in _parts(holder))
+    return ""
 
 
 def _parts(route: Route) -> Iterator[Route]:

@@ -175,7 +175,8 @@ def _number(base: Any) -> Shower:
 
 
 def _member(member: Any, depth: int) -> str:
-    if issubclass(type(member), str) and shown_by(type(member)) is None:
+    allowed = shown_by(type(member))
+    if issubclass(type(member), str) and (allowed is None or "value" in allowed):
         return str.__repr__(member)
     if member._name_ is None:  # a set of flags that has no name
         return f"{type(member).__name__}({_show(member._value_, 0)})"

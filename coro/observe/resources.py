@@ -7,7 +7,7 @@ from weakref import ref
 
 from coro.observe.facts import Wait
 from coro.observe.identity import ByIdentity
-from coro.observe.naming import could_be_misread, name_at_line
+from coro.observe.naming import could_be_misread, innermost, name_at_line
 from coro.observe.numbers import Numbers
 from coro.observe.reprs import PLAIN, show
 from coro.observe.stacks import Link
@@ -54,12 +54,14 @@ class Resources:
     def named(self, wait: Wait, thing: object, links: list[Link]) -> Wait:
         """The wait on it, in the words of the line at which a task is parked."""
         shared, number = self.labels.get(thing) or ("", "")
-        own = name_at_line(links, thing)
+        own = name_at_line(frame := innermost(links), thing)
         if shared and own == shared:
-            return wait._replace(name=own)
-        if not shared or could_be_misread(shared, links):
-            return wait._replace(name=own, known_as=number)
-        return wait._replace(name=own or shared, known_as=own and shared)
+            known_as = ""
+        elif not shared or could_be_misread(shared, frame):
+            known_as = number
+        else:
+            own, known_as = own or shared, own and shared
+        return Wait(wait.kind, own, wait.on, known_as=known_as)
 
     def follow(self, thing: object, name: str) -> None:
         """Start to follow it, under this name."""

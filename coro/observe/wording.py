@@ -166,11 +166,13 @@ def halt(why: Halt) -> Words:
 
 def not_stopping(tasks: Sequence[Who]) -> Words:
     return [
-        *_ours("The interrupt raised `CancelledError` in the main task, but the "),
-        "program has not ended. Still running: ",
+        "The interrupt asked to cancel the main task, but the program has not ended. "
+        "Still running: ",
         *_listed(tasks),
-        ". A task may be cleaning up, or may have caught that error and not raised it "
-        "again. To end the program now, interrupt it once more (■ or Ctrl+C).",
+        *_ours(
+            ". A task may be cleaning up, or may have caught `CancelledError` and not "
+            "raised it again. To end the program now, press ■ or Ctrl+C once more."
+        ),
     ]
 
 

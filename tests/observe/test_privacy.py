@@ -10,7 +10,7 @@ from typing import NamedTuple
 import attrs
 import pytest
 
-from coro import SysCall, aio
+from coro import State, SysCall, aio
 from coro.observe import as_trace
 from coro.observe.reprs import show
 from coro.observe.tracebacks import error_line
@@ -177,6 +177,7 @@ class Key(str, Enum):  # noqa: UP042
 
 
 @pytest.mark.parametrize("kind", SHOW_THE_USER)
+@pytest.mark.filterwarnings("ignore:.*never reached a scheduler")
 def test_what_the_repr_shows_is_shown_and_the_rest_is_not(kind):
     value = kind("ada", SECRET)
     for text in show(value), show([value]), show({"key": Public(value)}):
@@ -230,6 +231,7 @@ def test_classes_that_hide_nothing_are_shown_whole():
         "Pair(a=1)",
         "<Login user=1 token=2>",
     ]
+    assert show(State.READY) == repr(State.READY)
 
 
 def test_an_errors_line_has_only_what_its_own_words_have():

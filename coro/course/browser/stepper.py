@@ -2,15 +2,18 @@
 
 from typing import Any
 
-from coro.aio.interrupts import put_off
+from IPython.core.error import UsageError
+
+from coro.aio.interrupts import only_noted
 
 
 def install(shell: Any) -> None:
     def load() -> None:
-        __tracebackhide__ = True
         # This takes a while here, and what is half loaded would stay broken.
-        with put_off():
+        with only_noted() as interrupts:
             shell.extension_manager.load_extension("coro")
+        if interrupts:
+            raise UsageError("The cell was stopped before its script began.")
 
     def stepper(line: str, cell: str) -> None:
         __tracebackhide__ = True

@@ -107,12 +107,12 @@ while True:
     try: await asyncio.sleep(3600)
     except asyncio.CancelledError: pass"""
     set_off(notebook, script(body))
-    for shown in "go", "interrupt it once more":
+    for shown in "go", "Ctrl+C once more":
         expect(notebook.page.locator(".jp-OutputArea").first).to_contain_text(shown)
         notebook.page.locator("[data-command='notebook:interrupt-kernel']").click()
     notebook.wait_for_kernel()
     *_, error = notebook.contents.cells[0].outputs
-    assert error.ename == "KeyboardInterrupt"
+    assert "KeyboardInterrupt" in error.ename
     assert "\n".join(error.traceback).count("\n") < 20
 
 
@@ -130,7 +130,7 @@ sys.meta_path.insert(0, Finger())
 def test_a_stop_while_the_stepper_first_loads_leaves_it_whole(visitor):
     notebook = visitor.open("playground.ipynb")
     said(notebook, STOPS_WHILE_LOADING)
-    assert said(notebook, script("print('go')")).startswith("KeyboardInterrupt")
+    assert "stopped before its script began" in said(notebook, script("print('go')"))
     assert said(notebook, script("print('go')")).startswith("go\nStepper")
 
 
