@@ -33,7 +33,7 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
         problem = f"the function `{name}`. Did you mean `{name}()`?"
     elif isinstance(thing, Task):
         problem = f"{thing.label}, which is a task already. Did you mean `wait(task)`?"
-    elif isinstance(thing, (list, tuple)) and thing:
+    elif isinstance(thing, (list, tuple)) and thing and _can_run(thing[0]):
         problem = f"a {name}. Pass its items one by one."
     else:
         problem = (
@@ -41,6 +41,10 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
             "no `yield` in it, so calling it ran it to its end."
         )
     raise TypeError(f"{caller}() needs a generator, but got {problem}")
+
+
+def _can_run(thing: object) -> bool:
+    return isinstance(thing, (GeneratorType, CoroutineType, Request))
 
 
 def fresh(thing: object, caller: str, taken: Container[Resumable] = ()) -> Resumable:

@@ -174,3 +174,8 @@ def test_a_task_cannot_run_its_own_scheduler():
     scheduler = scheduler_with(task())
     with pytest.raises(RuntimeError, match="the scheduler that is running it"):
         scheduler.run()
+
+
+def test_a_list_of_results_is_not_taken_for_a_list_of_coroutines():
+    with pytest.raises(TypeError, match="If that is what your function returned"):
+        coro.timeout(1, ["/a", "/b"])

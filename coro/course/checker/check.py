@@ -139,8 +139,10 @@ def _explain(
         miss.kind == "raised" or isinstance(miss.error, _NEVER_PLANNED)
     ):
         detail = own_traceback(miss.error)
-    elif miss.kind == "endless" and attempt.guard.place:
-        detail = where(*attempt.guard.place)
+    elif miss.kind == "endless" and attempt.guard.places:
+        # The innermost line may be one of the lesson's own, such as in its `Task`.
+        own = {function.__code__.co_filename for function in miss.source.functions}
+        detail = where(*min(attempt.guard.places, key=lambda at: at[0] not in own))
     elif place := attempt.log.places.get(miss.index):
         # A probe that is written outside the package looks like a learner's code.
         if place[0] != getattr(inspect.getmodule(exercise.watch), "__file__", ""):

@@ -87,7 +87,7 @@ def _state(
     if expected and actual and expected.what == actual.what:
         both = f"{_should(expected)}, but {_did(actual._replace(what='it'))}."
         pointer = tried(lambda: _pointer(expected.value, actual.value))
-        return sentence(both + (pointer or ""))
+        return sentence(f"{both} {pointer}" if pointer else both)
     if (
         actual
         and actual.how == "happens"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Literal
 
+from coro.course.browser.refusals import install_link, where_it_runs
 from coro.course.checker.markup import (
     BAD,
     CALM,
@@ -54,6 +55,8 @@ class Result:
     def message(self) -> str:
         """The whole verdict as plain text."""
         parts = [indent(text, "    ") if pre else text for text, pre in self._parts()]
+        if self.status == "needs install":
+            parts.append(where_it_runs())
         return "\n".join([self._title(), *self._progress(), *parts])
 
     def __bool__(self) -> bool:
@@ -65,6 +68,8 @@ class Result:
     def _repr_html_(self) -> str:
         body = [f"<div>{inline(line)}</div>" for line in self._progress()]
         body += [block(text) if pre else prose(text) for text, pre in self._parts()]
+        if self.status == "needs install":
+            body.append(f"<div>{install_link()}</div>")
         if self.picture:
             body.append(image(self.picture))
         return card(self._title(), "".join(body), _LOOKS[self.status][2])

@@ -8,7 +8,7 @@ import copy
 import json
 import re
 from collections import Counter
-from itertools import accumulate, count
+from itertools import accumulate, chain, count
 
 from coro.course.updating import names, notes
 from coro.course.updating.edition import LAYOUT, Edition, Mark, layout_of
@@ -24,8 +24,11 @@ def merge(old: Notebook, new: Notebook, handed: Edition | None) -> tuple[bytes, 
     is_solved = new["metadata"]["coro"]["solved"]
     for index in draft.plan.opening:
         draft.keep_added(index)
-    for place in draft.plan.places:
+    code = [names.statements(place.new) for place in draft.plan.places]
+    for number, place in enumerate(draft.plan.places, 1):
         draft.fill(place, is_solved)
+        if place.added:
+            draft.still_needed = names.taken(chain(*code[number:]))
         for index in place.added:
             draft.keep_added(index)
     carry_records(old["cells"], draft.with_outputs, draft.plan.places)
@@ -50,6 +53,7 @@ class _Draft:
         self.cells: list[Cell] = []
         self.scope: names.Scope = {}
         self.with_outputs: set[int] = set()  # the old cells whose outputs have stayed
+        self.still_needed: set[str] = set()  # by the lesson's cells that are to come
         self.tally: Counter[str] = Counter()
 
     def add(self, cell: Cell) -> None:
@@ -116,9 +120,23 @@ class _Draft:
     def keep_added(self, index: int) -> None:
         cell = self.old[index]
         self.tally["added"] += bool(cell["source"].strip()) and not notes.is_note(cell)
+        if self.would_override(index):
+            self.tally["both"] += 1
+            self.add(cell | {"cell_type": "raw"})
+            self.add(notes.overrides())
+            return
         self.restore_names(index)
         self.with_outputs.add(index)
         self.add_tolerantly(cell, self.old_scopes[index])
+
+    def would_override(self, index: int) -> bool:
+        """Whether an added cell would undo a change that the lesson relies on."""
+        before, after = self.old_scopes[index : index + 2]
+        return any(
+            names.meaning(self.scope, name)
+            not in ([], names.meaning(before, name), names.meaning(after, name))
+            for name in names.given(self.old[index]) & self.still_needed
+        )
 
     def restore_names(self, index: int) -> None:
         """Bring along what the learner's cell uses, and the lesson no longer gives."""

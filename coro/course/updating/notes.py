@@ -18,6 +18,13 @@ def two_versions(*, runs: bool) -> Cell:
     return _note(text)
 
 
+def overrides() -> Cell:
+    return _note(
+        "The cell above is yours. It would replace code that the lesson has since "
+        "changed, so it does not run. To make it code again, select it and press Y."
+    )
+
+
 def new_start(stub: str) -> Cell:
     return _note(
         "Your answer is in the cell below. The code that this exercise starts from "

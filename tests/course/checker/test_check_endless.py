@@ -15,6 +15,7 @@ import coro
 from coro.course import check, lookup
 from coro.course.checker import check as checking
 from coro.course.checker.guard import limits, system
+from coro.course.checker.source import execute
 
 
 def spins(generators):
@@ -193,3 +194,10 @@ def test_interrupting_the_kernel_interrupts_the_check():
     with pytest.raises(KeyboardInterrupt):
         check("round_robin", interrupted)
     assert process_state() == before
+
+
+def test_the_line_that_is_shown_is_the_answers_and_not_that_of_the_lessons_code():
+    given = execute("def spin():\n    while True: pass", "the lesson", {})
+    source = "def wash(item, count):\n    spin()\n    yield"
+    result = check("take_turns", execute(source, "the answer", given)["wash"])
+    assert "spin()" in result.detail and "while True" not in result.detail

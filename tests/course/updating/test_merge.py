@@ -267,3 +267,18 @@ def test_whatever_both_do_no_text_is_lost_and_a_second_merge_is_idle(first_seed)
         assert all(each in everything for each in corrections), seed
         again, _ = merge(new | {"cells": cells}, new, stamp_of(new))
         assert parse(again)["cells"] == cells, seed
+
+
+@pytest.mark.parametrize("edit", ["", "  # mine"])
+def test_a_copy_of_an_older_cell_does_not_override_the_new_one(edit):
+    older, newer = "def both(a): return a", "def both(a, b): return a + b"
+    old, new = lesson(older, "x = both(1)"), lesson(newer, "x = both(1, 2)")
+    cells = update(old, new, lambda cells: cells.insert(1, cell(older + edit)))
+    assert sources(cells) == [newer, older + edit, "NOTE", "x = both(1, 2)"]
+    assert run_all(cells)["x"] == 3
+
+
+def test_an_added_cell_may_replace_what_the_lesson_has_not_changed():
+    old, new = lesson("n = 1", "x = n"), lesson("n = 1", "x = n + 10")
+    cells = update(old, new, lambda cells: cells.insert(1, cell("n = 2")))
+    assert run_all(cells)["x"] == 12

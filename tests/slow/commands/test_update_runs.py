@@ -45,3 +45,18 @@ def test_with_every_code_cell_edited_it_runs_and_passes(lesson, release, tmp_pat
     count = len(LESSONS[lesson].split())
     (added,) = (each for each in ran.cells if each.source.startswith("len(["))
     assert added.outputs[0].data["text/plain"] == str(count)
+
+
+def test_with_every_code_cell_duplicated_lesson_10_runs(release, tmp_path):
+    def work(cells):
+        for number, each in reversed([*enumerate(cells)]):
+            if each["cell_type"] == "code" and not each["metadata"].get("tags"):
+                cells.insert(number + 1, cell(each["source"]))
+
+    path = tmp_path / "mine" / "10_yield_from.ipynb"
+    path.parent.mkdir()
+    shutil.copy(release[1] / path.name, path)
+    edit(path, work)
+    assert main(["update", str(path.parent)]) == 0
+    ran = execute(nbformat.read(path, as_version=4), files_beside(path.parent))
+    assert all("✓" in text for _, text in verdicts(ran))

@@ -126,8 +126,9 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
         return f"`{name}` is not defined yet. Run the cell that imports or defines it."
     if inspect.isclass(miss.answer) and name in [a.arg for a in source.find(ast.arg)]:
         return (
-            f"`{name}` is a parameter of another method, so `{function.name}` cannot "
-            "see it. Only what is kept on `self` lasts from one method to the next."
+            f"`{function.name}` gives `{name}` no value. Did you mean the parameter of "
+            "another method? Only what is kept on `self` lasts from one method to the "
+            "next."
         )
     first = source.functions[0]
     if near := nearest(name, local) or nearest(
@@ -135,7 +136,10 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
     ):
         return f"Nothing has the name `{name}`. Did you mean `{near}`?"
     if name in sys.stdlib_module_names and source.has(f"{name}._"):
-        return f"Nothing has the name `{name}`. For the module, write `import {name}`."
+        return (
+            f"Nothing has the name `{name}`. If you mean the module, write "
+            f"`import {name}`. If it is your own variable, give it a value first."
+        )
     return f"Nothing has the name `{name}` here. Which name did you mean?"
 
 

@@ -28,7 +28,8 @@ class Guard:
         self.max_lines, self.max_seconds = lines, seconds
         self.lines, self.seconds = 0, 0.0
         self.exceeded: Literal["lines", "seconds", "memory"] | None = None
-        self.place: tuple[str, str, int] | None = None  # file, function, line
+        # Where it was stopped, innermost first: the file, the function and the line.
+        self.places: list[tuple[str, str, int]] = []
         self._active = self._stopping = False
         self._clocks = (0.0, 0.0)
         self._kept: BaseException | None = None
@@ -115,8 +116,7 @@ class Guard:
         while frame and frame.f_code is not Guard.run.__code__:
             code = frame.f_code
             if owner(code.co_filename) == "program":
-                self.place = (code.co_filename, code.co_name, frame.f_lineno)
-                return
+                self.places.append((code.co_filename, code.co_name, frame.f_lineno))
             frame = frame.f_back
 
 
