@@ -3,8 +3,33 @@
 
 import { onEachNotebook } from "./page.js";
 
+// `paper.css` prints what has this class, and the boxes that hold it.
+const PRINTED = "coro-printed";
+
+function prepare(panel) {
+  if (!panel?.hasClass("jp-NotebookPanel")) return;
+  panel.content.node.classList.add(PRINTED);
+  addEventListener("afterprint", () => panel.content.node.classList.remove(PRINTED), {
+    once: true,
+  });
+  // A stepper finds its `print-step-N` among these, as it does on the site.
+  for (const { node, model } of panel.content.widgets) {
+    node.dataset.coroTags = (model.getMetadata("tags") ?? []).join(" ");
+  }
+}
+
+// JupyterLab prints a widget by a method whose key is a symbol that it keeps to itself.
+function printingKey(widget) {
+  const symbols = Object.getOwnPropertySymbols(widget);
+  const key = symbols.find(({ description }) => description === "printable");
+  return key ?? printingKey(Object.getPrototypeOf(widget));
+}
+
 export default function (app) {
   const href = new URL("paper.css", import.meta.url);
   const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
   document.head.append(link);
+  // This listener is older than any stepper's, so it runs first.
+  addEventListener("beforeprint", () => prepare(app.shell.currentWidget));
+  onEachNotebook(app, (panel) => (panel[printingKey(panel)] = () => () => print()));
 }

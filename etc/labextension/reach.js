@@ -1,9 +1,17 @@
-// Puts all of an output within reach of a keyboard.
+// Puts all of an output within reach: of a keyboard, and in a narrow window.
 
-import { onEachNotebook } from "./page.js";
+import { addStyle, onEachNotebook } from "./page.js";
 
 const MAY_SCROLL = `.jp-OutputArea-output, .jp-OutputArea-output pre,
   .jp-RenderedMarkdown, .jp-RenderedMarkdown pre`;
+
+// A stepper's controls stick to the nearest box that scrolls. These three never do.
+const STYLE = `
+  .jp-CodeCell:not(.jp-mod-outputsScrolled) .jp-OutputArea:has(.coro-stepper),
+  .jp-CodeCell :is(.jp-OutputArea-child, .jp-OutputArea-output):has(.coro-stepper) {
+    min-width: 0;
+    overflow: clip;
+  }`;
 
 // Only a region that has the focus can be scrolled with the arrow keys.
 function offerFocus(cell) {
@@ -21,6 +29,7 @@ function onKey(event) {
 }
 
 export default function (app) {
+  addStyle(STYLE);
   onEachNotebook(app, ({ content }) => {
     const observer = new ResizeObserver((cells) => {
       for (const { target } of cells) offerFocus(target);
@@ -28,6 +37,10 @@ export default function (app) {
     const watch = () => content.widgets.forEach(({ node }) => observer.observe(node));
     content.modelContentChanged.connect(watch);
     watch();
+    // An output can change while its cell keeps its size.
+    content.node.addEventListener("focusin", ({ target }) => {
+      if (target.matches(".jp-Cell")) offerFocus(target);
+    });
     content.node.addEventListener("keydown", onKey);
   });
 }

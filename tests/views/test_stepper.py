@@ -16,7 +16,7 @@ from programs import (
     trace_of,
 )
 
-from coro import Scheduler
+from coro import Channel, Scheduler
 from coro.observe import as_trace
 from coro.views import ManualStepper, Stepper, save_html
 from coro.views.stepper.highlight import highlight
@@ -196,3 +196,15 @@ def test_a_page_is_saved_even_if_an_error_holds_an_undecodable_name(tmp_path):
 
     save_html(opener(), tmp_path / "run.html")
     assert "ValueError: caf\\udce9" in (tmp_path / "run.html").read_text("utf-8")
+
+
+def test_a_page_holds_no_item_of_a_channel_that_it_has_no_slot_for():
+    def filler(channel):
+        for _ in range(8):
+            yield from channel.put(items.pop())
+
+    items = [*["hidden"] * 2, *["shown"] * 6]
+    moments = payload(trace_of(filler(Channel(capacity=8))))["moments"]
+    column = moments["fields"].index("resources")
+    held = [moments["pool"][row[column]] for row in moments["rows"]]
+    assert {item for each in held for one in each for item in one.items} == {"'shown'"}

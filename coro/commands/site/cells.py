@@ -86,7 +86,10 @@ def _code(source: str) -> str:
 def _cell(cell: NotebookNode, *, label: str = "", outputs: bool = True) -> str:
     heading = f'<div class="label">{label}</div>' if label else ""
     shown = "".join(map(_output, cell.outputs)) if outputs else ""
-    return f'<div class="cell">{heading}{_code(cell.source)}{shown}</div>'
+    # A stepper finds its `print-step-N` among these. JupyterLab's page has them too.
+    tags = escape(" ".join(cell.metadata.get("tags", ())))
+    body = heading + _code(cell.source) + shown
+    return f'<div class="cell" data-coro-tags="{tags}">{body}</div>'
 
 
 def _output(output: NotebookNode) -> str:

@@ -14,7 +14,7 @@ from coro.views.prose import Names, Part, moment, parts, plain, term
 from coro.views.sentences import has_value, is_pipeline, sentences, time_after, waiting
 from coro.views.stepper.alarms import Alarm, banners, deadlock, failure
 from coro.views.stepper.highlight import highlight
-from coro.views.stepper.shape import Shape, card_rows, shape_of
+from coro.views.stepper.shape import SLOTS_IN_A_CHANNEL, Shape, card_rows, shape_of
 from coro.views.stepper.terminal import Terminal
 
 MAX_STEPS = 50_000
@@ -106,6 +106,7 @@ def to_json(data: object) -> str:
 
 def tasks(trace: Trace, names: Names) -> list[dict[str, Any]]:
     rows = card_rows(trace)
+    fresh = unstarted(trace)
     ranked = any(task.priority for task in trace.tasks)
     numbered = trace.queue != "hidden" or any(s.stop == "call" for s in trace.steps)
     return [
@@ -118,9 +119,27 @@ def tasks(trace: Trace, names: Names) -> list[dict[str, Any]]:
             + [f"priority {task.priority:g}"] * ranked,
             "rows": rows[task.id],
             "stack": task.stack,
+            "fresh": task.id in fresh,
         }
         for task, colour in zip(trace.tasks, cycle(TASK_COLOURS))
     ]
+
+
+def unstarted(trace: Trace) -> set[int]:
+    """The tasks that had run no code when first seen. A recording can begin later."""
+    first_ways = {step.task: step.way for step in reversed(trace.steps)}
+
+    def is_at_its_def(stack: Stack) -> bool:
+        if stack.depth != 1:
+            return False
+        source = trace.sources[stack.frames[0].source]
+        return stack.frames[0].line == source.first_line and len(source.lines) > 1
+
+    return {
+        task.id
+        for task in trace.tasks
+        if first_ways.get(task.id) == "start" or is_at_its_def(task.stack)
+    }
 
 
 def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Moment]:
@@ -165,7 +184,7 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
             brief=brief(step),
             lines=step.lines,
             stack=step.stack,
-            resources=step.resources,
+            resources=tuple(map(as_drawn, step.resources)),
             values=step.values,
             alarms=failure(step, names),
         )
@@ -173,6 +192,11 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
     ]
     found[-1] = found[-1]._replace(alarms=deadlock(trace, names) + found[-1].alarms)
     return found
+
+
+def as_drawn(resource: Resource) -> Resource:
+    """A page is shared for what it shows, so it holds no item that has no slot."""
+    return resource._replace(items=resource.items[:SLOTS_IN_A_CHANNEL])
 
 
 def cut(printed: str, limit: int) -> str:

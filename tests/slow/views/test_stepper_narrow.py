@@ -1,11 +1,15 @@
 """Steppers and timelines with little room: in half of a laptop's screen, on a phone."""
 
+import asyncio
+
 import pytest
 from lab import LAPTOP, new_page
 from playwright.sync_api import expect
-from programs import conveyor, ping_pong
+from programs import conveyor, ping_pong, stuck_dinner
+from readers import SETTLED
 from workbench import View, open_notebook, run, show
 
+from coro import aio
 from coro.views import save_html
 
 DINNER = """\
@@ -72,3 +76,54 @@ def test_on_a_phone_step_is_on_one_screen_with_each_pane(browser, tmp_path, make
         pane.scroll_into_view_if_needed()
         expect(view.button("Step")).to_be_in_viewport(ratio=1, timeout=2000)
     page.context.close()
+
+
+async def hoarder():
+    """It needs every strip, a banner and the output."""
+    jobs, seats, door = asyncio.Queue(), asyncio.Semaphore(2), asyncio.Lock()
+    go = asyncio.Event()
+
+    async def worker():
+        await go.wait()
+        async with seats, door:
+            print("working")
+            print(1 / await jobs.get())
+
+    workers = [asyncio.create_task(worker(), name=f"worker {n}") for n in range(6)]
+    await asyncio.sleep(0)
+    go.set()
+    await jobs.put(0)
+    await asyncio.wait(workers, timeout=0.01)
+    await workers[0]
+
+
+def with_everything():
+    return aio.record(hoarder())
+
+
+@pytest.mark.parametrize("make", [ping_pong, conveyor, stuck_dinner, with_everything])
+def test_at_any_width_the_frame_holds_every_pane(page, tmp_path, make):
+    save_html(make(), tmp_path / "run.html")
+    page.goto((tmp_path / "run.html").as_uri())
+    view = View(page.locator(".coro-stepper"))
+    for width in (320, 600, 660, 768, 1366):
+        page.set_viewport_size({"width": width, "height": 600})
+        page.evaluate(SETTLED)
+        frame = view.root.bounding_box()
+        for pane in view(".pane, .strip").all():
+            box = pane.bounding_box()
+            assert box["y"] + box["height"] <= frame["y"] + frame["height"], width
+
+
+@pytest.mark.parametrize(
+    ("source", "button"),
+    [("Stepper(stuck_dinner(3))", "Step"), ("ManualStepper(dinner)", "Run Ada")],
+)
+def test_in_jupyterlab_the_controls_are_on_one_screen_with_each_pane(
+    notebook, source, button
+):
+    view = show(notebook, source)
+    for pane in view(".pane, .strip").all():
+        pane.evaluate("pane => pane.scrollIntoView({block: 'end'})")
+        expect(pane).to_be_in_viewport(ratio=0.95, timeout=5000)
+        expect(view.button(button)).to_be_in_viewport(ratio=0.95, timeout=5000)

@@ -1,7 +1,7 @@
 // One moment of a run, in the panes that have something to say about that run.
 
 import { codePane } from "./code.js";
-import { button, el, figure, prose } from "./dom.js";
+import { button, el, figure, offerFocus, prose } from "./dom.js";
 import { lanesPane } from "./lanes.js";
 import { outputPane } from "./output.js";
 import { pager } from "./pager.js";
@@ -59,9 +59,26 @@ export function board(run, go) {
   }
   let [now, panes, onSlide] = [null, [], false];
 
-  const scroll = () => panes.forEach((each) => each.scroll(onSlide));
+  function scroll() {
+    for (const each of panes) each.scroll(onSlide);
+    if (node.parentNode) offerFocus(node.parentNode);
+  }
+
+  // A stepper keeps within the window, unless its panes could then not all be seen.
+  function makeRoom() {
+    const root = node.parentNode;
+    if (!root) return;
+    root.style.minHeight = "";
+    const lacking = onSlide ? 0 : node.scrollHeight - node.clientHeight;
+    if (lacking > 1) root.style.minHeight = `${root.offsetHeight + lacking}px`;
+  }
+
   // A notebook draws an output before it has a size, and hides those that are far away.
-  new ResizeObserver(scroll).observe(node);
+  new ResizeObserver(() => {
+    scroll();
+    // A size that changes inside an observer's own call is reported as an error.
+    requestAnimationFrame(makeRoom);
+  }).observe(node);
 
   // `names` are the panes of a slide, or null for them all.
   function arrange(names) {

@@ -1,6 +1,6 @@
 // The source: which lines the step ran, where each task is parked, and what crossed.
 
-import { chip, el, leaveOut, pane, reveal, tint } from "./dom.js";
+import { chip, el, group, leaveOut, pane, reveal, tint } from "./dom.js";
 import { latest } from "./run.js";
 
 // In characters: the least width of the pane on a laptop, and what a chip adds to a name.
@@ -46,8 +46,7 @@ export function codePane(run) {
   const key = el("span", "key", el("i", "swatch ran"), "ran in this step");
   const more = el("span", "key more-parts");
   const node = pane("code", "Code", scroller, more, key);
-  const crossing = el("footer", "crossing");
-  crossing.setAttribute("aria-label", "What crossed the yield");
+  const crossing = group(el("footer", "crossing"), "What crossed the yield");
   if (run.shape.crossing) node.append(crossing);
   let [marked, first, last] = [[], null, null];
 

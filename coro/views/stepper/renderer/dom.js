@@ -1,5 +1,7 @@
 // Small pieces that every pane uses. Text only ever becomes text nodes, never markup.
 
+export const SCROLLING = ".scroller, .items, .notes, .sentence, .banner .words";
+
 export function el(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
@@ -22,8 +24,24 @@ export function enable(node, enabled) {
 export function pane(name, title, body, ...besideTitle) {
   const heading = el("header", "", el("span", "title", title), ...besideTitle);
   const node = el("section", `pane ${name}`, heading, body);
-  node.setAttribute("aria-label", title);
+  return group(node, title);
+}
+
+// A named section would be a landmark, and a lesson would have dozens called "Code".
+export function group(node, name) {
+  node.setAttribute("role", "group");
+  node.setAttribute("aria-label", name);
   return node;
+}
+
+// Only a region that has the focus can be scrolled by keyboard.
+export function offerFocus(root) {
+  for (const region of root.querySelectorAll(SCROLLING)) {
+    const across = region.scrollWidth - region.clientWidth;
+    if (Math.max(across, region.scrollHeight - region.clientHeight) > 1) region.tabIndex = 0;
+    // A region that lost the focus with its tabindex would give the keys to the page.
+    else if (!region.matches(":focus")) region.removeAttribute("tabindex");
+  }
 }
 
 export function tint(node, task) {

@@ -3,9 +3,11 @@
 
 import { el, figure, pane, reveal, tint } from "./dom.js";
 import { countUntil } from "./run.js";
+import { laneInWords } from "./spoken.js";
 
 const STEPS_ON_A_PAGE = 100;
 const MOST_LABELLED_STEPS = 24;
+const NONE_LISTED = "The tasks on this page of the timeline do not exist yet.";
 const END_MARKS = { done: "✓", failed: "!", killed: "✕" };
 
 function legend({ ready, blocked }) {
@@ -18,7 +20,9 @@ export function lanesPane(run, go) {
   const width = Math.min(Math.max(run.shape.steps, 1), STEPS_ON_A_PAGE);
   const [labels, plot, axis] = ["names", "plot", "axis"].map((part) => el("div", part));
   const future = el("div", "future");
-  const scroller = el("div", "scroller", el("div", "chart", labels, plot, axis));
+  const chart = el("div", "chart", labels, plot, axis);
+  chart.setAttribute("role", "img");
+  const scroller = el("div", "scroller", chart);
   const node = pane("timeline", "Timeline", scroller, ...legend(run.shape));
   let [start, drawn, names, ends, lane] = [];
 
@@ -92,6 +96,8 @@ export function lanesPane(run, go) {
       name.classList.toggle("absent", !present.has(task));
       name.classList.toggle("running", task === running);
     }
+    const told = drawn.flatMap((task) => laneInWords(run, task, start, index));
+    chart.ariaLabel = index ? told.join(" ") || NONE_LISTED : "There is no step to show yet.";
     lane = names.get(running) ?? names.values().next().value;
   }
 

@@ -67,7 +67,8 @@ export function outputPane(run, go) {
 
   function show({ index }) {
     const end = countUntil(lines, index);
-    const start = Math.max(0, end - LINES_SHOWN);
+    // Going back would never show this step's own lines, so they are all here.
+    const start = Math.max(0, Math.min(end - LINES_SHOWN, countUntil(lines, index - 1)));
     if (!end) note.textContent = "Nothing printed yet.";
     else
       note.textContent = start ? `Go back for the ${figure(start)} before these.` : "";

@@ -2,6 +2,7 @@
 
 import { banners, board, clockFace, sentenceLine } from "./board.js";
 import { button, el, enable, figure } from "./dom.js";
+import { onPaper } from "./paper.js";
 import { Run } from "./run.js";
 import { shell } from "./shell.js";
 import { slideMode } from "./slide.js";
@@ -94,5 +95,6 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
   story.reserve(run);
   slideMode(host, root, onSlides)(panes);
   show(index);
+  onPaper(host, root, run, () => index, show);
   return (wanted) => wanted !== index && show(wanted);
 }

@@ -1,6 +1,8 @@
 // The box that every stepper lives in: its styles, its focus and its keys.
 
-import { el } from "./dom.js";
+import { SCROLLING, el, group } from "./dom.js";
+
+const SCROLL_KEYS = ["ArrowUp", "ArrowDown", "Home", "End", " "];
 
 // Saving, and running the cell, do no harm, and readers press them without a thought.
 function isForTheNotebook({ key, ctrlKey, metaKey, shiftKey, altKey }) {
@@ -11,10 +13,8 @@ function isForTheNotebook({ key, ctrlKey, metaKey, shiftKey, altKey }) {
 
 // `keys` gives the action for each key that the stepper takes for itself.
 export function shell(host, style, label, keys) {
-  const root = el("div", "stepper");
+  const root = group(el("div", "stepper"), label);
   root.tabIndex = 0;
-  root.setAttribute("role", "group");
-  root.setAttribute("aria-label", label);
   // A shadow root keeps out the page's styles, and MathJax, which would typeset $x$.
   host.attachShadow({ mode: "open" }).append(el("style", "", style), root);
 
@@ -23,6 +23,7 @@ export function shell(host, style, label, keys) {
     if (!isForTheNotebook(event)) event.stopPropagation();
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (event.target.matches("button") && event.key === " ") return;
+    if (event.target.matches(SCROLLING) && SCROLL_KEYS.includes(event.key)) return;
     if (event.key in keys) {
       event.preventDefault();
       keys[event.key]();

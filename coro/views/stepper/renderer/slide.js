@@ -1,6 +1,6 @@
 // A stepper on a slide: large, as tall as the slide allows, and with only a few panes.
 
-import { button, el } from "./dom.js";
+import { button, el, group } from "./dom.js";
 
 // A stepper that names no panes shows the first few of these that its run has.
 const BY_IMPORTANCE =
@@ -11,9 +11,7 @@ const SLIDE_MARGINS = 36; // in pixels, above and below together
 
 // Returns the function that is given each new board.
 export function slideMode(host, root, named) {
-  const switches = el("div", "switches");
-  switches.setAttribute("role", "group");
-  switches.setAttribute("aria-label", "Panes on this slide");
+  const switches = group(el("div", "switches"), "Panes on this slide");
   const switched = new Map(); // the presenter's own choices
   let [board, deck, growth] = [null, null, 1];
 
@@ -66,6 +64,8 @@ export function slideMode(host, root, named) {
     for (const each of deck.querySelectorAll(".jp-deck-mod-onscreen")) {
       room -= each.offsetHeight;
     }
+    // If a box clips the stepper, its cell does not grow with it, and nor must the room.
+    room = Math.min(room, innerHeight - SLIDE_MARGINS);
     root.style.setProperty("--room", `${room}px`);
     grow();
   }

@@ -43,14 +43,15 @@ function framesOf(run, { task, frames, depth }, earlier) {
 function cardContents(run, now, earlier, hasBlocked) {
   const { task, state, waits, depth, ended, lastStep } = now;
   // A generator that has not reached a yield is not paused at one.
-  const word = state === "paused" && !lastStep ? "new" : (run.words[state] ?? state);
+  const fresh = task.fresh && !lastStep;
+  const word = state === "paused" && fresh ? "new" : (run.words[state] ?? state);
   const status = el("span", "status", el("span", `state ${state}`, word));
   const { stop, cameOut } = run.moments[lastStep];
   const [how, value] = cameOut;
   // The strip of blocked tasks says what they wait for, as long as it has room.
   const inStrip = hasBlocked && run.shape.blocked <= 6;
   if (waits.length && !inStrip) status.append(" · ", ...prose(waits, run));
-  else if (!ended && !lastStep) status.append(" · not started");
+  else if (!ended && fresh) status.append(" · not started");
   else if (ended && ["return", "raise"].includes(stop) && value !== "None") {
     status.append(` · ${how} `, el("code", "", value));
   }

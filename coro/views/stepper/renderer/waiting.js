@@ -1,6 +1,6 @@
 // The strips under the code: the ready queue, blocked tasks, and locks and channels.
 
-import { chip, el, figure, prose } from "./dom.js";
+import { chip, el, figure, group, prose } from "./dom.js";
 import { latest } from "./run.js";
 
 const TASKS_IN_A_STRIP = 8;
@@ -22,7 +22,7 @@ function strip({
   const blanks = Array.from({ length: Math.min(most, limit + 1) }, blank);
   const body = el("div", "body", el("div", "blanks", ...blanks), list);
   const node = el("section", `strip ${name}`, el("span", "title", title), body);
-  node.setAttribute("aria-label", title);
+  group(node, title);
 
   function show(now) {
     const items = itemsAt(now);
