@@ -10,7 +10,9 @@ from tempfile import TemporaryDirectory
 AXE = "axe-core@4.14.1"
 # In pixels, inside the margins: the width of A4, and the height of US Letter.
 PAPER = {"width": 680, "height": 942}
-SETTLED = "async () => { for (const _ of 'abcd') await new Promise(requestAnimationFrame) }"
+SETTLED = (
+    "async () => { for (const _ of 'abcd') await new Promise(requestAnimationFrame) }"
+)
 
 _SERIOUS = """async ([context, options]) => {
     const {violations} = await axe.run(context, {...options, resultTypes: ["violations"]});

@@ -14,7 +14,9 @@ from coro.views.stepper.payload import to_json
 
 RENDERER = Path(__file__).with_name("renderer")
 # In this order, since a later rule overrides an earlier one.
-STYLE_SHEETS = "shell manual panes code tasks waiting history narrow slide paper".split()
+STYLE_SHEETS = (
+    "shell manual panes code tasks waiting history narrow slide paper".split()
+)
 
 # A top-level statement starts its line, and what is inside one is indented.
 IMPORT = re.compile(r'\nimport \{((?:\s*\w+,)*\s*\w*\s*)\} from "\./(\w+\.js)";')

@@ -79,12 +79,16 @@ def test_output_is_shown_as_a_terminal_shows_it(notebook):
 
 
 def test_all_that_one_step_printed_can_be_seen(notebook):
-    view = show(notebook, "Stepper((print(*range(30), sep='\\n') for _ in 'ab'), index=1)")
+    view = show(
+        notebook, "Stepper((print(*range(30), sep='\\n') for _ in 'ab'), index=1)"
+    )
     expect(view(".printed .text")).to_have_text([str(n) for n in range(30)])
 
 
 def test_a_task_that_ran_before_the_recording_is_not_called_new(notebook):
-    setup = "s = Scheduler()\ns.spawn(speaker('b', 3))\ns.spawn(speaker('a', 3))\ns.step()"
+    setup = (
+        "s = Scheduler()\ns.spawn(speaker('b', 3))\ns.spawn(speaker('a', 3))\ns.step()"
+    )
     view = show(notebook, f"{setup}\nStepper(s)")
     expect(view(".card .status")).to_have_text(["ready", "ready · not started"])
 
