@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import zipfile
+from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -19,6 +21,8 @@ from coro.course.work.doubts import code_of
 from coro.course.work.outline import lessons
 from coro.course.work.records import MIME, new_record
 from coro.course.work.saved import read
+
+_SECONDS = count(1_800_000_000)
 
 # Right answers to lesson 06's `round_robin` and `run_until`, and a wrong one.
 OWN_WORK = """\
@@ -67,7 +71,9 @@ class Homework:
 
     def pick(self, name, **fields):
         cell = next(c for c in self.cells if f'quiz("{name}")' in c["source"])
-        record = new_record("prediction", name, **fields)
+        # Two students do not click in the same millisecond, but two tests can.
+        at = datetime.fromtimestamp(next(_SECONDS), UTC).isoformat()
+        record = new_record("prediction", name, **{"at": at} | fields)
         cell["outputs"].append(shown({"application/vnd.coro+json": record}))
         return self
 
@@ -118,6 +124,17 @@ class Report:
         with (folder / "results.csv").open(encoding="utf-8-sig", newline="") as file:
             self.rows = list(csv.DictReader(file))
         self.page = BeautifulSoup((folder / "index.html").read_bytes(), "html.parser")
+        self.folder = folder
+
+    @property
+    def room(self):
+        """The source of the page for the projector."""
+        return (self.folder / "projector.html").read_text("utf-8")
+
+    @property
+    def apart(self):
+        """The groups of rows that the top of the page says may be one student's."""
+        return [line.text.split(" · ") for line in self.page.select("#apart li")]
 
     def column(self, exercise, heading="verdict"):
         """By student."""

@@ -11,8 +11,9 @@ def main(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="coro report",
         description="Write OUT/index.html and OUT/results.csv: each student's verdicts "
-        "and the commonest mistakes. By default it reads the verdicts that are saved "
-        "in the notebooks, and runs no student's code.",
+        "and the commonest mistakes. OUT/projector.html has the mistakes and no names. "
+        "By default it reads the verdicts that are saved in the notebooks, and runs no "
+        "student's code.",
     )
     parser.add_argument(
         "submissions",
@@ -40,11 +41,23 @@ def main(words: list[str]) -> int:
         help="only this lesson of the course; may be repeated "
         "(default: each lesson in which a student has worked)",
     )
+    parser.add_argument(
+        "--canvas",
+        action="store_true",
+        help="the files are a download from Canvas, so their names say whose they are",
+    )
     arguments = parser.parse_args(words)
     submissions, out = map(folder_named, (arguments.submissions, arguments.out))
     files = [*map(folder_named, arguments.exercises)]
 
     from coro.commands.report.steps import report
 
-    report(submissions, out, files, arguments.lesson, recheck=arguments.recheck)
+    report(
+        submissions,
+        out,
+        files,
+        arguments.lesson,
+        recheck=arguments.recheck,
+        canvas=arguments.canvas,
+    )
     return 0

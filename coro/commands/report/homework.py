@@ -4,25 +4,32 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
+from os.path import commonprefix
 
 from coro.commands.report.files import CHECKPOINTS, File, in_zip
 from coro.commands.report.papers import Paper, read_paper
-from coro.commands.report.submissions import NOTEBOOK, OTHER_ARCHIVE, Submission
+from coro.commands.report.submissions import NOTEBOOK, OTHER_ARCHIVE, Owner, Submission
 from coro.commands.report.syllabus import Syllabus
 from coro.course.updating import BACKUPS
+from coro.course.work.definitions import definitions
 from coro.course.work.saved import MAX_BYTES, Unreadable, parse
 
 MAX_DEPTH = 3  # of zips inside zips
 MAX_TOTAL = 1_000_000_000  # bytes that are read of one student's files
-MAX_HELPERS = 1_000_000  # bytes of Python files beside one notebook
+MAX_SCRIPTS = 5_000_000  # bytes that are read of one student's Python files
 
 
 @dataclass
 class Student:
-    name: str
+    owner: Owner
     papers: list[Paper] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     has_unreadable: bool = False
+    in_scripts: set[str] = field(default_factory=set)  # what its Python files define
+
+    @property
+    def name(self) -> str:
+        return self.owner.name
 
     def cannot_read(self, file: File, why: object) -> None:
         self.has_unreadable = True
@@ -30,7 +37,7 @@ class Student:
 
 
 def read_homework(submission: Submission, syllabus: Syllabus, recheck: bool) -> Student:
-    student = Student(submission.student)
+    student = Student(submission.owner)
     with ExitStack() as stack:
         files = [*_within_limit(_unpacked(submission.files, student, stack), student)]
         spares = [*filter(_is_spare, files)]
@@ -38,14 +45,17 @@ def read_homework(submission: Submission, syllabus: Syllabus, recheck: bool) -> 
         student.papers += _papers(files, student, syllabus)
         if student.has_unreadable or not student.papers:
             _fall_back_on(spares, student, syllabus)
+        scripts = _scripts(files)
+        for content in scripts.values():
+            text = content.decode("utf-8-sig", errors="replace")
+            student.in_scripts |= {*(definitions(text) or ())}
         if recheck:
             for paper in student.papers:
-                paper.helpers = _helpers(paper, files) if paper.is_touched else {}
+                paper.helpers = _helpers(paper, scripts) if paper.is_touched else {}
     if not (student.papers or student.has_unreadable):
         others = ", ".join(file.parts[-1] for file in files[:5])
-        student.notes.append(
-            f"No notebook was handed in{others and ', only '}{others}."
-        )
+        note = f"No notebook was handed in, only {others}."
+        student.notes.append(note if others else "No notebook was handed in.")
     return student
 
 
@@ -95,9 +105,10 @@ def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Pap
         try:
             content = file.read(MAX_BYTES)
             if first := papers.get(digest := sha256(content).digest()):
-                doubled[first.file.parts[0], file.parts[0]] = None
+                doubled[_parting(first.file, file)] = None
             else:
                 papers[digest] = read_paper(file, parse(content), syllabus)
+                papers[digest].digest = digest
         except Unreadable as error:
             if is_notebook:
                 student.cannot_read(file, error)
@@ -107,27 +118,40 @@ def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Pap
     student.notes += [
         f"{one} and {other} hold the same work, which counts once."
         for one, other in doubled
-        if one != other
     ]
     return [*papers.values()]
+
+
+def _parting(one: File, other: File) -> tuple[str, str]:
+    """Each path, as far as the first place at which the two differ."""
+    end = len(commonprefix([one.parts, other.parts])) + 1
+    return "/".join(one.parts[:end]), "/".join(other.parts[:end])
 
 
 def _fall_back_on(spares: list[File], student: Student, syllabus: Syllabus) -> None:
     """Use Jupyter's checkpoint, or an update's backup, of a lesson that is lacking."""
     have = {key for paper in student.papers for key in paper.marks}
-    for paper in _papers(spares, Student(""), syllabus):
+    for paper in _papers(spares, Student(student.owner), syllabus):
         if paper.is_touched and not have & paper.marks.keys():
             student.papers.append(paper)
             paper.notes = [f"{paper.file}, an earlier copy, stands in for the lesson."]
 
 
-def _helpers(paper: Paper, files: list[File]) -> dict[str, str]:
-    """The Python files beside a notebook, which it may import."""
-    found, room = {}, MAX_HELPERS
+def _scripts(files: list[File]) -> dict[File, bytes]:
+    found, room = {}, MAX_SCRIPTS
     for file in files:
-        is_beside = file.parts[:-1] == paper.file.parts[:-1]
-        if is_beside and file.suffix == ".py" and file.parts[-1][:-3].isidentifier():
+        if file.suffix == ".py":
             with suppress(Unreadable):
-                found[file.parts[-1]] = file.read(room).decode("latin-1")
+                found[file] = file.read(room)
                 room -= file.size
     return found
+
+
+def _helpers(paper: Paper, scripts: dict[File, bytes]) -> dict[str, str]:
+    """The Python files beside a notebook, which it may import."""
+    return {
+        file.parts[-1]: content.decode("latin-1")
+        for file, content in scripts.items()
+        if file.parts[:-1] == paper.file.parts[:-1]
+        and file.parts[-1][:-3].isidentifier()
+    }

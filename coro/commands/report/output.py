@@ -1,4 +1,4 @@
-"""Writing the report's two files, and replacing nothing else."""
+"""Writing the report's three files, and replacing nothing else."""
 
 import os
 import re
@@ -8,17 +8,17 @@ from pathlib import Path
 from coro.commands.errors import CommandError
 from coro.commands.folders import write_whole, writing_to
 
-PAGE, SHEET = "index.html", "results.csv"
+PAGE, ROOM, SHEET = "index.html", "projector.html", "results.csv"
 
 # The page ends with a digest of each file, so one that was edited is no longer ours.
 _SEAL = re.compile(rb"<!-- Written by coro report: ([\w ]+) -->\n\Z")
 
 
 def refuse_foreign(folder: Path) -> list[str]:
-    """Gives the digest of the spreadsheet that is there, if one is."""
+    """Gives the digests of the files that are there beside the page."""
     found = {}
     with writing_to(folder):
-        for name in (PAGE, SHEET):
+        for name in (PAGE, ROOM, SHEET):
             path = folder / name
             if os.path.lexists(path):
                 is_plain = path.is_file() and not path.is_symlink()
@@ -31,15 +31,17 @@ def refuse_foreign(folder: Path) -> list[str]:
                 f"{folder / name} is in the way: it was edited, or is not from "
                 "`coro report`. Move it, or choose another folder."
             )
-    return [digest for name, digest in digests.items() if name == SHEET]
+    return [digest for name, digest in digests.items() if name != PAGE]
 
 
-def write(folder: Path, page: bytes, sheet: bytes) -> None:
+def write(folder: Path, page: bytes, room: bytes, sheet: bytes) -> None:
     # The old spreadsheet stays ours if it cannot be replaced, as when it is open.
-    digests = dict.fromkeys([_digest(page), _digest(sheet), *refuse_foreign(folder)])
+    ours = map(_digest, (page, room, sheet))
+    digests = dict.fromkeys([*ours, *refuse_foreign(folder)])
     seal = f"<!-- Written by coro report: {' '.join(digests)} -->\n"
     with writing_to(folder):
         write_whole(folder / PAGE, page + seal.encode())
+        write_whole(folder / ROOM, room)
         try:
             write_whole(folder / SHEET, sheet)
         except PermissionError as error:

@@ -1,16 +1,17 @@
-"""index.html: the table, the commonest mistakes, and all that is odd."""
+"""The teacher's page, and the page for the room, which holds no names."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from coro.commands.report.mistakes import Mistake, Vote, mistakes, votes
+from coro.commands.report.nameless import nameless, words_in
 from coro.commands.report.papers import Mark
 from coro.commands.report.results import Results
 from coro.commands.report.syllabus import Key
-from coro.course.authoring import Quiz
+from coro.course.authoring import Choice, Quiz
 from coro.course.checker.markup import block, inline
 from coro.course.work.outline import Lesson
 
@@ -52,7 +53,7 @@ class Section:
     unanswered: list[str]
 
 
-def page(results: Results) -> bytes:
+def pages(results: Results) -> tuple[bytes, bytes]:
     templates = Environment(
         loader=PackageLoader("coro.commands.report"),
         autoescape=True,
@@ -65,13 +66,44 @@ def page(results: Results) -> bytes:
     templates.filters["python"] = lambda text: Markup(block(text, python=True))
     templates.filters["look"] = _look
     sections = [_section(lesson, results) for lesson in results.lessons]
-    html = templates.get_template("report.html").render(
+    names = words_in(row.student for row in results.rows)
+    names -= words_in(lesson.name for lesson in results.syllabus.lessons)
+    for_room = [_for_room(section, results, names) for section in sections]
+    both = dict(
+        looks=LOOKS,
+        size=len(results.rows),
+        few=results.few,
+        rechecked=results.rechecked,
+    )
+    teachers = templates.get_template("report.html").render(
+        both,
         results=results,
         sections=sections,
         columns=[column for section in sections for column in section.columns],
-        looks=LOOKS,
     )
-    return html.encode(errors="replace")
+    rooms = templates.get_template("projector.html").render(both, sections=for_room)
+    return teachers.encode(errors="replace"), rooms.encode(errors="replace")
+
+
+def _for_room(section: Section, results: Results, names: frozenset[str]) -> Section:
+    """The same, without the words that only a student wrote."""
+    own = results.syllabus.own.get(section.lesson.name)
+    text = own.path.read_text("utf-8", errors="replace") if own else ""
+    columns = []
+    for column in section.columns:
+        exercise = results.syllabus.exercise((section.lesson.name, column.name))
+        examples = [nameless(each, exercise, text, names) for each in column.mistakes]
+        columns.append(replace(column, mistakes=examples))
+    predictions = []
+    for each in section.predictions:
+        cast = [
+            vote
+            if vote.choice in each.quiz.choices
+            else replace(vote, choice=Choice("…", vote.choice.why))
+            for vote in each.votes
+        ]
+        predictions.append(replace(each, votes=cast))
+    return replace(section, columns=columns, predictions=predictions)
 
 
 def _look(mark: Mark) -> str:
@@ -103,7 +135,7 @@ def _section(lesson: Lesson, results: Results) -> Section:
 def _column(key: Key, results: Results) -> Column:
     place = results.columns.index(key)
     marks = {row.student: row.marks[place] for row in results.rows}
-    found = mistakes(results.syllabus.exercise(key), marks)
+    found = mistakes(marks, rechecked=results.rechecked)
     return Column(
         "-".join(key),
         key[1],

@@ -1,5 +1,6 @@
 """One notebook that was handed in, cut down to what the report needs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,12 +10,12 @@ from coro.commands.report.files import File
 from coro.commands.report.likeness import Likeness, likeness
 from coro.commands.report.syllabus import Key, Syllabus
 from coro.course.notebooks import names_in
+from coro.course.updating.edition import Mark as CellMark
 from coro.course.updating.edition import handed_out, marks
 from coro.course.work.answers import ODDITIES, Answer, Verdict, find_answer
-from coro.course.work.definitions import fingerprint
 from coro.course.work.outline import Lesson, Slot, lesson_of, lessons
-from coro.course.work.records import VERDICT_TEXTS, Record, predictions, records
-from coro.course.work.saved import Notebook, read
+from coro.course.work.records import VERDICT_TEXTS, Record, records
+from coro.course.work.saved import Cell, Notebook, read
 
 MAX_COPIES = 4  # of one answer in one notebook that are looked at
 
@@ -33,15 +34,11 @@ class Mark:
     finding: str = ""
     diagnosis: str = ""
     notes: tuple[str, ...] = ()
+    at: str = ""  # when the saved verdict was given
 
     def judged(self, record: Record) -> "Mark":
         told = {key: record[key] for key in VERDICT_TEXTS}
         return replace(self, verdict=record["status"], **told)
-
-    def merit(self) -> tuple[int, bool]:
-        """Of several answers to one exercise, the greatest counts."""
-        order = ("not started", "not checked", "failed", "passed")
-        return order.index(self.verdict), self.likeness != "yes"
 
 
 @dataclass
@@ -50,17 +47,25 @@ class Paper:
     lesson: Lesson | None
     # For each exercise, every cell that answers it: the likeliest comes first.
     marks: dict[Key, list[tuple[Answer, Mark]]] = field(default_factory=dict)
-    picks: dict[Key, Record] = field(default_factory=dict)
+    picks: dict[Key, list[Record]] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)  # names that no lesson has
     notes: list[str] = field(default_factory=list)
     # By position: the text of each code cell, and whether the student wrote it.
     code: dict[int, tuple[str, bool]] = field(default_factory=dict)
     helpers: dict[str, str] = field(default_factory=dict)
+    python: tuple[int, ...] = ()  # the version of the kernel, if it is recorded
+    digest: bytes = b""
+
+    def tried(self) -> list[Key]:
+        return [key for key, found in self.marks.items() if is_tried(found[0][0])]
+
+    @property
+    def has_its_own_name(self) -> bool:
+        return bool(self.lesson and self.file.parts[-1] == self.lesson.file)
 
     def worked_in(self) -> set[str]:
         """The names of the lessons for which it holds any work."""
-        tried = [key for key, all in self.marks.items() if is_tried(all[0][0])]
-        return {lesson for lesson, _ in (*tried, *self.picks)}
+        return {lesson for lesson, _ in (*self.tried(), *self.picks)}
 
     @property
     def is_touched(self) -> bool:
@@ -76,7 +81,7 @@ def read_paper(file: File, notebook: Notebook, syllabus: Syllabus) -> Paper:
     paper = Paper(file, lesson)
     cells = notebook["cells"]
     checked = {name for cell in cells for name in names_in(cell, "check")}
-    picked = predictions(notebook)
+    picked = records(notebook, "prediction")
     for each in syllabus.lessons:
         is_own = each.name in syllabus.own
         for slot in each.exercises:
@@ -87,10 +92,11 @@ def read_paper(file: File, notebook: Notebook, syllabus: Syllabus) -> Paper:
                     paper.marks[key] = [
                         (answer, _mark(answer, file, key, syllabus)) for answer in found
                     ]
-        for name in picked.keys() & {*each.predictions}:
-            paper.picks[each.name, name] = picked[name]
+        for record in picked:
+            if record["name"] in each.predictions:
+                paper.picks.setdefault((each.name, record["name"]), []).append(record)
     known = _names((*lessons(), *syllabus.lessons))
-    asked = {r["name"] for r in records(notebook, "verdict")} | picked.keys()
+    asked = {r["name"] for r in (*records(notebook, "verdict"), *picked)}
     paper.unknown = sorted(asked - known)
     if paper.is_touched:
         _look_closer(paper, notebook)
@@ -103,27 +109,41 @@ def _answers(
     notebook: Notebook, lesson: Lesson | None, slot: Slot, is_own: bool
 ) -> Iterator[Answer]:
     cells = [*notebook["cells"]]
-    for number in range(MAX_COPIES):
+    is_first = True
+    for _ in range(MAX_COPIES):
         answer = find_answer({"cells": cells}, slot)
+        # A lesson's own example may have the name of the answer.
+        is_example = "untagged" in answer.oddities and _is_example(
+            cells[answer.index or 0], notebook, lesson
+        )
         if is_own:
-            # It has no fixed place, and a lesson may use its name for something else.
-            if "no check" in answer.oddities and (
-                answer.index is None or (lesson and _defines(lesson.file, slot.defines))
-            ):
+            # It has no fixed place, so a notebook without it lacks nothing.
+            if answer.index is None and "no check" in answer.oddities:
                 return
             kept = tuple(each for each in answer.oddities if each != "untagged")
             answer = replace(answer, oddities=kept)
-        if not number or is_tried(answer):
+        if not is_example and (is_first or is_tried(answer)):
+            is_first = False
             yield answer
-        if answer.index is None or "copied" not in answer.oddities:
+        if answer.index is None or not (is_example or "copied" in answer.oddities):
             return
         cells[answer.index] = cells[answer.index] | {"source": ""}
+
+
+def _is_example(cell: Cell, notebook: Notebook, lesson: Lesson | None) -> bool:
+    """Whether the cell was handed out as it is, and not as the place for an answer."""
+    if not lesson:
+        return False
+    edition = handed_out(notebook, lesson.file)
+    ours = (*_cells(lesson.file), *(edition.cells if edition else ()))
+    (mark,) = marks({"cells": [cell]})
+    return any(mark.text == each.text and not each.exercise for each in ours)
 
 
 def _mark(answer: Answer, file: File, key: Key, syllabus: Syllabus) -> Mark:
     mark = Mark(answer.verdict, answer.verdict, str(file), answer.source)
     if answer.record:
-        mark = mark.judged(answer.record)
+        mark = replace(mark.judged(answer.record), at=str(answer.record.get("at", "")))
     if is_tried(answer):
         mark = replace(mark, likeness=likeness(answer.source, syllabus.exercise(key)))
     return replace(mark, notes=tuple(ODDITIES[each] for each in answer.oddities))
@@ -135,29 +155,29 @@ def _look_closer(paper: Paper, notebook: Notebook) -> None:
     if lesson := paper.lesson:
         edition = handed_out(notebook, lesson.file)
         then = edition.cells if edition else ()
-        ours = _texts(lesson.file) | {mark.text for mark in then}
+        now = {mark.text for mark in _cells(lesson.file)}
+        ours = now | {mark.text for mark in then}
         code = {mark.text for mark in then if mark.kind == "code" and not mark.exercise}
-        if edition and (code - _texts(lesson.file)) & {*texts}:
+        if edition and (code - now) & {*texts}:
             paper.notes.append(
                 f"{paper.file} is an older lesson, from version {edition.course}."
             )
         # A file at the top has to carry the student's name.
+        if paper.file.parts == (lesson.file,):
+            paper.notes.append(f"{paper.file} has no student's name.")
         if paper.file.parts[1:] and lesson.name not in paper.file.parts[-1]:
             paper.notes.append(f"{paper.file} is lesson {lesson.name}, renamed.")
+    match notebook["metadata"]:
+        case {"language_info": {"version": str(version)}}:
+            paper.python = (*map(int, re.findall(r"[0-9]{1,3}", version)[:2]),)
     for index, cell in enumerate(notebook["cells"]):
         if cell["cell_type"] == "code":
             paper.code[index] = cell["source"], texts[index] not in ours
 
 
 @cache
-def _texts(file: str) -> set[str]:
-    return {mark.text for mark in marks(read(layout.ROOT / "notebooks" / file))}
-
-
-@cache
-def _defines(file: str, name: str) -> bool:
-    cells = read(layout.ROOT / "notebooks" / file)["cells"]
-    return any(fingerprint(cell["source"], name) for cell in cells)
+def _cells(file: str) -> list[CellMark]:
+    return marks(read(layout.ROOT / "notebooks" / file))
 
 
 def _names(every: tuple[Lesson, ...]) -> set[str]:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from coro.commands.report.homework import Student
-from coro.commands.report.papers import Mark, Paper
+from coro.commands.report.papers import Mark, is_tried
+from coro.commands.report.picks import first_picks
+from coro.commands.report.students import kept_apart
 from coro.commands.report.syllabus import Key, Syllabus
-from coro.course.work.answers import Verdict
-from coro.course.work.outline import Lesson
-from coro.course.work.records import Record, time_of
+from coro.course.work.outline import Lesson, Slot
+from coro.course.work.records import Record
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,20 @@ class Results:
     few: set[str]  # lessons in which only a few have worked; they come last
     columns: list[Key]
     rows: list[Row]
+    apart: list[list[str]]  # rows that may be one student's
     strays: Sequence[str]
     unknown: bool  # some notebooks hold questions that the syllabus lacks
     rechecked: bool
+    may_be_canvas: bool
 
 
 def tabulate(
-    students: list[Student], syllabus: Syllabus, strays: list[str], *, rechecked: bool
+    students: list[Student],
+    syllabus: Syllabus,
+    strays: list[str],
+    *,
+    rechecked: bool,
+    may_be_canvas: bool,
 ) -> Results:
     papers = [paper for student in students for paper in student.papers]
     # Students hand in whole courses, so a lesson that nobody touched was not set.
@@ -49,49 +57,75 @@ def tabulate(
     few -= {*syllabus.chosen, *syllabus.own}
     shown.sort(key=lambda lesson: lesson.name in few)
     columns = [(each.name, slot.name) for each in shown for slot in each.exercises]
-    rows = [_row(student, shown, columns) for student in students]
-    unknown = any(paper.unknown for paper in papers)
-    return Results(syllabus, shown, few, columns, rows, strays, unknown, rechecked)
+    picks = first_picks(students, syllabus)
+    rows = [_row(student, shown, picks[student.name]) for student in students]
+    _note_shared_passes(rows, columns)
+    return Results(
+        syllabus=syllabus,
+        lessons=shown,
+        few=few,
+        columns=columns,
+        rows=rows,
+        apart=kept_apart(students),
+        strays=strays,
+        unknown=any(paper.unknown for paper in papers),
+        rechecked=rechecked,
+        may_be_canvas=may_be_canvas,
+    )
 
 
-def _row(student: Student, shown: list[Lesson], columns: list[Key]) -> Row:
-    papers, notes = student.papers, [*student.notes]
-    for paper in papers:
+def _row(student: Student, shown: list[Lesson], picks: dict[Key, Record]) -> Row:
+    notes = [*student.notes]
+    for paper in student.papers:
         notes += paper.notes
         if paper.unknown:
             names = ", ".join(paper.unknown)
             notes.append(f"{paper.file} has {names}, which the course lacks.")
-    for lesson in shown:
-        versions = [str(p.file) for p in papers if lesson.name in p.worked_in()]
-        if len(versions) > 1:
-            notes.append(
-                f"Work on {lesson.name} is in {', '.join(versions)}. The best answer "
-                "to each exercise counts."
-            )
-    marks = [_best(student, key) for key in columns]
-    odd: dict[str, list[str]] = {}
-    for (_, name), mark in zip(columns, marks, strict=True):
-        for note in mark.notes if mark.file else ():
-            odd.setdefault(note, []).append(name)
-    notes += [f"{', '.join(names)}: {note}." for note, names in odd.items()]
-    return Row(student.name, marks, _first_picks(papers), notes)
-
-
-def _best(student: Student, key: Key) -> Mark:
     marks = []
-    for paper in student.papers:
-        if tries := [mark for _, mark in paper.marks.get(key, ())]:
-            # Of equals, the first is the likeliest, and has seen all of the copies.
-            best = max(tries, key=Mark.merit)
-            notes = tuple(dict.fromkeys((*tries[0].notes, *best.notes)))
-            marks.append(replace(best, notes=notes))
-    verdict: Verdict = "not checked" if student.has_unreadable else "not started"
-    why = (
-        "no file that can be read has it" if student.has_unreadable else "not handed in"
-    )
-    return max(marks, key=Mark.merit, default=Mark(verdict, verdict, notes=(why,)))
+    odd: dict[str, list[str]] = {}
+    for lesson in shown:
+        for slot in lesson.exercises:
+            marks.append(mark := _mark(student, lesson, slot))
+            for note in mark.notes if mark.file else ():
+                odd.setdefault(note, []).append(slot.name)
+    notes += [f"{', '.join(names)}: {note}." for note, names in odd.items()]
+    return Row(student.name, marks, picks, notes)
 
 
-def _first_picks(papers: list[Paper]) -> dict[Key, Record]:
-    picks = [each for paper in papers for each in paper.picks.items()]
-    return dict(sorted(picks, key=lambda each: time_of(each[1]), reverse=True))
+def _mark(student: Student, lesson: Lesson, slot: Slot) -> Mark:
+    """The answer that its check is given counts. No other lends it a verdict."""
+    key = lesson.name, slot.name
+    papers = sorted(student.papers, key=lambda paper: paper.lesson is not lesson)
+    found = [each for paper in papers for each in paper.marks.get(key, ())]
+    if tries := [mark for answer, mark in found if is_tried(answer)]:
+        first = tries[0]
+        if first.verdict == "failed" and any(t.verdict == "passed" for t in tries):
+            why = "one version of the answer passes, and another fails"
+            return replace(first, verdict="not checked", notes=(*first.notes, why))
+        return first
+    if found:
+        return found[0][1]
+    if slot.defines in student.in_scripts:
+        why = "it is in a Python file, and only notebooks are read"
+    elif student.has_unreadable:
+        why = "no file that can be read has it"
+    else:
+        return Mark("not started", "not started", notes=("not handed in",))
+    return Mark("not checked", "not checked", notes=(why,))
+
+
+def _note_shared_passes(rows: list[Row], columns: list[Key]) -> None:
+    """This shows a teacher's own answer, left in the notebook that was handed out."""
+    checks = Counter(each for row in rows for each in _passes(row, columns))
+    for row in rows:
+        shared = [key[1] for key, at in _passes(row, columns) if checks[key, at] > 1]
+        if shared:
+            row.notes.append(
+                f"{', '.join(shared)}: another row has the same check, made at the "
+                "same moment, so the answer came with a copy of the notebook."
+            )
+
+
+def _passes(row: Row, columns: list[Key]) -> list[tuple[Key, str]]:
+    marks = zip(columns, row.marks, strict=True)
+    return [(key, mark.at) for key, mark in marks if mark.at and mark.saved == "passed"]

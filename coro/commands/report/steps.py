@@ -7,10 +7,11 @@ from pathlib import Path
 from coro.commands.errors import CommandError
 from coro.commands.report import output
 from coro.commands.report.homework import read_homework
-from coro.commands.report.page import page
+from coro.commands.report.page import pages
 from coro.commands.report.results import Results, tabulate
 from coro.commands.report.sheet import sheet
-from coro.commands.report.submissions import open_submissions
+from coro.commands.report.students import sort_out
+from coro.commands.report.submissions import CANVAS, open_submissions
 from coro.commands.report.syllabus import Syllabus
 from coro.observe.wording import count
 
@@ -22,6 +23,7 @@ def report(
     numbers: Sequence[str],
     *,
     recheck: bool,
+    canvas: bool,
 ) -> None:
     if out.resolve().is_relative_to(submissions.resolve()):
         raise CommandError(f"{out} is inside {submissions}. Choose another folder.")
@@ -32,7 +34,7 @@ def report(
                 "it. Give your own copy."
             )
     syllabus = Syllabus(files, numbers)
-    with open_submissions(submissions) as (handed_in, strays):
+    with open_submissions(submissions, canvas=canvas) as (handed_in, strays):
         output.refuse_foreign(out)
         if recheck:
             _say(
@@ -42,14 +44,19 @@ def report(
         else:
             _say("Reading the saved verdicts. No student's code is run.")
         students = [read_homework(each, syllabus, recheck) for each in handed_in]
+    students = sort_out(students)
     if recheck:
         from coro.commands.report.recheck import recheck_all
 
         recheck_all(students, syllabus)
-    results = tabulate(students, syllabus, strays, rechecked=recheck)
-    output.write(out, page(results), sheet(results))
+    may_be_canvas = not canvas and any(CANVAS.match(s.owner.exact) for s in handed_in)
+    results = tabulate(
+        students, syllabus, strays, rechecked=recheck, may_be_canvas=may_be_canvas
+    )
+    output.write(out, *pages(results), sheet(results))
     _summarise(results)
     _say(f"Wrote {out / output.SHEET}. Open {out / output.PAGE} in a browser.")
+    _say(f"To show the class, open {out / output.ROOM}, which has no names.")
 
 
 def _summarise(results: Results) -> None:
@@ -57,6 +64,10 @@ def _summarise(results: Results) -> None:
     totals = "".join(f", {n:,} {verdict}" for verdict, n in verdicts.most_common())
     size = count(len(results.rows), "student"), count(len(results.columns), "exercise")
     _say(f"{size[0]} and {size[1]}{totals.replace(',', ':', 1)}.")
+    if results.apart:
+        _say("Some rows may be one student's. The top of the page lists them.")
+    if results.may_be_canvas:
+        _say("If Canvas named these files, add --canvas to join each student's.")
     if odd := len(results.strays) + sum(len(row.notes) for row in results.rows):
         _say(f"The page names {count(odd, 'odd thing')} in what was handed in.")
     if len(results.rows) == 1:

@@ -1,11 +1,9 @@
-"""Whose each file is."""
+"""Whose each file is. Two files are one student's only if a platform says so."""
 
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coro.commands.errors import CommandError
@@ -17,22 +15,40 @@ from coro.course.work.saved import Unreadable
 NOTEBOOK = re.compile(r"(?i)\.ipynb(\.json|\.txt)?$")
 OTHER_ARCHIVE = re.compile(r"(?i)\.(rar|7z|tar|tgz|tar\.\w+)$")
 _ZIP = re.compile(r"(?i)\.zip$")
-# A learning platform puts the student's name before the file's own.
-_PLATFORMS = (
-    r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_",  # Moodle
-    r"(?P<name>[^_]+)_(?:LATE_)?(?P<id>\d{3,})_\d{4,}_",  # Canvas
-    r".+_(?P<name>[^_]+)(?P<id>)_attempt_\d{4}-\d\d-",  # Blackboard
+# No student would type these marks, which follow the platform's own id for them.
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
+_BLACKBOARD = re.compile(r"(?i)(.+?)_(?:attempt|tentative|尝试)_\d{4}(?:-\d\d){5}")
+# Canvas has no such mark: `hw_2025_20231234_Tom` looks like one of its names, which
+# have the student in small letters, their id, and the id of the file.
+CANVAS = re.compile(
+    r"(?:(?:LATE_)?anon_(?P<anonymous>[^\W_]+)|"
+    r"(?P<name>[^\WA-Z]*?)_(?:LATE_)?(?P<id>\d+))"
+    r"_(?:\d+_|(?:text|link)\.html$)"
 )
+_LESSON = re.compile("|".join(each.name for each in lessons()))
+# One student's files often differ only in a copy's number, or from a date onwards.
+_VARYING = re.compile(
+    r"(?i) ?\(\d+\)$|[- ]+copy ?\d*$|_\d{4}(-\d\d){5}.*| - \w+\.? \d+, \d{4}.*"
+)
+
+
+@dataclass(frozen=True)
+class Owner:
+    name: str
+    exact: str  # stands in for a name that two students have
+    kin: str  # owners who share this may be one student
 
 
 @dataclass
 class Submission:
-    student: str
-    files: list[File] = field(default_factory=list)
+    owner: Owner
+    files: list[File]
 
 
 @contextmanager
-def open_submissions(path: Path) -> Iterator[tuple[list[Submission], list[str]]]:
+def open_submissions(
+    path: Path, *, canvas: bool
+) -> Iterator[tuple[list[Submission], list[str]]]:
     """Each student's files, and the names of the files that are nobody's."""
     with ExitStack() as stack:
         try:
@@ -41,9 +57,15 @@ def open_submissions(path: Path) -> Iterator[tuple[list[Submission], list[str]]]
             raise CommandError(f"cannot read {path}: {error.strerror}.") from error
         except Unreadable as error:
             raise CommandError(f"{path} {error}.") from error
-        submissions, strays = _sorted_out(files)
+        submissions, strays = _sorted_out(files, canvas)
         if not submissions:
             raise CommandError(f"{path} has no student's folder, zip or notebook.")
+        bare = [s for s in submissions if _LESSON.fullmatch(s.owner.name)]
+        if len(bare) > max(1, len(submissions) - len(bare)):
+            raise CommandError(
+                f"{path} holds lessons under their own names, as one student's course "
+                "does. Give a folder with a folder, zip or notebook for each student."
+            )
         yield submissions, strays
 
 
@@ -54,46 +76,58 @@ def _unwrapped(path: Path, stack: ExitStack) -> list[File]:
         raise Unreadable("is not a folder or a zip. Put it in a folder, and give that")
     files = in_zip(whole, stack)
     tops = {file.parts[0] if file.parts[1:] or not file.open else "" for file in files}
-    if len(tops) == 1 and "" not in tops and not _on_platform(*tops):
+    if len(tops) == 1 and "" not in tops and not _on_platform(tops.pop()):
         return [replace(file, parts=file.parts[1:]) for file in files if file.parts[1:]]
     return files
 
 
-def _sorted_out(files: list[File]) -> tuple[list[Submission], list[str]]:
-    owned: dict[tuple[str, str], list[File]] = {}
+def _sorted_out(files: list[File], canvas: bool) -> tuple[list[Submission], list[str]]:
+    owned: dict[Owner, list[File]] = {}
     strays = []
     for file in files:
         top, is_loose = file.parts[0], bool(file.open) and not file.parts[1:]
         if top == CHECKPOINTS:
             continue
-        if owner := _on_platform(top) or (_named_in(top) if is_loose else (top, "")):
+        owner = _on_platform(top) or (_on_canvas(top) if canvas else None)
+        if owner := owner or _named_by_hand(top, is_loose):
             owned.setdefault(owner, []).append(file)
         else:
-            strays.append(str(file))
-    names = Counter(name for name, _ in owned)
-    submissions = [
-        Submission(f"{name} ({id})" if id and names[name] > 1 else name, own)
-        for (name, id), own in owned.items()
-    ]
-    return sorted(submissions, key=lambda each: _order(each.student)), strays
+            strays.append(top)
+    return [Submission(*each) for each in owned.items()], strays
 
 
-def _on_platform(name: str) -> tuple[str, str] | None:
-    found = next(filter(None, (re.match(each, name) for each in _PLATFORMS)), None)
-    return (found["name"], found["id"]) if found else None
-
-
-def _named_in(file: str) -> tuple[str, str] | None:
-    """`ada.zip`, `ada.ipynb` and `ada_06_scheduler.ipynb` are all Ada's."""
-    for kind in (NOTEBOOK, _ZIP, OTHER_ARCHIVE):
-        if (stem := kind.sub("", file)) != file:
-            rest = re.sub("|".join(each.name for each in lessons()), "", stem)
-            is_name = rest != stem and re.search(r"[^\W\d_]|\d{3}", rest)
-            return rest.strip(" _-") if is_name else stem, ""
+def _on_platform(top: str) -> Owner | None:
+    if found := _MOODLE.match(top):
+        exact = f"{found['name']} ({found['id']})"
+        return Owner(found["name"], exact, exact)
+    if (found := _BLACKBOARD.match(top)) and "_" in found[1]:
+        # The assignment's title and the user's name can each hold an underscore.
+        name = found[1].partition("_")[2] if found[1].count("_") == 1 else found[1]
+        return Owner(name, found[1], name.casefold())
     return None
 
 
-def _order(name: str) -> list[str | int]:
-    """Student 2 comes before student 10, and Émilie among the Es."""
-    pieces = re.split(r"([0-9]{1,30})", unicodedata.normalize("NFKD", name.casefold()))
-    return [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)]
+def _on_canvas(top: str) -> Owner | None:
+    if not (found := CANVAS.match(top)):
+        return None
+    if found["anonymous"]:
+        name = f"anon_{found['anonymous']}"
+        return Owner(name, name, name)
+    exact = f"{found['name']} ({found['id']})"
+    return Owner(found["name"] or found["id"], exact, exact)
+
+
+def _named_by_hand(top: str, is_loose: bool) -> Owner | None:
+    """`ada/`, `ada.zip` and `ada_06_scheduler.ipynb` are each the work of some Ada."""
+    stem = top
+    if is_loose:
+        kinds = (kind.search(top) for kind in (NOTEBOOK, _ZIP, OTHER_ARCHIVE))
+        if not (suffix := next(filter(None, kinds), None)):
+            return None
+        stem = top[: suffix.start()]
+    rest = _LESSON.sub("", stem).strip(" _-") if _LESSON.search(stem) else stem
+    kin = _LESSON.sub("", _VARYING.sub("", stem)).strip(" _-").casefold()
+    if found := CANVAS.match(top):
+        kin = found["anonymous"] or f"{found['name']}_{found['id']}"
+    is_name = is_loose and re.search(r"[^\W\d_]|\d{3}", kin)
+    return Owner(rest if is_name else stem, top, kin)

@@ -1,22 +1,26 @@
 """What the page and the spreadsheet say, and which files the report may write."""
 
 import codecs
+import re
 import sys
 
 import pytest
-from classroom import ONE_BY_ONE, OWN_WORK, UNTIL, Homework, hand_in, report_on
+from bs4 import BeautifulSoup
+from classroom import ONE_BY_ONE, OWN_WORK, UNTIL, Homework, hand_in, report_on, zipped
 
 from coro.commands.cli import main
 from coro.commands.report import output
 from coro.commands.report.likeness import likeness
 from coro.course import lookup
 from coro.course.catalog import lookup_quiz
+from coro.course.work.outline import lessons
 
 RIGHT = {"ada.ipynb": Homework(round_robin=OWN_WORK)}
+RIGHT_PICK = 1
 SOLUTION = lookup("round_robin").code
 
 
-def test_mistakes_come_commonest_first_with_an_example_that_names_nobody(tmp_path):
+def test_mistakes_come_commonest_first_with_an_example(tmp_path):
     signed = ONE_BY_ONE.replace("pass", "print('Ada Quill was here')  # by A. Q.")
     longer = ONE_BY_ONE.replace("pass", "pass" + " " * 99)
     one_round = "def round_robin(generators):\n    for g in generators: next(g, 0)"
@@ -32,9 +36,28 @@ def test_mistakes_come_commonest_first_with_an_example_that_names_nobody(tmp_pat
     assert first.select_one(".who").text == "WhoAda Quill, Zed"
     (cross,) = page.select('tbody tr:first-child td[title^="round_robin"] a')
     assert (cross.text, cross["href"]) == ("✗2", f"#{second['id']}")
-    for part in page.select(".private"):
-        part.decompose()
-    assert not [word for word in [*answers, "Quill", "A. Q."] if word in str(page)]
+
+
+def test_the_page_for_the_room_holds_no_name_even_in_its_source(tmp_path):
+    answers = {
+        "Max Quill": "def round_robin(generators):\n    max(generators)  # Max Quill",
+        "liada_4711": "def round_robin(g):\n    raise ValueError('Ada Li Jack 20231')",
+        "陈静": "def round_robin(陈静的):\n    for zedsTask in 陈静的: next(zedsTask)",
+        "Will Long": ONE_BY_ONE.replace("pass", "will_long = 'with Max Quill'"),
+    }
+    files = {f"{n}.ipynb": Homework(round_robin=a) for n, a in answers.items()}
+    quiz = lookup_quiz("spawn_then_run")
+    choices = ["Quill", quiz.choices[quiz.answer].output]
+    files["陈静.ipynb"].pick(quiz.name, choices=choices, answer=1, picks=[0])
+    files["Zed Broken.ipynb"] = b""
+    report = report_on(tmp_path, files)
+    names = r"Max\b|(?i:quill|ada|zed|broken|ipynb)|Li\b|will_|Long|Jack|4711|20231|陈"
+    assert len({*re.findall(names, str(report.page))}) > 10
+    assert re.findall(names, report.room) == []
+    room = BeautifulSoup(report.room, "html.parser")
+    assert len(room.select(".mistake")) == 4
+    assert "max(generators)" in room.text and "0 passed, 4 failed" in room.text
+    assert all(link["href"].startswith("#") for link in room.select("a"))
 
 
 def test_first_picks_are_matched_by_their_text_in_any_version(tmp_path):
@@ -57,16 +80,67 @@ def test_first_picks_are_matched_by_their_text_in_any_version(tmp_path):
     assert "1 of 3 right at first" in page.text
 
 
+@pytest.mark.parametrize(
+    ("teachers", "students", "counted"),
+    [
+        # After a right pick, the card records no other.
+        ([RIGHT_PICK], [[], [], []], {}),
+        ([0], [[RIGHT_PICK], [2, RIGHT_PICK], []], {"✓": "a", "✗": "b"}),
+        ([0, RIGHT_PICK], [[], [], []], {}),
+    ],
+)
+def test_a_pick_that_came_with_the_notebook_is_nobodys(
+    tmp_path, teachers, students, counted
+):
+    def picked(picks, **when):
+        choices = [choice.output for choice in lookup_quiz("spawn_then_run").choices]
+        fields = dict(choices=choices, answer=RIGHT_PICK, picks=picks, **when)
+        return lambda work: work.pick("spawn_then_run", **fields)
+
+    handed_out = dict(at="2026-10-01T09:30:00.123Z")
+    files = {
+        f"{name}.ipynb": picked(teachers + own, **handed_out)(Homework())
+        for name, own in zip("abc", students, strict=True)
+    }
+    report = report_on(tmp_path / "one", files)
+    votes = report.page.select(".vote")
+    assert {vote.h5.text[0]: vote.details.text[3:] for vote in votes} == counted
+    assert "came with the notebook" in report.odd("c")
+
+    picked([2])(files["c.ipynb"])
+    votes = report_on(tmp_path / "two", files).page.select(".vote .who")
+    assert [v.find_previous("h5").text[0] for v in votes if "c" in v.text] == ["✗"]
+
+
+def test_a_pick_in_another_question_of_the_same_name_is_left_out(tmp_path):
+    work = Homework().pick("spawn_then_run", choices=["x", "y"], answer=0, picks=[0])
+    report = report_on(tmp_path, {"ada.ipynb": work})
+    assert not report.page.select(".vote")
+    assert "for another question" in report.odd("ada")
+
+
+def test_a_pass_that_came_with_the_notebook_is_named(tmp_path):
+    handout = Homework(round_robin=OWN_WORK)
+    files = {"a.ipynb": bytes(handout), "b.ipynb": handout.add(0, "1"), **RIGHT}
+    report = report_on(tmp_path, files)
+    named = [name for name in ("a", "b", "ada") if "same check" in report.odd(name)]
+    assert named == ["a", "b"]
+
+
 def test_a_students_text_stays_text(tmp_path):
     tag = "</pre><script src='//x'></script><img src=x>\"\ud800"
     work = Homework(round_robin=ONE_BY_ONE.replace("pass", f"x = {tag!r}"))
-    work.pick("a_long_step", choices=[tag, "b"], answer=1, picks=[0])
     (shown,) = work.cells[work.index("round_robin") + 1]["outputs"]
     (record,) = shown["data"].values()
     record.update(case=tag, finding=f"`{tag}`", diagnosis=f"\t=1+1;@A1\n{tag}")
-    report = report_on(tmp_path, {"=SUM(1,2).ipynb": work, "陈静 &lt;.ipynb": work})
+    files = {"=SUM(1,2).ipynb": bytes(work), "陈静 &lt;.ipynb": work}
+    offered = lookup_quiz("a_long_step").choices[0].output
+    work.pick("a_long_step", choices=[tag, offered], answer=1, picks=[0])
+    report = report_on(tmp_path, files)
+    assert not re.search("<script|<img", report.room)
     assert not report.page.select("script, img, link, [src]")
-    assert all(link["href"].startswith("#") for link in report.page.select("a"))
+    links = {link["href"].partition("#")[0] for link in report.page.select("a")}
+    assert links == {"", "projector.html"}
     assert report.page.text.count("<img src=x>") == 5
     assert "陈静 &lt;" in report.page.tbody.text
     told = report.column("round_robin", "mistake")
@@ -114,12 +188,12 @@ def test_nothing_is_run_and_the_submissions_stay_as_they_are(tmp_path):
     left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*")}
     assert left == {
         *("in", "in/ada", "in/ada/a.ipynb"),
-        *("out", "out/index.html", "out/results.csv"),
+        *("out", "out/index.html", "out/projector.html", "out/results.csv"),
     }
     assert (tmp_path / "in/ada/a.ipynb").read_bytes() == bytes(work)
 
 
-@pytest.mark.parametrize("name", ["index.html", "results.csv"])
+@pytest.mark.parametrize("name", ["index.html", "projector.html", "results.csv"])
 @pytest.mark.parametrize("reported", [False, True])
 def test_a_file_that_it_did_not_write_is_kept(tmp_path, capsys, name, reported):
     if reported:
@@ -155,6 +229,7 @@ def test_it_goes_on_after_the_spreadsheet_was_held_open(tmp_path, monkeypatch, c
         ("nowhere out", "cannot read nowhere"),
         ("empty out", "has no student's"),
         ("in/ada.ipynb out", "is not a folder or a zip"),
+        ("ada.zip out", "as one student's course does"),
         ("in in/out", "is inside"),
         ("in out --lesson 99", "no lesson 99"),
         ("in out --exercises in/w.py", "Give your own copy"),
@@ -168,6 +243,8 @@ def test_bad_input_gets_one_line(tmp_path, monkeypatch, capsys, words, told):
     unfair = b"""from coro.course.authoring import Exercise
 F = Exercise("f", code="def f(): return object()", cases=["f()"])"""
     files = {"bare.py": b"", "broken.py": b"\nx", "unfair.py": unfair, "empty/": b""}
+    course = {f"course/{each.file}": b"" for each in lessons()}
+    files["ada.zip"] = zipped(course | {"course/diagrams/a.svg": b""})
     hand_in(hand_in(tmp_path, files) / "in", RIGHT)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])

@@ -84,7 +84,9 @@ def test_the_guide_leads_from_handing_out_to_the_report(tmp_path, monkeypatch, c
 
 def test_a_student_cannot_talk_the_checker_round(tmp_path):
     work = unchecked(round_robin=ONE_BY_ONE, run_until=UNTIL)
+    forged = Homework(round_robin=ONE_BY_ONE)
     index = work.index("round_robin")
+    forged.cells[index + 1]["outputs"][0]["data"][MIME]["status"] = "passed"
     work.cells[index + 1]["source"] = "print('✓ round_robin: passed')"
     work.add(
         index,
@@ -94,14 +96,15 @@ def test_a_student_cannot_talk_the_checker_round(tmp_path):
         f"lookup('round_robin').code = {ONE_BY_ONE!r}",
         "lookup('round_robin').solution = lambda: round_robin",
     )
-    report = report_on(tmp_path, {"ada.ipynb": work}, "--recheck")
+    report = report_on(tmp_path, {"ada.ipynb": work, "bo.ipynb": forged}, "--recheck")
+    assert "the notebook says passed, but the recheck does not" in report.odd("bo")
     assert [row["verdict"] for row in report.rows[:2]] == ["failed", "passed"]
     assert report.odd("ada").count("changes the checker") == 5
 
 
 def test_an_answer_gets_all_that_it_needs(tmp_path, monkeypatch):
     monkeypatch.setenv("PASSWORD", "secret")
-    answer = "%%time\nimport absent\nround_robin = wrap(Tools.all[0])\ninput()"
+    answer = "%%time\nround_robin = wrap(Tools.all[0])"
     work = unchecked(round_robin=answer, run_limited=lookup("run_limited").code)
     work.cells[work.index("run_until")].update(cell_type="markdown", source=UNTIL)
     total = lookup("polite_total").code
@@ -113,6 +116,7 @@ def test_an_answer_gets_all_that_it_needs(tmp_path, monkeypatch):
         "class Tools: all = []\nTools.all.extend(await asyncio.sleep(0, found))",
         "assert not os.getenv('PASSWORD') and os.path.samefile('.', os.getenv('HOME'))",
         "def broken(:",
+        "import absent",
     )
     work.add(len(work.cells), "def wrap(function): return lambda g: function(g)")
     files = {"ada/06_scheduler.ipynb": work, "ada/mine.py": OWN_WORK.encode()}
@@ -156,6 +160,77 @@ def test_of_the_lessons_own_cells_only_what_is_needed_is_run(mine, run):
     lines = [s.text.split("\n")[x.node.lineno - 1] for s in ours for x in s.statements]
     assert [line[: len(start)] for line, start in zip(lines, run, strict=True)] == run
     assert len(theirs.statements) == 1
+
+
+def test_only_an_answer_whose_cell_runs_to_its_end_passes(tmp_path):
+    """Each cell has a right answer, with one more line before it or after it."""
+    stops = {
+        ("", "return 3"): "failed",
+        ("", "break"): "failed",
+        ("", "def other():\n    await other()"): "failed",
+        ("1 / 0", ""): "failed",
+        ("import asyncio\nasyncio.run(asyncio.sleep(0))", ""): "failed",
+        ("", "1 / 0"): "not checked",
+        # The student's computer may have what these need.
+        ("import absent", ""): "not checked",
+        ("open('data.txt')", ""): "not checked",
+        ("input()", ""): "not checked",
+        ("%%timeit", ""): "failed",
+        ("import asyncio\nasyncio.get_running_loop()", ""): "passed",
+    }
+    work, names = {}, ["round_robin", "run_until", "polite_total", "run_limited"]
+    for number, (before, after) in enumerate(stops):
+        name = names[number % 4]
+        cell = f"{before}\n{lookup(name).code}\n{after}"
+        work.setdefault(f"{number // 4}.ipynb", {})[name] = cell
+    files = {file: unchecked(**answers) for file, answers in work.items()}
+    report = report_on(tmp_path, files, "--recheck")
+    verdicts = [row["verdict"] for row in report.rows]
+    assert dict(zip(stops, verdicts, strict=False)) == stops
+    assert "SyntaxError: 'return' outside function" in report.rows[0]["mistake"]
+    assert "is right, but its cell does not run to its end" in report.odd("1")
+
+
+def test_an_answer_is_judged_as_things_stand_at_its_check(tmp_path):
+    def helper(name, source):
+        return source.replace(f"def {name}(", "def helper(")
+
+    def by_helper(name):
+        return f"def {name}(*values): return helper(*values)"
+
+    names = ["round_robin", "run_until"]
+    both = unchecked(**{name: by_helper(name) for name in names})
+    for name, source in zip(names, [OWN_WORK, UNTIL], strict=True):
+        both.add(both.index(name), helper(name, source))
+    files = {"each has a helper.ipynb": both}
+    right, wrong = (helper("round_robin", each) for each in (OWN_WORK, ONE_BY_ONE))
+    for student, (first, second, place) in {
+        "spoilt above the check": (right, wrong, 1),
+        "mended below the check": (wrong, right, 2),
+        "helper never defined": ("", f"1 / 0\n{right}", 1),
+        "replaced": (right, "globals()['round_' + 'robin'] = print", 1),
+        "right copy below": (wrong, OWN_WORK, 2),
+    }.items():
+        work = unchecked(round_robin=by_helper("round_robin"))
+        index = work.index("round_robin")
+        files[f"{student}.ipynb"] = work.add(index + place, second).add(index, first)
+    report = report_on(tmp_path, files, "--recheck")
+    assert report.column("round_robin") == {
+        "each has a helper": "passed",
+        "spoilt above the check": "failed",
+        "mended below the check": "failed",
+        "helper never defined": "not checked",
+        "replaced": "not checked",
+        "right copy below": "not checked",
+    }
+    assert report.column("run_until")["each has a helper"] == "passed"
+
+
+def test_syntax_that_a_newer_python_may_have_is_not_a_failure(tmp_path):
+    work = unchecked(round_robin="def round_robin(:")
+    work.notebook["metadata"]["language_info"]["version"] = "3.99.0"
+    report = report_on(tmp_path, {"ada.ipynb": work}, "--recheck")
+    assert report.column("round_robin") == {"ada": "not checked"}
 
 
 def test_a_cell_means_what_it_does_in_a_kernel(tmp_path):

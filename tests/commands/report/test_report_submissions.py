@@ -51,24 +51,6 @@ def test_a_folder_a_zip_or_a_notebook_is_a_student(tmp_path, capsys):
     assert "verdicts saved in the notebooks" in report.page.text
 
 
-@pytest.mark.parametrize(
-    ("pattern", "student"),
-    [
-        ("Ada Li_4711_assignsubmission_file_/{}", "Ada Li"),
-        ("Ada Li_4711_assignsubmission_file_{}", "Ada Li"),
-        ("liada_LATE_4711_998877_{}", "liada"),
-        ("Week 2_ali3_attempt_2026-10-01-09-30-00_{}", "ali3"),
-        ("20260042 李达-{}", "20260042 李达"),
-    ],
-)
-def test_a_students_files_from_a_platform_share_a_row(tmp_path, pattern, student):
-    other = Homework("03", changes="def changes(items): yield 1")
-    files = {pattern.format(FILE): RIGHT, pattern.format(other.lesson.file): other}
-    report = report_on(tmp_path, files)
-    assert report.column("round_robin") == {student: "passed"}
-    assert report.column("changes") == {student: "failed"}
-
-
 def test_a_zip_of_the_class_does_too_and_namesakes_stay_apart(tmp_path):
     name = "week/Li Na_{}_assignsubmission_file_/work.zip"
     files = {
@@ -144,6 +126,14 @@ def test_what_cannot_be_read_is_named_and_the_others_go_on(tmp_path):
     assert "rules.pdf" in report.odd("Nobody's")
 
 
+def test_an_answer_in_a_python_file_is_not_called_missing(tmp_path):
+    files = {"ada/mine.py": OWN_WORK.encode(), f"bo/{FILE}": RIGHT}
+    report = report_on(tmp_path, files)
+    assert report.column("round_robin")["ada"] == "not checked"
+    assert "Python file" in report.column("round_robin", "notes")["ada"]
+    assert report.column("run_until")["ada"] == "not started"
+
+
 def test_past_the_limits_of_size_a_file_is_named_and_not_read(tmp_path, monkeypatch):
     monkeypatch.setattr(homework, "MAX_BYTES", 10**6)
     monkeypatch.setattr(homework, "MAX_TOTAL", 2 * 10**6)
@@ -160,16 +150,6 @@ def test_a_checkpoint_stands_in_for_a_lesson_that_is_lost(tmp_path):
     report = report_on(tmp_path, {f"ada/{FILE}": b"", spare: RIGHT})
     assert report.column("round_robin") == {"ada": "passed"}
     assert f"{spare}, an earlier copy, stands in" in report.odd("ada")
-
-
-def test_of_two_versions_the_best_answer_to_each_exercise_counts(tmp_path):
-    second = Homework(round_robin=ONE_BY_ONE, run_until=UNTIL)
-    files = {f"ada/{FILE}": RIGHT, "ada/06_scheduler-Copy1.ipynb": second}
-    report = report_on(tmp_path, files)
-    assert (
-        report.column("round_robin") == report.column("run_until") == {"ada": "passed"}
-    )
-    assert "06_scheduler-Copy1.ipynb" in report.odd("ada")
 
 
 def test_a_bom_and_other_line_ends_change_nothing(tmp_path):

@@ -1,5 +1,6 @@
 """Checking each answer again, in a process for each notebook."""
 
+import sys
 from dataclasses import replace
 
 from coro.commands.errors import CommandError
@@ -48,7 +49,8 @@ def _job(paper: Paper, syllabus: Syllabus) -> Job:
                 tries.append(Try(lesson, name, answer.defines, answer.index))
     cells = [Cell(index, *code[index]) for index in sorted(code)]
     files = [str(own.path) for own in syllabus.own.values()]
-    return Job(cells, tries, files, paper.helpers, STATEMENT_SECONDS, MEMORY)
+    is_newer = paper.python > sys.version_info[:2]
+    return Job(cells, tries, files, paper.helpers, is_newer, STATEMENT_SECONDS, MEMORY)
 
 
 def _remark(paper: Paper, job: Job) -> None:

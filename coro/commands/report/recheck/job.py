@@ -53,6 +53,7 @@ class Job:
     tries: list[Try]
     own_files: list[str]  # the teacher's
     helpers: dict[str, str]  # the student's files, with a character for each byte
+    is_newer: bool  # the student's Python is, and may have syntax that ours lacks
     seconds: int  # for one statement
     memory: int
     skipped: list[str] = field(default_factory=list)  # steps that must not run again

@@ -6,6 +6,7 @@ Of the cells that we handed out, only what that code needs is run.
 
 import ast
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from symtable import symtable
@@ -13,17 +14,19 @@ from textwrap import dedent
 
 from coro.commands.report.likeness import CANNOT_UNPARSE
 from coro.commands.report.recheck.job import Cell
-from coro.course.work.definitions import SCOPES, bound
+from coro.course.work.definitions import SCOPES, bound, definitions
 
 _DEFINING = (*SCOPES, ast.Import, ast.ImportFrom)
 # These give a verdict or show something, and change nothing that an answer uses.
 _ONLY_SHOW = {"check", "hint", "solution", "quiz", "practice", "progress", "review"}
 _ONLY_SHOW |= {"Stepper", "ManualStepper", "timeline", "side_by_side"}
-_WRAPPER = re.compile(r"\A\s*%%(?:time|timeit|capture|prun)\b.*")
-# A recheck installs nothing, and has no screen.
+_CHECK = re.compile(r"(?m)^[^#\n]*\bcheck\(")
+_WRAPPER = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*")
+# A recheck installs nothing and has no screen, and the last two leave no name behind.
 _NOT_RUN = re.compile(
     r"""get_ipython\(\)\.(?:system|getoutput|run_\w+_magic\(
-        '(?:pip|conda|mamba|micromamba|uv|sx|system|bash|sh|script|matplotlib|stepper)')""",
+        '(?:pip|conda|mamba|micromamba|uv|sx|system|bash|sh|script|matplotlib
+        |stepper|timeit)')""",
     re.VERBOSE,
 )
 
@@ -38,6 +41,10 @@ class Statement:
     def only_defines(self) -> bool:
         return isinstance(self.node, _DEFINING)
 
+    @property
+    def imports(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
 
 @dataclass
 class Step:
@@ -46,9 +53,15 @@ class Step:
     statements: list[Statement]
     error: Exception | None = None  # why it is not Python
 
+    @property
+    def checks(self) -> bool:
+        return bool(_CHECK.search(self.text))
+
 
 def plan(cells: list[Cell]) -> list[Step]:
-    steps = [*map(_step, cells)]
+    # A student's own function may have the name of one that only shows something.
+    own = {name for cell in cells for name in definitions(cell.source) or ()}
+    steps = [_step(cell, _ONLY_SHOW - own) for cell in cells]
     chosen = {s for step in steps if step.cell.is_students for s in step.statements}
     ours = [s for step in steps if not step.cell.is_students for s in step.statements]
     # `scheduler.spawn(...)` sets no name, but changes what one stands for.
@@ -68,7 +81,19 @@ def plan(cells: list[Cell]) -> list[Step]:
     return steps
 
 
-def _step(cell: Cell) -> Step:
+def needs(name: str, steps: Iterable[Step]) -> set[str]:
+    """The names from which these steps make the value of `name`, at any remove."""
+    statements = [each for step in steps for each in step.statements]
+    found: set[str] = set()
+    fresh = {name}
+    while fresh:
+        takes = {n for each in statements if each.gives & fresh for n in each.takes}
+        fresh = takes - found - {name}
+        found |= fresh
+    return found
+
+
+def _step(cell: Cell, unrun: set[str]) -> Step:
     text = _WRAPPER.sub("", dedent(cell.source))
     try:
         try:
@@ -80,14 +105,15 @@ def _step(cell: Cell) -> Step:
 
             text = TransformerManager().transform_cell(text)
             tree = ast.parse(text, cell.filename)
-        return Step(cell, text, [_statement(n) for n in tree.body if _matters(n)])
+        nodes = [node for node in tree.body if _matters(node, unrun)]
+        return Step(cell, text, [*map(_statement, nodes)])
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return Step(cell, text, [], error)
 
 
-def _matters(node: ast.stmt) -> bool:
+def _matters(node: ast.stmt, unrun: set[str]) -> bool:
     match node:
-        case ast.Expr(ast.Call(ast.Name(name))) if name in _ONLY_SHOW:
+        case ast.Expr(ast.Call(ast.Name(name))) if name in unrun:
             return False
         case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython"))))):
             return not _NOT_RUN.match(ast.unparse(node))

@@ -1,0 +1,109 @@
+"""The rows of the class. Work that may be two students' never shares one."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import replace
+
+from coro.commands.report.homework import Student
+from coro.commands.report.papers import Paper
+
+
+def sort_out(handed_in: list[Student]) -> list[Student]:
+    """In the order of their names, of which no two are the same."""
+    students = [each for whole in _without_doubles(handed_in) for each in _split(whole)]
+    names = Counter(student.name for student in students)
+    taken: set[str] = set()
+    for student in students:
+        name = student.owner.exact if names[student.name] > 1 else student.name
+        while name in taken:
+            name += " (another)"
+        taken.add(name)
+        student.owner = replace(student.owner, name=name)
+    return sorted(students, key=lambda student: _order(student.name))
+
+
+def kept_apart(students: list[Student]) -> list[list[str]]:
+    """The names of the rows that may be one student's, in groups."""
+    groups: dict[str, list[str]] = {}
+    for student in students:
+        groups.setdefault(student.owner.kin, []).append(student.name)
+    return [names for names in groups.values() if len(names) > 1]
+
+
+def _without_doubles(students: list[Student]) -> list[Student]:
+    """A zip is left out if a folder of its name has the very same work."""
+    folders = {f"{student.owner.exact}.zip": student for student in students}
+    kept = []
+    for student in students:
+        folder = folders.get(student.owner.exact)
+        is_whole = _work(student) and not student.has_unreadable
+        if folder and is_whole and _work(folder) == _work(student):
+            one, other = folder.owner.exact, student.owner.exact
+            folder.notes.append(
+                f"{one} and {other} hold the same work, which counts once."
+            )
+        else:
+            kept.append(student)
+    return kept
+
+
+def _work(student: Student) -> set[bytes]:
+    return {paper.digest for paper in student.papers if paper.is_touched}
+
+
+def _split(student: Student) -> list[Student]:
+    """Two versions of one piece of work may be by two students, so each gets a row.
+
+    Lessons that lie in one folder under their own names are a course, and stay so.
+    """
+    if not _has_two_versions(student.papers):
+        return [student]
+    courses: dict[str, list[Paper]] = {}
+    loose, others = [], []
+    for paper in student.papers:
+        folder = "/".join(paper.file.parts[:-1])
+        is_first = all(p.lesson != paper.lesson for p in courses.get(folder, ()))
+        if not (paper.lesson or paper.is_touched):
+            others.append(paper)
+        elif paper.has_its_own_name and is_first:
+            courses.setdefault(folder, []).append(paper)
+        else:
+            loose.append((str(paper.file), [paper]))
+    if len(courses) + len(loose) == 1:
+        student.notes.append("An exercise is answered in more than one lesson.")
+        return [student]
+    rows = [
+        replace(
+            student,
+            owner=replace(student.owner, name=place, exact=place),
+            papers=papers,
+            notes=[*student.notes],
+        )
+        for place, papers in [*courses.items(), *loose]
+    ]
+    rows[0].papers += others
+    return rows
+
+
+def _has_two_versions(papers: list[Paper]) -> bool:
+    """Of a lesson or of an answer. A blank lesson beside its copy is no version."""
+    pieces: Counter[object] = Counter()
+    copies = {
+        (p.file.parts[:-1], p.lesson.name)
+        for p in papers
+        if p.lesson and not p.has_its_own_name
+    }
+    for paper in papers:
+        pieces.update(paper.tried())
+        if lesson := paper.lesson:
+            is_copied = (paper.file.parts[:-1], lesson.name) in copies
+            is_blank = paper.has_its_own_name and not paper.is_touched
+            pieces[lesson.name] += not (is_blank and is_copied)
+    return any(number > 1 for number in pieces.values())
+
+
+def _order(name: str) -> list[str | int]:
+    """Student 2 comes before student 10, and Émilie among the Es."""
+    pieces = re.split(r"([0-9]{1,30})", unicodedata.normalize("NFKD", name.casefold()))
+    return [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)]
