@@ -103,9 +103,9 @@ def test_code_from_two_cells_is_not_mixed(notebook):
 
 def test_an_asyncio_program_has_its_panes_and_both_its_problems(notebook):
     view = show(notebook, ASYNCIO)
-    expect(view(".locks .items")).to_have_text("doorheld by<i>Ada</i>")
-    expect(view(".semaphores .items")).to_have_text("seats1 free")
-    expect(view(".events .items")).to_have_text("goset")
+    expect(view(".locks .items")).to_have_text("door #3held by<i>Ada</i>")
+    expect(view(".semaphores .items")).to_have_text("seats #21 free")
+    expect(view(".events .items")).to_have_text("go #4set")
     expect(view(".blocked .items")).to_contain_text("waits for an item from queue jobs")
     expect(view(".banner")).to_contain_text(["ZeroDivisionError", "deadlock"])
     view.click("Step")
