@@ -261,7 +261,7 @@ def raises_awkward(n):
         (recurses, "RecursionError"),
         (raises_awkward, "Awkward"),
         (lambda: 0, "takes 0 positional arguments"),
-        (lambda n: Awkward(), "gave `Awkward()`"),
+        (lambda n: Awkward(), "gave `<Awkward>`"),
         (lambda n: object(), "gave `<object>`"),
         (lambda n: "x" * 10**6, "xxx"),
         (lambda n: 10**9999, "gave `<int"),
