@@ -10,15 +10,16 @@ from tempfile import TemporaryDirectory
 AXE = "axe-core@4.14.1"
 # In pixels, inside the margins: the width of A4, and the height of US Letter.
 PAPER = {"width": 680, "height": 942}
-SETTLED = (
-    "async () => { for (const _ of 'abcd') await new Promise(requestAnimationFrame) }"
-)
+SETTLED = """async () => {
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+}"""
 
 _SERIOUS = """async ([context, options]) => {
-    const {violations} = await axe.run(context, {...options, resultTypes: ["violations"]});
+    options.resultTypes = ["violations"];
+    const {violations} = await axe.run(context, options);
     return violations
         .filter(({impact}) => ["serious", "critical"].includes(impact))
-        .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html.slice(0, 120)}`));
+        .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html.slice(0, 99)}`));
 }"""
 # The parts of a box, those in its steppers too, of which paper would lose something.
 _CUT_OFF = """box => {
@@ -30,7 +31,7 @@ _CUT_OFF = """box => {
         return getComputedStyle(part).overflow !== "visible" && Math.max(
             part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight
         ) > 2;
-    }).map(part => `${part.localName}.${part.className}: ${part.textContent.slice(0, 60)}`);
+    }).map(part => `${part.className}: ${part.textContent.slice(0, 60)}`);
 }"""
 
 

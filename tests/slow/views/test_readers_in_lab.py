@@ -29,8 +29,8 @@ def test_a_drawn_timeline_has_its_words(notebook):
     picture = run(notebook, "timeline(ping_pong(1))").get_by_role("img")
     expect(picture).to_have_accessible_name(
         "This timeline ends at step 4. ping runs in steps 1, 3. ping waits for a turn "
-        "in step 2. After step 3, ping is done. pong runs in steps 2, 4. pong waits for "
-        "a turn in steps 1, 3. After step 4, pong is done."
+        "in step 2. After step 3, ping is done. pong runs in steps 2, 4. pong waits "
+        "for a turn in steps 1, 3. After step 4, pong is done."
     )
 
 
