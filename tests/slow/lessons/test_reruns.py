@@ -82,6 +82,18 @@ def test_solved_it_runs_and_every_check_passes(lesson, run):
     assert {each.verdict for each in answers(done, lesson_of(done))} <= {"passed"}
 
 
+def test_a_pass_counts_when_every_cell_of_the_lesson_has_run_before(lesson, run):
+    """The cells below a check must give no other meaning to what its answer uses."""
+    mine = solved(copy.deepcopy(lesson))
+    places = [mine.cells.index(cell) for _, cell in exercise_cells(mine)]
+    pairs = [index for place in places for index in (place, place + 1)]
+    again = [mine.cells[index] | {"id": f"again-{index}"} for index in pairs]
+    lesson.cells += map(nbformat.from_dict, again)
+    for index, cell in zip(pairs[::-1], run(lesson).cells[::-1], strict=False):
+        mine.cells[index].outputs = cell.outputs
+    assert {each.verdict for each in answers(mine, lesson_of(mine))} <= {"passed"}
+
+
 def compared(cell):
     """What a reader would call the cell's output: no counters, pixels or tracebacks."""
     outputs = [committed_output(output) for output in cell.outputs]
