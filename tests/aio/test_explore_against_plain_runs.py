@@ -41,12 +41,16 @@ def test_it_has_exactly_the_endings_of_every_way_to_ring_asyncios_timers():
     assert compared > 30
 
 
-def test_it_has_every_ending_that_random_delays_give():
+def test_it_has_every_ending_that_random_delays_and_addresses_give():
     seen = set()
     for seed, main, found in explored(range(100, 130), 200, workers=3):
         dice = Random(seed)
         for _ in range(30):
-            ending = ending_on(Jittery(dice), main(partial(dice.uniform, 0.01, 2)))
+            run, hashes = (
+                main(partial(dice.uniform, 0.01, 2)),
+                dice.sample(range(99), 99),
+            )
+            ending = ending_on(Jittery(dice), run, hashes.__getitem__)
             assert ending in endings(found), seed
             seen.add(ending)
     assert len(seen) > 60 and {"deadlock", "failure"} <= seen

@@ -8,6 +8,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import permutations
 from time import monotonic
 
 import pytest
@@ -158,7 +159,7 @@ def test_a_wait_of_no_length_is_no_choice():
     assert aio.explore(main).outcomes == {tuple(range(150)): 1}
 
 
-def test_a_group_cancels_its_tasks_in_the_same_order_each_time():
+def test_a_group_cancels_its_tasks_in_any_order():
     async def main():
         log = []
 
@@ -170,15 +171,14 @@ def test_a_group_cancels_its_tasks_in_the_same_order_each_time():
 
         try:
             async with asyncio.TaskGroup() as group:
-                for _ in range(5):
+                for _ in range(3):
                     group.create_task(worker())
                 group.create_task(fail())
         except* ValueError:
             pass
         return log
 
-    for _ in range(5):
-        assert outcomes(main) == {tuple(f"Task-{n}" for n in range(2, 7))}
+    assert outcomes(main) == set(permutations(["Task-2", "Task-3", "Task-4"]))
 
 
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="eager tasks are newer")
@@ -303,6 +303,11 @@ async def moves_a_deadline():
         deadline.reschedule(deadline.when() + 1)
 
 
+async def names_a_time():
+    async with asyncio.timeout(5), asyncio.timeout_at(3):
+        await asyncio.sleep(0)
+
+
 async def enters_late():
     deadline = asyncio.timeout(5)
     await asyncio.sleep(1)
@@ -314,7 +319,7 @@ async def enters_late():
     "main",
     [
         *(reads_the_loop, reads_the_module, reads_an_imported_clock),
-        *(moves_a_deadline, enters_late),
+        *(moves_a_deadline, enters_late, names_a_time),
     ],
 )
 def test_a_program_that_reads_the_time_is_not_called_complete(main):
@@ -377,8 +382,9 @@ def test_a_way_outside_is_refused_though_the_program_catches_everything(use, wha
         except BaseException:
             return "offline"
 
-    with pytest.raises(RuntimeError, match=f"`main` uses {what}.*aio.record"):
+    with pytest.raises(RuntimeError, match=f"uses {what}.*aio.record") as refusal:
         use(main)
+    assert f"{__file__}:" in str(refusal.value)
 
 
 def test_state_that_outlives_a_run_is_named_as_the_cause():

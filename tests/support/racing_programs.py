@@ -109,10 +109,10 @@ class Deadlock(SystemExit):
 
 
 class Task(asyncio.Task):
-    """A set of these is in order of creation. asyncio leaves that order to chance."""
+    """The test chooses its place in a set, which asyncio leaves to chance."""
 
     def __init__(self, coroutine, *, loop, **options):
-        self.number = len(loop.made) + 1
+        self.number = loop.hash_of(len(loop.made) + 1)
         loop.made.append(self)
         super().__init__(coroutine, loop=loop, **options)
 
@@ -176,9 +176,9 @@ class Scripted(Simulated):
         return super().call_at(when, *arguments, **options)
 
 
-def ending_on(loop, coroutine):
+def ending_on(loop, coroutine, hash_of=int):
     """What `asyncio.run` does there: "deadlock", "failure", or the result."""
-    complaints, loop.made = [], []
+    complaints, loop.made, loop.hash_of = [], [], hash_of
     loop.set_exception_handler(lambda _, context: complaints.append(context))
     loop.set_task_factory(lambda loop, coro, **more: Task(coro, loop=loop, **more))
     try:
@@ -197,7 +197,12 @@ def ending_on(loop, coroutine):
 
 
 def every_ending(main, most):
-    """By brute force. None if that takes more than `most` runs."""
+    """By brute force, for two workers. None if one order of them takes `most` runs."""
+    ways = [endings_with(main, most, hash_of) for hash_of in (int, lambda n: 64 - n)]
+    return None if None in ways else set.union(*ways)
+
+
+def endings_with(main, most, hash_of):
     endings, path = set(), []
     for _ in range(most):
         place = itertools.count()
@@ -207,7 +212,7 @@ def every_ending(main, most):
                 path.append([0, ways])
             return path[at][0]
 
-        endings.add(ending_on(Scripted(pick), main()))
+        endings.add(ending_on(Scripted(pick), main(), hash_of))
         while path and path[-1][0] + 1 == path[-1][1]:
             path.pop()
         if not path:

@@ -15,7 +15,8 @@ from coro.aio import private
 from coro.aio.loop import cancel_all
 from coro.aio.schedules.loop import ChosenLoop
 from coro.aio.schedules.timers import Offer, Timer
-from coro.observe.schedules.runs import Choice
+from coro.observe.schedules.lookout import watched
+from coro.observe.schedules.runs import Choice, Pick, first
 
 GO_ON = ("on",)  # the choice to go on, when no task is in the ready queue
 MOST_SILENT_PASSES = 100  # of callbacks alone, before they count as a step
@@ -55,17 +56,27 @@ class Driver:
     def deadlock(self) -> bool:
         return not self.choices and self._stage is not None
 
-    def take(self, choice: Choice) -> None:
+    def take(self, choice: Choice, pick: Pick) -> None:
         """Make one of `choices` happen, and all that follows without a choice."""
-        if choice in self.offers:
-            self._ring(self.offers[choice].timer)
-        else:
-            if not self._left:
-                self._begin_pass()
-            while self._left and not self._run_next():
-                pass
-        self.taken += 1
-        self._look_ahead()
+
+        def picking(members: int) -> int:
+            # With another pick, the loop might not be idle after this pass.
+            self._could_wait = None
+            return pick(members)
+
+        self._loop.sets.pick = picking
+        try:
+            if choice in self.offers:
+                self._ring(self.offers[choice].timer)
+            else:
+                if not self._left:
+                    self._begin_pass()
+                while self._left and not self._run_next():
+                    pass
+            self.taken += 1
+            self._look_ahead()
+        finally:
+            self._loop.sets.pick = first
 
     # Passes
 
@@ -85,10 +96,10 @@ class Driver:
             self.choices = list(self.offers)
             if not self.offers:
                 self._begin_pass()
-            elif not (first := self.offers[self.choices[0]].timer).instant:
+            elif not (soonest := self.offers[self.choices[0]].timer).instant:
                 break
             elif len(self.offers) == 1:
-                self._ring(first)
+                self._ring(soonest)
                 self.offers, self.choices = {}, []
             else:
                 return
@@ -96,7 +107,7 @@ class Driver:
             # At the end of a stage, a cancel may yet put a task in the queue.
             tasks = (loop.steps[each] for each in loop.ready if each in loop.steps)
             self.next_task = next(tasks, None)
-            go_on = GO_ON if self.next_task is None else loop.tasks[self.next_task]
+            go_on = GO_ON if self.next_task is None else loop.id_of(self.next_task)
             self.choices.insert(0, go_on)
 
     def _is_idle(self) -> bool:
@@ -148,12 +159,15 @@ class Driver:
         self._loop.clock.wait_until(timer.deadline)
         self._could_wait = None
         self._roused = [*self._roused, timer.task] if timer.kind == "rouse" else []
-        self._run(timer.handle)
+        if timer.kind == "timer":
+            self._run(timer.handle)
+        else:  # The callback is asyncio's own, so it need not be watched.
+            private.run_handle(timer.handle)
 
     def _run(self, handle: asyncio.Handle) -> None:
         loop = self._loop
         try:
-            private.run_handle(handle)
+            watched(private.run_handle, handle)
         except SystemExit as ending:
             # It leaves the pass at once, and no timer rings before the next stage.
             self.escaped = self.escaped or ending
@@ -181,7 +195,7 @@ class Driver:
         yield self.main
         if left := sorted(asyncio.all_tasks(loop), key=loop.id_of):
             shutting_down()
-            for task in left:
+            for task in loop.sets.order_of(left):
                 task.cancel()
             yield _all_ended(left)
         if loop.ready or loop.timers.pending() or private.has_generators(loop):

@@ -1,52 +1,45 @@
 """An asyncio loop that does nothing by itself, and has no sockets and no threads."""
 
 import asyncio
+import linecache
 import math
 import sys
 import threading
 from collections import Counter
-from inspect import CO_COROUTINE
-from traceback import walk_stack
 from typing import Any, NoReturn
 
 from coro.aio import private
 from coro.aio.loop import WatchedLoop
+from coro.aio.schedules.sets import Generators, Hashes, Numbered, Sets
 from coro.aio.schedules.timers import Timers
 from coro.aio.sealed import SealedLoop
 from coro.clock import TickClock
 from coro.observe.ownership import is_shown
+from coro.observe.schedules.gaps import Place, is_machinery, note, place
+
+# The callbacks with which `as_completed` hears that a future is done.
+COMPLETIONS = "_on_completion", "_handle_completion"
 
 
 class Refused(SystemExit):
     """Leaves a step at once. To catch it is no use, as the loop keeps its `refusal`."""
 
 
-class _Numbered:
-    """Hashed by its number, and not by its address.
-
-    A TaskGroup and `asyncio.wait` go through sets of tasks, and two runs of one
-    schedule must do so in one order.
-    """
-
-    __slots__ = ()  # a future has a `__dict__` of its own kind
-    _number: int
-
-    def __init__(
-        self: Any, *arguments: Any, loop: "ChosenLoop", **options: Any
-    ) -> None:
-        self._number = loop.made[type(self)] = loop.made[type(self)] + 1
-        super().__init__(*arguments, loop=loop, **options)  # type: ignore[call-arg]
-
-    def __hash__(self) -> int:
-        return self._number
-
-
-class Future(_Numbered, asyncio.Future[Any]):
+class Future(Numbered, asyncio.Future[Any]):
     __module__ = "asyncio"  # so that it is shown as any other is
 
 
-class Task(_Numbered, asyncio.Task[Any]):
+class Task(Numbered, asyncio.Task[Any]):
     __module__ = "asyncio"
+
+
+class TimerHandle(asyncio.TimerHandle):
+    __slots__ = ()
+
+    def when(self) -> float:
+        if not is_machinery(sys._getframe(1).f_code.co_filename):
+            note("clock")
+        return super().when()
 
 
 def _new_task(loop: Any, coroutine: Any, **options: Any) -> Task:
@@ -58,8 +51,10 @@ def _new_task(loop: Any, coroutine: Any, **options: Any) -> Task:
 class ChosenLoop(SealedLoop):
     """Only collects callbacks and timers. Whoever drives it counts its `passes`."""
 
-    def __init__(self) -> None:
+    def __init__(self, hashes: Hashes) -> None:
         super().__init__()
+        self.sets = Sets(hashes)
+        vars(self)["_asyncgens"] = Generators(self.sets)
         self.set_debug(False)
         self.set_task_factory(_new_task)
         self.clock = TickClock(0)
@@ -67,18 +62,30 @@ class ChosenLoop(SealedLoop):
         self.ready = private.ready_queue(self)
         self.steps: dict[asyncio.Handle, Any] = {}  # the task of each that has one
         self.tasks: dict[Any, int] = {}  # with their ids
+        self._ids: dict[int, int] = {}  # the same, by address
         self.made: Counter[type] = Counter()
+        self.boxes: set[Any] = set()  # futures of `concurrent.futures` that it has made
         self.passes = 0
-        self.stopping = self.reads_clock = False
+        self.stopping = False
+        self._origins: dict[
+            Any, Place | None
+        ] = {}  # of tasks with no line of their own
         self.lost: BaseException | None = None  # the first error outside any task
         self.refusal: Exception | None = None
-        self._timeout_made = -1  # in this pass
+        self._unentered: Counter[int] = (
+            Counter()
+        )  # timeouts, by the pass that made them
         self.thread = threading.get_ident()
 
     def id_of(self, task: Any) -> int:
-        return self.tasks.setdefault(task, len(self.tasks) + 1)
+        # A task's own hash is slow, since it looks at who asks for it.
+        if (known := self._ids.get(id(task))) is None:
+            known = self._ids[id(task)] = self.tasks[task] = len(self.tasks) + 1
+        return known
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
+        if self.sets.finished and getattr(callback, "__name__", "") in COMPLETIONS:
+            args = (self.sets.finished.pop(0),)
         handle = super().call_soon(callback, *args, context=context)
         task = private.task_stepped_by(callback)
         if task is not None and not private.is_housekeeping(task):
@@ -90,6 +97,13 @@ class ChosenLoop(SealedLoop):
         task = super().create_task(coro, **options)
         if not private.is_housekeeping(task):
             self.id_of(task)  # an eager one may never be queued
+        code = getattr(coro, "cr_code", None)
+        if (
+            code
+            and code is not asyncio.sleep.__code__
+            and not is_shown(code.co_filename)
+        ):
+            self._origins[task] = place()
         return task
 
     def create_future(self) -> Future:
@@ -99,6 +113,11 @@ class ChosenLoop(SealedLoop):
         if sys.version_info >= (3, 12) and factory is asyncio.eager_task_factory:
             factory = asyncio.create_eager_task_factory(Task)
         super().set_task_factory(factory or _new_task)
+
+    @property
+    def is_eager(self) -> bool:
+        """Whether a task may take its first step as it is made."""
+        return self.get_task_factory() is not _new_task
 
     def stop(self) -> None:
         self.stopping = True
@@ -110,23 +129,26 @@ class ChosenLoop(SealedLoop):
         # pass than the one that made it, or to move it, asks whether it has run out.
         use = private.use_of_time(sys._getframe(1))
         if use == "deadline":
-            self._timeout_made = self.passes
-        elif use != "check" or self._timeout_made != self.passes:
-            self.reads_clock = True
+            self._unentered[self.passes] += 1
+        elif use == "check" and self._unentered[self.passes]:
+            self._unentered[self.passes] -= 1
+        else:
+            note("clock")
         return float(self.clock.now)
 
     def call_later(self, delay: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
         return self._set(self.clock.now + delay, delay <= 0, *args, **options)
 
     def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
-        self.reads_clock |= not private.is_asyncios(sys._getframe(1))
+        if not private.is_asyncios(sys._getframe(1)):
+            note("clock")
         return self._set(when, when <= self.clock.now, *args, **options)
 
     def _set(
         self, when: float, instant: bool, callback: Any, *args: Any, context: Any = None
     ) -> asyncio.TimerHandle:
         # Rounding makes three sleeps of 0.1 equal to one of 0.3.
-        handle = asyncio.TimerHandle(round(when, 9), callback, args, self, context)
+        handle = TimerHandle(round(when, 9), callback, args, self, context)
         if when < math.inf:
             self.timers.add(handle, self.passes, instant)
         return handle
@@ -151,13 +173,14 @@ class ChosenLoop(SealedLoop):
         raise Refused
 
     def reached_for(self, what: str) -> NoReturn:
-        self.refuse(beyond_reach(what))
+        at = place() or self._origins.get(asyncio.current_task(self))
+        self.refuse(beyond_reach(what, at))
 
     def call_soon_threadsafe(self, callback: Any, *args: Any, **options: Any) -> Any:  # type: ignore[override]
         # The garbage collector closes async generators this way, from any thread.
         if threading.get_ident() == self.thread or callback == self.create_task:
             return self.call_soon(callback, *args, **options)
-        self.refusal = self.refusal or beyond_reach("a thread")
+        self.refusal = self.refusal or beyond_reach("a thread", place())
         return asyncio.Handle(callback, args, self)
 
 
@@ -165,13 +188,19 @@ class RecordedLoop(ChosenLoop, WatchedLoop):
     """It must be given its `watcher` before its first task."""
 
 
-def beyond_reach(what: str) -> RuntimeError:
-    """The error for a way out, which the running code has just tried."""
-    codes = (frame.f_code for frame, _ in walk_stack(sys._getframe()))
-    own = (c for c in codes if c.co_flags & CO_COROUTINE and is_shown(c.co_filename))
-    who = next((f"`{code.co_name}`" for code in own), "The program")
+def beyond_reach(what: str, at: Place | None) -> RuntimeError:
+    """The error for a way out, which the program has tried at this line."""
+    advice = (
+        "Put `await asyncio.sleep(1)` in its place, which stands for a wait of any "
+        "length. To see one real run, use `aio.record`."
+    )
+    if at is None:
+        return RuntimeError(
+            f"The program uses {what}, and no schedule can choose when that answers. "
+            f"{advice}"
+        )
+    source = linecache.getline(at.file, at.line).strip()
     return RuntimeError(
-        f"{who} uses {what}, and no schedule can choose when that answers. Put "
-        "`await asyncio.sleep(1)` in its place, which stands for a wait of any length. "
-        "To see one real run, use `aio.record`."
+        f"`{at.function}` uses {what} in line {at.line}, and no schedule can choose "
+        f"when that answers. {advice}\n  {at.file}:{at.line}: {source}"
     )

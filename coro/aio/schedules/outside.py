@@ -1,66 +1,72 @@
 """Keeping a chosen run from the ways to the outside that pass its loop by."""
 
+import asyncio
 import concurrent.futures
 import socket
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from inspect import isbuiltin
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from coro.aio import private
-from coro.aio.schedules.loop import ChosenLoop, beyond_reach
-from coro.observe.ownership import is_shown
+from coro.aio.schedules.loop import ChosenLoop
+from coro.aio.schedules.sets import ChosenSet
+from coro.observe.schedules.gaps import is_machinery, note
 
 WAYS_OUT = [
     (threading.Thread, "start", "a thread"),
-    (concurrent.futures.Future, "__init__", "a thread"),
-    (concurrent.futures.Future, "add_done_callback", "a thread"),
     (subprocess.Popen, "__init__", "a subprocess"),
     (socket.socket, "__init__", "a socket"),
 ]
-CLOCKS = [
-    n + unit for n in ("time", "monotonic", "perf_counter") for unit in ("", "_ns")
-]
+ABSENT = object()
 
 Check = Callable[..., None]
 
 
 class Fence:
-    """Refuses each way out, and notes a look at a real clock. Other threads are free.
+    """Refuses each way out, and has the schedule order asyncio's sets.
 
-    `module` is the program's, which may have imported a clock by name. `shared(kind)`
-    is the error for a lock or a queue that another run has used.
+    Other threads are free. `shared(kind)` is the error for a lock or a queue that
+    another run has used.
     """
 
-    def __init__(self, module: object, shared: Callable[[str], Exception]) -> None:
+    def __init__(self, shared: Callable[[str], Exception]) -> None:
         def check_owner(loop: ChosenLoop, thing: object) -> None:
             if private.loop_of(thing) not in (None, loop):
                 loop.refuse(shared(type(thing).__name__))
 
-        clocks = {id(getattr(time, name)) for name in CLOCKS}
-        self._checks: list[tuple[Any, str, Check]] = [
+        checks: list[tuple[Any, str, Check]] = [
             *((owner, name, _refusal(what)) for owner, name, what in WAYS_OUT),
-            *(
-                (owner, name, _note_clock)
-                for owner in filter(None, (time, module))
-                for name, value in vars(owner).items()
-                if id(value) in clocks
-            ),
+            (concurrent.futures.Future, "__init__", _check_maker),
+            (concurrent.futures.Future, "add_done_callback", _check_filler),
+            (threading.Condition, "notify", _note_waiters),
+            (asyncio.Timeout, "when", _note_deadline),
             (*private.BINDS_TO_A_LOOP, check_owner),
+        ]
+        self._stand_ins: list[tuple[Any, str, Any]] = [
+            *((o, name, _after(check, vars(o)[name])) for o, name, check in checks),
+            (asyncio.tasks, "set", _set),
+            (asyncio.taskgroups, "set", _set),
+            (asyncio, "all_tasks", _all_tasks),
         ]
 
     @contextmanager
     def up(self) -> Iterator[None]:
-        with ExitStack() as undo:
-            for owner, name, check in self._checks:
-                if callable(original := vars(owner).get(name)):
-                    undo.callback(setattr, owner, name, original)
-                    setattr(owner, name, _after(check, original))
+        before = [
+            (o, name, vars(o).get(name, ABSENT)) for o, name, _ in self._stand_ins
+        ]
+        try:
+            for owner, name, stand_in in self._stand_ins:
+                setattr(owner, name, stand_in)
             yield
+        finally:
+            for owner, name, original in before:
+                if original is not ABSENT:
+                    setattr(owner, name, original)
+                elif name in vars(owner):
+                    delattr(owner, name)
 
 
 def _after(check: Check, function: Any) -> Any:
@@ -69,14 +75,48 @@ def _after(check: Check, function: Any) -> Any:
             check(loop, *arguments)
         return function(*arguments, **options)
 
-    # A class that the run defines may keep a clock, which must not become a method.
-    return staticmethod(checked) if isbuiltin(function) else checked
+    return checked
 
 
 def _refusal(what: str) -> Check:
-    return lambda loop, *_: loop.refuse(beyond_reach(what))
+    return lambda loop, *_: loop.reached_for(what)
 
 
-def _note_clock(loop: ChosenLoop, *_: object) -> None:
-    # A library's look, such as that of `logging`, is seldom the program's concern.
-    loop.reads_clock |= is_shown(sys._getframe(2).f_code.co_filename)
+def _check_maker(loop: ChosenLoop, future: Any, *_: object) -> None:
+    """A future is only a box, unless an executor or another loop is to fill it."""
+    maker = sys._getframe(2).f_globals.get("__name__", "")
+    if maker.startswith(("concurrent.futures.", "asyncio.")):
+        loop.reached_for("a thread")
+    loop.boxes.add(future)
+
+
+def _check_filler(loop: ChosenLoop, future: Any, *_: object) -> None:
+    if future not in loop.boxes and not future.done():
+        loop.reached_for("a thread")
+
+
+def _note_waiters(loop: ChosenLoop, condition: Any, *_: object) -> None:
+    """This is how a `queue.Queue` hands work to a thread that began before the run."""
+    if vars(condition)["_waiters"]:
+        note("outside")
+
+
+def _note_deadline(loop: ChosenLoop, *_: object) -> None:
+    if not is_machinery(sys._getframe(2).f_code.co_filename):
+        note("clock")
+
+
+def _set(members: Iterable[Any] = ()) -> Any:
+    if isinstance(loop := private.running_loop(), ChosenLoop):
+        return loop.sets.made_in(sys._getframe(1), members)
+    return set(members)
+
+
+def _all_tasks(loop: Any = None) -> set[Any]:
+    tasks = asyncio.tasks.all_tasks(loop)
+    loop = loop or private.running_loop()
+    if not isinstance(loop, ChosenLoop):
+        return tasks
+    if not is_machinery(sys._getframe(1).f_code.co_filename):
+        loop.sets.give(sorted(tasks, key=loop.id_of))
+    return ChosenSet(tasks)

@@ -1,6 +1,7 @@
 """An `async def` function as a program whose schedule is chosen."""
 
 import asyncio
+import copy
 import inspect
 import io
 import sys
@@ -17,11 +18,13 @@ from coro.aio.schedules.driver import Driver, wind_up
 from coro.aio.schedules.loop import ChosenLoop, RecordedLoop
 from coro.aio.schedules.outside import Fence
 from coro.aio.schedules.reading import as_chosen
+from coro.aio.schedules.sets import Hashes
 from coro.aio.watcher import Watcher
 from coro.coroutines import is_new, name_of
 from coro.observe.facts import Cause, Failure, Halt
 from coro.observe.reprs import task_name
-from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
+from coro.observe.schedules.lookout import watched
+from coro.observe.schedules.runs import Choice, Ending, Meaning, Pick, Program, first
 from coro.observe.trace import Trace
 from coro.observe.tracebacks import error_line
 
@@ -36,9 +39,8 @@ class AsyncProgram(Program):
         self._main, self._caller = main, caller
         self._name = name_of(getattr(main, "func", main))
         self._check()
-        self._fence = Fence(
-            inspect.getmodule(getattr(main, "func", main)), self._shared
-        )
+        self._fence = Fence(self._shared)
+        self._hashes = Hashes()
 
     def _check(self) -> None:
         main: Any = self._main
@@ -65,12 +67,19 @@ class AsyncProgram(Program):
         )
 
     def _coroutine(self) -> Any:
-        if not inspect.iscoroutine(made := self._main()):
+        if not inspect.iscoroutine(made := watched(self._main)):
             raise self._not_async(f"`{self._name}()` gave a {type(made).__name__}")
         return made
 
     def start(self, *, recorded: bool = False) -> "AsyncRun":
-        return AsyncRun(self._coroutine(), self._fence, recorded)
+        return AsyncRun(self._coroutine(), self._fence, self._hashes, recorded)
+
+    def with_other_hashes(self) -> list["AsyncProgram"]:
+        programs = []
+        for hashes in self._hashes.others():
+            programs.append(copy.copy(self))
+            programs[-1]._hashes = hashes
+        return programs
 
     def not_repeatable(self, difference: str) -> RuntimeError:
         return RuntimeError(
@@ -86,11 +95,11 @@ class AsyncProgram(Program):
 class AsyncRun:
     """A fresh loop, with the main task in its queue."""
 
-    def __init__(self, main: Any, fence: Fence, recorded: bool) -> None:
+    def __init__(self, main: Any, fence: Fence, hashes: Hashes, recorded: bool) -> None:
         self._fence = fence
         self._watcher: Watcher | None = None
         self._held = ExitStack()
-        self._loop = loop = RecordedLoop() if recorded else ChosenLoop()
+        self._loop = loop = RecordedLoop(hashes) if recorded else ChosenLoop(hashes)
         if isinstance(loop, RecordedLoop):
             self._watcher = loop.watcher = Watcher(sys.maxsize, loop.clock)
             # A stepper may be dropped half way, and nothing tells us.
@@ -124,10 +133,6 @@ class AsyncRun:
             yield
 
     @property
-    def reads_clock(self) -> bool:
-        return self._loop.reads_clock
-
-    @property
     def names(self) -> dict[int, str]:
         """Of every task so far, by id."""
         return {
@@ -152,12 +157,12 @@ class AsyncRun:
     def matters(self, step: int) -> bool:
         return self._driver.matters(step)
 
-    def take(self, choice: Choice) -> bool:
+    def take(self, choice: Choice, pick: Pick = first) -> bool:
         if choice not in self.choices:
             return False
         self.choices = []  # if this fails, the run is over
         with self._running():
-            self._driver.take(choice)
+            self._driver.take(choice, pick)
             if isinstance(self._loop, RecordedLoop):
                 self._loop.find_eager_tasks()
                 if self._driver.deadlock:

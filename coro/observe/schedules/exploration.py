@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from coro import mistakes
+from coro.observe.schedules.gaps import WARNINGS, Gaps
 from coro.observe.schedules.outcomes import countable
 from coro.observe.schedules.runs import Choice, Program
 from coro.observe.schedules.search import Search
@@ -22,13 +23,24 @@ class Exploration:
     deadlocks: list[list[Choice]] = field(default_factory=list)
     failures: list[list[Choice]] = field(default_factory=list)
     cut_short: bool = False
-    reads_clock: bool = False
+    gaps: Gaps = field(default_factory=dict)
     _examples: dict[Hashable, list[Choice]] = field(default_factory=dict)
 
     @property
     def complete(self) -> bool:
-        """Whether no clock and no policy can make the program end in another way."""
-        return not (self.cut_short or self.reads_clock)
+        """Whether no real run can end in another way."""
+        return not (self.cut_short or self.gaps)
+
+    @property
+    def reads_clock(self) -> bool:
+        return "clock" in self.gaps
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            "An Exploration is neither true nor false. To test that nothing went "
+            "wrong, name it `found` and write "
+            "`assert found.complete and not found.failures and not found.deadlocks`."
+        )
 
     def example(self, outcome: object) -> list[Choice]:
         """The plainest schedule that gave this outcome."""
@@ -51,8 +63,8 @@ class Exploration:
             parts.append(count(len(self.outcomes) - 5, "other outcome"))
         if self.outcomes[None] == self.schedules:
             parts.append("but prints are not compared: return the outcome")
-        if self.reads_clock:
-            parts.append("but it reads the clock, and other times may give more")
+        for gap, place in self.gaps.items():
+            parts.append(WARNINGS[gap].format(at=f" ({place})" if place else ""))
         if self.cut_short:
             parts.insert(0, "cut short by a limit")
         return f"<{count(self.schedules, 'schedule')}: {', '.join(parts)}>"
@@ -80,5 +92,5 @@ def explore(
             outcome = countable(ending.outcome)
             found.outcomes[outcome] += 1
             found._examples.setdefault(outcome, schedule)
-    found.cut_short, found.reads_clock = search.cut_short, search.reads_clock
+    found.cut_short, found.gaps = search.cut_short, search.gaps
     return found

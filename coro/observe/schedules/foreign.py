@@ -5,7 +5,10 @@ from asyncio import Future
 from typing import Any
 
 from coro.coroutines import is_new, name_of
+from coro.observe.schedules.gaps import is_machinery, note
+from coro.observe.schedules.lookout import watched
 from coro.observe.watching import on_asyncio
+from coro.requests import SysCall
 from coro.scheduler import Scheduler
 from coro.task import Task
 
@@ -28,8 +31,13 @@ def _route(name: str) -> str:
     )
 
 
+def _is_ours(call: SysCall) -> bool:
+    code = getattr(call.handle, "__code__", None)
+    return code is not None and is_machinery(code.co_filename)
+
+
 class WaryScheduler(Scheduler):
-    """Notices tasks that need asyncio's loop.
+    """Notices tasks that need asyncio's loop, and those that wait for a socket.
 
     In a script asyncio raises an error. In a notebook it finds the kernel's loop, and
     makes futures and tasks there.
@@ -39,7 +47,13 @@ class WaryScheduler(Scheduler):
 
     def carry_out(self, task: Task, yielded: object) -> Any:
         self._awaited_a_future |= isinstance(yielded, Future)
-        return super().carry_out(task, yielded)
+        if isinstance(yielded, SysCall) and not _is_ours(yielded):
+            answer = watched(super().carry_out, task, yielded)
+        else:
+            answer = super().carry_out(task, yielded)
+        if self.sockets.waiting:
+            note("outside")
+        return answer
 
     def mark(self) -> None:
         """The asyncio tasks that exist now are not the program's."""

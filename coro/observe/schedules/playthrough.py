@@ -1,13 +1,15 @@
 """Running one chosen schedule: all at once with `replay`, or a step at a time."""
 
 import io
-from collections.abc import Iterable
-from contextlib import closing, redirect_stdout
+import random
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, redirect_stdout
 from typing import Any
 
 from coro import mistakes
 from coro.observe.facts import Halt
-from coro.observe.schedules.runs import Choice, Meaning, Program
+from coro.observe.schedules.lookout import SEED
+from coro.observe.schedules.runs import ORDER, Choice, Meaning, Program
 from coro.observe.schedules.search import Search
 from coro.observe.schedules.setups import Setup, as_program
 from coro.observe.trace import Trace
@@ -36,11 +38,23 @@ class Playthrough:
         self._start()
 
     def _start(self) -> None:
-        with redirect_stdout(io.StringIO()):
+        self._dice = random.Random(SEED).getstate()
+        with redirect_stdout(io.StringIO()), self._own_dice():
             self._run = self._program.start(recorded=True)
+            self.ending = self._run.ending()
         self.schedule: list[Choice] = []
         self._offered = [self.choices]  # before each pick, and now
-        self.ending = self._run.ending()
+
+    @contextmanager
+    def _own_dice(self) -> Iterator[None]:
+        """Have `random` give the run the numbers that it gave in the search."""
+        callers = random.getstate()
+        random.setstate(self._dice)
+        try:
+            yield
+        finally:
+            self._dice = random.getstate()
+            random.setstate(callers)
 
     @property
     def choices(self) -> list[Choice]:
@@ -66,16 +80,31 @@ class Playthrough:
         else:
             choice = mistakes.id_of(choice)
             what = f"Task {choice} cannot run"
-        choices = self.choices
-        if not self._run.take(choice):
-            if self.choices != choices:
-                self._rerun(len(self.schedule))
-            only = "tasks " * all(isinstance(each, int) for each in choices)
-            able = f"only {only}{choices} can" if choices else "no task can"
-            raise ValueError(f"{what} at step {len(self.schedule) + 1}: {able}.")
+        if not _is_order(choice):
+            self._take(choice, what)
         self.schedule.append(choice)
         self._offered.append(self.choices)
-        self.ending = self._run.ending()
+
+    def _take(self, choice: Choice, what: str) -> None:
+        order: Any = self.schedule[-1] if self.schedule else None
+        picks = list(order[1:]) if _is_order(order) else []
+
+        def pick(members: int) -> int:
+            return picks.pop(0) if picks and picks[0] in range(members) else 0
+
+        choices, step = self.choices, len(self.schedule) + 1
+        with self._own_dice():
+            if taken := self._run.take(choice, pick):
+                self.ending = self._run.ending()
+        if not taken:
+            if self.choices != choices:
+                self._rerun(step - 1)
+            only = "tasks " * all(isinstance(each, int) for each in choices)
+            able = f"only {only}{choices} can" if choices else "no task can"
+            raise ValueError(f"{what} at step {step}: {able}.")
+        if picks:
+            self._rerun(step - 2)
+            raise ValueError(f"{order!r} fits no set that step {step} goes through.")
 
     def undo(self) -> None:
         """Take back the last pick."""
@@ -107,11 +136,15 @@ class Playthrough:
         self.close()
         self._start()
         for step, choice in enumerate(schedule, start=1):
-            if self.choices != offered[step - 1]:
+            if set(self.choices) != set(offered[step - 1]):
                 break
             self.choose(choice)
-        if self.choices != (expected := offered[len(self.schedule)]):
+        if set(self.choices) != set(expected := offered[len(self.schedule)]):
             raise self._program.not_repeatable(
                 f"at step {len(self.schedule) + 1} the choices were {expected}, and "
                 f"the next time {self.choices}"
             )
+
+
+def _is_order(choice: Choice) -> bool:
+    return isinstance(choice, tuple) and choice[:1] == (ORDER,)

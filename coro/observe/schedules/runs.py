@@ -1,7 +1,7 @@
 """What the search, `Playthrough` and `ManualStepper` need of a program."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from coro.observe.facts import Halt
@@ -9,6 +9,16 @@ from coro.observe.trace import Trace
 
 # One entry of a schedule. Only the run that offered it knows how to read it.
 Choice = Hashable
+
+# In the middle of a step, `pick(n)` says which of the `n` members that are left in a
+# set comes next. If any pick is not 0, `(ORDER, *picks)` comes before the step.
+Pick = Callable[[int], int]
+ORDER = "order"
+
+
+def first(members: int) -> int:
+    return 0
+
 
 Kind = Literal[
     "run",  # a ready task takes a step; with no task named, whichever is next
@@ -53,14 +63,10 @@ class Run(Protocol):
     def choices(self) -> list[Choice]:
         """What can happen next, the plain choices first. Empty once the run is over."""
 
-    @property
-    def reads_clock(self) -> bool:
-        """Whether the program has looked at the time, which no choice stands for."""
-
     def meaning(self, choice: Choice) -> Meaning:
         """What one of `choices` does."""
 
-    def take(self, choice: Choice) -> bool:
+    def take(self, choice: Choice, pick: Pick = first) -> bool:
         """Make it happen. False if it cannot, and the run is then of no more use."""
 
     def matters(self, step: int) -> bool:
@@ -86,3 +92,7 @@ class Program(ABC):
     @abstractmethod
     def not_repeatable(self, difference: str) -> Exception:
         """The error for two runs that made the same choices and yet differed."""
+
+    def with_other_hashes(self) -> Sequence["Program"]:
+        """The same with other orders in its sets of tasks, if its runs have had any."""
+        return ()

@@ -3,19 +3,21 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
-from functools import partial
+from contextlib import contextmanager, redirect_stdout
 from random import Random
-from typing import NamedTuple, TextIO
+from typing import NamedTuple, Protocol, TextIO
 
 from coro.observe.reprs import show
+from coro.observe.schedules.gaps import Gaps
+from coro.observe.schedules.lookout import Lookout, calls
 from coro.observe.schedules.outcomes import countable
-from coro.observe.schedules.runs import Choice, Ending, Program, Run
+from coro.observe.schedules.runs import ORDER, Choice, Ending, Program, Run
 
 # A program that can spin has schedules without end, and each is as long as can be.
 MOST_STEPS_IN_ENDLESS_RUNS = 1_000_000
 
-Pick = Callable[[Run], Choice]
+Habit = Callable[[Run], Choice]
+Summary = tuple[str, object]
 
 
 class Fork(NamedTuple):
@@ -24,11 +26,20 @@ class Fork(NamedTuple):
     choices: list[Choice]
     plain: int  # how many of them, from the first, are plain
     taken: int
+    step: int | None  # None for a pick from a set, in the middle of a step
     matters: bool = True  # whether the others are worth a try
 
     @property
     def detours(self) -> range:
         return range(self.plain, len(self.choices) if self.matters else 0)
+
+
+class Guide(Protocol):
+    """Makes the choices of one run."""
+
+    def choose(self, run: Run, step: int) -> Choice: ...
+
+    def pick(self, members: int) -> int: ...
 
 
 class Search:
@@ -46,87 +57,158 @@ class Search:
         self.schedule: list[Choice] = []  # of the run under way, with the step it is in
         self.tried = 0  # in order
         self.cut_short = False  # by a limit on schedules or on steps
-        self.reads_clock = False
+        self._left_some_out = False
+        self.gaps: Gaps = {}
 
     @property
     def complete(self) -> bool:
         """Whether a search that has ended saw every way for the program to end."""
-        return not (self.cut_short or self.reads_clock)
+        return not (self.cut_short or self.gaps)
 
     def __iter__(self) -> Iterator[tuple[list[Choice], Ending]]:
-        self.rehearse()
+        with _searching() as sink:
+            self._rehearse(sink)
+            endings = set()
+            for ending in self._each_in_order(sink):
+                endings.add(_summary(ending))
+                yield self.schedule, ending
+            if self.complete and self._depends_on_hashes(endings, sink):
+                self.gaps["set"] = None
+            for seed in range(self._at_random if self._left_some_out else 0):
+                _, ending = self._run(AtRandom(seed), sink)
+                yield self.schedule, ending
+
+    def _each_in_order(self, sink: TextIO) -> Iterator[Ending]:
         wasted = 0
-        with _sink() as sink:
-            for path in _paths(self._in_order):
-                if self.tried == self._in_order or wasted > MOST_STEPS_IN_ENDLESS_RUNS:
-                    self.cut_short = True
-                    break
-                ending = self._walk(path, sink)
-                self.tried += 1
-                if ending.stopped:
-                    self.cut_short = True
-                    wasted += self._max_steps
-                yield self.schedule, ending
-            else:
+        for path in _paths(self._in_order):
+            if self.tried == self._in_order or wasted > MOST_STEPS_IN_ENDLESS_RUNS:
+                self.cut_short = self._left_some_out = True
                 return
-            for seed in range(self._at_random):
-                pick = HABITS[seed % len(HABITS)](Random(seed))
-                _, ending = self._run(pick, sink)
-                yield self.schedule, ending
+            ending = self._walk(path, sink)
+            self.tried += 1
+            if ending.stopped:
+                self.cut_short = True
+                wasted += self._max_steps
+            yield ending
+
+    def _depends_on_hashes(self, endings: set[Summary], sink: TextIO) -> bool:
+        for program in self._program.with_other_hashes():
+            other = Search(program, self._in_order, self._max_steps)
+            found = map(_summary, other._each_in_order(sink))
+            if not all(each in endings for each in found) or not other.complete:
+                return True
+        return False
 
     def rehearse(self) -> None:
         """Raise an error unless the first schedule ends in the same way twice."""
+        with _searching() as sink:
+            self._rehearse(sink)
+
+    def _rehearse(self, sink: TextIO) -> None:
         path: list[Fork] = []
-        with _sink() as sink:
-            first, second = (_summary(self._walk(path, sink)) for _ in range(2))
-        if first != second:
+        first = _summary(self._walk(path, sink))
+        self.gaps.clear()  # What only a first run does, such as an import, is no gap.
+        if first != (second := _summary(self._walk(path, sink))):
             told = (kind or repr(outcome) for kind, outcome in (first, second))
             raise self._program.not_repeatable(
                 f"one schedule gave {' and then '.join(told)}"
             )
 
     def _walk(self, path: list[Fork], sink: TextIO) -> Ending:
-        known = len(path)
-        run, ending = self._run(partial(self._follow, path), sink)
-        if (steps := len(self.schedule)) < len(path):
-            raise self._differs(steps, path, [])
-        for step in range(known, steps):
-            if not run.matters(step):
-                path[step] = path[step]._replace(matters=False)
+        known, guide = len(path), AlongPath(path, self._program, self.gaps)
+        run, ending = self._run(guide, sink)
+        guide.check_end()
+        for at in range(known, len(path)):
+            if (step := path[at].step) is not None and not run.matters(step):
+                path[at] = path[at]._replace(matters=False)
         return ending
 
-    def _run(self, pick: Pick, sink: TextIO) -> tuple[Run, Ending]:
+    def _run(self, guide: Guide, sink: TextIO) -> tuple[Run, Ending]:
         schedule: list[Choice] = []
         self.schedule = schedule
-        with redirect_stdout(sink):
+        picks: list[int] = []
+
+        def pick(members: int) -> int:
+            picks.append(guide.pick(members))
+            return picks[-1]
+
+        with redirect_stdout(sink), Lookout(self.gaps):
             run = self._program.start()
             try:
-                while run.choices and len(schedule) < self._max_steps:
-                    schedule.append(pick(run))
-                    run.take(schedule[-1])
-                ending = run.ending()
-                self.reads_clock |= run.reads_clock
-                return run, ending
+                for step in range(self._max_steps):
+                    if not run.choices:
+                        break
+                    schedule.append(guide.choose(run, step))
+                    run.take(schedule[-1], pick)
+                    if picks:
+                        schedule[-1:-1] = [(ORDER, *picks)] if any(picks) else []
+                        picks.clear()
+                return run, run.ending()
             finally:
                 run.abandon()
 
-    def _follow(self, path: list[Fork], run: Run) -> Choice:
-        """The path's next choice. Past its end, the path grows by first choices."""
-        choices, step = run.choices, len(self.schedule)
-        if step == len(path):
-            plain = len(choices)
-            while plain > 1 and not run.meaning(choices[plain - 1]).plain:
-                plain -= 1
-            path.append(Fork(choices, plain, 0))
-        elif choices != path[step].choices:
-            raise self._differs(step, path, choices)
-        return choices[path[step].taken]
 
-    def _differs(self, step: int, path: list[Fork], choices: list[Choice]) -> Exception:
-        return self._program.not_repeatable(
-            f"at step {step + 1} the choices were {path[step].choices}, and the next "
-            f"time {choices}"
-        )
+class AlongPath:
+    """Takes the path's choices. Past its end, the path grows by first choices."""
+
+    def __init__(self, path: list[Fork], program: Program, gaps: Gaps) -> None:
+        self._path, self._program, self._gaps = path, program, gaps
+        self._at = self._step = 0
+        self._error: Exception | None = None
+
+    def choose(self, run: Run, step: int) -> Choice:
+        choices, self._step = run.choices, step
+        if self._at < len(self._path):
+            return self._follow(choices)
+        plain = len(choices)
+        while plain > 1 and not run.meaning(choices[plain - 1]).plain:
+            plain -= 1
+        self._path.append(Fork(choices, plain, 0, step))
+        self._at += 1
+        return choices[0]
+
+    def pick(self, members: int) -> int:
+        choices: list[Choice] = [(ORDER, each) for each in range(members)]
+        if self._at == len(self._path):
+            self._path.append(Fork(choices, 1, 0, None))
+        try:
+            return choices.index(self._follow(choices))
+        except Exception as error:
+            self._error = error  # The program could catch it here.
+            return 0
+
+    def check_end(self) -> None:
+        if self._error or self._at < len(self._path):
+            self._step += 1
+            self._follow([])
+
+    def _follow(self, choices: list[Choice]) -> Choice:
+        if self._error:
+            raise self._error
+        fork = self._path[self._at]
+        if choices != fork.choices:
+            if set(choices) != set(fork.choices):
+                raise self._program.not_repeatable(
+                    f"at step {self._step + 1} the choices were {fork.choices}, and "
+                    f"the next time {choices}"
+                )
+            self._gaps.setdefault("delays")
+        self._at += 1
+        return fork.choices[fork.taken]
+
+
+class AtRandom:
+    """The same seed makes the same choices."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = Random(seed)
+        self._habit = HABITS[seed % len(HABITS)](self._random)
+
+    def choose(self, run: Run, step: int) -> Choice:
+        return self._habit(run)
+
+    def pick(self, members: int) -> int:
+        return self._random.randrange(members)
 
 
 def _paths(limit: int) -> Iterator[list[Fork]]:
@@ -161,18 +243,18 @@ def _detours(path: list[Fork], start: int) -> Iterator[list[Fork]]:
 def _advance(path: list[Fork], fixed: int) -> bool:
     """Change the last choice that has a plain one left to try. False if none has."""
     while len(path) > fixed:
-        choices, plain, taken, _ = path.pop()
+        choices, plain, taken, step, _ = path.pop()
         if taken + 1 < plain:
-            path.append(Fork(choices, plain, taken + 1))
+            path.append(Fork(choices, plain, taken + 1, step))
             return True
     return False
 
 
-def _any_choice(random: Random) -> Pick:
+def _any_choice(random: Random) -> Habit:
     return lambda run: random.choice(run.choices)
 
 
-def _in_rounds(random: Random) -> Pick:
+def _in_rounds(random: Random) -> Habit:
     """Keeps the tasks level, as a deadlock of many needs."""
     turns: list[Choice] = []
 
@@ -184,7 +266,7 @@ def _in_rounds(random: Random) -> Pick:
     return pick
 
 
-def _with_favourites(random: Random) -> Pick:
+def _with_favourites(random: Random) -> Habit:
     """After a few choices, starves a task for as long as another can go on."""
     ranks: dict[Choice, float] = {}
     even = iter(range(random.randrange(8)))
@@ -200,17 +282,21 @@ def _with_favourites(random: Random) -> Pick:
 HABITS = _in_rounds, _any_choice, _with_favourites
 
 
-def _sink() -> TextIO:
-    return open(os.devnull, "w", encoding="utf-8")
+@contextmanager
+def _searching() -> Iterator[TextIO]:
+    """Gives the file to which the program prints."""
+    with open(os.devnull, "w", encoding="utf-8") as sink, calls.ready():
+        yield sink
 
 
-def _summary(ending: Ending) -> tuple[str, object]:
+def _summary(ending: Ending) -> Summary:
     """What two runs of one schedule must agree on: what went wrong, or the outcome."""
     if ending.failures:
         return "an error", None
     if not ending.finished:
         return "a deadlock" if ending.deadlock else "no end", None
     try:
-        return "", countable(ending.outcome)
+        hash(outcome := countable(ending.outcome))
+        return "", outcome
     except TypeError:
         return "", show(ending.outcome)

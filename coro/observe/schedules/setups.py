@@ -1,5 +1,6 @@
 """A `setup` function as a program whose steps are chosen, on coro's scheduler."""
 
+import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,8 +11,11 @@ from coro.clock import Timer
 from coro.observe.facts import Halt
 from coro.observe.listener import Recording
 from coro.observe.schedules.foreign import WaryScheduler, refuse_async_def
-from coro.observe.schedules.runs import Choice, Ending, Meaning, Program
+from coro.observe.schedules.gaps import is_machinery, note
+from coro.observe.schedules.lookout import watched
+from coro.observe.schedules.runs import Choice, Ending, Meaning, Pick, Program, first
 from coro.observe.schedules.timing import ChosenTimers, Offers, WatchedClock
+from coro.observe.schedules.watched_tasks import WatchedTask
 from coro.observe.trace import Change, Trace
 from coro.scheduler import Scheduler
 from coro.task import Task
@@ -51,18 +55,25 @@ class SetupProgram(Program):
 class Chooser:
     """A policy that runs the task that it is told to."""
 
-    def __init__(self) -> None:
+    def __init__(self, watches: bool) -> None:
+        self._watches = watches
         self.tasks: dict[int, Task] = {}
         self.names: dict[int, str] = {}  # of every task that it has held
         self.next = 0
+        self.any_asleep = False
 
     def push(self, task: Task) -> None:
         self.tasks[task.id], self.names[task.id] = task, task.name
+        if self._watches and type(task) is Task:
+            task.__class__ = WatchedTask
 
     def pop(self) -> Task:
         return self.tasks.pop(self.next)
 
     def __len__(self) -> int:
+        # In a real run, a sleeper may be in the queue by now.
+        if self.any_asleep and not is_machinery(sys._getframe(1).f_code.co_filename):
+            note("state")
         return len(self.tasks)
 
 
@@ -72,15 +83,15 @@ class SetupRun:
     def __init__(self, setup: Setup, recorded: bool, refuses_asyncio: bool) -> None:
         self._refuses_asyncio = refuses_asyncio
         self._driving = False
-        self._chooser = Chooser()
+        self._chooser = Chooser(watches=not recorded)
         self.names = self._chooser.names
-        self._clock = WatchedClock(self._in_program)
+        self._clock = WatchedClock()
         self._scheduler = WaryScheduler(self._chooser, self._clock)
         self._scheduler.timers = self._timers = ChosenTimers(self._clock)
-        self._clock.was_read = False  # the scheduler has checked it
+        self._clock.in_program = self._in_program
         self._scheduler.mark()
         try:
-            returned = setup(self._scheduler)
+            returned = watched(setup, self._scheduler)
         except Exception as error:
             self._check(error)
             raise
@@ -103,10 +114,6 @@ class SetupRun:
     def _in_program(self) -> bool:
         return not self._driving or self._scheduler.current is not None
 
-    @property
-    def reads_clock(self) -> bool:
-        return self._clock.was_read
-
     def _look_ahead(self) -> None:
         ready, sockets = self._chooser.tasks, self._scheduler.sockets
         if not ready and sockets.waiting and self._timers.heap:
@@ -116,6 +123,7 @@ class SetupRun:
         # Most programs have no timer, and a search makes millions of choices.
         ids: list[Any] = sorted(ready)
         self._offers: Offers = self._timers.offers(ids) if self._timers.heap else {}
+        self._chooser.any_asleep = bool(self._offers)
         self.choices: list[Choice] = list(self._offers) if self._offers else ids
 
     def meaning(self, choice: Any) -> Meaning:
@@ -124,7 +132,7 @@ class SetupRun:
     def matters(self, step: int) -> bool:
         return True
 
-    def take(self, choice: Choice) -> bool:
+    def take(self, choice: Choice, pick: Pick = first) -> bool:
         self._driving = True
         try:
             if self._recording is None:
@@ -163,7 +171,9 @@ class SetupRun:
     def _ring(self, timer: Timer) -> None:
         ready = set(self._chooser.tasks)
         self._clock.wait_until(timer.deadline)
-        timer.ring()
+        self._driving = False  # The timer may be one that the program has set.
+        watched(timer.ring)
+        self._driving = True
         for id in self._chooser.tasks.keys() - ready:
             self._roused.append(Change(id, "ready", self._clock.time))
 
@@ -174,7 +184,7 @@ class SetupRun:
         failures = {task.id: error for task, error in scheduler.failures.items()}
         ending = Ending(failures, bool(scheduler.tasks) and not stopped, stopped)
         if ending.finished and self._outcome is not None:
-            return ending._replace(outcome=self._outcome())
+            return ending._replace(outcome=watched(self._outcome))
         return ending
 
     def trace(self, halt: Halt) -> Trace:

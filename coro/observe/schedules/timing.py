@@ -5,7 +5,9 @@ from collections.abc import Callable
 
 from coro.cleanup import Grace
 from coro.clock import Action, TickClock, Timer, Timers
+from coro.observe.schedules.gaps import note
 from coro.observe.schedules.runs import Choice, Meaning
+from coro.observe.schedules.watched_tasks import Sleeper, WatchedTask
 from coro.task import Task
 
 # For each choice: what it means, and the timer that it rings.
@@ -15,14 +17,14 @@ Offers = dict[Choice, tuple[Meaning, Timer | None]]
 class WatchedClock(TickClock):
     """Notes whether the program reads the time."""
 
-    def __init__(self, in_program: Callable[[], bool]) -> None:
-        self._in_program = in_program
-        self.was_read = False
+    def __init__(self) -> None:
+        self.in_program: Callable[[], bool] = lambda: False
         super().__init__()
 
     @property
     def now(self) -> float:
-        self.was_read = self.was_read or self._in_program()
+        if self.in_program():
+            note("clock")
         return self.time
 
     @now.setter
@@ -53,6 +55,8 @@ class ChosenTimers(Timers):
 
     def add(self, deadline: float, action: Action, task: Task | None = None) -> Timer:
         timer = super().add(deadline, action, task)
+        if type(task) is WatchedTask:
+            task.__class__ = Sleeper
         if deadline == self._clock.after(0):
             self._instant.add(timer)
         return timer

@@ -1,0 +1,138 @@
+"""Noticing that a run reads a clock, draws a random number or reaches outside."""
+
+import _random
+import _socket
+import _thread
+import datetime
+import os
+import random
+import sys
+import threading
+import time
+from collections.abc import Callable
+from queue import SimpleQueue
+from types import FrameType
+from typing import Any
+
+from coro import clock
+from coro.observe.schedules import gaps
+from coro.observe.schedules.calls import Calls
+from coro.observe.schedules.gaps import Gap, Gaps
+
+SEED = 0  # Each run draws the same numbers from `random`, so that it can be replayed.
+
+_CLOCKS = [
+    name + unit
+    for name in ("time", "monotonic", "perf_counter")
+    for unit in ("", "_ns")
+]
+_OTHER_CLOCKS = [
+    *("process_time", "process_time_ns", "thread_time", "thread_time_ns"),
+    *("clock_gettime", "clock_gettime_ns"),
+    *("localtime", "gmtime", "ctime", "asctime", "strftime"),
+]
+# The built-in functions that show a gap, by the module or the class that has them.
+_SOURCES: list[tuple[Gap, Any, list[str]]] = [
+    ("clock", time, _CLOCKS + _OTHER_CLOCKS),
+    ("clock", datetime.date, ["now", "utcnow", "today"]),
+    ("clock", sys.modules[os.name], ["times"]),
+    ("chance", sys.modules[os.name], ["urandom", "getrandom"]),
+    ("chance", _random.Random, ["random", "getrandbits", "seed"]),
+    ("outside", _thread, ["start_new_thread", "start_joinable_thread"]),
+    ("outside", sys.modules[os.name], ["fork", "posix_spawn", "system", "waitpid"]),
+    ("outside", _socket.socket, ["recv", "recv_into", "recvfrom", "_accept"]),
+    ("outside", SimpleQueue, ["put", "put_nowait"]),
+]
+_BY_NAME = {name: (gap, home) for gap, home, names in _SOURCES for name in names}
+_SHARED: Any = vars(random)["_inst"]  # what `random.random()` and its kin draw from
+
+
+class Lookout:
+    """Adds what one run shows to `found`, for as long as it is entered."""
+
+    def __init__(self, found: Gaps) -> None:
+        self._found = found
+        self._seeded: list[object] = []  # by the run itself
+        self._callers_dice: Any = None
+
+    def __enter__(self) -> None:
+        self._outer = gaps.current.gaps, _current.lookout
+        gaps.current.gaps, _current.lookout = self._found, self
+        _swap(_REAL_CLOCKS, _TELLING_CLOCKS)
+
+    def __exit__(self, *error: object) -> None:
+        _swap(_TELLING_CLOCKS, _REAL_CLOCKS)
+        gaps.current.gaps, _current.lookout = self._outer
+        if self._callers_dice is not None:
+            random.setstate(self._callers_dice)
+
+    def seeds(self, generator: object, seed: object) -> None:
+        self._seeded = [each for each in self._seeded if each is not generator]
+        if seed is not None:
+            self._seeded.append(generator)
+
+    def draws(self, generator: object) -> None:
+        if any(each is generator for each in self._seeded):
+            return
+        gaps.note("chance")
+        # Seeding takes time, so only a run that draws a number pays for it.
+        if generator is _SHARED and self._callers_dice is None:
+            self._callers_dice = random.getstate()
+            random.seed(SEED)
+
+
+class _Current(threading.local):
+    lookout: Lookout | None = None
+
+
+_current = _Current()
+
+
+def _hear(name: str, owner: object, caller: FrameType) -> None:
+    gap, home = _BY_NAME[name]
+    kind = owner if isinstance(owner, type) else type(owner)
+    is_source = owner is home or (isinstance(home, type) and issubclass(kind, home))
+    if not is_source or (lookout := _current.lookout) is None:
+        return
+    if home is not _random.Random:
+        _note(gap, caller)
+    elif name == "seed":
+        lookout.seeds(owner, caller.f_locals.get("a"))  # as `Random.seed` calls it
+    else:
+        lookout.draws(owner)
+
+
+def _note(gap: Gap, caller: FrameType) -> None:
+    file = caller.f_code.co_filename
+    # A check's guard reads the clock from a signal handler, in the middle of any step.
+    is_ours = gaps.is_machinery(file) and file != clock.__file__
+    # The time on a log record is not given back to the code that logs.
+    if not is_ours and caller.f_globals.get("__name__") != "logging":
+        gaps.note(gap)
+
+
+def _telling(read: Callable[[], float]) -> Any:
+    """A clock that tells of its use by compiled code too, as in a `defaultdict`."""
+
+    def tell() -> float:
+        _note("clock", sys._getframe(1))
+        return read()
+
+    # A class that the run defines may keep a clock, which must not become a method.
+    return staticmethod(tell)
+
+
+_REAL_CLOCKS = {name: getattr(time, name) for name in _CLOCKS}
+_TELLING_CLOCKS = {name: _telling(read) for name, read in _REAL_CLOCKS.items()}
+
+
+def _swap(old: dict[str, Any], new: dict[str, Any]) -> None:
+    """A clock that the program's own tests have put in place is left there."""
+    clocks = vars(time)
+    for name in _CLOCKS:
+        if clocks[name] is old[name]:
+            clocks[name] = new[name]
+
+
+calls = Calls(_BY_NAME, _hear)
+watched = calls.watched  # Each call into the program goes through this.
