@@ -59,8 +59,7 @@ async def does_not_await_the_closing(open_lines, names, wanted):
             lines.aclose()
 
 
-@wrong("first_of", "`first_of` returned `None` at 2 s")
-def reads_the_result_of_a_failed_task(*coroutines):
+def first_to_end(coroutines):
     ended, tasks = coro.Channel(len(coroutines)), []
 
     def run(number):
@@ -78,7 +77,12 @@ def reads_the_result_of_a_failed_task(*coroutines):
         with suppress(coro.TaskKilled):
             yield coro.wait(task)
     yield
-    return first.result
+    return first
+
+
+@wrong("first_of", "`first_of` returned `None` at 2 s")
+def reads_the_result_of_a_failed_task(*coroutines):
+    return (yield from first_to_end(coroutines)).result
 
 
 slip(
@@ -123,3 +127,11 @@ slip(
     "set_result(None)\n                self.selector.unregister(key.fileobj)",
     "in two places",
 )
+
+
+@wrong("first_of", "even if you read its `.error`")
+def raises_the_error_that_it_reads(*coroutines):
+    first = yield from first_to_end(coroutines)
+    if first.error:
+        raise first.error
+    return first.result

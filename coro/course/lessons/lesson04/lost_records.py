@@ -158,6 +158,7 @@ LOST_RECORDS = Exercise(
                 for records in ["a", "ab", "abcde"]
                 for thrown in [None, OSError]
             ],
+            Case(1, list("ab")),
             Case(3, list("abcde")),
             Case(2, [0, None, ""]),
             Case(2, ["a"], Halt),

@@ -89,9 +89,9 @@ HAND_OVER = Exercise(
     cases={
         "`HandOver(2)` on the queue 2": Scene(1, (2,), argument=2),
         "`HandOver(3)` on the queue 2, 3": Scene(1, (2, 3), argument=3),
-        "`HandOver(9)`, an unknown id": Scene(1, (2,), argument=9),
-        "`HandOver(1)`, made by task 1": Scene(1, (2,), argument=1),
-        "`HandOver(3)` while 3 is blocked": Scene(1, (2,), (3,), argument=3),
+        "`HandOver(9)`, an unknown id": Scene(1, (2, 4), argument=9),
+        "`HandOver(1)`, made by task 1": Scene(1, (2, 4), argument=1),
+        "`HandOver(3)` while 3 is blocked": Scene(1, (2, 4), (3,), argument=3),
         "`HandOver(3)` on the queue 2, 3, 4": Scene(1, (2, 3, 4), argument=3),
         "`HandOver(2)` on the queue 5, 1, 2, 6": Scene(4, (5, 1, 2, 6), argument=2),
     },

@@ -39,7 +39,7 @@ def probe_retval(answer: Any, limit: int, log: Log) -> None:
     box = getattr(answer, "__globals__", {}).get("retval", retval)
 
     def callee() -> Steps:
-        yield box("the result")
+        yield box(0)
 
     def caller() -> Steps:
         return (yield callee())
@@ -190,6 +190,7 @@ LIMITED_STACK = Exercise(
         "`limit=1`, and a call": Trial(1, [[]]),
         "`limit=2`, and a call": Trial(2, [["ask"]]),
         "`limit=1`, and a caller that catches the error": Trial(1, [[], "ask"], 1),
+        "`limit=1`, and a caller that catches it twice": Trial(1, [[], []], 1),
         "`limit=2`, and three calls in a row": Trial(2, [[], ["ask"], []]),
         "`limit=2`; level 2 raises, level 1 catches": Trial(2, [["fail"], ["ask"]], 1),
         "`limit=3`; level 3 raises, nobody catches": Trial(3, [[["ask", "fail"]]]),

@@ -151,7 +151,15 @@ BACK_OFF = Exercise(
     given={"coro": coro},
     cases={
         f"a job of {length} s, with `longest` = {longest}": (length, longest)
-        for length, longest in [(0, 8), (1, 8), (6, 8), (10, 4), (40, 5), (4, 1)]
+        for length, longest in [
+            (0, 8),
+            (1, 8),
+            (6, 8),
+            (10, 4),
+            (40, 5),
+            (4, 1),
+            (7, 2.5),
+        ]
     },
     probe=probe,
     diagnose=diagnose,

@@ -172,6 +172,7 @@ METRONOME = Exercise(
         "4 beats, 5 s apart, of work that takes 7, 1, 1 and 1 s": Beats(
             5, (7, 1, 1, 1)
         ),
+        "3 beats, 1.5 s apart, of work that takes 1 s": Beats(1.5, (1, 1, 1)),
         "5 beats, 2 s apart, of work that takes 0.5, 5, 0.5, 0.25 and 1 s": Beats(
             2, (0.5, 5, 0.5, 0.25, 1)
         ),

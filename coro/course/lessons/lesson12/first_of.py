@@ -56,6 +56,11 @@ def diagnose(miss: Miss) -> str | None:
             return (
                 f"{clues.at(failed)} does not run it. A generator needs `yield from`."
             )
+        if isinstance(miss.error, ConnectionError) and source.mentions("error"):
+            return (
+                "`run` raises the error of a task that nobody has waited for, even if "
+                "you read its `.error`. Does anything `wait` for the winner?"
+            )
         if isinstance(miss.error, IndexError):
             return (
                 "Nothing has been stored there. Does the code that keeps the "

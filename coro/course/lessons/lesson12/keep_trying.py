@@ -109,6 +109,7 @@ KEEP_TRYING = Exercise(
         "three attempts, none of which works": ([SLOW, BROKEN, SLOW], None),
         "one attempt, which fails": ([BROKEN], None),
         "two slow attempts, and a kill after 1 s": ([SLOW, SLOW], 1),
+        "one slow attempt, and a kill after 1 s": ([SLOW], 1),
         "an attempt that fails after 1 s, and a kill at 1.5 s": ([BROKEN, SLOW], 1.5),
     },
     probe=probe,

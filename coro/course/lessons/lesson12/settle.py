@@ -38,9 +38,14 @@ def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
         yield coro.sleep(1)
         yield coro.kill(task)
 
-    if victim == "task":
+    def later() -> Steps:
+        yield coro.sleep(3)
+        return (yield from answer(task))
+
+    if victim in ("task", "task, earlier"):
         scheduler.spawn(killer())
-    story.tell("settle", answer(task), kill_at=1 if victim == "caller" else None)
+    call = later() if victim == "task, earlier" else answer(task)
+    story.tell("settle", call, kill_at=1 if victim == "caller" else None)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -123,6 +128,7 @@ SETTLE = Exercise(
         "a task that raises `KeyError` at once": (Work(0, KeyError), ""),
         "a task that raises an error of its own class": (Work(1, BadFile), ""),
         "a task that is killed after 1 s": (Work(2), "task"),
+        "a task that was killed before the call": (Work(2), "task, earlier"),
         "a task of 2 s, whose waiter is killed after 1 s": (Work(2), "caller"),
     },
     probe=probe,

@@ -119,7 +119,7 @@ WITH_SPINNER = Exercise(
     cases={
         "work that returns 7 after 3 s": (ENDLESS, Work(3, 7), None),
         "a spinner that takes 1 s to clean up": (SLOW_TO_STOP, Work(2), None),
-        "a spinner that ends by itself after 1 s": (Work(1), Work(3), None),
+        "a spinner that ends by itself after 1 s": (Work(1), Work(3, 0), None),
         "work that fails after 2 s": (SLOW_TO_STOP, Work(2, ConnectionError), None),
         "a caller that is killed after 2 s": (SLOW_TO_STOP, Work(9), 2),
         "the same, with work that takes 3 s to clean up": (

@@ -47,12 +47,13 @@ class Show(NamedTuple):
     customers: tuple[str, ...]
     declined: str = ""  # whose payment raises `error`
     error: type[BaseException] = PermissionError
-    sold: int = 0  # further seats, behind the free ones
+    sold: tuple[int, ...] = ()  # the indexes of further seats, which Ada has already
 
 
 def setup(answer: Any, show: Show, scheduler: Scheduler) -> Callable[[], Hashable]:
     seats: list[str | None] = [None] * show.seats
-    seats += ["Zoe"] * show.sold
+    for seat in show.sold:
+        seats.insert(seat, "Ada")
     paid: list[str] = []
     told: dict[str, object] = {}
 
@@ -71,6 +72,7 @@ def setup(answer: Any, show: Show, scheduler: Scheduler) -> Callable[[], Hashabl
     def verdict() -> str:
         for name in show.customers:
             seated = [seat for seat, holder in enumerate(seats) if holder == name]
+            seated = [seat for seat in seated if seat not in show.sold]
             if paid.count(name) > 1:
                 return PAID_TWICE.format(name)
             if name in paid and not seated:
@@ -199,7 +201,9 @@ BOOK_SEAT = Exercise(
             3, ("Ada", "Bo", "Cy"), "Bo"
         ),
         "two seats and three customers": Show(2, ("Ada", "Bo", "Cy")),
-        "a free seat in front of a sold one": Show(1, ("Ada",), sold=1),
+        "Ada books again, with the seats `['Ada', None, 'Ada']`": Show(
+            1, ("Ada",), sold=(0, 2)
+        ),
         "a customer whose `pay` raises `Cancelled`, as after a kill": Show(
             1, ("Ada",), "Ada", Cancelled
         ),

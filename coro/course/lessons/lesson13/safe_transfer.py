@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Generator, Hashable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from coro import Scheduler
@@ -9,6 +10,7 @@ from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import clues
 from coro.course.lessons.lesson13.bank import Account
 from coro.course.lessons.slips import slip
+from coro.requests import Steps
 
 CODE = """
 def safe_transfer(source, target, amount, approve):
@@ -36,6 +38,7 @@ class Payments(NamedTuple):
     transfers: int
     audited: bool = False
     late: int = 0  # how much of the 100 arrives only during the approval
+    refused: bool = False  # `approve` raises
 
 
 def probe(answer: Any, case: Payments, log: Log) -> None:
@@ -46,15 +49,21 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
 
             def approve() -> Generator[None, None, None]:
                 yield
+                if case.refused:
+                    raise PermissionError("not approved")
                 source.balance += case.late
                 approvals.append(target.balance)
+
+            def transfer() -> Steps:
+                with suppress(PermissionError):
+                    return (yield from answer(source, target, case.amount, approve))
 
             def auditor() -> Generator[None, None, None]:
                 totals.append(source.balance + target.balance)
                 yield from ()
 
             tasks = [
-                scheduler.spawn(answer(source, target, case.amount, approve), name=name)
+                scheduler.spawn(transfer(), name=name)
                 for name in ("Ada", "Bo", "Cy")[: case.transfers]
             ]
             if case.audited:
@@ -70,6 +79,9 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
 
         return setup
 
+    if case.refused:
+        log.every_schedule(LABELS["balances"], watching("balances"), (100, 0))
+        return
     paid = min(case.transfers, 100 // case.amount)
     moved = paid * case.amount
     expected: dict[str, Hashable] = {
@@ -133,6 +145,8 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if miss.kind != "differs":
         return None
+    if miss.case.refused:
+        return "`approve` raised, so it never returned. Why does your code go on?"
     if miss.case.late:
         return "Is the balance of `source` read only after the approval?"
     if miss.expected_tag == "approvals":
@@ -178,6 +192,7 @@ SAFE_TRANSFER = Exercise(
         "two transfers of 30, from an account of 100": Payments(30, 2),
         "two transfers of 60, from an account of 100": Payments(60, 2),
         "three transfers of 40, from an account of 100": Payments(40, 3),
+        "one transfer of 30, whose `approve` raises": Payments(30, 1, refused=True),
         "one transfer of 60, from an account of 50 that gets 50 during the approval": (
             Payments(60, 1, late=50)
         ),

@@ -87,7 +87,7 @@ def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
                 item = yield from target.get()
                 what = f"`{item!r}` came out at time {scheduler.now}"
                 log.event(what, tag=("item", item))
-        log.event("`target` was closed", tag="closed")
+        log.event(f"`target` was closed at time {scheduler.now}", tag="closed")
 
     for source, plan in zip(sources, case, strict=True):
         scheduler.spawn(produce(source, plan, scheduler))
@@ -141,6 +141,8 @@ def diagnose(miss: Miss) -> str | None:
             "and which does it put into?"
         )
     if miss.actual_tag == "closed":
+        if miss.expected_tag == "closed":
+            return "Is `target` closed at the moment when the last source ends?"
         if miss.expected_tag == ("item", None):
             return NONE_IS_AN_ITEM
         if not source.has("_.get()", Loop):

@@ -218,6 +218,8 @@ def diagnose(miss: Miss) -> str | None:
             "`a` got in again, though `b` had asked first. A woken task runs only at "
             "its next turn. Can another take its place before that?"
         )
+    if miss.case.arrivals[:2] == (0, 0) and miss.actual > miss.expected:
+        return "Two tasks leave at the same moment. Does each let a waiter in?"
     if miss.case.elsewhere:
         return "Does each semaphore have a count and a queue of its own?"
     if sorted(miss.actual_all) == sorted(miss.expected_all):
@@ -245,6 +247,9 @@ SEMAPHORE = Exercise(
         "3 places; tasks arrive at 0 to 4, and stay for 10": Case(3, (0, 1, 2, 3, 4)),
         "2 places; tasks arrive at 0, 1, 20 and 21, and stay for 10": Case(
             2, (0, 1, 20, 21)
+        ),
+        "2 places; tasks arrive at 0, 0, 1 and 2, and stay for 10": Case(
+            2, (0, 0, 1, 2)
         ),
         "2 places and three tasks": Case(2),
         "1 place and three tasks": Case(1),

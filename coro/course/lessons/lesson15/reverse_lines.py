@@ -4,7 +4,7 @@ import ast
 import socket
 from typing import Any, NamedTuple
 
-from coro import Task, wait_readable
+from coro import Task, fork, wait_readable
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
@@ -33,15 +33,23 @@ class Case(NamedTuple):
     pieces: tuple[bytes, ...]
     vanishes: bool = False
     kind: type[socket.socket] = socket.socket
+    company: bool = False  # another client sends half a line after the first piece
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     size = b"".join(case.pieces).rfind(b"\n") + 1
     silence = "The client waited for its answer, and none came."
-    with wire.connection(case.kind) as (client, served):
+    with (
+        wire.connection(case.kind) as (client, served),
+        wire.connection() as (other, also_served),
+    ):
 
         def talk(task: Task) -> Steps:
-            yield from wire.drip(client, case.pieces)
+            yield from wire.drip(client, case.pieces[:1])
+            if case.company:
+                yield fork(answer(also_served))
+                yield from wire.drip(other, [b"xy"])
+            yield from wire.drip(client, case.pieces[1:])
             if case.vanishes:
                 # Closing a socket that holds unread data resets the connection.
                 yield from wire.patiently(lambda: wait_readable(client), log, silence)
@@ -127,6 +135,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.case.kind is wire.Narrow:
         return wire.short_send(miss)
+    if miss.case.company:
+        return "Several clients are served at once. Does each task keep its own bytes?"
     if pieces == UNTIDY:
         return "Only a newline is special. Do you remove or decode any other byte?"
     if len(pieces) > 1:
@@ -160,6 +170,9 @@ REVERSE_LINES = Exercise(
             (b"on", b"e\ntw", b"o\nthr")
         ),
         r"`b'a'`, `b'b'`, then `b'c\n'`": Case((b"a", b"b", b"c\n")),
+        r"`b'ab'`, then `b'c\n'`; in between, another client sends `b'xy'`": Case(
+            (b"ab", b"c\n"), company=True
+        ),
         f"`{UNTIDY[0]!r}`": Case(UNTIDY),
         r"`b'abc\nde'`, and then the client vanishes": Case((b"abc\nde",), True),
         r"`b'a long line\n'`, to a server whose buffer is nearly full": Case(

@@ -51,7 +51,9 @@ async def buggy_fetch(bug: type[Exception], url: str) -> list[str]:
 def probe(answer: Any, case: Case, log: Log) -> None:
     site = Website(case.pages)
     fetch = partial(buggy_fetch, case.bug) if case.bug else site.fetch
-    crawl = answer(fetch, "/", case.limit, case.seconds, case.attempts)
+    crawl = answer(
+        fetch, next(iter(case.pages), "/"), case.limit, case.seconds, case.attempts
+    )
     if case.bug:
         log.call("`crawl`", lambda: rules.run(crawl)[0], catch=case.bug)
         return
@@ -83,6 +85,8 @@ def diagnose_failed(miss: Miss) -> str:
             "error` gives it. What do you store?"
         )
     if miss.actual.keys() > miss.expected.keys():
+        if strays := miss.actual.keys() - miss.expected.keys() - miss.case.pages.keys():
+            return f"No link leads to `{min(strays)}`. Does the crawl begin at `start`?"
         if not miss.source.mentions("fetch_patiently"):
             return "A page was given up too soon. Fetch it with `fetch_patiently`."
         return (
@@ -169,6 +173,8 @@ WHOLE = Exercise(
         "`/` links to five pages of 2 seconds each; limit 2, 3 seconds": Case(
             rules.WIDE
         ),
+        "the same five pages; limit 4": Case(rules.WIDE, 4),
+        "a maze of 14 pages, starting at `/0`; 5 seconds": Case(rules.MAZE, seconds=5),
         "a start page that does not exist": Case({}),
         "the bakery; limit 3, 4 seconds, 3 attempts": Case(bakery().pages, 3, 4, 3),
         "a `fetch` that raises `ZeroDivisionError`": Case({}, bug=ZeroDivisionError),

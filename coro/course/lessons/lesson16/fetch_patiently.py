@@ -33,16 +33,19 @@ class Case(NamedTuple):
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
-    site = Website({"/": case.page} if case.page else {})
+    site = Website({"/menu": case.page} if case.page else {})
 
     async def fetch(url: str) -> list[str]:
+        log.require(
+            url == "/menu", f"`fetch` should get `url`, not `{url!r}`.", tag="url"
+        )
         links = await site.fetch(url)
         if case.forbidden:
             raise PermissionError(url)
         return links
 
     async def caller() -> object:
-        fetching = answer(fetch, "/", case.seconds, case.attempts)
+        fetching = answer(fetch, "/menu", case.seconds, case.attempts)
         try:
             return await timeout(case.cancelled_at, fetching)
         except (OSError, NotFound) as error:
@@ -114,6 +117,8 @@ def diagnose(miss: Miss) -> str | None:
             return (
                 "A coroutine runs only once. Call `fetch(url)` again for each attempt."
             )
+        return None
+    if miss.expected_tag == "url":
         return None
     if case.page is None or case.forbidden or case.cancelled_at < 1_000:
         error = (

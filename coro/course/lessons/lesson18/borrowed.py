@@ -41,7 +41,9 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     entered: list[float] = []
 
     async def use() -> None:
-        async with answer(pool) as connection:
+        free, borrowed = pool.qsize(), answer(pool)
+        log.require(pool.qsize() == free, "A connection was taken before entering.")
+        async with borrowed as connection:
             log.value(GIVEN, connection, tag="given")
             log.value("the number of connections left in the pool", pool.qsize())
             entered.append(now())

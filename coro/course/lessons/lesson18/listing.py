@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+from functools import partial
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss
@@ -30,7 +31,24 @@ FETCHED = "the list of pages fetched by then"
 ENDED = "the loop ended"
 
 
-def probe(answer: Any, pages: list[list[str]], log: Log) -> None:
+async def two_at_once(answer: Any, log: Log) -> None:
+    async def fetch_page(letter: str, number: int) -> list[str]:
+        return [f"{letter}{number}"] * 2 if number < 2 else []
+
+    names = []
+    async for name in answer(partial(fetch_page, "a")):
+        names.append(name)
+        async for _ in answer(partial(fetch_page, "b")):
+            break
+        if len(names) > 4:
+            break
+    log.value("the list of the outer loop's names", names)
+
+
+def probe(answer: Any, pages: list[list[str]] | None, log: Log) -> None:
+    if pages is None:
+        on_asyncio.run(lambda: two_at_once(answer, log)).outcome()
+        return
     fetched: list[int] = []
 
     async def fetch_page(number: int) -> list[str]:
@@ -68,6 +86,8 @@ def diagnose(miss: Miss) -> str | None:
         return slip
     if miss.kind != "differs":
         return None
+    if miss.case is None:
+        return "Does each `Listing` keep its own names and its own number, on `self`?"
     if miss.expected_tag == "fetched":
         if len(set(miss.actual)) < len(miss.actual):
             return (
@@ -103,6 +123,7 @@ LISTING = Exercise(
             ["y", "x", "y"],
             ["w"],
         ],
+        "a loop over one `Listing`, with a loop over another inside it": None,
     },
     probe=probe,
     describe=on_asyncio.describe,

@@ -19,7 +19,7 @@ async def get_once(cache, url, download):
 
     if url not in cache:
         cache[url] = asyncio.create_task(fill())
-    return await cache[url]
+    return await asyncio.shield(cache[url])
 """
 
 LOGO, NEWS, ERROR = "page /logo", "page /news", "OSError"
@@ -45,7 +45,7 @@ class Server:
         await (self.slow_logo.wait() if slow else asyncio.sleep(1))
         if fails:
             raise OSError("the network failed")
-        return f"page {url}"
+        return "" if url == "/empty" else f"page {url}"
 
 
 async def main(answer: Any, case: Case, counting: bool) -> object:
@@ -156,6 +156,9 @@ GET_ONCE = Exercise(
     stages={
         "Share a download": {
             "Ada asks for `/logo` twice": Case(TWICE, (LOGO, LOGO), 1),
+            "Ada asks twice for a page that is empty": Case(
+                {"Ada": ["/empty"] * 2}, ("", ""), 1
+            ),
             "Ada and Bo both ask for `/logo`": Case(BOTH, (LOGO, LOGO), 1),
             "Ada asks for `/logo`, which is very slow, and Bo for `/news`": Case(
                 {"Ada": ["/logo"], "Bo": ["/news"]}, (LOGO, NEWS), 2, slow_logo=True
@@ -188,6 +191,7 @@ GET_ONCE = Exercise(
     The task goes into the cache in the same step as the check, so callers share it. If
     it fails, it removes itself before any caller hears of the error. If each caller
     removed it, a late caller could remove the new task of one who had already tried
-    again.
+    again. As in `TaskCache`, `shield` keeps the download going for the others if one
+    caller is cancelled. The check does not try that.
     """,
 )

@@ -139,6 +139,7 @@ STEADY_WORKER = Exercise(
         "an empty queue, and the worker is cancelled": Case([], cancelled=True),
         "two good pages": Case(["/news", "/sport"]),
         "a missing page, and then a good one": Case([MISSING, "/news"]),
+        "two missing pages": Case([MISSING, MISSING]),
         "two workers and three pages, one of them missing": Case(
             ["/news", MISSING, "/sport"], workers=2
         ),

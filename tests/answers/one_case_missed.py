@@ -1,0 +1,117 @@
+"""Answers that are wrong only for an input that the checks of 0.2.0 never tried."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+
+import coro
+from answers import slip, wrong
+
+slip("lost_records", "== size", "== max(size, 2)", "as soon as it is full")
+slip(
+    "hand_over",
+    "return False",
+    "scheduler.ready.rotate()\n            return False",
+    "Only a task in the ready queue",
+)
+slip(
+    "limited_stack",
+    "error = Rec",
+    "limit += 1\n            error = Rec",
+    "grew past the limit",
+)
+slip("limited_stack", "yielded.value", "yielded.value or None", "should return `0`")
+slip("back_off", "pause, longest)", "pause, int(longest))", "should be twice the last")
+slip("metronome", "* period", "* int(period)", "came too soon")
+
+slip(
+    "settle",
+    "try:",
+    "if task.ended: return 'done', task.result\n    try:",
+    "The word for this ending",
+)
+slip("with_spinner", "from work)", "from work) or None", "What does yours return")
+slip(
+    "keep_trying",
+    "for _",
+    "for number",
+    "except (",
+    "except coro.Cancelled:\n"
+    "            if number < tries - 1: raise\n        except (",
+    "hides the kill",
+)
+
+slip(
+    "safe_transfer",
+    "yield from approve()",
+    "try: yield from approve()\n    except Exception: pass",
+    "never returned",
+)
+slip("book_seat", "return seat", "return seats.index(name)", "index of that seat")
+slip(
+    "merge_channels",
+    "target.close()",
+    "yield coro.sleep(1)\n    target.close()",
+    "at the moment when",
+)
+
+
+@wrong("semaphore", "leave at the same moment")
+class WakesTheSameWaiterTwice:
+    def __init__(self, places):
+        self.free, self.gates = places, deque()
+
+    def acquire(self):
+        if self.gates or not self.free:
+            self.gates.append(gate := coro.Channel())
+            with suppress(coro.ChannelClosed):
+                yield from gate.get()
+            self.gates.popleft()
+        self.free -= 1
+
+    def release(self):
+        self.free += 1
+        if self.gates:
+            self.gates[0].close()
+
+
+slip(
+    "reverse_lines",
+    'unfinished = b""',
+    'global unfinished\n    unfinished = b""',
+    "keep its own bytes",
+)
+slip("fetch_patiently", "fetch(url)", "fetch('/')", "should get `url`")
+slip("crawl", "note, start", "note, '/'", "begin at `start`")
+slip("crawl", "start, limit)", "start, 2)", "get `limit` unchanged")
+
+slip(
+    "listing",
+    "self.number =",
+    "Listing.number =",
+    "self.number +=",
+    "Listing.number +=",
+    "its own names",
+)
+slip(
+    "borrowed",
+    "= pool",
+    "= pool\n        self.early = pool.qsize() and pool.get_nowait()",
+    "await self.pool.get()",
+    "self.early or await self.pool.get()",
+    "before entering",
+)
+slip(
+    "steady_worker",
+    "failed.append(url)",
+    "failed[:] = [url]",
+    "the URL of each missing page",
+)
+
+
+@wrong("get_once", "downloaded the page again")
+async def takes_an_empty_page_for_none(cache, url, download):
+    async with cache.setdefault((url, "lock"), asyncio.Lock()):
+        if not cache.get(url):
+            cache[url] = await download(url)
+        return cache[url]
