@@ -34,7 +34,7 @@ COUNTS = {
 
 
 def probe(answer: Any, case: str, log: Log) -> None:
-    async def main() -> str:
+    async def stop() -> str:
         cleaned_up, ending = asyncio.Event(), RIGHT
 
         async def download() -> None:
@@ -66,11 +66,11 @@ def probe(answer: Any, case: str, log: Log) -> None:
             return RIGHT if cancelled else LEAKED
         return SWALLOWED if cancelled else ending
 
-    async def count(fault: str) -> int:
-        return int(await main() == fault)
+    async def main(fault: str) -> int:
+        return int(await stop() == fault)
 
     for fault, what in COUNTS.items():
-        log.every_schedule(what, partial(count, fault), 0, tag=fault)
+        log.every_schedule(what, partial(main, fault), 0, tag=fault)
 
 
 def diagnose(miss: Miss) -> str | None:
