@@ -28,11 +28,12 @@ TOLD: dict[Outcome, str] = {
 def request_timeline(site: Website) -> Any:
     """Draw the site's log along the clock, with pages in the order first asked for."""
     urls = list(dict.fromkeys(request.url for request in site.requests))
+    start = min((request.start for request in site.requests), default=0)
     end = max((request.end for request in site.requests), default=0)
     summary = "no requests yet"
     if urls:
         requests, pages = count(len(site.requests), "request"), count(len(urls), "page")
-        summary = f"{requests} for {pages} in {end:g} s"
+        summary = f"{requests} for {pages} in {end - start:g} s"
         summary += f", at most {site.most_at_once} at once"
     opening = "This timeline has a lane for each page that was asked for."
     lanes = [
@@ -54,8 +55,8 @@ def request_timeline(site: Website) -> Any:
         heading=[summary.capitalize()],
         names=urls,
         bars={kind: each for kind, each in bars.items() if each.spans},
-        limits=(0, 1.02 * end or 1),
+        limits=(start, start + (1.02 * (end - start) or 1)),
         axis="time (seconds)",
-        whole=end >= 4,
+        whole=end - start >= 4,
     )
     return paint([chart])

@@ -5,6 +5,7 @@ import { onEachNotebook } from "./page.js";
 
 // `paper.css` prints what has this class, and the boxes that hold it.
 const PRINTED = "coro-printed";
+const DRAWING_MILLISECONDS = 300;
 
 function prepare(panel) {
   if (!panel?.hasClass("jp-NotebookPanel")) return;
@@ -16,6 +17,19 @@ function prepare(panel) {
   for (const { node, model } of panel.content.widgets) {
     node.dataset.coroTags = (model.getMetadata("tags") ?? []).join(" ");
   }
+}
+
+// JupyterLab draws the cells that are out of view only when it is idle, in this way.
+async function printWhole({ content }) {
+  for (const [index, cell] of content.widgets.entries()) {
+    if (cell.node.isConnected) continue;
+    cell.dataset.windowedListIndex = index;
+    content.layout.insertWidget(index, cell);
+    await cell.ready;
+  }
+  // Markdown and outputs follow their cells by a moment.
+  await new Promise((resolve) => setTimeout(resolve, DRAWING_MILLISECONDS));
+  print();
 }
 
 // JupyterLab prints a widget by a method whose key is a symbol that it keeps to itself.
@@ -31,5 +45,7 @@ export default function (app) {
   document.head.append(link);
   // This listener is older than any stepper's, so it runs first.
   addEventListener("beforeprint", () => prepare(app.shell.currentWidget));
-  onEachNotebook(app, (panel) => (panel[printingKey(panel)] = () => () => print()));
+  onEachNotebook(app, (panel) => {
+    panel[printingKey(panel)] = () => () => printWhole(panel);
+  });
 }

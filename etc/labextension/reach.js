@@ -21,13 +21,6 @@ function offerFocus(cell) {
   }
 }
 
-// JupyterLab would take Enter on a fold to mean "edit this cell".
-function onKey(event) {
-  const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
-  const fold = event.target.matches("summary");
-  if (plain && fold && event.key === "Enter") event.stopPropagation();
-}
-
 export default function (app) {
   addStyle(STYLE);
   onEachNotebook(app, ({ content }) => {
@@ -41,6 +34,5 @@ export default function (app) {
     content.node.addEventListener("focusin", ({ target }) => {
       if (target.matches(".jp-Cell")) offerFocus(target);
     });
-    content.node.addEventListener("keydown", onKey);
   });
 }

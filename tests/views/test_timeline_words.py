@@ -130,5 +130,12 @@ def test_the_saved_picture_of_a_stepper_has_words(make, words):
 
 def test_a_crawl_is_told_request_by_request(quickly):
     site = Website({"/": Page(seconds=2)})
-    scheduler_with(site.fetch("/")).run()
-    assert "/ is asked for at 0 s, and arrives at 2 s." in request_timeline(site).alt
+
+    async def late():
+        await sleep(5)
+        await site.fetch("/")
+
+    scheduler_with(late()).run()
+    words = request_timeline(site).alt
+    assert words.startswith("1 request for 1 page in 2 s")
+    assert words.endswith("/ is asked for at 5 s, and arrives at 7 s.")

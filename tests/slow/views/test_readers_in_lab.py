@@ -1,8 +1,8 @@
 """Our outputs in JupyterLab: with a screen reader, by keyboard, and on paper."""
 
 import pytest
-from lab import PROJECTOR
-from nbformat.v4 import new_code_cell
+from lab import PANEL, PROJECTOR
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 from readers import SETTLED, cut_off, put_on_paper, serious, tab_to
 from slides import part
@@ -105,15 +105,11 @@ def test_a_stepper_in_scroll_mode_is_whole_on_its_slide(lab):
     assert view.root.bounding_box()["height"] > 500
 
 
-def test_file_print_gives_the_whole_notebook_with_a_stepper_at_its_step(lab):
+def test_on_paper_a_stepper_is_at_its_step_and_no_code_is_cut(lab):
     tagged = new_code_cell("Stepper(conveyor())", metadata={"tags": ["print-step-3"]})
     notebook = open_notebook(lab, "paper.ipynb", tagged, LONG_CELL, "'the end'")
     notebook.run(1)
     page, view = notebook.page, View(notebook.output(1).locator(".coro-stepper"))
-    page.evaluate("window.print = () => { window.asked = true }; null")
-    notebook.command("apputils:print")
-    assert page.evaluate("window.asked")
-
     put_on_paper(page)
     page.evaluate(SETTLED)
     view.is_at(3)
@@ -122,3 +118,20 @@ def test_file_print_gives_the_whole_notebook_with_a_stepper_at_its_step(lab):
     assert cut_off(page.locator(".jp-Notebook")) == []
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     view.is_at(0)
+
+
+def test_file_print_has_the_cells_that_jupyterlab_has_not_drawn_yet(lab, notebook):
+    cells = [new_markdown_cell(f"Paragraph *{n}*\n\nMore.") for n in range(60)]
+    lab.write("long.ipynb", *cells, "last = 1")
+    page = notebook.page
+    page.evaluate(
+        f"""() => {{
+            window.requestIdleCallback = () => 0;
+            window.print = () => (window.printed = {PANEL}.content.node.textContent);
+        }}"""
+    )
+    notebook.command("docmanager:open", path="long.ipynb")
+    page.get_by_text("Paragraph 0").wait_for()
+    notebook.command("apputils:print")
+    assert "Paragraph 59" in page.evaluate("printed")
+    assert "last = 1" in page.evaluate("printed")
