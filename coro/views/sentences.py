@@ -50,6 +50,10 @@ class Narrator:
     def opening(self) -> str:
         if not self.trace.tasks:
             return "There is nothing to run."
+        # A task with no code of the program's has no frame by which to tell.
+        seen = {id for id in self.states if self.stacks[id].depth}
+        if seen - unstarted(self.trace):
+            return "The recording begins here."
         if self.trace.queue == "ordered" and len(self.queue) > 1:
             first = self.names.task(self.queue[0])
             return f"Nothing has run yet. {first} is at the front of the queue."
@@ -236,6 +240,23 @@ class Narrator:
 
     def _state(self, id: int) -> TaskState | None:
         return self.states[id].state if id in self.states else None
+
+
+def unstarted(trace: Trace) -> set[int]:
+    """The tasks that had run no code when first seen. A recording can begin later."""
+    first_ways = {step.task: step.way for step in reversed(trace.steps)}
+
+    def is_at_its_def(stack: Stack) -> bool:
+        if stack.depth != 1:
+            return False
+        source = trace.sources[stack.frames[0].source]
+        return stack.frames[0].line == source.first_line and len(source.lines) > 1
+
+    return {
+        task.id
+        for task in trace.tasks
+        if first_ways.get(task.id) == "start" or is_at_its_def(task.stack)
+    }
 
 
 def time_after(step: Step) -> float:

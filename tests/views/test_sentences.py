@@ -245,3 +245,9 @@ def test_a_clock_that_a_learners_scheduler_moves_is_mentioned():
     assert told(recorder.trace)[2].endswith(
         "now waits for the answer. Then the clock moved on to 5. `a` is ready again."
     )
+
+
+def test_a_recording_that_begins_half_way_does_not_say_that_nothing_has_run():
+    begun = countdown(2)
+    next(begun)
+    assert told(as_trace(begun))[0] == "The recording begins here."

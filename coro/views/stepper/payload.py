@@ -11,7 +11,14 @@ from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace
 from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
 from coro.views.prose import Names, Part, moment, parts, plain, term
-from coro.views.sentences import has_value, is_pipeline, sentences, time_after, waiting
+from coro.views.sentences import (
+    has_value,
+    is_pipeline,
+    sentences,
+    time_after,
+    unstarted,
+    waiting,
+)
 from coro.views.stepper.alarms import Alarm, banners, deadlock, failure
 from coro.views.stepper.highlight import highlight
 from coro.views.stepper.shape import SLOTS_IN_A_CHANNEL, Shape, card_rows, shape_of
@@ -123,23 +130,6 @@ def tasks(trace: Trace, names: Names) -> list[dict[str, Any]]:
         }
         for task, colour in zip(trace.tasks, cycle(TASK_COLOURS))
     ]
-
-
-def unstarted(trace: Trace) -> set[int]:
-    """The tasks that had run no code when first seen. A recording can begin later."""
-    first_ways = {step.task: step.way for step in reversed(trace.steps)}
-
-    def is_at_its_def(stack: Stack) -> bool:
-        if stack.depth != 1:
-            return False
-        source = trace.sources[stack.frames[0].source]
-        return stack.frames[0].line == source.first_line and len(source.lines) > 1
-
-    return {
-        task.id
-        for task in trace.tasks
-        if first_ways.get(task.id) == "start" or is_at_its_def(task.stack)
-    }
 
 
 def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Moment]:
