@@ -22,7 +22,15 @@ from coro.commands.folders import (
 # It lists each version of each file that has come in, so that none comes in twice.
 LEDGER = ".coro-brought-in.json"
 MAX_BYTES, MAX_FILES = 500_000_000, 10_000
-_NOT_WORK = (".", "__MACOSX", "__pycache__")
+# Programs keep these in a folder for themselves.
+_NOT_WORK = {
+    ".DS_Store",
+    ".git",
+    ".ipynb_checkpoints",
+    ".venv",
+    "__MACOSX",
+    "__pycache__",
+}
 # zipfile raises RuntimeError for a password, and for a way of packing that it lacks.
 _DAMAGE = (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error)
 
@@ -47,7 +55,7 @@ def unpacked(name: str | None) -> Path:
 
 
 def _read(archive: Path) -> dict[str, bytes]:
-    """Each file that is not hidden, by its path in the learner's folder."""
+    """Each file, by its path in the learner's folder."""
     try:
         with ZipFile(archive) as opened:
             members = {
@@ -82,9 +90,9 @@ def _read(archive: Path) -> dict[str, bytes]:
 
 
 def _is_work(name: str) -> bool:
-    """Hidden files are not, and nor is a path that would lead out of the folder."""
+    """A path that would lead out of the folder is not, and nor are our ledgers."""
     return not any(
-        not part or Path(part).drive or part.startswith(_NOT_WORK)
+        part in ("", "..", *_NOT_WORK) or Path(part).drive or part.startswith(".coro-")
         for part in name.split("/")
     )
 

@@ -22,6 +22,8 @@ const siteUrl = (app, path) => new URL(path, app.serviceManager.serverSettings.b
 async function sitesLesson(app, name) {
   const address = siteUrl(app, `files/${encodeURIComponent(name)}`);
   const response = await fetch(address, { cache: "no-cache" });
+  // A site that is in trouble says nothing about whether the lesson is up to date.
+  if (response.status >= 500) throw new Error(`The site gave error ${response.status}.`);
   return response.ok ? response.json().catch(() => null) : null;
 }
 
@@ -47,8 +49,8 @@ async function findBehind(app) {
 }
 
 async function offer(app) {
-  const behind = await findBehind(app);
-  if (!behind.size) return;
+  const behind = await findBehind(app).catch(() => null); // The next visit asks again.
+  if (!behind?.size) return;
   const which = behind.size === 1 ? [...behind.keys()][0] : `${behind.size} of your lessons`;
   const actions = [{ label: "Update", displayType: "accent", commandId: COMMAND }];
   await notify(app, `There is a newer version of ${which}. An update keeps your work.`, { actions });
@@ -149,10 +151,16 @@ async function newBackupFolder(contents) {
 async function merge(kernel, old, lesson) {
   // A string in JSON is a string in Python too.
   const request = JSON.stringify(JSON.stringify({ old, new: lesson }));
-  const code = `from coro.course.updating.browser import answer\nanswer(${request})`;
+  // The kernel cuts short what a cell prints, and a notebook may be longer than that.
+  const code = `
+import contextlib, io
+from coro.course.updating.browser import answer
+with contextlib.redirect_stdout(io.StringIO()) as printed:
+    answer(${request})
+display({"text/plain": printed.getvalue()}, raw=True)`;
   const future = kernel.requestExecute({ code, store_history: false });
   let printed = "";
-  future.onIOPub = ({ content }) => content.name === "stdout" && (printed += content.text);
+  future.onIOPub = ({ content }) => (printed += content.data?.["text/plain"] ?? "");
   const { content } = await future.done;
   if (content.status !== "ok") throw new Error(`${content.ename}: ${content.evalue}.`);
   return JSON.parse(printed);

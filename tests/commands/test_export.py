@@ -25,6 +25,15 @@ def test_links_lead_to_pages_and_the_index_quotes_each_question(site):
     assert question.text == "You have a list. What is in it?"
 
 
+def test_only_a_number_before_the_dot_is_a_lessons_number(site, course):
+    write(course, "00_one", "# 00 · Locks · Part 1")
+    write(course, "01_two", "# Extra · Queues")
+    main(["export", str(site)])
+    cards = soup(site / "index.html").select(".lessons li")
+    titles = [(card.select_one(".number").text, card.strong.text) for card in cards]
+    assert titles == [("00", "Locks · Part 1"), ("", "Extra · Queues")]
+
+
 def test_a_second_export_renews_its_pages_and_nothing_else(site, course):
     main(["export", str(site)])
     mine = {"notes.html": b"mine", "docs/plan.md": b"mine"}

@@ -43,12 +43,12 @@ def download(work, name="coro-work.zip", top=""):
 
 def start(name):
     copy_to(unpacked(name), solutions=False)
-    return {k: v for k, v in contents(FOLDER).items() if not k.startswith(".")}
+    return {k: v for k, v in contents(FOLDER).items() if not k.startswith(".coro-")}
 
 
 @pytest.mark.parametrize("top", ["", "my course/"])
 def test_the_work_comes_in_and_the_rest_is_as_in_any_copy(top, capsys):
-    work = {ONE: lesson(ONE, "mine"), "notes/笔记.txt": b"notes"}
+    work = {ONE: lesson(ONE, "mine"), "notes/笔记.txt": b"notes", ".env": b"a"}
     assert start(download(work, top=top)) == read_course().contents() | work
     assert "newer lessons" not in capsys.readouterr().out
 

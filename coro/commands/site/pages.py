@@ -111,7 +111,9 @@ def _page(name: str, soup: BeautifulSoup) -> Page:
 
     first = soup.select_one(".prose h1")
     whole_title = first.get_text() if first else name.removesuffix(".ipynb")
-    number, _, title = whole_title.rpartition(" · ")
+    number, dot, title = whole_title.partition(" · ")
+    if not (dot and number[:1].isdigit()):
+        number, title = "", whole_title
     opening = " ".join(
         p.get_text() for top in soup.select(".prose", limit=1) for p in top("p")
     )

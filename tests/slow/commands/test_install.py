@@ -15,9 +15,26 @@ from playwright.sync_api import expect
 from uv import find_uv_bin
 
 from coro.commands.cli import main
+from coro.commands.material import read_course
+from coro.commands.site.wheel import wheel as sites_wheel
 
 SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
 FOLDER = "我的 课程"
+LOWEST = ["--resolution=lowest-direct", "--only-binary=:all:"]
+LOWEST += ["--requirements", ROOT / "pyproject.toml"]
+# Given port 0, an old Jupyter Server does not tell which port it got.
+ON_A_FREE_PORT = """\
+import socket, sys
+from coro.commands import cli
+with socket.create_server(("127.0.0.1", 0)) as free:
+    sys.argv[sys.argv.index("--port=0")] = f"--port={free.getsockname()[1]}"
+sys.exit(cli.main())"""
+SHORT_EXPORT = """\
+import sys
+from coro.commands import cli, layout
+first = layout.lesson_paths()[:1]
+layout.lesson_paths = lambda: first
+sys.exit(cli.main(["export", "site"]))"""
 
 
 def run(*command, cwd):
@@ -63,6 +80,33 @@ def test_the_wheel_holds_the_whole_package_and_the_lessons(wheel):
     } | {"coro/commands/live/playground.ipynb"}
 
 
+def assert_is_part_of(built, carried):
+    """A site's wheel lacks only the README, and pages that it does not hand out."""
+
+    def files(wheel):
+        with zipfile.ZipFile(wheel) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    assert built.name == carried.name
+    built, carried = files(built), files(carried)
+    lacking = built.keys() - carried.keys()
+    assert [name for name in lacking if not re.search("/(docs|notebooks)/", name)] == []
+    differing = {name for name in carried if carried[name] != built.get(name)}
+    assert {name.rpartition("/")[2] for name in differing} == {
+        "METADATA",
+        "RECORD",
+        "WHEEL",
+    }
+    [metadata] = (name for name in carried if name.endswith("/METADATA"))
+    assert built[metadata].startswith(carried[metadata])
+
+
+def test_a_clone_gives_a_site_the_wheel_that_it_builds(wheel, tmp_path):
+    name, content = sites_wheel(read_course())
+    (tmp_path / name).write_bytes(content)
+    assert_is_part_of(wheel, tmp_path / name)
+
+
 def test_the_source_distribution_holds_only_the_project(clone, tmp_path):
     def build():
         run(find_uv_bin(), "build", "--sdist", "--out-dir", tmp_path, cwd=clone)
@@ -98,13 +142,18 @@ def open_the_printed_address(lab):
 
 @pytest.mark.parametrize("source", ["wheel", "git_url"])
 def test_a_fresh_install_opens_a_lesson_that_runs(source, browser, tmp_path, request):
+    """The wheel gets the lowest versions that we allow, and the other the highest."""
     environment = tmp_path / "新 environment"
     uv = find_uv_bin()
     run(uv, "venv", "--python", sys.executable, environment, cwd=tmp_path)
     package = request.getfixturevalue(source)
-    run(uv, "pip", "install", "--python", environment, package, cwd=tmp_path)
+    install = [uv, "pip", "install", "--python", environment, package]
+    run(*install, *(LOWEST if source == "wheel" else ()), cwd=tmp_path)
 
-    lab = Lab(browser, tmp_path, [environment / SCRIPTS / "coro", "start", FOLDER])
+    coro = [environment / SCRIPTS / "coro"]
+    if source == "wheel":
+        coro = [environment / SCRIPTS / "python", "-c", ON_A_FREE_PORT]
+    lab = Lab(browser, tmp_path, [*coro, "start", FOLDER])
     add_a_broken_python3_kernel(lab)
     first, last = (lab.folder / FOLDER / LESSONS[index].name for index in (0, -1))
     with lab:
@@ -132,3 +181,8 @@ def test_a_fresh_install_opens_a_lesson_that_runs(source, browser, tmp_path, req
     with lab:
         assert first.read_bytes() == work
         assert last.exists()
+
+    if source == "wheel":
+        run(environment / SCRIPTS / "python", "-c", SHORT_EXPORT, cwd=tmp_path)
+        assert "coro-stepper" in (tmp_path / "site/00_start.html").read_text("utf-8")
+        assert_is_part_of(package, next(tmp_path.glob("site/*.whl")))

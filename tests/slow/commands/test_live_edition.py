@@ -14,6 +14,7 @@ WRITE = """\
 import os, pathlib
 os.makedirs("made/deep")
 pathlib.Path("made/deep/bytes.bin").write_bytes(b"\\xff\\0")
+pathlib.Path(".hidden").write_text("kept")
 pathlib.Path("notes.txt").write_text("from Python: 打印机", "utf-8")
 print(sorted(os.listdir("docs"))[0], "06_scheduler.ipynb" in os.listdir())"""
 READ = """\
@@ -112,6 +113,7 @@ def test_a_cell_and_the_page_see_the_same_files(secure, browser, host):
         notebook.run(0)
         expect(notebook.output(0)).to_have_text("asyncio-races.md True")
         assert stored(page, "notes.txt") == "from Python: 打印机".encode()
+        assert stored(page, ".hidden") == b"kept"
         assert stored(page, "made/deep/bytes.bin") == b"\xff\0"
 
         edit = {"type": "file", "format": "text", "content": "from the editor"}

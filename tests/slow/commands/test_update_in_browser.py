@@ -140,8 +140,15 @@ def test_the_browser_edition_offers_the_update(browser, exported, tmp_path):
         dialog.get_by_role("button", name="OK").click()
 
         write(notebook, find(notebook, "## Recap"), "Not saved yet")
+        # This is more than a cell may print.
+        page.evaluate(f"{PANEL}.model.setMetadata('mine', 'x'.repeat(1_100_000))")
+        page.route("**/files/03_*", lambda route: route.fulfill(status=503))
         offer.click()
-        dialog.get_by_text("The update is done").wait_for()
+        expect(dialog).to_contain_text("The site gave error 503")
+        page.unroute("**/files/03_*")
+        dialog.get_by_role("button", name="OK").click()
+        offer.click()
+        expect(dialog.locator("h2")).to_have_text("The update is done", timeout=120_000)
         expect(dialog).to_contain_text("kept your 1 answer, 1 edited cell")
         dialog.get_by_role("button", name="OK").click()
         page.wait_for_function(f"{PANEL}?.context?.isReady")

@@ -37,7 +37,7 @@ export function mirror(pyodide, ask) {
   /** Every path here, folders first, with something that changes when it does. */
   function versions(folder = "", found = new Map()) {
     for (const name of FS.readdir(`${DRIVE}/${folder}`)) {
-      if (name.startsWith(".") || name === "__pycache__") continue;
+      if ([".", "..", "__pycache__"].includes(name)) continue;
       const { mode, mtime, size } = FS.lstat(`${DRIVE}/${folder}${name}`);
       if (FS.isFile(mode)) found.set(folder + name, `${+mtime} ${size}`);
       if (!FS.isDir(mode)) continue;

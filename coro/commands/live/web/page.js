@@ -96,6 +96,18 @@ window.Worker = class extends Worker {
 // Back button. With one entry, Back returns to the page that the learner came from.
 history.pushState = history.replaceState;
 
+// Only the site's page of this handout has the site's address in its commands.
+addEventListener(
+  "click",
+  (event) => {
+    if (!event.target.closest?.('a[href$="/files/docs/install.md"]')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    open(new URL("../../docs/install.html", import.meta.url));
+  },
+  { capture: true },
+);
+
 // JupyterLite sets this as it starts.
 const app = await new Promise((resolve) => {
   if (window.jupyterapp) return resolve(window.jupyterapp);
