@@ -165,7 +165,7 @@ def test_a_fresh_install_opens_a_lesson_that_runs(source, browser, tmp_path, req
         )
 
         notebook.run_all()
-        stepper = notebook.page.locator(".coro-stepper").first
+        stepper = notebook.output(1).locator(".coro-stepper")
         sentence = stepper.locator(".sentence")
         at_first = sentence.text_content()
         stepper.get_by_role("button", name="Step", exact=True).click()
@@ -173,6 +173,10 @@ def test_a_fresh_install_opens_a_lesson_that_runs(source, browser, tmp_path, req
         stepper.get_by_role("button", name="Back", exact=True).click()
         expect(sentence).to_have_text(at_first)
         notebook.save()
+        plugins = "jupyterapp.listPlugins().filter(id => id.startsWith('coro-course:'))"
+        started = f"{plugins}.map(id => jupyterapp.isPluginActivated(id))"
+        assert set(notebook.page.evaluate(started)) == {True}
+        assert notebook.errors == []
 
     work = first.read_bytes()
     assert b"coro-stepper" in work
