@@ -1,24 +1,32 @@
 """The exercises and quizzes that a notebook holds."""
 
+import ast
 import copy
-import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from coro.course.catalog import lookup
+from coro.course.work.definitions import parsed
 
 Notebook = TypeVar("Notebook", bound=dict[str, Any])
-
-# A teacher's own exercise is given by a variable, which only a kernel can follow.
-_OWN = re.compile(r"^[^#\n]*?\bcheck\(\s*\w", re.MULTILINE)
 
 
 def names_in(cell: dict[str, Any], function: str) -> list[str]:
     """The names that a code cell gives to `function`, such as "check" or "quiz"."""
-    if cell["cell_type"] != "code":
-        return []
-    pattern = rf"""^[^#\n]*?\b{function}\(\s*["']([^"']+)["']"""
-    return re.findall(pattern, "".join(cell["source"]), re.MULTILINE)
+    given = [getattr(argument, "value", None) for argument in _asked(cell, function)]
+    return [name for name in given if isinstance(name, str)]
+
+
+def _asked(cell: dict[str, Any], function: str) -> list[ast.expr]:
+    """The first argument of each call of `function`, in the order of the text."""
+    source = "".join(cell["source"])
+    tree = cell["cell_type"] == "code" and function in source and parsed(source)
+    found = []
+    for node in ast.walk(tree) if tree else ():
+        match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [first, *_]):
+                found += [first] if name == function else []
+    return sorted(found, key=lambda node: (node.lineno, node.col_offset))
 
 
 def exercise_cells(notebook: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -28,7 +36,8 @@ def exercise_cells(notebook: dict[str, Any]) -> Iterator[tuple[str, dict[str, An
         if "exercise" in cell["metadata"].get("tags", ()):
             after = cells[index + 1 : index + 2]
             names = [name for each in after for name in names_in(each, "check")]
-            if not names and any(_OWN.search("".join(c["source"])) for c in after):
+            # A teacher's own exercise is a variable, which only a kernel can follow.
+            if not names and any(_asked(each, "check") for each in after):
                 continue
             if not names:
                 start = "".join(cell["source"]).partition("\n")[0]

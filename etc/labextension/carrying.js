@@ -1,4 +1,7 @@
 // Taking all of a learner's work out of the browser, and bringing it back in.
+import { isBlank } from "./blank.js";
+import { isEdited } from "./keeping.js";
+import { inTurn } from "./saving.js";
 import {
   find,
   isStored,
@@ -10,7 +13,10 @@ import {
 import { MAX_BYTES, unzip, zip } from "./zip.js";
 
 const isNotebook = (path) => /\.ipynb$/i.test(path);
-const asBytes = (notebook) => new TextEncoder().encode(JSON.stringify(notebook));
+const bytesOf = ({ model }) =>
+  new TextEncoder().encode(
+    model.cells ? JSON.stringify(withoutWidgets(model.toJSON())) : model.toString(),
+  );
 
 async function* filesIn(contents, folder) {
   for (const file of (await contents.get(folder, { content: true })).content) {
@@ -20,24 +26,28 @@ async function* filesIn(contents, folder) {
 }
 
 // The whole folder as a zip, and the paths that could not be had. `open` has the
-// contexts of the open notebooks, whose latest changes may not be stored.
+// contexts of the open files, whose latest changes may not be stored.
 export async function pack(contents, open) {
+  // These come first: a file that is saved while the folder is read may be missed there.
+  const unsaved = open.filter(isEdited).map((context) => [context, bytesOf(context)]);
   const [files, missing] = [new Map(), []];
   for await (const { path, last_modified } of filesIn(contents, "")) {
     try {
       const bytes = await storedBytes(contents, path);
       files.set(path, { path, bytes, modified: new Date(last_modified) });
-    } catch {
+    } catch (error) {
+      // A zip that lacks the learner's own file must not pass for all of their work.
+      if (await isStored(contents, path)) throw error;
       missing.push(path);
     }
   }
-  for (const context of open) {
-    const stored = await find(contents, context.path);
-    if (stored && !context.model.dirty) continue;
+  for (const [context, bytes] of unsaved) {
     // If another tab has saved since, the zip has both versions.
-    const clash = stored && stored.last_modified !== context.contentsModel.last_modified;
+    const clash = await inTurn(context, async () => {
+      const stored = await find(contents, context.path);
+      return stored && stored.last_modified !== context.contentsModel.last_modified;
+    });
     const path = clash ? otherName(context.path, "not saved", 1) : context.path;
-    const bytes = asBytes(withoutWidgets(context.model.toJSON()));
     files.set(path, { path, bytes, modified: new Date() });
   }
   const archive = await zip([...files.values()]);
@@ -100,18 +110,28 @@ function base64(bytes) {
   return btoa(text);
 }
 
-// The path at which the file was put, or null if it was here already.
+// What the site hands out under a path, even if the browser has a copy of its own.
+async function sitesOwn({ serverSettings }, path) {
+  const parts = path.split("/").map(encodeURIComponent);
+  const response = await fetch(new URL(`files/${parts.join("/")}`, serverSettings.baseUrl));
+  if (!response.ok) throw new Error(response.statusText);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+// The path at which the file was put, or null if it holds no work that is new here.
 async function place(contents, path, bytes) {
   const essence = (data) => (isNotebook(path) ? workIn(parse(data)) : base64(data));
   const brought = essence(bytes);
+  if (await find(contents, path)) {
+    if (isNotebook(path) && isBlank(parse(bytes))) return null;
+    if (brought === (await sitesOwn(contents, path).then(essence).catch(() => null))) return null;
+  }
   let target = path;
   for (let number = 1; await find(contents, target); number++) {
-    const own = await isStored(contents, target);
-    // The site's own pictures and pages are at least as new.
-    if (!own && !isNotebook(path)) return null;
     const here = await storedBytes(contents, target).then(essence).catch(() => null);
     if (here === brought) return null;
-    if (!own) break;
+    // A lesson is offered its update. A picture or a page would hide the site's for ever.
+    if (isNotebook(path) && !(await isStored(contents, target))) break;
     target = otherName(path, "brought in", number);
   }
   try {

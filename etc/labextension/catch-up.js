@@ -1,10 +1,9 @@
 // Before a cell of a lesson runs, give the kernel what the cell needs from cells that it
 // has not run. coro/course/catching_up/ runs what is harmless, and the rest is offered.
-import { addStyle, element, isLesson, onEachNotebook } from "./page.js";
+import { addStyle, element, isLesson, onEachNotebook, onFreshKernel } from "./page.js";
 import { keepVerdicts, verdictsOf } from "./verdicts.js";
 
 const LACKING = "application/vnd.coro.lacking+json";
-const RESTARTS = ["starting", "restarting", "autorestarting"];
 const STYLE = `
 .coro-offer { position: relative; z-index: 1;
   margin: 0.4em 0 0.4em calc(var(--jp-cell-prompt-width) + var(--jp-cell-collapser-width));
@@ -108,8 +107,7 @@ export default function (app) {
     panels.add(panel);
     panel.disposed.connect(() => panels.delete(panel));
     const forget = () => sent.set(sessionContext, new WeakSet());
-    sessionContext.kernelChanged.connect(forget);
-    sessionContext.statusChanged.connect((_, status) => RESTARTS.includes(status) && forget());
+    onFreshKernel(panel, forget);
     forget();
     const cell = content.widgets.find(({ model }) => model.type === "code");
     if (cell && !isWrapped) wrap(cell.constructor);

@@ -1,9 +1,10 @@
 // In the browser edition: save every change soon, and never over another tab's work.
-import { onEachNotebook } from "./page.js";
-import { inTurn, save, saveSoon } from "./saving.js";
+import { onEachDocument } from "./page.js";
+import { inTurn, saveSoon } from "./saving.js";
 import {
   find,
   inBrowserEdition,
+  isNotebook,
   notify,
   openNotebooks,
   otherName,
@@ -20,8 +21,9 @@ const timeOf = (file) => file?.last_modified;
 const lastStored = new WeakMap(); // by context: its work when it was loaded or saved
 
 // A notebook is marked as changed even by the start of its kernel.
-const workOf = ({ model }) => workIn(withoutWidgets(model.toJSON()));
-const isEdited = (context) =>
+const workOf = ({ model }) =>
+  model.cells ? workIn(withoutWidgets(model.toJSON())) : model.toString();
+export const isEdited = (context) =>
   context.model.dirty && workOf(context) !== lastStored.get(context);
 
 // Show the stored version of a notebook that has changed elsewhere, and not here.
@@ -31,7 +33,6 @@ export const catchUp = (contents, context) =>
     if (!file || context.isDisposed) return;
     if (timeOf(file) === timeOf(context.contentsModel) || isEdited(context)) return;
     await context.revert();
-    lastStored.set(context, workOf(context));
     context.model.dirty = false;
   });
 
@@ -42,15 +43,14 @@ export default function (app) {
   const tabs = new BroadcastChannel(`coro ${serverSettings.baseUrl}`);
   const write = contents.save.bind(contents);
   const written = new Map(); // by path: the time of this tab's last write
-  let refused = false;
 
-  // JupyterLab asks before it overwrites a newer file, but the answer may be hasty.
+  // JupyterLab asks which of two versions to drop, but the answer may be hasty.
   async function keepAside(path, content) {
     let number = 1;
     while (await find(contents, otherName(path, "other tab", number))) number++;
     const aside = otherName(path, "other tab", number);
     await write(aside, { type: "notebook", format: "json", content });
-    notify(app, `The other tab's version is kept as "${aside}".`);
+    return aside;
   }
 
   async function writeNotebook(path, options) {
@@ -64,13 +64,13 @@ export default function (app) {
       // Another tab may have saved even while the file was read.
       const latest = await find(contents, path);
       if (old && context && timeOf(latest) !== timeOf(context.contentsModel)) {
-        await keepAside(path, await storedNotebook(contents, path));
+        const aside = await keepAside(path, await storedNotebook(contents, path));
+        notify(app, `The other tab's version is kept as "${aside}".`);
       }
     }
     const saved = await write(path, { ...options, content });
     written.set(path, timeOf(saved));
     if (context) lastStored.set(context, workIn(content));
-    refused = false;
     writes.dispatchEvent(new Event("kept"));
     tabs.postMessage(path);
     return saved;
@@ -81,7 +81,6 @@ export default function (app) {
     try {
       return await writeNotebook(path, options);
     } catch (cause) {
-      refused = true;
       writes.dispatchEvent(new Event("refused"));
       throw new Error(
         "This browser would not keep your work. Its storage may be full, or turned " +
@@ -92,19 +91,7 @@ export default function (app) {
     }
   };
 
-  function saveEachChange(context) {
-    // After a refusal, JupyterLab's own autosave tries again, at longer intervals.
-    const changed = () => refused || saveSoon(app, context);
-    context.model.contentChanged.connect(changed);
-    if (context.model.dirty) changed();
-  }
-
-  app.docRegistry.addWidgetExtension("Editor", {
-    createNew: (_, context) => void context.ready.then(() => saveEachChange(context)),
-  });
-
-  onEachNotebook(app, ({ context }) => {
-    if (lastStored.has(context)) return;
+  function guard(context) {
     lastStored.set(context, workOf(context));
     const saveInTurn = context.save.bind(context);
     context.save = async () => {
@@ -114,15 +101,23 @@ export default function (app) {
       if (isThere && workOf(context) === lastStored.get(context)) context.model.dirty = false;
       else await saveInTurn();
     };
-    saveEachChange(context);
-  });
-
-  function leave() {
-    if (refused || !app.commands.isToggled("docmanager:toggle-autosave")) return;
-    for (const context of open()) save(context).catch(() => {});
+    const revert = context.revert.bind(context);
+    context.revert = async () => {
+      const clash = timeOf(await find(contents, context.path)) !== timeOf(context.contentsModel);
+      if (clash && isEdited(context)) {
+        const aside = await keepAside(context.path, withoutWidgets(context.model.toJSON()));
+        notify(app, `This tab's version is kept as "${aside}".`);
+      }
+      await revert();
+      lastStored.set(context, workOf(context));
+    };
   }
-  window.addEventListener("blur", leave);
-  document.addEventListener("visibilitychange", () => document.hidden && leave());
+
+  onEachDocument(app, (context) => {
+    if (isNotebook(context)) guard(context);
+    context.model.contentChanged.connect(() => saveSoon(app, context));
+    if (context.model.dirty) saveSoon(app, context);
+  });
 
   const follow = () => open().forEach((context) => catchUp(contents, context));
   window.addEventListener("focus", follow);

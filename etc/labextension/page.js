@@ -11,12 +11,29 @@ export function onEachNotebook(app, attach) {
   });
 }
 
-// Call `watch(cell)` for the model of each code cell, now and as more are added.
-export function onEachCodeCell(model, watch) {
+// Call `attach(context)` once for each notebook or text file that is opened.
+export function onEachDocument(app, attach) {
+  const seen = new WeakSet();
+  function createNew(_, context) {
+    if (!seen.has(context)) context.ready.then(() => context.isDisposed || attach(context));
+    seen.add(context);
+  }
+  for (const kind of ["Notebook", "Editor"]) app.docRegistry.addWidgetExtension(kind, { createNew });
+}
+
+// Call `forget()` whenever a notebook's kernel loses all that it had.
+export function onFreshKernel({ sessionContext }, forget) {
+  const restarts = ["starting", "restarting", "autorestarting"];
+  sessionContext.kernelChanged.connect(forget);
+  sessionContext.statusChanged.connect((_, status) => restarts.includes(status) && forget());
+}
+
+// Call `watch(cell)` for the model of each cell, now and as more are added.
+export function onEachCell(model, watch) {
   const seen = new WeakSet();
   const look = () => {
     for (const cell of model.cells) {
-      if (cell.type !== "code" || seen.has(cell)) continue;
+      if (seen.has(cell)) continue;
       seen.add(cell);
       watch(cell);
     }
@@ -24,6 +41,9 @@ export function onEachCodeCell(model, watch) {
   model.cells.changed.connect(look);
   look();
 }
+
+export const onEachCodeCell = (model, watch) =>
+  onEachCell(model, (cell) => cell.type === "code" && watch(cell));
 
 // Whether a notebook is a lesson, or a teacher's or learner's own that uses the course.
 export const isLesson = ({ cells }) =>

@@ -9,6 +9,7 @@ const STYLE = `
 .coro-picks button { margin-left: 1em; padding: 0; border: none; background: none;
   font: inherit; color: var(--jp-content-link-color); cursor: pointer; }
 `;
+const OLD_CHOICE = ".jp-OutputArea summary:has(> strong + span)";
 const FORGET = "coro:forget-picks";
 // The commands that clear outputs, and whether each clears a given cell.
 const CLEARS = {
@@ -26,10 +27,31 @@ function questionOf(card) {
   }
 }
 
+const foldsOf = (card) => [...card.querySelectorAll("details")];
+const faceOf = (fold) => fold.firstElementChild.lastElementChild.textContent;
+
+// A card that version 0.1.0 drew has folds, but no question. Give it one, from its cell.
+function adopt(summary, cell) {
+  const card = summary.parentElement.parentElement;
+  const asked = [...cell.model.sharedModel.getSource().matchAll(/^quiz\(["'](\w+)["']\)/gm)];
+  const folds = foldsOf(card);
+  const answer = folds.findIndex((fold) => fold.lastElementChild.textContent.startsWith("✓"));
+  if (asked.length !== 1 || answer < 0) return;
+  const choices = folds.map(faceOf);
+  const question = { version: 1, kind: "prediction", name: asked[0][1], choices, answer };
+  card.append(element("span", { className: "coro-question", title: JSON.stringify(question) }));
+  card.classList.add("coro-prediction");
+}
+
 // The record's picks in the terms of the card, whose choices may since have changed.
 // A choice that is gone keeps a place after the card's own. With another right answer,
 // or in another round of review, the card asks a new question.
-function onCard(question, record) {
+function onCard(card, question, saved) {
+  // A card of 0.1.0 shows some choices only in words, and its record has those words.
+  const faces = foldsOf(card).map(faceOf);
+  const meant = (text) =>
+    question.choices.includes(text) ? text : (question.choices[faces.indexOf(text)] ?? text);
+  const record = saved && { ...saved, choices: saved.choices.map(meant) };
   const right = ({ choices, answer }) => choices[answer];
   if (!record || right(record) !== right(question) || record.round !== question.round) {
     return { ...question, picks: [] };
@@ -50,7 +72,6 @@ function inWords({ picks, answer }, offered) {
   return `Your ${picks.length > 1 ? "picks" : "pick"}: ${picks.map(told).join(", then ")}`;
 }
 
-const foldsOf = (card) => [...card.querySelectorAll("details")];
 let cardsSeen = 0;
 
 function attach(app, panel) {
@@ -62,7 +83,7 @@ function attach(app, panel) {
   function show(card, { unfold }) {
     const question = questionOf(card);
     if (!question) return;
-    const record = onCard(question, records.get(question));
+    const record = onCard(card, question, records.get(question));
     if (unfold) {
       // Folds of one name close each other, even in a copy of the cell.
       const name = `coro-card-${++cardsSeen}`;
@@ -90,7 +111,7 @@ function attach(app, panel) {
     const card = fold.closest(".coro-prediction");
     const question = questionOf(card);
     if (!question) return;
-    const record = onCard(question, records.get(question));
+    const record = onCard(card, question, records.get(question));
     const { picks, answer } = record;
     const pick = foldsOf(card).indexOf(fold);
     // After the right choice, a click is for reading why another is wrong.
@@ -114,7 +135,13 @@ function attach(app, panel) {
   records.addEventListener("change", changed);
 
   const known = new WeakSet();
+  const summaries = panel.content.node.getElementsByTagName("summary");
   const showNew = () => {
+    for (const summary of [...summaries].filter((each) => !known.has(each))) {
+      known.add(summary);
+      const isOld = summary.matches(OLD_CHOICE) && !summary.closest(".coro-prediction");
+      if (isOld) adopt(summary, cellOf(summary));
+    }
     for (const card of [...cards].filter((each) => !known.has(each))) {
       known.add(card);
       show(card, { unfold: true });

@@ -2,10 +2,11 @@
 //
 // A panel sends its record as a message of its widget, when it is made and at each
 // change. See coro/course/questions/practice_panel.py.
-import { MIME, addStyle, onEachNotebook, outputsOf } from "./page.js";
+import { MIME, addStyle, onEachNotebook, onFreshKernel, outputsOf } from "./page.js";
 import { outranks, recordsOf } from "./records.js";
 
 const VIEW = "application/vnd.jupyter.widget-view+json";
+const STOPPED = "The kernel has stopped, and your place is kept. Run this cell to go on.";
 
 // Until the cell runs again, the place is shown instead of the first question.
 const STYLE = `
@@ -35,6 +36,11 @@ function tell(kernel, comm_id, record) {
 
 function attach(panel) {
   const records = recordsOf(panel);
+  onFreshKernel(panel, () => {
+    for (const { node } of panel.content.widgets) {
+      for (const dead of node.querySelectorAll(".coro-panel")) dead.replaceChildren(STOPPED);
+    }
+  });
   panel.sessionContext.iopubMessage.connect((context, { header, content }) => {
     if (header.msg_type !== "comm_msg") return;
     const record = content.data?.content?.[MIME];

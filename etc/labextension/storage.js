@@ -1,19 +1,26 @@
 // The learner's files in the browser edition. JupyterLite shows the site's own copy of
 // a file until one is saved in the browser.
-import { onEachNotebook } from "./page.js";
+import { onEachDocument } from "./page.js";
 
 const VIEW = "application/vnd.jupyter.widget-view+json";
 
 export const inBrowserEdition = (app) => app.name === "JupyterLite";
 
-// A function that gives the context of each notebook that is open.
-export function openNotebooks(app) {
+// A function that gives the context of each notebook or text file that is open.
+export function openDocuments(app) {
   const contexts = new Set();
-  onEachNotebook(app, ({ context }) => {
+  onEachDocument(app, (context) => {
     contexts.add(context);
     context.disposed.connect(() => contexts.delete(context));
   });
   return () => [...contexts];
+}
+
+export const isNotebook = ({ model }) => Boolean(model.cells);
+
+export function openNotebooks(app) {
+  const open = openDocuments(app);
+  return () => open().filter(isNotebook);
 }
 
 // A file's name, time and so on, or null.

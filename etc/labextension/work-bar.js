@@ -3,7 +3,7 @@ import { bringIn, pack } from "./carrying.js";
 import { catchUp, writes } from "./keeping.js";
 import { addStyle, element } from "./page.js";
 import { save } from "./saving.js";
-import { inBrowserEdition, openNotebooks } from "./storage.js";
+import { inBrowserEdition, isNotebook, openDocuments } from "./storage.js";
 
 const ZIP = "coro-work.zip";
 const NO_STORAGE = [
@@ -32,6 +32,7 @@ const STYLE = `
   color: var(--jp-ui-font-color1); background: var(--jp-layout-color1);
   border: 1px solid var(--jp-border-color1); box-shadow: var(--jp-elevation-z6); }
 .coro-note p { margin: 0.6em 0; }
+.coro-note a { color: var(--jp-content-link-color); text-decoration: underline; }
 body[data-jp-deck-mode="presenting"] .coro-note { display: none; }
 `;
 
@@ -47,33 +48,32 @@ function say(...paragraphs) {
   document.body.append(note);
 }
 
-const files = ({ length }) => `${length} ${length === 1 ? "file" : "files"}`;
-
 async function download(contents, open) {
   const { archive, missing } = await pack(contents, open);
+  const install = new URL("../docs/install.html", contents.serverSettings.baseUrl);
   const href = URL.createObjectURL(archive);
   element("a", { href, download: ZIP }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   say(
     `${ZIP} holds the lessons and all your work.`,
-    'To go on in another browser, click "Bring work in" there. To go on in an ' +
-      "installed course, unzip it into a folder, and give that folder to coro start.",
+    'To go on in another browser, click "Bring work in" there.',
+    element("a", { href: install, target: "_blank" }, "Go on in an installed course"),
     missing.length &&
-      `The site did not answer, so it lacks ${files(missing)} that you have not ` +
-        "changed. coro start adds what is missing.",
+      "The site did not answer, so the zip lacks files that you have not changed. " +
+        "coro start adds what is missing.",
   );
 }
 
 async function upload(contents, open, chosen) {
   await Promise.all(open.map(save));
   const { added, beside, faults } = await bringIn(contents, chosen);
-  await Promise.all(open.map((context) => catchUp(contents, context)));
+  await Promise.all(open.filter(isNotebook).map((context) => catchUp(contents, context)));
   const nothing = !(added.length || beside.length || faults.length);
   say(
     nothing && "All of that is here already.",
-    added.length && `Brought in ${files(added)}: ${added.join(", ")}.`,
+    added.length && `Brought in: ${added.join(", ")}.`,
     beside.length &&
-      "You have other work under the same name here, and it stays. What you brought " +
+      "Another file of the same name is here, and it stays. What you brought " +
         `is beside it, as: ${beside.join(", ")}.`,
     ...faults.map((fault) => `Left out: ${fault}`),
   );
@@ -113,7 +113,7 @@ async function explain(site) {
 export default function (app) {
   if (!inBrowserEdition(app)) return;
   const { contents, serverSettings } = app.serviceManager;
-  const open = openNotebooks(app);
+  const open = openDocuments(app);
   const failed = (error) => say(`That did not work: ${error.message}`);
 
   const picker = element("input", { type: "file", multiple: true, hidden: true });

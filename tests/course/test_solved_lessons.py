@@ -23,6 +23,19 @@ def called(notebook, function):
     return [name for cell in notebook.cells for name in names_in(cell, function)]
 
 
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("""print('Run check("a", f)')""", []),
+        ("""display(check("a", f), check("b", g))""", ["a", "b"]),
+        ("""print("#1", check("a", f))  # check("b", g)""", ["a"]),
+        ("""%time course.check("a", f)\ncheck(week2.EVENS, f)""", ["a"]),
+    ],
+)
+def test_only_a_call_names_an_exercise(source, names):
+    assert names_in({"cell_type": "code", "source": source}, "check") == names
+
+
 @each_lesson
 def test_a_lesson_asks_for_a_prediction_and_gives_nothing_away(number):
     assert called(lesson(number), "quiz")

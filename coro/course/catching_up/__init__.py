@@ -5,9 +5,9 @@ The page asks for this just before it runs the cell (etc/labextension/catch-up.j
 
 import json
 from itertools import groupby
+from typing import Any
 
 from IPython.core.getipython import get_ipython
-from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import publish_display_data
 
 from coro.course.catching_up.plan import Plan
@@ -17,7 +17,7 @@ from coro.course.work.effects import ANY
 MIME = "application/vnd.coro.lacking+json"
 
 
-def catch_up(shell: InteractiveShell, cells: list[str]) -> Plan:
+def catch_up(shell: Any, cells: list[str]) -> Plan:
     """Run the harmless statements that the last cell needs. The plan has the rest."""
     namespace = shell.user_ns
     plan = Plan(cells, namespace, shell.history_manager.input_hist_raw)

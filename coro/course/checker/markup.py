@@ -68,7 +68,7 @@ def _highlight(source: str) -> str:
     return "\n".join("".join(coloured(*word) for word in line) for line in lines)
 
 
-def image(picture: Picture, _: str = "") -> str:
+def image(picture: Picture) -> str:
     """An image that needs no file."""
     return (
         f'<img alt="{escape(picture.alt)}" style="max-width: min(100%, 44em)" '

@@ -1,13 +1,14 @@
 """`practice`: endless questions on policies, each answered with its timeline."""
 
 import json
-from collections.abc import Callable
+from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-import ipywidgets
+import anywidget
+import traitlets
 
-from coro.course.checker.markup import BAD, CALM, GOOD, block, card, image, prose
+from coro.course.checker.markup import BAD, CALM, GOOD, TINT, block, card, image, prose
 from coro.course.checker.quoting import own_traceback
 from coro.course.questions.practice import Ask, Drill, Unreadable, drill
 from coro.course.work.records import MIME, VERSION
@@ -17,60 +18,39 @@ from coro.views.timeline.chart import chart_of
 from coro.views.timeline.layout import lay_out
 
 # The z-index lifts the panel above the overlay that turns slides.
-_STYLE = f"""<style>
-.coro-panel {{ position: relative; z-index: 1; padding: 0.3em 0.9em;
-  border-left: 4px solid {CALM}; font-size: var(--jp-content-font-size1); }}
-.coro-panel .widget-html, .coro-panel .widget-html-content, .coro-panel .widget-label,
-.coro-panel .jupyter-button, .coro-panel input[type="text"] {{
-  font-size: inherit; line-height: 1.5; min-width: 0; height: auto; }}
-.coro-panel .widget-html-content {{ max-width: 100%; }}
-.coro-panel .jupyter-button {{ padding: 0.2em 0.9em; font-weight: 600; }}
-</style>"""
+_STYLE = f"""
+.coro-panel {{ position: relative; z-index: 1; padding: 0.3em 0.9em; line-height: 1.5;
+  display: flex; flex-wrap: wrap; align-items: flex-start; gap: 0 0.8em;
+  border-left: 4px solid {CALM}; font-size: var(--jp-content-font-size1);
+  color: var(--jp-content-font-color1); }}
+.coro-panel > * {{ flex: 1 1 26em; min-width: 0; max-width: 44em; }}
+.coro-controls {{ display: flex; flex-wrap: wrap; align-items: center; gap: 0.4em; }}
+.coro-controls :is(input, button) {{ font: inherit; color: inherit; background: none;
+  padding: 0.2em 0.9em; border: 1px solid rgb(128 128 128); border-radius: 4px; }}
+.coro-controls input {{ width: 9em; padding: 0.2em 0.4em; }}
+.coro-controls button {{ font-weight: 600; background: {TINT}; cursor: pointer; }}
+"""
 _RESULTS = ("right", "wrong", "shown", "skipped")
 
 
-class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
+class PracticePanel(Portable, anywidget.AnyWidget):
     """One question at a time, with a box for the reply.
 
     The page keeps the place (etc/labextension/practice.js). It hears of each change,
     and answers a new panel with the place that was reached before.
     """
 
+    _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
+    _css = _STYLE
+    statement = traitlets.Unicode().tag(sync=True)
+    score = traitlets.Unicode().tag(sync=True)
+    feedback = traitlets.Unicode().tag(sync=True)
+
     def __init__(self, seed: int | str, ask: Ask | None) -> None:
         super().__init__()
-        self.add_class("coro-panel")
         self._seed, self._ask = seed, ask
         self.results: list[str] = []  # how each question went at the first try
-        self._score = ipywidgets.HTML()
-        self._statement, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
-        self.reply = ipywidgets.Text(
-            description="Answer",
-            # The reply arrives whole, on Enter or on leaving the box.
-            continuous_update=False,
-            layout={"width": "13em"},
-            style={"description_width": "auto"},
-        )
-        self.buttons = {}
-        for label, action in (
-            ("Check", self.check),
-            ("Show me", self.reveal),
-            ("Next", self.next),
-        ):
-            button = ipywidgets.Button(description=label, layout={"width": "auto"})
-            button.on_click(self._callback(action))
-            self.buttons[label] = button
-        self.reply.observe(self._callback(self.check), "value")
-        controls = _row([self.reply, *self.buttons.values()], "center")
-        halves = [
-            ipywidgets.VBox([self._statement, controls, self._score]),
-            self.feedback,
-        ]
-        for half in halves:
-            half.layout.flex, half.layout.max_width = "1 1 26em", "44em"
-            half.layout.margin = "0 0.8em 0 0"
-        style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
-        self.children = (style, _row(halves, "flex-start"))
-        self.on_msg(self._resume)
+        self.on_msg(self._hear)
         self._go_to(1)
 
     def next(self) -> None:
@@ -78,23 +58,23 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
         self._note("skipped")
         self._go_to(self.number + 1)
 
-    def check(self) -> None:
-        """Mark what is in the box."""
+    def check(self, reply: str) -> None:
+        """Mark a reply."""
         try:
-            slip = self.drill.mark(self.reply.value)
+            slip = self.drill.mark(reply)
         except Unreadable as advice:
-            self._say(card("Not marked yet", prose(str(advice))))
+            self.feedback = card("Not marked yet", prose(str(advice)))
             return
         self._note("right" if slip is None else "wrong")
         if slip is None:
-            self._say(card("✓ Right", _answer(self.drill), GOOD))
+            self.feedback = card("✓ Right", _answer(self.drill), GOOD)
         else:
-            self._say(card("✗ Not quite", prose(slip) + _answer(self.drill), BAD))
+            self.feedback = card("✗ Not quite", prose(slip) + _answer(self.drill), BAD)
 
     def reveal(self) -> None:
         """Show the answer without marking."""
         self._note("shown")
-        self._say(card("The answer", _answer(self.drill)))
+        self.feedback = card("The answer", _answer(self.drill))
 
     def static_form(self) -> StaticForm:
         first = drill(self._seed, 1, self._ask)
@@ -111,9 +91,8 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
     def _go_to(self, number: int) -> None:
         self.number, self.drill = number, drill(self._seed, number, self._ask)
         title = _title(self.drill, number)
-        self._statement.value = f"<strong>{title}</strong>{_statement(self.drill)}"
-        self.reply.value = ""
-        self._say("")
+        self.statement = f"<strong>{title}</strong>{_statement(self.drill)}"
+        self.feedback = ""
         self._tell_the_page()
 
     def _note(self, result: str) -> None:
@@ -125,7 +104,7 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
     def _tell_the_page(self) -> None:
         counts = [f"{n} {r}" for r in _RESULTS if (n := self.results.count(r))]
         score = f"So far: {', '.join(counts)}." if counts else ""
-        self._score.value = prose(score)
+        self.score = prose(score)
         record = {
             "version": VERSION,
             "kind": "practice",
@@ -136,8 +115,22 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
         words = f"You are at practice {self.number}. {score} Run this cell to go on."
         self.send({MIME: record, "words": words})
 
-    def _resume(self, _: object, message: Any, buffers: object) -> None:
-        match message.get(MIME):
+    def _hear(self, _: object, message: Any, buffers: object) -> None:
+        try:
+            self._obey(message)
+        except Exception as error:
+            # It would otherwise go to a log that nobody reads.
+            told = block(own_traceback(error))
+            self.feedback = card("Something went wrong", told, BAD)
+
+    def _obey(self, message: Any) -> None:
+        match message.get(MIME, message):
+            case {"action": "check", "reply": str(reply)}:
+                self.check(reply)
+            case {"action": "reveal"}:
+                self.reveal()
+            case {"action": "next"}:
+                self.next()
             case {"number": int(number), "results": [*results]} if (
                 number > 0
                 and number - len(results) in (0, 1)
@@ -145,27 +138,6 @@ class PracticePanel(Portable, ipywidgets.VBox):  # type: ignore[misc]
             ):
                 self.results = results
                 self._go_to(number)
-
-    def _say(self, html: str) -> None:
-        self.feedback.value = f'<div role="status">{html}</div>'
-
-    def _callback(self, action: Callable[[], None]) -> Callable[[object], None]:
-        """Wrap `action`, whose error would otherwise go to a log that nobody reads."""
-
-        def handle(_: object) -> None:
-            try:
-                action()
-            except Exception as error:
-                told = block(own_traceback(error))
-                self._say(card("Something went wrong", told, BAD))
-
-        return handle
-
-
-def _row(children: list[ipywidgets.Widget], align: str) -> ipywidgets.Box:
-    """Widgets side by side, wrapping on a narrow page."""
-    layout = {"flex_flow": "row wrap", "align_items": align}
-    return ipywidgets.Box(children, layout=layout)
 
 
 def _title(question: Drill, number: int) -> str:
@@ -188,7 +160,7 @@ def _statement(question: Drill) -> str:
 def _answer(question: Drill) -> str:
     # It shares the page's width with the question.
     drawn = picture(paint([chart_of(lay_out(question.run.trace, "time"))], width=500))
-    return prose(question.working) + image(drawn, f"Timeline: {question.order}")
+    return prose(question.working) + image(drawn)
 
 
 def practice(seed: int | str = 1, ask: Ask | None = None) -> PracticePanel:

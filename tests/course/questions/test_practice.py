@@ -13,8 +13,8 @@ from coro.observe import Job
 def test_an_error_in_a_callback_shows_in_the_widget(monkeypatch):
     asked = practice()
     monkeypatch.setattr(Drill, "mark", lambda self, reply: 1 / 0)
-    asked.buttons["Check"].click()
-    assert "ZeroDivisionError" in asked.feedback.value
+    hear(asked, {"action": "check", "reply": "1"})
+    assert "ZeroDivisionError" in asked.feedback
 
 
 def by_hand(question):
@@ -129,22 +129,22 @@ def told(panel, monkeypatch):
     return sent
 
 
-def hear(panel, record):
-    data = {"method": "custom", "content": {MIME: record}}
+def hear(panel, message):
+    data = {"method": "custom", "content": message}
     panel.comm.handle_msg({"content": {"data": data}, "buffers": []})
 
 
 def test_each_question_counts_as_it_first_went_and_a_new_panel_goes_on(monkeypatch):
     panel = practice(7)
     sent = told(panel, monkeypatch)
-    panel.reply.value = "not a reply"
-    panel.reply.value = panel.drill.order
+    panel.check("not a reply")
+    panel.check(panel.drill.order)
     panel.next()
-    panel.reply.value = "99"
-    panel.reply.value = str(round(panel.drill.run.mean_turnaround, 1))
+    panel.check("99")
+    panel.check(str(round(panel.drill.run.mean_turnaround, 1)))
     panel.next()
     panel.reveal()
-    panel.reply.value = panel.drill.order
+    panel.check(panel.drill.order)
     panel.next()
     panel.next()
     assert sent[-1] == {
@@ -155,7 +155,7 @@ def test_each_question_counts_as_it_first_went_and_a_new_panel_goes_on(monkeypat
         "results": ["right", "wrong", "shown", "skipped"],
     }
     fresh = practice(7)
-    hear(fresh, sent[-1])
+    hear(fresh, {MIME: sent[-1]})
     assert (fresh.drill, fresh.results) == (drill(7, 5), panel.results)
 
 
@@ -170,5 +170,5 @@ def test_each_question_counts_as_it_first_went_and_a_new_panel_goes_on(monkeypat
 )
 def test_a_damaged_place_is_not_taken(place):
     panel = practice()
-    hear(panel, place)
+    hear(panel, {MIME: place})
     assert (panel.number, panel.results) == (1, [])

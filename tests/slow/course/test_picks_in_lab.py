@@ -1,9 +1,11 @@
 """Picks and the place in practice are kept, in a real JupyterLab."""
 
+import json
 import time
 
 import nbformat
 from lab import PANEL, PATIENCE
+from lesson_code import ROOT
 from playwright.sync_api import expect
 
 from coro.course import quiz
@@ -152,6 +154,29 @@ def test_a_miss_with_no_kernel_and_no_trust_comes_up_in_review(lab):
     expect(notebook.output(1)).to_contain_text("You have since got 1 right")
     expect(card(notebook, 1)).to_have_count(0)
     expect(line(card(notebook, 0))).to_have_text("Your pick: D ✗")
+    assert notebook.errors == []
+    notebook.close()
+
+
+def test_a_click_counts_on_a_card_that_the_first_release_drew(lab):
+    drawn = json.loads((ROOT / "tests/course/questions/card_0.1.0.json").read_bytes())
+    name, path = drawn["name"], lab.folder / "old_card.ipynb"
+    right = lookup_quiz(name).answer
+    wrong = 0 if right else 1
+    shown = nbformat.v4.new_output("display_data", drawn["data"])
+    cell = nbformat.v4.new_code_cell(f'quiz("{name}")', outputs=[shown])
+    lab.write(path.name, "from coro.course import quiz", cell)
+    notebook = lab.open(path.name)
+    for pick in (wrong, right):
+        click(notebook.output(1), "ABCD"[pick])
+    both = f"Your picks: {'ABCD'[wrong]} ✗, then {'ABCD'[right]} ✓"
+    expect(line(card(notebook, 1))).to_have_text(both)
+    saved_by_itself(path, lambda saved: records(saved, "prediction"))
+    (record,) = records(notebook.contents, "prediction")
+    assert (record["name"], record["picks"]) == (name, [wrong, right])
+    notebook.run(1)
+    expect(notebook.cell(1).locator(".coro-choices")).to_be_visible()
+    expect(line(card(notebook, 1))).to_have_text(both)
     assert notebook.errors == []
     notebook.close()
 

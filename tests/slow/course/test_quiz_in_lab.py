@@ -56,10 +56,35 @@ def test_practice_marks_a_reply_draws_the_answer_and_goes_on(lab):
     expect(status.get_by_role("img")).to_be_visible()
 
     output.get_by_role("button", name="Next").click()
+    keys = notebook.page.keyboard
+    keys.type("12")
     expect(output).to_contain_text("Practice 2: round robin")
-    expect(box).to_have_value("")
+    expect(box).to_have_value("12")
     expect(status).to_be_empty()
-    box.fill("99")
+
+    # Leaving the box marks nothing, or this question would count as wrong.
+    notebook.page.locator(".jp-DirListing-content").click()
+    box.fill(str(round(drill(7, 2).run.mean_turnaround, 1)))
     output.get_by_role("button", name="Check").click()
+    expect(output).to_contain_text("So far: 2 right.")
+
+    # From the selected cell, the keyboard is enough.
+    keys.press("Escape")
+    expect(notebook.cell(0)).to_be_focused()
+    for _ in range(20):
+        keys.press("Tab")
+        if box.evaluate("box => box === document.activeElement"):
+            break
+    for key in ["Tab", "Tab", "Tab", "Enter", "Tab", "Tab", "Space"]:
+        keys.press(key)
+    expect(output).to_contain_text("So far: 2 right, 1 shown.")
+    keys.type(drill(7, 3).order[::-1] + "\n")
     expect(status).to_contain_text("✗ Not quite")
+    assert len(notebook.contents.cells) == 1
+    notebook.page.screenshot(path="/tmp/kept_practice.png")
+
+    notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    expect(output).to_contain_text("Run this cell to go on.")
+    notebook.run(0)
+    expect(output).to_contain_text("Practice 3")
     assert notebook.errors == []

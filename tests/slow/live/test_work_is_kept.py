@@ -8,6 +8,7 @@ import zipfile
 from lab import PANEL
 from learner import Learner
 from live import Host, Visitor
+from old_folders import older_course
 from playwright.sync_api import expect
 from workbench import View
 
@@ -26,6 +27,15 @@ FULL = """() => {
         throw new DOMException("No room", "QuotaExceededError");
     };
 }"""
+
+SAVE_LATE = f"""() => {{
+    const address = {CONTENTS}.getDownloadUrl.bind({CONTENTS});
+    jupyterapp.commands.isToggled = () => false;
+    {CONTENTS}.getDownloadUrl = async path => {{
+        if (path.startsWith("20_")) await {PANEL}.context.save();
+        return address(path);
+    }};
+}}"""
 
 BLOCKED = """{
     const refuse = () => { throw new DOMException("Denied", "SecurityError") };
@@ -195,6 +205,14 @@ def test_tabs_follow_each_other_and_a_clash_or_full_storage_loses_nothing(visito
     aside = stored(two, "02_iterators (other tab).ipynb")
     assert aside["cells"][0]["source"] == "from one again"
     one.wait_for_function(f"{PANEL}.model.toString().includes('from two')")
+    edit(two, "to be reverted")
+    edit(one, "from one, last")
+    settled(one)
+    two.evaluate(f"() => {{ {PANEL}.context.save() }}")
+    two.get_by_role("button", name="Revert").click()
+    two.wait_for_function(f"{PANEL}.model.toString().includes('from one, last')")
+    aside = stored(two, "02_iterators (other tab 2).ipynb")
+    assert aside["cells"][0]["source"] == "to be reverted"
     two.close()
 
     one.evaluate(FULL)
@@ -240,7 +258,7 @@ def test_work_is_brought_in_beside_other_work_and_bad_files_are_named(
     with Visitor(browser, host, secure=False) as visitor:
         page = show(visitor)
         note = bring_in(page, **home, **{"half.zip": packed.getvalue()[:999]})
-        expect(note).to_contain_text(f"Brought in 2 files: {LESSON}, 笔记/deep/a.png.")
+        expect(note).to_contain_text(f"Brought in: {LESSON}, 笔记/deep/a.png.")
         expect(note).to_contain_text("cut.ipynb is damaged, or is not a notebook.")
         expect(note).to_contain_text("half.zip is damaged, or is not a zip file.")
         assert first_cell(page) == "from home"
@@ -257,6 +275,31 @@ def test_work_is_brought_in_beside_other_work_and_bad_files_are_named(
         picture = zipfile.ZipFile(io.BytesIO(everything)).read("笔记/deep/a.png")
         assert picture == bytes(range(256))
         expect(bring_in(page, **{"a.zip": everything})).to_contain_text("here already")
+
+
+def test_a_download_has_the_latest_edit_and_only_work_is_brought_in(visitor, tmp_path):
+    page = show(visitor)
+    untouched = download(page)
+    edit(page, "earlier")
+    settled(page)
+    # The edit's own save comes when the lesson has been read, and the last file has not.
+    page.evaluate(SAVE_LATE)
+    edit(page, "the latest")
+    assert b"the latest" in zipfile.ZipFile(io.BytesIO(download(page))).read(LESSON)
+    expect(bring_in(page, **{"a.zip": untouched})).to_contain_text("here already")
+
+    # Lessons of other versions are blank too, if they are as their stamps say.
+    older = older_course(tmp_path, LESSON).lesson_file(LESSON)
+    expect(bring_in(page, **{LESSON: older})).to_contain_text("here already")
+    edited = older.replace(b"A slpi.", b"A slip.")
+    expect(bring_in(page, **{LESSON: edited})).to_contain_text("(brought in).ipynb")
+
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("docs/glossary.md", "My own words")
+        archive.writestr(LESSON, older)
+    note = bring_in(page, **{"b.zip": packed.getvalue()})
+    expect(note).to_contain_text("as: docs/glossary (brought in).md.")
 
 
 def test_a_newer_export_keeps_work_and_another_site_has_none_of_it(
