@@ -1,7 +1,7 @@
 from itertools import combinations, permutations
 
 import coro
-from answers import right, slip, wrong
+from answers import changed, right, slip, wrong
 
 
 @wrong("safe_transfer", "only after the approval")
@@ -270,3 +270,6 @@ slip("update_balance", "== old", "== new", "No other task changes")
 slip("update_balance", "balance = new", "balance += new", "adds to the balance")
 slip("interleavings", "yield []", "return []", "yields nothing")
 slip("interleavings", "[task, *rest]", "[task, rest]", "a list inside it")
+
+# Asking changes nothing, so the balance stays the very same object.
+right("update_balance")(changed("update_balance", "== old", "is old"))

@@ -40,7 +40,8 @@ def setup(answer: Any, case: Updates, scheduler: Scheduler) -> Callable[[], Hash
 
     def compute(number: int, balance: int) -> Generator[None, None, int]:
         yield
-        account.balance += next(deposits, 0)
+        if next(deposits, None):
+            account.balance += 1
         return case.apply(number, balance)
 
     def teller() -> Generator[None, None, None]:

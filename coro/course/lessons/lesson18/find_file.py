@@ -83,14 +83,12 @@ def diagnose(miss: Miss) -> str | None:
         return (
             "An async generator is not a context manager. `aclosing` wraps it in one."
         )
+    for line in miss.source.find(ast.Expr):
+        if line.value in miss.source.find("_.aclose()"):
+            return f"{clues.at(line)} has no `await` before it, so it closes nothing."
     if slip := on_asyncio.asyncio_slip(miss):
         return slip
     if miss.expected_tag == "open":
-        for line in miss.source.find(ast.Expr):
-            if line.value in miss.source.find("_.aclose()"):
-                return (
-                    f"{clues.at(line)} has no `await` before it, so it closes nothing."
-                )
         if len(miss.source.find("open_lines(_)")) > 1:
             return "Each `open_lines` makes a new generator. Which one do you close?"
         if names & {"aclose", "aclosing"}:
