@@ -57,4 +57,4 @@ def quiz(name: "str | Quiz") -> "PredictionCard":
     from coro.course.catalog import lookup_quiz
     from coro.course.questions.prediction_card import PredictionCard
 
-    return PredictionCard(lookup_quiz(name))
+    return PredictionCard(lookup_quiz(name), is_own=not isinstance(name, str))

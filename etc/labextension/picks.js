@@ -17,6 +17,17 @@ const CLEARS = {
   "notebook:clear-cell-output": (notebook, cell) => notebook.isSelectedOrActive(cell),
 };
 
+// Who is clicking, as far as a page can know.
+function thisBrowser() {
+  const fresh = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  try {
+    return (localStorage["coro: this browser"] ??= fresh);
+  } catch {
+    return fresh; // The browser lets this site store nothing.
+  }
+}
+const ME = thisBrowser();
+
 // A title is one of the few attributes that an untrusted notebook keeps.
 function questionOf(card) {
   try {
@@ -33,12 +44,12 @@ const faceOf = (fold) => fold.firstElementChild.lastElementChild.textContent;
 // A card that version 0.1.0 drew has folds, but no question. Give it one, from its cell.
 function adopt(summary, cell) {
   const card = summary.parentElement.parentElement;
-  const asked = [...cell.model.sharedModel.getSource().matchAll(/^quiz\(["'](\w+)["']\)/gm)];
+  const calls = [...cell.model.sharedModel.getSource().matchAll(/^quiz\(["'](\w+)["']\)/gm)];
   const folds = foldsOf(card);
   const answer = folds.findIndex((fold) => fold.lastElementChild.textContent.startsWith("✓"));
-  if (asked.length !== 1 || answer < 0) return;
+  if (calls.length !== 1 || answer < 0) return;
   const choices = folds.map(faceOf);
-  const question = { version: 1, kind: "prediction", name: asked[0][1], choices, answer };
+  const question = { version: 1, kind: "prediction", name: calls[0][1], choices, answer };
   card.append(element("span", { className: "coro-question", title: JSON.stringify(question) }));
   card.classList.add("coro-prediction");
 }
@@ -51,7 +62,9 @@ function onCard(card, question, saved) {
   const faces = foldsOf(card).map(faceOf);
   const meant = (text) =>
     question.choices.includes(text) ? text : (question.choices[faces.indexOf(text)] ?? text);
-  const record = saved && { ...saved, choices: saved.choices.map(meant) };
+  // A teacher may have tried their own question before they handed the notebook out.
+  const isMine = saved && (saved.by ?? ME) === ME;
+  const record = isMine && { ...saved, choices: saved.choices.map(meant) };
   const right = ({ choices, answer }) => choices[answer];
   if (!record || right(record) !== right(question) || record.round !== question.round) {
     return { ...question, picks: [] };
@@ -80,8 +93,16 @@ function attach(app, panel) {
   const cellOf = (card) => panel.content.widgets.find(({ node }) => node.contains(card));
   const presenting = () => panel.hasClass("jp-Deck");
 
-  function show(card, { unfold }) {
+  function asked(card) {
     const question = questionOf(card);
+    if (!question?.own) return question;
+    // A pick from version 0.2.0 has neither mark, and stays the learner's.
+    const { own, ...unmarked } = question;
+    return records.isIn(cellOf(card)?.model, unmarked) ? unmarked : { ...question, by: ME };
+  }
+
+  function show(card, { unfold }) {
+    const question = asked(card);
     if (!question) return;
     const record = onCard(card, question, records.get(question));
     if (unfold) {
@@ -109,7 +130,7 @@ function attach(app, panel) {
     const fold = target.closest(".coro-prediction summary")?.parentElement;
     if (!fold || fold.open) return;
     const card = fold.closest(".coro-prediction");
-    const question = questionOf(card);
+    const question = asked(card);
     if (!question) return;
     const record = onCard(card, question, records.get(question));
     const { picks, answer } = record;

@@ -5,7 +5,8 @@
 // once: they are there even if the run fails, or never reaches the cell.
 import { MIME, element, onEachCodeCell, outputsOf } from "./page.js";
 
-const keyOf = ({ kind, name }) => `${kind} ${name}`;
+// A teacher's own question may have the name of one of the course's.
+const keyOf = ({ kind, name, own }) => `${own ? "own " : ""}${kind} ${name}`;
 
 function isOurs(record) {
   if (record?.version !== 1) return false;
@@ -48,6 +49,10 @@ class Records extends EventTarget {
 
   get(question) {
     return this.#outputs.get(keyOf(question))?.data[MIME];
+  }
+
+  isIn(cell, question) {
+    return this.#keys.get(cell)?.has(keyOf(question));
   }
 
   set(cell, record, words) {

@@ -36,12 +36,14 @@ class PredictionCard:
     """The program beside its choices. A click explains that choice alone.
 
     The page keeps the clicks (etc/labextension/picks.js). In a round of review, counted
-    from 1, they are kept apart from the first try.
+    from 1, they are kept apart from the first try. `is_own` marks a teacher's question.
     """
 
-    def __init__(self, prediction: Quiz, review_round: int = 0) -> None:
+    def __init__(
+        self, prediction: Quiz, review_round: int = 0, *, is_own: bool = False
+    ) -> None:
         self._quiz, self._answer = prediction, prediction.answer
-        self._round = review_round
+        self._round, self._is_own = review_round, is_own
         self._title = f"Predict: {prediction.question}"
 
     def __repr__(self) -> str:
@@ -81,6 +83,8 @@ class PredictionCard:
         }
         if self._round:
             record |= {"kind": "review", "round": self._round}
+        if self._is_own:
+            record["own"] = True
         return json.dumps(record)
 
     def _fold(self, index: int) -> str:

@@ -4,14 +4,14 @@ import json
 import time
 
 import nbformat
-from lab import PANEL, PATIENCE
+from lab import PANEL, PATIENCE, Notebook
 from lesson_code import ROOT
 from playwright.sync_api import expect
 
 from coro.course import quiz
 from coro.course.catalog import lookup_quiz
 from coro.course.questions.practice import drill
-from coro.course.work.records import records
+from coro.course.work.records import MIME, records
 from coro.course.work.saved import read
 
 SETUP = """
@@ -86,8 +86,8 @@ def test_the_first_try_outlives_all_but_being_forgotten(lab):
     expect(one).to_have_count(0)
     notebook.save()
     assert notebook.errors == []
-    notebook.close()
-    notebook = lab.open(path.name)
+    notebook.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+    notebook = Notebook(notebook.page, notebook.page.url)  # in the same browser
     assert picks(notebook.contents) == kept
     notebook.run(0)
     notebook.run(2)
@@ -156,6 +156,33 @@ def test_a_miss_with_no_kernel_and_no_trust_comes_up_in_review(lab):
     expect(line(card(notebook, 0))).to_have_text("Your pick: D ✗")
     assert notebook.errors == []
     notebook.close()
+
+
+def test_a_teachers_pick_in_their_own_quiz_is_not_the_students(lab):
+    name, path = "second_loop", lab.folder / "week.ipynb"
+    old = {"version": 1, "kind": "prediction", "name": "old", "choices": ["1", "2"]}
+    old |= {"answer": 1, "picks": [0]}
+    kept = nbformat.v4.new_output("display_data", {MIME: old})
+    unmarked = nbformat.v4.new_code_cell('ask("old", "12")', outputs=[kept])
+    lab.write(path.name, SETUP, f'ask("{name}", "12")', f'quiz("{name}")', unmarked)
+    teacher = lab.open(path.name)
+    teacher.run_all()
+    click(card(teacher, 1), "B")
+    expect(line(card(teacher, 1))).to_have_text("Your pick: B ✓")
+    teacher.save()
+    teacher.close()
+
+    student = lab.open(path.name)
+    expect(line(card(student, 3))).to_have_text("Your pick: A ✗")
+    expect(card(student, 1)).to_be_visible()
+    expect(line(card(student, 1))).to_have_count(0)
+    click(card(student, 1), "A")
+    click(card(student, 2), "D")  # the course's question of the same name
+    expect(line(card(student, 1))).to_have_text("Your pick: A ✗")
+    found = [(r["name"], r["picks"]) for r in records(student.contents, "prediction")]
+    assert found == [(name, [0]), (name, [3]), ("old", [0])]
+    assert student.errors == []
+    student.close()
 
 
 def test_a_click_counts_on_a_card_that_the_first_release_drew(lab):

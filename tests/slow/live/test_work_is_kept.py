@@ -282,7 +282,7 @@ def test_a_download_has_the_latest_edit_and_only_work_is_brought_in(visitor, tmp
     untouched = download(page)
     edit(page, "earlier")
     settled(page)
-    # The edit's own save comes when the lesson has been read, and the last file has not.
+    # The edit is saved after the lesson is read, and before the last file is.
     page.evaluate(SAVE_LATE)
     edit(page, "the latest")
     assert b"the latest" in zipfile.ZipFile(io.BytesIO(download(page))).read(LESSON)
