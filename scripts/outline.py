@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from itertools import dropwhile
 from pathlib import Path
 
 from coro.course.catalog import lookup
@@ -12,6 +13,14 @@ from coro.course.work.outline import Lesson, Slot
 from coro.course.work.saved import Cell, read
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+# Only a run can tell, and tests/slow/live/test_live_lessons.py makes that run.
+NEED_SOCKETS = {
+    "recv_exactly",
+    "reverse_lines",
+    "relay",
+    "selector_loop",
+    "socket_loop",
+}
 
 
 def slot(name: str, cell: Cell) -> Slot:
@@ -24,11 +33,18 @@ def slot(name: str, cell: Cell) -> Slot:
 
 def lesson(path: Path) -> Lesson:
     notebook = read(path)
+    exercises = [slot(name, cell) for name, cell in exercise_cells(notebook)]
+    further = dropwhile(
+        lambda cell: not cell["source"].startswith("## Going further"),
+        notebook["cells"],
+    )
     return Lesson(
         path.stem,
         next(iter(outline.titles_in(notebook)), path.stem),
-        [slot(name, cell) for name, cell in exercise_cells(notebook)],
+        exercises,
         [name for cell in notebook["cells"] for name in names_in(cell, "quiz")],
+        [name for c in further for name in names_in(c, "check") + names_in(c, "quiz")],
+        [each.name for each in exercises if each.name in NEED_SOCKETS],
     )
 
 

@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 from coro.commands.copy import add_solutions_option, copy_to
 from coro.commands.errors import warn
-from coro.commands.folders import add_folder_argument, current_folder, learners_folder
+from coro.commands.folders import add_folder_argument, current_folder
 from coro.commands.layout import DEFAULT_FOLDER, is_a_copy, lesson_paths
+from coro.commands.unpack import unpacked
 
 SUMMARY = "copy the lessons to a folder and go on where you stopped"
 
@@ -15,7 +16,7 @@ SUMMARY = "copy the lessons to a folder and go on where you stopped"
 def main(words: list[str]) -> int:
     here = current_folder()
     arguments, options = _parse(words)
-    folder = learners_folder(arguments.folder)
+    folder = unpacked(arguments.folder)
     if arguments.folder is None and folder == here and is_a_copy(Path(DEFAULT_FOLDER)):
         print(f"This copy has another in it. To open that: coro start {DEFAULT_FOLDER}")
     copy_to(folder, solutions=arguments.solutions)
@@ -39,9 +40,10 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         prog="coro start",
         allow_abbrev=False,
-        usage="coro start [DIR] [--solutions] [JupyterLab's options]",
+        usage="coro start [DIR | ZIP] [--solutions] [JupyterLab's options]",
         description="Copy the lessons that DIR lacks, and open the one where you "
-        "stopped in JupyterLab. Your work in DIR is never overwritten.",
+        "stopped in JupyterLab. Given the zip from the browser edition, first bring "
+        "its work into your copy. Your work is never overwritten.",
         epilog="Other options, such as --port=9000 or --no-browser, go to JupyterLab.",
     )
     add_folder_argument(parser)
@@ -79,7 +81,7 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
 
 def _lesson_to_open(folder: Path) -> str:
     """The name of its file. The learner is told which it is, and why."""
-    from coro.course.work.overview import advice, title
+    from coro.course.work.overview import advice
     from coro.course.work.standing import standing
 
     found = standing(folder)
@@ -87,10 +89,7 @@ def _lesson_to_open(folder: Path) -> str:
         # Copying has named those that have a lesson's name.
         if all(path.name != lesson.name for lesson in lesson_paths()):
             warn(f"{path} {fault}. It is left as it is.")
-    words, work = advice(found)
-    if work:
-        words = f"{words} {title(work)}."
-    work = work or found.stopped_in()
+    work = found.go_on() or found.stopped_in()
     name = work.path.name if work else lesson_paths()[0].name
-    print(f"{words} Opening {name} in JupyterLab.", flush=True)
+    print(f"{advice(found)} Opening {name} in JupyterLab.", flush=True)
     return name

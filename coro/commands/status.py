@@ -53,7 +53,7 @@ def _verdicts(found: "Standing") -> Iterator[dict[str, str]]:
     for work in (*found.lessons.values(), *found.others):
         for answer in work.answers:
             yield {
-                "lesson": work.lesson.name if work.lesson else work.path.stem,
+                "lesson": work.lesson_name or work.path.stem,
                 "exercise": answer.name,
                 "verdict": answer.verdict,
                 "file": work.path.name,

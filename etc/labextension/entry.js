@@ -11,6 +11,7 @@
     "saving",
     "catch-up",
     "home",
+    "home-place",
     "alt-text",
     "reach",
     "paper",

@@ -1,1 +1,135 @@
-export default function () {}
+// The button "Progress" in the top bar: the lesson to go on with, the review, and the marks.
+import { goTo } from "./home-place.js";
+import { ask, folderOf, notebooksIn, textsOf } from "./home-standing.js";
+import { renewAfterEachSave } from "./home-summary.js";
+import { addStyle, element } from "./page.js";
+import { find, inBrowserEdition, openNotebooks } from "./storage.js";
+
+const COMMAND = "coro:progress";
+const REVIEW = "review.ipynb";
+const REVIEW_CELL = {
+  cell_type: "code",
+  source: "from coro.course import review\n\nreview()",
+  metadata: {},
+};
+const STYLE = `
+#coro-home-button { display: flex; align-items: center; flex: none; margin-left: auto;
+  padding-left: 0.6em; font-size: var(--jp-ui-font-size1); color: var(--jp-ui-font-color1); }
+#coro-home-button:last-child { padding-right: 0.6em; }
+#coro-home-button + .coro-work { margin-left: 0; }
+#coro-home-button button, .coro-home button { padding: 0.15em 0.7em; font: inherit; color: inherit;
+  background: var(--jp-layout-color1); cursor: pointer;
+  border: 1px solid var(--jp-border-color1); border-radius: 4px; }
+.coro-home { position: fixed; inset: 2.2rem 0 auto; margin: 0 auto; box-sizing: border-box;
+  width: min(52em, 100vw - 16px); max-width: none; max-height: calc(100vh - 3rem);
+  padding: 0; font: 14px/1.35 var(--jp-ui-font-family);
+  color: var(--jp-ui-font-color1); background: var(--jp-layout-color1);
+  border: 1px solid var(--jp-border-color1); border-radius: 8px; }
+.coro-home::backdrop { background: var(--jp-dialog-background); }
+.coro-home > div { padding: 0.9em 1.2em; }
+.coro-home h2 { margin: 0; font-size: 1.3em; }
+.coro-home .coro-row { display: flex; flex-wrap: wrap; gap: 0.5em; justify-content: space-between; }
+.coro-home .coro-ways { margin: 0.7em 0; justify-content: start; }
+.coro-home .coro-ways button { padding: 0.45em 0.9em; text-align: left; }
+.coro-home .coro-go-on { color: white; background: #1565c0; border-color: transparent; font-weight: 600; }
+.coro-home :focus-visible { outline: 2px solid var(--jp-brand-color1); outline-offset: 1px; }
+.coro-home table { width: 100%; border-collapse: collapse; }
+.coro-home th { border-bottom: 1px solid var(--jp-border-color1); }
+.coro-home a { color: var(--jp-content-link-color); }
+.coro-home a:is(:hover, [target]) { text-decoration: underline; }
+@media (max-width: 480px) { .coro-home { font-size: 12px; } .coro-home > div { padding: 0.6em; } }
+`;
+
+async function open(app, path) {
+  const panel = await app.commands.execute("docmanager:open", { path });
+  await panel.context.ready;
+  return panel;
+}
+
+// A review's answers are kept in the cell that asks, so it has a notebook of its own.
+async function makeReview({ serviceManager: { contents } }, path) {
+  if (await find(contents, path)) return;
+  const cells = [{ ...REVIEW_CELL, id: "review", outputs: [], execution_count: null }];
+  const metadata = { kernelspec: { name: "python3", display_name: "Python 3", language: "python" } };
+  const content = { cells, metadata, nbformat: 4, nbformat_minor: 5 };
+  await contents.save(path, { type: "notebook", format: "json", content });
+}
+
+async function review(app, folder) {
+  await makeReview(app, folder + REVIEW);
+  const panel = await open(app, folder + REVIEW);
+  await panel.sessionContext.ready;
+  if (app.shell.currentWidget !== panel) return;
+  // The notebook may be the learner's own, and none of their code is to run.
+  const { sharedModel } = panel.model;
+  const asks = (each) => each.cell_type === "code" && each.source === REVIEW_CELL.source;
+  if (!sharedModel.cells.some(asks)) sharedModel.addCell(REVIEW_CELL);
+  await goTo(panel, sharedModel.cells.findIndex(asks));
+  await app.commands.execute("notebook:run-cell");
+}
+
+function contentOf(app, folder, home, close) {
+  const button = (words, action, properties) =>
+    element("button", { onclick: () => (close(), action()), ...properties }, words);
+  const goOn = async ({ file }) => goTo(await open(app, folder + file), home.stops[file]);
+  const ways = element(
+    "div",
+    { className: "coro-row coro-ways" },
+    home.next ? button(home.advice, () => goOn(home.next), { className: "coro-go-on" }) : home.advice,
+    home.review ? button(`Review what you missed (${home.review})`, () => review(app, folder)) : "",
+  );
+  // Python has escaped all of the learner's text in it.
+  const table = element("div", { innerHTML: home.table });
+  table.onclick = (event) => {
+    const link = event.target.closest("a:not([target])");
+    if (!link) return;
+    event.preventDefault();
+    close();
+    open(app, folder + decodeURIComponent(link.getAttribute("href")));
+  };
+  return [ways, table];
+}
+
+// Nothing can be edited behind a modal dialog, so what it shows stays true.
+async function show(app, contexts) {
+  const current = app.shell.currentWidget;
+  const folder = current?.sessionContext && current.context ? folderOf(current.context.path) : "";
+  const dialog = element("dialog", { className: "coro-home jp-ThemedContainer", ariaLabel: "Your progress" });
+  const close = () => dialog.close();
+  const shut = element("button", { onclick: close }, "Close");
+  const top = element("div", { className: "coro-row" }, element("h2", {}, "Your progress"), shut);
+  const status = element("p", { role: "status" }, "Reading your lessons…");
+  dialog.append(element("div", {}, top, status));
+  dialog.onclose = () => dialog.remove();
+  dialog.onclick = ({ target }) => target === dialog && close();
+  dialog.onkeydown = (event) => event.stopPropagation();
+  document.body.append(dialog);
+  dialog.showModal();
+  try {
+    const home = await ask(app, await textsOf(app, await notebooksIn(app, folder), contexts));
+    status.replaceWith(...contentOf(app, folder, home, close));
+    dialog.querySelector(".coro-ways button")?.focus();
+  } catch (error) {
+    status.textContent = `Your progress could not be read (${error.message}). Try again.`;
+  }
+}
+
+export default async function (app) {
+  const contexts = openNotebooks(app);
+  app.commands.addCommand(COMMAND, { label: "Progress", execute: () => show(app, contexts()) });
+  if (inBrowserEdition(app)) renewAfterEachSave(app);
+
+  addStyle(STYLE);
+  const onclick = () => app.commands.execute(COMMAND);
+  const node = element("div", {}, element("button", { onclick, ariaHasPopup: "dialog" }, "Progress"));
+  // A plugin cannot import Lumino's Widget, but the shell is one.
+  const Widget = Object.getPrototypeOf(app.shell.constructor);
+  app.shell.add(Object.assign(new Widget({ node }), { id: "coro-home-button" }), "top", { rank: 999 });
+
+  // The site's front page links to the review, whose file must be there before it opens.
+  if (inBrowserEdition(app) && location.search === `?path=${REVIEW}&review`) {
+    history.replaceState(null, "", `?path=${REVIEW}`);
+    await makeReview(app, REVIEW);
+    app.restored.then(() => review(app, ""));
+  }
+}

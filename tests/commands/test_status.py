@@ -11,13 +11,14 @@ from urllib.parse import unquote
 import pytest
 from bs4 import BeautifulSoup
 from jupyterlab.labapp import LabApp
-from learner import Learner
+from learner import Learner, code
 from tiny_course import contents
 
 from coro.commands.cli import main
 from coro.course import progress
 from coro.course.work.outline import lessons
-from coro.course.work.records import MIME
+from coro.course.work.records import MIME, new_record, records
+from coro.course.work.standing import standing
 
 WRONG = "class FirstFew:\n    def __init__(self, *given):\n        self.given = given"
 HOUR = 3600
@@ -95,6 +96,10 @@ def start(monkeypatch, capsys):
     return run
 
 
+def place():
+    return standing(Path()).go_on().path.name
+
+
 def begun(printed):
     rows = json.loads(printed)
     return {r["exercise"]: r["verdict"] for r in rows if r["verdict"] != "not started"}
@@ -148,7 +153,7 @@ def test_the_page_links_to_each_file_and_keeps_a_learners_text_as_text(
     *links, go_on = [unquote(link["href"].partition("#")[0]) for link in page("a")]
     assert go_on == links[2] == name
     assert sorted(links) == sorted(path.name for path in folder.glob("*.ipynb"))
-    assert "✓ ✗ first_few ? vote_shares ○" in " ".join(page.text.split())
+    assert "✓ ✗ first_few ? vote_shares ◇" in " ".join(page.text.split())
     assert '"><script>' in page.text and not page("script")
 
 
@@ -163,9 +168,10 @@ def test_of_two_files_the_one_with_more_work_counts(folder, status):
     ):
         hidden.save(folder, f"{name}.ipynb")
     assert begun(status("--json").out) == {"first_few": "passed", "from_php": "passed"}
-    assert "02_iterators.ipynb is not shown: it is the same lesson as mine.ipynb" in (
-        status().out
-    )
+    assert re.findall(r"(?m)^(02 .*?)  .*(\d) of 4 passed", status().out) == [
+        ("02 · Iterators (mine.ipynb)", "2"),
+        ("02 · Iterators", "1"),
+    ]
 
 
 def test_a_file_that_cannot_be_read_is_named_and_the_others_go_on(half_way, status):
@@ -202,15 +208,6 @@ def test_a_finished_lesson_leads_to_the_next_that_is_not(folder, start):
     )
 
 
-def test_the_lesson_saved_last_is_opened_even_if_it_was_only_read(folder, start):
-    dated(worked("06", "run_until").save(folder), hours_ago=2)
-    dated(only_read("03").save(folder), hours_ago=1)
-    assert start() == (
-        "03_generators.ipynb",
-        "Go on where you stopped, in 03 · Generators.",
-    )
-
-
 def test_a_renamed_lesson_is_opened(half_way, start):
     Path(half_way.lesson.file).rename("我的 50% #2.ipynb")
     assert start()[0] == "我的 50% #2.ipynb"
@@ -225,29 +222,128 @@ def test_a_second_file_is_opened_only_if_the_learner_went_on_in_it(folder, start
     assert start()[0] == "again.ipynb"
 
 
-def test_after_a_slow_copy_the_last_check_decides(folder, start):
-    worked("06", "run_until").save(folder)
-    worked("03", "changes").save(folder)
-    only_read("15").save(folder)
-    for left, path in enumerate(sorted(folder.glob("*.ipynb"), reverse=True)):
-        dated(path, hours_ago=left * 10 / HOUR)
-    assert start()[0] == "03_generators.ipynb"
+def ran_with_no_answer(number):
+    learner = only_read(number)
+    for slot in learner.lesson.exercises[:1]:
+        learner.answer(slot.name, learner.cells_of(slot.name)[0]["source"])
+        assert learner.found(slot.name).record["status"] == "not started"
+    return learner
 
 
-def test_an_update_that_changes_and_adds_lessons_keeps_the_place(folder, start):
+def reviewed_in(number):
+    learner = only_read(number)
+    learner.pick(learner.lesson.predictions[0], 0)
+    for record in records(learner.notebook):
+        record.update(kind="review", round=1)
+    return learner
+
+
+@pytest.mark.parametrize("idle", [only_read, ran_with_no_answer, reviewed_in])
+def test_what_is_not_work_does_not_move_the_place(idle, folder, start):
+    dated(worked("06", "run_until").save(folder), hours_ago=2)
+    idle("03").save(folder)
+    assert start() == (
+        "06_scheduler.ipynb",
+        "Go on where you stopped, in 06 · The scheduler.",
+    )
+
+
+def edited(learner, name, source=WRONG):
+    """As the page notes it."""
+    answer, _ = learner.cells_of(name)
+    answer["source"] = source
+    answer["metadata"]["coro"] = {"edited": new_record("edit", name)["at"]}
+    return learner
+
+
+def test_a_check_a_first_pick_and_an_edit_each_move_the_place(folder):
+    def save_as_older(learner, hours_ago):
+        dated(learner.save(folder), hours_ago)
+        return place()
+
+    assert save_as_older(worked("06", "run_until"), 1) == "06_scheduler.ipynb"
+    assert save_as_older(worked("04", "high_score"), 2) == "04_send_throw_close.ipynb"
+    third = Learner("03")
+    third.pick("warming_up", 0)
+    assert save_as_older(third, 3) == "03_generators.ipynb"
+    second = Learner("02")
+    stub = second.cells_of("first_few")[0]["source"]
+    assert save_as_older(edited(second, "first_few"), 4) == "02_iterators.ipynb"
+    assert save_as_older(edited(second, "first_few", stub), 4) == "03_generators.ipynb"
+
+
+def test_an_update_that_changes_and_adds_lessons_keeps_the_place(folder):
     Path("20_your_own_loop.ipynb").unlink()
-    dated(only_read("04").save(folder), hours_ago=1)
+    worked("06", "run_until").save(folder)
+    dated(edited(Learner("02"), "first_few").save(folder), hours_ago=1)
     old = Path(shutil.copy(SAMPLE, "11_time.ipynb"))
-    dated(old, hours_ago=2)
     assert main(["update"]) == 0
     assert old.read_bytes() != SAMPLE.read_bytes()
-    assert start()[0] == "04_send_throw_close.ipynb"
+    assert place() == "02_iterators.ipynb"
 
 
-def test_with_no_times_at_all_the_furthest_lesson_decides(folder, start):
-    for number in ("07", "04"):
-        dated(only_read(number).save(folder), hours_ago=48)
-    assert start()[0] == "07_policies.ipynb"
+def test_of_answers_with_no_time_the_furthest_decides(folder):
+    dated(shutil.copy(SAMPLE, "11_time.ipynb"), hours_ago=5)
+    second = Learner("02")
+    second.cells_of("first_few")[0]["source"] = WRONG
+    second.save(folder)
+    only_read("15").save(folder)
+    assert place() == "11_time.ipynb"
+
+
+def test_going_further_is_not_needed_to_finish(folder):
+    first = Learner("01")
+    first.pick("slow_report", 1)
+    first.save(folder)
+    assert place() == "02_iterators.ipynb"
+    worked("02", "countdown", "first_few", "vote_shares").save(folder)
+    assert place() == "03_generators.ipynb"
+
+
+def test_an_exercise_of_another_lesson_is_not_needed_to_finish(folder):
+    learner = worked("00", "take_turns")
+    extra = [code(WRONG), code('check("first_few", FirstFew)')]
+    learner.run(*extra)
+    learner.cells += extra
+    learner.save(folder)
+    assert place() == "01_multitasking.ipynb"
+
+
+def test_a_browser_goes_on_past_what_it_cannot_run(folder, monkeypatch):
+    for path in [*folder.glob("0*.ipynb"), *folder.glob("1[0-47-9]*.ipynb")]:
+        path.unlink()
+    worked("20", "timer_loop").save(folder)
+    sockets = Learner("15")
+    sockets.pick("nothing_to_receive", 0)
+    edited(sockets, "relay", "def relay():\n    yield").save(folder)
+    assert "Go on where you stopped, in 15" in repr(progress())
+
+    monkeypatch.setattr("coro.course.work.standing.IN_BROWSER", True)
+    monkeypatch.setenv("CORO_INSTALL_PAGE", "/docs/install.html")
+    assert "Go on with 16" in repr(progress())
+    assert "Not checked" not in repr(progress())
+    assert '<a href="/docs/install.html"' in progress()._repr_html_()
+    Path("16_async_await.ipynb").unlink()
+    assert repr(progress()).endswith("You have finished all that a browser can run.")
+
+
+def test_notes_under_a_lessons_title_are_not_the_lesson(folder):
+    worked("03", "changes").save(folder)
+    notes = worked("02", "countdown")
+    notes.cells[1:] = notes.cells_of("countdown")
+    notes.save(folder, "notes.ipynb")
+    assert place() == "03_generators.ipynb"
+    assert re.search("(?m)^notes +1 of 1 passed$", repr(progress()))
+
+
+def test_a_lesson_that_was_finished_in_a_second_file_is_finished(folder):
+    worked("02", "countdown", "first_few", "vote_shares").save(folder, "again.ipynb")
+    more = worked("02", "countdown", "first_few", "from_php")
+    edited(more, "vote_shares").save(folder)
+    first = Learner("01")
+    first.pick("slow_report", 0)
+    first.save(folder)
+    assert place() == "03_generators.ipynb"
 
 
 def test_with_everything_finished_there_is_nowhere_to_go_on(folder):

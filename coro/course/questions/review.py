@@ -10,10 +10,12 @@ from coro.course.catalog import lookup_quiz
 from coro.course.checker.markup import card, inline, prose
 from coro.course.questions.prediction_card import PredictionCard
 from coro.course.work.overview import title
-from coro.course.work.records import Record, records, time_of
-from coro.course.work.saved import read_folder
-from coro.course.work.standing import Work, standing
+from coro.course.work.records import Record, time_of
+from coro.course.work.standing import Standing, Work, standing
 from coro.views.portable import MARK
+
+# By the name of each prediction: the file in which it was missed, and its record.
+Misses = dict[str, tuple[Work, Record]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,21 +46,46 @@ def review(*, everything: bool = False) -> Review:
     One that you get right here, at the first click, is left out from then on, unless
     you ask for `everything`. Your first tries stay as they were.
     """
-    found, reviewed = standing(Path()), _latest_reviews(Path())
-    tried = [(w, each) for w in found.lessons.values() for each in w.predictions]
-    missed = [(work, each["name"]) for work, each in tried if not _was_right(each)]
+    found = standing(Path())
+    wrong = missed(found)
+    asked = wrong if everything else due(found, wrong)
     questions = []
-    for work, name in missed:
-        last = reviewed.get(name)
-        if everything or not (last and _was_right(last)):
-            number = _round_of(last) + 1 if last else 1
-            questions.append((work, PredictionCard(lookup_quiz(name), number)))
-    words = [_opening(len(tried), len(missed), len(questions))]
+    for name, (work, _) in asked.items():
+        # A round that has a record would show its picks, and not ask.
+        rounds = [_round_of(each) for each in found.reviews if each["name"] == name]
+        number = max(rounds, default=0) + 1
+        questions.append((work, PredictionCard(lookup_quiz(name), number)))
+    tried = {record["name"] for _, record in _first_tries(found)}
+    words = [_opening(len(tried), len(wrong), len(questions))]
     words += [
         f"`{path.name}` {fault}, so it is left out."
         for path, fault in found.unreadable.items()
     ]
     return Review("\n\n".join(words), questions)
+
+
+def missed(found: Standing) -> Misses:
+    """In the order of the course. A lesson may be done again: the last miss counts."""
+    wrong = [each for each in _first_tries(found) if not _was_right(each[1])]
+    wrong.sort(key=lambda each: (each[0].lesson_name, time_of(each[1])))
+    return {record["name"]: (work, record) for work, record in wrong}
+
+
+def due(found: Standing, wrong: Misses) -> Misses:
+    """Those whose latest review since the miss, if there is one, was not right."""
+    # In each round the first answer counts.
+    reviews = sorted(found.reviews, key=lambda each: (_round_of(each), -time_of(each)))
+    is_known = {
+        each["name"]: _was_right(each)
+        for each in reviews
+        if each["name"] in wrong and time_of(each) >= time_of(wrong[each["name"]][1])
+    }
+    return {name: miss for name, miss in wrong.items() if not is_known.get(name)}
+
+
+def _first_tries(found: Standing) -> list[tuple[Work, Record]]:
+    files = [*found.lessons.values(), *found.twins]
+    return [(work, record) for work in files for record in work.predictions]
 
 
 def _opening(tried: int, missed: int, asked: int) -> str:
@@ -84,14 +111,6 @@ def _opening(tried: int, missed: int, asked: int) -> str:
     if asked:
         words += " Get one right here with your first click, and it leaves this list."
     return words
-
-
-def _latest_reviews(folder: Path) -> dict[str, Record]:
-    """A review may be done in any notebook. In each round the first answer counts."""
-    notebooks, _ = read_folder(folder)
-    every = [r for notebook in notebooks.values() for r in records(notebook, "review")]
-    every.sort(key=lambda record: (_round_of(record), -time_of(record)))
-    return {record["name"]: record for record in every}
 
 
 def _round_of(record: Record) -> int:

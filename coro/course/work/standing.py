@@ -1,15 +1,21 @@
-"""How far a learner is in each lesson of a folder, and where to go on."""
+"""How far a learner is in each lesson of a folder, and where to go on.
 
+The place comes from the latest work: a check, a first pick or an edited answer. Each
+has its time in the notebook. A file's own time says nothing, since looking, saving,
+copying and updating all change it.
+"""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from coro.course.work.answers import Answer, Verdict, answers
 from coro.course.work.outline import Lesson, lesson_of, lessons
-from coro.course.work.records import Record, predictions, records, time_of
-from coro.course.work.saved import Notebook, Unreadable, read_folder
+from coro.course.work.records import Record, predictions, records, records_in, time_of
+from coro.course.work.saved import Cell, Notebook, Unreadable, read_folder
 
-# Seconds between two files of one copy. A learner may save soon after a copy is made.
-_BEFORE, _AFTER = -5, 60
+IN_BROWSER = sys.platform == "emscripten"
 
 
 @dataclass(frozen=True)
@@ -20,19 +26,62 @@ class Work:
     lesson: Lesson | None
     answers: list[Answer]
     predictions: list[Record]
-    is_begun: bool
-    recorded: float  # the time of its last check or pick, or 0
-    saved: float
+    reviews: list[Record]
+    # The time of the latest work, and its cell. The time is 0 if none was noted.
+    latest: tuple[float, int] | None
+    headings: list[int]  # the cells that begin a section
+
+    @property
+    def lesson_name(self) -> str:
+        return self.lesson.name if self.lesson else ""
 
     def count(self, *verdicts: Verdict) -> int:
         return sum(answer.verdict in verdicts for answer in self.answers)
 
+    def cannot_run(self, name: str) -> bool:
+        return bool(IN_BROWSER and self.lesson and name in self.lesson.needs_install)
+
+    @property
+    def required(self) -> list[Answer]:
+        """The exercises that a learner must pass to finish the lesson."""
+        if not self.lesson:
+            return []
+        names = {slot.name for slot in self.lesson.exercises} - {*self.lesson.optional}
+        return [
+            a for a in self.answers if a.name in names and not self.cannot_run(a.name)
+        ]
+
     @property
     def is_finished(self) -> bool:
-        if self.lesson and not self.lesson.exercises:
-            asked = len(self.lesson.predictions)
-            return self.is_begun and len(self.predictions) >= asked
-        return self.count("passed") == len(self.answers)
+        """With no exercise to pass, the predictions decide."""
+        if not (self.lesson and self.latest):
+            return False
+        if required := self.required:
+            return all(answer.verdict == "passed" for answer in required)
+        done = {*self.lesson.optional, *(each["name"] for each in self.predictions)}
+        return done.issuperset(self.lesson.predictions)
+
+    @property
+    def stop(self) -> int | None:
+        """The cell to go on from. None if the lesson is to open at its top."""
+        if not self.latest:
+            return None
+        _, last = self.latest
+        if any(a.index == last and a.verdict != "passed" for a in self.answers):
+            return last
+        if self.is_finished:
+            return None
+        left = {
+            answer.index: answer.verdict
+            for answer in self.required
+            if answer.index is not None and answer.verdict != "passed"
+        }
+        following = min((index for index in left if index > last), default=None)
+        if following is None:
+            return min(left, default=last)
+        # The learner may not have read the sections that lead up to it.
+        is_far = any(last < heading < following for heading in self.headings)
+        return last if is_far and left[following] == "not started" else following
 
 
 @dataclass(frozen=True)
@@ -42,49 +91,109 @@ class Standing:
     lessons: dict[str, Work]  # by the lesson's name, in the order of the course
     twins: list[Work]  # the files that do not count
     others: list[Work]
-    unreadable: dict[Path, Unreadable]
+    reviews: list[Record]  # from any notebook
+    unreadable: Mapping[Path, Unreadable]
+
+    @classmethod
+    def of(
+        cls, files: Iterable[Work], unreadable: Mapping[Path, Unreadable]
+    ) -> "Standing":
+        every = list(files)
+        counted, twins = {}, []
+        for lesson in lessons():
+            if same := [work for work in every if work.lesson is lesson]:
+                counted[lesson.name], *rest = sorted(same, key=_amount, reverse=True)
+                twins += rest
+        others = [w for w in every if not w.lesson and (w.answers or w.predictions)]
+        reviews = [record for work in every for record in work.reviews]
+        return cls(counted, twins, others, reviews, unreadable)
 
     def stopped_in(self) -> Work | None:
-        """The lesson that the learner worked in last."""
-        counted = list(self.lessons.values())
-        # Copying a folder gives its files new times. It writes the lessons that were
-        # never opened too, so a time close to one of theirs is not the learner's doing.
-        copies = [work.saved for work in counted if not work.is_begun]
-        copies = copies or sorted(work.saved for work in counted)[:1]
-
-        def last_used(work: Work) -> tuple[float, str]:
-            is_copy = any(_BEFORE <= time - work.saved <= _AFTER for time in copies)
-            return work.recorded if is_copy else work.saved, _name(work)
-
-        used = [work for work in counted if work.is_begun]
-        used += [w for w in self.twins if w.recorded > self.lessons[_name(w)].recorded]
-        return max(used, key=last_used, default=None)
+        """The file of the latest work. If no work has a time, the furthest lesson."""
+        begun = [work for work in (*self.lessons.values(), *self.twins) if work.latest]
+        return max(
+            begun, key=lambda work: (_time(work), work.lesson_name), default=None
+        )
 
     def go_on(self) -> Work | None:
         """That lesson, or if it is finished the next that is not. None if all are."""
         last = self.stopped_in()
         if last and not last.is_finished:
             return last
-        left = [work for work in self.lessons.values() if not work.is_finished]
-        later = [work for work in left if last and _name(work) > _name(last)]
+        done = {twin.lesson_name for twin in self.twins if twin.is_finished}
+        left = [
+            work
+            for name, work in self.lessons.items()
+            if not (work.is_finished or name in done)
+        ]
+        later = [work for work in left if last and work.lesson_name > last.lesson_name]
         return next(iter(later + left), None)
 
 
 def standing(folder: Path) -> Standing:
     notebooks, unreadable = read_folder(folder)
-    every = [_work(path, notebook) for path, notebook in notebooks.items()]
-    counted, twins = {}, []
-    for lesson in lessons():
-        files = [work for work in every if work.lesson is lesson]
-        if files:
-            counted[lesson.name], *rest = sorted(files, key=_amount, reverse=True)
-            twins += rest
-    others = [w for w in every if not w.lesson and (w.answers or w.predictions)]
-    return Standing(counted, twins, others, unreadable)
+    return Standing.of((work_in(*each) for each in notebooks.items()), unreadable)
 
 
-def _name(work: Work) -> str:
-    return work.lesson.name if work.lesson else ""
+def work_in(path: Path, notebook: Notebook) -> Work:
+    lesson = lesson_of(notebook, path.name)
+    found = answers(notebook, lesson)
+    # A page of notes may have a lesson's title, but it lacks most of the exercises.
+    lacking = sum(answer.index is None for answer in found)
+    if lesson and path.name != lesson.file and lacking > len(lesson.exercises) / 2:
+        lesson, found = None, answers(notebook, None)
+    picked = [
+        record
+        for name, record in predictions(notebook).items()
+        if not lesson or name in lesson.predictions
+    ]
+    cells = notebook["cells"]
+    done = [*_checks_and_picks(cells, found), *_edits(cells, found, lesson)]
+    headings = [
+        index
+        for index, cell in enumerate(cells)
+        if cell["cell_type"] == "markdown" and cell["source"].startswith("## ")
+    ]
+    reviews = records(notebook, "review")
+    return Work(path, lesson, found, picked, reviews, max(done, default=None), headings)
+
+
+def _checks_and_picks(
+    cells: list[Cell], found: list[Answer]
+) -> Iterator[tuple[float, int]]:
+    """The time and the cell of each. A check is work on its answer's cell."""
+    homes = {answer.name: answer.index for answer in found if answer.index is not None}
+    for index, cell in enumerate(cells):
+        for record in records_in(cell, "prediction"):
+            yield time_of(record), index
+        for record in records_in(cell, "verdict"):
+            if record["status"] != "not started":
+                yield time_of(record), homes.get(record["name"], index)
+
+
+def _edits(
+    cells: list[Cell], found: list[Answer], lesson: Lesson | None
+) -> Iterator[tuple[float, int]]:
+    """The page notes when an answer is edited (etc/labextension/home-place.js)."""
+    own = {slot.name for slot in lesson.exercises} if lesson else ()
+    for answer in found:
+        if answer.name in own and answer.index is not None and not answer.untouched:
+            match cells[answer.index]["metadata"]:
+                case {"coro": {"edited": at}}:
+                    yield time_of({"at": at}), answer.index
+                case _ if answer.verdict == "not checked" and _is_written(answer):
+                    yield 0, answer.index
+
+
+def _is_written(answer: Answer) -> bool:
+    """Whether the learner wrote it: `coro copy --solutions` fills in answers too."""
+    from coro.course.catalog import lookup
+
+    return answer.source != lookup(answer.name).code
+
+
+def _time(work: Work) -> float:
+    return work.latest[0] if work.latest else -1
 
 
 def _amount(work: Work) -> tuple[float, ...]:
@@ -92,38 +201,6 @@ def _amount(work: Work) -> tuple[float, ...]:
         work.count("passed"),
         work.count("failed", "not checked"),
         len(work.predictions),
-        work.recorded,
-        work.is_begun,
-        work.path.stem == _name(work),
+        _time(work),
+        work.path.stem == work.lesson_name,
     )
-
-
-def _work(path: Path, notebook: Notebook) -> Work:
-    lesson = lesson_of(notebook, path.name)
-    found = answers(notebook, lesson)
-    picked = [
-        record
-        for name, record in predictions(notebook).items()
-        if not lesson or name in lesson.predictions
-    ]
-    # A review is of other lessons, wherever it is done.
-    made = [record for record in records(notebook) if record["kind"] != "review"]
-    language = notebook["metadata"].get("language_info")
-    is_begun = (
-        bool(made)
-        # An editor notes its kernel's version, even if the learner only reads.
-        or (isinstance(language, dict) and "version" in language)
-        or any(cell.get("execution_count") for cell in notebook["cells"])
-        or (lesson is not None and any(map(_is_written, found)))
-    )
-    recorded = max(map(time_of, made), default=0)
-    return Work(path, lesson, found, picked, is_begun, recorded, path.stat().st_mtime)
-
-
-def _is_written(answer: Answer) -> bool:
-    """Whether the learner wrote it: `coro copy --solutions` fills in answers too."""
-    if answer.verdict == "not started":
-        return False
-    from coro.course.catalog import lookup
-
-    return answer.source != lookup(answer.name).code

@@ -77,3 +77,20 @@ def test_a_damaged_file_is_named_and_the_others_go_on(folder):
     (folder / "03_generators.ipynb").write_bytes(b"")
     assert asked() == [(name, 1)]
     assert "`03_generators.ipynb` is empty, so it is left out." in repr(review())
+
+
+def test_a_miss_after_the_picks_were_forgotten_is_asked_again(folder):
+    name = picked(folder, "02", 1, 0)
+    reviewed(folder / "monday.ipynb", name, 1, 0)
+    assert asked() == []
+    picked(folder, "02", 2, 0)
+    assert asked() == [(name, 2)]
+    reviewed(folder / "friday.ipynb", name, 2, 0)
+    assert asked() == []
+
+
+def test_a_miss_in_a_second_file_of_the_lesson_is_asked_once(folder):
+    name = picked(folder, "02", 1, name="again.ipynb")
+    picked(folder, "02", 2, name="third.ipynb")
+    picked(folder, "02", 0)
+    assert asked() == [(name, 1)]

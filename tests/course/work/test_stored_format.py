@@ -33,7 +33,7 @@ def test_records_of_version_1(tmp_path):
     assert [(r["name"], r["picks"], r["answer"]) for r in work.predictions] == [
         ("second_loop", [0, 1], 1)
     ]
-    assert work.recorded == 1798701031.854
+    assert work.latest[0] == 1798701031.854
     (practice,) = records(read(work.path), "practice")
     assert (practice["number"], practice["results"]) == (2, ["right"])
 

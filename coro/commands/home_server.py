@@ -1,0 +1,33 @@
+"""A Jupyter Server extension that gives the page a learner's standing.
+
+It reads no file and runs no code, so it answers even while a lesson's kernel is busy.
+"""
+
+import asyncio
+from typing import Any
+
+from jupyter_server.base.handlers import APIHandler
+from jupyter_server.utils import url_path_join
+from tornado import web
+
+
+class Home(APIHandler):
+    @web.authenticated
+    async def post(self) -> None:
+        self.finish(await asyncio.to_thread(_home, self.get_json_body()))
+
+
+def _home(texts: Any) -> dict[str, Any]:
+    # This import is slow, and the server's start must not wait for it.
+    from coro.course.work.home import home
+
+    return home(texts)
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    address = url_path_join(server.base_url, "coro/home")
+    server.web_app.add_handlers(".*$", [(address, Home)])

@@ -1,0 +1,58 @@
+"""A learner's standing, for the page to show (etc/labextension/home.js).
+
+The page sends the notebooks themselves, since it has changes that no file has yet.
+"""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from coro.course.questions.review import due, missed
+from coro.course.work.overview import Overview, advice, looks
+from coro.course.work.saved import Unreadable, parse
+from coro.course.work.standing import Standing, Work, work_in
+
+
+def home(texts: Mapping[str, str | None]) -> dict[str, Any]:
+    """`texts` has each notebook by its file's name, or None if it could not be had."""
+    files, unreadable = [], {}
+    for name in sorted(texts):
+        try:
+            files.append(_work(name, texts[name]))
+        except Unreadable as fault:
+            unreadable[Path(name)] = fault
+    found = Standing.of(files, unreadable)
+    work = found.go_on()
+    return {
+        "version": version("coro-course"),
+        "advice": advice(found),
+        "next": work and _about(work),
+        "review": len(due(found, missed(found))),
+        "table": Overview(found).table(),
+        "begun": [_about(each) for each in found.lessons.values() if each.latest],
+        "stops": {each.path.name: each.stop for each in files if each.lesson},
+    }
+
+
+def reply(comm: Any, message: Mapping[str, Any]) -> None:
+    """In the browser edition, the page asks a lesson's kernel."""
+    comm.close(home(message["content"]["data"]))
+
+
+# From one question to the next, most notebooks stay the same.
+@lru_cache(maxsize=32)
+def _work(name: str, text: str | None) -> Work:
+    if text is None:
+        raise Unreadable("cannot be read")
+    return work_in(Path(name), parse(text.encode(errors="replace")))
+
+
+def _about(work: Work) -> dict[str, Any]:
+    return {
+        "file": work.path.name,
+        "lesson": work.lesson and work.lesson.file,
+        "finished": work.is_finished,
+        "marks": [{"name": name, **look._asdict()} for name, look in looks(work)],
+    }

@@ -1,0 +1,77 @@
+// A learner's place in a lesson: note when an answer is edited, and open where they stopped.
+import { ask, nameOf, textOf } from "./home-standing.js";
+import { mayHoldWork, renewSummary, summaryOf } from "./home-summary.js";
+import { onEachCodeCell, onEachNotebook } from "./page.js";
+import { inBrowserEdition } from "./storage.js";
+
+const MOVES = ["keydown", "pointerdown", "wheel"];
+
+function noteEdits(cell) {
+  cell.sharedModel.changed.connect((_, { sourceChange }) => {
+    if (!sourceChange || !cell.getMetadata("tags")?.includes("exercise")) return;
+    cell.setMetadata("coro", { edited: new Date().toISOString() });
+  });
+}
+
+async function stopIn(app, { context, sessionContext }) {
+  const name = nameOf(context.path);
+  if (!inBrowserEdition(app)) return (await ask(app, { [name]: textOf(context) })).stops[name];
+  if (name !== context.path || !mayHoldWork(textOf(context))) return;
+  // Python takes seconds to start, and what it said last time may still hold.
+  const summary = summaryOf(app);
+  if (summary?.times[name] === context.contentsModel.last_modified) return summary.stops[name];
+  await sessionContext.ready;
+  return (await renewSummary(app, sessionContext.session.kernel)).stops[name];
+}
+
+export async function goTo({ content }, index) {
+  if (!content.widgets[index]) return;
+  content.activeCellIndex = index;
+  content.deselectAll();
+  await content.scrollToItem(index, "center");
+  // The keyboard and a screen reader follow, unless they are busy outside the lesson.
+  const { activeElement, body } = document;
+  if (content.mode === "command" && (activeElement === body || content.node.contains(activeElement))) {
+    content.activeCell.node.focus({ preventScroll: true });
+  }
+}
+
+// A tab that was restored behind another has no size yet, and cannot scroll.
+const inFront = (app, panel) =>
+  new Promise((resolve) => {
+    const look = () => {
+      if (app.shell.currentWidget !== panel) return;
+      app.shell.currentChanged.disconnect(look, panel);
+      resolve();
+    };
+    app.shell.currentChanged.connect(look, panel);
+    look();
+  });
+
+async function land(app, panel) {
+  // A learner who has chosen a place, by a link to a section or by moving, stays there.
+  let hasMoved = false;
+  const moved = () => (hasMoved = true);
+  const setFragment = panel.setFragment.bind(panel);
+  panel.setFragment = (fragment) => {
+    if (fragment) moved();
+    setFragment(fragment);
+  };
+  for (const type of MOVES) {
+    panel.node.addEventListener(type, moved, { capture: true, passive: true, once: true });
+  }
+  await Promise.all([panel.context.ready, app.restored]);
+  await inFront(app, panel);
+  const selected = panel.content.activeCellIndex;
+  const index = await stopIn(app, panel);
+  if (hasMoved || panel.isDisposed || panel.hasClass("jp-Deck")) return;
+  if (panel.content.activeCellIndex === selected) await goTo(panel, index);
+}
+
+export default function (app) {
+  onEachNotebook(app, ({ model }) => onEachCodeCell(model, noteEdits));
+  app.docRegistry.addWidgetExtension("Notebook", {
+    // If Python cannot be asked, the lesson stays at its top.
+    createNew: (panel) => void land(app, panel).catch(console.warn),
+  });
+}

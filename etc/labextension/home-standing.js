@@ -1,0 +1,80 @@
+// Asking Python for a learner's standing: coro/course/work/home.py has the answer's form.
+import { MIME } from "./page.js";
+import { inBrowserEdition, storedBytes } from "./storage.js";
+
+const TARGET = "coro-home";
+
+// Python reads only the records in an output, and pictures are most of a file.
+const lean = (notebook) =>
+  JSON.stringify(notebook, (key, value) => (key === "data" ? { [MIME]: value?.[MIME] } : value));
+
+export const folderOf = (path) => path.replace(/[^/]*$/, "");
+export const nameOf = (path) => path.split("/").pop();
+export const textOf = (context) => lean(context.model.toJSON());
+
+export async function notebooksIn({ serviceManager: { contents } }, folder) {
+  const { content } = await contents.get(folder, { content: true });
+  return content.filter(({ type, name }) => type === "notebook" && !name.startsWith("."));
+}
+
+const known = new Map(); // by path: the file's time, and its text
+
+export async function savedText({ serviceManager: { contents } }, { path, last_modified }) {
+  if (known.get(path)?.last_modified !== last_modified) {
+    const bytes = await storedBytes(contents, path).catch(() => null);
+    if (!bytes) return null;
+    const text = new TextDecoder().decode(bytes);
+    try {
+      known.set(path, { last_modified, text: lean(JSON.parse(text)) });
+    } catch {
+      return text; // Python says what is wrong with it.
+    }
+  }
+  return known.get(path).text;
+}
+
+// The text of each file by its name. Of the `open` contexts, unsaved changes count.
+export async function textsOf(app, files, open = []) {
+  const entry = async (file) => {
+    const changed = open.find(({ path, model }) => path === file.path && model.dirty);
+    return [file.name, changed ? textOf(changed) : await savedText(app, file)];
+  };
+  return Object.fromEntries(await Promise.all(files.map(entry)));
+}
+
+async function askServer({ serviceManager: { serverSettings } }, texts) {
+  const response = await fetch(`${serverSettings.baseUrl}coro/home`, {
+    method: "POST",
+    body: JSON.stringify(texts),
+    headers: {
+      "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "",
+      ...(serverSettings.token && { Authorization: `token ${serverSettings.token}` }),
+    },
+  });
+  if (!response.ok) throw new Error(`${response.status} ${response.statusText}`);
+  return response.json();
+}
+
+export const askKernel = (kernel, texts) =>
+  new Promise((resolve, reject) => {
+    const comm = kernel.createComm(TARGET);
+    comm.onClose = ({ content: { data } }) =>
+      data.version ? resolve(data) : reject(new Error("Python gave no answer."));
+    comm.open(texts).done.catch(reject);
+  });
+
+export const kernelsOf = (app) =>
+  [...app.shell.widgets("main")].flatMap((each) => each.sessionContext?.session?.kernel ?? []);
+
+export async function ask(app, texts) {
+  if (!inBrowserEdition(app)) return askServer(app, texts);
+  const free = kernelsOf(app).find(({ status }) => !["busy", "dead"].includes(status));
+  // A busy lesson may be in a cell that never ends.
+  const kernel = free ?? (await app.serviceManager.kernels.startNew({ name: "python" }));
+  try {
+    await kernel.info;
+    return await askKernel(kernel, texts);
+  } finally {
+    if (!free) kernel.shutdown();
+  }
+}
