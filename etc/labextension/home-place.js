@@ -24,16 +24,15 @@ async function stopIn(app, { context, sessionContext }) {
   return (await renewSummary(app, sessionContext.session.kernel)).stops[name];
 }
 
-export async function goTo({ content }, index) {
+export function goTo({ content }, index) {
   if (!content.widgets[index]) return;
   content.activeCellIndex = index;
   content.deselectAll();
-  await content.scrollToItem(index, "center");
+  // Its promise may fail even though the cell is shown.
+  content.scrollToItem(index, "center").catch(() => {});
   // The keyboard and a screen reader follow, unless they are busy outside the lesson.
   const { activeElement, body } = document;
-  if (content.mode === "command" && (activeElement === body || content.node.contains(activeElement))) {
-    content.activeCell.node.focus({ preventScroll: true });
-  }
+  if (activeElement === body || content.node.contains(activeElement)) content.activate();
 }
 
 // A tab that was restored behind another has no size yet, and cannot scroll.
@@ -65,7 +64,7 @@ async function land(app, panel) {
   const selected = panel.content.activeCellIndex;
   const index = await stopIn(app, panel);
   if (hasMoved || panel.isDisposed || panel.hasClass("jp-Deck")) return;
-  if (panel.content.activeCellIndex === selected) await goTo(panel, index);
+  if (panel.content.activeCellIndex === selected) goTo(panel, index);
 }
 
 export default function (app) {

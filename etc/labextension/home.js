@@ -64,7 +64,7 @@ async function review(app, folder) {
   const { sharedModel } = panel.model;
   const asks = (each) => each.cell_type === "code" && each.source === REVIEW_CELL.source;
   if (!sharedModel.cells.some(asks)) sharedModel.addCell(REVIEW_CELL);
-  await goTo(panel, sharedModel.cells.findIndex(asks));
+  goTo(panel, sharedModel.cells.findIndex(asks));
   await app.commands.execute("notebook:run-cell");
 }
 

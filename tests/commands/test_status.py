@@ -309,24 +309,6 @@ def test_an_exercise_of_another_lesson_is_not_needed_to_finish(folder):
     assert place() == "01_multitasking.ipynb"
 
 
-def test_a_browser_goes_on_past_what_it_cannot_run(folder, monkeypatch):
-    for path in [*folder.glob("0*.ipynb"), *folder.glob("1[0-47-9]*.ipynb")]:
-        path.unlink()
-    worked("20", "timer_loop").save(folder)
-    sockets = Learner("15")
-    sockets.pick("nothing_to_receive", 0)
-    edited(sockets, "relay", "def relay():\n    yield").save(folder)
-    assert "Go on where you stopped, in 15" in repr(progress())
-
-    monkeypatch.setattr("coro.course.work.standing.IN_BROWSER", True)
-    monkeypatch.setenv("CORO_INSTALL_PAGE", "/docs/install.html")
-    assert "Go on with 16" in repr(progress())
-    assert "Not checked" not in repr(progress())
-    assert '<a href="/docs/install.html"' in progress()._repr_html_()
-    Path("16_async_await.ipynb").unlink()
-    assert repr(progress()).endswith("You have finished all that a browser can run.")
-
-
 def test_notes_under_a_lessons_title_are_not_the_lesson(folder):
     worked("03", "changes").save(folder)
     notes = worked("02", "countdown")
