@@ -24,12 +24,15 @@ async function stopIn(app, { context, sessionContext }) {
   return (await renewSummary(app, sessionContext.session.kernel)).stops[name];
 }
 
-export function goTo({ content }, index) {
-  if (!content.widgets[index]) return;
-  content.activeCellIndex = index;
+export async function goTo({ content }, index, isWanted = () => true) {
+  const cell = content.widgets[index];
+  // JupyterLab draws a lesson's cells as it finds time, and cannot scroll to one before.
+  await cell?.ready;
+  if (!cell || cell.isDisposed || !isWanted()) return;
+  content.activeCellIndex = content.widgets.indexOf(cell);
   content.deselectAll();
-  // Its promise may fail even though the cell is shown.
-  content.scrollToItem(index, "center").catch(() => {});
+  // This fails if the learner scrolls elsewhere meanwhile.
+  await content.scrollToItem(content.activeCellIndex, "center").catch(() => {});
   // The keyboard and a screen reader follow, unless they are busy outside the lesson.
   const { activeElement, body } = document;
   if (activeElement === body || content.node.contains(activeElement)) content.activate();
@@ -62,9 +65,9 @@ async function land(app, panel) {
   await Promise.all([panel.context.ready, app.restored]);
   await inFront(app, panel);
   const selected = panel.content.activeCellIndex;
-  const index = await stopIn(app, panel);
-  if (hasMoved || panel.isDisposed || panel.hasClass("jp-Deck")) return;
-  if (panel.content.activeCellIndex === selected) goTo(panel, index);
+  const isWanted = () =>
+    !hasMoved && !panel.hasClass("jp-Deck") && panel.content.activeCellIndex === selected;
+  await goTo(panel, await stopIn(app, panel), isWanted);
 }
 
 export default function (app) {

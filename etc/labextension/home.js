@@ -59,13 +59,13 @@ async function review(app, folder) {
   await makeReview(app, folder + REVIEW);
   const panel = await open(app, folder + REVIEW);
   await panel.sessionContext.ready;
-  if (app.shell.currentWidget !== panel) return;
   // The notebook may be the learner's own, and none of their code is to run.
   const { sharedModel } = panel.model;
   const asks = (each) => each.cell_type === "code" && each.source === REVIEW_CELL.source;
   if (!sharedModel.cells.some(asks)) sharedModel.addCell(REVIEW_CELL);
-  goTo(panel, sharedModel.cells.findIndex(asks));
-  await app.commands.execute("notebook:run-cell");
+  await goTo(panel, sharedModel.cells.findIndex(asks));
+  const isChosen = app.shell.currentWidget === panel && asks(panel.content.activeCell.model.sharedModel);
+  if (isChosen) await app.commands.execute("notebook:run-cell");
 }
 
 function contentOf(app, folder, home, close) {

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from coro.course.catalog import lookup_quiz
 from coro.course.checker.markup import card, inline, prose
+from coro.course.questions.background import background, code_behind
 from coro.course.questions.prediction_card import PredictionCard
 from coro.course.work.overview import title
 from coro.course.work.records import Record, time_of
+from coro.course.work.saved import read
 from coro.course.work.standing import Standing, Work, standing
 from coro.views.portable import MARK
 
@@ -18,23 +20,32 @@ from coro.views.portable import MARK
 Misses = dict[str, tuple[Work, Record]]
 
 
+class Question(NamedTuple):
+    work: Work
+    card: PredictionCard
+    code: str  # what its program needs from the lesson
+    fold: str  # the same as HTML
+
+
 @dataclass(frozen=True, repr=False)
 class Review:
     """A few words, then each question under the name of its lesson."""
 
     words: str
-    questions: list[tuple[Work, PredictionCard]]
+    questions: list[Question]
 
     def __repr__(self) -> str:
-        asked = [f"From {title(work)}\n\n{each!r}" for work, each in self.questions]
-        return "\n\n".join([self.words, *asked])
+        parts = [self.words]
+        for each in self.questions:
+            parts += [f"From {title(each.work)}", each.code, repr(each.card)]
+        return "\n\n".join(filter(None, parts))
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         asked = "".join(
             f'<div style="margin: 1.2em 0 0.3em">From <a href="'
             f'{escape(quote(work.path.name))}">{inline(title(work))}</a></div>'
-            + each.html()
-            for work, each in self.questions
+            f"{fold}{asking.html()}"
+            for work, asking, _, fold in self.questions
         )
         html = card("Review", prose(self.words)) + asked
         return {"text/plain": repr(self), "text/html": html}, MARK
@@ -53,8 +64,10 @@ def review(*, everything: bool = False) -> Review:
     for name, (work, _) in asked.items():
         # A round that has a record would show its picks, and not ask.
         rounds = [_round_of(each) for each in found.reviews if each["name"] == name]
-        number = max(rounds, default=0) + 1
-        questions.append((work, PredictionCard(lookup_quiz(name), number)))
+        quiz, lesson = lookup_quiz(name), read(work.path)
+        asking = PredictionCard(quiz, max(rounds, default=0) + 1)
+        behind = code_behind(quiz, lesson), background(quiz, lesson)
+        questions.append(Question(work, asking, *behind))
     tried = {record["name"] for _, record in _first_tries(found)}
     words = [_opening(len(tried), len(wrong), len(questions))]
     words += [

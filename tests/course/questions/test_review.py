@@ -94,3 +94,11 @@ def test_a_miss_in_a_second_file_of_the_lesson_is_asked_once(folder):
     picked(folder, "02", 2, name="third.ipynb")
     picked(folder, "02", 0)
     assert asked() == [(name, 1)]
+
+
+def test_a_question_comes_with_the_code_of_its_lesson_that_it_needs(folder):
+    learner = Learner("05")
+    learner.pick("one_deposit", 1)
+    learner.save(folder)
+    assert "class SendingTask" in repr(review())
+    assert html().index("The code from your lesson") < html().index("coro-prediction")

@@ -88,7 +88,7 @@ def land_and_pass(notebook, unfinished):
 
 def pass_the_review(notebook):
     in_front(notebook, "review.ipynb")
-    shown(notebook, "details").filter(has_text="is right").click()
+    shown(notebook, ".coro-choices details").filter(has_text="is right").click()
     dialog = home(notebook)
     expect(dialog).not_to_contain_text("Review")
     # A review is not work.
