@@ -120,14 +120,21 @@ def test_coming_back_to_an_installed_course(browser, tmp_path):
         land_and_pass(notebook, unfinished)
         home(notebook).get_by_role("button", name="Review what you missed (1)").click()
         pass_the_review(notebook)
-        assert notebook.errors == []
+
+        # Loading the file again is no edit.
+        notebook.save()
+        saved = notebook.contents.cells[unfinished].metadata.coro
+        write(notebook, "run_limited", "Dropped")
+        notebook.page.evaluate(f"{PANEL}.context.revert()")
+        assert notebook.contents.cells[unfinished].metadata.coro == saved
 
         # A link to a section wins over the place.
-        notebook.command("docmanager:save-all")
-        address = f"{lab.url}lab/tree/{LESSON}?reset&token=t{lab.token}#Recap"
-        notebook = lab.visit(address)
-        home(notebook).get_by_role("button", name="Close").click()
-        expect(notebook.page.get_by_role("heading", name="Recap")).to_be_in_viewport()
+        notebook.page.evaluate(f"{PANEL}.dispose()")
+        with notebook.page.expect_response("**/coro/home"):
+            notebook.command("rendermime:handle-local-link", path=LESSON, id="#Recap")
+        expect(shown(notebook, "h2").last).to_be_in_viewport()
+        assert "Recap" in notebook.contents.cells[notebook.selected].source
+        assert notebook.errors == []
 
 
 def test_coming_back_to_the_browser_edition(visitor):
