@@ -67,7 +67,9 @@ def _packages() -> dict[str, bytes]:
     wheels = downloads.wheels()
     files = files_in(wheels, without=_UNUSED)
     lexers = [f"pygments/lexers/{name}.py" for name in _LEXERS]
-    files |= files_in(wheels, only=[*lexers, "*.dist-info/METADATA"])
+    files |= files_in(wheels, only=lexers)
+    for name, metadata in files_in(wheels, only=["*.dist-info/METADATA"]).items():
+        files[name] = metadata.partition(b"\n\n")[0]  # The rest is a README.
     for name in ("pyodide_kernel", "ipykernel"):
         files |= _unzip(next(wheels.glob(f"{_KERNEL_WHEELS}/{name}-*.whl")))
     return files

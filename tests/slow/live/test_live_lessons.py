@@ -6,6 +6,7 @@ import nbformat
 import pytest
 from lesson_code import LESSONS, read_lesson, tagged
 from live_cells import bench, run_cells, text_of
+from outline import NEED_SOCKETS
 from playwright.sync_api import expect
 from workbench import View
 
@@ -14,14 +15,6 @@ from coro.course.browser.saved import needs
 from coro.course.notebooks import exercise_cells, names_in
 from coro.course.questions.practice import drill
 from coro.views.portable import WIDGET_VIEW
-
-NEED_SOCKETS = {
-    "recv_exactly",
-    "reverse_lines",
-    "relay",
-    "selector_loop",
-    "socket_loop",
-}
 
 
 @pytest.fixture(scope="module")
