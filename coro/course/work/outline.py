@@ -52,8 +52,8 @@ class Lesson:
     title: str  # such as "06 · The scheduler"
     exercises: Sequence[Slot]
     predictions: Sequence[str]
-    optional: Sequence[str]  # the exercises and predictions under "Going further"
-    needs_install: Sequence[str]  # the exercises that a browser cannot check
+    optional: Sequence[str] = ()  # the exercises and predictions under "Going further"
+    needs_install: Sequence[str] = ()  # the exercises that a browser cannot check
 
     @property
     def file(self) -> str:
