@@ -1,7 +1,7 @@
 // A learner's place in a lesson: note when an answer is edited, and open where they stopped.
 import { ask, nameOf, textOf } from "./home-standing.js";
 import { mayHoldWork, renewSummary, summaryOf } from "./home-summary.js";
-import { onEachCodeCell, onEachNotebook } from "./page.js";
+import { isLesson, onEachCodeCell, onEachNotebook } from "./page.js";
 import { inBrowserEdition } from "./storage.js";
 
 const MOVES = ["keydown", "pointerdown", "wheel"];
@@ -63,6 +63,7 @@ async function land(app, panel) {
     panel.node.addEventListener(type, moved, { capture: true, passive: true, once: true });
   }
   await Promise.all([panel.context.ready, app.restored]);
+  if (!isLesson(panel.model)) return;
   await inFront(app, panel);
   const selected = panel.content.activeCellIndex;
   const isWanted = () =>

@@ -3,7 +3,7 @@ import { goTo } from "./home-place.js";
 import { ask, folderOf, notebooksIn, textsOf } from "./home-standing.js";
 import { renewAfterEachSave } from "./home-summary.js";
 import { addStyle, element } from "./page.js";
-import { find, inBrowserEdition, openNotebooks } from "./storage.js";
+import { inBrowserEdition, openNotebooks } from "./storage.js";
 
 const COMMAND = "coro:progress";
 const REVIEW = "review.ipynb";
@@ -47,16 +47,17 @@ async function open(app, path) {
 }
 
 // A review's answers are kept in the cell that asks, so it has a notebook of its own.
-async function makeReview({ serviceManager: { contents } }, path) {
-  if (await find(contents, path)) return;
+async function makeReview(app, folder) {
+  if ((await notebooksIn(app, folder)).some(({ name }) => name === REVIEW)) return;
   const cells = [{ ...REVIEW_CELL, id: "review", outputs: [], execution_count: null }];
   const metadata = { kernelspec: { name: "python3", display_name: "Python 3", language: "python" } };
   const content = { cells, metadata, nbformat: 4, nbformat_minor: 5 };
-  await contents.save(path, { type: "notebook", format: "json", content });
+  const { contents } = app.serviceManager;
+  await contents.save(folder + REVIEW, { type: "notebook", format: "json", content });
 }
 
 async function review(app, folder) {
-  await makeReview(app, folder + REVIEW);
+  await makeReview(app, folder);
   const panel = await open(app, folder + REVIEW);
   await panel.sessionContext.ready;
   // The notebook may be the learner's own, and none of their code is to run.
@@ -129,7 +130,7 @@ export default async function (app) {
   // The site's front page links to the review, whose file must be there before it opens.
   if (inBrowserEdition(app) && location.search === `?path=${REVIEW}&review`) {
     history.replaceState(null, "", `?path=${REVIEW}`);
-    await makeReview(app, REVIEW);
+    await makeReview(app, "");
     app.restored.then(() => review(app, ""));
   }
 }

@@ -55,7 +55,7 @@ def test_each_page_opens_itself_live_and_the_index_the_playground(site, edition)
     assert export(site) == 0
     opener = "live/lab/index.html?path="
     assert {name: buttons(site / name) for name in PAGES} == {
-        "index.html": [f"{opener}00_one.ipynb", f"{opener}playground.ipynb"],
+        "index.html": ["live/lab/index.html", f"{opener}playground.ipynb"],
         "00_one.html": [f"{opener}00_one.ipynb"],
         "01_two.html": [f"{opener}01_two.ipynb"],
         "docs/glossary.html": [f"../{opener}docs/glossary.md"],

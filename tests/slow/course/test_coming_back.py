@@ -5,6 +5,7 @@ import sys
 
 from lab import PANEL, Lab, Notebook
 from playwright.sync_api import expect
+from readers import serious
 
 from coro.commands.cli import main
 from coro.course import lookup
@@ -63,6 +64,7 @@ def work_in_06_and_look_around(notebook):
     dialog = home(notebook)
     expect(dialog.get_by_role("img", name="run_until: passed")).to_be_visible()
     expect(dialog.get_by_role("img", name="run_limited: not checked")).to_be_visible()
+    assert serious(notebook.page, ".coro-home") == []
     dialog.get_by_role("link", name="03 · Generators").click()
     in_front(notebook, "03_generators.ipynb")
     notebook.run(index_of(notebook, "import"))
@@ -158,6 +160,7 @@ def test_coming_back_to_the_browser_edition(visitor):
     front_page_says("Go on in 06 · The scheduler")
     notebook.page.close()
     expect(passed).to_be_visible()
+    assert serious(front) == []
     review = front.get_by_role("link", name="Review").evaluate("link => link.href")
 
     notebook = Notebook(visitor.context.new_page(), go_on.evaluate("link => link.href"))
