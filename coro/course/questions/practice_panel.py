@@ -17,7 +17,8 @@ from coro.views.timeline import paint, picture
 from coro.views.timeline.chart import chart_of
 from coro.views.timeline.layout import lay_out
 
-# The z-index lifts the panel above the overlay that turns slides.
+# The z-index lifts the panel above the overlay that turns slides. On a slide, the
+# answer and its timeline take the place of the question.
 _STYLE = f"""
 .coro-panel {{ position: relative; z-index: 1; padding: 0.3em 0.9em; line-height: 1.5;
   display: flex; flex-wrap: wrap; align-items: flex-start; gap: 0 0.8em;
@@ -29,6 +30,9 @@ _STYLE = f"""
   padding: 0.2em 0.9em; border: 1px solid rgb(128 128 128); border-radius: 4px; }}
 .coro-controls input {{ width: 9em; padding: 0.2em 0.4em; }}
 .coro-controls button {{ font-weight: 600; background: {TINT}; cursor: pointer; }}
+.jp-Deck .jp-Cell .coro-panel code {{ font-size: inherit; }}
+.jp-Deck .coro-panel:has([role="status"] img) [data-shows="statement"] {{
+  display: none; }}
 """
 _RESULTS = ("right", "wrong", "shown", "skipped")
 
