@@ -134,8 +134,9 @@ def test_coming_back_to_an_installed_course(browser, tmp_path):
         notebook.page.evaluate(f"{PANEL}.dispose()")
         with notebook.page.expect_response("**/coro/home"):
             notebook.command("rendermime:handle-local-link", path=LESSON, id="#Recap")
-        expect(shown(notebook, "h2").last).to_be_in_viewport()
-        assert "Recap" in notebook.contents.cells[notebook.selected].source
+        recap = shown(notebook, ".jp-Cell.jp-mod-active").get_by_role("heading")
+        expect(recap).to_contain_text("Recap")
+        expect(recap).to_be_in_viewport()
         assert notebook.errors == []
 
 
