@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from gc import get_referents
 from itertools import pairwise, product
-from types import CodeType
+from types import AsyncGeneratorType, CodeType
 from typing import Any
 
 from coro.coroutines import frames_of
@@ -18,6 +18,7 @@ from coro.coroutines import frames_of
 MOST_STEPS = 10_000  # or a clean-up that never ends could never be stopped
 _ERRORS = Exception, BaseExceptionGroup  # A kill or an interrupt is no error.
 _GOES_ELSEWHERE = "RAISE_", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD"
+_ASSERT_FAILS = ("LOAD_ASSERTION_ERROR", ""), ("LOAD_COMMON_CONSTANT", "AssertionError")
 
 
 class Grace:
@@ -44,11 +45,14 @@ def errors_leaving(coroutine: object) -> list[BaseException]:
         errors = {
             id(each): each for each in held if issubclass(type(each), BaseException)
         }
-        for handler, error in zip(
-            flow.around(frame.f_lasti), errors.values(), strict=False
-        ):
-            if isinstance(error, _ERRORS) and flow.may_raise(frame.f_lasti, handler):
+        at = frame.f_lasti
+        may_raise = [flow.may_raise(at, handler) for handler in flow.around(at)]
+        for is_leaving, error in zip(may_raise, errors.values(), strict=False):
+            if is_leaving and isinstance(error, _ERRORS):
                 found.append(error)
+            elif isinstance(link, AsyncGeneratorType) and not any(may_raise):
+                # An `async with` further out threw it in, and here it is dealt with.
+                found = [each for each in found if each is not error]
     return found
 
 
@@ -86,9 +90,16 @@ class Flow:
             for entry in listing.exception_entries
             for at in range(entry.start, entry.end)
         }
-        self.handlers, self.excepts = set(), set()
+        self.handlers, self.excepts, self.raises = set(), set(), set()
+        is_assert = False
         for at, op in self.ops.items():
-            if op.opname == "PUSH_EXC_INFO":
+            if op.opname == "RAISE_VARARGS":
+                if not is_assert:
+                    self.raises.add(at)
+                is_assert = False
+            elif (op.opname, op.argrepr) in _ASSERT_FAILS:
+                is_assert = True
+            elif op.opname == "PUSH_EXC_INFO":
                 self.handlers.add(self.on_error[at])
                 if self.ops[self.next[at]].opname == "POP_TOP":  # a bare `except:`
                     self.excepts.add(self.on_error[at])
@@ -106,9 +117,10 @@ class Flow:
                 yield at
 
     def may_raise(self, at: int, handler: int) -> bool:
+        # A bare `raise` in an inner handler passes on that handler's own error.
         return handler not in self.excepts or any(
-            self.ops[each].opname == "RAISE_VARARGS"
-            for each in self._ahead(at, handler, with_suppresses=True)
+            self.ops[each].arg or next(self.around(each), handler) == handler
+            for each in self.raises & self._ahead(at, handler, with_suppresses=True)
         )
 
     def _must_raise(self, at: int, handler: int) -> bool:

@@ -179,3 +179,41 @@ def test_a_task_that_catches_its_kill_does_not_take_the_error_with_it():
 
     with pytest.raises(ValueError, match="boom"):
         killed_at_five(polite()).run()
+
+
+@pytest.mark.parametrize(
+    ("recovery", "is_raised"),
+    [
+        ("await sleep(10)\nassert coro, f'{coro} is missing'", False),
+        ("try:\n  await sleep(10)\nexcept Cancelled:\n  raise", False),
+        ("try:\n  await sleep(10)\nexcept OSError:\n  raise", False),
+        ("await sleep(10)\nassert coro\nraise", True),
+        ("try:\n  await sleep(10)\nexcept OSError:\n  raise error", True),
+        ("try:\n  await sleep(10)\nfinally:\n  raise", True),
+    ],
+)
+def test_only_a_raise_that_can_pass_the_error_on_counts(recovery, is_raised):
+    # It is text, since pytest would turn each `assert` into a `raise`.
+    text = "try:\n  raise ValueError\nexcept ValueError as error:\n"
+    text += indent(recovery, "  ")
+    exec(f"async def patient():\n{indent(text, '  ')}", names := {**globals()})
+    with pytest.raises(ValueError) if is_raised else nullcontext():
+        killed_at_five(names["patient"]()).run()
+
+
+def test_an_error_that_a_context_manager_has_caught_is_not_raised():
+    @asynccontextmanager
+    async def forgiving():
+        try:
+            yield
+        except ValueError:
+            await sleep(10)
+
+    async def patient():
+        async with forgiving():
+            raise ValueError
+
+    scheduler = killed_at_five(patient())
+    task = scheduler.tasks[1]
+    scheduler.run()
+    assert task.state == "killed"
