@@ -58,6 +58,10 @@ class Task:
     waiters: "dict[Task, Callable[[Task], object]] | None" = None
     heard: int = 0
 
+    def __hash__(self) -> int:
+        """Not by its address, so that a set of tasks has one order in every run."""
+        return self.id
+
     def step(self) -> Any:
         """Run to the next yield, and return what was yielded."""
         value, error = self.send_value, self.throw_error

@@ -147,3 +147,14 @@ def test_a_playthrough_can_be_undone_and_reset():
     assert playthrough.result is None
     playthrough.reset()
     assert (playthrough.schedule, playthrough.choices) == ([], [1, 2])
+
+
+def test_a_set_of_tasks_has_the_same_order_in_every_run():
+    def setup(scheduler):
+        # They are kept, so that each run has its tasks at other addresses.
+        kept.append(tasks := {scheduler.spawn(idler(0)) for _ in range(4)})
+        return lambda: [task.id for task in tasks]
+
+    kept = []
+    found = explore(setup)
+    assert found.complete and [*found.outcomes] == [(1, 2, 3, 4)]
