@@ -37,6 +37,8 @@ def doubt_about(
         return "overridden"
     # A cell that the learner has added further down is in force as soon as it is run.
     added = [cell for cell in cells[end:] if not LESSONS_ID.match(cell.get("id", ""))]
+    if record["status"] == "passed":
+        added = [cell for cell in added if not _is_outrun(cell, cells, check)]
     for source in code_of(added):
         # A pass stands beside another answer, since the best of them counts.
         if not (record["status"] == "passed" and fingerprint(source, name)):
@@ -52,6 +54,17 @@ def doubt_about(
     }
     is_changed = any(meaning.is_changed for meaning in used.values())
     return "changed" if is_changed or noted != record["judged"] else ""
+
+
+def _is_outrun(cell: Cell, cells: list[Cell], check: int) -> bool:
+    """Whether the check was run after this lower cell, or Run All went past both."""
+    own, checks = cell.get("execution_count"), cells[check]["execution_count"]
+    if not (own and checks):
+        return False
+    code = [c for c in cells if c["cell_type"] == "code" and c["source"].strip()]
+    counts = [each["execution_count"] for each in code]
+    run_all = [*range(counts[0] or 1, own + 2)]
+    return own < checks or (own in run_all and counts[: len(run_all)] == run_all)
 
 
 def _overrides(effect: Effect, used: dict[str, Meaning]) -> bool:

@@ -46,6 +46,7 @@ class Effect:
     sets: dict[str, Touch]
     is_sure: bool = True  # It is under no `if`, loop or `try`.
     module: str = ""  # that it imports
+    inner_modules: set[str] = field(default_factory=set)  # in a function, or an `if`
     # The names that it touches as it runs, and those that its functions do if called.
     now: dict[str, Touch] = field(default_factory=dict)
     later: dict[str, Touch] = field(default_factory=dict)
@@ -80,6 +81,8 @@ def _effects(node: ast.stmt) -> Iterator[Effect]:
         if isinstance(each, ast.Name):
             if any(each.id in _own_names(scope) for scope in around):
                 continue
+            if _names_the_exercise(each, parents):
+                continue  # The file that holds it is no part of the answer.
             if isinstance(each.ctx, ast.Store) and around and not functions:
                 continue  # It is an attribute of a class.
             if isinstance(each.ctx, ast.Store) and not around:
@@ -89,8 +92,11 @@ def _effects(node: ast.stmt) -> Iterator[Effect]:
             name = ANY if each.id in _SET_ANY else each.id
             touch = Touch.STORED if name == ANY else _touch(each, parents)
             touched[name] = max(touch, touched.get(name, touch))
-        elif isinstance(each, ast.Import | ast.ImportFrom) and not around:
-            effect.sets |= {name: Touch.STORED for name, _, _ in imports_of(each)}
+        elif isinstance(each, ast.Import | ast.ImportFrom):
+            for name, module, _ in imports_of(each):
+                effect.inner_modules.add(module)
+                if not around:
+                    effect.sets[name] = Touch.STORED
         elif isinstance(each, SCOPES) and not around:
             effect.sets.setdefault(each.name, Touch.CALLED)
     yield effect
@@ -106,6 +112,15 @@ def _around(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> Iterator[ast.AST]
         elif isinstance(parent, SCOPES) and node in parent.body:
             yield parent
         node = parent
+
+
+def _names_the_exercise(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> bool:
+    match parents[node]:
+        case ast.Attribute() as longer:
+            return _names_the_exercise(longer, parents)
+        case ast.Call(ast.Name("check"), [first, *_]):
+            return first is node
+    return False
 
 
 @lru_cache(maxsize=64)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from coro.course.work.basis import Names
 from coro.course.work.definitions import definitions, digest, parsed
+from coro.course.work.effects import ANY, effects
 
 if TYPE_CHECKING:
     from coro.course.checker.exercise import Exercise
@@ -35,14 +36,25 @@ def judged(answer: object, exercise: "Exercise") -> dict[str, Any]:
     # A cell may have stopped before it reached a definition.
     if any(_is_older(namespace.get(each), each, used[each]) for each in used):
         return fields
-    # The notebook cannot show that a file beside it is unchanged.
-    if any(
-        PathFinder.find_spec(meaning.made_by.module, ["."])
-        for each, meaning in names.reach([name]).items()
-        if meaning.made_by.module not in ("", "coro") and each not in exercise.given
-    ):
+    if _rests_on_a_file(name, names, cells, {*namespace}, {*exercise.given}):
         return fields
     return fields | {"judged": used, "basis": names.basis(name)}
+
+
+def _rests_on_a_file(
+    answer: str, names: Names, cells: list[str], held: set[str], given: set[str]
+) -> bool:
+    """The notebook cannot show that a Python file beside it is unchanged."""
+    made = [each.made_by for n, each in names.reach([answer]).items() if n not in given]
+    needed = {name for effect in made for name in effect.now | effect.later}
+    if (needed & held) - given - names.keys():
+        # The kernel holds a name that no cell spells: `%run` or `import *` has set it.
+        every = [effect for cell in cells for effect in effects(cell)]
+        if any(ANY in effect.now for effect in every):
+            return True
+        made += [effect for effect in every if ANY in effect.sets]
+    modules = {name for each in made for name in (each.module, *each.inner_modules)}
+    return any(PathFinder.find_spec(name, ["."]) for name in modules - {"", "coro"})
 
 
 def mark_of(exercise: "Exercise") -> str:

@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import sys
 from collections import Counter
 from contextlib import redirect_stdout
 from io import StringIO
@@ -20,6 +21,7 @@ from coro.course.work.records import MIME
 from coro.course.work.saved import parse, read
 
 NAME = "take_turns"
+FIRST = "from coro.course import check"  # A `Learner` has run this.
 ANSWER = """\
 def wash(item, count):
     for number in range(first(), count + Rules.extra):
@@ -95,6 +97,17 @@ def test_a_change_below_the_check_is_named(learner):
         learner.cells.pop()
 
 
+def test_a_pass_with_a_change_below_it_can_be_earned_again(learner):
+    learner.cells += [below := code("SCALE.clear()"), code("print(SCALE)")]
+    learner.run(below)
+    assert learner.found(NAME).verdict == "not checked"
+    for cells in (learner.cells, learner.cells[:-2]):
+        learner.run(*cells)
+        assert learner.found(NAME).verdict == "passed"
+        learner.run(below)
+        assert learner.found(NAME).verdict == "not checked"
+
+
 @pytest.mark.parametrize("index", range(5))
 def test_a_helper_that_is_turned_to_markdown(learner, index):
     learner.cells[index]["cell_type"] = "markdown"
@@ -142,12 +155,32 @@ def test_a_cell_that_stopped_before_its_definition(learner):
     assert learner.found(NAME).verdict == "not checked"
 
 
-def test_a_helper_from_a_file_beside_the_notebook(learner, tmp_path, monkeypatch):
-    (tmp_path / "my_numbers.py").write_text("ONE = 1")
+@pytest.fixture
+def beside(tmp_path, monkeypatch):
+    """The folder of the notebook, from which it can import."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    learner.cells[1]["source"] = "from my_numbers import ONE"
+    yield tmp_path
+    for file in tmp_path.glob("*.py"):
+        sys.modules.pop(file.stem, None)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *("from my_numbers import ONE", "from my_numbers import *"),
+        *("if True:\n    from my_numbers import ONE", "%run my_numbers.py"),
+        "def one():\n    import my_numbers\n    return my_numbers.ONE\nONE = one()",
+    ],
+)
+def test_a_helper_from_a_file_beside_the_notebook(beside, source):
+    (beside / "my_numbers.py").write_text("ONE = 1")
+    learner = Learner("00")
+    answer, check = learner.cells_of(NAME)
+    answer["source"] = ANSWER
+    learner.cells[:] = [*map(code, [source, HELPERS[0], *HELPERS[2:]]), answer, check]
     learner.run(*learner.cells)
+    learner.cells.insert(0, code(FIRST))
     assert learner.shell.user_ns["_"].passed
     assert learner.found(NAME).verdict == "not checked"
 
@@ -253,3 +286,23 @@ def test_a_verdict_from_a_copy_of_the_exercise_with_fewer_cases():
         learner.shell.user_ns["EXERCISE"] = exercise
         learner.run(*cells)
         assert found_in(cells, teachers, "week2").verdict == wanted
+
+
+@pytest.mark.parametrize(
+    ("imports", "asked"),
+    [
+        ("from week9 import SAME", "SAME"),
+        ("import week9", "week9.SAME"),
+        ("from week9 import *", "SAME"),
+    ],
+)
+def test_a_teachers_exercise_whose_answer_keeps_a_list(beside, imports, asked):
+    (beside / "week9.py").write_text(
+        "from coro.course.authoring import Exercise\n"
+        "SAME = Exercise('same', code='def same(n): return n', cases=['same(1)'])"
+    )
+    answer = "seen = []\ndef same(n):\n    seen.append(n)\n    return n"
+    cells = [*map(code, [imports, answer, f"check({asked}, same)"])]
+    Learner("00").run(*cells)
+    cells.insert(0, code(FIRST))
+    assert found_in(cells, sys.modules["week9"].SAME, "week9").verdict == "passed"
