@@ -3,8 +3,8 @@
 
 const INTERRUPTS = ["notebook:interrupt-kernel", "kernelmenu:interrupt", "console:interrupt-kernel"];
 const DIED =
-  "Python has crashed, so the kernel was started again. Your cells are safe, but Python " +
-  "has forgotten their names. Choose Run ▸ Run All Above Selected Cell to go on.";
+  "Python has crashed, so the kernel was started again. Your cells are safe. Run the " +
+  "one that you were working on to go on.";
 
 const kernelOf = (widget) => widget?.sessionContext?.session?.kernel;
 

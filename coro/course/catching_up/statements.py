@@ -26,7 +26,7 @@ def statements_in(cells: list[str]) -> Iterator[Statement]:
     for number, source in enumerate(cells):
         for node in tree.body if (tree := parsed(source)) else ():
             code, old = ast.unparse(node), dict(names)
-            Names.__init__(names, [code])  # It goes on from the names that it has.
+            names.run_cell(code)
             found = effects(code)
             sets = {name for each in found if each.is_sure for name in each.sets}
             changes = {name for name in names if names[name] is not old.get(name)}

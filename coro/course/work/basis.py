@@ -29,12 +29,15 @@ class Names(dict[str, Meaning]):
 
     def __init__(self, cells: Iterable[str]) -> None:
         for source in cells:
-            before = ""
-            for effect in effects(source):
-                self._run(effect, source, before)
-                # If this statement raises, the rest of its cell does not run.
-                if not _is_harmless(effect):
-                    before = _sign(before, effect.fingerprint)
+            self.run_cell(source)
+
+    def run_cell(self, source: str) -> None:
+        before = ""
+        for effect in effects(source):
+            self._run(effect, source, before)
+            # If this statement raises, the rest of its cell does not run.
+            if not _is_harmless(effect):
+                before = _sign(before, effect.fingerprint)
 
     def reach(self, names: Iterable[str]) -> dict[str, Meaning]:
         """These names, and all that their code uses."""

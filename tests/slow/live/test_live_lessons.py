@@ -36,7 +36,7 @@ def test_a_solved_lesson_runs_as_it_does_when_installed(path, notebook, host):
     lesson = solved(nbformat.read(host.site / "live/files" / path.name, as_version=4))
     # These show the learner's work, and are committed with none done.
     answers = [lookup(name).defines for name, _ in exercise_cells(lesson)]
-    users = "|".join(["progress", "passes", "save_loop", *answers])
+    users = "|".join(["passes", "save_loop", *answers])
     uses_work = re.compile(rf"\b({users})\(")
     committed = {cell.id: cell for cell in read_lesson(path.name).cells}
     code = [cell for cell in lesson.cells if cell.cell_type == "code"]
