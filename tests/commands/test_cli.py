@@ -244,7 +244,7 @@ def test_help_and_version(capsys):
     for words, expected in [
         ("--help", plain),
         ("--version", f"coro {version('coro-course')}\n"),
-        ("start --help", "usage: coro start [DIR]"),
+        ("start --help", "usage: coro start [DIR | ZIP]"),
     ]:
         with pytest.raises(SystemExit, match="0"):
             main(words.split())

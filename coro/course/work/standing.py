@@ -145,7 +145,7 @@ def work_in(path: Path, notebook: Notebook) -> Work:
     picked = [
         record
         for name, record in predictions(notebook).items()
-        if not lesson or name in lesson.predictions
+        if not lesson or (name in lesson.predictions and not record.get("own"))
     ]
     cells = notebook["cells"]
     done = [*_checks_and_picks(cells, found), *_edits(cells, found, lesson)]
