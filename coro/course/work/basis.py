@@ -100,6 +100,20 @@ class Names(dict[str, Meaning]):
         )
 
 
+def overrides(effect: Effect, used: dict[str, Meaning]) -> bool:
+    """Whether a statement gives another meaning to a name that the answer uses."""
+    made = [meaning.made_by for meaning in used.values()]
+    if any(effect.fingerprint == each.fingerprint for each in made):
+        return False
+    # A name that no cell sets is a built-in one, or one whose lack failed the answer.
+    needed = {ANY, *used}.union(*(each.now | each.later for each in made))
+    return bool(needed & effect.sets.keys()) or any(
+        touch >= (used[name].changed_by if name in used else Touch.STORED)
+        for name, touch in effect.now.items()
+        if name in needed
+    )
+
+
 def _is_harmless(effect: Effect) -> bool:
     """Whether it is a definition, or an import that every learner has."""
     always_there = {"", "coro", *sys.stdlib_module_names}

@@ -21,7 +21,7 @@ _MAGIC = re.compile(
     r"^([ \t]*)(?:(?:\w+ *= *)?(?:%%?\w|!(?!=)).*|[\w.]+\?+)$", re.MULTILINE
 )
 _TIMED = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
-_SETS_NAMES = re.compile(r"^([ \t]*)%(run|store)\b.*", re.MULTILINE)
+_SETS_NAMES = re.compile(r"^([ \t]*)%(run|store|xdel)\b.*", re.MULTILINE)
 # Any other magic of a cell does not run its text among the notebook's names.
 _ELSEWHERE = re.compile(r"\s*%%(?!time\b|capture\b|prun\b)")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)

@@ -2,9 +2,9 @@
 
 import re
 
-from coro.course.work.basis import Meaning, Names
+from coro.course.work.basis import Names, overrides
 from coro.course.work.definitions import fingerprint
-from coro.course.work.effects import ANY, Effect, Touch, effects
+from coro.course.work.effects import ANY, effects
 from coro.course.work.outline import Slot
 from coro.course.work.records import Record
 from coro.course.work.saved import Cell
@@ -37,13 +37,20 @@ def doubt_about(
         return "overridden"
     # A cell that the learner has added further down is in force as soon as it is run.
     added = [cell for cell in cells[end:] if not LESSONS_ID.match(cell.get("id", ""))]
-    if record["status"] == "passed":
-        added = [cell for cell in added if not _is_outrun(cell, cells, check)]
-    for source in code_of(added):
-        # A pass stands beside another answer, since the best of them counts.
-        if not (record["status"] == "passed" and fingerprint(source, name)):
-            if any(_overrides(effect, used) for effect in effects(source)):
-                return "overridden"
+    is_pass, outrun = record["status"] == "passed", record.get("outrun")
+    for cell in (cell for cell in added if cell["cell_type"] == "code"):
+        changes = [e.fingerprint for e in effects(cell["source"]) if overrides(e, used)]
+        was_run = isinstance(outrun, list) and all(each in outrun for each in changes)
+        # A pass also stands beside another answer, since the best of them counts.
+        if changes and not (
+            is_pass
+            and (
+                fingerprint(cell["source"], name)
+                or (was_run and _ran_before(cell, cells[check]))
+                or _run_all_passed(cell, cells)
+            )
+        ):
+            return "overridden"
     if "basis" in record:
         return "" if record["basis"] == names.basis(name) else "changed"
     # Version 0.2.0 noted only the definitions, and the imports in their own cells.
@@ -56,26 +63,14 @@ def doubt_about(
     return "changed" if is_changed or noted != record["judged"] else ""
 
 
-def _is_outrun(cell: Cell, cells: list[Cell], check: int) -> bool:
-    """Whether the check was run after this lower cell, or Run All went past both."""
-    own, checks = cell.get("execution_count"), cells[check]["execution_count"]
-    if not (own and checks):
-        return False
+def _ran_before(cell: Cell, check: Cell) -> bool:
+    return (cell["execution_count"] or 0) < (check["execution_count"] or 0)
+
+
+def _run_all_passed(cell: Cell, cells: list[Cell]) -> bool:
+    """Whether one run from the top went past this cell."""
     code = [c for c in cells if c["cell_type"] == "code" and c["source"].strip()]
     counts = [each["execution_count"] for each in code]
+    own = cell["execution_count"] or 0
     run_all = [*range(counts[0] or 1, own + 2)]
-    return own < checks or (own in run_all and counts[: len(run_all)] == run_all)
-
-
-def _overrides(effect: Effect, used: dict[str, Meaning]) -> bool:
-    """Whether a statement gives another meaning to a name that the answer uses."""
-    made = [meaning.made_by for meaning in used.values()]
-    if any(effect.fingerprint == each.fingerprint for each in made):
-        return False
-    # A name that no cell sets is a built-in one, or one whose lack failed the answer.
-    needed = {ANY, *used}.union(*(each.now | each.later for each in made))
-    return bool(needed & effect.sets.keys()) or any(
-        touch >= (used[name].changed_by if name in used else Touch.STORED)
-        for name, touch in effect.now.items()
-        if name in needed
-    )
+    return own in run_all and counts[: len(run_all)] == run_all

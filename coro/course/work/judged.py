@@ -11,7 +11,7 @@ from traceback import walk_stack
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
-from coro.course.work.basis import Names
+from coro.course.work.basis import Names, overrides
 from coro.course.work.definitions import definitions, digest, parsed
 from coro.course.work.effects import ANY, effects
 
@@ -38,7 +38,10 @@ def judged(answer: object, exercise: "Exercise") -> dict[str, Any]:
         return fields
     if _rests_on_a_file(name, names, cells, {*namespace}, {*exercise.given}):
         return fields
-    return fields | {"judged": used, "basis": names.basis(name)}
+    reach = names.reach([name, ANY])
+    every = (effect for cell in cells for effect in effects(cell))
+    outrun = sorted({each.fingerprint for each in every if overrides(each, reach)})
+    return fields | {"judged": used, "basis": names.basis(name), "outrun": outrun}
 
 
 def _rests_on_a_file(

@@ -66,6 +66,7 @@ def test_a_verdict_says_what_went_wrong(learner):
         "judged": {"wash": fingerprint(WRONG, "wash")},
         "basis": "",
         "exercise": "",
+        "outrun": [],
         "case": result.case,
         "miss": "missing",
         "finding": result.finding,
@@ -218,7 +219,7 @@ def test_a_record_of_a_newer_version_or_a_broken_one_is_not_read(learner):
     record = data[MIME]
     data[MIME] = record | {"version": 2}
     assert seen(learner) == ("not checked", "newer")
-    for key in record.keys() - {"at", "reached", "exercise"}:
+    for key in record.keys() - {"at", "reached", "exercise", "outrun"}:
         for value in (None, [], {"wash": []}):
             data[MIME] = record | {key: value}
             assert seen(learner) == ("not checked",), (key, value)

@@ -108,6 +108,11 @@ def test_a_pass_with_a_change_below_it_can_be_earned_again(learner):
         assert learner.found(NAME).verdict == "not checked"
 
 
+def test_a_change_below_the_check_in_a_later_kernel_has_a_lower_count(learner):
+    learner.cells.append(code("ONE = 2") | {"execution_count": 1})
+    assert learner.found(NAME).verdict == "not checked"
+
+
 @pytest.mark.parametrize("index", range(5))
 def test_a_helper_that_is_turned_to_markdown(learner, index):
     learner.cells[index]["cell_type"] = "markdown"
