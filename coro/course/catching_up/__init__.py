@@ -38,7 +38,7 @@ def catch_up(shell: Any, cells: list[str]) -> Plan:
 
 def answer(request: str) -> None:
     """Catch up, and tell the page which names are lacking and which cells make them."""
-    shell = get_ipython()
+    shell: Any = get_ipython()
     shell.magics_manager.register_lazy("stepper", "coro")
     plan = catch_up(shell, json.loads(request))
     # If an error were left here, the browser's kernel would drop the learner's cell.
