@@ -3,6 +3,7 @@
 import re
 import sys
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
@@ -57,7 +58,8 @@ def ids_in(path):
 def test_the_site_is_these_pages_and_names_no_folder_of_this_machine(site):
     found = [path for path in site.rglob("*") if path.is_file()]
     outside = {path for path in found if site / "live" not in path.parents}
-    assert outside == {site / name for name in [*PAGES, ".nojekyll"]}
+    wheel = f"coro_course-{version('coro-course')}-py3-none-any.whl"
+    assert outside == {site / name for name in [*PAGES, ".nojekyll", "serve.py", wheel]}
     for path in found:
         text = path.read_text("utf-8", "replace")
         marks = [f"{ROOT}/", f"{sys.prefix}/", f"{sys.base_prefix}/", "ipykernel_"]
