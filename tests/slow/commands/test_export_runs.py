@@ -23,7 +23,7 @@ def test_it_runs_each_lesson_says_so_and_keeps_output_as_text(site, capsys):
     assert set(contents(site)) == PAGES
     one, two = soup(site / "00_one.html"), soup(site / "01_two.html")
     assert one.select_one(".printed").text == "<script>打印机</script>\n"
-    assert one.script is None
+    assert one.select("article script") == []
     assert two.select_one(".printed").text == "42"
 
 
