@@ -142,6 +142,7 @@ def test_the_browser_edition_offers_the_update(browser, exported, tmp_path):
         write(notebook, find(notebook, "## Recap"), "Not saved yet")
         # This is more than a cell may print.
         page.evaluate(f"{PANEL}.model.setMetadata('mine', 'x'.repeat(1_100_000))")
+        offer.wait_for()  # The page asks the site again before it makes the offer.
         page.route("**/files/03_*", lambda route: route.fulfill(status=503))
         offer.click()
         expect(dialog).to_contain_text("The site gave error 503")
