@@ -1,9 +1,9 @@
 """The code that a lesson builds for a prediction, for a reader who is elsewhere."""
 
 import ast
-import re
 
 from coro.course.checker.markup import block
+from coro.course.notebooks import names_in
 from coro.course.questions.prediction import Quiz
 from coro.course.work.basis import Names
 from coro.course.work.definitions import SCOPES, parsed
@@ -13,9 +13,9 @@ from coro.course.work.saved import Notebook
 
 def code_behind(quiz: Quiz, lesson: Notebook) -> str:
     """The classes and functions above the question that its program needs."""
-    cells = code_of(lesson["cells"])
-    asks = re.compile(rf"""quiz\(\s*["']{re.escape(quiz.name)}["']""")
-    above = cells[: next((n for n, c in enumerate(cells) if asks.search(c)), None)]
+    cells = lesson["cells"]
+    asks = (n for n, cell in enumerate(cells) if quiz.name in names_in(cell, "quiz"))
+    above = code_of(cells[: next(asks, None)])
     needed = Names(above).reach(quiz.given)
     return "\n\n\n".join(
         ast.get_source_segment(source, node) or ""
