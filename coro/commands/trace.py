@@ -19,8 +19,8 @@ SUMMARY = "run an asyncio script, and write its stepper as a page"
 def main(words: list[str]) -> int:
     options = _parse(words)
 
-    from coro.aio.interrupts import uninterrupted
-    from coro.aio.scripts import run_script
+    from coro.aio.running.interrupts import uninterrupted
+    from coro.aio.running.scripts import run_script
     from coro.commands import trace_page
     from coro.views.scripts import presented, troubles
 

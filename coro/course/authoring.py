@@ -5,5 +5,6 @@ from coro.course.checker.log import Log
 from coro.course.checker.miss import Miss
 from coro.course.checker.reading import Loop
 from coro.course.questions.prediction import Choice, Quiz
+from coro.observe.messages import say
 
-__all__ = ["Choice", "Exercise", "Log", "Loop", "Miss", "Quiz"]
+__all__ = ["Choice", "Exercise", "Log", "Loop", "Miss", "Quiz", "say"]

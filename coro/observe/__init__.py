@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coro.observe.listener import record
 from coro.observe.loading import on_demand
+from coro.observe.on_scheduler.recorder import record
 from coro.observe.sources import as_trace
 from coro.observe.trace import Step, Trace
 from coro.observe.watching.recorder import Recorder

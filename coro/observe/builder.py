@@ -8,12 +8,15 @@ from types import TracebackType
 from typing import Any, Literal
 
 from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Wait, Who
+from coro.observe.frames.stacks import Stacks
+from coro.observe.frames.tracebacks import (
+    error_line,
+    format_traceback,
+    is_a_new_timeout,
+)
 from coro.observe.lines import LineTracer
-from coro.observe.numbers import Numbers
 from coro.observe.output import Tap
 from coro.observe.queues import apply_splices
-from coro.observe.reprs import show
-from coro.observe.stacks import Stacks
 from coro.observe.trace import (
     Change,
     Queue,
@@ -27,7 +30,8 @@ from coro.observe.trace import (
     Trace,
     Way,
 )
-from coro.observe.tracebacks import error_line, format_traceback, is_a_new_timeout
+from coro.observe.values.numbers import Numbers
+from coro.observe.values.reprs import show
 from coro.requests import Request, is_syscall, request_name
 from coro.timeouts import unwrap
 

@@ -8,7 +8,7 @@ from typing import Any
 from coro.coroutines import has_ended, name_of
 from coro.observe.builder import Flood
 from coro.observe.facts import Halt
-from coro.observe.listener import advice, record
+from coro.observe.on_scheduler.recorder import advice, record
 from coro.observe.trace import Trace
 from coro.observe.watching import on_asyncio
 from coro.observe.watching.recorder import Recorder

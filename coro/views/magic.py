@@ -17,8 +17,8 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
-from coro.aio.interrupts import uninterrupted
-from coro.aio.scripts import ScriptRun, run_script
+from coro.aio.running.interrupts import uninterrupted
+from coro.aio.running.scripts import ScriptRun, run_script
 from coro.views.scripts import presented, troubles
 from coro.views.stepper.recorded import Stepper
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from coro.observe.facts import Who
-from coro.observe.reprs import shorten
 from coro.observe.trace import Trace
+from coro.observe.values.reprs import shorten
 from coro.observe.wording import Code, Words
 
 # Unicode keeps these three out of all text, for a program's own use.

@@ -4,7 +4,7 @@ from dataclasses import replace
 from traceback import walk_tb
 
 from coro.aio import private
-from coro.aio.scripts import ScriptRun
+from coro.aio.running.scripts import ScriptRun
 from coro.observe import wording
 from coro.observe.trace import Trace
 from coro.observe.wording import as_text, count

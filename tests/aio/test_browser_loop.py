@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from coro.aio.browser import BrowserLoop
+from coro.aio.running.browser import BrowserLoop
 
 
 def run(coroutine):

@@ -12,7 +12,7 @@ import pytest
 from asyncio_stories import remarks, simulated, story
 
 from coro import aio
-from coro.aio.recording import Recording
+from coro.aio.running.recording import Recording
 from coro.observe.builder import Builder
 from coro.views import Stepper
 from coro.views.sentences import sentences

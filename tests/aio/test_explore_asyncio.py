@@ -497,7 +497,7 @@ def test_the_plainest_schedule_replays_as_the_program_is_recorded():
 def test_a_slow_machine_does_not_change_a_replay(monkeypatch):
     schedule = aio.explore(hurried).example("late")
     usual = aio.replay(hurried, schedule)
-    monkeypatch.setattr("coro.aio.watcher.LONG_STEP", 0)
+    monkeypatch.setattr("coro.aio.following.recorder.LONG_STEP", 0)
     assert aio.replay(hurried, schedule) == usual
 
 

@@ -19,7 +19,7 @@ import pytest
 from asyncio_stories import remarks, simulated, story, waits
 
 from coro import aio
-from coro.aio import deadlocks, watcher
+from coro.aio.following import deadlocks, recorder
 from coro.views.stepper.payload import payload
 
 
@@ -326,11 +326,11 @@ async def workshop(log):
 def broken_runs(monkeypatch, error):
     """A run for each call of a few of the recorder's parts, in which that one fails."""
     parts = [
-        (watcher, "chain"),
-        (watcher, "what_goes_in"),
-        (watcher, "circle_through"),
-        (watcher.Builder, "change"),
-        (watcher.Watcher, "queued"),
+        (recorder, "chain"),
+        (recorder, "what_goes_in"),
+        (recorder, "circle_through"),
+        (recorder.Builder, "change"),
+        (recorder.AsyncioRecorder, "queued"),
     ]
     for owner, name in parts:
         original = getattr(owner, name)

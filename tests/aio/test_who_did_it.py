@@ -12,7 +12,7 @@ import pytest
 from asyncio_stories import remarks, simulated, story
 
 from coro import aio
-from coro.aio.scripts import run_script
+from coro.aio.running.scripts import run_script
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +69,7 @@ asyncio.run(main())
 def test_a_swallowed_interrupt_is_explained_and_the_second_ends_it(
     awaited, monkeypatch, capsys
 ):
-    monkeypatch.setattr("coro.aio.loop.GRACE_SECONDS", 0)
+    monkeypatch.setattr("coro.aio.running.loop.GRACE_SECONDS", 0)
     presses = []
     names = {"asyncio": asyncio, "press": lambda: (presses.append(1), press())}
     run = run_script(compile(SWALLOWS.format(awaited), "s.py", "exec"), names, 100)
@@ -131,8 +131,12 @@ def test_what_an_eager_task_does_is_not_told_of_its_creator():
 @pytest.mark.parametrize(("held_up", "told"), [(0, [1.0]), (1, [])])
 def test_time_without_a_processor_is_not_the_steps(monkeypatch, held_up, told):
     seconds = [1]
-    monkeypatch.setattr("coro.aio.stopwatch.perf_counter", lambda: sum(seconds))
-    monkeypatch.setattr("coro.aio.stopwatch._held_up", lambda: sum(seconds) * held_up)
+    monkeypatch.setattr(
+        "coro.aio.following.stopwatch.perf_counter", lambda: sum(seconds)
+    )
+    monkeypatch.setattr(
+        "coro.aio.following.stopwatch._held_up", lambda: sum(seconds) * held_up
+    )
 
     async def main():
         seconds.append(1)

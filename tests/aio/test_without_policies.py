@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from coro import aio
-from coro.aio.scripts import run_script
+from coro.aio.running.scripts import run_script
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ import pytest
 
 from coro import State, SysCall, aio
 from coro.observe import as_trace
-from coro.observe.reprs import show
-from coro.observe.tracebacks import error_line
+from coro.observe.frames.tracebacks import error_line
+from coro.observe.values.reprs import show
 from coro.views import save_html
 
 SECRET = "hunter2"

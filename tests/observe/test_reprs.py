@@ -8,7 +8,7 @@ from small_tasks import idler
 
 from coro import Channel, Lock
 from coro.observe import Recorder, as_trace
-from coro.observe.reprs import show
+from coro.observe.values.reprs import show
 
 
 class Account:

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from traced_scripts import DEADLOCK, WORKERS
 
-from coro.aio.scripts import run_script
+from coro.aio.running.scripts import run_script
 from coro.observe.queues import apply_splices
 from coro.views.scripts import presented, troubles
 from coro.views.stepper import excerpt

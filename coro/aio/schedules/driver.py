@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from coro.aio import private
-from coro.aio.loop import cancel_all
+from coro.aio.running.loop import cancel_all
 from coro.aio.schedules.loop import ChosenLoop
 from coro.aio.schedules.timers import Offer, Timer
 from coro.observe.schedules.lookout import watched

@@ -9,12 +9,12 @@ from collections import Counter
 from typing import Any, NoReturn
 
 from coro.aio import private
-from coro.aio.loop import WatchedLoop
+from coro.aio.running.loop import WatchedLoop
 from coro.aio.schedules.sets import Generators, Hashes, Numbered, Sets
 from coro.aio.schedules.timers import Timers
 from coro.aio.sealed import SealedLoop
 from coro.clock import TickClock
-from coro.observe.ownership import is_shown
+from coro.observe.frames.ownership import is_shown
 from coro.observe.schedules.gaps import Place, is_machinery, note, place
 
 # The callbacks with which `as_completed` hears that a future is done.
@@ -185,7 +185,7 @@ class ChosenLoop(SealedLoop):
 
 
 class RecordedLoop(ChosenLoop, WatchedLoop):
-    """It must be given its `watcher` before its first task."""
+    """It must be given its `recorder` before its first task."""
 
 
 def beyond_reach(what: str, at: Place | None) -> RuntimeError:

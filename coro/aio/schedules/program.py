@@ -14,19 +14,19 @@ from dataclasses import replace
 from typing import Any
 
 from coro.aio import private
+from coro.aio.following.recorder import AsyncioRecorder
 from coro.aio.schedules.driver import Driver, wind_up
 from coro.aio.schedules.loop import ChosenLoop, RecordedLoop
 from coro.aio.schedules.outside import Fence
 from coro.aio.schedules.reading import as_chosen
 from coro.aio.schedules.sets import Hashes
-from coro.aio.watcher import Watcher
 from coro.coroutines import is_new, name_of
 from coro.observe.facts import Cause, Failure, Halt
-from coro.observe.reprs import task_name
+from coro.observe.frames.tracebacks import error_line
 from coro.observe.schedules.lookout import watched
 from coro.observe.schedules.runs import Choice, Ending, Meaning, Pick, Program, first
 from coro.observe.trace import Trace
-from coro.observe.tracebacks import error_line
+from coro.observe.values.reprs import task_name
 
 Main = Callable[[], Coroutine[Any, Any, Any]]
 NO_TASK, MAIN = 0, 1  # ids
@@ -97,11 +97,11 @@ class AsyncRun:
 
     def __init__(self, main: Any, fence: Fence, hashes: Hashes, recorded: bool) -> None:
         self._fence = fence
-        self._watcher: Watcher | None = None
+        self._recorder: AsyncioRecorder | None = None
         self._held = ExitStack()
         self._loop = loop = RecordedLoop(hashes) if recorded else ChosenLoop(hashes)
         if isinstance(loop, RecordedLoop):
-            self._watcher = loop.watcher = Watcher(sys.maxsize, loop.clock)
+            self._recorder = loop.recorder = AsyncioRecorder(sys.maxsize, loop.clock)
             # A stepper may be dropped half way, and nothing tells us.
             self._close: Any = weakref.finalize(self, _close_quietly, loop)
         else:
@@ -110,26 +110,26 @@ class AsyncRun:
             self._held.enter_context(fence.up())
         try:
             with self._running():
-                self._driver = Driver(loop, main, self._blame_shutdown(self._watcher))
+                self._driver = Driver(loop, main, self._blame_shutdown(self._recorder))
         except BaseException:
             self.abandon()
             raise
         self.choices: list[Choice] = self._driver.choices
 
     @staticmethod
-    def _blame_shutdown(watcher: Watcher | None) -> Callable[[], None]:
+    def _blame_shutdown(recorder: AsyncioRecorder | None) -> Callable[[], None]:
         def blame() -> None:
-            for seen in watcher.tasks.live.values() if watcher else ():
+            for seen in recorder.tasks.live.values() if recorder else ():
                 seen.cause = seen.cause or Cause("shutdown")
 
         return blame
 
     def _running(self) -> Any:
-        return self._watched(self._watcher) if self._watcher else nullcontext()
+        return self._watched(self._recorder) if self._recorder else nullcontext()
 
     @contextmanager
-    def _watched(self, watcher: Watcher) -> Iterator[None]:
-        with _inside(self._loop), self._fence.up(), watcher.attached():
+    def _watched(self, recorder: AsyncioRecorder) -> Iterator[None]:
+        with _inside(self._loop), self._fence.up(), recorder.attached():
             yield
 
     @property
@@ -150,7 +150,7 @@ class AsyncRun:
     def _id(self, task: Any) -> int | None:
         if task is None:
             return None
-        if self._watcher and (known := self._watcher.tasks.among([task])):
+        if self._recorder and (known := self._recorder.tasks.among([task])):
             return known[0].id
         return self._loop.id_of(task)
 
@@ -166,8 +166,8 @@ class AsyncRun:
             if isinstance(self._loop, RecordedLoop):
                 self._loop.find_eager_tasks()
                 if self._driver.deadlock:
-                    self._loop.watcher.stop(None)
-        if self._watcher is None or self._watcher.recording:
+                    self._loop.recorder.stop(None)
+        if self._recorder is None or self._recorder.recording:
             self.choices = self._driver.choices
         return True
 
@@ -192,9 +192,9 @@ class AsyncRun:
         return ending
 
     def trace(self, halt: Halt) -> Trace:
-        assert self._watcher is not None
-        steps, escaped = self._watcher.builder.steps, self._driver.escaped
-        trace = self._watcher.trace(
+        assert self._recorder is not None
+        steps, escaped = self._recorder.builder.steps, self._driver.escaped
+        trace = self._recorder.trace(
             None if escaped else self._escaped(),
             halt._replace(number=steps) if self.choices else None,
         )
@@ -207,7 +207,7 @@ class AsyncRun:
         return as_chosen(replace(trace, failures=tuple(failures)))
 
     def abandon(self) -> None:
-        if self._watcher is not None:
+        if self._recorder is not None:
             with self._fence.up():
                 self._close()
         elif not self._loop.is_closed():
@@ -229,6 +229,6 @@ def _close_quietly(loop: RecordedLoop) -> None:
     """The garbage collector may call this at any time, so it puts up no fence."""
     with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         with _inside(loop):
-            loop.watcher.close()
+            loop.recorder.close()
             wind_up(loop)
         loop.close()

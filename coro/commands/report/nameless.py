@@ -18,7 +18,7 @@ from pydoc_data.topics import topics
 
 import coro
 from coro import course
-from coro.commands.report.mistakes import Mistake
+from coro.commands.report.commonest import Mistake
 from coro.course.authoring import Exercise
 
 # An escape such as \n, a number as long as an id, or a word, which a capital starts.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from coro.commands.report.mistakes import Mistake, Vote, mistakes, votes
+from coro.commands.report.commonest import Mistake, Vote, mistakes, votes
 from coro.commands.report.nameless import nameless, words_in
 from coro.commands.report.papers import Mark
 from coro.commands.report.results import Results

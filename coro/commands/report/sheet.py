@@ -5,7 +5,7 @@ import io
 import re
 
 from coro.commands.report.results import Results
-from coro.observe.reprs import shorten
+from coro.observe.values.reprs import shorten
 
 HEADINGS = (
     *("student", "lesson", "exercise", "verdict", "saved_verdict", "worked_solution"),

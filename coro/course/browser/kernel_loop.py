@@ -12,7 +12,7 @@ from typing import Any
 from pyodide.webloop import WebLoop
 
 from coro.aio import private
-from coro.aio.browser import GLANCE, BrowserLoop
+from coro.aio.running.browser import GLANCE, BrowserLoop
 
 
 class KernelLoop(BrowserLoop, WebLoop):  # type: ignore[misc]

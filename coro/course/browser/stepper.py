@@ -4,7 +4,7 @@ from typing import Any
 
 from IPython.core.error import UsageError
 
-from coro.aio.interrupts import only_noted
+from coro.aio.running.interrupts import only_noted
 
 
 def install(shell: Any) -> None:

@@ -10,7 +10,7 @@ from coro.course.checker.guard.limits import Guard
 from coro.course.checker.log import Entry
 from coro.course.checker.miss import Kind, Miss
 from coro.course.checker.quoting import quote, why_stopped
-from coro.observe.reprs import show
+from coro.observe.values.reprs import show
 
 AT_A_GLANCE = 30  # characters
 _ABSENT = object()

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from types import FrameType
 
 from coro.course.checker.guard.limits import Guard
-from coro.observe.ownership import owner
-from coro.observe.reprs import shorten, show
-from coro.observe.tracebacks import format_traceback
+from coro.observe.frames.ownership import owner
+from coro.observe.frames.tracebacks import format_traceback
+from coro.observe.values.reprs import shorten, show
 
 
 def plain(text: str, limit: int = 400) -> str:

@@ -5,9 +5,9 @@ from threading import get_ident
 from types import CodeType
 from typing import Any, ClassVar
 
+from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.stacks import RESUMABLE
 from coro.observe.lines.tracer import MOST_EVENTS, Lines, Tracer
-from coro.observe.ownership import is_shown
-from coro.observe.stacks import RESUMABLE
 
 _monitoring: Any = vars(sys)["monitoring"]
 _events = _monitoring.events

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from coro.observe.frames.stacks import RESUMABLE, Stacks
 from coro.observe.lines.tracer import MOST_EVENTS, Lines, Tracer
-from coro.observe.stacks import RESUMABLE, Stacks
 
 
 class LineTracer(Tracer):

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
-from coro.observe.reprs import show
-from coro.observe.stacks import Stacks
+from coro.observe.frames.stacks import Stacks
+from coro.observe.values.reprs import show
 
 MOST_EVENTS = 2_000  # in one step, after which it runs at full speed again
 

@@ -8,7 +8,7 @@ from traceback import walk_stack
 from typing import Literal, NamedTuple
 
 import coro
-from coro.observe.ownership import is_shown
+from coro.observe.frames.ownership import is_shown
 
 Gap = Literal["clock", "chance", "outside", "state", "delays", "set"]
 

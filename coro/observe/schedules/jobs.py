@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from coro import mistakes
 from coro.clock import TickClock
-from coro.observe.listener import record
+from coro.observe.on_scheduler.recorder import record
 from coro.observe.trace import Trace
 from coro.policies import Policy
 from coro.scheduler import Scheduler

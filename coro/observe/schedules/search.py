@@ -7,11 +7,11 @@ from contextlib import contextmanager, redirect_stdout
 from random import Random
 from typing import NamedTuple, Protocol, TextIO
 
-from coro.observe.reprs import show
 from coro.observe.schedules.gaps import Gaps
 from coro.observe.schedules.lookout import Lookout, calls
 from coro.observe.schedules.outcomes import countable
 from coro.observe.schedules.runs import ORDER, Choice, Ending, Program, Run
+from coro.observe.values.reprs import show
 
 # A program that can spin has schedules without end, and each is as long as can be.
 MOST_STEPS_IN_ENDLESS_RUNS = 1_000_000

@@ -9,7 +9,7 @@ from typing import Any
 
 from coro.clock import Timer
 from coro.observe.facts import Halt
-from coro.observe.listener import Recording
+from coro.observe.on_scheduler.recorder import SchedulerRecorder
 from coro.observe.schedules.foreign import WaryScheduler, refuse_async_def
 from coro.observe.schedules.gaps import is_machinery, note
 from coro.observe.schedules.lookout import watched
@@ -103,7 +103,7 @@ class SetupRun:
                 "`spawn` on the scheduler that it is given."
             )
         self._outcome = _outcome_function(returned)
-        self._recording = Recording(self._scheduler) if recorded else None
+        self._recording = SchedulerRecorder(self._scheduler) if recorded else None
         self._roused: list[Change] = []  # by timers, since the last step
         self._look_ahead()
 

@@ -5,8 +5,8 @@ import traceback
 from typing import Any
 from weakref import WeakSet
 
-from coro.observe.ownership import is_shown
-from coro.observe.stacks import chain
+from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.stacks import chain
 from coro.observe.watching.standin import StandIn
 
 UNWATCHED = (

@@ -11,10 +11,10 @@ from coro import mistakes
 from coro.coroutines import frame_of, has_ended, is_new, is_running, name_of
 from coro.observe.builder import Builder
 from coro.observe.facts import Failure, Halt, Stuck, Wait
-from coro.observe.stacks import chain, chain_of_list
+from coro.observe.frames.stacks import chain, chain_of_list
+from coro.observe.frames.tracebacks import error_line
+from coro.observe.frames.variables import variables
 from coro.observe.trace import ENDED, Change, Stack, TaskInfo, TaskState, Trace, Way
-from coro.observe.tracebacks import error_line
-from coro.observe.variables import variables
 from coro.observe.watching.hindsight import with_endings, without_tasks
 from coro.observe.watching.on_asyncio import UNWATCHED, Strangers
 from coro.observe.watching.standin import StandIn, Watcher

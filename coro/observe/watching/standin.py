@@ -4,9 +4,9 @@ from collections.abc import Callable
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from coro.observe.reprs import attributes
+from coro.observe.frames.variables import variables
 from coro.observe.trace import Way
-from coro.observe.variables import variables
+from coro.observe.values.reprs import attributes
 
 DEEPEST = 3  # as in a tuple that holds a Task that holds a stand-in
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from coro.observe.builder import Builder
 from coro.observe.facts import Wait
+from coro.observe.frames.tracebacks import error_line
 from coro.observe.queues import splices
 from coro.observe.trace import ENDED, Change, Queue, TaskState
-from coro.observe.tracebacks import error_line
 from coro.observe.watching.standin import find_stand_in
 
 

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from itertools import cycle
 from typing import Any, NamedTuple
 
-from coro.observe.reprs import shorten
 from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace
+from coro.observe.values.reprs import shorten
 from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
 from coro.views.prose import Names, Part, moment, parts, plain, term

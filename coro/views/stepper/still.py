@@ -10,8 +10,8 @@ from html import escape
 from textwrap import wrap
 from typing import Any
 
-from coro.observe.reprs import shorten
 from coro.observe.trace import Trace
+from coro.observe.values.reprs import shorten
 from coro.observe.wording import as_text, count
 from coro.views.prose import Names, plain
 from coro.views.sentences import sentences

@@ -3,7 +3,7 @@
 import textwrap
 from typing import NamedTuple
 
-from coro.observe.reprs import shorten
+from coro.observe.values.reprs import shorten
 from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
 from coro.views.prose import ASYNCIO_TERMS

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from coro.observe.reprs import shorten
+from coro.observe.values.reprs import shorten
 from coro.views.timeline.layout import Layout, Window
 
 MOST_CHARACTERS = 1_500  # over a minute of speech

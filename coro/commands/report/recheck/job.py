@@ -8,7 +8,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from coro.observe.reprs import shorten
+from coro.observe.values.reprs import shorten
 
 JOB, EVENTS = "job.json", "events.jsonl"
 

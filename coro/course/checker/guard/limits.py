@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any, Literal, NoReturn
 
 from coro.course.checker.guard.system import TICK, memory_capped, ticking
-from coro.observe.ownership import owner
+from coro.observe.frames.ownership import owner
 
 LINES = 1_000_000
 SECONDS = 3.0

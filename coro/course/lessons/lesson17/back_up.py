@@ -6,8 +6,8 @@ import threading
 import time
 from typing import Any
 
-from coro.aio.browser import BrowserLoop
 from coro.aio.private import outside_the_running_loop
+from coro.aio.running.browser import BrowserLoop
 from coro.course.authoring import Exercise, Log, Miss
 from coro.course.lessons.on_asyncio import asyncio_slip
 from coro.course.lessons.slips import names_in

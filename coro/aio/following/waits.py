@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from coro.aio import private
-from coro.aio.primitives import kind_of
+from coro.aio.following.primitives import kind_of
 from coro.observe.facts import Wait, WaitKind, Who
-from coro.observe.naming import innermost, name_at_line
-from coro.observe.ownership import is_shown
-from coro.observe.stacks import Link
-from coro.observe.variables import variables
+from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.stacks import Link
+from coro.observe.frames.variables import variables
+from coro.observe.values.naming import innermost, name_at_line
 
 MOST_NAMED = 4
 ON_TASKS = ("task", "tasks", "gather", "group")

@@ -9,13 +9,14 @@ from inspect import CO_COROUTINE
 from types import CodeType, TracebackType
 from typing import Any, NamedTuple
 
+import coro
 from coro.aio import private
-from coro.aio.loop import WatchedLoop
-from coro.aio.recording import Recording
-from coro.observe.ownership import is_shown
+from coro.aio.running.loop import WatchedLoop
+from coro.aio.running.recording import Recording
+from coro.observe.frames.ownership import is_shown
 from coro.observe.trace import Trace
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_PACKAGE = os.path.dirname(coro.__file__)
 _RECORDER = tuple(os.path.join(_PACKAGE, layer, "") for layer in ("aio", "observe"))
 
 

@@ -10,8 +10,8 @@ from weakref import ref
 
 from coro.aio import private
 from coro.observe.facts import Failure, Remark, Who
-from coro.observe.reprs import show
-from coro.observe.tracebacks import error_line
+from coro.observe.frames.tracebacks import error_line
+from coro.observe.values.reprs import show
 
 MOST_POLLED = 20  # the latest unheard errors, after each step, and tasks with one error
 DEEPEST = 4  # of groups in groups, or of lists from one `gather` in another's

@@ -9,11 +9,11 @@ from itertools import islice
 from types import FrameType
 from typing import Any, NamedTuple
 
-from coro.observe.ownership import is_shown
-from coro.observe.privacy import shown_by
-from coro.observe.reprs import attributes, show, way_of
-from coro.observe.stacks import Link, chain
-from coro.observe.variables import variables
+from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.stacks import Link, chain
+from coro.observe.frames.variables import variables
+from coro.observe.values.privacy import shown_by
+from coro.observe.values.reprs import attributes, show, way_of
 
 DEEPEST = 3  # as in `self.accounts[key].lock`
 MOST_ITEMS = 100  # of each container

@@ -9,7 +9,7 @@ from coro.commands.report.likeness import CANNOT_UNPARSE, without_remarks
 from coro.commands.report.papers import Mark
 from coro.course.authoring import Choice, Quiz
 from coro.course.work.records import Record
-from coro.observe.reprs import shorten
+from coro.observe.values.reprs import shorten
 
 MAX_LINES = 60  # of an example
 

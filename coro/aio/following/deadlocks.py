@@ -1,8 +1,9 @@
 """Who waits for whom among asyncio's tasks."""
 
-from coro.aio import private, waits
-from coro.aio.primitives import Primitives
-from coro.aio.tasks import Seen, Tasks
+from coro.aio import private
+from coro.aio.following import waits
+from coro.aio.following.primitives import Primitives
+from coro.aio.following.tasks import Seen, Tasks
 from coro.observe.facts import Stuck, Who, ahead_of, circle_in
 
 LONGEST_CIRCLE = 30  # that is looked for after a step. A deadlock names any.

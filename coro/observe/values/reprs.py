@@ -27,8 +27,8 @@ from types import (
 )
 from typing import Any, NamedTuple
 
-from coro.observe.numbers import tag
-from coro.observe.privacy import shown_by
+from coro.observe.values.numbers import tag
+from coro.observe.values.privacy import shown_by
 from coro.requests import Request, SysCall, is_syscall
 from coro.sync import Channel, Lock, Put
 from coro.task import Task

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Collection
 from inspect import unwrap
 
-from coro.observe.ownership import is_shown
+from coro.observe.frames.ownership import is_shown
 
 _POOL = concurrent.futures.thread.__file__
 

@@ -10,20 +10,21 @@ from traceback import walk_stack
 from types import FrameType, TracebackType
 from typing import Any
 
-from coro.aio import private, waits
-from coro.aio.crossings import ending_of, is_left_behind, what_goes_in
-from coro.aio.deadlocks import circle_through, stuck
-from coro.aio.errors import Errors
-from coro.aio.primitives import UNKNOWN, Primitives
-from coro.aio.stopwatch import Stopwatch
-from coro.aio.tasks import OUTSIDE, Seen, Tasks
+from coro.aio import private
+from coro.aio.following import waits
+from coro.aio.following.crossings import ending_of, is_left_behind, what_goes_in
+from coro.aio.following.deadlocks import circle_through, stuck
+from coro.aio.following.errors import Errors
+from coro.aio.following.primitives import UNKNOWN, Primitives
+from coro.aio.following.stopwatch import Stopwatch
+from coro.aio.following.tasks import OUTSIDE, Seen, Tasks
 from coro.clock import TickClock
 from coro.observe.builder import Builder
 from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Who
+from coro.observe.frames.stacks import Link, chain
+from coro.observe.frames.tracebacks import error_line
 from coro.observe.lines.tracer import Lines
-from coro.observe.stacks import Link, chain
 from coro.observe.trace import Change, Splice, TaskInfo, Trace, Way
-from coro.observe.tracebacks import error_line
 
 LONG_STEP = 0.1  # seconds, as in asyncio's own debug mode
 FLOOD = "Some prints are left out, since there were too many to keep."
@@ -32,7 +33,7 @@ _LEAVES_THE_FRONT = Splice(0, 1, ())
 _new = tuple.__new__  # twice as quick as calling a NamedTuple
 
 
-class Watcher:
+class AsyncioRecorder:
     """Records the tasks of one loop, or of several that run one after another.
 
     With a `clock`, time is simulated. With `show`, prints reach the screen too.
@@ -51,7 +52,7 @@ class Watcher:
         self.builder = Builder(kind, show=show, stop_floods=not show)
         self._show = show
         self.builder.tracer.on_error = self._raised
-        self.builder.tracer.runs_tasks = Watcher.step.__code__
+        self.builder.tracer.runs_tasks = AsyncioRecorder.step.__code__
         self.tasks = Tasks(self._cancelled)
         self.builder.is_acting = self.tasks.acting
         self.primitives = Primitives(self.builder)
@@ -76,7 +77,7 @@ class Watcher:
 
         def is_ours() -> bool:
             loop = private.running_loop()
-            return self.recording and getattr(loop, "watcher", None) is self
+            return self.recording and getattr(loop, "recorder", None) is self
 
         with (
             self.builder.attached(),
@@ -440,11 +441,11 @@ class Watcher:
 
 
 def is_writing(innermost: FrameType) -> bool:
-    """Whether a Watcher is at its own work, and not only running a task's code."""
+    """Whether a recorder is at its own work, and not only running a task's code."""
     in_a_task = False
     for frame, _ in walk_stack(innermost):
         if frame.f_globals is globals():
-            return not (in_a_task and frame.f_code is Watcher.step.__code__)
+            return not (in_a_task and frame.f_code is AsyncioRecorder.step.__code__)
         # Besides the task's code, a step calls the tracer, and the loop to requeue it.
         module = frame.f_globals.get("__name__", "")
         in_a_task = not module.startswith(("coro.aio.", "coro.observe."))

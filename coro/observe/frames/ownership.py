@@ -5,9 +5,11 @@ import os
 from functools import cache
 from typing import Literal
 
+import coro
+
 Owner = Literal["program", "course", "library"]
 
-_CORO = os.path.dirname(os.path.dirname(__file__))
+_CORO = os.path.dirname(coro.__file__)
 # Ours, but shown and run as if the learner had written them.
 _COURSE = (
     os.path.join(_CORO, "course", ""),

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from coro.observe.identity import ByIdentity
+from coro.observe.values.identity import ByIdentity
 
 _in_use = threading.local()
 

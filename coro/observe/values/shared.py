@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from types import CellType
 from typing import Any, NamedTuple
 
-from coro.observe.reprs import show
+from coro.observe.values.reprs import show
 
 # Up to this many are read after every step. Of more, only the running task's are.
 MOST_READ = 40

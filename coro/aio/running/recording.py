@@ -9,9 +9,9 @@ from typing import Any
 
 from coro import mistakes
 from coro.aio import private
-from coro.aio.interrupts import interruptible, uninterrupted
-from coro.aio.loop import Halted, RealLoop, UsualLoop
-from coro.aio.watcher import Watcher
+from coro.aio.following.recorder import AsyncioRecorder
+from coro.aio.running.interrupts import interruptible, uninterrupted
+from coro.aio.running.loop import Halted, RealLoop, UsualLoop
 from coro.clock import RealClock, TickClock
 from coro.coroutines import is_new, name_of
 from coro.observe.builder import Flood
@@ -92,7 +92,7 @@ class Recording:
                 f"time, but got {clock!r}."
             )
         self._clock = clock if isinstance(clock, TickClock) else None
-        self._watcher = Watcher(max_steps, self._clock, show=show)
+        self._recorder = AsyncioRecorder(max_steps, self._clock, show=show)
         self._thread, self._other_threads = threading.get_ident(), threading.enumerate()
         self._loops: list[RealLoop] = []
         self.escaped: BaseException | None = None
@@ -104,18 +104,18 @@ class Recording:
     @property
     def stopped(self) -> bool:
         """Whether the program was cut short, at a deadlock or a limit."""
-        return self._watcher.cut_short
+        return self._recorder.cut_short
 
     def run(self, program: Callable[[], object]) -> Trace:
         """Call `program`, and leave no task, loop or patch behind."""
-        watcher, error, halt = self._watcher, None, None
+        recorder, error, halt = self._recorder, None, None
         with (
             uninterrupted(),
             _alone(),
             private.outside_the_running_loop(),
             private.with_no_loop_set(),
             self._taking_over_loops(),
-            watcher.attached(),
+            recorder.attached(),
         ):
             try:
                 with interruptible():
@@ -129,8 +129,8 @@ class Recording:
                 self.escaped = ending
             except BaseException as ending:
                 self.escaped = error = ending
-            trace = watcher.trace(None if watcher.closed else error, halt)
-            watcher.close()
+            trace = recorder.trace(None if recorder.closed else error, halt)
+            recorder.close()
             for loop in self._loops:
                 if loop.is_running():  # in another thread; woken, it winds itself up
                     loop.call_soon_threadsafe(lambda: None)
@@ -149,12 +149,12 @@ class Recording:
             if type(loop) is not UsualLoop:
                 usual(loop, *arguments, **options)
             elif threading.get_ident() != self._thread:
-                self._watcher.builder.notes[OTHER_THREAD] = None
+                self._recorder.builder.notes[OTHER_THREAD] = None
                 usual(loop, *arguments, **options)
             else:
                 made: Any = loop
                 made.__class__ = RealLoop
-                ours = self._watcher, self._clock, self._other_threads
+                ours = self._recorder, self._clock, self._other_threads
                 made.__init__(*ours, *arguments, **options)
                 self._loops.append(made)
 

@@ -1,4 +1,4 @@
-"""Event loops that are asyncio's own, but for telling a Watcher what they do."""
+"""Event loops that are asyncio's own, but for telling a recorder what they do."""
 
 import asyncio
 import math
@@ -10,12 +10,13 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any
 
-from coro.aio import private, waits
-from coro.aio.browser import BrowserLoop
-from coro.aio.deadlocks import are_knotted
-from coro.aio.interrupts import put_off_while
-from coro.aio.threads import any_at_work, handles_signals
-from coro.aio.watcher import Watcher, is_writing
+from coro.aio import private
+from coro.aio.following import waits
+from coro.aio.following.deadlocks import are_knotted
+from coro.aio.following.recorder import AsyncioRecorder, is_writing
+from coro.aio.running.browser import BrowserLoop
+from coro.aio.running.interrupts import put_off_while
+from coro.aio.running.threads import any_at_work, handles_signals
 from coro.clock import TickClock
 from coro.observe import wording
 
@@ -48,21 +49,21 @@ def cancel_all(tasks: Iterable[asyncio.Task[Any]], attempt: int) -> None:
 
 
 class WatchedLoop(asyncio.BaseEventLoop):
-    """Tells `watcher` of each task that is queued, and lets it run each step."""
+    """Tells `recorder` of each task that is queued, and lets it run each step."""
 
-    watcher: Watcher
+    recorder: AsyncioRecorder
     _unsure = False  # whether an eager task may have begun, which no callback shows
     _debugged = False
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
-        watcher, task = self.watcher, private.task_stepped_by(callback)
-        if task is not None and watcher.recording:
+        recorder, task = self.recorder, private.task_stepped_by(callback)
+        if task is not None and recorder.recording:
             try:
-                if seen := watcher.queued(task):
-                    callback, args = watcher.step, (seen, callback, *args)
+                if seen := recorder.queued(task):
+                    callback, args = recorder.step, (seen, callback, *args)
             except BaseException as error:
                 handle = _call_soon(self, callback, *args, context=context)
-                watcher.give_up(error)
+                recorder.give_up(error)
                 return handle
             if self._debugged:
                 callback = private.as_step_of(task, callback)
@@ -75,12 +76,12 @@ class WatchedLoop(asyncio.BaseEventLoop):
     def create_task(self, coro: Any, **options: Any) -> Any:
         was_unsure = self._unsure
         task = super().create_task(coro, **options)
-        if self._unsure and self.watcher.recording:
+        if self._unsure and self.recorder.recording:
             self._unsure = was_unsure
-            if task not in self.watcher.tasks.live and not private.is_housekeeping(
+            if task not in self.recorder.tasks.live and not private.is_housekeeping(
                 task
             ):
-                self.watcher.adopt(task, coro)
+                self.recorder.adopt(task, coro)
         return task
 
     def is_running(self) -> bool:
@@ -89,18 +90,18 @@ class WatchedLoop(asyncio.BaseEventLoop):
 
     def find_eager_tasks(self) -> None:
         """After each pass or step, for those made by `Task(..., eager_start=True)`."""
-        if self._unsure and self.watcher.recording:
+        if self._unsure and self.recorder.recording:
             self._unsure = False
-            for task in asyncio.all_tasks(self).difference(self.watcher.tasks.live):
+            for task in asyncio.all_tasks(self).difference(self.recorder.tasks.live):
                 if not private.is_housekeeping(task):
-                    self.watcher.adopt(task, task.get_coro())
+                    self.recorder.adopt(task, task.get_coro())
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
         if isinstance(context.get("exception"), KeyboardInterrupt):
             return  # it ended the run, and is no task's lost error
-        if self.watcher.recording:
-            self.watcher.complained(context)
-        elif self.watcher.cut_short:
+        if self.recorder.recording:
+            self.recorder.complained(context)
+        elif self.recorder.cut_short:
             return  # what follows from our stopping it is not the program's fault
         super().call_exception_handler(context)
 
@@ -110,25 +111,25 @@ class RealLoop(WatchedLoop, UsualLoop):
 
     def __init__(
         self,
-        watcher: Watcher,
+        recorder: AsyncioRecorder,
         clock: TickClock | None,
         other_threads: list[Thread],
         *arguments: Any,
         **options: Any,
     ) -> None:
-        self.watcher, self._clock, self._other_threads = watcher, clock, other_threads
+        self.recorder, self._clock, self._other_threads = recorder, clock, other_threads
         self._jobs = 0  # in executors
         self._deadlines: dict[float, float] = {}
         self._cancels = self._passes = 0
         self._cancelled_at = math.inf
-        self._left = watcher.closed
+        self._left = recorder.closed
         self._has_warned = False
-        watcher.asked_to_stop = math.inf
+        recorder.asked_to_stop = math.inf
         super().__init__(*arguments, **options)
         private.hook_waiting(self, self._wait)
 
     def time(self) -> float:
-        return super().time() if self._clock is None else self.watcher.time()
+        return super().time() if self._clock is None else self.recorder.time()
 
     def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
         if self._clock is not None and isinstance(when, (int, float)):
@@ -154,26 +155,26 @@ class RealLoop(WatchedLoop, UsualLoop):
             with put_off_while(is_writing, self):
                 super().run_forever()
         except (KeyboardInterrupt, SystemExit) as error:
-            self.watcher.interrupted(error)
-            if self._has_warned and not self.watcher.closed:
+            self.recorder.interrupted(error)
+            if self._has_warned and not self.recorder.closed:
                 self._end_by_force()
             raise
-        if self.watcher.closed and not self._left:
+        if self.recorder.closed and not self._left:
             self._left = True
             raise Halted
 
     def _warn_if_it_goes_on(self) -> None:
         """Ctrl+C only cancels the main task, and a task can catch that."""
-        watcher = self.watcher
-        if time.monotonic() - watcher.asked_to_stop > GRACE_SECONDS:
-            watcher.asked_to_stop = math.inf
-            if left := [watcher.tasks.who(id) for id in watcher.tasks.by_id]:
-                watcher.builder.tap.say(wording.as_text(wording.not_stopping(left)))
+        recorder = self.recorder
+        if time.monotonic() - recorder.asked_to_stop > GRACE_SECONDS:
+            recorder.asked_to_stop = math.inf
+            if left := [recorder.tasks.who(id) for id in recorder.tasks.by_id]:
+                recorder.builder.tap.say(wording.as_text(wording.not_stopping(left)))
                 self._has_warned = True
 
     def _end_by_force(self) -> None:
         """`asyncio.run` would only cancel the tasks once more, and wait again."""
-        self.watcher.stop(None)
+        self.recorder.stop(None)
         self._cancels, self._left = 2, True  # they have ignored that many
         with suppress(Halted):
             super().run_forever()
@@ -183,14 +184,14 @@ class RealLoop(WatchedLoop, UsualLoop):
     ) -> Any:
         """Wait as the loop asks, unless nothing can come of that."""
         self.find_eager_tasks()
-        if self.watcher.closed:
+        if self.recorder.closed:
             return select(self._wind_up(timeout))
         self._warn_if_it_goes_on()
         if timeout == 0:
             return select(0)
         deadline = private.next_deadline(self)
         if deadline < math.inf and self._clock is None:
-            due = self.watcher.asked_to_stop < math.inf
+            due = self.recorder.asked_to_stop < math.inf
             return select(min(timeout or GLANCE, GLANCE) if due else timeout)
         # Simulated time must not outrun a thread or a socket, so with those it is real.
         patience = time.monotonic() + deadline - self.time()
@@ -206,11 +207,11 @@ class RealLoop(WatchedLoop, UsualLoop):
             self._clock.wait_until(round(self._clock.now + deadline - self.time(), 9))
             private.set_resolution(self, max(2e-9, deadline * 1e-11))
         else:
-            self.watcher.stop(None)
+            self.recorder.stop(None)
         return events
 
     def _can_be_woken(self, deadline: float) -> bool:
-        tasks = self.watcher.tasks
+        tasks = self.recorder.tasks
         if self._jobs or tasks.wait_outside() or any_at_work(self._other_threads):
             return True
         if deadline < math.inf:
@@ -219,7 +220,7 @@ class RealLoop(WatchedLoop, UsualLoop):
             return True
         # Tasks that wait only for one another are stuck, whatever sockets are open.
         return private.has_sockets(self) and not are_knotted(
-            tasks, self.watcher.primitives
+            tasks, self.recorder.primitives
         )
 
     def _wind_up(self, timeout: float | None) -> float | None:

@@ -9,11 +9,11 @@ from coro.clock import Timer
 from coro.gathering import Group
 from coro.observe.builder import Builder
 from coro.observe.facts import Stuck, Wait, Who
-from coro.observe.naming import name_in
-from coro.observe.reprs import show
-from coro.observe.resources import Label, Resources
-from coro.observe.stacks import chain
+from coro.observe.frames.stacks import chain
 from coro.observe.trace import Resource
+from coro.observe.values.naming import name_in
+from coro.observe.values.reprs import show
+from coro.observe.values.resources import Label, Resources
 from coro.scheduler import Scheduler
 from coro.sync import Channel, Get, Lock, Put, SyncCall
 from coro.syscalls import wait_readable, wait_writable

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from weakref import ref
 
 from coro.observe.facts import Wait
-from coro.observe.identity import ByIdentity
-from coro.observe.naming import could_be_misread, innermost, name_at_line
-from coro.observe.numbers import Numbers
-from coro.observe.reprs import PLAIN, show
-from coro.observe.stacks import Link
+from coro.observe.frames.stacks import Link
 from coro.observe.trace import Resource
+from coro.observe.values.identity import ByIdentity
+from coro.observe.values.naming import could_be_misread, innermost, name_at_line
+from coro.observe.values.numbers import Numbers
+from coro.observe.values.reprs import PLAIN, show
 
 MOST_RESOURCES = 50
 MOST_ITEMS = 8

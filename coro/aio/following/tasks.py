@@ -9,13 +9,13 @@ from typing import Any
 from weakref import ref
 
 from coro.aio import private
-from coro.aio.waits import Awaited
+from coro.aio.following.waits import Awaited
 from coro.observe.facts import Cause, Wait, Who
-from coro.observe.identity import ByIdentity
-from coro.observe.naming import name_in
-from coro.observe.reprs import task_name
+from coro.observe.frames.variables import variables
 from coro.observe.trace import Splice
-from coro.observe.variables import variables
+from coro.observe.values.identity import ByIdentity
+from coro.observe.values.naming import name_in
+from coro.observe.values.reprs import task_name
 
 OUTSIDE = "thread", "process"
 

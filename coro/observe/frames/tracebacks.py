@@ -11,9 +11,9 @@ from dis import opmap
 from itertools import groupby
 from types import TracebackType
 
-from coro.observe.ownership import is_shown
-from coro.observe.privacy import said_by
-from coro.observe.reprs import PLAIN, attributes, shorten, show
+from coro.observe.frames.ownership import is_shown
+from coro.observe.values.privacy import said_by
+from coro.observe.values.reprs import PLAIN, attributes, shorten, show
 
 MOST_FRAMES = 30  # the innermost, of each error
 MOST_ERRORS = 5  # in one chain, and in one group

@@ -16,11 +16,11 @@ from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, Genera
 from typing import Any, NamedTuple
 
 from coro.coroutines import GO_BETWEENS, driven_by
-from coro.observe.ownership import is_shown
-from coro.observe.reprs import show, way_of
-from coro.observe.shared import Shared, Variable
+from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.variables import cells, closure_names, variables
 from coro.observe.trace import Frame, Source, Stack
-from coro.observe.variables import cells, closure_names, variables
+from coro.observe.values.reprs import show, way_of
+from coro.observe.values.shared import Shared, Variable
 from coro.observe.watching.standin import Awaiting, StandIn
 
 MOST_FRAMES = 12

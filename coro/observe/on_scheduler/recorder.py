@@ -10,10 +10,10 @@ from coro.clock import TickClock
 from coro.coroutines import is_new, name_of
 from coro.observe.builder import Builder, Flood
 from coro.observe.facts import Failure, Halt
-from coro.observe.policy_queue import PolicyQueue
-from coro.observe.stacks import chain
+from coro.observe.frames.stacks import chain
+from coro.observe.on_scheduler.policy_queue import PolicyQueue
+from coro.observe.on_scheduler.waits import Waits
 from coro.observe.trace import Change, Stack, TaskInfo, Trace, Way
-from coro.observe.waits import Waits
 from coro.scheduler import Scheduler
 from coro.task import BLOCKED, FAILED, READY, Task
 from coro.timeouts import unwrap
@@ -32,7 +32,7 @@ def record(scheduler: Scheduler, max_steps: int = 10_000) -> Trace:
             "viewing it has used them up. To view one run twice, keep its trace: "
             "`trace = record(scheduler)`."
         )
-    recording = Recording(scheduler)
+    recording = SchedulerRecorder(scheduler)
     with recording.attached():
         for _ in range(max_steps):
             if recording.flooded or not scheduler.wait_for_ready():
@@ -58,7 +58,7 @@ def advice(source: object) -> str:
     return f"a {name}. To see generators that your own code runs, use a `Recorder`."
 
 
-class Recording:
+class SchedulerRecorder:
     """Listens on a scheduler's one hook."""
 
     def __init__(self, scheduler: Scheduler) -> None:

@@ -4,9 +4,9 @@ import asyncio
 from typing import Any
 
 from coro.aio import private
-from coro.aio.tasks import Seen
-from coro.observe.ownership import is_shown
-from coro.observe.stacks import chain
+from coro.aio.following.tasks import Seen
+from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.stacks import chain
 from coro.observe.trace import TaskState, Way
 
 

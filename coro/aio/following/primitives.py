@@ -11,12 +11,12 @@ from typing import Any, cast
 from coro.aio import private
 from coro.observe.builder import Builder
 from coro.observe.facts import ResourceKind
-from coro.observe.identity import ByIdentity
-from coro.observe.ownership import is_shown
-from coro.observe.reprs import PLAIN
-from coro.observe.resources import MOST_ITEMS, MOST_RESOURCES, Resources
+from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.variables import variables
 from coro.observe.trace import Resource
-from coro.observe.variables import variables
+from coro.observe.values.identity import ByIdentity
+from coro.observe.values.reprs import PLAIN
+from coro.observe.values.resources import MOST_ITEMS, MOST_RESOURCES, Resources
 
 KINDS: dict[type, ResourceKind] = {
     asyncio.Lock: "lock",

@@ -15,7 +15,7 @@ if sys.version_info >= (3, 13):
 else:
     import ctypes
 
-    from coro.observe.reprs import PLAIN
+    from coro.observe.values.reprs import PLAIN
 
     _settle = ctypes.PYFUNCTYPE(None, ctypes.py_object, ctypes.c_int)(
         ("PyFrame_LocalsToFast", ctypes.pythonapi)

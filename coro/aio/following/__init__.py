@@ -1,0 +1,1 @@
+"""Following asyncio's tasks, step by step, into a Trace."""

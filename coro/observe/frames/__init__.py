@@ -1,0 +1,1 @@
+"""A program's frames: whose code they run, their variables, and their errors."""

@@ -1,0 +1,58 @@
+"""Messages: whole sentences with named holes, so that each can be translated alone.
+
+Code never joins, conjugates or compares words. It picks a message and fills its holes.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+
+class Message(str):
+    """The text of a message, which remembers which one it is and what fills it."""
+
+    template: str
+    values: dict[str, Any]
+
+
+def say(template: str, /, **values: Any) -> Message:
+    """Fill the holes of `template`, which must be written out in the call.
+
+    A hole takes a name, a number, quoted code, or another whole message.
+    """
+    message = Message(template.format(**values))
+    message.template, message.values = template, values
+    return message
+
+
+def counted(one: str, many: str, n: int, /, **values: Any) -> Message:
+    """Say `one` or `many`, by the number that fills the hole `n`."""
+    return say(one if n == 1 else many, n=n, **values)
+
+
+def together(*sentences: str | None) -> str:
+    """Whole sentences as one paragraph. Empty ones are left out."""
+    first, *rest = [*filter(None, sentences)] or [""]
+    for second in rest:
+        first = say("{first} {second}", first=first, second=second)
+    return first
+
+
+def listed(items: Iterable[str]) -> str:
+    """Names or values, as "a", "a and b" or "a, b and c"."""
+    *most, last = items
+    if not most:
+        return last
+    return say("{most} and {last}", most=series(most), last=last)
+
+
+def series(items: Iterable[str]) -> str:
+    """Names or values in an order that matters, as "a, b, c"."""
+    return say(", ").join(items)
+
+
+def stored(text: Any) -> Any:
+    """Which message this is, and its values, as JSON. A plain string stays as it is."""
+    if isinstance(text, Message):
+        values = {hole: stored(value) for hole, value in text.values.items()}
+        return {"message": text.template, "values": values}
+    return text if isinstance(text, str | int | float) else str(text)

@@ -1,0 +1,1 @@
+"""Recording a run of coro's own scheduler, as its listener."""
