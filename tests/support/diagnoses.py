@@ -39,7 +39,7 @@ def written():
         }
         for path in sorted(FILES)
         for node in outside(ast.parse(path.read_bytes()), LABELS)
-        if called(node) in SAYS
+        if called(node) in SAYS and node.args and isinstance(node.args[0], ast.Constant)
     }
 
 
