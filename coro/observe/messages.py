@@ -29,6 +29,13 @@ def counted(one: str, many: str, n: int, /, **values: Any) -> Message:
     return say(one if n == 1 else many, n=n, **values)
 
 
+def capital(message: Message) -> Message:
+    """For a sentence that starts with a hole, where the language has capitals."""
+    sentence = Message(message[:1].upper() + message[1:])
+    vars(sentence).update(vars(message))
+    return sentence
+
+
 def together(*sentences: str | None) -> str:
     """Whole sentences as one paragraph. Empty ones are left out."""
     first, *rest = [*filter(None, sentences)] or [""]

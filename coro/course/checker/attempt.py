@@ -9,6 +9,7 @@ from coro.course.checker.guard.limits import Guard
 from coro.course.checker.log import Log
 from coro.course.checker.miss import Kind
 from coro.course.checker.quoting import code, plain
+from coro.observe.messages import say
 
 
 class Attempt:
@@ -19,8 +20,10 @@ class Attempt:
         self.log = log = Log(guard)
 
         def printed(line: str) -> None:
-            text = plain(line.rstrip())
-            log.event(f"{code(text) if text else 'an empty line'} was printed")
+            if text := plain(line.rstrip()):
+                log.event(say("{text} was printed", text=code(text)))
+            else:
+                log.event(say("an empty line was printed"))
 
         self.output = Output(printed if exercise.prints else None)
         fresh = copy.deepcopy(case)

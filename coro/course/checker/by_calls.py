@@ -13,9 +13,10 @@ from typing import Any
 
 from coro.course.checker.log import Log
 from coro.course.checker.quoting import code
+from coro.observe.messages import say
 
 MAX_VALUES = 100  # taken from an iterator, which may be endless
-A_COROUTINE = "the call gave a coroutine"
+A_COROUTINE = "a coroutine"  # the tag of the entry that says so
 
 
 def labelled(name: str, defines: str, calls: Sequence[str]) -> dict[str, str]:
@@ -55,14 +56,14 @@ def probe_of(
 
             if isinstance(value, AsyncIterator):
                 return simulate(_log_each(value, log))
-            log.event(A_COROUTINE)
+            log.event(say("the call gave a coroutine"), tag=A_COROUTINE)
             value = simulate(value)
         if not isinstance(value, Iterator):
-            log.value("the result", value)
+            log.value(say("the result"), value)
             return
-        log.event("the call gave an iterator")
+        log.event(say("the call gave an iterator"))
         for number in range(1, MAX_VALUES + 1):
-            log.step(f"step {number}", next, value)
+            log.step(say("step {number}", number=number), next, value)
             if not log.entries or log.entries[-1].how == "returns":
                 return
 
@@ -70,9 +71,10 @@ def probe_of(
 
 
 async def _log_each(values: AsyncIterator[object], log: Log) -> None:
-    log.event("the call gave an async iterator")
+    log.event(say("the call gave an async iterator"))
     number = 0
     async for value in values:
-        log.value(f"value {(number := number + 1)}", value)
+        number += 1
+        log.value(say("value {number}", number=number), value)
         if number == MAX_VALUES:
             return

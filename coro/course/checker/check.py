@@ -111,8 +111,8 @@ def _prove(exercise: Exercise, solution: Any) -> None:
                 f"its own solution does not pass {label}. {found[1]} A call must give "
                 "a plain value that is the same each time.",
             )
-        seen += [entry.value for entry in model.log.entries]
-    if seen and all(value is None or value is A_COROUTINE for value in seen):
+        seen += model.log.entries
+    if seen and all(each.value is None or each.tag == A_COROUTINE for each in seen):
         raise _at_fault(
             exercise,
             "each call gives `None`, so an answer that does nothing would pass. End a "

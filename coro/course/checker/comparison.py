@@ -10,25 +10,11 @@ from coro.course.checker.guard.limits import Guard
 from coro.course.checker.log import Entry
 from coro.course.checker.miss import Kind, Miss
 from coro.course.checker.quoting import quote, why_stopped
+from coro.observe.messages import capital, say, series, stored, together
 from coro.observe.values.reprs import show
 
 AT_A_GLANCE = 30  # characters
 _ABSENT = object()
-
-_SHOULD = {
-    "is": "be",
-    "gives": "give",
-    "yields": "yield",
-    "returns": "return",
-    "raises": "raise",
-}
-_DID = {
-    "is": "was",
-    "gives": "gave",
-    "yields": "yielded",
-    "returns": "returned",
-    "raises": "raised",
-}
 
 
 def compare(model: Attempt, attempt: Attempt, stage: str) -> tuple[Miss, str] | None:
@@ -84,35 +70,29 @@ def _state(
     actual: Entry | None,
     guard: Guard,
 ) -> str:
-    if expected and actual and expected.what == actual.what:
-        both = f"{_should(expected)}, but {_did(actual._replace(what='it'))}."
-        pointer = tried(lambda: _pointer(expected.value, actual.value))
-        return sentence(f"{both} {pointer}" if pointer else both)
-    if (
-        actual
-        and actual.how == "happens"
-        and (not expected or expected.how == "happens")
-    ):
-        start = f"{_did(before)}, then " if before else ""
-        wanted = _did(expected) if expected else "nothing more" if before else "nothing"
-        return f"Expected: {start}{wanted}. Got: {start}{_did(actual)}."
-    if actual:
-        instead = _did(actual)
-    elif kind == "endless":
-        instead = f"your code {why_stopped(guard)}"
-    elif kind == "raised":
-        instead = "there was an error"
-    else:
-        instead = "nothing more happened" if before else "nothing happened"
+    if expected and actual and expected.how == actual.how != "happens":
+        if stored(expected.what) == stored(actual.what):
+            pointer = tried(lambda: _pointer(expected.value, actual.value))
+            return together(_differs(expected, actual), pointer)
     if kind == "endless" and not (expected and before):
-        return sentence(f"{instead}.")
-    after = f"after {_did(before)}, " if before else ""
-    if not expected:
-        return sentence(f"{after}nothing more should happen, but {instead}.")
-    if expected.how == "happens":
-        start = f"{_did(before)}, then " if before else ""
-        return f"Expected: {start}{expected.what}. Instead, {instead}."
-    return sentence(f"{after if actual else ''}{_should(expected)}, but {instead}.")
+        return why_stopped(guard)
+    if actual and actual.how == "happens" and before:
+        got = say(
+            "Got: {before}, then {fact}.", before=_fact(before), fact=_fact(actual)
+        )
+        if not expected or expected.how == "happens":
+            return together(_should(expected, before), got)
+    if actual:
+        instead = say("Instead, {fact}.", fact=_fact(actual))
+    elif kind == "endless":
+        instead = why_stopped(guard)
+    elif kind == "raised":
+        instead = say("Instead, there was an error.")
+    elif before:
+        instead = say("Instead, nothing more happened.")
+    else:
+        instead = say("Instead, nothing happened.")
+    return together(_should(expected, before), instead)
 
 
 def _agreeing(left: list[Entry], right: list[Entry]) -> int:
@@ -122,7 +102,7 @@ def _agreeing(left: list[Entry], right: list[Entry]) -> int:
     def advance() -> None:
         nonlocal equal
         for one, other in zip(left, right, strict=False):
-            if one[:3] != other[:3]:  # all but the tag
+            if _compared(one) != _compared(other):
                 return
             equal += 1
 
@@ -130,22 +110,63 @@ def _agreeing(left: list[Entry], right: list[Entry]) -> int:
     return equal
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _compared(entry: Entry) -> tuple[object, ...]:
+    return stored(entry.what), entry.how, entry.how == "happens" or entry.value
 
 
-def _should(entry: Entry) -> str:
-    """Say what was expected, as the first half of a sentence."""
-    what, how, value, _ = entry
-    if how == "happens":
-        return f"it should happen that {what}"
-    return f"{what} should {_SHOULD[how]} {quote(value)}"
+def _differs(expected: Entry, actual: Entry) -> str:
+    holes = {"what": expected.what, "right": quote(expected.value)}
+    holes["wrong"] = quote(actual.value)
+    sentences = {
+        "is": say("{what} should be {right}, but it was {wrong}.", **holes),
+        "gives": say("{what} should give {right}, but it gave {wrong}.", **holes),
+        "yields": say("{what} should yield {right}, but it yielded {wrong}.", **holes),
+        "returns": say(
+            "{what} should return {right}, but it returned {wrong}.", **holes
+        ),
+        "raises": say("{what} should raise {right}, but it raised {wrong}.", **holes),
+    }
+    return capital(sentences[expected.how])
 
 
-def _did(entry: Entry) -> str:
-    """Say what was seen."""
-    what, how, value, _ = entry
-    return what if how == "happens" else f"{what} {_DID[how]} {quote(value)}"
+def _should(entry: Entry | None, before: Entry | None) -> str:
+    """Say what was expected next. What came before places an event, or the end."""
+    if not entry:
+        if not before:
+            return say("Nothing should happen.")
+        return say("Expected: {before}, then nothing more.", before=_fact(before))
+    if entry.how == "happens":
+        if not before:
+            return say("Expected: {fact}.", fact=entry.what)
+        return say(
+            "Expected: {before}, then {fact}.", before=_fact(before), fact=entry.what
+        )
+    holes = {"what": entry.what, "value": quote(entry.value)}
+    if entry.how == "returns" and entry.value is None:
+        return capital(say("{what} should end the generator.", what=entry.what))
+    sentences = {
+        "is": say("{what} should be {value}.", **holes),
+        "gives": say("{what} should give {value}.", **holes),
+        "yields": say("{what} should yield {value}.", **holes),
+        "returns": say("{what} should return {value}.", **holes),
+        "raises": say("{what} should raise {value}.", **holes),
+    }
+    return capital(sentences[entry.how])
+
+
+def _fact(entry: Entry) -> str:
+    """What was seen, as a clause that stands alone, as an event does."""
+    holes = {"what": entry.what, "value": quote(entry.value)}
+    if entry.how == "returns" and entry.value is None:
+        return say("{what} ended the generator", what=entry.what)
+    return {
+        "happens": entry.what,
+        "is": say("{what} was {value}", **holes),
+        "gives": say("{what} gave {value}", **holes),
+        "yields": say("{what} yielded {value}", **holes),
+        "returns": say("{what} returned {value}", **holes),
+        "raises": say("{what} raised {value}", **holes),
+    }[entry.how]
 
 
 def _pointer(expected: object, actual: object) -> str:
@@ -157,15 +178,19 @@ def _pointer(expected: object, actual: object) -> str:
         place, expected, actual = parting
         places.append(place)
         if show(expected) != show(actual):
-            wanted, seen = (
-                "nothing" if each is _ABSENT else quote(each)
-                for each in (expected, actual)
-            )
-            return (
-                f"The first difference is at {', '.join(places)}: {seen} in place of "
-                f"{wanted}."
-            )
+            return _first_difference(series(places), expected, actual)
     return ""
+
+
+def _first_difference(place: str, expected: object, actual: object) -> str:
+    holes = {"place": place, "right": quote(expected), "wrong": quote(actual)}
+    if actual is _ABSENT:
+        return say("The first difference is at {place}: {right} is missing.", **holes)
+    if expected is _ABSENT:
+        return say("The first difference is at {place}: {wrong} is extra.", **holes)
+    return say(
+        "The first difference is at {place}: {wrong} in place of {right}.", **holes
+    )
 
 
 def _parting(expected: Any, actual: Any) -> tuple[str, object, object] | None:
@@ -176,16 +201,16 @@ def _parting(expected: Any, actual: Any) -> tuple[str, object, object] | None:
         for key in expected | actual:
             one, other = expected.get(key, _ABSENT), actual.get(key, _ABSENT)
             if one != other:
-                return f"key {quote(key)}", one, other
+                return say("key {key}", key=quote(key)), one, other
     elif isinstance(expected, set | frozenset) and expected != actual:
         item = min(expected ^ actual, key=show)
         one, other = (item if item in each else _ABSENT for each in (expected, actual))
-        return "one item", one, other
+        return say("one item"), one, other
     elif isinstance(expected, list | tuple | str | bytes):
         pairs = zip_longest(expected, actual, fillvalue=_ABSENT)
         for at, (one, other) in enumerate(pairs):
             if one != other:
                 if isinstance(expected, str | bytes):
                     one, other = expected[at : at + 10], actual[at : at + 10]
-                return f"index {at}", one, other
+                return say("index {index}", index=at), one, other
     return None

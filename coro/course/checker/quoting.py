@@ -8,6 +8,7 @@ from types import FrameType
 from coro.course.checker.guard.limits import Guard
 from coro.observe.frames.ownership import owner
 from coro.observe.frames.tracebacks import format_traceback
+from coro.observe.messages import say
 from coro.observe.values.reprs import shorten, show
 
 
@@ -47,13 +48,16 @@ def innermost(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, str, int] |
 
 def where(filename: str, function: str, line: int) -> str:
     source = plain(linecache.getline(filename, line or 0).strip())
-    return f"In {function}, line {line}:\n    {source}".rstrip()
+    place = say("In {function}, line {line}:", function=function, line=line)
+    return f"{place}\n    {source}".rstrip()
 
 
 def why_stopped(guard: Guard) -> str:
-    """Say which limit an answer ran into, to follow "your code"."""
+    """Say which limit an answer ran into."""
     if guard.exceeded == "memory":
-        return "kept taking more memory, so it was stopped"
+        return say("Your code kept taking more memory, so it was stopped.")
     if guard.exceeded == "seconds":
-        return "was still busy or waiting after some seconds, so it was stopped"
-    return "kept running and did not end, so it was stopped"
+        return say(
+            "Your code was still busy or waiting after some seconds, so it was stopped."
+        )
+    return say("Your code kept running and did not end, so it was stopped.")

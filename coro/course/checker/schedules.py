@@ -11,6 +11,7 @@ from coro.course.checker.guard.limits import Guard, Stopped
 from coro.course.checker.miss import Broken, Reach
 from coro.course.checker.quoting import code, quote, why_stopped
 from coro.observe import replay, wording
+from coro.observe.messages import say, together
 from coro.observe.schedules.outcomes import countable
 from coro.observe.schedules.runs import Choice, Ending
 from coro.observe.schedules.search import Search
@@ -20,12 +21,6 @@ IN_ORDER = 10_000
 AT_RANDOM = 500
 NEIGHBOURS = 20
 MOST_TURNS_TOLD = 20
-
-TURNS = {
-    "hold": "{}",
-    "timeout": "the deadline of {} passes",
-    "wake": "{} wakes",
-}
 
 
 class _Checked(SetupProgram):
@@ -79,23 +74,29 @@ def search(
     except Stopped:
         if not (guard.exceeded and schedules.schedule):
             raise
-        start = _in_words(schedules.schedule, program.latest.names)
-        return endless._replace(message=f"{start}, your code {why_stopped(guard)}.")
+        order = _in_words(schedules.schedule, program.latest.names)
+        start = say("The steps went {order}.", order=order)
+        return endless._replace(message=together(start, why_stopped(guard)))
 
     if schedules.cut_short:
         return Reach(
             False,
-            "Your answer has too many schedules to try them all: the first "
-            f"{schedules.tried:,} were tried, and {AT_RANDOM} at random. Fewer yields "
-            "would make fewer.",
+            say(
+                "Your answer has too many schedules to try them all: the first "
+                "{first:,} were tried, and {more} at random. Fewer yields would make "
+                "fewer.",
+                first=schedules.tried,
+                more=AT_RANDOM,
+            ),
         )
-    note = f"Every schedule was tried ({schedules.tried:,} in the last case)."
+    note = say("Every schedule was tried ({n:,} in the last case).", n=schedules.tried)
     if not schedules.complete:
-        note += (
-            " The tasks also depend on something that no schedule chooses, such as "
+        gap = say(
+            "The tasks also depend on something that no schedule chooses, such as "
             "the clock."
         )
-    return Reach(schedules.complete, note)
+        return Reach(False, together(note, gap))
+    return Reach(True, note)
 
 
 def _switches(schedule: list[Choice]) -> int:
@@ -112,24 +113,36 @@ def _explain(
     """Say what goes wrong in a faulty schedule."""
     trace = replay(program, schedule)
     names = program.latest.names
-    start = _in_words(schedule, names)
+    order = _in_words(schedule, names)
     for task, error in ending.failures.items():
-        culprit = code(names[task]) if task in names else "a callback"
-        message = f"{start}, {culprit} fails."
+        culprit = code(names[task]) if task in names else say("a callback")
+        message = say(
+            "When the steps go {order}, {task} fails.", order=order, task=culprit
+        )
         return Broken("raised", message, what, error=error, trace=trace)
     if ending.deadlock:
         waits = map(wording.as_text, wording.deadlock(trace.deadlock))
-        message = f"{start}, no task can ever run again: {'; '.join(waits)}."
-        return Broken("deadlock", message, what, trace=trace)
+        message = say(
+            "When the steps go {order}, no task can ever run again.", order=order
+        )
+        return Broken("deadlock", together(message, *waits), what, trace=trace)
     if ending.stopped:
-        message = (
-            f"{start}, the tasks are still running after {len(schedule)} steps. A task "
-            "that loops until another acts can be given every turn; one that blocks "
-            "cannot."
+        message = say(
+            "When the steps go {order}, the tasks are still running after {n} steps. "
+            "A task that loops until another acts can be given every turn; one that "
+            "blocks cannot.",
+            order=order,
+            n=len(schedule),
         )
         return Broken("endless", message, what, trace=trace)
     actual = ending.outcome
-    message = f"{start}, {what} should be {quote(expect)}, but is {quote(actual)}."
+    message = say(
+        "When the steps go {order}, {what} should be {right}, but is {wrong}.",
+        order=order,
+        what=what,
+        right=quote(expect),
+        wrong=quote(actual),
+    )
     return Broken("differs", message, what, expect, actual, trace=trace)
 
 
@@ -139,15 +152,17 @@ def _in_words(schedule: list[Any], names: dict[int, str]) -> str:
     def turn(choice: Any) -> str:
         kind, id, *_ = ("hold", choice) if isinstance(choice, int) else choice
         if kind == "timer":
-            return "a timer rings"
+            return say("a timer rings")
         if kind == "order":
-            return "asyncio goes through a set in another order"
+            return say("asyncio goes through a set in another order")
         label = code(names[id]) + f" #{id}" * (given.count(names[id]) > 1)
-        return TURNS[kind].format(label)
+        if kind == "timeout":
+            return say("the deadline of {task} passes", task=label)
+        return say("{task} wakes", task=label) if kind == "wake" else label
 
     schedule = [choice for choice in schedule if choice != GO_ON]
-    turns = [(words, len(list(same))) for words, same in groupby(map(turn, schedule))]
-    told = [words + f" ×{steps}" * (steps > 1) for words, steps in turns]
+    turns = [(choice, len(list(same))) for choice, same in groupby(schedule)]
+    told = [turn(choice) + f" ×{steps}" * (steps > 1) for choice, steps in turns]
     if len(told) > MOST_TURNS_TOLD:
         told[MOST_TURNS_TOLD:] = ["…"]
-    return f"When the steps go {' → '.join(told)}"
+    return " → ".join(told)

@@ -287,11 +287,11 @@ LONG = [*range(50)]
 @pytest.mark.parametrize(
     ("wanted", "given", "told"),
     [
-        (LONG, LONG[:-1], "index 49: nothing in place of `49`"),
+        (LONG, LONG[:-1], "index 49: `49` is missing"),
         ([LONG], [[*LONG[:-1], 0]], "index 0, index 49: `0` in place of `49`"),
         ("a" * 99 + "b", "a" * 99 + "c", "index 99: `'c'` in place of `'b'`"),
         (dict.fromkeys(LONG, 1), dict.fromkeys(LONG, 1) | {30: 2}, "key `30`: `2` in"),
-        ({*LONG}, {*LONG} - {45} | {99}, "one item: nothing in place of `45`"),
+        ({*LONG}, {*LONG} - {45} | {99}, "one item: `45` is missing"),
     ],
 )
 def test_a_difference_is_never_lost_in_what_is_cut(wanted, given, told, double):

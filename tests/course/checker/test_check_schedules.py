@@ -121,7 +121,7 @@ def test_a_loop_without_a_yield_is_stopped_inside_explore(check_with):
             pass
 
     finding = check_with(DEPOSIT, deposit).finding
-    assert finding.startswith("When the steps go `ann` ×2, your code kept running")
+    assert finding.startswith("The steps went `ann` ×2. Your code kept running")
     assert "so it was stopped" in finding
 
 

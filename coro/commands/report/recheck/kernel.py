@@ -20,7 +20,13 @@ from coro.commands.report.recheck.plan import Statement, Step
 from coro.course.checker.guard.isolation import Output, isolated, tried
 from coro.course.checker.guard.limits import Guard
 from coro.course.checker.guard.unattended import NobodyThere
-from coro.course.checker.quoting import plain, why_stopped
+from coro.course.checker.quoting import plain
+
+EXCESSES = {
+    "lines": "kept running and did not end",
+    "memory": "kept taking more memory",
+    "seconds": "was still busy or waiting after some seconds",
+}
 
 
 class Stop(NamedTuple):
@@ -119,8 +125,9 @@ class Kernel:
         self.spent += guard.seconds
         if guard.exceeded:
             self.job.skipped.append(id)
-            self.send("skip", id, str(cell), why_stopped(guard))
-            return Stop(why_stopped(guard), "recheck")
+            why = f"{EXCESSES[guard.exceeded]}, so it was stopped"
+            self.send("skip", id, str(cell), why)
+            return Stop(why, "recheck")
         if isinstance(error, NobodyThere):
             return Stop("waits for the keyboard, so it was stopped", "recheck")
         if isinstance(error, SystemExit):

@@ -14,6 +14,7 @@ from coro.course.checker.general.evidence import (
 )
 from coro.course.checker.miss import Miss
 from coro.course.checker.reading import Source
+from coro.observe.messages import say
 
 _WORDS = {ast.Yield: "yield", ast.YieldFrom: "yield from", ast.Await: "await"}
 
@@ -21,7 +22,7 @@ _WORDS = {ast.Yield: "yield", ast.YieldFrom: "yield from", ast.Await: "await"}
 def run_inside_a_coroutine(miss: Miss, model: Source) -> str | None:
     if "asyncio.run() cannot be called from a running" not in str(miss.error):
         return None
-    return (
+    return say(
         "`asyncio.run` starts an event loop, but this code already runs on one. Inside "
         "a coroutine, use `await` to run another."
     )
@@ -59,9 +60,10 @@ def missing_brackets(miss: Miss, model: Source) -> str | None:
             continue  # a method is kept for later
         names = [ast.unparse(n) for n in targets if isinstance(n, ast.expr)]
         if not any(source.has(f"{name}(...)") for name in names):
-            return (
-                f"On line {node.lineno}, {shown(node)} has no brackets after it, so it "
-                "is not called."
+            return say(
+                "On line {line}, {code} has no brackets after it, so it is not called.",
+                line=node.lineno,
+                code=shown(node),
             )
     return None
 
@@ -72,13 +74,16 @@ def wrong_brackets(miss: Miss, model: Source) -> str | None:
         case ast.Call(value, [_]) if (
             text.startswith(("'dict' ", "'list' ")) and "not callable" in text
         ):
-            return (
-                f"{shown(value)} cannot be called. To get an item, use square brackets."
+            return say(
+                "{code} cannot be called. To get an item, use square brackets.",
+                code=shown(value),
             )
         case ast.Subscript(value) if "method' object is not subscriptable" in text:
-            return f"{shown(value)} is a method. Call it with round brackets."
+            return say(
+                "{code} is a method. Call it with round brackets.", code=shown(value)
+            )
         case ast.Call(ast.Attribute(ast.Name("super"))):
-            return "`super` needs brackets of its own: write `super()`."
+            return say("`super` needs brackets of its own: write `super()`.")
     return None
 
 
@@ -89,7 +94,10 @@ def needless_brackets(miss: Miss, model: Source) -> str | None:
         case ast.Call(ast.Attribute(attr=name) as value, []) if model.has(
             f"_.{name}"
         ) and not model.has(f"_.{name}(...)"):
-            return f"{shown(value)} is a value, not a method. Leave out the brackets."
+            return say(
+                "{code} is a value, not a method. Leave out the brackets.",
+                code=shown(value),
+            )
     return None
 
 
@@ -107,13 +115,26 @@ def waits_for_a_plain_value(miss: Miss, model: Source) -> str | None:
     if not any(words in str(error) for words in ("is not iterable", "await")):
         return None
     word, value = _WORDS[type(node)], node.value
-    start = f"{shown(value)} gives nothing that `{word}` can wait for."
     ways = _ways(model, value) if isinstance(value, ast.Call) else set()
     if ways == {""}:
-        return f"{start} It is an ordinary call, so leave out the `{word}`."
+        return say(
+            "{code} is an ordinary call, and gives nothing to wait for. Leave out the "
+            "`{word}`.",
+            code=shown(value),
+            word=word,
+        )
     if ways == {"yield"}:
-        return f"{start} Write a plain `yield` before it."
-    return f"{start} What kind of value is it?"
+        return say(
+            "{code} gives nothing that `{word}` can wait for. Write a plain `yield` "
+            "before it.",
+            code=shown(value),
+            word=word,
+        )
+    return say(
+        "{code} gives nothing that `{word}` can wait for. What kind of value is it?",
+        code=shown(value),
+        word=word,
+    )
 
 
 def never_waited_for(miss: Miss, model: Source) -> str | None:
@@ -134,16 +155,23 @@ def never_waited_for(miss: Miss, model: Source) -> str | None:
                 continue
         if len(ways) == 1 and "" not in ways:
             (word,) = ways
-            return (
-                f"{shown(call)} on line {call.lineno} has no `{word}` before it, so "
-                "nothing waits for it. The call alone is not enough."
+            return say(
+                "{code} on line {line} has no `{word}` before it, so nothing waits for "
+                "it. The call alone is not enough.",
+                code=shown(call),
+                line=call.lineno,
+                word=word,
             )
         if not ways and inspect.iscoroutinefunction(callee):
-            return (
-                f"{shown(call)} only makes a coroutine. Without `await`, it never runs."
+            return say(
+                "{code} only makes a coroutine. Without `await`, it never runs.",
+                code=shown(call),
             )
         if not ways and inspect.isgeneratorfunction(callee):
-            return f"{shown(call)} only makes a generator, and nothing ever runs it."
+            return say(
+                "{code} only makes a generator, and nothing ever runs it.",
+                code=shown(call),
+            )
     return None
 
 

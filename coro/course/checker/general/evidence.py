@@ -8,12 +8,19 @@ from typing import Any
 
 from coro.course.checker.quoting import code, plain
 from coro.course.checker.reading import Function, Source
+from coro.observe.messages import say
 
 Pause = ast.Yield | ast.YieldFrom | ast.Await
 
 
 def shown(node: ast.AST) -> str:
     return code(plain(ast.unparse(node).splitlines()[0], 70))
+
+
+def at(node: Any) -> str:
+    """Quote a piece of the answer, and say where it is."""
+    piece = ast.Expr(node) if isinstance(node, ast.expr) else node
+    return say("{code} on line {line}", code=shown(piece), line=node.lineno)
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:

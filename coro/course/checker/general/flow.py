@@ -3,9 +3,10 @@
 import ast
 import inspect
 
-from coro.course.checker.general.evidence import own, parent, scope, shown
+from coro.course.checker.general.evidence import at, own, parent, scope, shown
 from coro.course.checker.miss import Miss
 from coro.course.checker.reading import Loop, Source
+from coro.observe.messages import say
 
 _YIELDS = ast.Yield | ast.YieldFrom
 
@@ -23,9 +24,10 @@ def no_yield(miss: Miss, model: Source) -> str | None:
         or source.mentions("iter", "map", "filter", "zip", "itertools")
     ):
         return None
-    return (
-        f"`{answer.__name__}` has no `yield` in it, so it is an ordinary function and "
-        "cannot pause. It must be a generator function."
+    return say(
+        "`{answer}` has no `yield` in it, so it is an ordinary function and cannot "
+        "pause. It must be a generator function.",
+        answer=answer.__name__,
     )
 
 
@@ -51,35 +53,41 @@ def no_return(miss: Miss, model: Source) -> str | None:
             and not any(each.value for each in own(source, ast.Return, mine))
             and bool(own(source, _YIELDS, mine)) == bool(own(model, _YIELDS, theirs))
         ):
-            return (
-                f"`{name}` has no `return` with a value, so its result is always "
-                "`None`. What should it return?"
+            return say(
+                "`{name}` has no `return` with a value, so its result is always "
+                "`None`. What should it return?",
+                name=name,
             )
     return None
 
 
 def no_effect(miss: Miss, model: Source) -> str | None:
     for statement in miss.source.find(ast.Expr):
-        start = f"{shown(statement)} on line {statement.lineno}"
+        piece = at(statement)
         match statement.value:
             case ast.Compare(ops=[ast.Eq()]):
-                return f"{start} only compares. To assign, write one `=`."
+                return say(
+                    "{piece} only compares. To assign, write one `=`.", piece=piece
+                )
             case ast.BinOp() as sum if not miss.source.has(ast.Call | _YIELDS, sum):
-                return f"{start} computes a value, but does not store it anywhere."
+                break
             case ast.Call(ast.Name("max" | "min" | "sorted" | "len")):
-                return f"{start} computes a value, but does not store it anywhere."
+                break
             case ast.Name(name) | ast.Call(ast.Name(name)) if name.endswith(
                 ("Error", "StopIteration")
             ):
-                return (
-                    f"{start} does nothing by itself. Should it be raised, or stored?"
+                return say(
+                    "{piece} does nothing by itself. Should it be raised, or stored?",
+                    piece=piece,
                 )
-    return None
+    else:
+        return None
+    return say("{piece} computes a value, but does not store it anywhere.", piece=piece)
 
 
 def wrong_assignment(miss: Miss, model: Source) -> str | None:
     if "'tuple' object does not support item assignment" in str(miss.error):
-        return "A tuple cannot be changed. Use a list, or make a new tuple."
+        return say("A tuple cannot be changed. Use a list, or make a new tuple.")
     for statement in miss.source.find(ast.Assign):
         line, target = statement.lineno, statement.targets[0]
         match statement.value:
@@ -87,13 +95,18 @@ def wrong_assignment(miss: Miss, model: Source) -> str | None:
                 value.col_offset == target.end_col_offset + 2
             ):
                 sign = "+" if isinstance(op, ast.UAdd) else "-"
-                return (
-                    f"Line {line} has `={sign}`, which only assigns. Write `{sign}=`."
+                return say(
+                    "Line {line} has `={sign}`, which only assigns. Write `{sign}=`.",
+                    line=line,
+                    sign=sign,
                 )
             case ast.Call(ast.Attribute(attr="append" | "sort" | "clear" as name)):
-                return (
-                    f"`{name}` changes the list itself and returns `None`, so line "
-                    f"{line} puts `None` in {shown(target)}. Leave out the assignment."
+                return say(
+                    "`{name}` changes the list itself and returns `None`, so line "
+                    "{line} puts `None` in {code}. Leave out the assignment.",
+                    name=name,
+                    line=line,
+                    code=shown(target),
                 )
     return None
 
@@ -105,7 +118,9 @@ def stop_raised_in_a_generator(miss: Miss, model: Source) -> str | None:
     if isinstance(cause, StopIteration) and isinstance(
         miss.source.raised_at(cause), ast.Raise
     ):
-        return "A generator must not raise `StopIteration`. To end it, use `return`."
+        return say(
+            "A generator must not raise `StopIteration`. To end it, use `return`."
+        )
     return None
 
 
@@ -117,10 +132,13 @@ def never_reached(miss: Miss, model: Source) -> str | None:
                 after = block[block.index(jump) + 1]
                 # A `yield` that never runs still makes a function a generator function.
                 if ast.unparse(after) != "yield":
-                    return (
-                        f"{shown(after)} on line {after.lineno} never runs, because it "
-                        f"comes straight after {shown(jump)}. Check the order and the "
-                        "indentation of these lines."
+                    return say(
+                        "{code} on line {line} never runs, because it comes straight "
+                        "after {other_code}. Check the order and the indentation of "
+                        "these lines.",
+                        code=shown(after),
+                        line=after.lineno,
+                        other_code=shown(jump),
                     )
     return None
 
@@ -136,8 +154,10 @@ def returns_in_the_first_round(miss: Miss, model: Source) -> str | None:
             and not any(isinstance(each, ast.With) for each in source.around(loop))
             and scope(source, loop).name != "__next__"
         ):
-            return (
-                f"{shown(last)} on line {last.lineno} is inside the loop, so the "
-                "function ends in the loop's first round. Is that what you meant?"
+            return say(
+                "{code} on line {line} is inside the loop, so the function ends in the "
+                "loop's first round. Is that what you meant?",
+                code=shown(last),
+                line=last.lineno,
             )
     return None

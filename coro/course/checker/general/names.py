@@ -17,6 +17,7 @@ from coro.course.checker.general.evidence import (
 )
 from coro.course.checker.miss import Miss
 from coro.course.checker.reading import Function, Loop, Source
+from coro.observe.messages import say
 
 
 def missing_method(miss: Miss, model: Source) -> str | None:
@@ -37,13 +38,24 @@ def missing_method(miss: Miss, model: Source) -> str | None:
             continue
         if near := nearest(name, spare):
             near = near.removeprefix(f"_{miss.answer.__name__}")
-            short = name.startswith("__") and not near[:2] == near[-2:] == "__"
-            ends = ", with two underscores at each end" * short
-            return f"Your class has a method `{near}`. Its name must be `{name}`{ends}."
+            if name.startswith("__") and not near[:2] == near[-2:] == "__":
+                return say(
+                    "Your class has a method `{near}`. Its name must be `{name}`, with "
+                    "two underscores at each end.",
+                    near=near,
+                    name=name,
+                )
+            return say(
+                "Your class has a method `{near}`. Its name must be `{name}`.",
+                near=near,
+                name=name,
+            )
         if (inner := source.function(name)) and (outer := scope(source, inner)):
-            return (
-                f"`def {name}` is indented too far. It is inside `{outer.name}`, so it "
-                "is not a method of the class."
+            return say(
+                "`def {name}` is indented too far. It is inside `{outer}`, so it is "
+                "not a method of the class.",
+                name=name,
+                outer=outer.name,
             )
     return None
 
@@ -59,8 +71,9 @@ def missing_self_parameter(miss: Miss, model: Source) -> str | None:
             and (f".{method.name}()" in str(miss.error) or "'self'" in str(miss.error))
             and not (names and miss.source.has(f"{names[0]}._", method))
         ):
-            return (
-                f"`{method.name}` is a method, so `self` must be its first parameter."
+            return say(
+                "`{method}` is a method, so `self` must be its first parameter.",
+                method=method.name,
             )
     return None
 
@@ -74,9 +87,15 @@ def swapped_parameters(miss: Miss, model: Source) -> str | None:
         seen = [each.arg for each in mine.args.args]
         order = f"`{right.name}({', '.join(wanted)})`"
         if seen != wanted and sorted(seen) == sorted(wanted):
-            return f"The parameters are in the wrong order. It must be {order}."
+            return say(
+                "The parameters are in the wrong order. It must be {order}.",
+                order=order,
+            )
         if len(seen) != len(wanted) and f"{right.name}() " in str(miss.error):
-            return f"It has the wrong number of parameters. It must be {order}."
+            return say(
+                "It has the wrong number of parameters. It must be {order}.",
+                order=order,
+            )
     return None
 
 
@@ -91,7 +110,7 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
     if inspect.isclass(miss.answer) and (
         source.has(f"self.{name}") or hasattr(miss.answer, name)
     ):
-        return f"`{name}` belongs to the object, so write `self.{name}`."
+        return say("`{name}` belongs to the object, so write `self.{name}`.", name=name)
     local = {each.arg for each in source.find(ast.arg, function)}
     local |= {each.id for each in source.find(ast.Name, function) if is_stored(each)}
     if isinstance(error, UnboundLocalError):
@@ -99,48 +118,72 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
             parent(source, n) for n in source.find(name, function) if is_stored(n)
         ]
         if all(isinstance(each, ast.For) for each in stores):
-            return (
-                f"`{name}` gets its value from a `for` loop, which has not run here. "
-                "Should that line be inside the loop?"
+            return say(
+                "`{name}` gets its value from a `for` loop, which has not run here. "
+                "Should that line be inside the loop?",
+                name=name,
             )
         looped = source.find(name, Loop)
         if node not in looped and all(
             n in looped for n in source.find(name, function) if is_stored(n)
         ):
-            return (
-                f"`{name}` gets its value only inside a loop, which has not run here. "
-                "Is one of these lines on the wrong side of the loop?"
+            return say(
+                "`{name}` gets its value only inside a loop, which has not run here. "
+                "Is one of these lines on the wrong side of the loop?",
+                name=name,
             )
         only_added_to = all(isinstance(each, ast.AugAssign) for each in stores)
         if only_added_to and (near := nearest(name, local)):
-            return f"`{name}` has no value yet on that line. Did you mean `{near}`?"
-        return (
-            f"That line reads `{name}` before `{function.name}` has given it a value. "
-            "Where should it get its first value?"
+            return say(
+                "`{name}` has no value yet on that line. Did you mean `{near}`?",
+                name=name,
+                near=near,
+            )
+        return say(
+            "That line reads `{name}` before `{function}` has given it a value. Where "
+            "should it get its first value?",
+            name=name,
+            function=function.name,
         )
     if model.has(f"_.{name}") and not inspect.isclass(miss.answer):
         owner = model.find(f"_.{name}")[0]
         if source.has(ast.unparse(owner.value)):
-            return f"Nothing has the name `{name}`. Did you mean {shown(owner)}?"
+            return say(
+                "Nothing has the name `{name}`. Did you mean {code}?",
+                name=name,
+                code=shown(owner),
+            )
     if name in model.functions[0].__globals__:
-        return f"`{name}` is not defined yet. Run the cell that imports or defines it."
+        return say(
+            "`{name}` is not defined yet. Run the cell that imports or defines it.",
+            name=name,
+        )
     if inspect.isclass(miss.answer) and name in [a.arg for a in source.find(ast.arg)]:
-        return (
-            f"`{function.name}` gives `{name}` no value. Did you mean the parameter of "
+        return say(
+            "`{function}` gives `{name}` no value. Did you mean the parameter of "
             "another method? Only what is kept on `self` lasts from one method to the "
-            "next."
+            "next.",
+            function=function.name,
+            name=name,
         )
     first = source.functions[0]
     if near := nearest(name, local) or nearest(
         name, [*first.__globals__, *dir(builtins), *keyword.kwlist]
     ):
-        return f"Nothing has the name `{name}`. Did you mean `{near}`?"
-    if name in sys.stdlib_module_names and source.has(f"{name}._"):
-        return (
-            f"Nothing has the name `{name}`. If you mean the module, write "
-            f"`import {name}`. If it is your own variable, give it a value first."
+        return say(
+            "Nothing has the name `{name}`. Did you mean `{near}`?",
+            name=name,
+            near=near,
         )
-    return f"Nothing has the name `{name}` here. Which name did you mean?"
+    if name in sys.stdlib_module_names and source.has(f"{name}._"):
+        return say(
+            "Nothing has the name `{name}`. If you mean the module, write `import "
+            "{name}`. If it is your own variable, give it a value first.",
+            name=name,
+        )
+    return say(
+        "Nothing has the name `{name}` here. Which name did you mean?", name=name
+    )
 
 
 def unknown_attribute(miss: Miss, model: Source) -> str | None:
@@ -150,12 +193,13 @@ def unknown_attribute(miss: Miss, model: Source) -> str | None:
     ours = type(error.obj) is miss.answer
     if ours and (init := source.function("__init__")):
         if any(map(is_stored, source.find(name, init))):
-            return (
-                f"In `__init__`, `{name} = ...` makes a local variable, which is lost "
-                f"when the method ends. Write `self.{name} = ...`."
+            return say(
+                "In `__init__`, `{name} = ...` makes a local variable, which is lost "
+                "when the method ends. Write `self.{name} = ...`.",
+                name=name,
             )
         if model.has("super().__init__") and not source.has("_.__init__"):
-            return (
+            return say(
                 "Your `__init__` replaces that of the base class, which never runs. "
                 "Call it first, with `super().__init__(...)`."
             )
@@ -163,22 +207,32 @@ def unknown_attribute(miss: Miss, model: Source) -> str | None:
     if ours and others and not model.has(f"self.{name}"):
         holder = ast.unparse(others[0].value)
         if holder in [each.arg for each in source.find(ast.arg)]:
-            return f"`{name}` belongs to `{holder}`, not to `self`."
+            return say(
+                "`{name}` belongs to `{holder}`, not to `self`.",
+                name=name,
+                holder=holder,
+            )
     if type(error.obj) is list and hasattr(deque, name):
-        return f"That object is a list, and only a `deque` has `{name}`."
+        return say("That object is a list, and only a `deque` has `{name}`.", name=name)
     if type(error.obj) in (list, deque) and name in ("push", "add"):
-        return f"A list or a `deque` has no `{name}`. Its method is called `append`."
+        return say(
+            "A list or a `deque` has no `{name}`. Its method is called `append`.",
+            name=name,
+        )
     if near := nearest(name, [each for each in dir(error.obj) if each[:2] != "__"]):
-        return (
-            f"That object has no `{name}`, but it has `{near}`. Is one of the two "
-            "misspelt?"
+        return say(
+            "That object has no `{name}`, but it has `{near}`. Is one of the two "
+            "misspelt?",
+            name=name,
+            near=near,
         )
     if ours and source.has(f"self.{name}") and not hasattr(miss.answer, name):
         stores = [*filter(is_stored, source.find(f"self.{name}"))]
         if not any(scope(source, each).name == "__init__" for each in stores):
-            return (
-                f"`self.{name}` is read before it has a value: `__init__` does not "
-                "set it."
+            return say(
+                "`self.{name}` is read before it has a value: `__init__` does not set "
+                "it.",
+                name=name,
             )
     return None
 
@@ -196,16 +250,25 @@ def lost_assignment(miss: Miss, model: Source) -> str | None:
             for target in getattr(first, "elts", [first]) if paired else [first]:
                 if not isinstance(target, ast.Name) or target.id in read:
                     continue
-                start = f"{shown(statement)} sets a local variable that nothing reads."
-                if source.has(f"self.{target.id}") or model.has(f"self.{target.id}"):
-                    return f"{start} Did you mean `self.{target.id}`?"
-                if near := nearest(target.id, read - {f"{target.id}s"}):
-                    return f"{start} Did you mean `{near}`?"
+                near: str | None = f"self.{target.id}"
+                if not (
+                    source.has(f"self.{target.id}") or model.has(f"self.{target.id}")
+                ):
+                    near = nearest(target.id, read - {f"{target.id}s"})
+                if near:
+                    return say(
+                        "{code} sets a local variable that nothing reads. Did you mean "
+                        "`{near}`?",
+                        code=shown(statement),
+                        near=near,
+                    )
     known = {each.attr for each in model.find(ast.Attribute)}
     known |= {each.attr for each in source.find(ast.Attribute) if not is_stored(each)}
     for target in source.find(ast.Attribute, ast.Assign):
         if target.attr not in known and (near := nearest(target.attr, known)):
-            return (
-                f"Nothing reads {shown(target)}, which you set. Did you mean `{near}`?"
+            return say(
+                "Nothing reads {code}, which you set. Did you mean `{near}`?",
+                code=shown(target),
+                near=near,
             )
     return None
