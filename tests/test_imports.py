@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import sys
+from collections import defaultdict
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,12 @@ STANDARD_LIBRARY_ONLY = {"runtime", "observe", "aio"}
 NOTEBOOKS_AND_SERVER = {
     *("nbclient", "nbconvert", "nbformat"),
     *("jupyter_client", "jupyter_server", "jupyterlab", "tornado"),
+}
+# These imports still close a circle.
+KNOWN = {
+    ("coro.observe.frames", "coro.observe.watching"),
+    ("coro.observe.values", "coro.observe.frames"),
+    ("coro.views.timeline.image", "coro.views.timeline.svg"),
 }
 
 
@@ -58,6 +65,15 @@ def broken_rule(by, of):
     return None
 
 
+def neighbours(by, of):
+    """The two files or folders of one package that hold these modules."""
+    ours, theirs = by.split("."), of.split(".")
+    for depth, (our, their) in enumerate(zip(ours, theirs, strict=False), 1):
+        if our != their:
+            return ".".join(ours[:depth]), ".".join(theirs[:depth])
+    return by, by
+
+
 def faults(sources):
     """What is wrong with the imports of these files, given by their paths."""
     needs, imports = {}, []
@@ -66,14 +82,20 @@ def faults(sources):
         module = dotted.removesuffix(".__init__")
         needs[module] = set()
         imports += imports_in(ast.parse(source), module, dotted.rpartition(".")[0])
-    found = []
+    found, uses = [], defaultdict(set)
     for by, of, runs in imports:
         if rule := broken_rule(by, of):
             found.append(f"{by} imports {of}: {rule}")
-        if runs and layer(of):
-            needs[by].add(of if of in needs else of.rpartition(".")[0])
+        elif layer(of):
+            module = of if of in needs else of.rpartition(".")[0]
+            user, used = neighbours(by, module)
+            if user != used and (user, used) not in KNOWN:
+                uses[user].add(used)
+            if runs:
+                needs[by].add(module)
     try:
         graphlib.TopologicalSorter(needs).prepare()
+        graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as cycle:
         found.append(f"{' imports '.join(reversed(cycle.args[1]))}: a cycle")
     return found
@@ -105,3 +127,11 @@ def test_each_rule_can_be_broken(path, source, rule):
     assert faults(sound) == []
     (fault,) = faults(sound | {path: source})
     assert fault.endswith(rule)
+
+
+@pytest.mark.parametrize("line", ["import {}", "if TYPE_CHECKING:\n    import {}"])
+def test_two_folders_may_not_need_each_other_even_through_different_files(line):
+    sound = {"coro/a/x.py": "import coro.b.x", "coro/a/y.py": "", "coro/b/x.py": ""}
+    assert faults(sound) == []
+    (fault,) = faults(sound | {"coro/b/y.py": line.format("coro.a.y")})
+    assert fault.endswith("a cycle")

@@ -19,7 +19,7 @@ class Home(APIHandler):
 
 def _home(texts: Any) -> dict[str, Any]:
     # This import is slow, and the server's start must not wait for it.
-    from coro.course.work.home import home
+    from coro.course.place.home import home
 
     return home(texts)
 

@@ -81,8 +81,8 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
 
 def _lesson_to_open(folder: Path) -> str:
     """The name of its file. The learner is told which it is, and why."""
-    from coro.course.work.overview import advice
-    from coro.course.work.standing import standing
+    from coro.course.place.overview import advice
+    from coro.course.place.standing import standing
 
     found = standing(folder)
     for path, fault in found.unreadable.items():

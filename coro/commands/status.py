@@ -9,7 +9,7 @@ from coro.commands.errors import CommandError, warn
 from coro.commands.folders import add_folder_argument, learners_folder
 
 if TYPE_CHECKING:
-    from coro.course.work.standing import Standing
+    from coro.course.place.standing import Standing
 
 SUMMARY = "show how far you are in each lesson"
 
@@ -26,8 +26,8 @@ def main(words: list[str]) -> int:
     )
     arguments = parser.parse_args(words)
 
-    from coro.course.work.overview import Overview
-    from coro.course.work.standing import standing
+    from coro.course.place.overview import Overview
+    from coro.course.place.standing import standing
 
     folder = learners_folder(arguments.folder)
     advice = "Name the folder that holds your lessons, or begin with: coro start"

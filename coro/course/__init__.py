@@ -11,24 +11,24 @@ from coro.observe.loading import on_demand
 if TYPE_CHECKING:
     from coro.course.catalog import lookup
     from coro.course.checker.exercise import Exercise
-    from coro.course.checker.hints import hint, solution
     from coro.course.checker.result import Result
+    from coro.course.hints import hint, solution
     from coro.course.notebooks import solved
+    from coro.course.place.overview import progress
+    from coro.course.place.review import review
     from coro.course.questions.practice_panel import practice
     from coro.course.questions.prediction import Quiz
     from coro.course.questions.prediction_card import PredictionCard
-    from coro.course.questions.review import review
-    from coro.course.work.overview import progress
 else:
     __getattr__, __dir__ = on_demand(
         __name__,
         {
             ".catalog": ["lookup"],
-            ".checker.hints": ["hint", "solution"],
+            ".hints": ["hint", "solution"],
             ".notebooks": ["solved"],
+            ".place.overview": ["progress"],
+            ".place.review": ["review"],
             ".questions.practice_panel": ["practice"],
-            ".questions.review": ["review"],
-            ".work.overview": ["progress"],
         },
     )
 
@@ -47,9 +47,10 @@ __all__ = [
 
 def check(name: "str | Exercise", answer: object) -> "Result":
     """Try `answer` on the cases of an exercise. A wrong answer never raises."""
+    from coro.course.catalog import lookup
     from coro.course.checker.check import verdict
 
-    return verdict(name, answer)
+    return verdict(lookup(name), answer, by_name=isinstance(name, str))
 
 
 def quiz(name: "str | Quiz") -> "PredictionCard":

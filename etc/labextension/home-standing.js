@@ -1,4 +1,4 @@
-// Asking Python for a learner's standing: coro/course/work/home.py has the answer's form.
+// Asking Python for a learner's standing: coro/course/place/home.py has the answer's form.
 import { MIME } from "./page.js";
 import { inBrowserEdition, storedBytes } from "./storage.js";
 

@@ -16,9 +16,9 @@ from tiny_course import contents
 
 from coro.commands.cli import main
 from coro.course import progress
+from coro.course.place.standing import standing
 from coro.course.work.outline import lessons
 from coro.course.work.records import MIME, new_record, records
-from coro.course.work.standing import standing
 
 WRONG = "class FirstFew:\n    def __init__(self, *given):\n        self.given = given"
 HOUR = 3600

@@ -88,7 +88,7 @@ def shown(data):
 def saved_verdict(name, source, above=()):
     exercise = lookup(name)
     answer = execute(source, f"answer {hash(source)}", exercise.given)[exercise.defines]
-    data = verdict(name, answer, draw=False)._repr_mimebundle_()
+    data = verdict(exercise, answer, draw=False)._repr_mimebundle_()
     # A kernel would know which cells it has run.
     names = Names([*code_of(above), source])
     about = names.definitions(exercise.defines), names.basis(exercise.defines)

@@ -76,14 +76,14 @@ if __name__ == "__main__":
     sys.path.append(str(Path(__file__).parents[1]))
     import answers
 
-    from coro.course.catalog import homes
+    from coro.course.catalog import homes, lookup
     from coro.course.checker.check import verdict
 
     for fault in answers.load().values():
         print(f"Skipped a module: {fault!r}")
     asked = re.compile("|".join(sys.argv[1:]))
     results = [
-        verdict(name, answer, draw=False)
+        verdict(lookup(name), answer, draw=False)
         for name, home in homes(coro.course.authoring.Exercise).items()
         if asked.search(home) or not any(re.search(r"\d", a) for a in sys.argv[1:])
         for answer, _ in answers.WRONG[name]

@@ -12,7 +12,8 @@ from coro.commands.errors import CommandError
 from coro.course.authoring import Exercise, Quiz
 from coro.course.catalog import held_by, lookup, lookup_quiz
 from coro.course.checker.advice import spell
-from coro.course.work.outline import Lesson, Slot, lessons
+from coro.course.checker.judged import slot_of
+from coro.course.work.outline import Lesson, lessons
 
 Key = tuple[str, str]  # the names of a lesson and of an exercise or prediction
 
@@ -67,7 +68,7 @@ def _load(file: Path) -> OwnFile:
     try:
         spec.loader.exec_module(module)
         exercises = {each.name: each for each in held_by(name, Exercise)}
-        slots = [Slot.of(e, spell(e).expression, name) for e in exercises.values()]
+        slots = [slot_of(e, spell(e).expression, name) for e in exercises.values()]
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {f.lineno}" for f in frames if f.filename == str(path)]

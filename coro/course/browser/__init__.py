@@ -39,4 +39,4 @@ def start() -> None:
 
 def _reply_to_home(*request: object) -> None:
     # Imported late, so that the first cell does not wait for it.
-    import_module("coro.course.work.home").reply(*request)
+    import_module("coro.course.place.home").reply(*request)

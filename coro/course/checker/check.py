@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from coro.course.browser.refusals import NeedsInstall, why
-from coro.course.catalog import lookup
 from coro.course.checker.advice import spell
 from coro.course.checker.attempt import Attempt
 from coro.course.checker.by_calls import A_COROUTINE
@@ -16,11 +15,11 @@ from coro.course.checker.general.diagnosis import diagnose
 from coro.course.checker.guard.isolation import tried
 from coro.course.checker.guard.limits import LINES, SECONDS, Guard
 from coro.course.checker.guard.unattended import NobodyThere
+from coro.course.checker.judged import judged
 from coro.course.checker.miss import Miss, Reach
 from coro.course.checker.quoting import own_traceback, plain, quote, where
 from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
-from coro.course.work.judged import judged
 from coro.observe.trace import Trace
 from coro.observe.wording import count
 from coro.views.timeline import Picture, picture, side_by_side
@@ -29,9 +28,14 @@ from coro.views.timeline import Picture, picture, side_by_side
 _NEVER_PLANNED = (SystemExit, NameError, AttributeError, TypeError)
 
 
-def verdict(name: str | Exercise, answer: object, *, draw: bool = True) -> Result:
-    """What `check` gives. Without `draw`, it has no timeline, which is slow to make."""
-    exercise, spelling = lookup(name), spell(name)
+def verdict(
+    exercise: Exercise, answer: object, *, draw: bool = True, by_name: bool = True
+) -> Result:
+    """What `check` gives. Without `draw`, it has no timeline, which is slow to make.
+
+    `by_name` says whether the calls that it suggests give the exercise by its name.
+    """
+    spelling = spell(exercise.name if by_name else exercise)
     advice = f"Leave out the call: `check({spelling.expression}, {exercise.defines})`."
     if answer is ... or answer is None:
         # None is also what a call of most answers gives.

@@ -10,14 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from coro.course.work.definitions import fingerprint
-from coro.course.work.judged import mark_of
 from coro.course.work.saved import Notebook
-
-if TYPE_CHECKING:
-    from coro.course.checker.exercise import Exercise
 
 FILE = Path(__file__).with_name("outline.json")
 
@@ -36,14 +30,6 @@ class Slot:
     variable: str = ""  # that holds it
     module: str = ""  # that has the variable
     mark: str = ""  # a fingerprint of its solution and its cases
-
-    @classmethod
-    def of(cls, exercise: "Exercise", variable: str = "", module: str = "") -> "Slot":
-        """For an exercise that is in no lesson, such as a teacher's."""
-        stub = fingerprint(exercise.stub, exercise.defines)
-        stubs = (stub,) if stub else ()
-        own = variable, module, mark_of(exercise)
-        return cls(exercise.name, exercise.defines, "", stubs, *own)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ import pytest
 
 from coro.course import check
 from coro.course.authoring import Exercise
-from coro.course.checker import check as checking
 
 
 def probe(answer, names, log):
@@ -37,7 +36,7 @@ DEPOSIT = Exercise(
 
 @pytest.fixture(autouse=True)
 def only_this_exercise(monkeypatch):
-    monkeypatch.setattr(checking, "lookup", lambda name: DEPOSIT)
+    monkeypatch.setattr("coro.course.catalog.lookup", lambda name: DEPOSIT)
 
 
 def test_a_right_answer_passes_under_every_schedule():

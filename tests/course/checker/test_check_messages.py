@@ -11,7 +11,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 import coro
 from coro.course import check, hint, lookup, solution, solved
 from coro.course.authoring import Exercise
-from coro.course.checker import check as checking
 from coro.course.checker.source import execute
 
 
@@ -34,7 +33,7 @@ DOUBLE = Exercise(
 def double(monkeypatch):
     def run(answer, **changes):
         exercise = replace(DOUBLE, stages={}, **changes)
-        monkeypatch.setattr(checking, "lookup", lambda name: exercise)
+        monkeypatch.setattr("coro.course.catalog.lookup", lambda name: exercise)
         return check("double", answer)
 
     return run

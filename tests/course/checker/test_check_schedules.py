@@ -19,7 +19,7 @@ TEXTS = {"hints": ["One.", "Two."], "why": "Because."}
 @pytest.fixture
 def check_with(monkeypatch):
     def run(exercise, answer):
-        monkeypatch.setattr(checking, "lookup", lambda name: exercise)
+        monkeypatch.setattr("coro.course.catalog.lookup", lambda name: exercise)
         return check(exercise.name, answer)
 
     return run

@@ -12,11 +12,12 @@ import pytest
 from learner import Learner, code
 from lesson_code import LESSONS
 
+from coro.course import lookup
 from coro.course.authoring import Exercise
 from coro.course.checker.check import verdict
+from coro.course.checker.judged import slot_of
 from coro.course.work.answers import find_answer
 from coro.course.work.doubts import LESSONS_ID
-from coro.course.work.outline import Slot
 from coro.course.work.records import MIME
 from coro.course.work.saved import parse, read
 
@@ -211,7 +212,7 @@ def run_all(cells):
                 exec(cell["source"] if cell["cell_type"] == "code" else "", names)
         except Exception:
             pass
-    return verdict(NAME, names.get("wash"), draw=False).status
+    return verdict(lookup(NAME), names.get("wash"), draw=False).status
 
 
 def edit(cells, rng):
@@ -261,7 +262,7 @@ def own(name, defines, *cases):
 
 def found_in(cells, exercise, module):
     notebook = parse(json.dumps({"cells": cells}).encode())
-    return find_answer(notebook, Slot.of(exercise, "EXERCISE", module))
+    return find_answer(notebook, slot_of(exercise, "EXERCISE", module))
 
 
 def test_a_teachers_stub_with_a_name_that_the_lesson_uses():

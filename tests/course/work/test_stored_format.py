@@ -6,9 +6,9 @@ They end in .json so that nbval does not run them.
 import shutil
 from pathlib import Path
 
+from coro.course.place.standing import standing
 from coro.course.work.records import records
 from coro.course.work.saved import read
-from coro.course.work.standing import standing
 
 SAMPLES = Path(__file__).with_name("samples")
 

@@ -187,6 +187,7 @@ def _edits(
 
 def _is_written(answer: Answer) -> bool:
     """Whether the learner wrote it: `coro copy --solutions` fills in answers too."""
+    # The catalog loads the checker, which most folders do not need.
     from coro.course.catalog import lookup
 
     return answer.source != lookup(answer.name).code

@@ -9,17 +9,16 @@ from functools import partial
 from importlib.machinery import PathFinder
 from traceback import walk_stack
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from coro.course.checker.exercise import Exercise
 from coro.course.work.basis import Names, overrides
-from coro.course.work.definitions import definitions, digest, parsed
+from coro.course.work.definitions import definitions, digest, fingerprint, parsed
 from coro.course.work.effects import ANY, effects
-
-if TYPE_CHECKING:
-    from coro.course.checker.exercise import Exercise
+from coro.course.work.outline import Slot
 
 
-def judged(answer: object, exercise: "Exercise") -> dict[str, Any]:
+def judged(answer: object, exercise: Exercise) -> dict[str, Any]:
     """The fields of a verdict's record that say what it is about.
 
     They name no code unless the cells that the kernel has run account for the answer.
@@ -60,7 +59,7 @@ def _rests_on_a_file(
     return any(PathFinder.find_spec(name, ["."]) for name in modules - {"", "coro"})
 
 
-def mark_of(exercise: "Exercise") -> str:
+def mark_of(exercise: Exercise) -> str:
     """A fingerprint of a teacher's exercise, of which each student has a copy."""
     home = inspect.getmodule(exercise.probe) if exercise.probe else None
     if home and home.__name__.startswith("coro."):
@@ -71,7 +70,14 @@ def mark_of(exercise: "Exercise") -> str:
     return digest([statement for tree in trees for statement in tree.body])
 
 
-def _is_older(value: object, name: str, fingerprint: str) -> bool:
+def slot_of(exercise: Exercise, variable: str = "", module: str = "") -> Slot:
+    """For an exercise that is in no lesson, such as a teacher's."""
+    stub = fingerprint(exercise.stub, exercise.defines)
+    own = variable, module, mark_of(exercise)
+    return Slot(exercise.name, exercise.defines, "", (stub,) if stub else (), *own)
+
+
+def _is_older(value: object, name: str, newest: str) -> bool:
     """Whether the object was made by a definition of `name`, but not by this one."""
     made_by = set()
     for function in _functions(value, set()):
@@ -79,7 +85,7 @@ def _is_older(value: object, name: str, fingerprint: str) -> bool:
         known = definitions("".join(linecache.getlines(code.co_filename))) or {}
         if name in known and code.co_firstlineno in known[name].lines:
             made_by.add(known[name].fingerprint)
-    return bool(made_by) and fingerprint not in made_by
+    return bool(made_by) and newest not in made_by
 
 
 def _functions(value: object, seen: set[int]) -> Iterator[FunctionType]:

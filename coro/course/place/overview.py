@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 from coro.course.browser.refusals import install_page
 from coro.course.checker.markup import BAD, BOX, CALM, GOOD, TINT, card, inline, prose
+from coro.course.place.standing import Standing, Work, standing
 from coro.course.work.answers import ODDITIES, Answer
 from coro.course.work.outline import lessons
-from coro.course.work.standing import Standing, Work, standing
 
 
 class Look(NamedTuple):

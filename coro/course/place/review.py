@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from coro.course.catalog import lookup_quiz
 from coro.course.checker.markup import card, inline, prose
-from coro.course.questions.background import background, code_behind
+from coro.course.place.background import background, code_behind
+from coro.course.place.overview import title
+from coro.course.place.standing import Standing, Work, standing
 from coro.course.questions.prediction_card import PredictionCard
-from coro.course.work.overview import title
 from coro.course.work.records import Record, time_of
 from coro.course.work.saved import read
-from coro.course.work.standing import Standing, Work, standing
 from coro.views.portable import MARK
 
 # By the name of each prediction: the file in which it was missed, and its record.

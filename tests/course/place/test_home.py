@@ -7,7 +7,7 @@ from learner import Learner
 from returning import Returning
 
 from coro.course import lookup
-from coro.course.work.home import home
+from coro.course.place.home import home
 
 WRONG = "def run_until(scheduler, task):\n    return 1"
 
@@ -75,7 +75,7 @@ def test_a_browser_goes_on_past_what_it_cannot_run(monkeypatch):
     following = {"16_async_await.ipynb": json.dumps(Learner("16").notebook)}
     assert told(sockets, **files, **following)["next"]["file"] == sockets.lesson.file
 
-    monkeypatch.setattr("coro.course.work.standing.IN_BROWSER", True)
+    monkeypatch.setattr("coro.course.place.standing.IN_BROWSER", True)
     monkeypatch.setenv("CORO_INSTALL_PAGE", "/docs/install.html")
     assert told(sockets, **files, **following)["next"]["file"] in following
     found = told(sockets, **files)

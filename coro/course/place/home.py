@@ -9,10 +9,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from coro.course.questions.review import due, missed
-from coro.course.work.overview import Overview, advice, looks
+from coro.course.place.overview import Overview, advice, looks
+from coro.course.place.review import due, missed
+from coro.course.place.standing import Standing, Work, work_in
 from coro.course.work.saved import Unreadable, parse
-from coro.course.work.standing import Standing, Work, work_in
 
 
 def home(texts: Mapping[str, str | None]) -> dict[str, Any]:

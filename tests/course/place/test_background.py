@@ -8,7 +8,7 @@ from lesson_code import ROOT
 from coro.course import lessons
 from coro.course.authoring import Quiz
 from coro.course.catalog import homes, lookup_quiz
-from coro.course.questions.background import background, code_behind
+from coro.course.place.background import background, code_behind
 from coro.course.work import outline
 from coro.course.work.saved import read
 
