@@ -7,22 +7,16 @@ import ast
 import builtins
 from typing import Any
 
-from coro.course.authoring import Loop, Miss
+from coro.course.authoring import Loop, Miss, say
 from coro.course.checker.general.evidence import (
     Pause,
     is_stored,
     meaning,
     parent,
     scope,
-    shown,
 )
+from coro.course.checker.general.evidence import at as at
 from coro.course.checker.reading import Pattern
-
-
-def at(node: Any) -> str:
-    """Quote a piece of the answer, and say where it is."""
-    piece = ast.Expr(node) if isinstance(node, ast.expr) else node
-    return f"{shown(piece)} on line {node.lineno}"
 
 
 def first(miss: Miss, *patterns: Pattern, inside: Any = object) -> Any:
@@ -44,9 +38,11 @@ def wrong_rounds(miss: Miss, wanted: int, **names: int) -> str | None:
     rounds = value_of(loops[0].iter, range=range, **names) if len(loops) == 1 else None
     if rounds is None or len(rounds) == wanted:
         return None
-    return (
-        f"The number of rounds of {at(loops[0].iter)} is {len(rounds)} here, and it "
-        f"should be {wanted}."
+    return say(
+        "The number of rounds of {piece} is {rounds} here, and it should be {wanted}.",
+        piece=at(loops[0].iter),
+        rounds=len(rounds),
+        wanted=wanted,
     )
 
 
@@ -58,14 +54,16 @@ def dropped(miss: Miss, *calls: str) -> str | None:
             continue
         match parent(source, pause):
             case ast.Expr():
-                return (
-                    f"{at(pause)} gives a result, but that line does not keep it or "
-                    "return it."
+                return say(
+                    "{piece} gives a result, but that line does not keep it or return "
+                    "it.",
+                    piece=at(pause),
                 )
             case ast.Assign([ast.Name(name)]) if all(map(is_stored, source.find(name))):
-                return (
-                    f"{at(pause)} puts its result in `{name}`, but nothing uses "
-                    f"`{name}`."
+                return say(
+                    "{piece} puts its result in `{name}`, but nothing uses `{name}`.",
+                    piece=at(pause),
+                    name=name,
                 )
     return None
 
@@ -82,11 +80,14 @@ def not_repeated(miss: Miss, *patterns: Pattern) -> str | None:
     ):
         return None
     if source.has(Loop):
-        return (
-            f"{at(node)} is outside the loop, so it runs only once. Check its "
-            "indentation."
+        return say(
+            "{piece} is outside the loop, so it runs only once. Check its indentation.",
+            piece=at(node),
         )
-    return f"{at(node)} is in no loop, so it runs only once. It must be repeated."
+    return say(
+        "{piece} is in no loop, so it runs only once. It must be repeated.",
+        piece=at(node),
+    )
 
 
 def first_values(miss: Miss) -> list[Any]:
@@ -111,20 +112,25 @@ def wrong_total(miss: Miss, start: object) -> str | None:
             map(is_stored, source.find(name, line))
         ):
             if isinstance(line.value, ast.Constant):
-                return (
-                    f"{at(line)} is inside the loop, so `{name}` starts again in "
-                    "every round."
+                return say(
+                    "{piece} is inside the loop, so `{name}` starts again in every "
+                    "round.",
+                    piece=at(line),
+                    name=name,
                 )
             if source.has(f"{name} = {start!r}"):
-                return (
-                    f"{at(line)} replaces all that `{name}` held so far. To add to "
-                    "it, write `+=`."
+                return say(
+                    "{piece} replaces all that `{name}` held so far. To add to it, "
+                    "write `+=`.",
+                    piece=at(line),
+                    name=name,
                 )
     for line in first_values(miss):
         if line.value.value != start:
-            return (
-                f"{at(line)} gives the wrong first value. What should it be before "
-                "anything is added?"
+            return say(
+                "{piece} gives the wrong first value. What should it be before "
+                "anything is added?",
+                piece=at(line),
             )
     return None
 
@@ -149,20 +155,24 @@ def uncaught(miss: Miss, error: type[BaseException]) -> str | None:
         return None
     for clause in miss.source.find(ast.ExceptHandler):
         if isinstance(clause.type, ast.BoolOp):
-            return (
-                f"{at(clause)} catches only one kind of error. To catch several, "
-                "write a tuple: `except (A, B)`."
+            return say(
+                "{piece} catches only one kind of error. To catch several, write a "
+                "tuple: `except (A, B)`.",
+                piece=at(clause),
             )
-    return f"Your code has no `except` that catches `{error.__name__}`."
+    return say(
+        "Your code has no `except` that catches `{error}`.", error=error.__name__
+    )
 
 
 def too_wide(miss: Miss, error: type[BaseException]) -> str | None:
     """A clause keeps an error that must go on to the caller."""
     for clause in catchers(miss, error):
         if not isinstance(getattr(clause, "body", [None])[-1], ast.Raise):
-            return (
-                f"{at(clause)} also catches `{error.__name__}`, which must go on to "
-                "your caller."
+            return say(
+                "{piece} also catches `{error}`, which must go on to your caller.",
+                piece=at(clause),
+                error=error.__name__,
             )
     return None
 
@@ -179,9 +189,10 @@ def in_finally(miss: Miss, *patterns: Pattern) -> Any:
 
 def finally_returns(miss: Miss) -> str | None:
     if node := in_finally(miss, ast.Return):
-        return (
-            f"{at(node)} is inside `finally`, so it replaces any result or error that "
-            "was on its way out."
+        return say(
+            "{piece} is inside `finally`, so it replaces any result or error that was "
+            "on its way out.",
+            piece=at(node),
         )
     return None
 
@@ -193,16 +204,16 @@ def leaves_after_an_error(miss: Miss) -> str | None:
             clause in catchers(miss, ConnectionError)
             and not miss.source.has(ast.Continue, clause)
         ):
-            return (
-                f"{at(last)} leaves the loop at the first error, so nothing more is "
-                "tried."
+            return say(
+                "{piece} leaves the loop at the first error, so nothing more is tried.",
+                piece=at(last),
             )
     for loop in miss.source.find(Loop):
         if isinstance(last := loop.body[-1], ast.Raise | ast.Break):
             if not miss.source.has(ast.Continue, loop):
-                return (
-                    f"{at(last)} ends the loop in its first round. Check its "
-                    "indentation."
+                return say(
+                    "{piece} ends the loop in its first round. Check its indentation.",
+                    piece=at(last),
                 )
     return None
 
@@ -212,17 +223,32 @@ def not_delegated(miss: Miss, name: str, arguments: str | None = "") -> str | No
     source = miss.source
     right = f"`yield from {name}{'' if arguments is None else f'({arguments})'}`"
     if arguments is None and (node := first(miss, f"{name}(...)")):
-        return (
-            f"In {at(node)}, `{name}` is a generator already. Leave out the brackets."
+        return say(
+            "In {piece}, `{name}` is a generator already. Leave out the brackets.",
+            piece=at(node),
+            name=name,
         )
     if node := first(miss, f"yield {name}(...)", f"yield {name}"):
-        return f"{at(node)} hands it out, and does not run it. Write {right}."
+        return say(
+            "{piece} hands it out, and does not run it. Write {right}.",
+            piece=at(node),
+            right=right,
+        )
     if arguments is not None and (node := first(miss, f"yield from {name}")):
-        return f"{at(node)} does not call `{name}`. It needs brackets: {right}."
+        return say(
+            "{piece} does not call `{name}`. It needs brackets: {right}.",
+            piece=at(node),
+            name=name,
+            right=right,
+        )
     if source.has(f"yield from {name}") and (node := first(miss, f"return {name}")):
-        return f"{at(node)} returns the generator, and not its result."
+        return say("{piece} returns the generator, and not its result.", piece=at(node))
     if not source.has(name):
-        return f"Your code never uses `{name}`. Run it with {right}."
+        return say(
+            "Your code never uses `{name}`. Run it with {right}.",
+            name=name,
+            right=right,
+        )
     for node in source.find(name if arguments is None else f"{name}(...)"):
         holder = parent(source, node)
         if isinstance(holder, ast.Assign):
@@ -233,7 +259,11 @@ def not_delegated(miss: Miss, name: str, arguments: str | None = "") -> str | No
                 continue
         elif not isinstance(holder, ast.Return | ast.AugAssign | ast.BinOp | ast.Expr):
             continue
-        return f"{at(node)} is only a generator, and nothing runs it. Write {right}."
+        return say(
+            "{piece} is only a generator, and nothing runs it. Write {right}.",
+            piece=at(node),
+            right=right,
+        )
     return None
 
 
@@ -243,9 +273,13 @@ def wrong_argument(miss: Miss, call: str, *wanted: str | None) -> str | None:
     for node in miss.source.find(call):
         for number, (given, name) in enumerate(zip(node.args, wanted, strict=False), 1):
             if name in own and ast.unparse(given) in {*own} - {name}:
-                return (
-                    f"In {at(node)}, argument {number} should be `{name}`, but it is "
-                    f"`{given.id}`."
+                return say(
+                    "In {piece}, argument {number} should be `{name}`, but it is "
+                    "`{given}`.",
+                    piece=at(node),
+                    number=number,
+                    name=name,
+                    given=given.id,
                 )
     return None
 
@@ -254,7 +288,7 @@ def gathers_a_list(miss: Miss) -> str | None:
     for call in miss.source.find("_.gather(_)") + miss.source.find("gather(_)"):
         many = ast.List | ast.ListComp | ast.GeneratorExp | ast.Name
         if isinstance(call.args[0], many) and miss.source.raised_at(miss.error):
-            return (
+            return say(
                 "`gather` takes its coroutines one by one, and not in a list. Put a "
                 "`*` before the list."
             )
@@ -271,9 +305,11 @@ def not_waited_for(miss: Miss, call: str, word: str) -> str | None:
             ):
                 continue
             case ast.Assign() | ast.Return():
-                return (
-                    f"{at(node)} has no `{word}` before it, so it does not give its "
-                    "result."
+                return say(
+                    "{piece} has no `{word}` before it, so it does not give its "
+                    "result.",
+                    piece=at(node),
+                    word=word,
                 )
     return None
 
@@ -283,4 +319,4 @@ def compare_with(miss: Miss, name: str) -> str:
     tests = [
         each for each in miss.source.find(ast.Compare) if miss.source.has(name, each)
     ]
-    return f" Look at {at(tests[0])}." if len(tests) == 1 else ""
+    return say("Look at {piece}.", piece=at(tests[0])) if len(tests) == 1 else ""

@@ -4,11 +4,11 @@ import ast
 import time
 from types import CodeType
 
-from coro.course.authoring import Miss
+from coro.course.authoring import Miss, say
 from coro.course.checker.general.evidence import meaning
 from coro.course.lessons import clues
 
-NEEDS_YIELD = "The call should give a generator, so the function needs a `yield`."
+NEEDS_YIELD = say("The call should give a generator, so the function needs a `yield`.")
 
 
 def names_in(answer: object) -> set[str]:
@@ -21,33 +21,37 @@ def names_in(answer: object) -> set[str]:
 
 def describe_error(miss: Miss) -> str | None:
     """For a log that is written after the run, or whose next entry says little."""
-    return "The run ended in an error." if miss.kind == "raised" else None
+    return say("The run ended in an error.") if miss.kind == "raised" else None
 
 
 def slip(miss: Miss) -> str | None:
     """Name a mistake that any answer which runs on `coro` can have."""
     for node in miss.source.find(ast.Call):
         if meaning(miss.source, node.func) is time.sleep:
-            return (
-                f"{clues.at(node)} stops every task. Write `yield coro.sleep(seconds)`."
+            return say(
+                "{piece} stops every task. Write `yield coro.sleep(seconds)`.",
+                piece=clues.at(node),
             )
     if miss.forgotten:
-        return (
-            f"A call of `{min(miss.forgotten)}` was made, but never yielded, so it "
-            "did nothing. Is a `yield` or `yield from` missing?"
+        return say(
+            "A call of `{name}` was made, but never yielded, so it did nothing. Is a "
+            "`yield` or `yield from` missing?",
+            name=min(miss.forgotten),
         )
     helpers = ("_.gather", "_.timeout", "_.recv", "_.sendall")
     if node := clues.first(miss, *(f"yield {each}(...)" for each in helpers)):
-        return (
-            f"{clues.at(node)} needs `yield from`: that call takes several steps, and "
-            "is not one system call."
+        return say(
+            "{piece} needs `yield from`: that call takes several steps, and is not "
+            "one system call.",
+            piece=clues.at(node),
         )
     if node := clues.first(miss, "coro.timeout(_, _)"):
         if isinstance(node.args[0], ast.Call) and not isinstance(
             node.args[1], ast.Call
         ):
-            return (
-                f"The arguments of {clues.at(node)} are in the wrong order. The "
-                "seconds come first."
+            return say(
+                "The arguments of {piece} are in the wrong order. The seconds come "
+                "first.",
+                piece=clues.at(node),
             )
     return clues.gathers_a_list(miss)
