@@ -1,12 +1,15 @@
 """Running an answer on asyncio in simulated time, and the slips that any can have."""
 
+import ast
 import asyncio
 import inspect
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from coro import Deadlock
-from coro.course.authoring import Log, Miss
+from coro.course.authoring import Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.simulation import Endless, now, simulate
 
 # A program that goes round in circles is stopped long before the check's own limits.
@@ -14,7 +17,6 @@ MOST_ROUNDS = 2_000
 # The exceptions that cases cause on purpose. Any other is shown with its traceback.
 PLANNED = (ConnectionError, TimeoutError, PermissionError, asyncio.CancelledError)
 
-CALL = "the call"
 END = "the time at which it ends"
 LEFT = "the number of its tasks that are still running when it ends"
 
@@ -38,7 +40,7 @@ class Ending(NamedTuple):
         return self.result
 
     def log_outcome(self, log: Log) -> None:
-        log.call(CALL, self.outcome, catch=PLANNED, tag="call")
+        log.call(say("the call"), self.outcome, catch=PLANNED, tag="call")
 
 
 def run(
@@ -63,41 +65,142 @@ def run(
 
 def describe(miss: Miss) -> str | None:
     if miss.kind == "raised" and isinstance(miss.error, Deadlock):
-        return "The run hangs: every task waits, and nothing is left to wake one."
+        return say("The run hangs: every task waits, and nothing is left to wake one.")
     if miss.kind == "raised" and isinstance(miss.error, Endless):
-        return "The run took thousands of steps, and had not ended."
+        return say("The run took thousands of steps, and had not ended.")
     return None
 
 
 def asyncio_slip(miss: Miss) -> str | None:
     """Name a mistake that has nothing to do with the exercise's own subject."""
-    answer, error = miss.answer, miss.error
+    return _wrong_keyword(miss) or _wrong_call(miss) or _wrong_object(miss)
+
+
+def _wrong_keyword(miss: Miss) -> str | None:
+    answer, text = miss.answer, str(miss.error)
     if inspect.isasyncgenfunction(answer):
-        return (
-            f"A `yield` makes `{answer.__name__}` an async generator, which cannot be "
-            "awaited. Wait with `await`, and give the result with `return`."
+        return say(
+            "A `yield` makes `{name}` an async generator, which cannot be awaited. "
+            "Wait with `await`, and give the result with `return`.",
+            name=answer.__name__,
         )
-    if inspect.isfunction(answer) and not inspect.iscoroutinefunction(answer):
-        return f"`{answer.__name__}` is awaited, so write it with `async def`."
-    if miss.forgotten or (
-        isinstance(error, RuntimeError) and "bad yield" in str(error)
+    plain = inspect.isfunction(answer) and not inspect.iscoroutinefunction(answer)
+    # A decorator such as `asynccontextmanager` makes a plain function on purpose.
+    if plain and not hasattr(answer, "__wrapped__"):
+        return say(
+            "`{name}` is awaited, so write it with `async def`.", name=answer.__name__
+        )
+    if miss.forgotten or "Task got bad yield" in text:
+        return say(
+            "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
+        )
+    if re.match(r"'(Timeout|TaskGroup|Lock|aclosing)' .* the context manager", text):
+        return say("That block may have to wait, so it needs `async with`, not `with`.")
+    if "'async_generator' object is not iterable" in text:
+        return say("A loop over an async generator needs `async for`, not `for`.")
+    if re.match(r"'async for' requires .* got (list|range|dict|set)", text):
+        return say("Those items are all there already, so loop with a plain `for`.")
+    return None
+
+
+def _wrong_call(miss: Miss) -> str | None:
+    """One of asyncio's functions has refused its arguments."""
+    error, node = miss.error, miss.source.raised_at(miss.error)
+    call = node.value if isinstance(node, ast.Await) else node
+    if not isinstance(call, ast.Call):
+        return None
+    name = ast.unparse(call.func).rpartition(".")[2]
+    if name == "create_task" and re.search(
+        "TaskGroup.* (finished|entered)", str(error)
     ):
-        return "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
+        return say(
+            "{call} is outside the group's `async with` block. A group takes new tasks "
+            "only inside it.",
+            call=clues.at(call),
+        )
+    if name == "wait" and "Tasks/Futures is empty" in str(error):
+        return say("`asyncio.wait` needs at least one task, and here there is none.")
+    if name == "wait" and isinstance(error, TypeError | AttributeError) and call.args:
+        return say(
+            "`asyncio.wait` needs a list of tasks, even for one task. A coroutine is "
+            "not a task. Any other argument needs its name, as in `timeout=5`."
+        )
+    if not isinstance(error, TypeError):
+        return None
+    if name == "wait_for" and re.match(r"wait_for\(|'<=' .* 'coroutine'", str(error)):
+        return say("`wait_for` takes the coroutine first, and then the seconds.")
+    # At an `await`, the error comes from the work itself, and not from the call.
+    if call is not node:
+        return None
+    if name == "create_task":
+        return say(
+            "`create_task` takes one coroutine. Call the function with its arguments, "
+            "and with no `await`: `create_task(function(argument))`."
+        )
+    if name == "timeout":
+        return say(
+            "`asyncio.timeout` takes only the seconds. The work goes inside its block: "
+            "`async with asyncio.timeout(seconds):`."
+        )
+    return clues.gathers_a_list(miss) if name == "gather" else None
+
+
+def _wrong_object(miss: Miss) -> str | None:
+    """A coroutine, its task and its result are taken for one another."""
+    error, source = miss.error, miss.source
     if isinstance(error, asyncio.InvalidStateError):
-        return "`result()` does not wait, and that task had not ended yet."
+        if source.mentions("TaskGroup") and source.has("asyncio.create_task(...)"):
+            return say(
+                "That task had not ended yet. A group waits only for the tasks of its "
+                "own `create_task`, and not for those of `asyncio.create_task`."
+            )
+        return say("`result()` does not wait, and that task had not ended yet.")
+    if "cannot reuse already awaited" in str(error) or "being awaited" in str(error):
+        return say(
+            "A coroutine can be awaited only once. A task can be awaited many times."
+        )
     values = miss.actual.values() if isinstance(miss.actual, dict) else miss.actual
     held = list(values) if isinstance(miss.actual, dict | list) else [values]
     if any(map(asyncio.isfuture, held)):
-        return "You give back a task. The caller wants that task's result."
-    misused = isinstance(error, AttributeError) and inspect.iscoroutine(error.obj)
-    if misused and hasattr(asyncio.Task, getattr(error, "name", "")):
-        return "That is a coroutine, and not a task. `create_task` makes a task of it."
+        return say("You give back a task. The caller wants that task's result.")
+    if isinstance(error, AttributeError):
+        held.append(error.obj)
+        if hasattr(asyncio.Task, error.name or "") and inspect.iscoroutine(error.obj):
+            return say(
+                "That is a coroutine, and not a task. `create_task` makes a task of it."
+            )
+        if error.name in ("spawn", "kill", "join") and isinstance(
+            error.obj, asyncio.Task | asyncio.TaskGroup | type(asyncio)
+        ):
+            return say(
+                "asyncio has other names: `create_task` for `spawn`, `task.cancel()` "
+                "for `kill`, and `await task` for `join`."
+            )
     unawaited = any("never awaited" in text for text in miss.warnings)
     if (
-        misused
-        or any(map(inspect.iscoroutine, held))
+        any(map(inspect.iscoroutine, held))
         or (isinstance(error, TypeError) and "'coroutine'" in str(error))
-        or (unawaited and error is None)
+        or (unawaited and (error is None or isinstance(error, Deadlock)))
     ):
-        return "A coroutine was made and never ran. Which call has no `await`?"
+        return say("A coroutine was made and never ran. Which call has no `await`?")
     return None
+
+
+def wrong_ending(miss: Miss) -> str | None:
+    """For `Ending.log_outcome`: an exception is lost, or a cancellation is made up."""
+    if miss.expected_tag != "call" or miss.kind != "differs":
+        return None
+    if miss.actual is asyncio.CancelledError:
+        return say(
+            "Nobody cancelled your function. Do you ask a cancelled task for its "
+            "result, with `result()` or `await`? That raises `CancelledError`."
+        )
+    if miss.how == "raises" or miss.expected not in PLANNED:
+        return None
+    if told := clues.finally_returns(miss) or clues.too_wide(miss, miss.expected):
+        return told
+    return say(
+        "The `{error}` was lost. Does an `except` catch it, or does nobody ask its "
+        "task for the result?",
+        error=miss.expected.__name__,
+    )
