@@ -32,15 +32,15 @@ class Vote:
     students: list[str]
 
 
-def mistakes(marks: dict[str, Mark], *, rechecked: bool) -> list[Mistake]:
+def mistakes(marks: dict[str, Mark]) -> list[Mistake]:
     """The failed answers in groups that were told the very same, the largest first."""
     groups: dict[tuple[str, ...], dict[str, Mark]] = {}
     for student, mark in marks.items():
         if mark.verdict == "failed":
-            # A saved verdict says that there was an error, but not which.
-            is_vague = mark.miss == "raised" and not (rechecked or mark.diagnosis)
+            # A verdict of version 0.2.0 says that there was an error, but not which.
+            is_vague = mark.miss == "raised" and not (mark.error or mark.diagnosis)
             code = _bare(mark.source) if is_vague else ""
-            key = (mark.case, mark.miss, mark.finding, mark.diagnosis, code)
+            key = (mark.messages, mark.miss, mark.error, code)
             groups.setdefault(key, {})[student] = mark
     largest = sorted(groups.values(), key=len, reverse=True)
     return [*map(_mistake, largest)]

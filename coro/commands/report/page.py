@@ -135,7 +135,7 @@ def _section(lesson: Lesson, results: Results) -> Section:
 def _column(key: Key, results: Results) -> Column:
     place = results.columns.index(key)
     marks = {row.student: row.marks[place] for row in results.rows}
-    found = mistakes(marks, rechecked=results.rechecked)
+    found = mistakes(marks)
     return Column(
         "-".join(key),
         key[1],

@@ -1,5 +1,6 @@
 """One notebook that was handed in, cut down to what the report needs."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -33,11 +34,18 @@ class Mark:
     miss: str = ""
     finding: str = ""
     diagnosis: str = ""
+    error: str = ""
+    messages: str = ""  # which messages it was told, and their values, in any language
     notes: tuple[str, ...] = ()
     at: str = ""  # when the saved verdict was given
 
     def judged(self, record: Record) -> "Mark":
         told = {key: record[key] for key in VERDICT_TEXTS}
+        # A record of version 0.2.0 has only the words.
+        texts = [told["case"], told["finding"], told["diagnosis"]]
+        told["messages"] = json.dumps(record.get("messages", texts), sort_keys=True)
+        told["error"] = str(record.get("error", ""))
+        told["finding"] = f"{told['finding']} {told['error']}".strip()
         return replace(self, verdict=record["status"], **told)
 
 

@@ -20,8 +20,8 @@ from coro.course.checker.miss import Miss, Reach
 from coro.course.checker.quoting import own_traceback, plain, quote, where
 from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
+from coro.observe.messages import counted, say, together
 from coro.observe.trace import Trace
-from coro.observe.wording import count
 from coro.views.timeline import Picture, picture, side_by_side
 
 # These are worth showing even if they come after the first difference.
@@ -36,15 +36,21 @@ def verdict(
     `by_name` says whether the calls that it suggests give the exercise by its name.
     """
     spelling = spell(exercise.name if by_name else exercise)
-    advice = f"Leave out the call: `check({spelling.expression}, {exercise.defines})`."
+    call = f"check({spelling.expression}, {exercise.defines})"
+    advice = say("Leave out the call: `{call}`.", call=call)
     if answer is ... or answer is None:
         # None is also what a call of most answers gives.
-        return replace(_not_started(exercise), diagnosis=f"Written already? {advice}")
+        advice = together(say("Written already?"), advice)
+        return replace(_not_started(exercise), diagnosis=advice)
     if not callable(answer):
         return Result(
             exercise.name,
             "failed",
-            f"`check` needs `{exercise.defines}` itself, but got {quote(answer)}.",
+            say(
+                "`check` needs `{name}` itself, but got {value}.",
+                name=exercise.defines,
+                value=quote(answer),
+            ),
             diagnosis=advice,
         )
     # A generator runs its `finally` when dropped, so dropping needs the guard too.
@@ -89,7 +95,8 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> 
             searches += attempt.log.searches
     # A search that fell short outweighs any that did not.
     notes = [each.message for each in sorted(searches, key=lambda s: not s.whole)]
-    finding = " ".join([f"Right in all {count(cases, 'case')}.", *notes[-1:]])
+    right = counted("Right in its one case.", "Right in all {n:,} cases.", cases)
+    finding = together(right, *notes[-1:])
     return Result(exercise.name, "passed", finding, stages=stages, reached=len(stages))
 
 
@@ -138,11 +145,12 @@ def _explain(
     finding: str,
     draw: bool,
 ) -> Result:
-    detail = ""
+    detail = error = ""
     if miss.error is not None and (
         miss.kind == "raised" or isinstance(miss.error, _NEVER_PLANNED)
     ):
         detail = own_traceback(miss.error)
+        error = detail.rpartition("\n")[2]
     elif miss.kind == "endless" and attempt.guard.places:
         # The innermost line may be one of the lesson's own, such as in its `Task`.
         own = {function.__code__.co_filename for function in miss.source.functions}
@@ -159,6 +167,7 @@ def _explain(
         finding,
         miss=miss.kind,
         detail=detail,
+        error=error,
         printed="" if exercise.prints else _first_lines(attempt.output.text),
         warnings=tuple(map(plain, miss.warnings)),
     )
@@ -175,13 +184,15 @@ def _explain(
 
 def _diagnose(exercise: Exercise, solution: Any, miss: Miss) -> str:
     if isinstance(miss.error, NobodyThere):
-        return (
+        return say(
             "That line waits for the keyboard, but during a check there is nobody to "
             "type. Take it out: your code gets all that it needs as arguments, and "
             "`print` can show you a value."
         )
     if isinstance(miss.error, SystemExit):
-        return "That line would end the whole program. To end a function, use `return`."
+        return say(
+            "That line would end the whole program. To end a function, use `return`."
+        )
     certain = tried(lambda: diagnose(miss, solution))
     return certain or tried(lambda: exercise.diagnose(miss)) or ""
 
@@ -192,7 +203,9 @@ def _first_lines(text: str) -> str:
 
 
 def _not_started(exercise: Exercise) -> Result:
-    finding = f"Write `{exercise.defines}` in the cell above, then run both cells."
+    finding = say(
+        "Write `{name}` in the cell above, then run both cells.", name=exercise.defines
+    )
     return Result(exercise.name, "not started", finding)
 
 
@@ -201,12 +214,13 @@ def _draw(
 ) -> Picture | None:
     traces: dict[str, Trace] = {}
     if (broken := attempt.log.broken) and broken.trace:
-        traces["The schedule that breaks it"] = broken.trace
+        traces[say("The schedule that breaks it")] = broken.trace
     elif (trace := exercise.trace) and not attempt.guard.exceeded:
 
         def both() -> None:
             expected = trace(solution, miss.case)
-            traces.update(Expected=expected, Yours=trace(miss.answer, miss.case))
+            yours = trace(miss.answer, miss.case)
+            traces.update({say("Expected"): expected, say("Yours"): yours})
 
         tried(both)
     if not traces or not all(t.steps for t in traces.values()):

@@ -17,14 +17,10 @@ from coro.course.checker.markup import (
     prose,
 )
 from coro.course.work.records import MIME, Record, new_record
+from coro.observe.messages import say, stored
 from coro.views.timeline import Picture
 
-_LOOKS = {
-    "passed": ("✓", "passed", GOOD),
-    "failed": ("✗", "not right yet", BAD),
-    "not started": ("○", "not started", CALM),
-    "needs install": ("○", "needs an installed course", CALM),
-}
+_COLOURS = {"passed": GOOD, "failed": BAD}
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,6 +33,7 @@ class Result:
     case: str = ""
     diagnosis: str = ""
     detail: str = ""  # a traceback, or the line at which the answer was stopped
+    error: str = ""  # the last line of that traceback
     printed: str = ""
     warnings: tuple[str, ...] = ()
     picture: Picture | None = None
@@ -59,6 +56,18 @@ class Result:
             parts.append(where_it_runs())
         return "\n".join([self._title(), *self._progress(), *parts])
 
+    @property
+    def outcome(self) -> Record:
+        """The fields of its record that say how the answer did."""
+        told = {"case": self.case, "finding": self.finding, "diagnosis": self.diagnosis}
+        return told | {
+            "status": self.status,
+            "miss": self.miss,
+            "error": self.error,
+            "messages": [*map(stored, told.values())],
+            "reached": self.reached,
+        }
+
     def __bool__(self) -> bool:
         return self.passed
 
@@ -72,46 +81,46 @@ class Result:
             body.append(f"<div>{install_link()}</div>")
         if self.picture:
             body.append(image(self.picture))
-        return card(self._title(), "".join(body), _LOOKS[self.status][2])
+        return card(self._title(), "".join(body), _COLOURS.get(self.status, CALM))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Record]:
         if self.status == "needs install":
             return {}  # nothing was judged
-        record = new_record(
-            "verdict",
-            self.name,
-            status=self.status,
-            case=self.case,
-            miss=self.miss,
-            finding=self.finding,
-            diagnosis=self.diagnosis,
-            reached=self.reached,
-        )
+        record = new_record("verdict", self.name, **self.outcome)
         return {MIME: record | {"judged": {}, **self.about}}
 
     def _title(self) -> str:
-        mark, words, _ = _LOOKS[self.status]
-        return f"{mark} {self.name}: {words}"
+        name = self.name
+        return {
+            "passed": say("✓ {name}: passed", name=name),
+            "failed": say("✗ {name}: not right yet", name=name),
+            "not started": say("○ {name}: not started", name=name),
+            "needs install": say("○ {name}: needs an installed course", name=name),
+        }[self.status]
 
     def _progress(self) -> list[str]:
         marks = ["✓"] * self.reached + ["✗"] * (self.status == "failed")
         marks += ["○"] * len(self.stages)
         return [
-            f"{marks[index]} Stage {index + 1}: {stage}"
+            say(
+                "{mark} Stage {n}: {title}", mark=marks[index], n=index + 1, title=stage
+            )
             for index, stage in enumerate(self.stages)
         ]
 
     def _parts(self) -> list[tuple[str, bool]]:
         """Each paragraph, and whether it is preformatted."""
-        parts = []
+        parts: list[tuple[str, bool]] = []
         if self.case and self.status == "not started":
-            parts.append(("You have not changed the code yet.", False))
+            parts.append((say("You have not changed the code yet."), False))
         if self.case:
-            parts.append((f"Tried: {self.case}", False))
+            parts.append((say("Tried: {case}", case=self.case), False))
         parts += [(self.finding, False), (self.detail, True), (self.diagnosis, False)]
-        parts += [(f"Python warned: {text}", False) for text in self.warnings]
+        parts += [
+            (say("Python warned: {text}", text=text), False) for text in self.warnings
+        ]
         if self.printed:
-            parts += [("Your code printed:", False), (self.printed, True)]
+            parts += [(say("Your code printed:"), False), (self.printed, True)]
         if self.status == "failed" and self.hint and not self.diagnosis:
-            parts.append((f"For a hint, run {self.hint}.", False))
+            parts.append((say("For a hint, run {call}.", call=self.hint), False))
         return [part for part in parts if part[0]]

@@ -12,6 +12,7 @@ from coro.course.work.definitions import fingerprint
 from coro.course.work.outline import FILE, lessons
 from coro.course.work.records import MIME, records
 from coro.course.work.saved import read
+from coro.observe.messages import stored
 
 RIGHT = """\
 def wash(item, count):
@@ -71,6 +72,8 @@ def test_a_verdict_says_what_went_wrong(learner):
         "miss": "missing",
         "finding": result.finding,
         "diagnosis": result.diagnosis,
+        "error": "",
+        "messages": [result.case, stored(result.finding), stored(result.diagnosis)],
         "reached": 0,
     }
 
@@ -219,7 +222,14 @@ def test_a_record_of_a_newer_version_or_a_broken_one_is_not_read(learner):
     record = data[MIME]
     data[MIME] = record | {"version": 2}
     assert seen(learner) == ("not checked", "newer")
-    for key in record.keys() - {"at", "reached", "exercise", "outrun"}:
+    for key in record.keys() - {
+        "at",
+        "reached",
+        "exercise",
+        "outrun",
+        "error",
+        "messages",
+    }:
         for value in (None, [], {"wash": []}):
             data[MIME] = record | {key: value}
             assert seen(learner) == ("not checked",), (key, value)

@@ -4,6 +4,7 @@ import codecs
 from functools import cache
 
 import answers
+import diagnoses
 import pytest
 
 from coro.course import check
@@ -43,3 +44,13 @@ def test_a_diagnosis_does_not_depend_on_the_words_of_the_log(name, monkeypatch):
     in_english = [verdict(name, answer).diagnosis for answer in wrong]
     monkeypatch.setattr(Log, "_add", translated)
     assert [check(name, answer).diagnosis for answer in wrong] == in_english
+
+
+def test_each_diagnosis_is_given_to_some_wrong_answer():
+    results = [
+        verdict(name, answer)
+        for name, wrong in answers.WRONG.items()
+        for answer, _ in wrong
+    ]
+    assert len(diagnoses.written()) > 100
+    assert diagnoses.untold(results) == {}

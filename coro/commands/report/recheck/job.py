@@ -17,7 +17,7 @@ NOTEBOOK_SECONDS = 30  # for its statements; after that, only definitions are ru
 CHECK_SECONDS = 30
 MEMORY = 2**30  # bytes, for a worker and all that it starts
 
-Outcome = dict[str, str]  # the status and the texts of a verdict's record
+Outcome = dict[str, Any]  # as `Result.outcome`
 
 
 class Cell(NamedTuple):

@@ -25,7 +25,6 @@ from coro.commands.report.recheck.plan import Step, needs, plan
 from coro.commands.report.syllabus import Syllabus
 from coro.course.checker.check import verdict
 from coro.course.checker.guard.isolation import tried
-from coro.course.work.records import VERDICT_TEXTS
 
 MAX_FILE = 100_000_000  # bytes that a student's code may write to one file
 
@@ -144,10 +143,7 @@ class Recheck:
             what = f"could not be checked ({described(error)})"
             self.send("note", f"the answer to {each.name}", what)
             return None
-        outcome = {name: getattr(result, name) for name in ("status", *VERDICT_TEXTS)}
-        if result.miss == "raised":
-            outcome["finding"] += " " + result.detail.rpartition("\n")[2]
-        return outcome
+        return result.outcome
 
 
 def main(folder: Path) -> None:
