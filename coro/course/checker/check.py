@@ -40,8 +40,8 @@ def verdict(
     advice = say("Leave out the call: `{call}`.", call=call)
     if answer is ... or answer is None:
         # None is also what a call of most answers gives.
-        advice = together(say("Written already?"), advice)
-        return replace(_not_started(exercise), diagnosis=advice)
+        asked = together(say("Written already?"), advice)
+        return replace(_not_started(exercise), diagnosis=asked)
     if not callable(answer):
         return Result(
             exercise.name,

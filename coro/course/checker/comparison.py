@@ -82,6 +82,7 @@ def _state(
         )
         if not expected or expected.how == "happens":
             return together(_should(expected, before), got)
+    instead: str
     if actual:
         instead = say("Instead, {fact}.", fact=_fact(actual))
     elif kind == "endless":
