@@ -1,4 +1,4 @@
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("take_turns")
@@ -40,3 +40,7 @@ def yields_at_the_end_if_it_washed(item, count):
 def yields_in_place_of_printing(item, count):
     for number in range(1, count + 1):
         yield item, number
+
+
+slip("take_turns", "count + 1", "count", "from 1 to `count`")
+slip("take_turns", "yield", "yeild", "Did you mean `yield`")

@@ -1,7 +1,7 @@
 from copy import copy
 from itertools import islice
 
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("countdown")
@@ -322,3 +322,58 @@ class EndsAtAKeyOfNone(MovesOnLater):
         if key is None:
             raise StopIteration
         return key, value
+
+
+slip("countdown", "-= 1", "=- 1", "Write `-=`")
+slip("countdown", "-= 1", "- 1", "does not store it")
+slip("countdown", "self.remaining -=", "remaining -=", "write `self.remaining`")
+slip("countdown", "self.remaining = start", "remaining = start", "a local variable")
+slip("countdown", "__init__", "__int__", "must be `__init__`.")
+slip("countdown", "__next__(self)", "__next__()", "its first parameter")
+slip("countdown", "raise StopIteration", "StopIteration", "does nothing by itself")
+slip("countdown", "value = self.remaining", "value = start", "of another method")
+slip("countdown", "<= 0", ">= 0", "ends at once")
+slip("first_few", "__next__", "next", "must be `__next__`, with two underscores")
+slip("first_few", "items, limit", "limit, items", "in the wrong order")
+slip("first_few", "self.remaining -=", "    self.remaining -=", "never runs")
+slip("first_few", "self.remaining -= 1", "self.remaning = 0", "Nothing reads")
+slip("first_few", "return next", "next", "no `return` with a value")
+slip("vote_shares", "in counts]", "in votes]", "use only the list")
+slip("from_php", ".valid()", ".valid", "no brackets after it")
+slip("from_php", "not self", "self", "raises while `valid()` is true")
+slip(
+    "first_few",
+    "class",
+    "iterator = iter([])\nclass",
+    "next(self.iterator)",
+    "next(iterator)",
+    "from outside your class",
+)
+slip(
+    "countdown",
+    "= start",
+    "= self.start = start",
+    "return self\n",
+    "self.remaining = self.remaining and self.start\n        return self\n",
+    "starts the count again",
+)
+slip(
+    "first_few",
+    "raise",
+    "getattr(self.iterator, 'close', int)()\n            raise",
+    "may want the rest",
+)
+slip(
+    "first_few",
+    "self.remaining = limit",
+    "self.remaining = self.limit = limit",
+    "raise",
+    "self.limit or next(self.iterator)\n            raise",
+    "taken and then dropped",
+)
+slip(
+    "vote_shares",
+    "list(votes)",
+    "votes if type(votes) is list else [*iter(lambda: next(votes), 0)]",
+    "there was an error",
+)

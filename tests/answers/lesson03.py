@@ -1,6 +1,6 @@
 from itertools import groupby, islice
 
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("changes")
@@ -161,3 +161,22 @@ def starts_from_an_empty_text(readings, previous=""):
 @wrong("changes", "first reading always counts")
 def starts_from_minus_one(readings):
     return starts_from_an_empty_text(readings, -1)
+
+
+slip("changes", "!=", "==", "yields the repeats")
+slip("changes", "    first, previous = F", "first, previous = F", "be inside the loop")
+slip("batches", "if batch:\n        yield", "if batch:\n        return", "never sees")
+slip("batches", "== size", "> size", "wrong by one")
+slip("batches", "    batch = []\n    if", "    batch == []\n    if", "only compares")
+slip("batches", "batch.append", "batch = batch.append", "puts `None` in `batch`")
+slip("batches", "if batch:", "raise StopIteration\n    if batch:", "must not raise")
+slip("late_complaint", "return rendered", "rendered", "no `return` at its end")
+slip("late_complaint", "render(number)", "render(first)", "the wrong page")
+slip(
+    "changes",
+    "reading != previous",
+    "str(reading) != str(previous)",
+    "readings are equal",
+)
+slip("batches", "if batch:", "if any(batch):", "What is different here")
+slip("batches", "== size", "is size", "What is different here")

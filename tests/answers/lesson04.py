@@ -1,4 +1,4 @@
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("high_score")
@@ -271,3 +271,24 @@ def names_two_endings(save, size):
         if batch:
             save(batch)
         raise
+
+
+slip("high_score", "max(", "min(", "never wins")
+slip("fill_in", "question = form.send", "form.send", "`send` returns the next")
+slip("fill_in", "answers[question]", "answers(question)", "square brackets")
+slip("lost_records", "if batch:", "if len(batch) > 1:", "the test before `save`")
+slip("lost_records", "\n                batch = []", "", "saved again")
+slip("lost_records", "== size", "== max(size, 2)", "as soon as it is full")
+slip("high_score", "max(best, score)", "max(best, score or best)", "taken for no score")
+slip(
+    "fill_in",
+    "form.throw(KeyError(question))",
+    "form.send(answers[form.throw(KeyError(question))])",
+    "not reach its `throw`",
+)
+slip(
+    "lost_records",
+    "if batch:\n            save(batch)",
+    "if batch:\n            save([record])",
+    "gets the wrong records",
+)

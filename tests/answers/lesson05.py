@@ -1,4 +1,4 @@
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro.course import lookup
 from coro.course.lessons.lesson05.built import Task
 
@@ -260,3 +260,23 @@ class AlwaysPrimesFirst(lookup("throwing_task").solution()):
         if not self.started:
             self.started, self.throw_error = True, None
         return super().step()
+
+
+slip("finish", "not task.done", "task.done", "runs while the task is done")
+slip("finish", "    return", "        return", "the loop's first round")
+slip("interview", "task.send_value", "task.sendvalue", "Did you mean `send_value`")
+slip("interview", "    task.send_value", "task.send_value", "in each round")
+slip("flagged_task", "self.done = True", "done = True", "Did you mean `self.done`")
+slip("throwing_task", "return self.coroutine.t", "self.coroutine.t", "drops what it")
+slip("throwing_task", "super()", "super", "brackets of its own")
+slip(
+    "interview",
+    "while",
+    "last = None\n    while",
+    "answers.get(question)",
+    "question and (last := answers.get(question, last))",
+    "meant for another",
+)
+slip("flagged_task", "send(value)", "send(value or None)", "must still be sent")
+slip("throwing_task", "throw(error)", "throw(type(error))", "another exception")
+slip("throwing_task", "__init__(id,", "__init__(0,", "get the `id`")

@@ -1,7 +1,7 @@
 from collections import deque
 from itertools import zip_longest
 
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro.course.lessons.lesson06.built import Scheduler
 
 
@@ -213,3 +213,22 @@ def waits_for_a_result(scheduler, task):
     while task.result is None and scheduler.step():
         pass
     return task.result
+
+
+slip("round_robin", "deque(generators)", "list(generators)", "only a `deque`")
+slip("round_robin", "popleft()", "pop()", "takes the last")
+slip(
+    "round_robin",
+    "while ready:\n",
+    "while True:\n        if len(ready) == 0:\n            continue\n",
+    "Nothing ends your `while True`",
+)
+slip("run_until", "while", "if", "need a `while` loop")
+slip("polite_total", "yield total", "yield added", "not the values")
+slip("run_limited", "    scheduler.step()", "scheduler.step()", "outside the loop")
+slip(
+    "polite_total",
+    "added == chunk",
+    "(numbers.index(number) + 1) % chunk == 0",
+    "Does the count grow",
+)

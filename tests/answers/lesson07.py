@@ -1,6 +1,6 @@
 from collections import Counter
 
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro.course.lessons.lesson07.built import Line
 
 
@@ -196,3 +196,23 @@ class PopsNothing(list):
 
     def pop(self):
         super().pop(0)
+
+
+slip("express_lane", "> 0", ">= 0", "0 counts as express")
+slip("express_lane", "task.priority", "self.priority", "belongs to `task`")
+slip("fewest_steps", "return task", "return steps", "is not a task")
+slip("fewest_steps", "heappop(self.heap)", "self.heap.pop()", "use both")
+slip("ageing", "steps - task", "steps + task", "A low priority wins")
+slip("weighted", "used < task", "used <= task", "one step too many")
+slip(
+    "express_lane",
+    "return lane.popleft()",
+    "if self.express:\n            return lane.popleft()",
+    "returned `None`",
+)
+slip(
+    "fewest_steps",
+    "self.pushes, task",
+    "(-task.priority, self.pushes), task",
+    "to the higher priority",
+)

@@ -86,14 +86,6 @@ def reads_the_result_of_a_failed_task(*coroutines):
 
 
 slip(
-    "first_few",
-    "class",
-    "iterator = iter([])\nclass",
-    "next(self.iterator)",
-    "next(iterator)",
-    "from outside your class",
-)
-slip(
     "fork_join",
     "(yield Wait(child))",
     "(yield Wait(child)) and str(child)",

@@ -7,7 +7,6 @@ from contextlib import suppress
 import coro
 from answers import slip, wrong
 
-slip("lost_records", "== size", "== max(size, 2)", "as soon as it is full")
 slip(
     "hand_over",
     "return False",
