@@ -1,4 +1,4 @@
-"""The names for writing exercises and quizzes. docs/exercises.md explains them."""
+"""The names for writing exercises and quizzes. See docs/exercises.md and probes.md."""
 
 from coro.course.checker.exercise import Exercise
 from coro.course.checker.log import Log

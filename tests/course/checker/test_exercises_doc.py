@@ -1,4 +1,4 @@
-"""The examples in docs/exercises.md do what the page says."""
+"""The examples in docs/exercises.md and probes.md do what the pages say."""
 
 import re
 from collections import defaultdict
@@ -8,14 +8,15 @@ import answers
 
 from coro.course import check
 
-PAGE = Path(__file__).parents[3] / "docs" / "exercises.md"
+DOCS = Path(__file__).parents[3] / "docs"
+PAGES = [(DOCS / name).read_text("utf-8") for name in ("exercises.md", "probes.md")]
 
 
 def test_the_examples_work_together(monkeypatch):
     for marked in ("RIGHT", "WRONG"):
         monkeypatch.setattr(answers, marked, defaultdict(list))
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.S):
+    for example in re.findall(r"```python\n(.*?)```", "".join(PAGES), re.S):
         exec(example, names)
 
     (right,), ((wrong, phrase),) = answers.RIGHT["evens"], answers.WRONG["evens"]
