@@ -1,7 +1,7 @@
 """What was handed out: enough of a lesson to tell a learner's edit from our old text.
 
 A lesson carries its edition as a stamp in its metadata, so the two travel together, and
-are replaced together. docs/updating.md has the stored format.
+are replaced together. docs/formats.md has the stored format.
 """
 
 import json
