@@ -3,7 +3,7 @@ from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 import coro
-from answers import right, slip, wrong
+from answers import changed, right, slip, wrong
 
 
 @right("with_lock")
@@ -291,3 +291,91 @@ slip("stuck_transfer", "second.lock.acquire", "first.lock.acquire", "waits for i
 slip("stuck_transfer", "first.lock.release()", "pass", "never released")
 slip("merge_channels", "target.put", "source.put", "back where it came from")
 slip("merge_channels", "put(item)", "put(source)", "not an item of any source")
+right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account)"))
+right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account.lock)"))
+slip(
+    "semaphore",
+    "if self.waiters:",
+    "while self.waiters: pass\n        if self.waiters:",
+    "kept running and did not end",
+)
+slip(
+    "merge_channels",
+    "target.close()",
+    "yield coro.sleep(1)\n    target.close()",
+    "at the moment when",
+)
+
+
+@wrong("semaphore", "leave at the same moment")
+class WakesTheSameWaiterTwice:
+    def __init__(self, places):
+        self.free, self.gates = places, deque()
+
+    def acquire(self):
+        if self.gates or not self.free:
+            self.gates.append(gate := coro.Channel())
+            with suppress(coro.ChannelClosed):
+                yield from gate.get()
+            self.gates.popleft()
+        self.free -= 1
+
+    def release(self):
+        self.free += 1
+        if self.gates:
+            self.gates[0].close()
+
+
+@wrong("with_lock", "Whose do you release")
+def releases_if_anyone_holds_it(lock, work):
+    try:
+        yield from lock.acquire()
+        return (yield from work)
+    finally:
+        if lock.owner:
+            lock.release()
+
+
+@wrong("with_lock", "also catches `Cancelled`")
+def keeps_the_kill(lock, work):
+    yield from lock.acquire()
+    try:
+        with suppress(coro.Cancelled):
+            return (yield from work)
+    finally:
+        lock.release()
+
+
+@wrong("semaphore", "had asked first")
+class TestsAgainAfterWaking:
+    def __init__(self, places):
+        self.free, self.gates = places, deque()
+
+    def acquire(self):
+        while not self.free:
+            self.gates.append(gate := coro.Channel())
+            with suppress(coro.ChannelClosed):
+                yield from gate.get()
+        self.free -= 1
+
+    def release(self):
+        self.free += 1
+        if self.gates:
+            self.gates.popleft().close()
+
+
+@wrong("semaphore", "had asked first")
+class WakesThemAll(TestsAgainAfterWaking):
+    def release(self):
+        self.free += 1
+        while self.gates:
+            self.gates.popleft().close()
+
+
+slip("semaphore", "self.free += 1", "self.free = 1", "start at `places`")
+slip(
+    "semaphore",
+    "self.waiters = deque()",
+    "Semaphore.waiters = deque()",
+    "a queue of its own",
+)

@@ -181,3 +181,35 @@ def waits_twice_for_one(left, right):
     yield coro.fork(pump(right, left))
     yield coro.wait(one)
     yield coro.wait(one)
+
+
+slip(
+    "reverse_lines",
+    'unfinished = b""',
+    'global unfinished\n    unfinished = b""',
+    "keep its own bytes",
+)
+slip(
+    "recv_exactly",
+    "if not piece:",
+    "if not piece + data: return data\n        if not piece:",
+    "before the whole message",
+)
+slip(
+    "reverse_lines",
+    '*lines, unfinished = (unfinished + data).split(b"\\n")',
+    '*lines, unfinished = (unfinished * (b"\\n" in data) + data).split(b"\\n")',
+    "can arrive in pieces",
+)
+slip(
+    "reverse_lines",
+    "ConnectionError",
+    "ConnectionResetError",
+    "catches `ConnectionError`",
+)
+slip(
+    "relay",
+    "pump(right, left))",
+    "pump(right, left))\n    left.close()",
+    "belong to the caller",
+)

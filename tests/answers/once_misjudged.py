@@ -13,8 +13,6 @@ right("other_tasks")(
         "in range(scheduler.last_id + 1) if id in scheduler.tasks and",
     )
 )
-right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account)"))
-right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account.lock)"))
 
 
 @right("whatever_arrives")
@@ -90,20 +88,6 @@ slip(
     "(yield Wait(child))",
     "(yield Wait(child)) and str(child)",
     "must hold results",
-)
-slip(
-    "semaphore",
-    "if self.waiters:",
-    "while self.waiters: pass\n        if self.waiters:",
-    "kept running and did not end",
-)
-slip("crawl", "if url not in failed", "if links", "even if it has none")
-slip(
-    "slow_downloads",
-    "return [await task for task in tasks]",
-    "if not tasks: return []\n    done, _ = await asyncio.wait(tasks)\n"
-    "    return [task.result() for task in done]",
-    "`done` is a set",
 )
 slip(
     "crawl_with_workers",

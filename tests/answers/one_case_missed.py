@@ -1,10 +1,7 @@
 """Answers that are wrong only for an input that the checks of 0.2.0 never tried."""
 
 import asyncio
-from collections import deque
-from contextlib import suppress
 
-import coro
 from answers import slip, wrong
 
 slip(
@@ -47,42 +44,7 @@ slip(
     "never returned",
 )
 slip("book_seat", "return seat", "return seats.index(name)", "index of that seat")
-slip(
-    "merge_channels",
-    "target.close()",
-    "yield coro.sleep(1)\n    target.close()",
-    "at the moment when",
-)
 
-
-@wrong("semaphore", "leave at the same moment")
-class WakesTheSameWaiterTwice:
-    def __init__(self, places):
-        self.free, self.gates = places, deque()
-
-    def acquire(self):
-        if self.gates or not self.free:
-            self.gates.append(gate := coro.Channel())
-            with suppress(coro.ChannelClosed):
-                yield from gate.get()
-            self.gates.popleft()
-        self.free -= 1
-
-    def release(self):
-        self.free += 1
-        if self.gates:
-            self.gates[0].close()
-
-
-slip(
-    "reverse_lines",
-    'unfinished = b""',
-    'global unfinished\n    unfinished = b""',
-    "keep its own bytes",
-)
-slip("fetch_patiently", "fetch(url)", "fetch('/')", "should get `url`")
-slip("crawl", "note, start", "note, '/'", "begin at `start`")
-slip("crawl", "start, limit)", "start, 2)", "get `limit` unchanged")
 
 slip(
     "listing",

@@ -1,13 +1,11 @@
 """Answers that keep every demand of their task but one, and passed in 0.2.0."""
 
 import asyncio
-from collections import deque
 from contextlib import suppress
 from itertools import permutations
 
 import coro
 from answers import slip, wrong
-
 
 slip("fork_join", "return results", "return sorted(results)", "order of the list")
 slip(
@@ -161,93 +159,6 @@ def orders(ids):
 def permutes_in_a_helper(steps):
     yield from map(list, orders([id for id in steps for _ in range(steps[id])]))
 
-
-@wrong("with_lock", "Whose do you release")
-def releases_if_anyone_holds_it(lock, work):
-    try:
-        yield from lock.acquire()
-        return (yield from work)
-    finally:
-        if lock.owner:
-            lock.release()
-
-
-@wrong("with_lock", "also catches `Cancelled`")
-def keeps_the_kill(lock, work):
-    yield from lock.acquire()
-    try:
-        with suppress(coro.Cancelled):
-            return (yield from work)
-    finally:
-        lock.release()
-
-
-@wrong("semaphore", "had asked first")
-class TestsAgainAfterWaking:
-    def __init__(self, places):
-        self.free, self.gates = places, deque()
-
-    def acquire(self):
-        while not self.free:
-            self.gates.append(gate := coro.Channel())
-            with suppress(coro.ChannelClosed):
-                yield from gate.get()
-        self.free -= 1
-
-    def release(self):
-        self.free += 1
-        if self.gates:
-            self.gates.popleft().close()
-
-
-@wrong("semaphore", "had asked first")
-class WakesThemAll(TestsAgainAfterWaking):
-    def release(self):
-        self.free += 1
-        while self.gates:
-            self.gates.popleft().close()
-
-
-slip("semaphore", "self.free += 1", "self.free = 1", "start at `places`")
-slip(
-    "semaphore",
-    "self.waiters = deque()",
-    "Semaphore.waiters = deque()",
-    "a queue of its own",
-)
-
-slip(
-    "recv_exactly",
-    "if not piece:",
-    "if not piece + data: return data\n        if not piece:",
-    "before the whole message",
-)
-slip(
-    "reverse_lines",
-    '*lines, unfinished = (unfinished + data).split(b"\\n")',
-    '*lines, unfinished = (unfinished * (b"\\n" in data) + data).split(b"\\n")',
-    "can arrive in pieces",
-)
-slip(
-    "reverse_lines",
-    "ConnectionError",
-    "ConnectionResetError",
-    "catches `ConnectionError`",
-)
-slip(
-    "relay",
-    "pump(right, left))",
-    "pump(right, left))\n    left.close()",
-    "belong to the caller",
-)
-
-slip(
-    "fastest",
-    "await asyncio.wait(tasks)",
-    "losers = [task for task in tasks if not task.done()] or tasks\n"
-    "        await asyncio.wait(losers, return_when=asyncio.FIRST_COMPLETED)",
-    "only asks",
-)
 
 slip("try_mirrors", "in mirrors", "in sorted(mirrors)", "should give `'Z'`")
 slip(

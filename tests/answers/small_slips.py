@@ -2,7 +2,6 @@
 
 from answers import slip
 
-
 slip("other_tasks", "!= task.id", "!= task", "The caller is in your answer")
 slip("fork_join", "yield Wait", "yield from Wait", "a plain `yield`")
 slip("hand_over", "appendleft(chosen)", "appendleft(task)", "is the caller")

@@ -184,3 +184,17 @@ slip(
 )
 slip("fastest", "done.pop()", "done[0]", "have no index")
 slip("fastest", ", return_when=asyncio.FIRST_COMPLETED", "", "waits for all the tasks")
+slip(
+    "slow_downloads",
+    "return [await task for task in tasks]",
+    "if not tasks: return []\n    done, _ = await asyncio.wait(tasks)\n"
+    "    return [task.result() for task in done]",
+    "`done` is a set",
+)
+slip(
+    "fastest",
+    "await asyncio.wait(tasks)",
+    "losers = [task for task in tasks if not task.done()] or tasks\n"
+    "        await asyncio.wait(losers, return_when=asyncio.FIRST_COMPLETED)",
+    "only asks",
+)

@@ -277,3 +277,7 @@ slip("fetch_patiently", "timeout(seconds", "timeout(attempts", "should be `secon
 slip("fetch_patiently", "return await", "return", "no `await` before it")
 slip("crawl", "return pages, failed", "return failed, pages", "Return `pages` first")
 slip("crawl", "url, seconds, attempts", "url, attempts, seconds", "should be `seconds`")
+slip("crawl", "if url not in failed", "if links", "even if it has none")
+slip("fetch_patiently", "fetch(url)", "fetch('/')", "should get `url`")
+slip("crawl", "note, start", "note, '/'", "begin at `start`")
+slip("crawl", "start, limit)", "start, 2)", "get `limit` unchanged")
