@@ -1,4 +1,4 @@
-"""Write coro/course/work/outline.json, which refresh.py does too."""
+"""Make outline.json, and add new stubs to history.json. refresh.py does so too."""
 
 import json
 from dataclasses import asdict
@@ -10,9 +10,9 @@ from coro.course.notebooks import exercise_cells, names_in
 from coro.course.work import outline
 from coro.course.work.definitions import fingerprint
 from coro.course.work.outline import Lesson, Slot
-from coro.course.work.saved import Cell, read
+from coro.course.work.saved import read
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 # Only a run can tell, and tests/slow/live/test_live_lessons.py makes that run.
 NEED_SOCKETS = {
     "recv_exactly",
@@ -23,17 +23,23 @@ NEED_SOCKETS = {
 }
 
 
-def slot(name: str, cell: Cell) -> Slot:
-    """Learners still have the stubs of earlier versions, so those are kept."""
-    defines = lookup(name).defines
-    before = outline.slots().get(name)
-    stubs = {fingerprint(cell["source"], defines), *(before.stubs if before else ())}
-    return Slot(name, defines, cell["id"], sorted(filter(None, stubs)))
+def stubs() -> dict[str, list[str]]:
+    """Learners still have the stubs of earlier versions, so none is ever dropped."""
+    known = dict(outline.history()["stubs"])
+    for path in LESSONS:
+        for name, cell in exercise_cells(read(path)):
+            today = fingerprint(cell["source"], lookup(name).defines)
+            known[name] = sorted(filter(None, {today, *known.get(name, ())}))
+    return known
 
 
 def lesson(path: Path) -> Lesson:
     notebook = read(path)
-    exercises = [slot(name, cell) for name, cell in exercise_cells(notebook)]
+    exercises = [
+        Slot(name, lookup(name).defines, cell["id"])
+        for name, cell in exercise_cells(notebook)
+    ]
+    # This reads the English source. All other code asks the outline.
     further = dropwhile(
         lambda cell: not cell["source"].startswith("## Going further"),
         notebook["cells"],
@@ -49,17 +55,19 @@ def lesson(path: Path) -> Lesson:
 
 
 def text() -> str:
-    paths = sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
-    entries = [asdict(lesson(path)) for path in paths]
+    entries = [asdict(lesson(path)) for path in LESSONS]
     for entry in entries:
         for each in entry["exercises"]:
-            # Only a teacher's exercise has these.
-            del each["variable"], each["module"], each["mark"]
+            # The history has the first, and only a teacher's exercise has the others.
+            del each["stubs"], each["variable"], each["module"], each["mark"]
     return f"{json.dumps(entries, indent=1, ensure_ascii=False)}\n"
 
 
 def write() -> None:
     outline.FILE.write_bytes(text().encode())
+    history = outline.history() | {"stubs": stubs()}
+    as_json = json.dumps(history, indent=0, sort_keys=True)
+    outline.HISTORY.write_bytes(f"{as_json}\n".encode())
 
 
 if __name__ == "__main__":

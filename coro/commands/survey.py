@@ -17,10 +17,9 @@ from coro.course.updating.edition import (
     handed_out,
     is_later,
     marks,
-    released,
     stamp_of,
 )
-from coro.course.work.outline import lesson_of
+from coro.course.work.outline import history, lesson_of
 from coro.course.work.saved import Notebook, read_folder
 
 # Only a lesson can carry a stamp, and an editor may drop even that.
@@ -86,7 +85,7 @@ class Survey:
         """Whether it is a teacher's copy, made with `--solutions`."""
         stamps = [held.handed.solved for held in self.held if held.handed]
         texts = {mark.text for held in self.held for mark in marks(held.notebook)}
-        solutions = [text in texts for text in released()["solutions"]]
+        solutions = [text in texts for text in history()["solutions"]]
         return sum(stamps) > len(stamps) / 2 or sum(solutions) > len(solutions) * 0.9
 
     def has_update(self) -> bool:
@@ -127,7 +126,7 @@ class Survey:
             return None
 
     def _handed_digest(self, name: str) -> object:
-        return self.ledger["files"].get(name) or released()["files"].get(name)
+        return self.ledger["files"].get(name) or history()["files"].get(name)
 
     def _identify(self, path: Path, notebook: Notebook) -> Held | None:
         name = path.name

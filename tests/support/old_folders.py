@@ -1,16 +1,57 @@
 """Folders as 0.1.0 made them, and ways to work in a notebook."""
 
+import io
 import json
 import os
 import shutil
 import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
-from released import make_copies
 
 from coro.commands import layout
 from coro.commands.material import read_course
+from coro.course.updating.edition import Edition, digest, marks
 from coro.course.work.saved import read
+
+COMMIT = "dd08b77e9471ab71a2d75a690b1a3efda28005e8"
+_COPY = """
+from coro.course.cli import main
+main(["copy", "../plain"])
+main(["copy", "../solved", "--solutions"])
+"""
+
+
+def make_copies(scratch):
+    """A learner's folder and a solved one, as the release made them."""
+    archive = ["git", "archive", "--format=zip", COMMIT, "coro", "docs", "notebooks"]
+    packed = subprocess.check_output(archive, cwd=Path(__file__).parents[2])
+    ZipFile(io.BytesIO(packed)).extractall(scratch / "release")
+    subprocess.check_output([sys.executable, "-c", _COPY], cwd=scratch / "release")
+    return scratch / "plain", scratch / "solved"
+
+
+def facts(plain, solved):
+    """What the history must say of those two folders."""
+    return {
+        "files": {
+            path.relative_to(plain).as_posix(): digest(path.read_bytes())
+            for path in plain.rglob("*.*")
+            if path.suffix != ".ipynb"
+        },
+        "lessons": {
+            path.name: Edition(path.name, "0.1.0", False, marks(read(path))).stamp()
+            for path in plain.glob("*.ipynb")
+        },
+        "solutions": sorted(
+            mark.text
+            for path in solved.glob("*.ipynb")
+            for mark in marks(read(path))
+            if mark.exercise
+        ),
+    }
 
 
 @pytest.fixture(scope="module")

@@ -8,17 +8,15 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from coro.course.notebooks import names_in
+from coro.course.work.outline import history
 from coro.course.work.saved import Cell, Notebook
 
 FORMAT = 1
-RELEASED = Path(__file__).with_name("released.json")
 LAYOUT = ("tags", "slideshow")  # the metadata of a cell that a lesson sets
 
 
@@ -88,13 +86,6 @@ def is_later(course: str, other: str) -> bool:
     return numbers(course) > numbers(other)
 
 
-@cache
-def released() -> dict[str, Any]:
-    """What 0.1.0 handed out, with no stamps. scripts/released.py makes the file."""
-    facts: dict[str, Any] = json.loads(RELEASED.read_bytes())
-    return facts
-
-
 def handed_out(notebook: Notebook, name: str, noted: Any = None) -> Edition | None:
     """The edition that a notebook was made from, if it is known.
 
@@ -103,7 +94,7 @@ def handed_out(notebook: Notebook, name: str, noted: Any = None) -> Edition | No
     if (stamp := stamp_of(notebook)) and stamp.lesson == name:
         return stamp
     cells = marks(notebook)
-    known = map(from_stamp, [noted, released()["lessons"].get(name)])
+    known = map(from_stamp, [noted, history()["lessons"].get(name)])
     return max(filter(None, known), key=lambda e: e.shared_with(cells), default=None)
 
 

@@ -1,7 +1,7 @@
 """What each lesson asks of a learner, and which lesson a notebook is.
 
-The browser has no `notebooks/` to look in, so scripts/refresh.py keeps the facts in
-`outline.json`.
+The browser has no `notebooks/` to look in, so scripts/outline.py keeps the facts in
+`outline.json`. What the lessons of today cannot tell is in `history.json`.
 """
 
 import json
@@ -10,12 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from coro.course.work.saved import Notebook
 
 FILE = Path(__file__).with_name("outline.json")
+HISTORY = FILE.with_name("history.json")
 
 _ASKS = re.compile(r"""\b(?:check|quiz)\(\s*["']([^"'\n]+)["']""")
+_NUMBERED = re.compile(r"(?:l|lesson)?(\d\d)-\S* # \1 · ")
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,20 @@ class Lesson:
 
 
 @cache
+def history() -> dict[str, Any]:
+    """The `stubs` of every version, and all that 0.1.0 handed out with no stamps."""
+    return dict(json.loads(HISTORY.read_bytes()))
+
+
+@cache
 def lessons() -> tuple[Lesson, ...]:
     """In the order of the course."""
+
+    def slot(entry: dict[str, Any]) -> Slot:
+        return Slot(**entry, stubs=history()["stubs"].get(entry["name"], ()))
+
     return tuple(
-        Lesson(**entry | {"exercises": [Slot(**slot) for slot in entry["exercises"]]})
+        Lesson(**entry | {"exercises": [*map(slot, entry["exercises"])]})
         for entry in json.loads(FILE.read_bytes())
     )
 
@@ -74,11 +87,18 @@ def lesson_of(notebook: Notebook, file_name: str = "") -> Lesson | None:
     contents say nothing, so a page of notes that tries one exercise is no lesson.
     """
     titles = titles_in(notebook)
+    # A translated title keeps its number, and its cell keeps its id.
+    numbers = {
+        found[1]
+        for cell in notebook["cells"]
+        if (found := _NUMBERED.match(f"{cell.get('id')} {cell['source']}"))
+    }
     asked = {name for c in notebook["cells"] for name in _ASKS.findall(c["source"])}
 
     def likeness(lesson: Lesson) -> float:
         names = {*lesson.predictions, *(slot.name for slot in lesson.exercises)}
-        return len(names & asked) / max(len(names), 1) + 0.6 * (lesson.title in titles)
+        has_title = lesson.title in titles or lesson.name[:2] in numbers
+        return len(names & asked) / max(len(names), 1) + 0.6 * has_title
 
     best = max(lessons(), key=likeness)
     if likeness(best) > 0.5:

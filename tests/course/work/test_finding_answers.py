@@ -9,7 +9,7 @@ from lesson_code import ROOT
 
 from coro.course.work.answers import answers
 from coro.course.work.definitions import fingerprint
-from coro.course.work.outline import FILE, lessons
+from coro.course.work.outline import FILE, history, lesson_of, lessons
 from coro.course.work.records import MIME, records
 from coro.course.work.saved import read
 from coro.observe.messages import stored
@@ -35,6 +35,15 @@ def seen(learner, name=NAME):
 
 def test_the_outline_is_that_of_the_lessons():
     assert FILE.read_text("utf-8") == outline.text(), "run scripts/outline.py"
+    assert history()["stubs"] == outline.stubs(), "run scripts/outline.py"
+
+
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
+def test_a_lesson_is_known_by_its_title_in_any_language(lesson):
+    first = read(ROOT / "notebooks" / lesson.file)["cells"][0]
+    first["source"] = f"# {lesson.name[:2]} · 调度"
+    assert lesson_of({"cells": [first]}) is lesson
+    assert lesson_of({"cells": [first | {"id": "a-teachers-own"}]}) is None
 
 
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
