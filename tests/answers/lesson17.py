@@ -3,7 +3,7 @@ import threading
 from contextlib import suppress
 
 import coro
-from answers import right, wrong
+from answers import right, slip, wrong
 
 EXPECTED = (TimeoutError, ConnectionError)
 
@@ -39,21 +39,21 @@ async def no_timeout(download, mirrors, seconds):
             return await download(mirror)
 
 
-@wrong("try_mirrors", "should lead to the next try")
+@wrong("try_mirrors", "names this error")
 async def only_timeouts(download, mirrors, seconds):
     for mirror in mirrors:
         with suppress(TimeoutError):
             return await asyncio.wait_for(download(mirror), seconds)
 
 
-@wrong("try_mirrors", "was lost")
+@wrong("try_mirrors", "also catches `PermissionError`")
 async def catches_all_errors(download, mirrors, seconds):
     for mirror in mirrors:
         with suppress(Exception):
             return await asyncio.wait_for(download(mirror), seconds)
 
 
-@wrong("try_mirrors", "cancellation did not reach")
+@wrong("try_mirrors", "also catches `CancelledError`")
 async def catches_cancellation(download, mirrors, seconds):
     for mirror in mirrors:
         with suppress(*EXPECTED, asyncio.CancelledError):
@@ -114,7 +114,7 @@ async def joins_a_thread(write, names):
     return sum(sizes)
 
 
-@wrong("back_up", "in place of a size")
+@wrong("back_up", "needs a plain function")
 async def async_def_in_a_thread(write, names):
     async def in_background(name):
         return write(name)
@@ -243,7 +243,7 @@ async def timeout_inside_the_group(download, names, seconds):
     return arrived
 
 
-@wrong("whatever_arrives", "One failure ended all")
+@wrong("whatever_arrives", "One failure ended the")
 async def catches_outside(download, names, seconds):
     arrived = {}
     try:
@@ -274,7 +274,7 @@ async def sleeps_it_out(download, names, seconds):
     return arrived
 
 
-@wrong("try_mirrors", "as a tuple")
+@wrong("try_mirrors", "write a tuple")
 async def or_between_classes(download, mirrors, seconds):
     for mirror in mirrors:
         try:
@@ -288,3 +288,83 @@ async def tasks_outside_the_group(download, names):
     async with asyncio.TaskGroup():
         tasks = [asyncio.create_task(download(name)) for name in names]
     return [task.result() for task in tasks]
+
+
+TRY = "return await download(mirror)"
+for *changes, phrase in [
+    ("async with", "with", "needs `async with`"),
+    ("for mirror", "async for mirror", "a plain `for`"),
+    ("(seconds)", "(seconds, download(mirror))", "takes only the seconds"),
+    (
+        TRY,
+        "return await asyncio.wait_for(seconds, download(mirror))",
+        "then the seconds",
+    ),
+    (TRY, "yield await download(mirror)", "return None", "return", "async generator"),
+    (TRY, "await download(mirror); return mirror", "answered in time"),
+    (
+        TRY,
+        "text = await download(mirror)",
+        "return None",
+        "return text",
+        "answered in time",
+    ),
+    (TRY, "if await download(mirror): " + TRY, "downloaded twice"),
+    (TRY, "if text := await download(mirror): return text", "An empty text"),
+    ("download(mirror)", "download(mirrors)", "there was an error"),
+    ("in mirrors", "in sorted(mirrors)", "in the order of `mirrors`"),
+    ("timeout(seconds)", "timeout(1)", "You left `a` after 1 s"),
+    ("pass", "return None", "gave up after `a`"),
+    ("return None", "return []", "When no mirror is left"),
+]:
+    slip("try_mirrors", *changes, phrase)
+
+THREAD = "await asyncio.to_thread(write, name)"
+for *changes, phrase in [
+    ("await ", "", "has no `await`"),
+    (THREAD, f"asyncio.create_task({THREAD[6:]})", "as if it were its result"),
+    ("total +=", "total =", "write `+=`"),
+    ("total += ", "", "add up all those"),
+    (f"total += {THREAD}", f"asyncio.create_task({THREAD[6:]})", "add up all those"),
+    ("in names", "in sorted(names)", "one after another"),
+]:
+    slip("back_up", *changes, phrase)
+
+TASKS = "tasks = [group.create_task(download(name)) for name in names]"
+for *changes, phrase in [
+    ("download(name)", "download, name", "takes one coroutine"),
+    ("download(name)", "await download(name)", "takes one coroutine"),
+    ("group.create_task", "group.spawn", "has other names"),
+    (TASKS, f"pass\n        {TASKS}", "outside the group's"),
+    (TASKS, "await asyncio.gather([download(n) for n in names])", "`*` before"),
+    ("results = None", "results = []", "whole result is `None`"),
+    ("in tasks]", "in tasks[:1]]", "one result for each name"),
+    ("in names", "in sorted(names)", "keep the order"),
+    ("* ConnectionError", "* TimeoutError", "outside that block"),
+    ("return results", "return results if all(results or []) else None", "An empty"),
+]:
+    slip("all_or_nothing", *changes, phrase)
+
+KEEP = "arrived[name] = await download(name)"
+for *changes, phrase in [
+    ("group.create_task", "asyncio.create_task", "still had time"),
+    (
+        "    group.create_task",
+        "    pass\n            group.create_task",
+        "Not every download was started",
+    ),
+    ("timeout(seconds)", "timeout(1)", "still had time"),
+    ("pass", "arrived[name] = None", "Leave out the name"),
+    ("TimeoutError:\n        pass", "TimeoutError:\n        return", "every way out"),
+    ("except TimeoutError", "except ConnectionError", "outside that block"),
+    (KEEP, "if text := await download(name): arrived[name] = text", "An empty text"),
+]:
+    slip("whatever_arrives", *changes, phrase)
+
+
+@wrong("whatever_arrives", "at least one task")
+async def waits_for_no_task(download, names, seconds):
+    arrived = {}
+    tasks = [asyncio.create_task(keep(download, name, arrived)) for name in names]
+    await asyncio.wait(tasks, timeout=seconds)
+    return arrived

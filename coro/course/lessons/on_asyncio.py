@@ -163,6 +163,8 @@ def _wrong_object(miss: Miss) -> str | None:
     held = list(values) if isinstance(miss.actual, dict | list) else [values]
     if any(map(asyncio.isfuture, held)):
         return say("You give back a task. The caller wants that task's result.")
+    if isinstance(error, TypeError) and "'_asyncio.Task'" in str(error):
+        return say("That line uses a task as if it were its result. `await` the task.")
     if isinstance(error, AttributeError):
         held.append(error.obj)
         if hasattr(asyncio.Task, error.name or "") and inspect.iscoroutine(error.obj):

@@ -1,12 +1,9 @@
 """A task group, and catching one kind of error from it."""
 
-import dis
-from collections import Counter
-
-from coro.course.authoring import Exercise, Miss
+from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson17 import server
-from coro.course.lessons.lesson17.server import Case, File, Server
-from coro.course.lessons.on_asyncio import describe
+from coro.course.lessons.lesson17.server import Case, File
+from coro.course.lessons.on_asyncio import PLANNED, describe
 
 CODE = """
 import asyncio
@@ -25,33 +22,29 @@ async def all_or_nothing(download, names):
 
 
 def diagnose(miss: Miss) -> str | None:
-    if slip := server.common_slip(miss) or server.one_at_a_time(miss):
-        return slip
-    if miss.kind != "differs":
-        return None
-    if miss.actual is ConnectionError:
-        error = Server(miss.answer, miss.case).ending.error
-        starred = "CHECK_EG_MATCH" in {op.opname for op in dis.Bytecode(miss.answer)}
-        if isinstance(error, ExceptionGroup) and not starred:
-            return (
-                "The error came out inside an exception group. `except*` looks there."
-            )
-        return (
-            "The `ConnectionError` reached the caller. Which line raises it, and is "
-            "that line inside your `try`?"
-        )
-    if miss.expected_tag == "call" and isinstance(miss.actual, list):
-        if miss.expected is None:
-            return "One download failed, so the whole result is `None`, and not a list."
-        if Counter(miss.actual) == Counter(miss.expected):
-            return "The results are all there, but they must keep the order of `names`."
-    failing = any(file.error for file in miss.case.files.values())
-    if miss.expected_tag == "end" and failing and miss.actual > miss.expected:
-        return (
+    told = server.common_slip(miss, together=True) or server.escaped(miss)
+    if told or miss.kind != "differs":
+        return told
+    if miss.expected_tag == "end" and miss.expected_all[0] is None:
+        return say(
             "After the failure, you still waited for another download. A `TaskGroup` "
-            "stops the others as soon as an error comes out of one of its tasks."
+            "stops the others only when the error comes out of one of its tasks."
         )
-    return None
+    if miss.expected_tag != "call" or miss.expected in PLANNED:
+        return None
+    if miss.expected is None:
+        return say(
+            "One download failed, so the whole result is `None`. What does your "
+            "function return after the error?"
+        )
+    if isinstance(miss.actual, list) and sorted(miss.actual, key=str) == sorted(
+        miss.expected
+    ):
+        return say("The results are all there, but must keep the order of `names`.")
+    return say(
+        "No download failed, so the result is a list with one result for each name. "
+        "Do you read every task's result after the block, and return that list?"
+    )
 
 
 ALL_OR_NOTHING = Exercise(

@@ -1,5 +1,6 @@
 """A blocking call that has a task of its own, and still stalls the loop."""
 
+import ast
 import asyncio
 import sys
 import threading
@@ -8,9 +9,9 @@ from typing import Any
 
 from coro.aio.private import outside_the_running_loop
 from coro.aio.running.browser import BrowserLoop
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.lessons.on_asyncio import asyncio_slip
-from coro.course.lessons.slips import names_in
 
 STUB = """
 async def back_up(write, names):
@@ -34,8 +35,6 @@ async def back_up(write, names):
     return total
 """
 
-STALLED = "the list of writes that stalled the loop"
-OVERLAP = "the list of files that were begun before the last one was finished"
 PATIENCE = 1.5  # seconds for the loop to answer a thread; a free loop needs far less
 
 
@@ -105,6 +104,8 @@ def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
         loop = asyncio.get_running_loop()
 
         def write(name: str) -> int:
+            if name not in [*sizes]:
+                raise TypeError(f"write takes one of the names, but got {name!r}.")
             disk.write(name, loop)
             return sizes[name]
 
@@ -115,33 +116,46 @@ def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
             total = runner.run(main())
     finally:
         # A stall is the news, even if an error follows from it.
-        log.value(STALLED, disk.stalled, tag="stalled")
-    log.value("the result", total)
-    log.value(OVERLAP, disk.early, tag="overlap")
-    log.value("the list of files written", disk.written)
+        log.value(
+            say("the list of writes that stalled the loop"), disk.stalled, tag="stalled"
+        )
+    log.value(say("the result"), total, tag="total")
+    log.value(say("the list of writes that began too soon"), disk.early, tag="order")
+    log.value(say("the list of files written"), disk.written, tag="order")
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.expected_tag == "stalled" and miss.kind == "differs":
-        if "to_thread" in names_in(miss.answer):
-            return (
+    tag = miss.expected_tag if miss.kind == "differs" else None
+    if tag == "stalled":
+        if miss.source.mentions("to_thread"):
+            return say(
                 "`write` still runs in the loop's own thread. Does `to_thread` get "
                 "`write` itself, or do you call it first?"
             )
-        return (
+        return say(
             "All tasks share one thread, so a blocking call in any of them stalls "
             "the rest. The call needs another thread, and your task must await it."
         )
-    if miss.expected_tag == "overlap":
-        return "The files must be written one after another. Await each write in turn."
+    for call in miss.source.find("_.to_thread(...)"):
+        for function in miss.source.find(ast.AsyncFunctionDef):
+            if miss.source.has(function.name, call):
+                return say(
+                    "`to_thread` needs a plain function, such as `write`. `{name}` is "
+                    "an `async def`, so the thread only makes a coroutine.",
+                    name=function.name,
+                )
     if isinstance(miss.error, TypeError) and "'name'" in str(miss.error):
-        return "The function needs its argument: `to_thread(function, argument)`."
-    if isinstance(miss.error, TypeError) and "'coroutine'" in str(miss.error):
-        return (
-            "You got a coroutine in place of a size. Is an `await` missing, or did "
-            "`to_thread` get an `async def` function? It needs a plain one."
+        return say("The function needs its argument: `to_thread(function, argument)`.")
+    if told := asyncio_slip(miss):
+        return told
+    if tag == "total":
+        return clues.wrong_total(miss, 0) or say(
+            "Awaiting `to_thread` gives what `write` returned. Do you add up all those "
+            "sizes, and return the sum?"
         )
-    return asyncio_slip(miss)
+    if tag == "order":
+        return say("Write the files one after another. Await each write in turn.")
+    return None
 
 
 BACK_UP = Exercise(

@@ -1,15 +1,12 @@
 """Downloads that take simulated time, may fail, and need a few turns to clean up."""
 
+import ast
 import asyncio
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Log, Miss
-from coro.course.lessons import on_asyncio
-from coro.course.lessons.on_asyncio import END
+from coro.course.authoring import Log, Miss, say
+from coro.course.lessons import clues, on_asyncio
 from coro.course.simulation import now
-
-STARTS = "the list of downloads, each with the time at which it starts,"
-BUSY = "the list of downloads that have not ended when your function does"
 
 
 class File(NamedTuple):
@@ -41,6 +38,8 @@ class Server:
         self.busy: dict[str, int] = self.ending.seen
 
     async def download(self, name: str) -> str:
+        if name not in [*self.files]:
+            raise TypeError(f"download takes one of the names, but got {name!r}.")
         file = self.files[name]
         self.starts.append((name, now()))
         self._tasks[name] = asyncio.current_task()
@@ -60,65 +59,81 @@ class Server:
 def probe(answer: Any, case: Case, log: Log) -> None:
     server = Server(answer, case)
     server.ending.log_outcome(log)
-    log.value(STARTS, sorted(server.starts), tag="starts")
+    log.value(
+        say("the list of downloads and their starting times"),
+        sorted(server.starts),
+        tag="starts",
+    )
     # No task says how soon an unexpected error must reach the caller.
     if not any(file.error is PermissionError for file in case.files.values()):
-        log.value(END, server.ending.time, tag="end")
-    log.value(BUSY, sorted(server.busy), tag="busy")
+        log.value(say("the time at which it ends"), server.ending.time, tag="end")
+    log.value(
+        say("the list of downloads that still run when it ends"),
+        sorted(server.busy),
+        tag="busy",
+    )
 
 
-def common_slip(miss: Miss) -> str | None:
-    """The mistakes that all three exercises on downloads can meet."""
-    if (
-        isinstance(miss.error, asyncio.InvalidStateError)
-        and miss.source.mentions("TaskGroup")
-        and miss.source.has("asyncio.create_task(...)")
-    ):
-        return (
-            "That task had not ended yet. A group waits only for the tasks of its own "
-            "`create_task`, and not for those of `asyncio.create_task`."
-        )
-    if slip := on_asyncio.asyncio_slip(miss):
-        return slip
+def common_slip(miss: Miss, *, together: bool) -> str | None:
+    """What all three exercises can meet. In two, the downloads start `together`."""
+    if told := on_asyncio.asyncio_slip(miss) or on_asyncio.wrong_ending(miss):
+        return told
     if miss.kind != "differs":
         return None
-    if miss.expected_tag == "call" and miss.how == "gives":
-        if miss.expected is asyncio.CancelledError:
-            return (
-                "The cancellation did not reach the caller. Does an `except` catch "
-                "more than the errors that you expect?"
-            )
-        if miss.expected is PermissionError:
-            return (
-                "The `PermissionError` was lost. Does an `except` catch it, or does "
-                "nobody ask its task for the result?"
-            )
-    if miss.actual is asyncio.CancelledError and miss.case.cancel_at is None:
-        return (
-            "Nobody cancelled your function. Do you ask a cancelled task for its "
-            "result, with `result()` or `await`? That raises `CancelledError`."
+    server = Server(miss.answer, miss.case)
+    if len(dict(server.starts)) < len(server.starts):
+        return say(
+            "One file was downloaded twice. Each call of `download` is a new download. "
+            "Which name does each call get?"
         )
-    if miss.expected_tag == "call" and any(f.empty for f in miss.case.files.values()):
-        return "An empty text is a result too. Does your code take it for a failure?"
-    if miss.expected_tag == "starts" and len(dict(miss.actual)) < len(miss.actual):
-        return "Each call of `download` is another download. Call it once for a name."
-    if miss.expected_tag == "busy":
-        if not all(Server(miss.answer, miss.case).busy.values()):
-            return (
-                "A download is left behind as an orphan. It must be cancelled and "
-                "also awaited. A group does both for the tasks of `group.create_task`."
-            )
-        return "The downloads were cancelled, but you did not wait for their clean-up."
-    return None
-
-
-def one_at_a_time(miss: Miss) -> str | None:
-    """For the exercises in which every download should start at time 0."""
-    if miss.kind == "differs" and any(
-        t for _, t in Server(miss.answer, miss.case).starts
-    ):
-        return (
+    if together and any(time for _, time in server.starts):
+        return say(
             "A download started late, after a wait for something else. Make a task "
             "for every name before you wait for any."
         )
+    if together and len(server.starts) < len(server.files):
+        return say(
+            "Not every download was started. Does each name get a task, and does your "
+            "function wait for those tasks before it returns?"
+        )
+    if miss.expected_tag == "busy":
+        if all(server.busy.values()):
+            return say(
+                "The downloads were cancelled, but you did not wait for their clean-up."
+            )
+        return say(
+            "A download is left behind as an orphan. It must be cancelled and also "
+            "awaited. A group does both for the tasks of `group.create_task`."
+        )
+    if miss.expected_tag == "call" and any(f.empty for f in server.files.values()):
+        return say("An empty text is a result too. Do you take it for a failure?")
     return None
+
+
+def escaped(miss: Miss) -> str | None:
+    """An error that the answer should handle has reached its caller."""
+    if miss.actual not in (TimeoutError, ConnectionError):
+        return None
+    source = miss.source
+    if any(
+        isinstance(each.type, ast.BoolOp) for each in source.find(ast.ExceptHandler)
+    ):
+        return clues.uncaught(miss, miss.actual)
+    grouped = isinstance(Server(miss.answer, miss.case).ending.error, ExceptionGroup)
+    if grouped and not source.has(ast.TryStar):
+        return say(
+            "The `{error}` came out inside an exception group, where a plain `except` "
+            "does not see it. `except*` looks there. Put its `try` around the block.",
+            error=miss.actual.__name__,
+        )
+    if grouped or (miss.actual is TimeoutError and source.has(ast.AsyncWith)):
+        return say(
+            "The `{error}` reached the caller. It is raised where the `async with` "
+            "block ends. Is there an `except` for it outside that block?",
+            error=miss.actual.__name__,
+        )
+    return say(
+        "The `{error}` reached the caller. Which line raises it, and is that line in "
+        "a `try` whose `except` names this error?",
+        error=miss.actual.__name__,
+    )

@@ -1,9 +1,8 @@
 """A timeout for each try, and an `except` that catches no more than it should."""
 
-import ast
-
-from coro.course.authoring import Exercise, Miss
-from coro.course.lessons.lesson17.server import Case, File, Server, common_slip, probe
+from coro.course.authoring import Exercise, Miss, say
+from coro.course.lessons.lesson17 import server
+from coro.course.lessons.lesson17.server import Case, File, Server
 from coro.course.lessons.on_asyncio import describe
 
 CODE = """
@@ -22,43 +21,46 @@ async def try_mirrors(download, mirrors, seconds):
 
 
 def diagnose(miss: Miss) -> str | None:
-    if slip := common_slip(miss):
-        return slip
-    if miss.kind != "differs":
-        return None
-    server, limit = Server(miss.answer, miss.case), miss.case.seconds
-    times = [time for _, time in server.starts]
-    if times.count(0) > 1:
-        return "Several mirrors start together. Try one only when the last has failed."
-    if miss.actual in (TimeoutError, ConnectionError) and any(
-        isinstance(each.type, ast.BoolOp)
-        for each in miss.source.find(ast.ExceptHandler)
-    ):
-        return (
-            "With `or` or `and` between two classes, `except` catches only one of "
-            "them. Write them as a tuple: `except (First, Second):`."
+    told = server.common_slip(miss, together=False) or server.escaped(miss)
+    if told or miss.kind != "differs":
+        return told
+    run, limit = Server(miss.answer, miss.case), miss.case.seconds
+    if [name for name, _ in run.starts] != [*run.files][: len(run.starts)]:
+        return say("Try the mirrors in the order of `mirrors`, and leave none out.")
+    ends = [*(time for _, time in run.starts), run.ending.time][1:]
+    for (name, start), end in zip(run.starts, ends, strict=True):
+        file, last = run.files[name], name == run.starts[-1][0]
+        if end - start > limit:
+            return say(
+                "One try went on for more than {limit} seconds. What should stop it? "
+                "The `await` must be inside a timeout of `seconds`.",
+                limit=limit,
+            )
+        if end - start < min(limit, file.seconds):
+            if start and end == limit:
+                return say("The tries share one limit. Each needs its own timeout.")
+            return say(
+                "You left `{name}` after {seconds:g} s, before it had answered or "
+                "failed. Do you wait for each download, for up to `seconds`?",
+                name=name,
+                seconds=end - start,
+            )
+        if not file.error and file.seconds < limit:
+            if last and miss.expected_tag != "call":
+                return None
+            return say(
+                "`{name}` answered in time. Do you return what its download gave, at "
+                "once?",
+                name=name,
+            )
+    if run.starts and len(run.starts) < len(run.files):
+        return say(
+            "You gave up after `{name}`, though there was another mirror. After an "
+            "error, does your loop go on to its next round?",
+            name=run.starts[-1][0],
         )
-    if miss.actual is TimeoutError:
-        return (
-            "The `TimeoutError` reached the caller. It is raised where the `async "
-            "with` block ends. Is there an `except` for it outside that block?"
-        )
-    if miss.actual is ConnectionError:
-        return (
-            "The `ConnectionError` reached the caller. It should lead to the next try."
-        )
-    ends = [*times[1:], server.ending.time]
-    if any(end - start > limit for start, end in zip(times, ends, strict=False)):
-        return f"One try went on for more than {limit} seconds. What should stop it?"
-    if miss.actual is None and times:
-        last, start = server.starts[-1]
-        file = server.files[last]
-        if start and server.ending.time == limit < start + file.seconds:
-            return "The tries share one limit. Each needs a timeout of its own."
-        if not file.error and server.ending.time == start + file.seconds:
-            return f"Mirror `{last}` answered, but its result was not returned."
-        if len(times) < len(server.files):
-            return f"You gave up after `{last}`, though there was another mirror."
+    if miss.expected is None:
+        return say("When no mirror is left, the result is `None`.")
     return None
 
 
@@ -88,7 +90,7 @@ MIRRORS = Exercise(
             {"a": File(3), "b": File(2)}, 5, cancel_at=1
         ),
     },
-    probe=probe,
+    probe=server.probe,
     describe=describe,
     diagnose=diagnose,
     hints=[

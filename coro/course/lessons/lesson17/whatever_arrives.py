@@ -1,6 +1,6 @@
 """A group inside a timeout, with errors caught inside the tasks."""
 
-from coro.course.authoring import Exercise, Miss
+from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File, Server
 from coro.course.lessons.on_asyncio import describe
@@ -29,37 +29,48 @@ async def whatever_arrives(download, names, seconds):
 
 
 def diagnose(miss: Miss) -> str | None:
-    if slip := server.common_slip(miss) or server.one_at_a_time(miss):
-        return slip
-    if miss.kind != "differs":
-        return None
-    time, limit = Server(miss.answer, miss.case).ending.time, miss.case.seconds
-    failures = [
-        f.seconds for f in miss.case.files.values() if f.error is ConnectionError
-    ]
+    told = server.common_slip(miss, together=True)
+    if told or miss.kind != "differs":
+        return told
+    run, limit = Server(miss.answer, miss.case), miss.case.seconds
+    time, files = run.ending.time, run.files.values()
     if time > limit:
-        return (
-            f"It went on past the limit of {limit} seconds. Does a timeout cover the "
-            "place where you wait? A group waits at the end of its block."
+        return say(
+            "It went on past the limit of {limit} seconds. Does a timeout of `seconds` "
+            "cover the place where you wait? A group waits at the end of its block.",
+            limit=limit,
         )
-    if miss.actual is TimeoutError:
-        return "The `TimeoutError` reached the caller, who wants what has arrived."
-    if miss.expected_tag == "call" and time in failures:
-        return (
-            "One failure ended all the downloads. Catch the `ConnectionError` inside "
-            "that download's own task, before it can reach the others."
+    if miss.actual is ConnectionError or any(
+        file.error is ConnectionError and file.seconds == time for file in files
+    ):
+        return say(
+            "One failure ended the whole call. Catch the `ConnectionError` inside that "
+            "download's own task, before it can reach the others."
+        )
+    if miss.how == "raises":
+        return server.escaped(miss)
+    if time < min(limit, max((file.seconds for file in files), default=0)):
+        return say(
+            "It returned while a download still had time. Is the limit `seconds`, and "
+            "do you wait for every task? A group waits only for the tasks of its own "
+            "`create_task`."
         )
     if miss.expected_tag == "end" and time == limit:
-        return "Every download had ended, and you still waited for the limit."
-    if isinstance(miss.actual, dict) and isinstance(miss.expected, dict):
+        return say("Every download had ended, and you still waited for the limit.")
+    if miss.expected_tag != "call":
+        return None
+    if isinstance(miss.actual, dict):
         if miss.actual.keys() > miss.expected.keys():
-            return "Leave out the name of a download that did not succeed."
-        if miss.actual.keys() < miss.expected.keys() and time == limit:
-            return (
-                "A result arrived in time, and is missing. Does the timeout skip the "
-                "line that stores it?"
+            return say("Leave out the name of a download that did not succeed.")
+        if miss.actual.keys() < miss.expected.keys():
+            return say(
+                "A result arrived in time, and is missing. Where is it stored? Does a "
+                "timeout skip the line that stores it?"
             )
-    return None
+    return say(
+        "Return a dictionary from each name to what its download gave. Does every way "
+        "out of your function do that, also when the time is over?"
+    )
 
 
 ARRIVES = Exercise(
