@@ -31,7 +31,7 @@ class Swallows(Borrowed):
         return True
 
 
-@wrong("borrowed", "after an exception too")
+@wrong("borrowed", "did not go back")
 class OnlyOnSuccess(Borrowed):
     async def __aexit__(self, kind, error, traceback):
         if error is None:
@@ -74,7 +74,7 @@ async def breaks(open_lines, names, wanted):
         return name
 
 
-@wrong("find_file", "Which one do you close")
+@wrong("find_file", "Which do you close")
 async def closes_another(open_lines, names, wanted):
     for name in names:
         async with aclosing(open_lines(name)):
@@ -90,7 +90,7 @@ async def reads_it_all(open_lines, names, wanted):
             return name
 
 
-@wrong("find_file", "not a context manager")
+@wrong("find_file", "The form is")
 async def no_aclosing(open_lines, names, wanted):
     async with open_lines(names[0]):
         pass
@@ -127,7 +127,7 @@ class OldStop(Listing):
             raise StopIteration from None
 
 
-@wrong("listing", "must raise `StopAsyncIteration`")
+@wrong("listing", "`raise StopAsyncIteration`")
 class NeverStops(Listing):
     async def __anext__(self):
         try:
@@ -142,7 +142,7 @@ class GivesPages(Listing):
         return await self.fetch_page(0)
 
 
-@wrong("listing", "fetched twice")
+@wrong("listing", "each once")
 class NeverCounts(Listing):
     async def __anext__(self):
         self.number = 0
@@ -185,12 +185,136 @@ for phrase, old, new in [
     ("never marked as done", "queue.task_done()", "pass"),
     ("What ends them", "task.cancel()", "pass"),
     ("marked as seen", "{}, {start}", "{}, set()"),
-    ("Pages are missing", "await queue.join()", "await asyncio.sleep(0)"),
+    ("ended without `/`", "await queue.join()", "await asyncio.sleep(0)"),
     ("no `await`", "await queue.put(start)", "queue.put(start)"),
-    ("finds the queue empty", "while True", "while not queue.empty()"),
+    ("took too long", "while True", "while not queue.empty()"),
     ("Start `limit` workers once", "range(limit)", "range(limit + 1)"),
-    ("Do all the workers run", "range(limit)", "range(1)"),
+    ("took too long", "range(limit)", "range(1)"),
     ("also awaited", "group.create_task", "asyncio.create_task"),
+    ("marked as seen", "{start}", "set(start)"),
+    ("ended without `/`", "await queue.put(start)", "pass"),
+    (
+        "No page was fetched",
+        "        workers =",
+        "        await queue.join()\n        workers =",
+    ),
+    ("no `await`", "await queue.get()", "queue.get()"),
+    (
+        "more often than `get`",
+        "queue.task_done()",
+        "queue.task_done(); queue.task_done()",
+    ),
+    ("queue was empty", "await queue.get()", "queue.get_nowait()"),
+    ("Every page was fetched", "return pages", "return seen"),
+    ("ended without `/a`", "link not in seen", "link in seen"),
     ("poll", "await queue.join()", "while not pages: await asyncio.sleep(0)"),
 ]:
     slip("crawl_with_workers", old, new, phrase)
+
+FETCH = "pages[url] = await fetch(url)"
+GROUP = ["async with asyncio.TaskGroup() as group", "try", "group.", "asyncio."]
+GROUP += ["        for task in", "    finally:\n        for task in"]
+CAUGHT = "try: " + FETCH + "\n            except ConnectionError"
+LATER = CAUGHT + " as error: pages[url] = []; errors.append(error)"
+for *changes, phrase in [
+    (
+        *GROUP,
+        "    return",
+        "    await asyncio.wait(workers)\n    return",
+        "one `TaskGroup`",
+    ),
+    (FETCH, CAUGHT + ": pages[url] = []", "also catches `ConnectionError`"),
+    (
+        *("pages, seen = {},", "errors, pages, seen = [], {},", FETCH, LATER),
+        *("    return", "    if errors: raise errors[0]\n    return"),
+        "went on after the error",
+    ),
+]:
+    slip("crawl_with_workers", *changes, phrase)
+
+GET, PUT = "await self.pool.get()", "await self.pool.put(self.connection)"
+for *changes, phrase in [
+    ("async def __aexit__", "def __aexit__", PUT, "pass", "needs an `async def"),
+    ("return self.connection", f"return {GET}", "only once, on the pool"),
+    (GET, "self.pool.pop()", "has no `pop`"),
+    ("return self.c", f"{PUT}\n        return self.c", "stays out of the pool"),
+    (PUT, f"{PUT}\n        raise error", "It need not raise"),
+    ("put(self.connection)", "put(self)", "the very connection"),
+    (
+        "self.connection =",
+        "while self.pool.empty(): pass\n        self.connection =",
+        "poll",
+    ),
+]:
+    slip("borrowed", *changes, phrase)
+
+for *changes, phrase in [
+    ("async with", "with", "needs `async with`"),
+    ("async for", "for", "needs `async for`"),
+    ("import aclosing", "import closing", "async with a", "with ", "has no `close`"),
+    ("(open_lines(name))", "(open_lines)", "The form is"),
+    ("return name", "return line", "search itself"),
+]:
+    slip("find_file", *changes, phrase)
+
+
+@wrong("find_file", "also run when `return`")
+async def closes_after_the_loop(open_lines, names, wanted):
+    for name in names:
+        lines = open_lines(name)
+        async for line in lines:
+            if line == wanted:
+                return name
+        await lines.aclose()
+
+
+for *changes, phrase in [
+    ("return self.names", "yield self.names", "not `yield`"),
+    ("return self\n", "return self.names\n", "such as `self`"),
+    (
+        "async def",
+        "def",
+        "await ",
+        "",
+        "list(",
+        "(",
+        "self.names.pop(0)",
+        "None",
+        "write it with `async def`",
+    ),
+    ("number = 0", "number = 1", "each once"),
+    ("raise StopAsyncIteration", "pass", "No name is at that place"),
+    ("raise Stop", "return Stop", "`raise StopAsyncIteration`"),
+    ("pop(0)", "pop()", "Which one do you take"),
+    (".pop(0)", "[0]", "was not fetched"),
+    ("if not self.names", "if self.number == 0", "ended too soon"),
+]:
+    slip("listing", *changes, phrase)
+
+
+slip("find_file", "line == wanted", "wanted in line", "search itself")
+slip("find_file", "line == wanted", "line is wanted", "search itself")
+slip("find_file", "in names", "in sorted(names)", "search itself")
+slip("find_file", "== wanted", "== 'x'", "The number of lines read")
+slip("crawl_with_workers", "put(start)", "put('/')", "there was an error")
+slip("crawl_with_workers", "Queue()", "Queue(100)", "must have no limit")
+
+
+@wrong("crawl_with_workers", "Start `limit` workers once")
+async def a_task_for_each_page(fetch, start, limit):
+    pages, waiting, running = {start: None}, [start], {}
+    try:
+        while waiting or running:
+            while waiting and len(running) < limit:
+                url = waiting.pop()
+                running[asyncio.create_task(fetch(url))] = url
+            done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                pages[running.pop(task)] = links = task.result()
+                waiting += (new := {link: None for link in links if link not in pages})
+                pages |= new
+    finally:
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
+    return pages

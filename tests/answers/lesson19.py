@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from answers import right, wrong
+from answers import right, slip, wrong
 
 
 @right("steady_worker")
@@ -327,3 +327,25 @@ async def suppresses_the_error(cache, url, download):
     with suppress(OSError):
         return await cache[url]
     del cache[url]
+
+
+slip("steady_worker", "while True", "while not jobs.empty()", "can come later")
+slip(
+    "newest_reply",
+    "async def",
+    "counts = {}\nasync def",
+    "tab.get",
+    "counts.get",
+    'tab["visits"] =',
+    'counts["visits"] =',
+    'tab["visits"] ==',
+    'counts["visits"] ==',
+    "in another tab",
+)
+slip("get_once", "del cache[url]", "cache.clear()", "`/news` do to its entry")
+slip(
+    "get_once",
+    "cache[url] = ",
+    "cache.clear()\n        cache[url] = ",
+    "`/news` do to its entry",
+)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from heapq import heappop, heappush
 from selectors import EVENT_READ, EVENT_WRITE
 
-from answers import right, wrong
+from answers import right, slip, wrong
 from coro.course import lookup
 
 TimerLoop = lookup("timer_loop").solution()
@@ -271,3 +271,38 @@ class OnlyTheConnection(Loop):
 async def sock_accept(self, listener):
     await self.wait_for_socket(listener, EVENT_READ)
     return listener.accept()
+
+
+slip(
+    "timer_loop",
+    "while self.timers and",
+    "if self.ready: return\n        while self.timers and",
+    "after the wait",
+)
+slip(
+    "timer_loop",
+    "self.wait(0",
+    "end = self.time() + (0 if self.ready else seconds or 0)\n        self.wait(0",
+    "<= self.time()",
+    "<= end",
+    "end a wait early",
+)
+slip("selector_loop", "set_result(None)", "set_result(key)", "should be `None`")
+slip(
+    "selector_loop",
+    "set_result(None)",
+    "set_result(None)\n                return",
+    "reach them all",
+)
+slip(
+    "selector_loop",
+    "super().wait(seconds)",
+    "super().wait(seconds and 0)",
+    "did not wait",
+)
+slip(
+    "socket_loop",
+    "while data:",
+    "data = data[sock.send(data) :]\n        while data:",
+    "before each `send`",
+)

@@ -17,9 +17,6 @@ MOST_ROUNDS = 2_000
 # The exceptions that cases cause on purpose. Any other is shown with its traceback.
 PLANNED = (ConnectionError, TimeoutError, PermissionError, asyncio.CancelledError)
 
-END = "the time at which it ends"
-LEFT = "the number of its tasks that are still running when it ends"
-
 
 class Ending(NamedTuple):
     """How a call ended, and how things stood at that very moment."""
@@ -155,6 +152,11 @@ def _wrong_object(miss: Miss) -> str | None:
                 "own `create_task`, and not for those of `asyncio.create_task`."
             )
         return say("`result()` does not wait, and that task had not ended yet.")
+    if "task_done() called too many times" in str(error):
+        return say(
+            "`task_done` ran more often than `get`. Can one item reach it twice? Can "
+            "it run when `get` gave no item, as after a cancellation?"
+        )
     if "cannot reuse already awaited" in str(error) or "being awaited" in str(error):
         return say(
             "A coroutine can be awaited only once. A task can be awaited many times."
@@ -178,10 +180,16 @@ def _wrong_object(miss: Miss) -> str | None:
                 "asyncio has other names: `create_task` for `spawn`, `task.cancel()` "
                 "for `kill`, and `await task` for `join`."
             )
+        if isinstance(error.obj, asyncio.Queue):
+            return say(
+                "An `asyncio.Queue` has no `{name}`. Add an item with `await "
+                "queue.put(item)`, and take one with `await queue.get()`.",
+                name=error.name,
+            )
     unawaited = any("never awaited" in text for text in miss.warnings)
     if (
         any(map(inspect.iscoroutine, held))
-        or (isinstance(error, TypeError) and "'coroutine'" in str(error))
+        or (isinstance(error, TypeError) and re.search("['<]coroutine", str(error)))
         or (unawaited and (error is None or isinstance(error, Deadlock)))
     ):
         return say("A coroutine was made and never ran. Which call has no `await`?")
@@ -206,3 +214,12 @@ def wrong_ending(miss: Miss) -> str | None:
         "task for the result?",
         error=miss.expected.__name__,
     )
+
+
+def never_blocks(miss: Miss) -> str | None:
+    if miss.kind == "endless" or isinstance(miss.error, Endless):
+        return say(
+            "Does a task poll, in a loop that waits for another task to act? Let it "
+            "block on the very thing that it needs, with one `await`."
+        )
+    return None

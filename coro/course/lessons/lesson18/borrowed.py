@@ -5,7 +5,7 @@ import inspect
 from typing import Any, NamedTuple
 
 from coro import Deadlock
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import on_asyncio
 from coro.course.simulation import now
 
@@ -21,10 +21,6 @@ class Borrowed:
     async def __aexit__(self, kind, error, traceback):
         await self.pool.put(self.connection)
 """
-
-GIVEN = "the value after `as`"
-POOL = "what the pool holds at the end"
-ENTERED = "the list of times at which the blocks begin"
 
 
 class Case(NamedTuple):
@@ -42,10 +38,13 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
     async def use() -> None:
         free, borrowed = pool.qsize(), answer(pool)
-        log.require(pool.qsize() == free, "A connection was taken before entering.")
+        log.require(
+            pool.qsize() == free,
+            say("A connection was taken before entering the block."),
+        )
         async with borrowed as connection:
-            log.value(GIVEN, connection, tag="given")
-            log.value("the number of connections left in the pool", pool.qsize())
+            log.value(say("the value after `as`"), connection, tag="given")
+            log.value(say("the number of connections left"), pool.qsize(), tag="left")
             entered.append(now())
             await asyncio.sleep(2)
             if case.fails:
@@ -55,40 +54,61 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         await asyncio.gather(*[use() for _ in range(case.users)])
 
     ending = on_asyncio.run(use if case.users == 1 else share, case.cancel_at)
-    log.call("the `async with`", ending.outcome, catch=on_asyncio.PLANNED)
+    log.call(say("the `async with`"), ending.outcome, catch=on_asyncio.PLANNED)
     log.value(
-        POOL,
+        say("the list of connections in the pool at the end"),
         sorted((pool.get_nowait() for _ in range(pool.qsize())), key=str),
         tag="pool",
     )
-    log.value(ENTERED, entered)
+    log.value(say("the list of times at which the blocks begin"), entered, tag="wait")
 
 
 def diagnose(miss: Miss) -> str | None:
     for name in "__aenter__", "__aexit__":
-        if not inspect.iscoroutinefunction(getattr(miss.answer, name, None)):
-            return f"`async with` awaits `{name}`, so it needs an `async def {name}`."
-    if slip := on_asyncio.asyncio_slip(miss):
-        return slip
-    if isinstance(miss.error, asyncio.QueueEmpty):
-        return "The pool was empty. `await pool.get()` waits for a connection."
+        if inspect.isclass(miss.answer) and not inspect.iscoroutinefunction(
+            getattr(miss.answer, name, None)
+        ):
+            return say(
+                "`async with` awaits `{name}`, so it needs an `async def {name}`, "
+                "with no `yield` in it.",
+                name=name,
+            )
+    if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
+        return told
+    tag = miss.expected_tag if miss.kind == "differs" else None
     if isinstance(miss.error, Deadlock):
-        return "A task waits for ever. Is every connection put back, and taken once?"
-    if miss.kind != "differs":
-        return None
-    if miss.expected_tag == "given" and not isinstance(miss.actual, str):
-        return "`as` gets what `__aenter__` returns. That should be the connection."
+        return say(
+            "A task waits for ever. Do you call `get` only once, on the pool that you "
+            "were given, and does that connection always go back?"
+        )
+    if "must derive from BaseException" in str(miss.error):
+        return say(
+            "`__aexit__` also runs when there is no exception. It need not raise: an "
+            "exception goes on by itself if `__aexit__` returns nothing."
+        )
+    if miss.case.users > len(miss.case.connections) or isinstance(
+        miss.error, asyncio.QueueEmpty
+    ):
+        return say("The pool was empty. `await pool.get()` waits for a connection.")
+    if tag == "given":
+        return say("`as` gets what `__aenter__` returns. That is the connection.")
+    if tag == "left":
+        return say("One connection stays out of the pool until `__aexit__` runs.")
     if miss.how == "gives":
-        return (
+        return say(
             "The exception was stopped, because `__aexit__` returned a true value. "
             "Let it return nothing."
         )
-    if miss.expected_tag == "pool" and len(miss.actual) < len(miss.expected):
-        if miss.case.fails or miss.case.cancel_at:
-            return "The connection must go back after an exception too."
-        return "The connection did not go back. That is the job of `__aexit__`."
-    if miss.expected_tag == "pool" and len(miss.actual) == len(miss.expected):
-        return "Put back the very connection that this object took. Keep it in `self`."
+    if tag == "pool" and len(miss.actual) < len(miss.expected):
+        return say(
+            "The connection did not go back. Does `__aexit__` reach its `put` however "
+            "the block ends, with an exception and without one?"
+        )
+    if tag == "pool":
+        return say(
+            "Put back the very connection that this object took, and only once. Keep "
+            "it in `self`."
+        )
     return None
 
 

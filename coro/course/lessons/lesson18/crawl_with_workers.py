@@ -5,10 +5,8 @@ import asyncio
 from typing import Any, NamedTuple
 
 from coro import Deadlock
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues, on_asyncio
-from coro.course.lessons.on_asyncio import END, LEFT
-from coro.course.lessons.slips import names_in
 from coro.course.simulation import Endless
 from coro.course.website import AsyncioWebsite, Page
 
@@ -39,13 +37,10 @@ async def crawl_with_workers(fetch, start, limit):
     return pages
 """
 
-REPEATS = "the list of pages that were fetched more than once"
-SURPLUS = "the number of tasks started beyond the limit"
-
 LEAVES = ["/a", "/b", "/c", "/d", "/e"]
 WIDE = {"/": Page(LEAVES), **dict.fromkeys(LEAVES, Page(seconds=2))}
 MANY = [f"/{number}" for number in range(120)]
-HUGE = {"/home": Page(MANY), **dict.fromkeys(MANY, Page())}
+HUGE = {"/home": Page(MANY), **dict.fromkeys(MANY, Page(["/home"]))}
 DIAMOND = {
     "/": Page(["/a", "/b"]),
     "/a": Page(["/c"]),
@@ -97,99 +92,100 @@ class Crawl:
 def probe(answer: Any, case: Case, log: Log) -> None:
     crawl = Crawl(answer, case)
     log.value(
-        REPEATS,
+        say("the list of pages that were fetched more than once"),
         [u for u in case.pages if len(crawl.site.requests_for(u)) > 1],
         tag="repeats",
     )
     if crawl.hang:
         raise crawl.hang
     crawl.ending.log_outcome(log)
-    log.value(SURPLUS, max(0, len(crawl.tasks) - 1 - case.limit), tag="surplus")
-    log.value(END, crawl.ending.time, tag="end")
-    log.value(LEFT, crawl.ending.tasks_left, tag="left")
+    surplus, ending = max(0, len(crawl.tasks) - 1 - case.limit), crawl.ending
+    log.value(say("the number of tasks beyond the limit"), surplus, tag="surplus")
+    log.value(say("the time at which it ends"), ending.time, tag="end")
+    log.value(say("the number of tasks left running"), ending.tasks_left, tag="left")
 
 
-def why_it_hangs(miss: Miss) -> str | None:
-    crawl = Crawl(miss.answer, miss.case)
+def why_it_hangs(crawl: Crawl) -> str | None:
     if crawl.in_put:
-        return (
+        return say(
             "A task waits in `put`, because the queue is full. Only the workers could "
             "make room, and they are the ones who put. This queue must have no limit."
         )
+    if not crawl.site.requests:
+        return say(
+            "No page was fetched. Is `start` in the queue, and are the workers tasks, "
+            "before you wait for anything?"
+        )
+    if crawl.in_join and any(r.outcome == "dropped" for r in crawl.site.requests):
+        return say(
+            "`fetch` raised, and `join` still waits. The error must interrupt that "
+            "wait: do both the workers and the `join` belong to one `TaskGroup`?"
+        )
     if crawl.in_join:
-        if any(request.outcome == "dropped" for request in crawl.site.requests):
-            return (
-                "`fetch` raised, and `join` still waits. The error must interrupt that "
-                "wait: do both the workers and the `join` belong to one `TaskGroup`?"
-            )
-        if not crawl.site.requests:
-            return "`join` waits, and no page was fetched. Is a worker running by then?"
-        return (
+        return say(
             "`join` waits for an item that was never marked as done. Does every `get` "
             "lead to a `task_done()`, in a worker that goes on to the next item?"
         )
-    if crawl.in_get and not crawl.site.requests:
-        return "The workers wait for their first URL. Is `start` in the queue?"
     if crawl.in_get:
-        return "The queue is empty, and workers still wait in `get`. What ends them?"
+        return say(
+            "The queue is empty, and workers still wait in `get`. What ends them? A "
+            "group waits for them at the end of its block, so end them inside it."
+        )
     return None
 
 
-def done_too_soon(miss: Miss) -> str | None:
-    source = miss.source
+def why_pages_differ(miss: Miss) -> str | None:
+    source, site = miss.source, Crawl(miss.answer, miss.case).site
+    fetched = {each.url for each in site.requests if each.outcome == "answered"}
+    if not (missing := [url for url in miss.expected if url not in fetched]):
+        return say(
+            "Every page was fetched. Do you store each URL with the list that `fetch` "
+            "gave, and return that dictionary?"
+        )
     for loop in source.find(ast.While):
         marks = source.find("_.task_done()", loop)
         puts = source.find("_.put(_)", loop) + source.find("_.put_nowait(_)", loop)
         if len(marks) == 1 and puts and marks[0].lineno < puts[0].lineno:
-            return (
-                f"{clues.at(marks[0])} comes before the page's links are in the queue, "
-                "so `join` can return while there is work left."
+            return say(
+                "{call} comes before the page's links are in the queue, so `join` can "
+                "return while there is work left.",
+                call=clues.at(marks[0]),
             )
-    return None
+    return say(
+        "The crawl ended without `{url}`. Does every new URL go into the queue, and do "
+        "you wait until each is done before you end the workers?",
+        url=missing[0],
+    )
 
 
 def diagnose(miss: Miss) -> str | None:
-    if slip := on_asyncio.asyncio_slip(miss):
-        return slip
-    if miss.expected_tag == "repeats" and miss.kind == "differs":
-        return (
+    tag = miss.expected_tag if miss.kind == "differs" else None
+    if told := on_asyncio.asyncio_slip(miss) or on_asyncio.wrong_ending(miss):
+        return told
+    if tag == "repeats":
+        return say(
             "Is every URL marked as seen, `start` too, in the same step in which you "
-            "test it? After the `fetch` is too late."
+            "test it? After the `fetch` is too late. Is there just one `fetch` for it?"
         )
     if isinstance(miss.error, Deadlock):
-        return why_it_hangs(miss)
-    if isinstance(miss.error, Endless):
-        return "Does a task poll? Simulated time moves only when every task is blocked."
-    if miss.kind != "differs":
-        return None
-    if (
-        miss.expected_tag == "call"
-        and miss.expected is ConnectionError
-        and miss.how == "gives"
-    ):
-        return "The error from `fetch` was lost. It must reach the caller."
-    if isinstance(miss.actual, dict) and isinstance(miss.expected, dict):
-        if miss.actual.keys() < miss.expected.keys():
-            if told := done_too_soon(miss):
-                return told
-            return (
-                "Pages are missing. Does the crawl wait until every page is fetched "
-                "and its links are in the queue?"
-            )
-    if miss.expected_tag == "surplus":
-        return "Start `limit` workers once. A new link goes into the queue, not a task."
-    if miss.expected_tag == "end" and miss.actual > miss.expected:
-        if any(page.faults for page in miss.case.pages.values()):
-            return "The crawl went on after the error. A `TaskGroup` stops it at once."
-        if "empty" in names_in(miss.answer):
-            return (
-                "Fewer pages were fetched at once than the limit allows. Does a worker "
-                "end when it finds the queue empty? More links may come later."
-            )
-        return "Fewer pages were fetched at once than allowed. Do all the workers run?"
-    if miss.expected_tag == "left":
-        return "A worker must be cancelled and also awaited before the crawl ends."
-    return None
+        return why_it_hangs(Crawl(miss.answer, miss.case))
+    if isinstance(miss.error, asyncio.QueueEmpty):
+        return say("The queue was empty. `await queue.get()` waits for an item.")
+    if tag == "call" and isinstance(miss.expected, dict):
+        return why_pages_differ(miss)
+    if tag == "surplus":
+        return say("Start `limit` workers once. A new link goes into the queue.")
+    if tag == "end" and miss.expected_all[1] in on_asyncio.PLANNED:
+        return say("The crawl went on after the error. A `TaskGroup` stops it at once.")
+    if tag == "end" and miss.actual > miss.expected:
+        return say(
+            "The crawl took too long. Do all `limit` workers run, and wait only in "
+            "`get` and `fetch`? One that finds the queue empty must not end, since "
+            "more links may come."
+        )
+    if tag == "left":
+        return say("A worker must be cancelled and also awaited before the crawl ends.")
+    return on_asyncio.never_blocks(miss)
 
 
 WORKERS = Exercise(

@@ -2,12 +2,12 @@
 
 import ast
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues, on_asyncio
-from coro.course.lessons.slips import names_in
 
 STUB = """
 async def find_file(open_lines, names, wanted):
@@ -30,9 +30,6 @@ async def find_file(open_lines, names, wanted):
                     return name
     return None
 """
-
-OPEN = "the list of files that are still open when it ends"
-READ = "the number of lines read"
 
 
 class Case(NamedTuple):
@@ -69,36 +66,45 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         still_open.copy,
     )
     ending.log_outcome(log)
-    log.value(OPEN, ending.seen, tag="open")
-    log.value(READ, read, tag="read")
+    log.value(say("the list of files left open"), ending.seen, tag="open")
+    log.value(say("the number of lines read"), read, tag="read")
 
 
 def diagnose(miss: Miss) -> str | None:
-    names = names_in(miss.answer)
-    if isinstance(miss.error, AttributeError) and miss.error.name == "close":
-        return "An async generator has no `close`. It has `aclose`, which you await."
-    if isinstance(miss.error, TypeError) and "context manager" in str(miss.error):
-        if "aclosing" in names:
-            return "Check the line's form: `async with aclosing(generator) as lines:`."
-        return (
-            "An async generator is not a context manager. `aclosing` wraps it in one."
-        )
-    for line in miss.source.find(ast.Expr):
-        if line.value in miss.source.find("_.aclose()"):
-            return f"{clues.at(line)} has no `await` before it, so it closes nothing."
-    if slip := on_asyncio.asyncio_slip(miss):
-        return slip
-    if miss.expected_tag == "open":
-        if len(miss.source.find("open_lines(_)")) > 1:
-            return "Each `open_lines` makes a new generator. Which one do you close?"
-        if names & {"aclose", "aclosing"}:
-            return (
-                "The generator was not closed. Does your closing run on this way out?"
+    source, error = miss.source, miss.error
+    for line in source.find(ast.Expr):
+        if line.value in source.find("_.aclose()"):
+            return say(
+                "{call} has no `await` before it, so it closes nothing.",
+                call=clues.at(line),
             )
-        return "Leaving an `async for` early does not close its generator."
+    if told := on_asyncio.asyncio_slip(miss) or on_asyncio.wrong_ending(miss):
+        return told
+    if re.search("context manager|__aiter__|'aclose'", str(error)):
+        return say(
+            "Only the generator that `open_lines(name)` gives can be read and closed. "
+            "The form is `async with aclosing(generator) as lines:`."
+        )
+    if miss.kind != "differs":
+        return None
+    if miss.expected_tag == "open":
+        if len(source.find("open_lines(_)")) > 1:
+            return say("Each `open_lines` makes a new generator. Which do you close?")
+        if source.has("_.aclose()") or source.has("aclosing(_)", ast.withitem):
+            return say(
+                "The generator was not closed. Does your closing also run when "
+                "`return` leaves the loop? A `finally` or an `async with` does."
+            )
+        return say(
+            "Leaving an `async for` early does not close its generator. What in your "
+            "code awaits its `aclose()`, or enters `async with aclosing(...)`?"
+        )
     if miss.expected_tag == "read" and miss.actual > miss.expected:
-        return "You read on after the line was found. Stop there, and close the stream."
-    return None
+        return say("You read on after the line was found. Stop at that line.")
+    return say(
+        "The search itself has changed. Does it still read each file in turn, and "
+        "return the name at the first line that equals `wanted`?"
+    )
 
 
 FIND_FILE = Exercise(

@@ -5,7 +5,7 @@ import inspect
 from functools import partial
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import on_asyncio
 
 CODE = """
@@ -27,9 +27,6 @@ class Listing:
         return self.names.pop(0)
 """
 
-FETCHED = "the list of pages fetched by then"
-ENDED = "the loop ended"
-
 
 async def two_at_once(answer: Any, log: Log) -> None:
     async def fetch_page(letter: str, number: int) -> list[str]:
@@ -42,7 +39,7 @@ async def two_at_once(answer: Any, log: Log) -> None:
             break
         if len(names) > 4:
             break
-    log.value("the list of the outer loop's names", names)
+    log.value(say("the list of the outer loop's names"), names)
 
 
 def probe(answer: Any, pages: list[list[str]] | None, log: Log) -> None:
@@ -59,56 +56,71 @@ def probe(answer: Any, pages: list[list[str]] | None, log: Log) -> None:
     async def loop() -> None:
         left = sum(map(len, pages))
         async for name in answer(fetch_page):
-            log.value(FETCHED, fetched, tag="fetched")
-            log.value("the next name", name)
+            log.value(say("the list of pages fetched by then"), fetched, tag="fetched")
+            log.value(say("the next name"), name, tag="name")
             left -= 1
             if left < 0:
                 return
-        log.value(FETCHED, fetched, tag="fetched")
-        log.event(ENDED, tag="ended")
+        log.value(say("the list of pages fetched by then"), fetched, tag="fetched")
+        log.event(say("the loop ended"), tag="ended")
 
     on_asyncio.run(loop).outcome()
 
 
 def diagnose(miss: Miss) -> str | None:
+    error = miss.error
     if inspect.iscoroutinefunction(getattr(miss.answer, "__aiter__", None)):
-        return "`__aiter__` is not awaited. Write it with a plain `def`."
-    step = getattr(miss.answer, "__anext__", None)
-    if inspect.isasyncgenfunction(step):
-        return (
-            "`__anext__` is called once for each name. Use `return`, and not `yield`."
+        return say("`__aiter__` is not awaited. Write it with a plain `def`.")
+    if inspect.isasyncgenfunction(getattr(miss.answer, "__anext__", None)):
+        return say("`__anext__` is called for each name. Use `return`, not `yield`.")
+    if isinstance(getattr(error, "__cause__", None), StopIteration):
+        return say("It must end with `StopAsyncIteration`, not `StopIteration`.")
+    if isinstance(error, TypeError) and "from __aiter__" in str(error):
+        return say(
+            "`__aiter__` must return an object with `__anext__`, such as `self`."
         )
-    if isinstance(getattr(miss.error, "__cause__", None), StopIteration):
-        return "An async iterator ends with `StopAsyncIteration`, not `StopIteration`."
-    if isinstance(miss.error, TypeError) and "from __aiter__" in str(miss.error):
-        return "`__aiter__` must return an object that has `__anext__`, such as `self`."
-    if slip := on_asyncio.asyncio_slip(miss):
-        return slip
+    if "from __anext__" in str(error):
+        return say("`__anext__` is awaited, so write it with `async def`.")
+    if inspect.isclass(miss.answer) and (told := on_asyncio.asyncio_slip(miss)):
+        return told
+    if miss.kind == "raised" and isinstance(error, IndexError):
+        return say(
+            "No name is at that place in the list. When a page is used up, do you "
+            "fetch the next and begin at its start? When that is empty, do you stop?"
+        )
     if miss.kind != "differs":
         return None
     if miss.case is None:
-        return "Does each `Listing` keep its own names and its own number, on `self`?"
+        return say("Does each `Listing` keep its own names and number, on `self`?")
     if miss.expected_tag == "fetched":
-        if len(set(miss.actual)) < len(miss.actual):
-            return (
-                "The same page was fetched twice. Which number does each call of "
-                "`fetch_page` get, and when does that number change?"
+        if miss.actual != [*range(len(miss.actual))]:
+            return say(
+                "The pages must be fetched as 0, 1, 2 and so on, each once. What is "
+                "your first number, and does it go up by one after each fetch?"
             )
-        if miss.actual[:1] == [1]:
-            return "The first page has the number 0."
         if len(miss.actual) > len(miss.expected):
-            return (
-                "A page was fetched before it was needed. Fetch one only when no "
-                "name of the last page is left."
+            return say(
+                "A page was fetched before it was needed. Fetch one only when you have "
+                "given every name of the last page, and none after the empty page."
             )
-        return "A page that was needed by now was not fetched. When do you fetch one?"
+        if "ended" not in miss.actual_tags[miss.index :][:2]:
+            return say(
+                "The next page was needed by now, and was not fetched. Do you move "
+                "past each name that you give, and fetch when none is left?"
+            )
     if miss.expected_tag == "ended":
-        return "After the last name, `__anext__` must raise `StopAsyncIteration`."
+        return say("At the empty page, `__anext__` must `raise StopAsyncIteration`.")
+    if "ended" in miss.actual_tags[miss.index :][:2] and miss.actual_tag != "name":
+        return say(
+            "The loop ended too soon. When no name is left, fetch the next page first. "
+            "Stop only if that page is empty."
+        )
     if isinstance(miss.actual, list):
-        return "That is a whole page. Give its names one at a time."
-    if any(miss.expected == page[0] and miss.actual == page[-1] for page in miss.case):
-        return "That is the last name of the page. Begin with the first."
-    return None
+        return say("That is a whole page. Give its names one at a time.")
+    return say(
+        "Each call of `__anext__` returns the first name that it has not given yet. "
+        "Which one do you take? Does a call that has just fetched return one too?"
+    )
 
 
 LISTING = Exercise(
