@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import sys
 import threading
 import warnings
@@ -91,6 +92,8 @@ def outside_the_running_loop(*, set_again: bool = True) -> Iterator[None]:
 
 
 running_loop = asyncio._get_running_loop
+# `signal.getsignal` is too slow for each pass of a loop.
+handler_of: Callable[[int], Any] = vars(signal)["_signal"].getsignal
 
 
 def current_task() -> asyncio.Task[Any] | None:
@@ -273,6 +276,27 @@ def being_handed_on(loop: Any) -> set[int]:
 # Locks and queues
 
 
+@contextmanager
+def telling_of_free_places(tell: Callable[[Any, FrameType], None]) -> Iterator[None]:
+    """Hear of each `acquire` of a semaphore that need not wait, with its frame."""
+    original = asyncio.Semaphore.locked
+
+    def locked(semaphore: Any) -> bool:
+        is_locked, caller = original(semaphore), sys._getframe(1)
+        if not is_locked and only_acquires(caller.f_code):
+            tell(semaphore, caller)
+        return is_locked
+
+    with replaced(asyncio.Semaphore, "locked", locked):
+        yield
+
+
+def only_acquires(code: Any) -> bool:
+    """Whether it is the code of asyncio's `acquire`, or of a `wait_for` round one."""
+    name = getattr(code, "co_name", "")
+    return name in ("acquire", "wait_for") and code.co_filename.startswith(_FOLDER)
+
+
 def places_in(semaphore: Any) -> int:
     return int(semaphore._value)
 
@@ -411,6 +435,16 @@ def purpose_of(timer: Any) -> tuple[Literal["rouse", "timeout", "timer"], Any]:
         owner = getattr(timer._callback, "__self__", None)
         return "timeout", getattr(owner, "_task", task)
     return "timer", None
+
+
+def limited_by(timer: Any) -> Any:
+    """The task whose waits a timer that is being set will cut short, if any."""
+    is_a_limit = _own_name(timer) in ("_on_timeout", "_release_waiter")
+    return purpose_of(timer)[1] if is_a_limit else None
+
+
+def is_set(timer: Any) -> bool:
+    return bool(timer._scheduled) and not timer.cancelled()
 
 
 def woken_by(timer: Any) -> Any:

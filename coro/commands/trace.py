@@ -4,9 +4,11 @@ import argparse
 import builtins
 import linecache
 import os
+import signal
 import sys
 from contextlib import redirect_stderr, suppress
 from importlib.machinery import PathFinder, SourceFileLoader
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -25,15 +27,18 @@ def main(words: list[str]) -> int:
     from coro.views.scripts import presented, troubles
 
     page = trace_page.place_for(options.output)
+    name = options.argv[0]
     try:
-        code = _compiled(options.argv[0])
+        code = name if options.module else _compiled(name)
     except SyntaxError as mistake:
         sys.excepthook(type(mistake), mistake.with_traceback(None), None)
         raise CommandError("the script did not compile, so nothing ran.") from None
 
     process, terminal = os.getpid(), sys.stderr
-    with uninterrupted():
-        run = run_script(code, _become_main(code, options.argv), options.max_steps)
+    names = _become_main(code, options.argv)
+    _claim(code, options.own)
+    with uninterrupted(), uninterrupted(signal.SIGTERM):
+        run = run_script(code, names, options.max_steps, owns_process=True)
         if os.getpid() != process:  # the script forked, and its parent writes the page
             return _end(run.escaped)
         trace, lines = presented(run, "coro trace")
@@ -47,7 +52,7 @@ def main(words: list[str]) -> int:
         )
         # The script may have replaced the stream, or closed it.
         with redirect_stderr(terminal), suppress(ValueError):
-            for line in *troubles(run.trace), *lines, written:
+            for line in *troubles(trace), *lines, written:
                 warn(line)
     return status or int(run.stopped)
 
@@ -55,9 +60,10 @@ def main(words: list[str]) -> int:
 def _parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="coro trace",
-        usage="%(prog)s [-h] [-o PAGE] [--max-steps N] SCRIPT [ARGS ...]",
+        usage="%(prog)s [OPTIONS] (SCRIPT | -m MODULE) [ARGS ...]",
         description="Run SCRIPT as python would, and write a page that steps through "
-        "its asyncio tasks. It is written after an error, a deadlock or Ctrl+C too.",
+        "its asyncio tasks. It is written after an error or a deadlock too. If the "
+        "script is stuck, press Ctrl+C to see what each task waits for.",
     )
     parser.add_argument(
         "-o",
@@ -69,9 +75,18 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--max-steps",
         type=int,
-        default=10_000,
         metavar="N",
-        help="stop the script after this many steps (default: %(default)s)",
+        help="stop the script after this many steps (default: let it run, and keep its "
+        "latest steps)",
+    )
+    parser.add_argument(
+        "-m", dest="module", action="store_true", help="run a module, as python -m does"
+    )
+    parser.add_argument(
+        "--own",
+        action="append",
+        metavar="PACKAGE",
+        help="show this installed package's code as yours (default: that of -m)",
     )
     parser.add_argument(
         "argv",
@@ -83,8 +98,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
     if options.argv[:1] == ["--"]:
         del options.argv[0]
     if not options.argv:
-        parser.error("name the SCRIPT to run")
-    if options.max_steps < 1:
+        parser.error("name the SCRIPT or the MODULE to run")
+    if options.max_steps is not None and options.max_steps < 1:
         parser.error(f"--max-steps must be at least 1, not {options.max_steps}")
     return options
 
@@ -107,22 +122,40 @@ def _compiled(script: str) -> CodeType:
     return code
 
 
-def _become_main(code: CodeType, argv: list[str]) -> dict[str, Any]:
+def _claim(code: CodeType | str, packages: list[str] | None) -> None:
+    """Have the user's own code shown, even where it lies among the libraries."""
+    from coro.observe.frames.ownership import claim
+
+    module = [code] if isinstance(code, str) else []
+    for name in *module, *(packages or ()):
+        top = name.partition(".")[0]  # to find more than this would run its code
+        if not top or top == "__main__" or (spec := find_spec(top)) is None:
+            raise CommandError(f"there is no module named {name!r} in this Python.")
+        if name in (packages or module) and top not in (
+            *sys.stdlib_module_names,
+            "coro",
+        ):
+            for path in spec.submodule_search_locations or [spec.origin or top]:
+                claim(path)
+    if not isinstance(code, str):
+        claim(code.co_filename)
+
+
+def _become_main(code: CodeType | str, argv: list[str]) -> dict[str, Any]:
     """Give the process to the script for good: its threads and `atexit` outlast us."""
-    path = code.co_filename
-    module = ModuleType("__main__")
-    vars(module).update(
-        __file__=path,
-        __cached__=None,
-        __builtins__=builtins,
-        __loader__=SourceFileLoader("__main__", path),
-    )
+    module, folder = ModuleType("__main__"), os.getcwd()
+    vars(module).update(__builtins__=builtins)
+    if not isinstance(code, str):
+        path = code.co_filename
+        loader = SourceFileLoader("__main__", path)
+        vars(module).update(__file__=path, __cached__=None, __loader__=loader)
+        folder = os.path.dirname(os.path.realpath(path))
     # By the second name, multiprocessing finds the classes of a worker's results.
     sys.modules["__main__"] = sys.modules["__mp_main__"] = module
     sys.argv = argv
     if not sys.flags.safe_path:
-        sys.path[0] = os.path.dirname(os.path.realpath(path))
-        _forget_namesakes(sys.path[0])
+        sys.path[0] = folder
+        _forget_namesakes(folder)
     return vars(module)
 
 

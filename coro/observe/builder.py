@@ -19,6 +19,7 @@ from coro.observe.output import Tap
 from coro.observe.queues import apply_splices
 from coro.observe.trace import (
     Change,
+    Earlier,
     Queue,
     Resource,
     Splice,
@@ -32,6 +33,7 @@ from coro.observe.trace import (
 )
 from coro.observe.values.numbers import Numbers
 from coro.observe.values.reprs import show
+from coro.observe.window import without_first
 from coro.requests import Request, is_syscall, request_name
 from coro.timeouts import unwrap
 
@@ -138,6 +140,7 @@ class Builder:
         self._timeout = 0  # the id of a TimeoutError that was made in this step
         self.tracer.on_error = self.raised
         self.done: list[Step] = []
+        self.earlier = Earlier()
 
     @contextmanager
     def attached(self) -> Iterator[None]:
@@ -265,6 +268,19 @@ class Builder:
         else:
             self._start.printed_after.append(printed)
 
+    def forget(self, count: int) -> None:
+        """Let go of the oldest steps, and of all that only they needed."""
+        rest = without_first(self.trace("ordered", ()), count)
+        del self.done[:count]
+        self.earlier, self._start = rest.earlier, Draft(0, 0, "start", "")
+        self._start.changes += rest.initial
+        self._start.queue.append(Splice(0, 0, rest.initial_queue))
+        self.tasks = {task.id: task for task in rest.tasks}
+        for id in self.states.keys() - self.tasks.keys():
+            del self.states[id], self.waits[id]
+        self.stacks.pairs.clear()
+        self.tracer.paths.clear()
+
     def failure(self, task: int, error: BaseException) -> Failure:
         """The failure of a task in the latest step."""
         return Failure(self.who(task), error_line(error), self.steps)
@@ -286,7 +302,10 @@ class Builder:
         return Trace(
             tasks=tuple(self.tasks.values()),
             sources=tuple(self.stacks.sources),
-            steps=(*self.done[: self.steps - len(latest)], *latest),
+            steps=(
+                *self.done[: self.steps - self.earlier.steps - len(latest)],
+                *latest,
+            ),
             initial=tuple(self._start.changes),
             initial_queue=tuple(initial_queue),
             printed_before="".join(self._start.printed_after),
@@ -297,4 +316,5 @@ class Builder:
             deadlock=tuple(deadlock),
             halt=self.halt or halt,
             notes=tuple(self.notes),
+            earlier=self.earlier,
         )

@@ -40,7 +40,7 @@ WaitKind = Literal[
     # `Wait.name` is what a system call of the learner's gave to `block`.
     "other",
 ]
-ResourceKind = Literal["lock", "semaphore", "event", "channel", "queue"]
+ResourceKind = Literal["lock", "semaphore", "event", "channel", "queue", "global"]
 
 
 class Wait(NamedTuple):
@@ -53,16 +53,46 @@ class Wait(NamedTuple):
     until: float | None = None  # a sleeper's deadline
     # If `name` is only this task's own for a lock or the like: what all tasks share.
     known_as: str = ""
+    deadline: float | None = None  # at which a timeout will end it
+
+
+class Place(NamedTuple):
+    """A line of code. A cell's has no `file`."""
+
+    file: str
+    line: int
+    function: str
+
+
+class Taker(NamedTuple):
+    """A task that has acquired a semaphore, and has not itself released it."""
+
+    task: Who
+    place: Place | None
+    ended: bool
 
 
 class Stuck(NamedTuple):
-    """A task in a deadlock. It has no `wait` if it fell out of the ready queue."""
+    """A task that cannot go on. It has no `wait` if it fell out of the ready queue."""
 
     task: Who
     wait: Wait | None
     holder: Who | None = None  # of the lock that it waits for
     holder_ended: bool = False
     unfinished: int = 0  # the items of a joined queue that got no `task_done`
+    place: Place | None = None
+    # Of its semaphore. None once it has been released by any but its takers.
+    takers: tuple[Taker, ...] | None = ()
+
+
+class Signal(NamedTuple):
+    """The moment of Ctrl+C, SIGTERM or the stop button, before any clean-up."""
+
+    step: int  # how many had begun
+    time: float
+    waiting: tuple[Stuck, ...]
+    running: Who | None = None
+    place: Place | None = None  # of the task that was running
 
 
 class Failure(NamedTuple):

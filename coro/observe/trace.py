@@ -8,7 +8,17 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from coro.observe import wording
-from coro.observe.facts import Cause, Failure, Halt, Remark, ResourceKind, Stuck, Wait
+from coro.observe.facts import (
+    Cause,
+    Failure,
+    Halt,
+    Remark,
+    ResourceKind,
+    Signal,
+    Stuck,
+    Wait,
+    Who,
+)
 from coro.observe.wording import count
 
 # A task is "paused" between its steps when a Recorder cannot see the ready queue, and
@@ -29,6 +39,7 @@ class Source(NamedTuple):
     first_line: int
     lines: tuple[str, ...]
     file: int  # the same for functions of one file or cell
+    file_name: str = ""  # if the file is the program's own
 
 
 class Frame(NamedTuple):
@@ -60,6 +71,10 @@ class TaskInfo(NamedTuple):
     parent: int | None
     priority: float
     stack: Stack
+
+    @property
+    def who(self) -> Who:
+        return Who(self.id, self.name)
 
 
 class Change(NamedTuple):
@@ -135,6 +150,14 @@ class Step(NamedTuple):
     remarks: tuple[Remark, ...]
 
 
+class Earlier(NamedTuple):
+    """What is left of the first steps of a long run, which its trace no longer has."""
+
+    steps: int = 0
+    resources: tuple[Resource, ...] = ()  # as those steps left them
+    remarks: tuple[tuple[Who, Remark], ...] = ()  # the first of each kind
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Trace:
     """A whole run."""
@@ -156,6 +179,9 @@ class Trace:
     deadlock: tuple[Stuck, ...]
     halt: Halt | None
     notes: tuple[str, ...]  # what could not be recorded
+    signal: Signal | None = None
+    earlier: Earlier = Earlier()
+    later: int = 0  # steps of a long clean-up after the signal, which are left out
 
     @property
     def outcome(self) -> Outcome:

@@ -19,7 +19,7 @@ import pytest
 from asyncio_stories import remarks, simulated, story, waits
 
 from coro import aio
-from coro.aio.following import deadlocks, recorder
+from coro.aio.following import deadlocks, steps
 from coro.views.stepper.payload import payload
 
 
@@ -326,11 +326,11 @@ async def workshop(log):
 def broken_runs(monkeypatch, error):
     """A run for each call of a few of the recorder's parts, in which that one fails."""
     parts = [
-        (recorder, "chain"),
-        (recorder, "what_goes_in"),
-        (recorder, "circle_through"),
-        (recorder.Builder, "change"),
-        (recorder.AsyncioRecorder, "queued"),
+        (steps, "chain"),
+        (steps, "what_goes_in"),
+        (steps, "circle_through"),
+        (steps.Builder, "change"),
+        (steps.StepWriter, "queued"),
     ]
     for owner, name in parts:
         original = getattr(owner, name)

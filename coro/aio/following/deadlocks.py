@@ -9,15 +9,28 @@ from coro.observe.facts import Stuck, Who, ahead_of, circle_in
 LONGEST_CIRCLE = 30  # that is looked for after a step. A deadlock names any.
 
 
-def stuck(seen: Seen, tasks: Tasks, primitives: Primitives) -> Stuck:
+def stuck(seen: Seen, primitives: Primitives) -> Stuck:
     """What a task waits for, and who could end that."""
-    who, wait = tasks.who(seen.id), seen.wait
+    who, wait = seen.who, None if seen.queued else seen.wait
     thing = seen.awaited.thing if seen.awaited else None
     if wait and wait.kind == "lock" and (owner := primitives.holder(thing)):
-        return Stuck(who, wait, tasks.who(owner), owner not in tasks.by_id)
+        return Stuck(who, wait, owner.who, owner.task is None)
     if wait and wait.kind == "join":
         return Stuck(who, wait, unfinished=private.unfinished_in(thing))
     return Stuck(who, wait)
+
+
+def all_waiting(tasks: Tasks, primitives: Primitives) -> tuple[Stuck, ...]:
+    """The same for every task, with its place, and the takers of its semaphore."""
+    found, takers = [], {}  # thousands of tasks may wait for one semaphore
+    for seen in list(tasks.live.values()):
+        each = stuck(seen, primitives)._replace(place=seen.place)
+        if seen.awaited and seen.awaited.kind == "semaphore":
+            if (key := id(seen.awaited.thing)) not in takers:
+                takers[key] = primitives.takers(seen.awaited.thing)
+            each = each._replace(takers=takers[key])
+        found.append(each)
+    return tuple(found)
 
 
 def circle_through(seen: Seen, tasks: Tasks, primitives: Primitives) -> tuple[Who, ...]:
@@ -27,7 +40,7 @@ def circle_through(seen: Seen, tasks: Tasks, primitives: Primitives) -> tuple[Wh
     while (
         link and not link.queued and link.id not in path and len(path) < LONGEST_CIRCLE
     ):
-        path[link.id] = stuck(link, tasks, primitives)
+        path[link.id] = stuck(link, primitives)
         ahead = ahead_of(path[link.id])
         link = tasks.by_id.get(ahead.id) if ahead else None
     return circle_in(tuple(path.values())) if link is seen else ()
@@ -38,4 +51,4 @@ def are_knotted(tasks: Tasks, primitives: Primitives) -> bool:
     live, kinds = tasks.live.values(), ("lock", *waits.ON_TASKS)
     if not all(seen.wait and seen.wait.kind in kinds for seen in live):
         return False
-    return len(circle_in(tuple(stuck(seen, tasks, primitives) for seen in live))) > 1
+    return len(circle_in(tuple(stuck(seen, primitives) for seen in live))) > 1

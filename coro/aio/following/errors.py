@@ -126,6 +126,30 @@ class Errors:
         for key in list(self._unheard) if tasks is None else tasks:
             self._unheard.pop(key, None)
 
+    def forget(self, step: int) -> None:
+        """Of errors up to this step that none can hear, keep the first of each kind."""
+        old = [e for e in self.all if e.failure.step <= step and e.task() is None]
+        lost = [failure for failure in self._lost if failure.step <= step]
+        gone = set(old) - set([entry for entry in old if self._is_dropped(entry)][:1])
+        for failure in lost[1:]:
+            del self._lost[failure]
+        self.all = [entry for entry in self.all if entry not in gone]
+        marks = {entry.mark for entry in self.all}
+        self._received = {m: at for m, at in self._received.items() if m in marks}
+        ids = {id for id, _ in marks}
+        self._by_error = {id: e for id, e in self._by_error.items() if id in ids}
+        self._unheard = {id: e for id, e in self._unheard.items() if e not in gone}
+        self._receipts = {
+            task: recent
+            for task, receipts in self._receipts.items()
+            if (recent := {e: r for e, r in receipts.items() if r.step > step})
+        }
+
+    def _is_dropped(self, entry: Failed) -> bool:
+        # Several tasks can fail with one error, and to get it once is enough.
+        heard = self._received.get(entry.mark, 0) > entry.failure.step
+        return entry.gathered and not heard
+
     def failures(self) -> list[Failure]:
         tasks = ((entry.task(), entry) for entry in self._unheard.values())
         unheard = [e.failure for task, e in tasks if task and private.is_unheard(task)]
@@ -147,9 +171,7 @@ class Errors:
                 )
         failures = set(self.failures())
         for entry in self.all if complete else ():
-            # Several tasks can fail with one error, and to get it once is enough.
-            heard = self._received.get(entry.mark, 0) > entry.failure.step
-            if entry.gathered and not heard and entry.failure not in failures:
+            if self._is_dropped(entry) and entry.failure not in failures:
                 yield entry.failure.step, Remark("dropped", entry.text, (entry.who,))
 
 

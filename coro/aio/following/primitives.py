@@ -9,9 +9,11 @@ from itertools import takewhile
 from typing import Any, cast
 
 from coro.aio import private
+from coro.aio.following.tasks import Seen, Tasks
 from coro.observe.builder import Builder
-from coro.observe.facts import ResourceKind
+from coro.observe.facts import Place, ResourceKind, Taker
 from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.places import place_of, running_in
 from coro.observe.frames.variables import variables
 from coro.observe.trace import Resource
 from coro.observe.values.identity import ByIdentity
@@ -32,7 +34,7 @@ USES = {
     asyncio.Queue: ("put_nowait", "get_nowait", "task_done"),
     asyncio.Condition: ("__aenter__", "__aexit__", "wait"),
 }
-NOBODY, UNKNOWN = 0, -1  # as the holder of a lock
+NOBODY, UNKNOWN = "nobody", "unknown"  # in place of a holder
 Find = Callable[[object], str]  # gives the name by which all its users can know it
 _QUEUES = asyncio.Queue.join.__code__.co_filename
 
@@ -49,13 +51,16 @@ def _kind_of_class(of: Any) -> ResourceKind | None:
 class Primitives:
     """Knows the name of each, and who holds each lock, which asyncio does not."""
 
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: Builder, tasks: Tasks) -> None:
+        self._tasks, self._tracer = tasks, builder.tracer
         self._aside = builder.tracer.aside  # calls at full speed, in a traced step
         self.resources = Resources(self._describe, builder.notes, builder.numbers)
         self.labels = self.resources.labels
         self.followed = False  # whether any is
         self.used: dict[int, Any] = {}  # by the program, in this step
-        self._holders: ByIdentity[int] = ByIdentity()
+        self._holders: ByIdentity[Seen | str] = ByIdentity()
+        self._takers: ByIdentity[list[tuple[Seen, Place | None]] | str] = ByIdentity()
+        self._labelled = 0
 
     @contextmanager
     def listening(self, is_ours: Callable[[], bool]) -> Iterator[None]:
@@ -65,6 +70,7 @@ class Primitives:
                     base = next(base for base in kind.__mro__ if name in vars(base))
                     method = self._listener(vars(base)[name], is_ours)
                     undo.enter_context(private.replaced(base, name, method))
+            undo.enter_context(private.telling_of_free_places(self._found_a_place))
             yield
 
     def _listener(self, method: Any, is_ours: Callable[[], bool]) -> Any:
@@ -73,7 +79,7 @@ class Primitives:
         @wraps(method)
         def listener(thing: Any, *arguments: Any, **options: Any) -> Any:
             if releases:
-                self._holders[thing] = NOBODY
+                self._released(thing)
             if id(thing) not in self.used:
                 caller: Any = sys._getframe(1)
                 if caller.f_code.co_filename == _QUEUES != home:
@@ -89,9 +95,39 @@ class Primitives:
 
         return listener
 
-    def holder(self, lock: object) -> int | None:
+    def holder(self, lock: object) -> Seen | None:
         holder = self._holders.get(lock)
-        return None if holder in (NOBODY, UNKNOWN) else holder
+        return holder if isinstance(holder, Seen) else None
+
+    def takers(self, semaphore: object) -> tuple[Taker, ...] | None:
+        """Who has acquired it and not released it, if that tells who holds it."""
+        if isinstance(takers := self._takers.get(semaphore) or [], str):
+            return None
+        return tuple(Taker(s.who, place, s.task is None) for s, place in takers)
+
+    def took(self, semaphore: object, seen: Seen, place: Place | None = None) -> None:
+        """The task has acquired it: at `place`, or else where it is paused."""
+        if (takers := self._takers.get(semaphore)) is None:
+            takers = self._takers[semaphore] = []
+        if isinstance(takers, list):
+            taker = seen.acts_for
+            takers.append((taker, place if place and taker is seen else taker.place))
+
+    def _found_a_place(self, semaphore: object, frame: Any) -> None:
+        if seen := self._tasks.acting():
+            place = place_of(running_in(frame, self._tracer.runs_tasks))
+            self.took(semaphore, seen, place)
+
+    def _released(self, thing: object) -> None:
+        if not isinstance(thing, asyncio.Semaphore):
+            self._holders[thing] = NOBODY
+        elif not isinstance(takers := self._takers.get(thing) or [], str):
+            acting = self._tasks.acting()
+            for at in reversed(range(len(takers))):
+                if takers[at][0] is acting:
+                    del takers[at]
+                    return
+            self._takers[thing] = UNKNOWN  # nothing tells whose place has come free
 
     def use(self, thing: Any) -> None:
         """Note that the running step has to do with it."""
@@ -113,7 +149,8 @@ class Primitives:
         if self.labels.get(thing) is not None:
             return
         # A search takes time, and so many would not be shown.
-        name = find(thing) if len(self.labels) < 4 * MOST_RESOURCES else ""
+        self._labelled += 1
+        name = find(thing) if self._labelled <= 4 * MOST_RESOURCES else ""
         label, kind = self.resources.label(thing, name), kind_of(thing)
         if kind and (kind != "queue" or private.store_of(thing) is not None):
             self.resources.follow(thing, f"{name or otherwise or kind} {label.number}")
@@ -125,21 +162,21 @@ class Primitives:
         for thing in list(self.used.values()):  # a thread may add to it
             self.follow(thing, find)
 
-    def changed(self, task: int) -> tuple[Resource, ...]:
+    def changed(self, task: Seen | None) -> tuple[Resource, ...]:
         """Those that have changed, now that this task's step is over."""
         used, self.used = self.used, {}
         for thing in used.values():
             if isinstance(thing, asyncio.Lock) and asyncio.Lock.locked(thing):
                 if self._holders.get(thing) == NOBODY:
-                    self._holders[thing] = task
+                    self._holders[thing] = task or UNKNOWN
         return self.resources.changed()
 
     def _describe(self, thing: Any, id: int, name: str) -> tuple[Resource, Any]:
         kind = kind_of(thing)
         assert kind is not None
         if kind == "lock":
-            held = int(asyncio.Lock.locked(thing))
-            return Resource(id, kind, name, self.holder(thing), (), held), ()
+            held, holder = int(asyncio.Lock.locked(thing)), self.holder(thing)
+            return Resource(id, kind, name, holder.id if holder else None, (), held), ()
         if kind == "semaphore":
             return Resource(id, kind, name, size=private.places_in(thing)), ()
         if kind == "event":

@@ -1,16 +1,18 @@
 """The tasks of a recorded asyncio program: their ids, their names, their cancellers."""
 
 import sys
+from asyncio import TimerHandle
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import ref
 
 from coro.aio import private
-from coro.aio.following.waits import Awaited
-from coro.observe.facts import Cause, Wait, Who
+from coro.observe.facts import Cause, Place, Wait, WaitKind, Who
+from coro.observe.frames.places import place_of
+from coro.observe.frames.stacks import chain
 from coro.observe.frames.variables import variables
 from coro.observe.trace import Splice
 from coro.observe.values.identity import ByIdentity
@@ -18,6 +20,14 @@ from coro.observe.values.naming import name_in
 from coro.observe.values.reprs import task_name
 
 OUTSIDE = "thread", "process"
+
+
+class Awaited(NamedTuple):
+    """A kind of wait, and the real thing: a primitive, some futures or a deadline."""
+
+    kind: WaitKind
+    thing: Any = None
+    name: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -28,12 +38,13 @@ class Seen:
     task: Any
     coroutine: Any
     parent: "Seen | None"
-    function: str
+    function: str  # once it has ended, its name
     started: bool = False
     queued: bool = False
     thrown: bool = False  # whether its latest step began with an exception
     main: bool = False
     gathered: bool = False
+    timeouts: tuple[TimerHandle, ...] = ()
     awaited: Awaited | None = None
     wait: Wait | None = None
     cause: Cause | None = None
@@ -42,7 +53,27 @@ class Seen:
 
     @property
     def name(self) -> str:
-        return task_name(self.task, self.function)
+        return task_name(self.task, self.function) if self.task else self.function
+
+    @property
+    def who(self) -> Who:
+        return Who(self.id, self.name)
+
+    @property
+    def place(self) -> Place | None:
+        """Where it is paused."""
+        return place_of(frame for _, frame in reversed(chain(self.coroutine)[0]))
+
+    @property
+    def acts_for(self) -> "Seen":
+        """A task that is only a `lock.acquire()` takes the lock for its parent."""
+        code = getattr(self.coroutine, "cr_code", None)
+        return self.parent if self.parent and private.only_acquires(code) else self
+
+    def deadline(self, zero: float) -> float | None:
+        """When the first of its timeouts will run out."""
+        self.timeouts = tuple(filter(private.is_set, self.timeouts))
+        return min((round(t.when() - zero, 9) for t in self.timeouts), default=None)
 
     def shared_name(self, thing: object) -> str:
         """What a global or an ancestor calls it. The main task speaks for itself."""
@@ -62,8 +93,7 @@ class Tasks:
         self.by_id: dict[int, Seen] = {}
         self.running: Seen | None = None
         self.outside: set[Seen] = set()  # that have waited for a thread or a process
-        self._ids: ByIdentity[int] = ByIdentity()
-        self._names: dict[int, str] = {}  # of those that have ended
+        self._known: ByIdentity[Seen] = ByIdentity()  # those that have ended too
         self._count = 0
         self._cancelled = cancelled
 
@@ -79,15 +109,18 @@ class Tasks:
         parent = (
             self.running if private.current_task() in (task, None) else self.acting()
         )
+        # Or else tasks that each start the next would be remembered for ever.
+        while parent and parent.parent and parent.parent.task is None:
+            parent.parent = parent.parent.parent
         seen = Seen(self._count, task, coroutine, parent, function)
         # Whoever cancels it, asyncio's C code too, looks the method up on the task.
         task.cancel = partial(self._cancel, seen, ref(task))
-        self._ids[task] = seen.id
-        self.live[task] = self.by_id[seen.id] = seen
+        self._known[task] = self.live[task] = self.by_id[seen.id] = seen
         return seen
 
     def remove(self, seen: Seen) -> None:
-        self._names[seen.id] = seen.name
+        seen.function, seen.timeouts = seen.name, ()
+        self.outside.discard(seen)
         del seen.task.cancel, self.live[seen.task], self.by_id[seen.id]
         seen.task = seen.coroutine = seen.awaited = seen.wait = None
 
@@ -98,12 +131,9 @@ class Tasks:
         }
         return bool(self.outside)
 
-    def who(self, id: int) -> Who:
-        return Who(id, self.by_id[id].name if id in self.by_id else self._names[id])
-
     def among(self, futures: Iterable[Any]) -> list[Who]:
         """Those of the futures that are tasks."""
-        return [self.who(id) for id in map(self._ids.get, futures) if id]
+        return [seen.who for seen in map(self._known.get, futures) if seen]
 
     def _cancel(
         self, seen: Seen, reference: ref[Any], *arguments: Any, **options: Any
@@ -130,7 +160,7 @@ class Tasks:
             frame = frame.f_back
         if private.current_task() is None:
             return Cause("callback")
-        return Cause("task", self.who(acting.id) if acting else None)
+        return Cause("task", acting.who if acting else None)
 
 
 _CANCEL = Tasks._cancel.__code__

@@ -4,11 +4,12 @@ import asyncio
 import math
 from collections.abc import Callable, Iterable
 from types import FrameType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakSet
 
 from coro.aio import private
 from coro.aio.following.primitives import kind_of
+from coro.aio.following.tasks import Awaited
 from coro.observe.facts import Wait, WaitKind, Who
 from coro.observe.frames.ownership import is_shown
 from coro.observe.frames.stacks import Link
@@ -30,14 +31,6 @@ ON_PRIMITIVES = (
 OUTSIDE = ("sleep", "readable", "writable", "socket", "thread", "process")
 # The futures of jobs in process pools, which look just like those of threads.
 IN_PROCESSES: WeakSet[Any] = WeakSet()
-
-
-class Awaited(NamedTuple):
-    """A kind of wait, and the real thing: a primitive, some futures or a deadline."""
-
-    kind: WaitKind
-    thing: Any = None
-    name: str = ""
 
 
 def awaited(task: asyncio.Task[Any], links: list[Link]) -> Awaited:

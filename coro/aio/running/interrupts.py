@@ -1,14 +1,22 @@
-"""Letting Ctrl+C stop the program, but never tear the record of it."""
+"""Letting Ctrl+C or SIGTERM stop the program, but never tear the record of it."""
 
-import asyncio
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import wraps
 from types import FrameType
 from typing import Any
+
+from coro.aio import private
+
+Handler = Callable[[int, FrameType | None], object]
+STOPS = signal.SIGINT, signal.SIGTERM
+
+
+class Terminated(SystemExit):
+    """Ends a script that got SIGTERM, and has no handler of its own for it."""
 
 
 @dataclass
@@ -22,21 +30,20 @@ class _Deaf:
 
 
 @contextmanager
-def _handled_by(handler: Any, *, always_undo: bool = True) -> Iterator[None]:
+def _handled_by(handler: Any, number: int = signal.SIGINT) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield  # Python interrupts no other
         return
-    earlier = signal.signal(signal.SIGINT, handler)
+    earlier = signal.signal(number, handler)
     try:
         yield
     finally:
-        if always_undo or signal.getsignal(signal.SIGINT) is handler:
-            signal.signal(signal.SIGINT, earlier)
+        signal.signal(number, earlier)
 
 
-def uninterrupted() -> AbstractContextManager[None]:
+def uninterrupted(number: int = signal.SIGINT) -> AbstractContextManager[None]:
     """For work of ours that is sure to end: people press Ctrl+C more than once."""
-    return _handled_by(_Deaf(signal.getsignal(signal.SIGINT)))
+    return _handled_by(_Deaf(signal.getsignal(number)), number)
 
 
 @contextmanager
@@ -58,22 +65,34 @@ def interruptible() -> AbstractContextManager[None]:
     return _handled_by(handler)
 
 
-@contextmanager
-def put_off_while(
-    busy: Callable[[FrameType], bool], loop: asyncio.AbstractEventLoop
-) -> Iterator[None]:
-    """If an interrupt lands in a frame that is `busy`, let the loop deliver it."""
-    usual = signal.getsignal(signal.SIGINT)
-    if not callable(usual):
-        yield
-        return
+def terminable() -> AbstractContextManager[None]:
+    """For a script's own code, where SIGTERM would otherwise leave no trace."""
+    process = os.getpid()
 
-    @wraps(usual)
-    def handle(number: int, frame: FrameType | None) -> None:
-        if frame is not None and busy(frame):
-            loop.call_soon_threadsafe(usual, number, None)
-        else:
-            usual(number, frame)
+    def terminate(number: int, frame: FrameType | None) -> None:
+        if os.getpid() != process:  # a child that the script forked has no trace
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+        signal.signal(number, _Deaf(None))  # `timeout` sends it twice
+        raise Terminated(128 + number)
 
-    with _handled_by(handle, always_undo=False):  # a task may set one of its own
-        yield
+    return _handled_by(terminate, signal.SIGTERM)
+
+
+class _Overheard:
+    def __init__(self, usual: Handler, hear: Callable[..., None]) -> None:
+        self.__wrapped__, self._hear = usual, hear
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        self._hear(self.__wrapped__, number, frame)
+
+
+def overhear(hear: Callable[[Handler, int, FrameType | None], None] | None) -> None:
+    """Have Ctrl+C and SIGTERM call `hear` with their handlers. None undoes that."""
+    if threading.current_thread() is threading.main_thread():
+        for number in STOPS:
+            if type(handler := private.handler_of(number)) is _Overheard:
+                if hear is None:
+                    signal.signal(number, handler.__wrapped__)
+            elif hear and callable(handler):
+                signal.signal(number, _Overheard(handler, hear))

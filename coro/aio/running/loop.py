@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from threading import Thread
+from types import FrameType
 from typing import Any
 
 from coro.aio import private
@@ -15,7 +16,7 @@ from coro.aio.following import waits
 from coro.aio.following.deadlocks import are_knotted
 from coro.aio.following.recorder import AsyncioRecorder, is_writing
 from coro.aio.running.browser import BrowserLoop
-from coro.aio.running.interrupts import put_off_while
+from coro.aio.running.interrupts import Handler, Terminated, overhear
 from coro.aio.running.threads import any_at_work, handles_signals
 from coro.clock import TickClock
 from coro.observe import wording
@@ -59,7 +60,7 @@ class WatchedLoop(asyncio.BaseEventLoop):
         recorder, task = self.recorder, private.task_stepped_by(callback)
         if task is not None and recorder.recording:
             try:
-                if seen := recorder.queued(task):
+                if seen := recorder.writer.queued(task):
                     callback, args = recorder.step, (seen, callback, *args)
             except BaseException as error:
                 handle = _call_soon(self, callback, *args, context=context)
@@ -81,7 +82,7 @@ class WatchedLoop(asyncio.BaseEventLoop):
             if task not in self.recorder.tasks.live and not private.is_housekeeping(
                 task
             ):
-                self.recorder.adopt(task, coro)
+                self.recorder.writer.adopt(task, coro)
         return task
 
     def is_running(self) -> bool:
@@ -94,7 +95,7 @@ class WatchedLoop(asyncio.BaseEventLoop):
             self._unsure = False
             for task in asyncio.all_tasks(self).difference(self.recorder.tasks.live):
                 if not private.is_housekeeping(task):
-                    self.recorder.adopt(task, task.get_coro())
+                    self.recorder.writer.adopt(task, task.get_coro())
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
         if isinstance(context.get("exception"), KeyboardInterrupt):
@@ -137,7 +138,10 @@ class RealLoop(WatchedLoop, UsualLoop):
             tie = round(when, 9)
             when = self._deadlines.get(tie, tie)
             self._deadlines[tie] = math.nextafter(when, math.inf)
-        return super().call_at(when, *args, **options)
+        timer = super().call_at(when, *args, **options)
+        if seen := self.recorder.tasks.live.get(private.limited_by(timer)):
+            seen.timeouts = (*filter(private.is_set, seen.timeouts), timer)
+        return timer
 
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
         future = super().run_in_executor(executor, func, *args)
@@ -152,23 +156,34 @@ class RealLoop(WatchedLoop, UsualLoop):
 
     def run_forever(self) -> None:
         try:
-            with put_off_while(is_writing, self):
-                super().run_forever()
+            overhear(self._signalled)
+            super().run_forever()
         except (KeyboardInterrupt, SystemExit) as error:
             self.recorder.interrupted(error)
-            if self._has_warned and not self.recorder.closed:
+            is_final = self._has_warned or isinstance(error, Terminated)
+            if is_final and not self.recorder.closed:
                 self._end_by_force()
             raise
+        finally:
+            overhear(None)
         if self.recorder.closed and not self._left:
             self._left = True
             raise Halted
+
+    def _signalled(self, usual: Handler, number: int, frame: FrameType | None) -> None:
+        """Note who waits before the handler wakes them, and never tear a step."""
+        if frame is not None and is_writing(frame) and not self.is_closed():
+            self.call_soon_threadsafe(self._signalled, usual, number, None)
+        else:
+            self.recorder.signalled(frame)
+            usual(number, frame)
 
     def _warn_if_it_goes_on(self) -> None:
         """Ctrl+C only cancels the main task, and a task can catch that."""
         recorder = self.recorder
         if time.monotonic() - recorder.asked_to_stop > GRACE_SECONDS:
             recorder.asked_to_stop = math.inf
-            if left := [recorder.tasks.who(id) for id in recorder.tasks.by_id]:
+            if left := [seen.who for seen in recorder.tasks.live.values()]:
                 recorder.builder.tap.say(wording.as_text(wording.not_stopping(left)))
                 self._has_warned = True
 
@@ -186,6 +201,7 @@ class RealLoop(WatchedLoop, UsualLoop):
         self.find_eager_tasks()
         if self.recorder.closed:
             return select(self._wind_up(timeout))
+        overhear(self._signalled)  # a task may have set a handler of its own
         self._warn_if_it_goes_on()
         if timeout == 0:
             return select(0)

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import math
 import threading
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -10,7 +11,7 @@ from typing import Any
 from coro import mistakes
 from coro.aio import private
 from coro.aio.following.recorder import AsyncioRecorder
-from coro.aio.running.interrupts import interruptible, uninterrupted
+from coro.aio.running.interrupts import Terminated, interruptible, uninterrupted
 from coro.aio.running.loop import Halted, RealLoop, UsualLoop
 from coro.clock import RealClock, TickClock
 from coro.coroutines import is_new, name_of
@@ -32,7 +33,7 @@ def record(
     """Run it on a loop of its own. Prints, errors and a deadlock go into the trace."""
     _check(coroutine)
     try:
-        return Recording(clock, max_steps).run(lambda: asyncio.run(coroutine))
+        return ProgramRunner(clock, max_steps).run(lambda: asyncio.run(coroutine))
     except Exception:
         coroutine.close()
         raise
@@ -75,15 +76,20 @@ def _check(coroutine: Any) -> None:
         )
 
 
-class Recording:
-    """Records every loop that a program makes in this thread, as one trace.
+class ProgramRunner:
+    """Runs a program, and gives each loop that it makes in this thread to a recorder.
 
     With `show`, prints reach the screen too. After `run`, `escaped` is the exception
     with which the program ended, and `loops` counts the loops that it made.
     """
 
     def __init__(
-        self, clock: object = None, max_steps: int = 10_000, *, show: bool = False
+        self,
+        clock: object = None,
+        max_steps: int = 10_000,
+        *,
+        show: bool = False,
+        keep: float = math.inf,
     ) -> None:
         mistakes.whole(max_steps, "max_steps", least=0)
         if clock is not None and not isinstance(clock, (TickClock, RealClock)):
@@ -92,14 +98,11 @@ class Recording:
                 f"time, but got {clock!r}."
             )
         self._clock = clock if isinstance(clock, TickClock) else None
-        self._recorder = AsyncioRecorder(max_steps, self._clock, show=show)
+        self._recorder = AsyncioRecorder(max_steps, self._clock, show=show, keep=keep)
         self._thread, self._other_threads = threading.get_ident(), threading.enumerate()
         self._loops: list[RealLoop] = []
         self.escaped: BaseException | None = None
-
-    @property
-    def loops(self) -> int:
-        return len(self._loops)
+        self.loops = 0
 
     @property
     def stopped(self) -> bool:
@@ -121,9 +124,10 @@ class Recording:
                 with interruptible():
                     program()
             except (Halted, Flood) as ours:
-                if isinstance(ours.__context__, KeyboardInterrupt):
+                if isinstance(ours.__context__, KeyboardInterrupt | Terminated):
                     self.escaped = ours.__context__
-            except KeyboardInterrupt as interrupt:
+            except (KeyboardInterrupt, Terminated) as interrupt:
+                recorder.signalled(None)  # its loop may run in another thread
                 self.escaped, halt = interrupt, Halt("interrupt")
             except SystemExit as ending:
                 self.escaped = ending
@@ -156,6 +160,7 @@ class Recording:
                 made.__class__ = RealLoop
                 ours = self._recorder, self._clock, self._other_threads
                 made.__init__(*ours, *arguments, **options)
-                self._loops.append(made)
+                self._loops = [*(e for e in self._loops if not e.is_closed()), made]
+                self.loops += 1
 
         return private.replaced(UsualLoop, "__init__", init)

@@ -2,19 +2,22 @@
 
 import asyncio
 import os
+import runpy
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from inspect import CO_COROUTINE
+from contextlib import contextmanager, nullcontext
 from types import CodeType, TracebackType
 from typing import Any, NamedTuple
 
 import coro
 from coro.aio import private
+from coro.aio.running.interrupts import terminable
 from coro.aio.running.loop import WatchedLoop
-from coro.aio.running.recording import Recording
+from coro.aio.running.recording import ProgramRunner
 from coro.observe.frames.ownership import is_shown
 from coro.observe.trace import Trace
+
+KEPT, MOST_KEPT = 10_000, 50_000  # of the latest steps: with no limit, and with one
 
 _PACKAGE = os.path.dirname(coro.__file__)
 _RECORDER = tuple(os.path.join(_PACKAGE, layer, "") for layer in ("aio", "observe"))
@@ -31,23 +34,30 @@ class ScriptRun(NamedTuple):
 
 
 def run_script(
-    code: CodeType,
+    code: CodeType | str,
     namespace: dict[str, Any],
-    max_steps: int,
+    max_steps: int | None,
     top_level: Mapping[str, Any] | None = None,
+    *,
+    owns_process: bool = False,
 ) -> ScriptRun:
-    """Run it as `exec` would, with its prints on the screen too.
+    """Run code as `exec` would, or a module as `python -m` would. Prints are shown too.
 
     Code that awaits at its top level is run by `asyncio.run`, as the main task.
     """
 
-    def program() -> None:
-        result = eval(code, namespace, top_level)
-        if code.co_flags & CO_COROUTINE:
-            result.__name__ = "cell"  # only a cell may do so
-            asyncio.run(result)
+    run_module = vars(runpy)["_run_module_as_main"]  # which `python -m` itself calls
 
-    recording = Recording(max_steps=max_steps, show=True)
+    def program() -> None:
+        with terminable() if owns_process else nullcontext():
+            if isinstance(code, str):
+                run_module(code)
+            elif result := eval(code, namespace, top_level):
+                result.__name__ = "cell"  # only a cell gives a coroutine
+                asyncio.run(result)
+
+    keep = min(max_steps or KEPT, MOST_KEPT)
+    recording = ProgramRunner(None, max_steps or sys.maxsize, show=True, keep=keep)
     with _noticing_other_loops() as unseen:
         trace = recording.run(program)
     error = recording.escaped
@@ -57,7 +67,8 @@ def run_script(
         # Where asyncio happened to be at an interrupt says nothing of the script.
         if brief := isinstance(error, KeyboardInterrupt):
             error.__suppress_context__ = True
-        error.__traceback__ = _scripts_part(error.__traceback__, code, brief)
+        first = run_module.__code__ if isinstance(code, str) else code
+        error.__traceback__ = _scripts_part(error.__traceback__, first, brief)
     return ScriptRun(trace, error, recording.stopped, recording.loops, tuple(unseen))
 
 

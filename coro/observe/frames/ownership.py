@@ -23,11 +23,21 @@ _LIBRARIES = (
     os.path.join(os.path.dirname(contextlib.__file__), ""),
 )
 _INSTALLED = {"site-packages", "dist-packages"}
+_claimed: list[str] = []
+
+
+def claim(path: str) -> None:
+    """Count this file or folder as the program's, even though it is installed."""
+    _claimed.append(os.path.join(path, "") if os.path.isdir(path) else path)
+    owner.cache_clear()
+    is_shown.cache_clear()
 
 
 @cache
 def owner(filename: str) -> Owner:
     """Whether it is the learner's program, the course's examples, or a library."""
+    if filename.startswith(tuple(_claimed)):
+        return "program"
     if filename.startswith(_COURSE) and not filename.startswith(_MACHINERY):
         return "course"
     if filename.startswith(_LIBRARIES) or _INSTALLED & set(filename.split(os.sep)):

@@ -3,7 +3,7 @@
 import gc
 import linecache
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from inspect import (
     CO_ASYNC_GENERATOR,
     CO_COROUTINE,
@@ -16,7 +16,8 @@ from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, Genera
 from typing import Any, NamedTuple
 
 from coro.coroutines import GO_BETWEENS, driven_by
-from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.ownership import is_shown, owner
+from coro.observe.frames.places import file_name
 from coro.observe.frames.variables import cells, closure_names, variables
 from coro.observe.trace import Frame, Source, Stack
 from coro.observe.values.reprs import show, way_of
@@ -91,8 +92,9 @@ class Stacks:
         self._codes: list[CodeType] = []
         self._indexes: dict[Source, int] = {}
         # Most locals repeat, and each new object is work for the garbage collector.
-        self._pairs: dict[tuple[str, str], tuple[str, str]] = {}
+        self.pairs: dict[tuple[str, str], tuple[str, str]] = {}
         self._files: dict[str, int] = {}
+        self.on_function: Callable[[CodeType, dict[str, Any]], None] | None = None
 
     def take(self, task: int, links: list[Link], skipped: int = 0) -> Stack:
         """Snapshot the program's own part of a chain."""
@@ -132,7 +134,7 @@ class Stacks:
                 value, changes = Variable(frame.f_globals, name), True
             if changes:
                 shared.append((len(shown), self.shared.hold(task, value, text)))
-            shown.append(self._pairs.setdefault(pair := (name, text), pair))
+            shown.append(self.pairs.setdefault(pair := (name, text), pair))
             if len(shown) == MOST_LOCALS < len(named):
                 shown.append(("…", f"{len(named) - MOST_LOCALS:,} more"))
                 break
@@ -150,6 +152,8 @@ class Stacks:
                 closure_names(code),
                 not code.co_flags & CO_OPTIMIZED,
             )
+            if self.on_function:
+                self.on_function(code, frame.f_globals)
         self._codes.append(code)
         self.functions[id(code)] = function
         return function
@@ -167,7 +171,8 @@ class Stacks:
         text = textwrap.dedent("".join(islice(lines, first - 1, last)))
         shown = tuple(text.rstrip("\n").split("\n")) if text else ()
         file = self._files.setdefault(code.co_filename, len(self._files))
-        source = Source(code.co_name, first, shown, file)
+        name = file_name(frame) if owner(code.co_filename) == "program" else ""
+        source = Source(code.co_name, first, shown, file, name)
         if source not in self._indexes:
             self._indexes[source] = len(self.sources)
             self.sources.append(source)

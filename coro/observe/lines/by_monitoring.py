@@ -33,7 +33,7 @@ class LineTracer(Tracer):
         """The step has ended."""
         if self._events_left > 0:
             self._events_left = 0
-        return self._paths.setdefault(path := tuple(self._lines), path)
+        return self.paths.setdefault(path := tuple(self._lines), path)
 
     def stop(self) -> None:
         if LineTracer._in_charge is self:

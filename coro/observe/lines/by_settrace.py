@@ -29,7 +29,7 @@ class LineTracer(Tracer):
         if sys.gettrace() is self._on_call:
             sys.settrace(None)
         self._events_left = 0
-        return self._paths.setdefault(path := tuple(self._lines), path)
+        return self.paths.setdefault(path := tuple(self._lines), path)
 
     stop = pause
 

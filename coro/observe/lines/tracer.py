@@ -21,7 +21,7 @@ class Tracer:
         self._lines: dict[tuple[int, int], None] = {}
         self._resumed_at: dict[int, int] = {}  # by the frame's id
         self._raised = 0, 0  # the ids of an exception and its frame
-        self._paths: dict[Lines, Lines] = {}  # most steps take one of a few
+        self.paths: dict[Lines, Lines] = {}  # most steps take one of a few
         self._has_a_rest: dict[tuple[int, int], bool] = {}
         self.runs_tasks: CodeType | None = None  # a step ends on returning to this
         self.on_error: Callable[[BaseException, Any], None] | None = None
@@ -49,7 +49,7 @@ class Tracer:
 
     def _finish_line(self, place: tuple[int, int]) -> None:
         """Python reports no line for the rest of one such as `total += yield`."""
-        _, first_line, lines, _ = self._stacks.sources[place[0]]
+        _, first_line, lines, *_ = self._stacks.sources[place[0]]
         text = "".join(lines[place[1] - first_line :][:1]).lstrip()
         self._has_a_rest[place] = not text.startswith(("yield", "await"))
         if self._has_a_rest[place]:

@@ -1,5 +1,6 @@
 """Remembering something about an object, without keeping it alive or hashing it."""
 
+from functools import partial
 from typing import Any, Generic, TypeVar
 from weakref import ref
 
@@ -17,8 +18,5 @@ class ByIdentity(Generic[T]):
         return entry[1] if entry and entry[0]() is thing else None
 
     def __setitem__(self, thing: object, value: T) -> None:
-        self._entries[id(thing)] = ref(thing), value
-
-    def __len__(self) -> int:
-        """Some that have gone are counted too."""
-        return len(self._entries)
+        forget = partial(self._entries.pop, id(thing))
+        self._entries[id(thing)] = ref(thing, forget), value
