@@ -6,10 +6,11 @@ import sys
 import pytest
 from tiny_course import PAGES, contents, soup, write
 
+from coro.commands import seals
 from coro.commands.cli import main
 from coro.commands.errors import CommandError
 from coro.commands.live import downloads
-from coro.commands.site import files, seals
+from coro.commands.site import files
 
 pytestmark = pytest.mark.usefixtures("course", "no_kernel")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script")

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
+from coro.commands import seals
 from coro.commands.errors import CommandError, warn
 from coro.commands.execute import execute
 from coro.commands.folders import quoted, write_whole, writing_to
 from coro.commands.live import build, require_tools
 from coro.commands.material import Course, read_course, reading
-from coro.commands.site import seals
+from coro.commands.seals import INDEX
 from coro.commands.site.cells import with_solutions
-from coro.commands.site.pages import INDEX, LIVE, address, render_site
+from coro.commands.site.pages import LIVE, address, render_site
 
 SERVER = Path(__file__).with_name("serve.py")
 
@@ -27,7 +28,7 @@ def export(
     edition = {}
     with writing_to(folder):
         names = map(address, [INDEX, *course.lessons, *course.handouts])
-        seals.refuse_foreign(folder, names, {})
+        seals.refuse_foreign("export", folder, dict.fromkeys(names))
     if live:
         report("Building the live edition")
         edition = build(course)
@@ -46,7 +47,7 @@ def export(
         pages[INDEX] += seals.carried(content)
     with writing_to(folder):
         # The lessons take long enough for somebody to have saved a file meanwhile.
-        seals.refuse_foreign(folder, pages, linked)
+        seals.refuse_foreign("export", folder, dict.fromkeys(pages) | linked)
         if live:
             seals.refuse_unlisted(folder / LIVE, edition)
             seals.renew(folder / LIVE, edition)
@@ -55,7 +56,7 @@ def export(
         for name, content in linked.items():
             write_whole(folder / name, content)
         for name, html in pages.items():
-            write_whole(folder / name, seals.sealed(html).encode())
+            write_whole(folder / name, seals.sealed("export", html.encode()))
     if live:
         report(f"Wrote {len(pages)} pages and the live edition, which needs a server.")
         report(f"To try it, run: python {quoted(folder / SERVER.name)}")

@@ -11,10 +11,10 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from coro.commands.material import Course
+from coro.commands.seals import INDEX
 from coro.commands.site import install_page
 from coro.commands.site.cells import IN_JUPYTER, cells_as_html, markdown_as_html
 
-INDEX = "index.html"
 LIVE = "live"
 # This is Python's own table. The system's may give a picture a wrong type.
 _TYPES = mimetypes.MimeTypes()

@@ -4,7 +4,6 @@ Such a cell has a tag in the source lesson. Here it is known by its code, so it 
 same in any copy of the lesson, and once it is edited it really runs.
 """
 
-import ast
 import json
 import sys
 from collections.abc import Iterable, Mapping
@@ -16,10 +15,6 @@ from typing import Any, get_args
 from coro.course.browser.refusals import Need, install_link, where_it_runs, why
 
 FILE = "coro/course/browser/saved.json"  # the export adds it to the package
-_DEFINITIONS = (
-    *(ast.Import, ast.ImportFrom),
-    *(ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef),
-)
 
 
 def needs(cell: Mapping[str, Any]) -> list[str]:
@@ -53,10 +48,13 @@ def stand_in(lines: list[str]) -> list[str]:
     source = "".join(lines).strip()
     for number, cell in enumerate(_cells()):
         if cell["source"] == source:
+            # This is imported late, so that the first cell does not wait for it.
+            from coro.course.work.statements import statements
+
             lines = [f"{line}\n" for line in source.split("\n")]
-            for node in ast.parse(source).body:
-                if not isinstance(node, _DEFINITIONS):
-                    for index in range(node.lineno - 1, node.end_lineno or 0):
+            for each in statements(source):
+                if not each.only_defines:
+                    for index in range(each.line - 1, each.node.end_lineno or 0):
                         lines[index] = "\n"
             return [*lines, f"__import__('sys').modules[{__name__!r}].show({number})\n"]
     return lines

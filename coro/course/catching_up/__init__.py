@@ -3,6 +3,7 @@
 The page asks for this just before it runs the cell (etc/labextension/catch-up.js).
 """
 
+import ast
 import json
 from itertools import groupby
 from typing import Any
@@ -11,8 +12,9 @@ from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
 from coro.course.catching_up.plan import Plan
-from coro.course.catching_up.statements import only
+from coro.course.work.definitions import SCOPES
 from coro.course.work.effects import ANY
+from coro.course.work.statements import Statement
 
 MIME = "application/vnd.coro.lacking+json"
 
@@ -24,9 +26,9 @@ def catch_up(shell: Any, cells: list[str]) -> Plan:
     statements = [plan.statements[place] for place in sorted(plan.to_run)]
     unwanted = {name for each in statements for name in each.sets} - plan.wanted
     before = {name: namespace[name] for name in namespace.keys() - plan.wanted}
-    for cell, its in groupby(statements, key=lambda statement: statement.cell):
+    for _, its in groupby(statements, key=lambda statement: statement.cell):
         # A verdict rests on the cells in the shell's history.
-        code = only([statement.node for statement in its], cells[cell])
+        code = _only([statement.code for statement in its])
         shell.run_cell(code, store_history=True)
         # What a statement sets besides may have been given another value since.
         at_risk = before if ANY in plan.wanted else unwanted & before.keys()
@@ -34,6 +36,18 @@ def catch_up(shell: Any, cells: list[str]) -> Plan:
     for name in unwanted - before.keys():
         namespace.pop(name, None)
     return plan
+
+
+def _only(statements: list[Statement]) -> str:
+    """Some statements of a cell, each at its own line, so that errors point there."""
+    # IPython drops the blank lines at the start of a cell, but not a comment.
+    cell = "" if statements[0].line == 1 else "#\n"
+    for each in statements:
+        # Other statements may share a line, and a segment has no decorators.
+        alone = ast.get_source_segment(each.source, each.node)
+        text = each.text if isinstance(each.node, SCOPES) else alone
+        cell += "\n" * (each.line - 1 - cell.count("\n")) + f"{text}\n"
+    return cell
 
 
 def answer(request: str) -> None:

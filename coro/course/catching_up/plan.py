@@ -1,12 +1,34 @@
 """What a cell needs from the other cells, and which of it may be run unasked."""
 
 import ast
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 from coro.course.catching_up.harmless import is_harmless, is_plain_python
-from coro.course.catching_up.statements import statements_in
+from coro.course.work.basis import Names
 from coro.course.work.definitions import SCOPES
 from coro.course.work.effects import ANY, effects
+from coro.course.work.statements import Statement, statements
+
+
+class Placed(NamedTuple):
+    """A statement, and what it does to the names of the cells above it."""
+
+    cell: int
+    code: Statement
+    sets: set[str]
+    changes: set[str]  # as `line.append(x)` does
+
+
+def _placed(cells: list[str]) -> Iterator[Placed]:
+    names = Names([])
+    for number, source in enumerate(cells):
+        for code in statements(source):
+            old = dict(names)
+            names.run(code.effects, source)
+            sets = {name for each in code.effects if each.is_sure for name in each.sets}
+            changes = {name for name in names if names[name] is not old.get(name)}
+            yield Placed(number, code, sets, changes - sets)
 
 
 class Plan:
@@ -22,7 +44,7 @@ class Plan:
         self.wanted: set[str] = set()  # the names that those are run for
         self.to_offer: set[int] = set()  # cells that only the learner may choose to run
         self.lacking: set[str] = set()  # the names that those would give
-        self.statements = list(statements_in(cells))
+        self.statements = list(_placed(cells))
         self._cells, self._index, self._present = cells, len(cells) - 1, present
         self._ran = {each.fingerprint for cell in history for each in effects(cell)}
         self._end = len(self.statements)
@@ -31,8 +53,8 @@ class Plan:
         for place, each in enumerate(self.statements):
             for name in each.sets | each.changes:
                 self._makers.setdefault(name, []).append(place)
-            if not isinstance(each.node, ast.Import | ast.ImportFrom):
-                self._own |= dict.fromkeys(each.sets, each.node)
+            if not each.code.imports:
+                self._own |= dict.fromkeys(each.sets, each.code.node)
         self._supplied: dict[tuple[str, int], bool] = {}
         self._supply(ANY, self._end)
         self._prepare_cell(self._index)
@@ -42,6 +64,9 @@ class Plan:
     def _places_in(self, cell: int) -> list[int]:
         return [n for n, each in enumerate(self.statements) if each.cell == cell]
 
+    def _uses_now(self, place: int) -> set[str]:
+        return {n for each in self.statements[place].code.effects for n in each.now}
+
     def _prepare_cell(self, cell: int) -> None:
         for place in self._places_in(cell):
             self._prepare(place)
@@ -49,9 +74,9 @@ class Plan:
     def _prepare(self, place: int) -> bool:
         """Plan for all that a statement uses. Gives whether it can run unasked then."""
         statement = self.statements[place]
-        now = sorted(statement.uses_now | statement.changes)
+        now = sorted(self._uses_now(place) | statement.changes)
         supplied = [self._supply(name, place) for name in now]
-        for name in sorted(statement.uses_later):
+        for name in sorted({n for each in statement.code.effects for n in each.later}):
             self._supply(name, self._end)
         return all(supplied)
 
@@ -77,13 +102,13 @@ class Plan:
             each
             for each in self._places_in(cell)
             if each == last
-            or (each < last and not isinstance(self.statements[each].node, SCOPES))
+            or (each < last and not isinstance(self.statements[each].code.node, SCOPES))
         ]
         if all(self._is_harmless(each) and self._prepare(each) for each in places):
             self.to_run.update(places)
             self.wanted.add(name)
             # A base class may have been defined again since, and a verdict covers both.
-            for used in sorted(self.statements[last].uses_now):
+            for used in sorted(self._uses_now(last)):
                 self._supply(used, self._end)
             return True
         self.lacking.add(name)
@@ -95,11 +120,17 @@ class Plan:
     def _is_harmless(self, place: int) -> bool:
         statement = self.statements[place]
         is_plain = is_plain_python(self._cells[statement.cell])
-        return is_plain and is_harmless(statement.node, self._own)
+        return is_plain and is_harmless(statement.code.node, self._own)
 
     def _is_up_to_date(self, name: str, makers: list[int]) -> bool:
         """The learner's own version counts. One from further up the lesson does not."""
-        *earlier, last = (self.statements[n].fingerprints <= self._ran for n in makers)
+        *earlier, last = (
+            all(
+                each.fingerprint in self._ran
+                for each in self.statements[n].code.effects
+            )
+            for n in makers
+        )
         if name == ANY:
             return last
         return name in self._present and (last or not any(earlier))

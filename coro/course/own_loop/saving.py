@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from coro.course.own_loop.stages import STAGES, first_failure, passes
+from coro.course.work.statements import Statement, statements
 
 IMPORTS = """\
 import asyncio
@@ -15,8 +16,6 @@ import time
 from collections import deque
 from heapq import heappop, heappush
 from itertools import count"""
-
-_DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def save_loop(loop_class: type, filename: str) -> None:
@@ -71,18 +70,13 @@ def source_of(loop_class: type) -> str:
         for method in vars(each).values()
         if inspect.isfunction(method)
     )
-    parts = [part for cell in cells for part in _parts(linecache.getlines(cell))]
+    code = [s for cell in cells for s in statements("".join(linecache.getlines(cell)))]
+    parts = [each.text.rstrip() for each in code if _is_kept(each)]
     return "\n\n\n".join([IMPORTS, *parts]) + "\n"
 
 
-def _parts(lines: list[str]) -> list[str]:
-    """A cell's imports, definitions and constants, without the lines that try them."""
-    parts = []
-    for node in ast.parse("".join(lines)).body:
-        constant = isinstance(node, ast.Assign) and not any(
-            isinstance(inner, ast.Call) for inner in ast.walk(node)
-        )
-        if constant or isinstance(node, (*_DEFINITIONS, ast.Import, ast.ImportFrom)):
-            start = min(n.lineno for n in [node, *getattr(node, "decorator_list", ())])
-            parts.append("".join(lines[start - 1 : node.end_lineno]).rstrip())
-    return parts
+def _is_kept(statement: Statement) -> bool:
+    """Imports, definitions and constants are, and the lines that try them are not."""
+    node = statement.node
+    calls = any(isinstance(inner, ast.Call) for inner in ast.walk(node))
+    return statement.only_defines or (isinstance(node, ast.Assign) and not calls)

@@ -24,7 +24,7 @@ def merge(old: Notebook, new: Notebook, handed: Edition | None) -> tuple[bytes, 
     is_solved = new["metadata"]["coro"]["solved"]
     for index in draft.plan.opening:
         draft.keep_added(index)
-    code = [names.statements(place.new) for place in draft.plan.places]
+    code = [names.code_in(place.new) for place in draft.plan.places]
     for number, place in enumerate(draft.plan.places, 1):
         draft.fill(place, is_solved)
         if place.added:
@@ -140,7 +140,7 @@ class _Draft:
 
     def restore_names(self, index: int) -> None:
         """Bring along what the learner's cell uses, and the lesson no longer gives."""
-        needed = names.taken(names.statements(self.old[index]))
+        needed = names.taken(names.code_in(self.old[index]))
         if code := names.lost_code(needed, self.old_scopes[index], self.scope):
             self.add_tolerantly(notes.kept_code(code), self.old_scopes[index])
 

@@ -29,11 +29,11 @@ class Names(dict[str, Meaning]):
 
     def __init__(self, cells: Iterable[str]) -> None:
         for source in cells:
-            self.run_cell(source)
+            self.run(effects(source), source)
 
-    def run_cell(self, source: str) -> None:
+    def run(self, statements: list[Effect], source: str) -> None:
         before = ""
-        for effect in effects(source):
+        for effect in statements:
             self._run(effect, source, before)
             # If this statement raises, the rest of its cell does not run.
             if not _is_harmless(effect):

@@ -50,20 +50,23 @@ class Effect:
     # The names that it touches as it runs, and those that its functions do if called.
     now: dict[str, Touch] = field(default_factory=dict)
     later: dict[str, Touch] = field(default_factory=dict)
+    exercises: set[str] = field(default_factory=set)  # that it gives to `check`
 
 
 @lru_cache(maxsize=4096)
 def effects(source: str) -> list[Effect]:
     """Of each statement. A cell that is not Python runs none."""
-    tree = parsed(source)
-    statements = [node for node in tree.body if not is_remark(node)] if tree else []
+    nodes = tree.body if (tree := parsed(source)) else []
     try:
-        return [effect for node in statements for effect in _effects(node)]
+        return [effect for node in nodes for effect in effects_of(node)]
     except RecursionError:
         return [Effect(source, False, {}, now={ANY: Touch.STORED})]
 
 
-def _effects(node: ast.stmt) -> Iterator[Effect]:
+def effects_of(node: ast.stmt) -> Iterator[Effect]:
+    """An import has one for each name, and a docstring has none."""
+    if is_remark(node):
+        return
     if isinstance(node, ast.Import | ast.ImportFrom):
         for name, module, alone in imports_of(node):
             yield Effect(digest([alone]), True, {name: Touch.STORED}, module=module)
@@ -82,6 +85,7 @@ def _effects(node: ast.stmt) -> Iterator[Effect]:
             if any(each.id in _own_names(scope) for scope in around):
                 continue
             if _names_the_exercise(each, parents):
+                effect.exercises.add(each.id)
                 continue  # The file that holds it is no part of the answer.
             if isinstance(each.ctx, ast.Store) and around and not functions:
                 continue  # It is an attribute of a class.

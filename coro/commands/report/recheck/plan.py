@@ -7,16 +7,14 @@ Of the cells that we handed out, only what that code needs is run.
 import ast
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
-from symtable import symtable
+from functools import cached_property
 from textwrap import dedent
 
-from coro.commands.report.likeness import CANNOT_UNPARSE
 from coro.commands.report.recheck.job import Cell
-from coro.course.work.definitions import SCOPES, bound, definitions
+from coro.course.work import statements
+from coro.course.work.definitions import definitions
 
-_DEFINING = (*SCOPES, ast.Import, ast.ImportFrom)
 # These give a verdict or show something, and change nothing that an answer uses.
 _ONLY_SHOW = {"check", "hint", "solution", "quiz", "practice", "progress", "review"}
 _ONLY_SHOW |= {"Stepper", "ManualStepper", "timeline", "side_by_side"}
@@ -31,19 +29,15 @@ _NOT_RUN = re.compile(
 )
 
 
-@dataclass(eq=False)
-class Statement:
-    node: ast.stmt
-    gives: set[str]
-    takes: set[str]
+class Statement(statements.Statement):
+    """One of a cell whose magics IPython has turned into calls."""
 
-    @property
-    def only_defines(self) -> bool:
-        return isinstance(self.node, _DEFINING)
-
-    @property
-    def imports(self) -> bool:
-        return isinstance(self.node, ast.Import | ast.ImportFrom)
+    @cached_property
+    def takes(self) -> set[str]:
+        names = super().takes
+        # A magic holds its code as a string.
+        is_magic = "get_ipython" in names
+        return names | {*re.findall(r"\w+", self.text)} if is_magic else names
 
 
 @dataclass
@@ -83,11 +77,11 @@ def plan(cells: list[Cell]) -> list[Step]:
 
 def needs(name: str, steps: Iterable[Step]) -> set[str]:
     """The names from which these steps make the value of `name`, at any remove."""
-    statements = [each for step in steps for each in step.statements]
+    code = [each for step in steps for each in step.statements]
     found: set[str] = set()
     fresh = {name}
     while fresh:
-        takes = {n for each in statements if each.gives & fresh for n in each.takes}
+        takes = {n for each in code if each.gives & fresh for n in each.takes}
         fresh = takes - found - {name}
         found |= fresh
     return found
@@ -106,7 +100,7 @@ def _step(cell: Cell, unrun: set[str]) -> Step:
             text = TransformerManager().transform_cell(text)
             tree = ast.parse(text, cell.filename)
         nodes = [node for node in tree.body if _matters(node, unrun)]
-        return Step(cell, text, [*map(_statement, nodes)])
+        return Step(cell, text, [Statement(node, text) for node in nodes])
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return Step(cell, text, [], error)
 
@@ -118,32 +112,3 @@ def _matters(node: ast.stmt, unrun: set[str]) -> bool:
         case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython"))))):
             return not _NOT_RUN.match(ast.unparse(node))
     return True
-
-
-def _statement(node: ast.stmt) -> Statement:
-    nodes = [*ast.walk(node)]
-    gives = {*bound(node)}
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        gives = {each.asname or each.name.partition(".")[0] for each in node.names}
-    takes = {each.id for each in nodes if isinstance(each, ast.Name)}
-    if "get_ipython" in takes:  # A magic holds its code as a string.
-        takes |= {*re.findall(r"\w+", ast.unparse(node))}
-    elif isinstance(node, _DEFINING):
-        # Running it shows a real fault. Until then, any name in it may be needed.
-        with suppress(*CANNOT_UNPARSE):
-            takes = _globals_of(node)
-    return Statement(node, gives, takes)
-
-
-def _globals_of(definition: ast.stmt) -> set[str]:
-    """The names that it takes from the notebook, as the compiler finds them."""
-    tables, names = [symtable(ast.unparse(definition), "<cell>", "exec")], set()
-    for table in tables:
-        tables += table.get_children()
-        names |= {
-            each.get_name()
-            for each in table.get_symbols()
-            if each.is_referenced()
-            and (each.is_global() or table.get_type() == "class")
-        }
-    return names
