@@ -480,5 +480,9 @@ def use_of_time(frame: FrameType) -> Literal["deadline", "check", "other"]:
 BINDS_TO_A_LOOP = vars(asyncio.mixins)["_LoopBoundMixin"], "_get_loop"
 
 
+def has_one_thread(executor: object) -> bool:
+    return getattr(executor, "_max_workers", None) == 1
+
+
 def loop_of(primitive: Any) -> Any:
     return primitive._loop

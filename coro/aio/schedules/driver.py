@@ -14,7 +14,7 @@ from typing import Any
 from coro.aio import private
 from coro.aio.running.loop import cancel_all
 from coro.aio.schedules.loop import ChosenLoop
-from coro.aio.schedules.timers import Offer, Timer
+from coro.aio.schedules.offers import Offer, Timer
 from coro.observe.schedules.lookout import watched
 from coro.observe.schedules.runs import Choice, Pick, first
 
@@ -27,12 +27,19 @@ class Driver:
     """Call it only while the loop counts as running.
 
     `shutting_down()` is called before the tasks that outlive `main` are cancelled.
+    After `patience` choices, the first choice is always to end the oldest wait, so that
+    a task that ticks or polls for ever cannot keep the others from their end.
     """
 
     def __init__(
-        self, loop: ChosenLoop, main: Any, shutting_down: Callable[[], object]
+        self,
+        loop: ChosenLoop,
+        main: Any,
+        shutting_down: Callable[[], object],
+        patience: float,
     ) -> None:
-        self._loop = loop
+        self._loop, self._patience = loop, patience
+        self._at_rest = False  # whether only a cancellation could still happen
         self.main = loop.create_task(main)
         self._stages = self._as_asyncio_run(shutting_down)
         self._stage: Any = None  # the future that the loop runs until; None at the end
@@ -64,10 +71,14 @@ class Driver:
             self._could_wait = None
             return pick(members)
 
+        if self._at_rest and choice == GO_ON:
+            self.offers, self.choices = {}, []
+            return
+        self._at_rest = False
         self._loop.sets.pick = picking
         try:
             if choice in self.offers:
-                self._ring(self.offers[choice].timer)
+                self._ring(self.offers[choice][0])
             else:
                 if not self._left:
                     self._begin_pass()
@@ -92,11 +103,10 @@ class Driver:
             if self._is_idle():
                 self._wait()
                 return
-            self.offers = loop.timers.offers(loop.passes)
-            self.choices = list(self.offers)
-            if not self.offers:
+            soonest = self._offer()
+            if soonest is None:
                 self._begin_pass()
-            elif not (soonest := self.offers[self.choices[0]].timer).instant:
+            elif soonest.has_length:
                 break
             elif len(self.offers) == 1:
                 self._ring(soonest)
@@ -108,7 +118,18 @@ class Driver:
             tasks = (loop.steps[each] for each in loop.ready if each in loop.steps)
             self.next_task = next(tasks, None)
             go_on = GO_ON if self.next_task is None else loop.id_of(self.next_task)
-            self.choices.insert(0, go_on)
+            overdue = self.taken >= self._patience and self._any_wait()
+            self.choices.insert(int(overdue), go_on)
+
+    def _offer(self) -> Timer | None:
+        """Make a choice of each timer that can ring, and give the first."""
+        loop = self._loop
+        self.offers = loop.timers.offers(loop.passes, self.taken >= self._patience)
+        self.choices = list(self.offers)
+        return self.offers[self.choices[0]][0] if self.offers else None
+
+    def _any_wait(self) -> bool:
+        return any(timer.kind != "cancel" for timer, _ in self.offers.values())
 
     def _is_idle(self) -> bool:
         """Whether, after this pass, nothing of note happens until a wait ends."""
@@ -127,12 +148,14 @@ class Driver:
             self._needless.add(self._could_wait)
         self._could_wait = None
         loop.passes += 1
-        self.offers = loop.timers.offers(loop.passes)
-        self.choices = list(self.offers)
+        if (soonest := self._offer()) and soonest.kind == "cancel":
+            # Nobody has to cancel it, so to go on is to be in a deadlock.
+            self._at_rest = True
+            self.choices.insert(0, GO_ON)
 
     def _begin_pass(self) -> None:
         loop = self._loop
-        only_sleeps = all(o.timer.kind == "rouse" for o in self.offers.values())
+        only_sleeps = all(timer.kind == "rouse" for timer, _ in self.offers.values())
         self._could_wait = self.taken if self.offers and only_sleeps else None
         self._last_in_pass, self._roused = self._roused, []
         if loop.stopping:
@@ -156,7 +179,8 @@ class Driver:
 
     def _ring(self, timer: Timer) -> None:
         self._loop.timers.remove(timer)
-        self._loop.clock.wait_until(timer.deadline)
+        if timer.kind != "cancel":
+            self._loop.clock.wait_until(timer.deadline)
         self._could_wait = None
         self._roused = [*self._roused, timer.task] if timer.kind == "rouse" else []
         if timer.kind == "timer":

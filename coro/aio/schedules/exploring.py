@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from coro import observe
+from coro import mistakes, observe
 from coro.aio.schedules.program import AsyncProgram, Main
 from coro.observe.schedules.runs import Choice
 
@@ -15,7 +15,9 @@ def explore(
     A sleep or a timeout longer than zero may end at any later point. The ready queue
     keeps its order.
     """
-    return observe.explore(AsyncProgram(main, "aio.explore"), max_schedules, max_steps)
+    mistakes.whole(max_steps, "max_steps", least=1)
+    program = AsyncProgram(main, "aio.explore", patience=max_steps / 2)
+    return observe.explore(program, max_schedules, max_steps)
 
 
 def replay(main: Main, schedule: Iterable[Choice]) -> observe.Trace:

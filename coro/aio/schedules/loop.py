@@ -1,17 +1,20 @@
-"""An asyncio loop that does nothing by itself, and has no sockets and no threads."""
+"""An asyncio loop that does nothing by itself, and has no sockets."""
 
 import asyncio
 import linecache
 import math
 import sys
 import threading
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Any, NoReturn
 
 from coro.aio import private
 from coro.aio.running.loop import WatchedLoop
+from coro.aio.schedules.offers import Purpose, Timers
 from coro.aio.schedules.sets import Generators, Hashes, Numbered, Sets
-from coro.aio.schedules.timers import Timers
 from coro.aio.sealed import SealedLoop
 from coro.clock import TickClock
 from coro.observe.frames.ownership import is_shown
@@ -19,6 +22,8 @@ from coro.observe.schedules.gaps import Place, is_machinery, note, place
 
 # The callbacks with which `as_completed` hears that a future is done.
 COMPLETIONS = "_on_completion", "_handle_completion"
+INSTANT = 1e-9  # seconds; deadlines are rounded to this
+LONGEST_JOB = 10_000  # calls of `time.sleep` in one function that is given to a thread
 
 
 class Refused(SystemExit):
@@ -66,15 +71,14 @@ class ChosenLoop(SealedLoop):
         self.made: Counter[type] = Counter()
         self.boxes: set[Any] = set()  # futures of `concurrent.futures` that it has made
         self.passes = 0
+        self.readings = 0  # of the clocks of the `time` module
         self.stopping = False
-        self._origins: dict[
-            Any, Place | None
-        ] = {}  # of tasks with no line of their own
+        self._origins: dict[Any, Place | None] = {}  # of tasks with no line to show
         self.lost: BaseException | None = None  # the first error outside any task
         self.refusal: Exception | None = None
-        self._unentered: Counter[int] = (
-            Counter()
-        )  # timeouts, by the pass that made them
+        self._unentered: Counter[int] = Counter()  # timeouts, by the pass of each
+        self.naps: list[float] | None = None  # of a thread's function, while it runs
+        self._answers: dict[Any, deque[Callable[[], None]]] = {}  # by executor
         self.thread = threading.get_ident()
 
     def id_of(self, task: Any) -> int:
@@ -137,12 +141,17 @@ class ChosenLoop(SealedLoop):
         return float(self.clock.now)
 
     def call_later(self, delay: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
-        return self._set(self.clock.now + delay, delay <= 0, *args, **options)
+        when = self.clock.now + (max(delay, INSTANT) if delay > 0 else delay)
+        return self._set(when, delay <= 0, *args, **options)
 
     def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+        instant = when <= self.clock.now
         if not private.is_asyncios(sys._getframe(1)):
             note("clock")
-        return self._set(when, when <= self.clock.now, *args, **options)
+            # A limiter that rounding has left just short of its time asks again.
+            if abs(when - self.clock.now) < INSTANT:
+                when = self.clock.now + INSTANT
+        return self._set(when, instant, *args, **options)
 
     def _set(
         self, when: float, instant: bool, callback: Any, *args: Any, context: Any = None
@@ -150,8 +159,52 @@ class ChosenLoop(SealedLoop):
         # Rounding makes three sleeps of 0.1 equal to one of 0.3.
         handle = TimerHandle(round(when, 9), callback, args, self, context)
         if when < math.inf:
-            self.timers.add(handle, self.passes, instant)
+            purpose = *private.purpose_of(handle), private.woken_by(handle)
+            self.timers.add(handle, self.passes, instant, purpose)
         return handle
+
+    def block(self, seconds: float) -> None:
+        """Stands for `time.sleep`."""
+        if self.naps is None:
+            self.clock.wait_until(round(self.clock.now + seconds, 9))
+        elif len(self.naps) < LONGEST_JOB:
+            self.naps.append(seconds)
+        else:
+            self.reached_for("a thread that waits for others")
+
+    def may_cancel(self, task: Any, cancel: Callable[[], None]) -> None:
+        """Let the schedule call `cancel` at any pause of a task that is new."""
+        # An eager task is at its first pause already.
+        born = self.passes - bool(getattr(task.get_coro(), "cr_suspended", False))
+        handle = TimerHandle(math.inf, cancel, (), self)
+        self.timers.add(handle, born, False, ("cancel", task, task))
+
+    # Threads
+
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
+        """Run the function now, and let the schedule say when its answer comes."""
+        if isinstance(executor, ProcessPoolExecutor):
+            self.reached_for("a subprocess")
+        note("thread", self._origins.get(task := asyncio.current_task(self)))
+        future, self.naps = self.create_future(), []
+        try:
+            with private.outside_the_running_loop(set_again=False):
+                answer = partial(future.set_result, func(*args))
+        except Exception as error:
+            answer = partial(future.set_exception, error)
+        finally:
+            when, self.naps = round(self.clock.now + sum(self.naps), 9), None
+
+        # A pool of one thread answers in the order in which it was asked.
+        in_order = private.has_one_thread(executor)
+        answers = self._answers.setdefault(executor, deque()) if in_order else deque()
+        answers.append(lambda: None if future.done() else answer())
+        purpose: Purpose = "timer", None, None if in_order else future
+        if sys._getframe(1).f_code is asyncio.to_thread.__code__ and not in_order:
+            purpose = "rouse", task, future  # It is awaited at once, as a sleep is.
+        handle = TimerHandle(when, lambda: answers.popleft()(), (), self)
+        self.timers.add(handle, self.passes, False, purpose)
+        return future
 
     # Errors
 
@@ -173,7 +226,7 @@ class ChosenLoop(SealedLoop):
         raise Refused
 
     def reached_for(self, what: str) -> NoReturn:
-        at = place() or self._origins.get(asyncio.current_task(self))
+        at = place() or self._origins.get(private.current_task())
         self.refuse(beyond_reach(what, at))
 
     def call_soon_threadsafe(self, callback: Any, *args: Any, **options: Any) -> Any:  # type: ignore[override]

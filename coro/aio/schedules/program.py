@@ -4,6 +4,7 @@ import asyncio
 import copy
 import inspect
 import io
+import math
 import sys
 import threading
 import warnings
@@ -16,13 +17,15 @@ from typing import Any
 from coro.aio import private
 from coro.aio.following.recorder import AsyncioRecorder
 from coro.aio.schedules.driver import Driver, wind_up
+from coro.aio.schedules.fence import Fence
 from coro.aio.schedules.loop import ChosenLoop, RecordedLoop
-from coro.aio.schedules.outside import Fence
 from coro.aio.schedules.reading import as_chosen
 from coro.aio.schedules.sets import Hashes
 from coro.coroutines import is_new, name_of
-from coro.observe.facts import Cause, Failure, Halt
+from coro.observe.facts import Cause, Failure, Halt, Stuck
+from coro.observe.frames.stacks import chain
 from coro.observe.frames.tracebacks import error_line
+from coro.observe.schedules.gaps import Place, innermost
 from coro.observe.schedules.lookout import watched
 from coro.observe.schedules.runs import Choice, Ending, Meaning, Pick, Program, first
 from coro.observe.trace import Trace
@@ -33,13 +36,16 @@ NO_TASK, MAIN = 0, 1  # ids
 
 
 class AsyncProgram(Program):
-    """What `asyncio.run(main())` runs. `caller` is named in errors."""
+    """What `asyncio.run(main())` runs. `caller` is named in errors.
 
-    def __init__(self, main: Main, caller: str) -> None:
-        self._main, self._caller = main, caller
-        self._name = name_of(getattr(main, "func", main))
+    After `patience` choices, a run's plain choice is the fair one.
+    """
+
+    def __init__(self, main: Main, caller: str, patience: float = math.inf) -> None:
+        self._main, self._caller, self.patience = main, caller, patience
+        self.name = name_of(getattr(main, "func", main))
         self._check()
-        self._fence = Fence(self._shared)
+        self._fence = Fence(main, self._shared)
         self._hashes = Hashes()
 
     def _check(self) -> None:
@@ -48,16 +54,16 @@ class AsyncProgram(Program):
             if is_new(main):
                 main.close()
             raise TypeError(
-                f"{self._caller}() runs `{self._name}` afresh for each schedule, so it "
-                f"needs the function itself. Drop the call: pass `{self._name}`, not "
-                f"`{self._name}()`."
+                f"{self._caller}() runs `{self.name}` afresh for each schedule, so it "
+                f"needs the function itself. Drop the call: pass `{self.name}`, not "
+                f"`{self.name}()`."
             )
         if not callable(main):
             raise self._not_async(f"got a {type(main).__name__}")
         try:
             inspect.signature(main).bind()
         except TypeError:
-            raise self._not_async(f"`{self._name}` needs arguments") from None
+            raise self._not_async(f"`{self.name}` needs arguments") from None
 
     def _not_async(self, problem: str) -> TypeError:
         return TypeError(
@@ -68,11 +74,13 @@ class AsyncProgram(Program):
 
     def _coroutine(self) -> Any:
         if not inspect.iscoroutine(made := watched(self._main)):
-            raise self._not_async(f"`{self._name}()` gave a {type(made).__name__}")
+            raise self._not_async(f"`{self.name}()` gave a {type(made).__name__}")
         return made
 
     def start(self, *, recorded: bool = False) -> "AsyncRun":
-        return AsyncRun(self._coroutine(), self._fence, self._hashes, recorded)
+        return AsyncRun(
+            self._coroutine(), self._fence, self._hashes, self.patience, recorded
+        )
 
     def with_other_hashes(self) -> list["AsyncProgram"]:
         programs = []
@@ -83,9 +91,10 @@ class AsyncProgram(Program):
 
     def not_repeatable(self, difference: str) -> RuntimeError:
         return RuntimeError(
-            f"`{self._name}` does not repeat itself: {difference}. Make all that the "
-            f"tasks change (lists, caches, locks) inside `{self._name}`, and give any "
-            "randomness a seed."
+            f"`{self.name}` does not repeat itself: {difference}. Make all that the "
+            f"tasks change (lists, caches, locks) inside `{self.name}`, and give any "
+            "randomness a seed. Keep coroutines in a list, since a set of them has "
+            "another order in each run."
         )
 
     def _shared(self, kind: str) -> RuntimeError:
@@ -95,7 +104,9 @@ class AsyncProgram(Program):
 class AsyncRun:
     """A fresh loop, with the main task in its queue."""
 
-    def __init__(self, main: Any, fence: Fence, hashes: Hashes, recorded: bool) -> None:
+    def __init__(
+        self, main: Any, fence: Fence, hashes: Hashes, patience: float, recorded: bool
+    ) -> None:
         self._fence = fence
         self._recorder: AsyncioRecorder | None = None
         self._held = ExitStack()
@@ -107,10 +118,12 @@ class AsyncRun:
         else:
             # To enter is slow, and a search runs nothing else until it abandons this.
             self._held.enter_context(_inside(loop))
-            self._held.enter_context(fence.up())
+            self._held.enter_context(fence.up(loop))
         try:
             with self._running():
-                self._driver = Driver(loop, main, self._blame_shutdown(self._recorder))
+                self._driver = Driver(
+                    loop, main, self._blame_shutdown(self._recorder), patience
+                )
         except BaseException:
             self.abandon()
             raise
@@ -129,7 +142,7 @@ class AsyncRun:
 
     @contextmanager
     def _watched(self, recorder: AsyncioRecorder) -> Iterator[None]:
-        with _inside(self._loop), self._fence.up(), recorder.attached():
+        with _inside(self._loop), self._fence.up(self._loop), recorder.attached():
             yield
 
     @property
@@ -153,6 +166,19 @@ class AsyncRun:
         if self._recorder and (known := self._recorder.tasks.among([task])):
             return known[0].id
         return self._loop.id_of(task)
+
+    def paused_at(self, id: int) -> Place | None:
+        """The line at which a task waits."""
+        for task in self._loop.tasks:
+            if self._id(task) == id:
+                links = chain(task.get_coro())[0]
+                return innermost([(frame, frame.f_lineno) for _, frame in links[::-1]])
+        return None
+
+    def stuck(self) -> tuple[Stuck, ...]:
+        """What each task of a recorded run waits for."""
+        assert self._recorder is not None
+        return self._recorder.stuck()
 
     def matters(self, step: int) -> bool:
         return self._driver.matters(step)
@@ -178,13 +204,19 @@ class AsyncRun:
             return self._driver.escaped
         return asyncio.CancelledError() if main.cancelled() else private.error_of(main)
 
+    def unheard(self) -> dict[int, Any]:
+        """The errors that nothing has asked for so far, by task."""
+        return {
+            id: private.error_of(task)
+            for task, id in self._loop.tasks.items()
+            if task is not self._driver.main and private.is_unheard(task)
+        }
+
     def ending(self) -> Ending:
         loop, driver, stopped = self._loop, self._driver, bool(self._driver.choices)
         failures: dict[int, Any] = {MAIN: self._escaped(), NO_TASK: loop.lost}
         # Until the run is over, something may yet ask for a task's error.
-        for task, id in () if stopped else loop.tasks.items():
-            if task is not driver.main and private.is_unheard(task):
-                failures[id] = private.error_of(task)
+        failures |= {} if stopped else self.unheard()
         failures = {id: error for id, error in failures.items() if error is not None}
         ending = Ending(failures, driver.deadlock, stopped)
         if ending.finished:
@@ -208,7 +240,7 @@ class AsyncRun:
 
     def abandon(self) -> None:
         if self._recorder is not None:
-            with self._fence.up():
+            with self._fence.up(self._loop):
                 self._close()
         elif not self._loop.is_closed():
             try:

@@ -95,27 +95,32 @@ def _hear(name: str, owner: object, caller: FrameType) -> None:
     if not is_source or (lookout := _current.lookout) is None:
         return
     if home is not _random.Random:
-        _note(gap, caller)
+        if _is_the_programs(caller):
+            gaps.note(gap)
+            if gap == "clock" and gaps.current.read_clock:
+                gaps.note("real clock")
     elif name == "seed":
         lookout.seeds(owner, caller.f_locals.get("a"))  # as `Random.seed` calls it
     else:
         lookout.draws(owner)
 
 
-def _note(gap: Gap, caller: FrameType) -> None:
+def _is_the_programs(caller: FrameType) -> bool:
     file = caller.f_code.co_filename
     # A check's guard reads the clock from a signal handler, in the middle of any step.
     is_ours = gaps.is_machinery(file) and file != clock.__file__
     # The time on a log record is not given back to the code that logs.
-    if not is_ours and caller.f_globals.get("__name__") != "logging":
-        gaps.note(gap)
+    return not is_ours and caller.f_globals.get("__name__") != "logging"
 
 
 def _telling(read: Callable[[], float]) -> Any:
     """A clock that tells of its use by compiled code too, as in a `defaultdict`."""
 
     def tell() -> float:
-        _note("clock", sys._getframe(1))
+        if _is_the_programs(sys._getframe(1)):
+            gaps.note("clock")
+            if gaps.current.read_clock:
+                return gaps.current.read_clock(read)
         return read()
 
     # A class that the run defines may keep a clock, which must not become a method.
@@ -124,6 +129,7 @@ def _telling(read: Callable[[], float]) -> Any:
 
 _REAL_CLOCKS = {name: getattr(time, name) for name in _CLOCKS}
 _TELLING_CLOCKS = {name: _telling(read) for name, read in _REAL_CLOCKS.items()}
+CLOCKS = {_REAL_CLOCKS[name]: _TELLING_CLOCKS[name] for name in _CLOCKS}
 
 
 def _swap(old: dict[str, Any], new: dict[str, Any]) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from enum import Enum
 from typing import Any
 
+from coro.observe.values.reprs import show
+
 
 def countable(outcome: Any) -> Hashable:
     """The outcome, with a tuple for each list and a frozenset for each set."""
@@ -20,3 +22,12 @@ def countable(outcome: Any) -> Hashable:
             f"number, a string or a tuple, but got a {kind.__name__}."
         )
     return outcome
+
+
+def as_counted(outcome: Any) -> Hashable:
+    """The same, but one that cannot be counted stands as its text."""
+    try:
+        hash(counted := countable(outcome))
+        return counted
+    except TypeError:
+        return show(outcome)

@@ -40,8 +40,8 @@ class Playthrough:
     def _start(self) -> None:
         self._dice = random.Random(SEED).getstate()
         with redirect_stdout(io.StringIO()), self._own_dice():
-            self._run = self._program.start(recorded=True)
-            self.ending = self._run.ending()
+            self.run = self._program.start(recorded=True)
+            self.ending = self.run.ending()
         self.schedule: list[Choice] = []
         self._offered = [self.choices]  # before each pick, and now
 
@@ -58,7 +58,7 @@ class Playthrough:
 
     @property
     def choices(self) -> list[Choice]:
-        return list(self._run.choices)
+        return list(self.run.choices)
 
     @property
     def result(self) -> Any:
@@ -67,11 +67,11 @@ class Playthrough:
     @property
     def trace(self) -> Trace:
         """The trace so far."""
-        return self._run.trace(Halt("schedule", len(self.schedule)))
+        return self.run.trace(Halt("schedule", len(self.schedule)))
 
     def meaning(self, choice: Choice) -> Meaning:
         """What one of `choices` does."""
-        return self._run.meaning(choice)
+        return self.run.meaning(choice)
 
     def choose(self, choice: Choice) -> None:
         """Run one step of this task, or take another of the choices."""
@@ -94,8 +94,8 @@ class Playthrough:
 
         choices, step = self.choices, len(self.schedule) + 1
         with self._own_dice():
-            if taken := self._run.take(choice, pick):
-                self.ending = self._run.ending()
+            if taken := self.run.take(choice, pick):
+                self.ending = self.run.ending()
         if not taken:
             if self.choices != choices:
                 self._rerun(step - 1)
@@ -117,7 +117,7 @@ class Playthrough:
     def close(self) -> None:
         """Close the tasks that are left."""
         with redirect_stdout(io.StringIO()):
-            self._run.abandon()
+            self.run.abandon()
 
     def _rewind(self, picks: int) -> None:
         # A generator cannot run backwards, so going back means starting again. That is

@@ -1,5 +1,6 @@
 """What the search, `Playthrough` and `ManualStepper` need of a program."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
@@ -27,6 +28,7 @@ Kind = Literal[
     "rouse",  # on asyncio, where that is how every sleep ends: it joins the queue
     "timeout",  # a task's deadline passes
     "timer",  # a timer that belongs to no task rings
+    "cancel",  # a task of `cancel_anywhere` is cancelled
 ]
 
 
@@ -84,6 +86,8 @@ class Run(Protocol):
 
 class Program(ABC):
     """Something that can be run many times, each time from the same start."""
+
+    patience: float = math.inf  # After so many choices, a run's first choice is fair.
 
     @abstractmethod
     def start(self, *, recorded: bool = False) -> Run:

@@ -1,29 +1,32 @@
 """The search of a program's schedules: in order, the plainest first, then at random."""
 
+import math
 import os
+import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager, redirect_stdout
-from random import Random
+from functools import lru_cache
 from typing import NamedTuple, Protocol, TextIO
 
 from coro.observe.schedules.gaps import Gaps
 from coro.observe.schedules.lookout import Lookout, calls
-from coro.observe.schedules.outcomes import countable
+from coro.observe.schedules.outcomes import as_counted
 from coro.observe.schedules.runs import ORDER, Choice, Ending, Program, Run
-from coro.observe.values.reprs import show
+from coro.observe.schedules.sample import AtRandom
 
 # A program that can spin has schedules without end, and each is as long as can be.
 MOST_STEPS_IN_ENDLESS_RUNS = 1_000_000
+# So many runs can wait for their detours to be tried. Later ones do not take a place.
+MOST_WAITING = 2_000
 
-Habit = Callable[[Run], Choice]
 Summary = tuple[str, object]
 
 
 class Fork(NamedTuple):
     """A point on a path through the schedules."""
 
-    choices: list[Choice]
+    choices: tuple[Choice, ...]
     plain: int  # how many of them, from the first, are plain
     taken: int
     step: int | None  # None for a pick from a set, in the middle of a step
@@ -32,6 +35,10 @@ class Fork(NamedTuple):
     @property
     def detours(self) -> range:
         return range(self.plain, len(self.choices) if self.matters else 0)
+
+
+# Paths are mostly made of the same few forks, so they share them.
+_fork = lru_cache(10_000)(Fork)
 
 
 class Guide(Protocol):
@@ -45,19 +52,31 @@ class Guide(Protocol):
 class Search:
     """Runs schedules without their prints, and yields each with its ending.
 
-    Up to `in_order` are tried in order. If those were not all, `at_random` more follow:
-    the first in order all begin alike, and a race often needs an early switch.
+    Up to `in_order` are tried in order. If those are not all, `at_random` more follow:
+    the first in order all begin alike, and a race often needs an early switch. Each of
+    the two parts may take `steps` in all, and `seconds`.
     """
 
     def __init__(
-        self, program: Program, in_order: int, max_steps: int, at_random: int = 0
+        self,
+        program: Program,
+        in_order: int,
+        max_steps: int,
+        at_random: int = 0,
+        *,
+        steps: float = math.inf,
+        seconds: float = math.inf,
     ) -> None:
-        self._program, self._max_steps = program, max_steps
+        self.program, self.max_steps = program, max_steps
         self._in_order, self._at_random = in_order, at_random
+        self._most_steps, self._seconds = steps, seconds
         self.schedule: list[Choice] = []  # of the run under way, with the step it is in
         self.tried = 0  # in order
-        self.cut_short = False  # by a limit on schedules or on steps
+        self.sampled = 0
+        self.cut_short = False  # by a limit on schedules, on steps or on time
+        self.out_of_time = False
         self._left_some_out = False
+        self._steps = 0
         self.gaps: Gaps = {}
 
     @property
@@ -65,8 +84,8 @@ class Search:
         """Whether a search that has ended saw every way for the program to end."""
         return not (self.cut_short or self.gaps)
 
-    def __iter__(self) -> Iterator[tuple[list[Choice], Ending]]:
-        with _searching() as sink:
+    def __iter__(self) -> Generator[tuple[list[Choice], Ending], None, None]:
+        with searching() as sink:
             self._rehearse(sink)
             endings = set()
             for ending in self._each_in_order(sink):
@@ -74,26 +93,44 @@ class Search:
                 yield self.schedule, ending
             if self.complete and self._depends_on_hashes(endings, sink):
                 self.gaps["set"] = None
-            for seed in range(self._at_random if self._left_some_out else 0):
-                _, ending = self._run(AtRandom(seed), sink)
+            self._begin_part()
+            while self._left_some_out and self.sampled < self._at_random:
+                if self._is_spent():
+                    break
+                _, ending = self.run(
+                    AtRandom(self.sampled, self.program.patience), sink
+                )
+                self.sampled += 1
                 yield self.schedule, ending
+
+    def _begin_part(self) -> None:
+        self._steps, self._deadline = 0, time.monotonic() + self._seconds
+
+    def _is_spent(self) -> bool:
+        late = self._steps > 0 and time.monotonic() > self._deadline
+        self.out_of_time |= late
+        return late or self._steps > self._most_steps
 
     def _each_in_order(self, sink: TextIO) -> Iterator[Ending]:
         wasted = 0
+        self._begin_part()
         for path in _paths(self._in_order):
-            if self.tried == self._in_order or wasted > MOST_STEPS_IN_ENDLESS_RUNS:
+            endless = wasted > MOST_STEPS_IN_ENDLESS_RUNS
+            if self.tried == self._in_order or endless or self._is_spent():
                 self.cut_short = self._left_some_out = True
                 return
             ending = self._walk(path, sink)
             self.tried += 1
             if ending.stopped:
                 self.cut_short = True
-                wasted += self._max_steps
+                wasted += self.max_steps
             yield ending
 
     def _depends_on_hashes(self, endings: set[Summary], sink: TextIO) -> bool:
-        for program in self._program.with_other_hashes():
-            other = Search(program, self._in_order, self._max_steps)
+        for program in self.program.with_other_hashes():
+            other = Search(
+                program, self._in_order, self.max_steps, seconds=self._seconds
+            )
             found = map(_summary, other._each_in_order(sink))
             if not all(each in endings for each in found) or not other.complete:
                 return True
@@ -101,7 +138,7 @@ class Search:
 
     def rehearse(self) -> None:
         """Raise an error unless the first schedule ends in the same way twice."""
-        with _searching() as sink:
+        with searching() as sink:
             self._rehearse(sink)
 
     def _rehearse(self, sink: TextIO) -> None:
@@ -110,20 +147,21 @@ class Search:
         self.gaps.clear()  # What only a first run does, such as an import, is no gap.
         if first != (second := _summary(self._walk(path, sink))):
             told = (kind or repr(outcome) for kind, outcome in (first, second))
-            raise self._program.not_repeatable(
+            raise self.program.not_repeatable(
                 f"one schedule gave {' and then '.join(told)}"
             )
 
     def _walk(self, path: list[Fork], sink: TextIO) -> Ending:
-        known, guide = len(path), AlongPath(path, self._program, self.gaps)
-        run, ending = self._run(guide, sink)
+        known, guide = len(path), AlongPath(path, self.program, self.gaps)
+        run, ending = self.run(guide, sink)
         guide.check_end()
         for at in range(known, len(path)):
             if (step := path[at].step) is not None and not run.matters(step):
-                path[at] = path[at]._replace(matters=False)
+                path[at] = _fork(*path[at][:-1], False)
         return ending
 
-    def _run(self, guide: Guide, sink: TextIO) -> tuple[Run, Ending]:
+    def run(self, guide: Guide, sink: TextIO) -> tuple[Run, Ending]:
+        """Make one run, inside `searching`."""
         schedule: list[Choice] = []
         self.schedule = schedule
         picks: list[int] = []
@@ -133,9 +171,9 @@ class Search:
             return picks[-1]
 
         with redirect_stdout(sink), Lookout(self.gaps):
-            run = self._program.start()
+            run = self.program.start()
             try:
-                for step in range(self._max_steps):
+                for step in range(self.max_steps):
                     if not run.choices:
                         break
                     schedule.append(guide.choose(run, step))
@@ -145,6 +183,7 @@ class Search:
                         picks.clear()
                 return run, run.ending()
             finally:
+                self._steps += len(schedule)
                 run.abandon()
 
 
@@ -157,18 +196,18 @@ class AlongPath:
         self._error: Exception | None = None
 
     def choose(self, run: Run, step: int) -> Choice:
-        choices, self._step = run.choices, step
+        choices, self._step = tuple(run.choices), step
         if self._at < len(self._path):
             return self._follow(choices)
         plain = len(choices)
         while plain > 1 and not run.meaning(choices[plain - 1]).plain:
             plain -= 1
-        self._path.append(Fork(choices, plain, 0, step))
+        self._path.append(_fork(choices, plain, 0, step))
         self._at += 1
         return choices[0]
 
     def pick(self, members: int) -> int:
-        choices: list[Choice] = [(ORDER, each) for each in range(members)]
+        choices = tuple((ORDER, each) for each in range(members))
         if self._at == len(self._path):
             self._path.append(Fork(choices, 1, 0, None))
         try:
@@ -180,64 +219,58 @@ class AlongPath:
     def check_end(self) -> None:
         if self._error or self._at < len(self._path):
             self._step += 1
-            self._follow([])
+            self._follow(())
 
-    def _follow(self, choices: list[Choice]) -> Choice:
+    def _follow(self, choices: tuple[Choice, ...]) -> Choice:
         if self._error:
             raise self._error
         fork = self._path[self._at]
         if choices != fork.choices:
             if set(choices) != set(fork.choices):
                 raise self._program.not_repeatable(
-                    f"at step {self._step + 1} the choices were {fork.choices}, and "
-                    f"the next time {choices}"
+                    f"at step {self._step + 1} the choices were {list(fork.choices)}, "
+                    f"and the next time {list(choices)}"
                 )
             self._gaps.setdefault("delays")
         self._at += 1
         return fork.choices[fork.taken]
 
 
-class AtRandom:
-    """The same seed makes the same choices."""
-
-    def __init__(self, seed: int) -> None:
-        self._random = Random(seed)
-        self._habit = HABITS[seed % len(HABITS)](self._random)
-
-    def choose(self, run: Run, step: int) -> Choice:
-        return self._habit(run)
-
-    def pick(self, members: int) -> int:
-        return self._random.randrange(members)
-
-
 def _paths(limit: int) -> Iterator[list[Fork]]:
     """The start of each path, which the caller extends to its end.
 
     Those with only plain choices come first, then those with one that is not, and so
-    on. So a loop that polls for ever does not hide the short schedules.
+    on. So a loop that polls for ever does not hide the short schedules. To keep to that
+    order takes memory, so with too many waiting, a path's detours follow it at once.
     """
-    later: deque[Iterator[list[Fork]]] = deque([iter([[]])])
+    later = deque([_plain_from(iter([[]]))])
     promised = 0
     while later:
-        for path in later.popleft():
-            fixed = len(path)
-            while True:
-                known = len(path)
-                yield path
-                others = sum(len(fork.detours) for fork in path[known:])
-                # Those past the limit would only take up memory.
-                if others and promised <= limit:
-                    later.append(_detours(list(path), known))
-                    promised += others
-                if not _advance(path, fixed):
-                    break
+        if (path := next(later[0], None)) is None:
+            later.popleft()
+            continue
+        known = len(path)
+        yield path
+        others = sum(len(fork.detours) for fork in path[known:])
+        # Those past the limit would only take up memory.
+        if others and promised <= limit:
+            promised += others
+            put = later.append if len(later) < MOST_WAITING else later.appendleft
+            put(_plain_from(_detours(list(path), known)))
+
+
+def _plain_from(starts: Iterator[list[Fork]]) -> Iterator[list[Fork]]:
+    for path in starts:
+        fixed = len(path)
+        yield path
+        while _advance(path, fixed):
+            yield path
 
 
 def _detours(path: list[Fork], start: int) -> Iterator[list[Fork]]:
     for step, fork in enumerate(path[start:], start):
         for taken in fork.detours:
-            yield [*path[:step], fork._replace(taken=taken)]
+            yield [*path[:step], _fork(fork.choices, fork.plain, taken, fork.step)]
 
 
 def _advance(path: list[Fork], fixed: int) -> bool:
@@ -250,40 +283,8 @@ def _advance(path: list[Fork], fixed: int) -> bool:
     return False
 
 
-def _any_choice(random: Random) -> Habit:
-    return lambda run: random.choice(run.choices)
-
-
-def _in_rounds(random: Random) -> Habit:
-    """Keeps the tasks level, as a deadlock of many needs."""
-    turns: list[Choice] = []
-
-    def pick(run: Run) -> Choice:
-        while not turns or turns[-1] not in run.choices:
-            turns[:] = turns[:-1] or random.sample(run.choices, len(run.choices))
-        return turns.pop()
-
-    return pick
-
-
-def _with_favourites(random: Random) -> Habit:
-    """After a few choices, starves a task for as long as another can go on."""
-    ranks: dict[Choice, float] = {}
-    even = iter(range(random.randrange(8)))
-
-    def pick(run: Run) -> Choice:
-        if next(even, None) is not None:
-            return random.choice(run.choices)
-        return max(run.choices, key=lambda c: ranks.setdefault(c, random.random()))
-
-    return pick
-
-
-HABITS = _in_rounds, _any_choice, _with_favourites
-
-
 @contextmanager
-def _searching() -> Iterator[TextIO]:
+def searching() -> Iterator[TextIO]:
     """Gives the file to which the program prints."""
     with open(os.devnull, "w", encoding="utf-8") as sink, calls.ready():
         yield sink
@@ -295,8 +296,4 @@ def _summary(ending: Ending) -> Summary:
         return "an error", None
     if not ending.finished:
         return "a deadlock" if ending.deadlock else "no end", None
-    try:
-        hash(outcome := countable(ending.outcome))
-        return "", outcome
-    except TypeError:
-        return "", show(ending.outcome)
+    return "", as_counted(ending.outcome)

@@ -14,7 +14,7 @@ from coro.observe.schedules.foreign import WaryScheduler, refuse_async_def
 from coro.observe.schedules.gaps import is_machinery, note
 from coro.observe.schedules.lookout import watched
 from coro.observe.schedules.runs import Choice, Ending, Meaning, Pick, Program, first
-from coro.observe.schedules.timing import ChosenTimers, Offers, WatchedClock
+from coro.observe.schedules.sleeps_and_alarms import ChosenTimers, Offers, WatchedClock
 from coro.observe.schedules.watched_tasks import WatchedTask
 from coro.observe.trace import Change, Trace
 from coro.scheduler import Scheduler

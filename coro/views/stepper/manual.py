@@ -34,6 +34,7 @@ BUTTONS: dict[Kind, tuple[str, str]] = {
     "timeout": ("Time out", "Let {deadline} of {task} pass"),
     "wake": ("Only wake", "End the wait of {task}, but do not run it yet"),
     "timer": ("Ring timer", "Ring timer {which}"),
+    "cancel": ("Cancel", "Cancel {task} at this pause"),
 }
 GO_ON = "Go on", "Let the loop go on, and end no wait yet"
 

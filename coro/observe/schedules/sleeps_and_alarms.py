@@ -1,4 +1,4 @@
-"""The timers of a chosen run, each of which stands for a wait of unknown length."""
+"""On coro's scheduler, which sleep may end next, and which alarm may ring."""
 
 from collections import Counter
 from collections.abc import Callable

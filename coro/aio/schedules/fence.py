@@ -6,14 +6,17 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from coro.aio import private
+from coro.aio.schedules.aliases import StandIn, aliases
 from coro.aio.schedules.loop import ChosenLoop
 from coro.aio.schedules.sets import ChosenSet
-from coro.observe.schedules.gaps import is_machinery, note
+from coro.observe.schedules.gaps import current, is_machinery, note
+from coro.observe.schedules.lookout import CLOCKS
 
 WAYS_OUT = [
     (threading.Thread, "start", "a thread"),
@@ -21,18 +24,26 @@ WAYS_OUT = [
     (socket.socket, "__init__", "a socket"),
 ]
 ABSENT = object()
+READ = 1e-6  # The seconds that it takes to read a clock, so that no two readings tie.
 
 Check = Callable[..., None]
 
 
+class _Fenced(threading.local):
+    loop: ChosenLoop | None = None  # A thread's function runs with no running loop.
+
+
+_fenced = _Fenced()
+
+
 class Fence:
-    """Refuses each way out, and has the schedule order asyncio's sets.
+    """Refuses each way out, and has the schedule move the clocks and order the sets.
 
     Other threads are free. `shared(kind)` is the error for a lock or a queue that
     another run has used.
     """
 
-    def __init__(self, shared: Callable[[str], Exception]) -> None:
+    def __init__(self, main: object, shared: Callable[[str], Exception]) -> None:
         def check_owner(loop: ChosenLoop, thing: object) -> None:
             if private.loop_of(thing) not in (None, loop):
                 loop.refuse(shared(type(thing).__name__))
@@ -42,26 +53,37 @@ class Fence:
             (concurrent.futures.Future, "__init__", _check_maker),
             (concurrent.futures.Future, "add_done_callback", _check_filler),
             (threading.Condition, "notify", _note_waiters),
+            (threading.Condition, "wait", _check_waiter),
             (asyncio.Timeout, "when", _note_deadline),
             (*private.BINDS_TO_A_LOOP, check_owner),
         ]
-        self._stand_ins: list[tuple[Any, str, Any]] = [
+        self._stand_ins: list[StandIn] = [
             *((o, name, _after(check, vars(o)[name])) for o, name, check in checks),
             (asyncio.tasks, "set", _set),
             (asyncio.taskgroups, "set", _set),
             (asyncio, "all_tasks", _all_tasks),
+            *aliases(_TIME, main),
         ]
+        # Every run starts at the same time, which is later than any that is stored.
+        self._starts = {real: int(real() + 1) for real in CLOCKS}
 
     @contextmanager
-    def up(self) -> Iterator[None]:
-        before = [
-            (o, name, vars(o).get(name, ABSENT)) for o, name, _ in self._stand_ins
-        ]
+    def up(self, loop: ChosenLoop) -> Iterator[None]:
+        def read(real: Callable[[], float]) -> float:
+            loop.readings += 1
+            passed = loop.clock.now + sum(loop.naps or ()) + loop.readings * READ
+            in_units = round(passed * 1e9) if real.__name__.endswith("_ns") else passed
+            return self._starts[real] + in_units
+
+        before = [(o, name, getattr(o, name, ABSENT)) for o, name, _ in self._stand_ins]
+        outer = _fenced.loop, current.read_clock
         try:
+            _fenced.loop, current.read_clock = loop, read
             for owner, name, stand_in in self._stand_ins:
                 setattr(owner, name, stand_in)
             yield
         finally:
+            _fenced.loop, current.read_clock = outer
             for owner, name, original in before:
                 if original is not ABSENT:
                     setattr(owner, name, original)
@@ -69,10 +91,20 @@ class Fence:
                     delattr(owner, name)
 
 
+def _sleep(seconds: float, real: Callable[[float], None] = time.sleep) -> None:
+    if _fenced.loop is None or not seconds > 0:
+        real(seconds)
+    else:
+        _fenced.loop.block(seconds)
+
+
+_TIME = {**CLOCKS, time.sleep: staticmethod(_sleep)}
+
+
 def _after(check: Check, function: Any) -> Any:
     def checked(*arguments: Any, **options: Any) -> Any:
-        if isinstance(loop := private.running_loop(), ChosenLoop):
-            check(loop, *arguments)
+        if _fenced.loop is not None:
+            check(_fenced.loop, *arguments)
         return function(*arguments, **options)
 
     return checked
@@ -93,6 +125,12 @@ def _check_maker(loop: ChosenLoop, future: Any, *_: object) -> None:
 def _check_filler(loop: ChosenLoop, future: Any, *_: object) -> None:
     if future not in loop.boxes and not future.done():
         loop.reached_for("a thread")
+
+
+def _check_waiter(loop: ChosenLoop, *_: object) -> None:
+    """Nothing else runs until a thread's function ends, so it would wait for ever."""
+    if loop.naps is not None:
+        loop.reached_for("a thread that waits for others")
 
 
 def _note_waiters(loop: ChosenLoop, condition: Any, *_: object) -> None:
