@@ -363,7 +363,6 @@ def test_callbacks_without_end_are_cut_short():
 
 
 WAYS_OUT = [
-    ("a thread", lambda: asyncio.to_thread(int)),
     ("a thread", lambda: threading.Thread(target=int).start()),
     ("a thread", lambda: ThreadPoolExecutor().submit(int)),
     ("a socket", lambda: asyncio.start_server(print, "127.0.0.1", 0)),
@@ -545,7 +544,7 @@ def test_a_program_that_only_prints_its_result_is_told_to_return_it():
         print(await asyncio.gather(asyncio.sleep(1), asyncio.sleep(1)))
 
     assert repr(aio.explore(main)).endswith(
-        "gave None, but prints are not compared: return the outcome>"
+        "gave None>\nPrints are not compared: return the outcome."
     )
 
 

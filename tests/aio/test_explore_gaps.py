@@ -106,14 +106,19 @@ def test_a_clock_under_any_name_is_noticed_though_one_schedule_reads_it(read):
     assert (found.reads_clock, found.complete) == (True, False)
 
 
-def test_a_cache_that_expires_is_not_complete_and_the_line_is_named():
+def test_a_cache_that_expires_is_not_complete_and_the_line_is_named(monkeypatch):
     async def main():
         stored = DEFAULTED.now()
         await asyncio.sleep(2)
         return "hit" if DEFAULTED.now() < stored + 1 else "miss"
 
     line = main.__code__.co_firstlineno + 1
-    assert f"reads the clock (`main`, line {line})" in repr(aio.explore(main))
+    # A module that was never imported cannot be found, so it keeps the real clock.
+    assert aio.explore(main).gaps["real clock"].line == line
+    monkeypatch.setitem(sys.modules, "library", DEFAULTED)
+    found = aio.explore(main)
+    assert found.outcomes == {"miss": 1} and not found.complete
+    assert repr(found).endswith(f"may end otherwise. (`main`, line {line})")
 
 
 def test_a_callback_that_reads_the_clock_is_noticed():
@@ -380,7 +385,7 @@ def test_a_refusal_names_the_line_even_of_a_pool_that_has_its_thread_already():
         pool.submit(int)
 
     async def gathers():
-        await asyncio.gather(asyncio.to_thread(int))
+        await asyncio.gather(asyncio.to_thread(pool.submit, int))
 
     with ThreadPoolExecutor(1) as pool:
         pool.submit(int).result()

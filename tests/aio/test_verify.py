@@ -165,7 +165,9 @@ def test_each_pause_is_cancelled_and_so_is_none(pause):
 
     found = aio.explore(main)
     assert set(found.outcomes) == {(True, 0), (True, 1), (True, 2), (False, "end")}
-    assert found.complete and asyncio.run(aio.cancel_anywhere(asyncio.sleep(0))) is False
+    assert (
+        found.complete and asyncio.run(aio.cancel_anywhere(asyncio.sleep(0))) is False
+    )
 
 
 def test_a_task_that_only_a_cancellation_could_end_is_in_a_deadlock():

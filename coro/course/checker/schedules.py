@@ -158,6 +158,8 @@ def _in_words(schedule: list[Any], names: dict[int, str]) -> str:
         label = code(names[id]) + f" #{id}" * (given.count(names[id]) > 1)
         if kind == "timeout":
             return say("the deadline of {task} passes", task=label)
+        if kind == "cancel":
+            return say("{task} is cancelled", task=label)
         return say("{task} wakes", task=label) if kind == "wake" else label
 
     schedule = [choice for choice in schedule if choice != GO_ON]
