@@ -44,7 +44,7 @@ class ForgetsAwait(Borrowed):
         self.pool.put(self.connection)
 
 
-@wrong("borrowed", "pool was empty")
+@wrong("borrowed", "queue was empty")
 class DoesNotWait(Borrowed):
     async def __aenter__(self):
         self.connection = self.pool.get_nowait()
@@ -236,6 +236,7 @@ GET, PUT = "await self.pool.get()", "await self.pool.put(self.connection)"
 for *changes, phrase in [
     ("async def __aexit__", "def __aexit__", PUT, "pass", "needs an `async def"),
     ("return self.connection", f"return {GET}", "only once, on the pool"),
+    (GET, f"None if self.pool.empty() else {GET}", "only wait"),
     (GET, "self.pool.pop()", "has no `pop`"),
     ("return self.c", f"{PUT}\n        return self.c", "stays out of the pool"),
     (PUT, f"{PUT}\n        raise error", "It need not raise"),
@@ -295,7 +296,7 @@ for *changes, phrase in [
 slip("find_file", "line == wanted", "wanted in line", "search itself")
 slip("find_file", "line == wanted", "line is wanted", "search itself")
 slip("find_file", "in names", "in sorted(names)", "search itself")
-slip("find_file", "== wanted", "== 'x'", "The number of lines read")
+slip("find_file", "== wanted", "== 'x'", "search itself")
 slip("crawl_with_workers", "put(start)", "put('/')", "there was an error")
 slip("crawl_with_workers", "Queue()", "Queue(100)", "must have no limit")
 

@@ -53,7 +53,7 @@ async def done_only_on_success(jobs, save, failed):
             failed.append(url)
 
 
-@wrong("steady_worker", "no item was taken")
+@wrong("steady_worker", "reach it twice")
 async def get_inside_the_try(jobs, save, failed):
     while True:
         try:
@@ -140,13 +140,13 @@ async def one_at_a_time(tab, url, download):
         tab["shown"] = await download(url)
 
 
-@wrong("newest_reply", "not there yet")
+@wrong("newest_reply", "key is not there")
 async def no_first_count(tab, url, download):
     tab["visits"] += 1
     tab["shown"] = await download(url)
 
 
-@wrong("newest_reply", "needs an `await`")
+@wrong("newest_reply", "has no `await`")
 async def never_awaits(tab, url, download):
     tab["shown"] = download(url)
 
@@ -187,7 +187,7 @@ async def stores_the_coroutine(cache, url, download):
     return await cache[url]
 
 
-@wrong("get_once", "the page itself")
+@wrong("get_once", "give back a task")
 async def returns_the_task(cache, url, download):
     if url not in cache:
         cache[url] = asyncio.create_task(download(url))
@@ -220,7 +220,7 @@ async def every_caller_removes(cache, url, download):
         raise
 
 
-@wrong("get_once", "has no `raise`")
+@wrong("get_once", "did not reach")
 async def hides_the_error(cache, url, download):
     if url not in cache:
         cache[url] = asyncio.create_task(download(url))
@@ -230,7 +230,7 @@ async def hides_the_error(cache, url, download):
         del cache[url]
 
 
-@wrong("get_once", "loop until the page is there")
+@wrong("get_once", "poll")
 async def polls(cache, url, download):
     if url not in cache:
         cache[url] = None
@@ -277,7 +277,7 @@ async def does_not_wait(task):
     task.cancel()
 
 
-@wrong("stop_and_wait", "Nothing calls")
+@wrong("stop_and_wait", "before you wait")
 async def only_waits(task):
     await asyncio.wait([task])
 
@@ -293,7 +293,7 @@ def plain_function(task):
     task.cancel()
 
 
-@wrong("stop_and_wait", "is the caller's own")
+@wrong("stop_and_wait", "also catches `CancelledError`")
 async def keeps_the_except(task):
     task.cancel()
     try:
@@ -308,7 +308,7 @@ async def waits_with_no_list(task):
     await asyncio.wait(task)
 
 
-@wrong("steady_worker", "Which class does it name")
+@wrong("steady_worker", "names that class")
 async def catches_too_little(jobs, save, failed):
     while True:
         url = await jobs.get()
@@ -320,7 +320,7 @@ async def catches_too_little(jobs, save, failed):
             jobs.task_done()
 
 
-@wrong("get_once", "its error did not reach the caller")
+@wrong("get_once", "did not reach")
 async def suppresses_the_error(cache, url, download):
     if url not in cache:
         cache[url] = asyncio.create_task(download(url))
@@ -329,7 +329,7 @@ async def suppresses_the_error(cache, url, download):
     del cache[url]
 
 
-slip("steady_worker", "while True", "while not jobs.empty()", "can come later")
+slip("steady_worker", "while True", "while not jobs.empty()", "Does every path")
 slip(
     "newest_reply",
     "async def",
@@ -342,10 +342,38 @@ slip(
     'counts["visits"] ==',
     "in another tab",
 )
-slip("get_once", "del cache[url]", "cache.clear()", "`/news` do to its entry")
+slip("get_once", "del cache[url]", "cache.clear()", "downloaded again")
 slip(
     "get_once",
     "cache[url] = ",
     "cache.clear()\n        cache[url] = ",
-    "`/news` do to its entry",
+    "downloaded again",
 )
+
+slip("newest_reply", "== number", "> number", "does it pass your test")
+slip(
+    "stop_and_wait", "await asyncio.wait([task])", "while not task.done(): pass", "poll"
+)
+SHARED = "return await asyncio.shield(cache[url])"
+for *changes, phrase in [
+    ("if url not in cache", "if not cache[url]", "no such key"),
+    (SHARED, "    " + SHARED, "every path through"),
+    ("raise", "return await download(url)", "did not reach"),
+    (
+        SHARED,
+        "return (await asyncio.gather(cache[url], return_exceptions=True))[0]",
+        "did not reach",
+    ),
+]:
+    slip("get_once", *changes, phrase)
+
+
+@wrong("get_once", "Is every waiter woken")
+async def fills_a_future_only_on_success(cache, url, download):
+    if url not in cache:
+        cache[url] = asyncio.Future()
+        cache[url].set_result(await download(url))
+    return await cache[url]
+
+
+slip("steady_worker", "await jobs.get()", "jobs.get()", "no `await` before it")

@@ -70,7 +70,7 @@ slip(
 )
 
 
-@wrong("get_once", "downloaded the page again")
+@wrong("get_once", "downloaded again")
 async def takes_an_empty_page_for_none(cache, url, download):
     async with cache.setdefault((url, "lock"), asyncio.Lock()):
         if not cache.get(url):

@@ -81,9 +81,9 @@ def _wrong_keyword(miss: Miss) -> str | None:
             "Wait with `await`, and give the result with `return`.",
             name=answer.__name__,
         )
-    plain = inspect.isfunction(answer) and not inspect.iscoroutinefunction(answer)
+    ordinary = inspect.isfunction(answer) and not inspect.iscoroutinefunction(answer)
     # A decorator such as `asynccontextmanager` makes a plain function on purpose.
-    if plain and not hasattr(answer, "__wrapped__"):
+    if ordinary and not hasattr(answer, "__wrapped__"):
         return say(
             "`{name}` is awaited, so write it with `async def`.", name=answer.__name__
         )
@@ -152,8 +152,10 @@ def _wrong_object(miss: Miss) -> str | None:
                 "own `create_task`, and not for those of `asyncio.create_task`."
             )
         return say("`result()` does not wait, and that task had not ended yet.")
+    if isinstance(error, asyncio.QueueEmpty):
+        return say("The queue was empty. To wait for an item, `await` its `get()`.")
     if "task_done() called too many times" in str(error):
-        return say(
+        return clues.not_waited_for(miss, "_.get()", "await") or say(
             "`task_done` ran more often than `get`. Can one item reach it twice? Can "
             "it run when `get` gave no item, as after a cancellation?"
         )
@@ -162,8 +164,8 @@ def _wrong_object(miss: Miss) -> str | None:
             "A coroutine can be awaited only once. A task can be awaited many times."
         )
     values = miss.actual.values() if isinstance(miss.actual, dict) else miss.actual
-    held = list(values) if isinstance(miss.actual, dict | list) else [values]
-    if any(map(asyncio.isfuture, held)):
+    held = list(values) if isinstance(miss.actual, dict | list | tuple) else [values]
+    if any(map(asyncio.isfuture, held)) or "<Task>" in held or "<Future>" in held:
         return say("You give back a task. The caller wants that task's result.")
     if isinstance(error, TypeError) and "'_asyncio.Task'" in str(error):
         return say("That line uses a task as if it were its result. `await` the task.")
@@ -189,6 +191,7 @@ def _wrong_object(miss: Miss) -> str | None:
     unawaited = any("never awaited" in text for text in miss.warnings)
     if (
         any(map(inspect.iscoroutine, held))
+        or "<coroutine>" in held
         or (isinstance(error, TypeError) and re.search("['<]coroutine", str(error)))
         or (unawaited and (error is None or isinstance(error, Deadlock)))
     ):
@@ -223,3 +226,8 @@ def never_blocks(miss: Miss) -> str | None:
             "block on the very thing that it needs, with one `await`."
         )
     return None
+
+
+def plain(value: object) -> str | None:
+    """A text as it is, and anything else by its class, to be the same in every run."""
+    return value if isinstance(value, str | None) else f"<{type(value).__name__}>"

@@ -86,10 +86,8 @@ def diagnose(miss: Miss) -> str | None:
             "`__aexit__` also runs when there is no exception. It need not raise: an "
             "exception goes on by itself if `__aexit__` returns nothing."
         )
-    if miss.case.users > len(miss.case.connections) or isinstance(
-        miss.error, asyncio.QueueEmpty
-    ):
-        return say("The pool was empty. `await pool.get()` waits for a connection.")
+    if miss.case.users > len(miss.case.connections) and tag != "pool":
+        return say("When the pool is empty, only wait. `await pool.get()` does that.")
     if tag == "given":
         return say("`as` gets what `__aenter__` returns. That is the connection.")
     if tag == "left":

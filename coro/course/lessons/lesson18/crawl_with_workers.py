@@ -169,8 +169,6 @@ def diagnose(miss: Miss) -> str | None:
         )
     if isinstance(miss.error, Deadlock):
         return why_it_hangs(Crawl(miss.answer, miss.case))
-    if isinstance(miss.error, asyncio.QueueEmpty):
-        return say("The queue was empty. `await queue.get()` waits for an item.")
     if tag == "call" and isinstance(miss.expected, dict):
         return why_pages_differ(miss)
     if tag == "surplus":

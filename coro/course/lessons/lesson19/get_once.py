@@ -1,12 +1,11 @@
 """A cache that shares a download among its callers, and forgets one that fails."""
 
-import ast
 import asyncio
 from functools import partial
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson19.clues import async_slip
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import on_asyncio
 
 CODE = """
 async def get_once(cache, url, download):
@@ -55,12 +54,9 @@ async def main(answer: Any, case: Case, counting: bool) -> object:
 
     async def ask(url: str, retry: bool) -> object:
         try:
-            page = await answer(cache, url, server.download)
+            return on_asyncio.plain(await answer(cache, url, server.download))
         except OSError:
             return await ask(url, False) if retry else ERROR
-        if isinstance(page, asyncio.Future):
-            return "a task"
-        return page if isinstance(page, str | None) else f"a {type(page).__name__}"
 
     async def caller(name: str) -> None:
         got[name] = [await ask(url, case.retry) for url in case.callers[name]]
@@ -79,70 +75,61 @@ async def main(answer: Any, case: Case, counting: bool) -> object:
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     pages, count = (partial(main, answer, case, each) for each in (False, True))
-    log.every_schedule("what the callers got", pages, case.got, tag="pages")
-    log.every_schedule("the number of downloads", count, case.downloads)
+    log.every_schedule(say("what the callers got"), pages, case.got, tag="pages")
+    log.every_schedule(say("the number of downloads"), count, case.downloads)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if found := async_slip(miss):
-        return found
     case = miss.case
-    if isinstance(miss.error, RuntimeError) and "awaited" in str(miss.error):
-        return "A coroutine can be awaited only once. A task can be awaited many times."
-    if isinstance(miss.error, KeyError) and case.retry:
-        return (
-            "The entry was gone when this line ran. Two callers waited for the failed "
-            "download. What did the other one do to `cache` in the meantime?"
+    if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
+        return told
+    if isinstance(miss.error, KeyError):
+        return say(
+            "`cache` has no such key when this line runs. Has it been put there yet? "
+            "Can your own code, or another caller of the same URL, have removed it?"
         )
     if miss.kind == "deadlock" and case.slow_logo:
-        return "`/news` waits for the download of `/logo`. Each URL needs its own wait."
-    if miss.kind == "endless" and len(case.callers) > 1:
-        return (
-            "Does a caller loop until the page is there? It can await the download's "
-            "task instead."
+        return say("`/news` waits for `/logo`. Each URL needs its own wait.")
+    if miss.kind == "deadlock":
+        return say(
+            "A caller waits for something that never comes. Is every waiter woken, "
+            "when the download succeeds and also when it fails?"
         )
     if miss.kind != "differs":
         return None
     if miss.expected_tag == "pages":
-        if (
-            ERROR in miss.expected
-            and ERROR not in miss.actual
-            and miss.source.has(ast.ExceptHandler)
-            and not miss.source.has(ast.Raise)
-        ):
-            return (
-                "The download's error did not reach the caller. Your `except` catches "
-                "it, and has no `raise` to pass it on."
-            )
-        return _wrong_pages(case, list(miss.actual))
-    if miss.actual < miss.expected:
-        return "Every page must come from the `download` that is passed in."
+        return _wrong_pages(miss)
     if case.retry:
-        return (
+        return say(
             "After the failure, the callers did not share the new download. Can a late "
             "caller remove the entry that an earlier one has just made?"
         )
     if len(case.callers) > 1:
-        return (
+        return say(
             "Bo started a download while Ada's was under way. What does `cache` hold "
             "during her wait?"
         )
-    if case.callers == BETWEEN:
-        return "`/logo` was downloaded again. What does `/news` do to its entry?"
-    return "The second call downloaded the page again. What did the first one keep?"
+    return say(
+        "A page that had arrived was downloaded again. Is it still in `cache` under "
+        "its URL, and does your test find it there, even if it is empty?"
+    )
 
 
-def _wrong_pages(case: Case, got: list[object]) -> str | None:
-    if "a task" in got or "a coroutine" in got:
-        return "The caller needs the page itself. Await that object to get it."
-    if case.fails == 1 and not case.retry:
-        if got == [ERROR, ERROR]:
-            return "The second call got the old error. Is the failure still in `cache`?"
-        if ERROR not in got:
-            return "The first download failed, but its error did not reach the caller."
-    if None in got:
-        return "A call gave `None`. Does every path return the finished page?"
-    return None
+def _wrong_pages(miss: Miss) -> str | None:
+    if miss.actual.count(ERROR) > miss.expected.count(ERROR):
+        return say(
+            "A new call got the old error. Is the failure still in `cache`? The line "
+            "that removes it must run for an `OSError`, before a caller can ask again."
+        )
+    if miss.actual.count(ERROR) < miss.expected.count(ERROR):
+        return say(
+            "The download failed, but its error did not reach the caller. Does your "
+            "`except` end with `raise`, and does the caller get the download's outcome?"
+        )
+    return say(
+        "A caller did not get the page of its own URL. Does every path through your "
+        "function return that page, also when it was in `cache` already?"
+    )
 
 
 TWICE = {"Ada": ["/logo", "/logo"]}

@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson19.clues import async_slip
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import on_asyncio
 
 STUB = """
 async def newest_reply(tab, url, download):
@@ -55,42 +55,41 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         visits[-1].add_done_callback(lambda _: slow_server.set())
         # A TaskGroup would make a visit's error that of `main`.
         await asyncio.wait(visits)
-        shown = tab.get("shown")
-        return shown if isinstance(shown, str | None) else f"a {type(shown).__name__}"
+        return on_asyncio.plain(tab.get("shown"))
 
     last = 1 if case.new_tab else len(case.urls)
     log.every_schedule('`tab["shown"]`', main, page(last, case.urls[last - 1]))
 
 
 def diagnose(miss: Miss) -> str | None:
-    if found := async_slip(miss):
-        return found
     urls = miss.case.urls
-    if isinstance(miss.error, KeyError) and len(urls) == 1:
-        return (
-            'At first `tab` has only the key `"shown"`. `tab.get(key, 0)` gives 0 for '
-            "a key that is not there yet."
+    if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
+        return told
+    if isinstance(miss.error, KeyError):
+        return say(
+            'That key is not there. At first `tab` has only `"shown"`, and '
+            "`tab.get(key, 0)` gives 0 for any other. Where do you store the key?"
         )
     if miss.kind == "deadlock" and miss.case.slow_first:
-        return "The new visit waits for the old one, whose server has not answered."
+        return say("The new visit waits for the old one, whose server is very slow.")
     if miss.kind != "differs":
         return None
     if miss.case.new_tab:
-        return "A visit in another tab must not count. Is all that you keep in `tab`?"
-    if miss.actual is None:
-        return 'No page was shown. When does your code write to `tab["shown"]`?'
-    if miss.actual == "a coroutine":
-        return "That is the call of `download`, not its page. It needs an `await`."
+        return say("A visit in another tab must not count. Keep everything in `tab`.")
     if miss.actual not in [page(number, url) for number, url in enumerate(urls, 1)]:
-        return "That is not a page that this check's `download` returned."
+        return say(
+            'The last visit must put its page in `tab["shown"]`. Follow it through '
+            "your code: does it pass your test, and what does it store?"
+        )
     if len(set(urls)) < len(urls):
-        return (
+        return say(
             "Your code is right when the URLs differ, but here two visits have the "
             "same URL. What else could tell one visit from another?"
         )
-    return (
+    return say(
         "The tab ends with the page of an earlier visit. After its `await`, how does a "
-        "visit know whether a newer one has started?"
+        "visit know whether a newer one has started? It needs a mark of its own from "
+        "before the `await`, which each later visit replaces in `tab`."
     )
 
 

@@ -4,14 +4,8 @@ import ast
 import asyncio
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson19.clues import (
-    async_slip,
-    cancellation_handlers,
-    holds,
-    nodes,
-    raised_in,
-)
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues, on_asyncio
 
 STUB = """
 async def steady_worker(jobs, save, failed):
@@ -70,64 +64,42 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         for worker in workers:
             worker.cancel()
         await asyncio.wait(workers)
-        return "ended" if case.cancelled else outcome
+        return None if case.cancelled else outcome
 
-    if case.cancelled:
-        log.every_schedule("the worker", main, "ended")
-    else:
-        good = tuple(sorted(url for url in case.urls if url != MISSING))
-        bad = (MISSING,) * case.urls.count(MISSING)
-        log.every_schedule("`(saved, failed)` after `join`", main, (good, bad))
+    good = tuple(sorted(url for url in case.urls if url != MISSING))
+    right = None if case.cancelled else (good, (MISSING,) * case.urls.count(MISSING))
+    log.every_schedule(say("`(saved, failed)` after `join`"), main, right)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if found := async_slip(miss):
-        return found
-    if isinstance(miss.error, OSError) and raised_in(miss) == "save":
-        if miss.source.has(ast.ExceptHandler) and not miss.source.has(ast.Raise):
-            return (
-                "Your `except` did not catch this `OSError`, so the worker stops. "
-                "Which class does it name, and is `save` inside its `try`?"
-            )
-        return (
-            "The `OSError` leaves the loop and ends the worker. A worker that has "
-            "ended takes no more items."
+    if told := on_asyncio.asyncio_slip(miss):
+        return told
+    if miss.case.cancelled and miss.kind in ("deadlock", "endless"):
+        if told := clues.too_wide(miss, asyncio.CancelledError):
+            return told
+    if isinstance(miss.error, OSError):
+        if miss.source.has(ast.Raise):
+            return say("An error that you raise again ends the worker. Let it go on.")
+        return say(
+            "The `OSError` left the loop, and so the worker takes no more items. Is "
+            "`save` inside a `try` whose `except` names that class?"
         )
-    if isinstance(miss.error, ValueError) and raised_in(miss) == "task_done":
-        if not miss.case.urls:
-            return (
-                "`task_done` ran although no item was taken. A worker can be "
-                "cancelled while it waits in `get`. Is that line inside the `try`?"
-            )
-        return "`task_done` ran more often than `get`. Can one item reach it twice?"
-    if miss.kind == "deadlock":
-        return _why_it_hangs(miss)
-    if miss.kind == "differs" and not miss.warnings:
-        if miss.actual[0] != miss.expected[0]:
-            return (
-                "When `join` returned, the saved pages were not the right ones. Does "
-                "each `task_done` come after its one `save` has ended?"
-            )
-        return "`failed` should hold the URL of each missing page, and nothing else."
-    return None
-
-
-def _why_it_hangs(miss: Miss) -> str | None:
-    if miss.case.cancelled:
-        leaves = (ast.Raise, ast.Return, ast.Break)
-        if any(not holds(each, leaves) for each in cancellation_handlers(miss.answer)):
-            return (
-                "Your `except` also catches `CancelledError`, so the worker goes on "
-                "after it is cancelled. Catch only the error of a missing page."
-            )
-        return None
-    if miss.case.late:
-        return "More work can come later. Does the worker end when the queue is empty?"
-    if not nodes(miss.answer, (ast.While, ast.For, ast.AsyncFor)):
-        return "The worker has no loop, so it takes only one item."
-    return (
-        "`join` needs one `task_done()` for each item. Does every path through the "
-        "loop call it, and then go on to the next item?"
+    if miss.kind == "deadlock" and not miss.case.cancelled:
+        return say(
+            "`join` needs one `task_done()` for each item. Does every path through the "
+            "loop call it, and then go on to wait for the next item? The worker must "
+            "not end after an error, or when the queue is empty."
+        )
+    if miss.kind != "differs":
+        return on_asyncio.never_blocks(miss)
+    if miss.actual[0] != miss.expected[0]:
+        return say(
+            "When `join` returned, the saved pages were not the right ones. Does "
+            "each `task_done` come after its one `save` has ended?"
+        )
+    return say(
+        "`failed` should hold the URL of each missing page, and nothing else. Do you "
+        "`append` to the list that you were given, and only after an error?"
     )
 
 

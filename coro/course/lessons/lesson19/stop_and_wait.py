@@ -1,12 +1,11 @@
 """Waiting for a cancelled task, without swallowing the waiter's own cancellation."""
 
-import ast
 import asyncio
 from functools import partial
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson19.clues import async_slip, nodes, raised_in
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues, on_asyncio
 
 STUB = """
 async def stop_and_wait(task):
@@ -25,12 +24,6 @@ async def stop_and_wait(task):
 
 RUNNING, FINISHED, BOTH = "running", "finished", "both are cancelled"
 RIGHT, EARLY, HURRIED, LEAKED, SWALLOWED = "right", "early", "hurried", "leaked", "lost"
-COUNTS = {
-    EARLY: "the number of tasks that still run when `stop_and_wait` returns",
-    HURRIED: "the number of clean-ups that are cut short",
-    LEAKED: "the number of `CancelledError`s for a caller that nobody cancelled",
-    SWALLOWED: "the number of cancellations that the caller loses",
-}
 
 
 def probe(answer: Any, case: str, log: Log) -> None:
@@ -69,43 +62,44 @@ def probe(answer: Any, case: str, log: Log) -> None:
     async def main(fault: str) -> int:
         return int(await stop() == fault)
 
-    for fault, what in COUNTS.items():
+    for fault, what in {
+        EARLY: say("the number of tasks that still run when `stop_and_wait` returns"),
+        HURRIED: say("the number of clean-ups that are cut short"),
+        LEAKED: say(
+            "the number of `CancelledError`s for a caller that nobody cancelled"
+        ),
+        SWALLOWED: say("the number of cancellations that the caller loses"),
+    }.items():
         log.every_schedule(what, partial(main, fault), 0, tag=fault)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if found := async_slip(miss):
-        return found
+    if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
+        return told
     if miss.kind == "deadlock":
-        calls = [call.func for call in nodes(miss.answer, ast.Call)]
-        if not any(getattr(each, "attr", "") == "cancel" for each in calls):
-            return "Nothing calls `task.cancel()`, and this download never ends alone."
-        return "This download ends only when cancelled. Does that come before the wait?"
-    fault = miss.expected_tag if miss.kind == "differs" else ""
-    if miss.source.has("asyncio.wait(...)"):
-        if isinstance(miss.error, TypeError) and raised_in(miss) == "wait":
-            return "`asyncio.wait` needs a list of tasks, even for one task."
-        if fault == SWALLOWED and any(
-            miss.source.has("asyncio.wait(...)", block)
-            for block in miss.source.find(ast.Try)
-            if block.handlers and not miss.source.has(ast.Raise, block)
-        ):
-            return (
-                "`asyncio.wait` does not raise the task's `CancelledError`. So the one "
-                "that your `except` catches is the caller's own. Let it pass."
-            )
-    return {
-        EARLY: "`cancel` only asks. What in your code waits until the task has ended?",
-        HURRIED: "A second cancellation interrupted the clean-up. One is enough.",
-        LEAKED: (
-            "Awaiting a cancelled task raises `CancelledError` in the waiter too. How "
-            "can you wait for a task without getting its exception?"
-        ),
-        SWALLOWED: (
-            "The caller's own `CancelledError` did not come out of your function. "
-            "When the task is cancelled too, can your code tell the two apart?"
-        ),
-    }.get(fault)
+        return say(
+            "This download ends only when it is cancelled. Does `task.cancel()` run "
+            "before you wait, and is that task all that you wait for?"
+        )
+    fault = miss.expected_tag if miss.kind == "differs" else None
+    if fault == EARLY:
+        return say("`cancel` only asks. What in your code waits until the task ends?")
+    if fault == HURRIED:
+        return say("A second cancellation interrupted the clean-up. One is enough.")
+    if fault == LEAKED:
+        return say(
+            "Asking a cancelled task for its result raises `CancelledError` in the "
+            "waiter too. How can you wait for a task without getting its exception?"
+        )
+    if fault != SWALLOWED:
+        return None
+    if clues.first(miss, "_.wait(...)", "_.gather(_, return_exceptions=True)"):
+        if told := clues.too_wide(miss, asyncio.CancelledError):
+            return told
+    return clues.finally_returns(miss) or say(
+        "The caller's own `CancelledError` did not come out of your function. When "
+        "the task is cancelled too, can your code tell the two apart?"
+    )
 
 
 STOP_AND_WAIT = Exercise(
