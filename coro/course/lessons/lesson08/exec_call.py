@@ -3,73 +3,78 @@
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson08.built import GIVEN, GetPid, Scheduler, Wait
-from coro.course.lessons.lesson08.scenes import checked, diagnose_call
+from coro.course.lessons.lesson08.scenes import checked, diagnose_call, idle
 from coro.requests import Steps
 
 
-def probe(answer: Any, neighbour: bool, log: Log) -> None:
-    def new() -> Steps:
-        log.event("the new generator started")
-        log.value("the id that the new generator has", (yield GetPid()), tag="id")
+def probe(answer: Any, roles: list[str], log: Log) -> None:
+    def program() -> Steps:
+        log.event(say("the new generator started"), tag="started")
+        log.value(say("the id that the new generator has"), (yield GetPid()))
         return "bread"
 
-    def old() -> Steps:
-        yield checked(answer(new()), log)
-        log.event("the old generator went on")
+    def caller() -> Steps:
+        call = checked(answer(new), log)
+        answer(idle())  # Each call must keep a generator of its own.
+        yield call
 
     def waiter() -> Steps:
-        log.event("the other task had its turn")
-        log.value("what the waiter gets", (yield Wait(task)))
+        log.event(say("the other task had its turn"))
+        log.value(say("what the waiter gets"), (yield Wait(task)))
 
-    scheduler, first = Scheduler(), old()
-    task = scheduler.spawn(first)
-    if neighbour:
-        scheduler.spawn(waiter())
+    scheduler, old, new = Scheduler(), caller(), program()
+    tasks = [scheduler.spawn(old if role == "caller" else waiter()) for role in roles]
+    task = tasks[roles.index("caller")]
+    for _ in range(task.id - 1):
+        scheduler.step()
+    blocked = dict(scheduler.blocked)
     scheduler.step()
-    closed = inspect.getgeneratorstate(first) == "GEN_CLOSED"
-    log.value("the old generator", "closed" if closed else "paused", tag="old")
+    log.require(
+        inspect.getgeneratorstate(new) != "GEN_CLOSED",
+        say(
+            "Your code closed the new generator. The old one is `task.coroutine`, "
+            "until you replace it."
+        ),
+    )
+    log.require(
+        inspect.getgeneratorstate(old) == "GEN_CLOSED",
+        say("Close the old generator, so that its `finally` blocks run now."),
+    )
+    log.require(
+        scheduler.last_id == len(tasks),
+        say("`spawn` makes another task. Give the caller's own `Task` the generator."),
+    )
     log.require(
         scheduler.ready.count(task) <= 1,
-        "The task is in the ready queue twice. `step` puts the caller back by itself.",
+        say("The task is in the ready queue twice. `step` puts the caller back."),
+    )
+    log.require(
+        task in scheduler.ready
+        and task.id in scheduler.tasks
+        and scheduler.blocked == blocked,
+        say(
+            "The task should stay live and ready, and its waiters should go on "
+            "waiting. Change only its generator."
+        ),
     )
     scheduler.run()
-    log.value("the task's result", task.result)
+    log.value(say("the task's result"), task.result)
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
-    if told := diagnose_call(miss):
-        return told
     if "just-started" in str(miss.error):
-        return (
-            "The answer goes to whichever generator the task resumes next. That is the "
-            "new one, which can be sent only `None`."
+        return say(
+            "The answer goes to whichever generator the task resumes next. That is "
+            "the new one, which can be sent only `None`."
         )
-    if miss.kind not in ("differs", "missing"):
-        return None
-    closes = source.find("task.coroutine.close()")
-    swaps = source.find("task.coroutine = _")
-    if closes and swaps and swaps[0].lineno < closes[0].lineno:
-        return "You replace the generator first, so `close` closes the new one."
-    if source.has("self.coroutine.close()"):
-        return "`self.coroutine` is the new generator. The old one is the task's."
-    if source.has("_.spawn(...)"):
-        return "`spawn` makes another task. Give the caller's own `Task` the generator."
-    if miss.actual_tag == "old":
-        if not source.has("_.close()"):
-            return "Close the old generator, so that its `finally` blocks run now."
-        return "The old generator is still open. Which one does your code close?"
-    if not source.has("_.coroutine = _", source.function("handle")) or source.has(
-        "self.coroutine = _", source.function("handle")
-    ):
-        return "The task never gets the new generator. Assign it to `task.coroutine`."
-    if source.mentions("done", "end", "blocked", "ready"):
-        return (
-            "The task has not ended, and stays where it is. Change only its generator."
+    if miss.kind in ("differs", "missing"):
+        return say(
+            "Does `task.coroutine` get the generator that this call was given, with "
+            "none of it run yet?"
         )
-    return "Does `task.coroutine` get the new generator, with none of it run yet?"
+    return diagnose_call(miss)
 
 
 EXEC_CALL = Exercise(
@@ -85,8 +90,9 @@ EXEC_CALL = Exercise(
     """,
     given=GIVEN,
     cases={
-        "task 1 makes the call, alone": False,
-        "task 1 makes the call, and task 2 waits for it": True,
+        "task 1 makes the call, alone": ["caller"],
+        "task 1 makes the call, and task 2 waits for it": ["caller", "waiter"],
+        "task 2 makes the call, while task 1 is waiting for it": ["waiter", "caller"],
     },
     probe=probe,
     diagnose=diagnose,

@@ -2,10 +2,12 @@
 
 import ast
 import inspect
+from collections import Counter
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson08.built import GIVEN, Scheduler, Task
+from coro.course.lessons.slips import NEEDS_YIELD
 from coro.requests import Steps
 
 
@@ -17,10 +19,7 @@ def probe(answer: Any, lengths: dict[str | None, int], log: Log) -> None:
 
     children = [child(name, n) for name, n in lengths.items()]
     generator = answer(list(children))
-    log.require(
-        inspect.isgenerator(generator),
-        "A system call does nothing until it is yielded, and `fork_join` has no yield.",
-    )
+    log.require(inspect.isgenerator(generator), NEEDS_YIELD)
     scheduler = Scheduler()
     parent = scheduler.spawn(generator)
     forked: dict[int, Task] = {}
@@ -31,61 +30,58 @@ def probe(answer: Any, lengths: dict[str | None, int], log: Log) -> None:
         forked |= {id: t for id, t in scheduler.tasks.items() if t is not parent}
         log.require(
             not scheduler.blocked or len(forked) >= len(children),
-            "`fork_join` waited before it had forked every child, so the children "
-            "run one after another. Fork them all first.",
+            say(
+                "`fork_join` waited before it had forked every child, so the children "
+                "run one after another. Fork them all first."
+            ),
         )
     log.require(
         [task.coroutine for task in forked.values()] == children,
-        "Each generator should become a child, in order, by `yield Fork(...)`.",
+        say("Each generator should become a child, in order, by `yield Fork(...)`."),
     )
-    log.value("the result", parent.result)
+    log.value(say("the result"), parent.result)
     # A fork and a wait for each child, with room for a needless yield beside each.
     log.require(
         turns <= 4 * len(children) + 2,
-        f"`fork_join` took {turns} turns, so it is polling. Let `Wait` block it.",
+        say("`fork_join` took {n} turns, so it is polling. Use `Wait`.", n=turns),
     )
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, error = miss.source, miss.error
+    source = miss.source
     if miss.kind == "raised" and source.has("coro._"):
-        return "`coro`'s calls need `coro`'s scheduler. Use your own `Fork` and `Wait`."
+        return say(
+            "`coro`'s calls need `coro`'s scheduler. Use your own `Fork` and `Wait`."
+        )
     for name in ("Fork", "Wait"):
-        calls = source.find(f"{name}(...)")
-        if calls and not source.has(f"{name}(...)", ast.Yield):
-            return f"`{name}(...)` only asks. Yield it, and the scheduler answers."
-    if "'generator' object is not callable" in str(error):
-        return "The list holds generators already, so do not call them."
-    if isinstance(error, AttributeError) and error.name == "done":
-        return (
-            "`Wait` takes the child's `Task`, which is the answer to `Fork`. Yours got "
-            f"a value of type `{type(error.obj).__name__}`."
-        )
-    if isinstance(error, AttributeError) and error.name == "send":
-        return "`Fork` takes one generator of the list. What do you give it?"
-    if isinstance(error, AttributeError) and isinstance(error.obj, str):
-        return "The answer to `Wait` is the child's result itself."
-    if miss.kind != "differs":
+        if source.has(call := f"{name}(...)") and not source.has(call, ast.Yield):
+            return say("`{call}` only asks. Yield it to get the answer.", call=call)
+    match miss.error:
+        case TypeError() if "'generator' object is not callable" in str(miss.error):
+            return say("The list holds generators already, so do not call them.")
+        case AttributeError(name="done"):
+            return say(
+                "`Wait` takes the child's `Task`, which is the answer to `Fork`."
+            )
+        case AttributeError(name="send"):
+            return say("`Fork` takes one generator of the list. What do you give it?")
+    if miss.kind != "differs" and not isinstance(miss.error, AttributeError):
         return None
-    if not isinstance(miss.actual, list):
-        return "The task's result must be the list. What does your generator return?"
-    if not source.has("Wait(...)"):
-        return "A child has no result until it has ended. Use `Wait` for each one."
-    if any(each not in miss.expected for each in miss.actual):
-        return (
-            "The list must hold results. A child's result is the answer to "
-            "`yield Wait(child)`: is that what you put in the list?"
+    if not isinstance(miss.actual, list) or any(
+        each not in miss.expected for each in miss.actual
+    ):
+        return say(
+            "You should return a list, and it must hold results. A child's result is "
+            "the answer to `yield Wait(child)`. Is that what you put in the list?"
         )
-    if miss.actual == [each for each in miss.expected if each is not None]:
-        return "`None` is a result too."
-    if len(miss.actual) < len(miss.expected):
-        return (
-            "Results are missing. Is each child kept, and is each result added to the "
-            "same list, inside the loop?"
-        )
-    if len(set(miss.actual)) < len(miss.actual):
-        return "One result is there twice. Does each round wait for its own child?"
-    return "The results are right, but they must be in the order of the list."
+    if Counter(miss.actual) == Counter(miss.expected):
+        return say("The results are right, but they must be in the order of the list.")
+    if None in miss.expected:
+        return say("`None` is a result too.")
+    return say(
+        "The list should have one result for each child. Is each child kept, and is "
+        "each waited for and its result added, inside the loop?"
+    )
 
 
 FORK_JOIN = Exercise(

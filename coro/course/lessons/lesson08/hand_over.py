@@ -2,59 +2,50 @@
 
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson08.built import GIVEN
 from coro.course.lessons.lesson08.scenes import Scene, diagnose_call, perform
 
 
 def probe(answer: Any, scene: Scene, log: Log) -> None:
     moved, queue = perform(answer(scene.argument), scene, log)
-    log.value("the ready queue, ahead of the caller,", queue)
-    log.value("the answer", moved)
+    log.value(say("the ready queue ahead of the caller"), queue)
+    log.value(say("the answer"), moved, tag="answer")
 
 
 def diagnose(miss: Miss) -> str | None:
-    scene, source, error = miss.case, miss.source, miss.error
-    ready = scene.argument in scene.ready
-    if isinstance(error, AttributeError) and type(error.obj) is int:
-        return "The ready queue must hold tasks, not ids. Which does your code use?"
+    scene = miss.case
     if told := diagnose_call(miss):
         return told
-    if isinstance(error, KeyError):
-        return "An unknown id is not in `scheduler.tasks`. `get` gives `None` for it."
-    if not ready:
-        if miss.kind == "differs" and miss.index:
-            return "The queue is right, but the answer in this case must be `False`."
-        return (
-            "Only a task in the ready queue can be moved. For any other, change "
-            "nothing and answer `False`. Do you test for that first?"
+    if miss.expected_tag == "answer":
+        return say(
+            "The queue is right. Does `handle` return `True` for a task that is "
+            "ready, and `False` for any other?"
         )
-    if isinstance(error, ValueError):
-        return (
-            "That is not in the queue. Is it the chosen `Task`, and is it still there?"
+    if scene.argument not in scene.ready:
+        return say(
+            "Only a task in the ready queue can be moved. For any other id, even an "
+            "unknown one, change nothing and answer `False`. Do you test for that "
+            "first?"
         )
     if miss.kind != "differs":
         return None
-    if miss.index:
-        if miss.actual is False:
-            return (
-                "This task is ready, but your code answers `False`. What does your "
-                "test look for, and is it the right way round?"
-            )
-        return "The queue is right. Does `handle` return `True` in this case?"
     if scene.caller in miss.actual:
-        return "`task` is the caller, and `step` puts it back. Move the chosen task."
+        return say(
+            "`task` is the caller, and `step` puts it back. Move the chosen task."
+        )
     if len(miss.actual) > len(miss.expected):
-        return "A task is in the queue twice. Take it out of its old place."
+        return say("A task is in the queue twice. Take it out of its old place.")
     if len(miss.actual) < len(miss.expected):
-        return "A task has left the queue, and will never run again. Is it put back?"
+        return say("A task has left the queue, and will never run. Is it put back?")
     if miss.actual[0] == scene.argument:
-        return (
+        return say(
             "The chosen task is first, but another has lost its place. Move just one."
         )
-    if source.has("_.append(_)") and not source.mentions("appendleft", "popleft"):
-        return "`append` adds at the back. The next task to run is at the left."
-    return "The chosen task is not at the front. Where does your code put it, and when?"
+    return say(
+        "The chosen task is not at the front, which is the left end. Does your code "
+        "find it, and where does it put it?"
+    )
 
 
 HAND_OVER = Exercise(

@@ -1,56 +1,53 @@
 """A system call that only looks."""
 
-import ast
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.lessons.lesson08.built import GIVEN
 from coro.course.lessons.lesson08.scenes import Scene, diagnose_call, perform
 
 
 def probe(answer: Any, scene: Scene, log: Log) -> None:
     ids, queue = perform(answer(), scene, log)
-    log.value("the answer", ids)
-    log.value("the ready queue", queue)
+    log.require(
+        queue == list(scene.ready),
+        say("`Others` only looks. It should leave the ready queue as it is."),
+    )
+    log.value(say("the answer"), ids)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if told := diagnose_call(miss):
-        return told
     if "instances of 'Task'" in str(miss.error):
-        return "That line sorts or compares `Task` objects. Use their ids."
+        return say("That line sorts or compares `Task` objects. Use their ids.")
     if miss.kind != "differs":
-        return None
-    if miss.index:
-        return "`Others` only looks. It should leave the ready queue as it is."
-    if miss.actual is None:
-        if miss.source.has("return _.sort()"):
-            return "`sort()` returns `None`. Use `sorted`, which returns the list."
-        if miss.source.has("return _.remove(_)"):
-            return "`remove` returns `None`. Call it first, and then return the list."
-        return "The answer is what `handle` returns. What does it return in this case?"
+        return diagnose_call(miss)
+    if node := clues.first(miss, "return _.sort()", "return _.remove(_)"):
+        return say(
+            "In {piece}, `{method}` returns `None`. Call it first, and then return "
+            "the list.",
+            piece=clues.at(node),
+            method=node.value.func.attr,
+        )
     if not isinstance(miss.actual, list):
-        return "The answer should be a list."
+        return say("The answer is what `handle` returns. Is that always a list?")
     if not all(isinstance(each, int) for each in miss.actual):
-        return "Answer with ids, not with `Task` objects or anything else."
+        return say("Answer with ids, not with `Task` objects or anything else.")
     if miss.case.caller in miss.actual:
-        if not miss.source.has("task.id") and not miss.source.has(ast.Compare):
-            return "The caller is in the table too. Leave out `task.id`."
-        return (
-            "The caller is in your answer. Look at your test: does it keep the others, "
-            "and compare an id with the caller's id, or a task with the caller?"
+        return say(
+            "The caller is in your answer. Do you keep only the ids that differ from "
+            "`task.id`?"
         )
     if sorted(miss.actual) == miss.expected:
-        return "The right ids, in the wrong order. Put the smallest first."
-    if set(miss.actual) == set(miss.case.ready) and not miss.source.mentions("tasks"):
-        return (
+        return say("The ids are right, but the smallest must come first.")
+    if set(miss.actual) == set(miss.case.ready) and miss.case.blocked:
+        return say(
             "A blocked task is live, but not in the queue. Look in `scheduler.tasks`."
         )
-    if set(miss.actual) < set(miss.expected):
-        return (
-            "Some live tasks are missing. Which does your loop or your test leave out?"
-        )
-    return "Each live task's id must be there once. Where do your numbers come from?"
+    return say(
+        "Each other live task's id must be there once. Where do your numbers come "
+        "from, and which does your test leave out?"
+    )
 
 
 OTHER_TASKS = Exercise(

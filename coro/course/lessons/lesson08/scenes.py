@@ -3,7 +3,7 @@
 import inspect
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Log, Miss
+from coro.course.authoring import Log, Miss, say
 from coro.course.lessons.lesson08.built import Scheduler, Task
 from coro.requests import Steps, is_syscall
 
@@ -18,28 +18,24 @@ class Scene(NamedTuple):
 
 
 def checked(call: Any, log: Log) -> Any:
-    log.require(is_syscall(call), "Only a subclass of `SysCall` is carried out.")
+    log.require(is_syscall(call), say("Only a subclass of `SysCall` is carried out."))
     log.require(
         not inspect.isgeneratorfunction(call.handle),
-        "`handle` is a plain method that the scheduler calls, so it cannot yield.",
+        say("`handle` is a plain method that the scheduler calls, so it cannot yield."),
     )
     return call
 
 
 def diagnose_call(miss: Miss) -> str | None:
     """The mistakes that any system call can make with the scheduler."""
-    error = miss.error
-    if isinstance(error, NotImplementedError):
-        return "The class has no `handle` of its own. Is the `def` inside the class?"
-    if not isinstance(error, AttributeError) or not error.name:
-        return None
-    if type(error.obj) is int:
-        return "That is an id, not a task. The keys of `scheduler.tasks` are the ids."
-    if error.name in ("close", "send", "throw") and isinstance(error.obj, Task):
-        return f"`{error.name}` is a method of the task's generator, `task.coroutine`."
-    for name, holder in ("scheduler", Scheduler()), ("task", Task(0, idle())):
-        if hasattr(holder, error.name) and error.obj is not None:
-            return f"`{error.name}` belongs to a {name}, and that object is not one."
+    match miss.error:
+        case AttributeError(obj=int()):
+            return say(
+                "An id was used as a task. `scheduler.ready` holds tasks, and "
+                "`scheduler.tasks` gives the task for each id."
+            )
+        case AttributeError(obj=Task(), name="close" | "send" | "throw" as name):
+            return say("`{name}` is a method of `task.coroutine`.", name=name)
     return None
 
 
@@ -64,10 +60,10 @@ def perform(call: Any, scene: Scene, log: Log) -> tuple[Any, list[int]]:
     scheduler.step()
     log.require(
         scheduler.tasks == tasks,
-        "The call changed `scheduler.tasks`, but no task has started or ended.",
+        say("The call changed `scheduler.tasks`, but no task has started or ended."),
     )
     log.require(
         sorted(task.id for task in scheduler.blocked) == sorted(scene.blocked),
-        "The call changed `scheduler.blocked`, but no wait has begun or ended.",
+        say("The call changed `scheduler.blocked`, but no wait has begun or ended."),
     )
     return caller.send_value, [task.id for task in scheduler.ready][:-1]
