@@ -100,7 +100,7 @@ def runs_its_own_callee(folder):
     return total
 
 
-@wrong("folder_size", "too many turns")
+@wrong("folder_size", "never for a folder")
 def yields_for_folders_too(folder):
     total = 0
     for item in folder:
@@ -232,7 +232,7 @@ def has_no_result(generator, limit):
     yield from at_the_limit(generator, limit)
 
 
-@wrong("limited_stack", "thrown in again")
+@wrong("limited_stack", "An error came again")
 def never_clears_the_error(generator, limit):
     stack, value, error = [generator], None, None
     while stack:
@@ -314,17 +314,33 @@ slip(
     "Which mirror does each",
 )
 slip("first_mirror", "return text", "yield text", "goes to the scheduler")
-slip("first_mirror", "return text", "return mirror", "name of the mirror")
+slip("first_mirror", "return text", "return mirror", "nothing uses `text`")
 slip(
     "first_mirror", "except ConnectionError", "except TimeoutError", "no `except` that"
 )
 slip("folder_size", "total += item", "total = item", "replaces all")
 slip("folder_size", "total = 0", "total = 1", "wrong first value")
 slip("folder_size", "folder_size(item)", "folder_size(folder)", "same folder again")
-slip("folder_size", "(item, list)", "(item, int)", "never reaches the call")
+slip("folder_size", "(item, list)", "(item, int)", "used in the right way")
 slip("bounce", "\n            continue", "", "needs a `continue`")
 slip("bounce", "callers.pop()", "callers.pop(0)", "oldest generator")
-slip("bounce", "value = yield yielded", "yield yielded", "loses the scheduler's answer")
-slip("limited_stack", "error = RecursionError", "value = RecursionError", "as a value")
+slip("bounce", "value = yield yielded", "yield yielded", "Do you keep it")
+slip(
+    "limited_stack",
+    "error = RecursionError",
+    "value = RecursionError",
+    "store one in `error`",
+)
 slip("limited_stack", "stack[-1]", "stack[0]", "oldest generator")
 slip("limited_stack", "raise error", "pass", "never raises it")
+slip("first_mirror", "fetch(mirror)", "fetch(mirrors)", "takes one mirror")
+slip("first_mirror", "continue", "raise", "came out of your function")
+slip("first_mirror", "return text", "retval(text)", "only makes the box")
+slip("folder_size", "total += item", "total += 1", "each file's size once")
+slip("bounce", "value = stop.value", "value = stop", "only holds the result")
+slip("bounce", "return stop.value", "return value", "first generator's result")
+slip("bounce", "yield yielded", "yield value", "each kind of yield")
+slip("limited_stack", "stack.pop()\n            value", "value", "never ends")
+slip("limited_stack", "error = thrown", "raise", "An exception from outside")
+slip("first_mirror", "return None", "return ''", "The right mirrors")
+slip("bounce", "if not callers", "if callers", "too short for that line")

@@ -1,10 +1,9 @@
 """A trampoline that delivers stale values."""
 
-import ast
 from types import GeneratorType
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log
 from coro.course.lessons.lesson09.call_plans import (
     Plan,
     diagnose_stack,
@@ -16,20 +15,6 @@ from coro.course.lessons.lesson09.call_plans import (
 
 def probe(answer: Any, plan: Plan, log: Log) -> None:
     drive(answer(follow(plan, 1, log)), log)
-
-
-def diagnose(miss: Miss) -> str | None:
-    for attempt in miss.source.find(ast.Try):
-        if (
-            not attempt.orelse
-            and not miss.source.has(ast.Continue | ast.Break)
-            and not miss.source.has(ast.Yield, attempt)
-        ):
-            return (
-                "After a return, your code goes on to the lines below the `except`, "
-                "with an old `yielded`. It needs a `continue`."
-            )
-    return diagnose_stack(miss) or diagnose_values(miss)
 
 
 BOUNCE = Exercise(
@@ -82,7 +67,7 @@ BOUNCE = Exercise(
         "a callee that makes a system call, and returns `None`": [["ask", "leave"]],
     },
     probe=probe,
-    diagnose=diagnose,
+    diagnose=lambda miss: diagnose_stack(miss) or diagnose_values(miss),
     hints=[
         "There are three ways back to the start of the loop. For each, ask what "
         "`value` holds, and which generator will be sent it.",

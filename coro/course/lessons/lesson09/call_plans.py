@@ -4,8 +4,11 @@ import ast
 import inspect
 from typing import Any
 
-from coro.course.authoring import Log, Miss
+from coro.course.authoring import Log, Loop, Miss, say
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
+from coro.course.lessons.lesson09.built import is_retval
+from coro.course.lessons.slips import NEEDS_YIELD
 from coro.requests import Steps
 
 # "ask" yields to the scheduler; "fail" raises; "leave" returns None; a list calls a
@@ -16,11 +19,8 @@ ERRORS = (RecursionError, KeyError)
 
 def drive(outer: Any, log: Log, throw: bool = False) -> None:
     """Be the scheduler: answer yields with 1, 2, 3 and on, or throw at the first."""
-    log.require(
-        inspect.isgenerator(outer),
-        "A trampoline is a generator: it yields what is meant for the scheduler.",
-    )
-    log.step("the first step", next, outer, catch=ERRORS)
+    log.require(inspect.isgenerator(outer), NEEDS_YIELD)
+    log.step(say("the first step"), next, outer, catch=ERRORS)
     if throw:
         log.step("`throw(KeyError())`", outer.throw, KeyError(), catch=KeyError)
     for answer in range(1, 20):
@@ -30,93 +30,83 @@ def drive(outer: Any, log: Log, throw: bool = False) -> None:
 
 def follow(plan: Plan, depth: int, log: Log, catcher: int = 0) -> Steps:
     """Do as the plan says. The generator at depth `catcher` catches errors."""
-    who = f"level {depth}"
-    log.event(f"{who} started", tag=("started", depth))
+    log.event(say("level {n} started", n=depth), tag=("started", depth))
     catches = ERRORS if depth == catcher else ()
     for move in plan:
         if move == "leave":
             return None
         if move == "fail":
-            log.event(f"{who} raised a `KeyError`", tag=("raised", KeyError))
-            raise KeyError(who)
+            log.event(say("level {n} raised a `KeyError`", n=depth))
+            raise KeyError(depth)
         try:
             if move == "ask":
                 sent = yield "request"
-                log.value(f"the answer sent to {who}", sent, tag=("answered", depth))
+                log.value(say("the answer sent to level {n}", n=depth), sent, tag="ask")
             else:
-                result = yield follow(move, depth + 1, log, catcher)
-                log.value(
-                    f"what {who} got from its callee", result, tag=("returned", depth)
-                )
+                got = yield follow(move, depth + 1, log, catcher)
+                log.value(say("what level {n} got back", n=depth), got, tag="call")
         except catches as error:
+            kind = type(error)
             log.event(
-                f"{who} caught the `{type(error).__name__}`",
-                tag=("caught", type(error)),
+                say("level {n} caught the {error}", n=depth, error=quote(kind)),
+                tag=("caught", kind),
             )
     return f"result {depth}"
 
 
 def diagnose_values(miss: Miss) -> str | None:
-    source = miss.source
     if miss.kind == "raised" and "just-started" in str(miss.error):
-        return (
+        return say(
             "The callee has not started, so it can only be sent `None`. It was sent "
             "an older value. What should `value` be after a call?"
         )
-    if isinstance(miss.actual, StopIteration):
-        return "That is the `StopIteration` itself. The result is in its `.value`."
-    expected, _ = miss.expected_tag or ("", None)
-    if expected == "returned" and miss.kind == "differs":
-        if not source.has("_.value", ast.Assign):
-            return (
-                "The callee's result is never stored, so its caller is not sent it. "
-                "What should `value` be after a return?"
-            )
-        return (
-            "The caller was not sent its callee's result. Between the return and the "
-            "next `send`, does anything change `value`, or the generator that gets "
-            "it?"
+    if isinstance(miss.actual, StopIteration) or is_retval(miss.actual):
+        return say("That object only holds the result, which is in its `.value`.")
+    if miss.kind == "raised" and isinstance(miss.error, IndexError):
+        return say(
+            "Your list was too short for that line. Does every call add to it, and do "
+            "you stop when the first generator ends?"
         )
-    if expected == "answered" and miss.kind == "differs":
-        for line in source.find(ast.Expr):
-            if isinstance(line.value, ast.Yield):
-                return (
-                    f"{clues.at(line)} loses the scheduler's answer, which is the "
-                    "value of that `yield`."
-                )
-        return (
-            "The scheduler's answer did not reach the generator. Does anything "
-            "change `value` between your `yield` and the next `send`?"
+    if miss.kind == "endless":
+        return say(
+            "The loop never ends. Is a generator dropped as soon as it has returned "
+            "or raised, and does the trampoline end when none is left?"
         )
-    if miss.how == "returns" and str(miss.expected).startswith("result"):
-        return (
-            "The trampoline should return the first generator's result. What does it "
-            "return when that generator ends?"
+    if miss.expected_tag == "call":
+        return say(
+            "The caller was not sent its callee's result. After a return, is the "
+            "caller the next to be resumed, and what is `value` then?"
         )
-    if miss.how == "yields" and miss.expected == "request":
-        return (
-            "The scheduler should get just what the generator yielded. Which "
-            "variable do you yield?"
+    if miss.expected_tag == "ask":
+        return say(
+            "The scheduler's answer did not reach the generator. It is the value of "
+            "your own `yield`. Do you keep it, and send it next?"
         )
-    return None
+    if miss.kind != "differs":
+        return None
+    if miss.how == "returns" and miss.index == len(miss.expected_all) - 1:
+        return say("Does your trampoline return the first generator's result?")
+    return say(
+        "Follow each kind of yield through your loop. Does a generator become the "
+        "next to run, and does any other request go out to the scheduler as it is?"
+    )
 
 
 def diagnose_stack(miss: Miss) -> str | None:
-    """Name a slip with the list of generators."""
+    source = miss.source
     if node := clues.first(miss, "_.pop(0)", "resume(_[0], _, _)", "_[0].send(_)"):
-        return (
-            f"{clues.at(node)} takes the oldest generator. The top of the stack is "
-            "the end of the list."
+        return say(
+            "{piece} takes the oldest generator. The top of the stack is the end of "
+            "the list.",
+            piece=clues.at(node),
         )
-    for line in miss.source.find("_.append(generator)"):
-        for change in miss.source.find("generator = _"):
-            if change.lineno == line.lineno - 1:
-                return (
-                    f"{clues.at(line)} comes too late: `generator` is the callee by "
-                    "then. Keep the caller first."
+    if not source.has(ast.Continue) and not source.has("yielded", ast.ExceptHandler):
+        for block in source.find(ast.Try, Loop):
+            if source.has("_.pop()", block) and not (
+                block.orelse or source.has(ast.Yield, block)
+            ):
+                return say(
+                    "After the `except`, your code goes on to the lines below it, "
+                    "with what was yielded in an earlier round. It needs a `continue`."
                 )
-    if miss.source.mentions("pop") and not (
-        miss.source.mentions("append", "insert") or miss.source.has(ast.Add)
-    ):
-        return "Nothing is ever added to your list of generators. What must a call add?"
     return None

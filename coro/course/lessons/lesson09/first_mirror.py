@@ -3,7 +3,8 @@
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 from coro.course.lessons.lesson09.built import retval
 from coro.course.lessons.lesson09.on_a_trampoline import lost_result, run
@@ -16,13 +17,15 @@ def probe(answer: Any, mirrors: dict[str, Any], log: Log) -> None:
     def fetch(mirror: str) -> Steps:
         log.require(
             mirror in list(mirrors),
-            f"`fetch` takes one of the mirrors, but you gave it `{mirror!r}`.",
+            say("`fetch` takes one mirror, but it got {value}.", value=quote(mirror)),
         )
         tried.append(mirror)
         log.require(
-            (yield "a system call") == "ok",
-            "`fetch` made a system call and got no answer. Do not loop over it: yield "
-            "the generator, and the trampoline will run it.",
+            (yield "request") == "ok",
+            say(
+                "`fetch` made a system call and got no answer. Do not loop over it: "
+                "yield the generator, and the trampoline will run it."
+            ),
         )
         if isinstance(mirrors[mirror], type):
             raise mirrors[mirror](mirror)
@@ -30,56 +33,42 @@ def probe(answer: Any, mirrors: dict[str, Any], log: Log) -> None:
 
     generator = answer(fetch, list(mirrors))
     log.call("`first_mirror`", run, generator, log, [], catch=(OSError, ValueError))
-    log.value("the list of mirrors tried", tried)
+    log.value(say("the list of mirrors tried"), tried)
 
 
 def diagnose(miss: Miss) -> str | None:
     if told := lost_result(miss):
         return told
-    if node := clues.first(miss, "yield fetch"):
-        return f"{clues.at(node)} yields the function. Call it: `yield fetch(mirror)`."
+    if inspect.isgenerator(miss.actual) or miss.source.has("yield fetch"):
+        return say("`fetch(mirror)` builds a generator. To call it, yield it.")
     if miss.kind != "differs":
         return None
-    if inspect.isgenerator(miss.actual):
-        return "`fetch(mirror)` only builds a generator. To call it, yield it."
     if miss.actual is ConnectionError:
-        return (
-            clues.uncaught(miss, ConnectionError)
-            or clues.leaves_after_an_error(miss)
-            or (
-                "The `ConnectionError` came out of your function. It arrives at your "
-                "`yield`. Is that line inside the `try`?"
-            )
+        return clues.uncaught(miss, ConnectionError) or say(
+            "The `ConnectionError` came out of your function. Is your `yield` inside "
+            "the `try`, and does anything raise the error again?"
         )
     if miss.expected in (ValueError, PermissionError):
         return clues.too_wide(miss, miss.expected)
-    if miss.actual is None and (told := clues.dropped(miss, "fetch(...)")):
-        return told
+    if miss.expected == "":
+        return say("An empty text is a result too. Only an exception means failure.")
     tried, wanted = miss.actual_all[-1], miss.expected_all[-1]
-    if tried and len(tried) < len(wanted) and tried == wanted[: len(tried)]:
-        return clues.leaves_after_an_error(miss) or (
-            f"Your code stopped after `{tried[-1]!r}`, which was down. What ends "
-            "the loop before the next mirror?"
+    if tried == wanted:
+        return clues.dropped(miss, "fetch(...)") or say(
+            "The right mirrors were tried. Do you return the text that your `yield` "
+            "gives, or `None` if no mirror works?"
         )
-    if len(tried) > len(wanted) and tried[: len(wanted)] == wanted:
-        if miss.expected == "":
-            return "An empty text is a result too. Only an exception means failure."
-        return (
-            f"`{wanted[-1]!r}` worked, but your code went on to the next mirror. Does "
-            "it return inside the loop?"
+    if tried and tried == wanted[: len(tried)]:
+        return clues.leaves_after_an_error(miss) or say(
+            "Your code stopped after `{mirror!r}`, which was down. What ends the loop "
+            "before the next mirror?",
+            mirror=tried[-1],
         )
-    if tried != wanted:
-        return (
-            f"Your code tried the mirrors `{tried}`, and it should try `{wanted}`. "
-            "Which mirror does each `fetch` get?"
-        )
-    if miss.actual in wanted:
-        return "That is the name of the mirror. The result should be its text."
-    if miss.expected is None:
-        return "No mirror worked, so the result must be `None`."
-    return (
-        "The right mirror was fetched, but its text was not your result. What "
-        "happens to the value of your `yield`?"
+    return say(
+        "Your code tried `{tried}`, and it should try `{wanted}`. Which mirror does "
+        "each `fetch` get, and do you return as soon as one works?",
+        tried=tried,
+        wanted=wanted,
     )
 
 

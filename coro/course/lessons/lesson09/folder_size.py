@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson09.built import retval
 from coro.course.lessons.lesson09.folders import folder_slip
@@ -16,56 +16,40 @@ def probe(answer: Any, case: Any, log: Log) -> None:
         for _ in range(case - 1):
             folder = [folder]
     turns: list[object] = []
-    log.value("the result", run(answer(folder), log, turns))
-    log.value("the number of turns given up", len(turns))
-    log.value("the list of values yielded to the scheduler", turns)
+    log.value(say("the result"), run(answer(folder), log, turns))
+    log.value(say("the number of turns given up"), len(turns), tag="turns")
+    log.value(say("the list of values yielded"), turns, tag="values")
 
 
 def diagnose(miss: Miss) -> str | None:
-    call = f"{miss.answer.__name__}(...)"
     if told := folder_slip(miss) or lost_result(miss):
         return told
     if isinstance(miss.error, RecursionError):
-        return (
-            "Your generators run one another, on Python's own call stack. Use a "
-            "plain `yield` on the inner generator, and the trampoline keeps it in "
-            "its list."
+        return say(
+            "Your calls run on Python's own call stack. Use a plain `yield` on the "
+            "inner generator, and the trampoline keeps it in its list."
         )
-    if "'generator'" in str(miss.error):
-        return "`folder_size(item)` only builds a generator. To call it, yield it."
-    if "'int' and 'list'" in str(miss.error):
-        return (
-            "That adds the folder itself. Add its size, which is the result of a call."
+    if isinstance(miss.error, TypeError):
+        if "'generator'" in str(miss.error):
+            return say("`folder_size(item)` builds a generator. To call it, yield it.")
+        return say(
+            "Is each item used in the right way? A file is a number to add. A folder "
+            "is a list, whose size is the value of `yield folder_size(item)`."
         )
     if miss.kind != "differs":
         return None
-    if miss.index == 2:
-        return "Give up the turn with a bare `yield`, with nothing after it."
-    if miss.index:
-        if not miss.source.has("yield"):
-            return "Your code has no bare `yield`. It needs one for each file."
-        if miss.actual > miss.expected:
-            return (
-                "You give up too many turns. Does the bare `yield` run only for a "
-                "file, and never for a folder?"
-            )
-        return (
-            "You give up too few turns. Does the bare `yield` run for every file, "
-            "inside the loop?"
+    if miss.expected_tag == "values":
+        return say("Give up the turn with a bare `yield`, with nothing after it.")
+    if miss.expected_tag == "turns":
+        return say(
+            "Does a bare `yield` run once for each file, and never for a folder?"
         )
-    if miss.actual is None:
-        return (
-            "The function ended with no result. Does every way through it reach a "
-            "`return` or a `yield retval(...)`?"
-        )
-    if node := clues.first(miss, "_ += 1"):
-        return f"{clues.at(node)} counts the files. Add up their sizes."
     return (
         clues.wrong_total(miss, 0)
-        or clues.dropped(miss, call)
-        or (
-            "The total is wrong. Is each file's size added once, and each inner "
-            "folder's result once?"
+        or clues.dropped(miss, f"{miss.answer.__name__}(...)")
+        or say(
+            "Do you add each file's size once, and each inner folder's result once, "
+            "and then return the total?"
         )
     )
 

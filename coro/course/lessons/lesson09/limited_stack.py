@@ -4,10 +4,10 @@ import ast
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons import clues
-from coro.course.lessons.lesson09.built import is_retval, resume, retval
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons.lesson09.built import resume, retval
 from coro.course.lessons.lesson09.call_plans import (
+    ERRORS,
     Plan,
     diagnose_stack,
     diagnose_values,
@@ -44,7 +44,7 @@ def probe_retval(answer: Any, limit: int, log: Log) -> None:
     def caller() -> Steps:
         return (yield callee())
 
-    log.step("the first step", next, answer(caller(), limit))
+    log.step(say("the first step"), next, answer(caller(), limit))
 
 
 def probe_close(answer: Any, limit: int, log: Log) -> None:
@@ -61,97 +61,73 @@ def probe_close(answer: Any, limit: int, log: Log) -> None:
     outer = answer(levels[0], limit)
     next(outer)
     outer.close()
-    log.value("the order in which the levels clean up", list(cleaned))
+    log.value(say("the order in which the levels clean up"), list(cleaned))
 
 
-def diagnose_limit(miss: Miss) -> str | None:
-    """Name a mistake in the refusal of a call."""
-    source, limit = miss.source, miss.case.limit
-    look = clues.compare_with(miss, "limit")
-    if miss.actual_tag == ("started", limit + 1):
-        if not source.has("limit"):
-            return "Your code never uses `limit`, so it refuses no call."
-        return (
-            "The stack grew past the limit. When it holds `limit` generators, with "
-            f"the first one counted, no callee may be added.{look}"
-        )
-    refused = miss.actual is RecursionError or miss.actual_tag == (
-        "caught",
-        RecursionError,
+def diagnose_error(miss: Miss) -> str | None:
+    """Say where an exception went astray."""
+    wanted, seen = (
+        error_in(miss.expected_tag, miss.expected),
+        error_in(miss.actual_tag, miss.actual),
     )
-    if refused and miss.actual_tags[: miss.index].count(("caught", RecursionError)):
+    if seen and not wanted and ("caught", seen) in miss.actual_tags[: miss.index]:
+        return say("An error came again. Is it cleared after it is thrown in?")
+    if seen is RecursionError and not wanted:
+        return say(
+            "You refused a call that fits, or a yield that was no call. The stack may "
+            "hold `limit` generators at once, and those that have ended do not count."
+        )
+    if not wanted:
         return None
-    if refused and miss.expected == "request":
-        return (
-            "You refused a yield that was not a call. Test the limit only when a "
-            "generator is yielded."
+    if miss.case.twist == "throw":
+        return say(
+            "An exception from outside did not reach the top generator. Is your own "
+            "`yield` in a `try` that keeps the exception?"
         )
-    if refused and (miss.expected_tag or "-")[0] == "started":
-        return (
-            "You refused a call that fits. The stack may hold `limit` generators at "
-            f"once, and those that have ended do not count.{look}"
+    if seen is wanted is RecursionError:
+        return say(
+            "The error came straight out of the trampoline, and the caller's `except` "
+            "never saw it. It must be thrown into the caller."
         )
-    if refused and miss.expected_tag == ("caught", RecursionError):
-        return (
-            "The error came straight out of the trampoline, and the caller's "
-            "`except` never saw it. It must be thrown into the caller."
+    if miss.how == "returns" and not miss.source.has(ast.Raise):
+        return say(
+            "The error must go on to your caller, but your code never raises it."
         )
-    if isinstance(miss.actual, RecursionError):
-        return (
-            "The error was sent to the caller as a value. Which variable holds an "
-            "error to throw?"
+    if wanted is KeyError:
+        return say(
+            "A callee's own exception did not reach its caller. Do you catch it, pop "
+            "the callee, and keep the exception for the next round?"
         )
-    return None
+    return say(
+        "The call was too deep, so a `RecursionError` should go down the stack. Do "
+        "you store one in `error`, and is it thrown into the caller in the next round?"
+    )
+
+
+def error_in(tag: Any, value: Any) -> Any:
+    """The class of the error that an entry shows to be caught or raised, if any."""
+    return next((e for e in ERRORS if tag == ("caught", e) or value is e), None)
 
 
 def diagnose(miss: Miss) -> str | None:
-    case, source = miss.case, miss.source
-    if told := diagnose_stack(miss) or diagnose_limit(miss):
+    if told := diagnose_stack(miss):
         return told
-    if is_retval(miss.actual) and source.mentions("resume", "retval"):
-        return "That is the box, and not the result. The result is in its `.value`."
-    if case.twist == "close":
-        return (
+    if miss.actual_tag == ("started", miss.case.limit + 1):
+        return say(
+            "The stack grew past the limit. When it holds `limit` generators, with "
+            "the first one counted, no callee may be added."
+        )
+    if miss.case.twist == "close":
+        return say(
             "`close()` raises `GeneratorExit`, which must go down the whole stack "
             "from the top. It is not an `Exception`. Does each `except` catch "
             "`BaseException`?"
         )
-    if case.twist == "retval" and not source.mentions("resume", "retval"):
-        return "A callee may answer with `yield retval(x)` as well as with `return x`."
-    expected, detail = miss.expected_tag or ("", None)
-    actual, _ = miss.actual_tag or ("", None)
-    errors = (KeyError, RecursionError)
-    caught_before = any(
-        tag and tag[0] == "caught" for tag in miss.actual_tags[: miss.index]
-    )
-    if caught_before and (actual == "caught" or miss.actual in errors):
-        return "The same error was thrown in again. Is it cleared after it is thrown?"
-    if miss.kind == "endless":
-        return (
-            "The loop never ends. Is a generator taken off the stack both when it "
-            "returns and when it raises?"
+    if miss.case.twist == "retval" and not miss.source.mentions("resume", "retval"):
+        return say(
+            "A callee may answer with `yield retval(x)` as well as with `return x`."
         )
-    if miss.expected in errors and miss.how == "returns" and not source.has(ast.Raise):
-        return (
-            "No generator caught the error, and your code never raises it. When the "
-            "stack is empty, it must go on to your caller."
-        )
-    if case.twist == "throw" and expected == "caught":
-        return (
-            "An exception from outside did not reach the top generator. Is your own "
-            "`yield` in a `try` that keeps the exception?"
-        )
-    if detail is KeyError or miss.expected is KeyError:
-        return (
-            "A callee's own exception did not reach its caller. Do you catch it, pop "
-            "the callee, and keep it for the next round?"
-        )
-    if miss.kind == "differs" and RecursionError in (detail, miss.expected):
-        return (
-            "The call was too deep, but its caller got no `RecursionError`. Do you "
-            "store one in `error`, and is it still there in the next round?"
-        )
-    return diagnose_values(miss)
+    return (miss.kind != "endless" and diagnose_error(miss)) or diagnose_values(miss)
 
 
 LIMITED_STACK = Exercise(

@@ -4,17 +4,15 @@ import ast
 import inspect
 from typing import Any
 
-from coro.course.authoring import Log, Miss
+from coro.course.authoring import Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson09.built import trampoline
+from coro.course.lessons.slips import NEEDS_YIELD
 
 
 def run(generator: Any, log: Log, turns: list[object]) -> Any:
     """Run to the end, and answer every yield with `"ok"`. Keeps what was yielded."""
-    log.require(
-        inspect.isgenerator(generator),
-        "Your function has no `yield` in it, so it is not a generator function.",
-    )
+    log.require(inspect.isgenerator(generator), NEEDS_YIELD)
     outer = trampoline(generator)
     try:
         turns.append(next(outer))
@@ -27,7 +25,7 @@ def run(generator: Any, log: Log, turns: list[object]) -> Any:
 def lost_result(miss: Miss) -> str | None:
     """Name a way of answering that does not reach the caller."""
     if miss.source.has("return retval(_)"):
-        return (
+        return say(
             "`return retval(x)` returns the box itself. Write `return x` or `yield "
             "retval(x)`."
         )
@@ -36,10 +34,13 @@ def lost_result(miss: Miss) -> str | None:
     for line in miss.source.find(ast.Expr):
         match line.value:
             case ast.Call(ast.Name("retval")):
-                return f"{clues.at(line)} only makes the box. Put `yield` before it."
-            case ast.Yield(ast.Name(name)):
-                return (
-                    f"{clues.at(line)} goes to the scheduler, and not to your caller. "
-                    f"For a result, write `return {name}`."
+                return say(
+                    "{piece} only makes the box. Yield it.", piece=clues.at(line)
+                )
+            case ast.Yield(ast.Name()):
+                return say(
+                    "{piece} goes to the scheduler, and not to your caller. For a "
+                    "result, use `return`.",
+                    piece=clues.at(line),
                 )
     return None
