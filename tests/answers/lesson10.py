@@ -123,7 +123,7 @@ def a_for_loop(inner):
         yield value
 
 
-@wrong("delegate", "drops what was sent")
+@wrong("delegate", "the value that was sent")
 def only_next(inner):
     try:
         while True:
@@ -223,11 +223,11 @@ slip(
     "walk_folder",
     "files += yield from walk(item)",
     "return files + (yield from walk(item))",
-    "leaves the loop",
+    "leave the loop early",
 )
 slip("walk_folder", "yield from walk(item)", "walk(item)", "nothing runs it")
-slip("walk_folder", "files += 1", "pass", "not counted")
-slip("walk_folder", "return files", "return len(folder)", "items of one folder")
+slip("walk_folder", "files += 1", "pass", "1 for each file")
+slip("walk_folder", "return files", "return len(folder)", "1 for each file")
 slip("second_try", "pass", "break", "at the first error")
 slip(
     "second_try",
@@ -235,5 +235,16 @@ slip(
     "yield from attempt()",
     "does not keep it",
 )
-slip("delegate", "return stop.value", "return stop", "`StopIteration` itself")
-slip("delegate", "resume, argument = inner.send, (", "argument = (", "throws again")
+slip("delegate", "return stop.value", "return stop", "the `.value` of")
+slip(
+    "delegate", "resume, argument = inner.send, (", "argument = (", "go back to `send`"
+)
+slip("walk_folder", "isinstance(item, list)", "len(item) > 0", "without end")
+slip("walk_folder", "yield item", "yield folder", "as if it were a name")
+slip(
+    "second_try",
+    "return (yield from attempt())\n",
+    "for request in attempt(): yield request\n",
+    "got no answer",
+)
+slip("delegate", "(yield value)", "(yield argument)", "yielded last")

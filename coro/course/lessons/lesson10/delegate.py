@@ -1,12 +1,13 @@
 """`yield from`, written out."""
 
-import ast
 import inspect
 from collections.abc import Generator
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
+from coro.course.lessons.slips import NEEDS_YIELD
 
 CODE = """
 def delegate(inner):
@@ -34,13 +35,13 @@ def worker(yields: int, log: Log) -> Generator[int, Any, str]:
     for turn in range(1, yields + 1):
         try:
             sent = yield 10 * turn
-            log.value("what `inner` receives at its yield", sent, tag="sent")
+            log.value(say("what `inner` receives at its yield"), sent, tag="sent")
             if sent == "fail":
                 raise ValueError(sent)
         except (KeyError, Halt) as error:
-            log.event(f"`inner` caught `{error!r}`", tag="caught")
+            log.event(say("`inner` caught {error}", error=quote(error)), tag="caught")
         except GeneratorExit:
-            log.event("`inner` was closed", tag="closed")
+            log.event(say("`inner` was closed"))
             raise
     return f"{yields} done"
 
@@ -49,145 +50,85 @@ def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:
     if case is None:
         item = (number for number in [1])
         outer = answer(each for each in [item, None])
-        first = next(outer, None)
-        log.value("whether the first `next` gives that very generator", first is item)
-        log.step("the second `next`", next, outer)
+        log.require(
+            next(outer, None) is item,
+            say("For `yield from`, a yielded generator is only a value. Pass it out."),
+        )
+        log.step(say("the second `next`"), next, outer)
         return
     yields, moves = case
     inner = worker(yields, log)
     outer = answer(inner)
-    log.require(
-        inspect.isgenerator(outer) and outer is not inner,
-        "`delegate(inner)` should make a new generator, so it needs a `yield`.",
-    )
-    log.step("the first `next`", next, outer)
-    log.require(not outer.gi_yieldfrom, "Write this one without `yield from`.")
+    log.require(inspect.isgenerator(outer) and outer is not inner, NEEDS_YIELD)
+    log.step(say("the first `next`"), next, outer)
+    log.require(not outer.gi_yieldfrom, say("Write this one without `yield from`."))
     for move in moves:
         if move is GeneratorExit:
             log.call("`close()`", outer.close)
         elif isinstance(move, type):
-            log.step(
-                f"`throw({move('stop')!r})`",
-                outer.throw,
-                move("stop"),
-                catch=move,
-                tag="throw",
-            )
+            error = move("stop")
+            log.step(f"`throw({error!r})`", outer.throw, error, catch=move, tag="throw")
         else:
             log.step(f"`send({move!r})`", outer.send, move, catch=ValueError)
-    log.value("the state of `inner`", inspect.getgeneratorstate(inner))
-
-
-def diagnose_throw(miss: Miss) -> str | None:
-    source, moves = miss.source, miss.case[1]
-    if miss.expected_tag == "caught":
-        if not source.mentions("throw"):
-            return (
-                "The exception arrives at your `yield`. Pass it on with `inner.throw`."
-            )
-        for call in source.find("_.throw(_)"):
-            if ast.unparse(call.args[0]).endswith("Exception"):
-                return (
-                    f"{clues.at(call)} throws a new exception. Throw the one that you "
-                    "caught."
-                )
-        if miss.actual_tag == "caught":
-            return "`inner` got another exception. Pass on the one that you caught."
-        if Halt in moves and not clues.catchers(miss, Halt):
-            return "`except Exception` misses some exceptions. Catch `BaseException`."
-        return (
-            "The exception did not reach `inner`. It arrives at your `yield`. Is "
-            "that line inside the `try` whose `except` throws it on?"
-        )
-    for line in source.find(ast.Expr):
-        if line.value in source.find("_.throw(...)"):
-            return (
-                f"{clues.at(line)} is a step too. It gives the next value to yield, "
-                "and that line loses it."
-            )
-    if miss.expected_tag == "throw" and miss.actual_tag == "sent":
-        return (
-            "After the throw, your code also sends. Each round should do only one of "
-            "the two."
-        )
-    if miss.expected_tag == "sent" and (
-        miss.actual_tag == "caught"
-        or miss.how == "raises"
-        or isinstance(miss.error, TypeError)
-    ):
-        return "After one throw, your code throws again. Does it go back to `send`?"
-    return None
+    log.value(
+        say("the state of `inner`"), inspect.getgeneratorstate(inner), tag="state"
+    )
 
 
 def diagnose(miss: Miss) -> str | None:
     if miss.case is None:
-        if miss.index:
-            return (
-                "`None` is a value too. Only `StopIteration` says that `inner` ended."
-            )
-        return "For `yield from`, a yielded generator is only a value. Pass it out."
-    source, moves = miss.source, miss.case[1]
-    if miss.error and isinstance(miss.error.__cause__, StopIteration):
-        return (
+        if miss.kind == "rule":
+            return None
+        return say("`None` is a value too. Only `StopIteration` means the end.")
+    moves, wanted, seen = miss.case[1], miss.expected_tag, miss.actual_tag
+    if miss.kind == "raised" and isinstance(
+        miss.error and miss.error.__cause__, StopIteration
+    ):
+        return say(
             "`inner` can end in any step: the first, a `send` or a `throw`. One of "
             "these is outside your `except StopIteration`, so Python raised this "
             "`RuntimeError`."
         )
-    if isinstance(miss.actual, StopIteration):
-        return "That is the `StopIteration` itself. The result is in its `.value`."
     if GeneratorExit in moves:
-        if "ignored GeneratorExit" in str(miss.error):
-            return "Your generator yields again after `GeneratorExit`. It must end."
-        if not source.mentions("close"):
-            return "`inner` was left open. On `GeneratorExit`, call `inner.close()`."
-        return (
-            "`close()` went wrong. Does your `except GeneratorExit` come before any "
-            "wider clause, and is the `yield` inside its `try`?"
+        return say(
+            "`close()` went wrong. It raises `GeneratorExit` at your `yield`. Does "
+            "your code then close `inner`, and end with no further `yield`?"
         )
-    if "fail" in moves and miss.expected is ValueError:
-        return (
+    if wanted == "caught" == seen:
+        return say("`inner` got another exception. Pass on the one that you caught.")
+    if wanted == "caught" and Halt in moves and not clues.catchers(miss, Halt):
+        return say("`except Exception` misses some exceptions. Catch `BaseException`.")
+    if wanted == "caught" or wanted == "state" and ValueError in moves:
+        return say(
+            "The exception did not reach `inner`. It arrives at your `yield`. Do you "
+            "catch it there, and pass it on with `inner.throw`?"
+        )
+    if miss.expected is ValueError:
+        return say(
             "An error from `inner` did not reach the caller. Only `StopIteration` is "
             "a result. Which `except` keeps the error?"
         )
-    if {KeyError, Halt} & set(moves) and (told := diagnose_throw(miss)):
-        return told
+    if wanted == "throw":
+        return say(
+            "`inner.throw` is a step too, in place of a `send`. Do you yield the "
+            "value that it gives, or return if `inner` ends?"
+        )
+    if wanted == "sent" and "throw" in miss.actual_tags[: miss.index]:
+        return say("After a throw, does your code go back to `send`?")
     if miss.kind != "differs":
         return None
-    if miss.expected_tag == "sent":
-        if not source.mentions("send"):
-            return (
-                "A `for` loop or `next` drops what was sent. Pass it to `inner.send`."
-            )
-        if told := clues.not_repeated(miss, "_.send"):
-            return told
-        return (
-            "`inner` did not get the value that was sent. That value is what your "
-            "own `yield` gives. Do you keep it, and send it next?"
+    if wanted == "sent":
+        return say(
+            "`inner` did not get the value that was sent, which is what your own "
+            "`yield` gives. Do you keep it, and pass it to `inner.send` in every "
+            "round?"
         )
-    if miss.how == "returns" and isinstance(miss.expected, str):
-        if not source.has("_.value"):
-            return (
-                "What `inner` returns is in the `.value` of its `StopIteration`. "
-                "Return that."
-            )
-        return (
-            "`inner` has returned, but you returned something else. Which value is "
-            "after your `return`?"
+    if isinstance(miss.expected, str):
+        return say(
+            "`inner` has returned. Its result is the `.value` of its `StopIteration`. "
+            "Do you return that?"
         )
-    if miss.how == "yields" and isinstance(miss.actual, str):
-        return "You yield the result of `inner`. A result needs `return`."
-    if miss.how == "yields" and isinstance(miss.expected, int):
-        for line in source.find(ast.Expr):
-            if line.value in source.find("_.send(_)") + source.find("next(_)"):
-                return (
-                    f"{clues.at(line)} gives the next value to yield, and that line "
-                    "loses it."
-                )
-        return (
-            "You should yield what `inner` yielded last. Which value is after your "
-            "`yield`, and is it set by every step of `inner`?"
-        )
-    return None
+    return say("Do you yield what `inner` yielded last, after each of its steps?")
 
 
 DELEGATE = Exercise(

@@ -1,10 +1,8 @@
 """A retry that delegates to a finished generator."""
 
-import ast
-import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.lessons import clues
 from coro.requests import Steps
 
@@ -17,8 +15,8 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
     def attempt() -> Steps:
         started.append(ending := endings[min(len(started), len(endings) - 1)])
         log.require(
-            (yield "a system call") == "ok",
-            "The attempt made a system call and got no answer. Use `yield from`.",
+            (yield "request") == "ok",
+            say("The attempt made a system call and got no answer. Use `yield from`."),
         )
         if isinstance(ending, type):
             raised.append(ending())
@@ -27,26 +25,24 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
 
     def run(generator: Steps) -> Any:
         try:
-            yielded = next(generator)
+            next(generator)
             while True:
-                log.require(
-                    not inspect.isgenerator(yielded),
-                    "You yielded the generator itself, and no trampoline is there.",
-                )
-                yielded = generator.send("ok")
+                generator.send("ok")
         except StopIteration as stop:
             return stop.value
         except errors as error:
             log.require(
                 error in raised[-1:],
-                "The error that comes out should be that of the last try, and not an "
-                "earlier one or a new one.",
+                say(
+                    "The error that comes out should be that of the last try, and not "
+                    "an earlier one or a new one."
+                ),
             )
             raise
 
     errors = (OSError, ValueError)
     log.call("`keep_trying`", run, answer(attempt, tries), catch=errors)
-    log.value("the number of tries", len(started))
+    log.value(say("the number of tries"), len(started))
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -59,30 +55,33 @@ def diagnose(miss: Miss) -> str | None:
         return clues.too_wide(miss, endings[0])
     if told := clues.dropped(miss, "attempt()", "call"):
         return told
-    made, wanted = miss.actual_all[-1], miss.expected_all[-1]
     if endings[0] is None:
-        return "`None` is a result too. Only a `ConnectionError` means another try."
-    if miss.actual is None and made < wanted:
-        for line in miss.source.find("_ = attempt()"):
-            if miss.source.has(f"yield from {ast.unparse(line.targets[0])}"):
-                return (
-                    f"The generator from {clues.at(line)} is used again after it has "
-                    "raised. It is finished by then, so `yield from` gives `None` at "
-                    "once. Each try needs a new one."
-                )
-    if made < wanted and (
-        told := clues.uncaught(miss, ConnectionError)
-        or clues.leaves_after_an_error(miss)
-    ):
-        return told
-    if made != wanted:
-        return (
-            f"With `tries={tries}`, the number of attempts should be {wanted} here, "
-            f"and yours was {made}. Count those inside the loop and any after it."
+        return say(
+            "`None` is a result too. Only a `ConnectionError` means another try."
         )
-    if miss.expected is ConnectionError:
-        return "When the last try fails, its error must reach the caller."
-    return "The last attempt worked, but its result was not returned. Where does it go?"
+    made, wanted = miss.actual_all[-1], miss.expected_all[-1]
+    if made == wanted:
+        return say(
+            "The last try's result, or its error, must reach the caller. Where does "
+            "it go?"
+        )
+    if 0 < made < wanted:
+        lines = miss.source.find("_ = attempt()")
+        if miss.actual is None and lines and not miss.source.has(lines[0], Loop):
+            return say(
+                "A generator that has raised is finished, so `yield from` gives "
+                "`None` at once. Each try needs a new one. Look at {piece}.",
+                piece=clues.at(lines[0]),
+            )
+        if told := clues.uncaught(miss, DOWN) or clues.leaves_after_an_error(miss):
+            return told
+    return say(
+        "With `tries={tries}`, the number of attempts should be {wanted} here, and "
+        "yours was {made}. Count those inside the loop and any after it.",
+        tries=tries,
+        wanted=wanted,
+        made=made,
+    )
 
 
 DOWN = ConnectionError

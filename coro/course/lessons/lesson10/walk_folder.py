@@ -1,47 +1,24 @@
 """Recursion with `yield from`, which both yields and returns."""
 
-import ast
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson09.folders import folder_slip
+from coro.course.lessons.slips import NEEDS_YIELD
 
 
 def probe(answer: Any, folder: list[Any], log: Log) -> None:
     walker = answer(folder)
-    log.require(
-        inspect.isgenerator(walker), "`walk` should yield the names one by one."
-    )
+    log.require(inspect.isgenerator(walker), NEEDS_YIELD)
     names = []
     try:
         while True:
             names.append(next(walker))
     except StopIteration as stop:
-        log.value("the list of all that it yields", names)
-        log.value("what it returns", stop.value)
-
-
-def diagnose_count(miss: Miss) -> str | None:
-    call = f"{miss.answer.__name__}(...)"
-    if miss.actual is None:
-        return "`walk` ended with no count. Does every way through it reach a `return`?"
-    if node := clues.first(miss, f"return len({clues.first(miss, ast.arg).arg})"):
-        return (
-            f"{clues.at(node)} counts the items of one folder, and not the files at "
-            "every depth."
-        )
-    if told := clues.wrong_total(miss, 0) or clues.dropped(miss, call):
-        return told
-    if miss.actual == 0:
-        return "The file was yielded, but not counted. Where do you add 1 for a file?"
-    if isinstance(miss.actual, int) and miss.actual > miss.expected:
-        return "The count is too high. Do you add 1 for a folder too? Only files count."
-    return (
-        "The names are right, but the count is not. Is it 1 for each file, plus the "
-        "result of each inner `walk`?"
-    )
+        log.value(say("the list of all that it yields"), names)
+        log.value(say("what it returns"), stop.value, tag="count")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -53,41 +30,41 @@ def diagnose(miss: Miss) -> str | None:
     ):
         return told
     if isinstance(miss.error, RecursionError):
-        return (
+        return say(
             "`walk` calls itself without end. A string is iterable too. Does your "
             "code go into an item only if it is a list?"
         )
     if miss.kind != "differs":
         return None
-    if miss.index:
-        return diagnose_count(miss)
-    if miss.case in miss.actual:
-        return "You yield the whole folder. Yield the item."
-    if any(map(inspect.isgenerator, miss.actual)):
-        return "`yield` hands out the generator itself. To run it, use `yield from`."
-    if any(isinstance(each, list) for each in miss.actual):
+    if miss.expected_tag == "count":
         return (
-            "A folder was yielded as if it were a name. Folders can hold folders, to "
-            "any depth. Does each one get its own `walk`?"
+            clues.wrong_total(miss, 0)
+            or clues.dropped(miss, f"{name}(...)")
+            or say(
+                "The names are right. Do you return 1 for each file, plus the result "
+                "of each inner `walk`, and nothing for a folder itself?"
+            )
+        )
+    if any(map(inspect.isgenerator, miss.actual)):
+        return say(
+            "`yield` hands out the generator itself. Use `yield from` to run it."
+        )
+    if any(isinstance(each, list) for each in miss.actual):
+        return say(
+            "A folder was yielded as if it were a name. Do you yield only files, and "
+            "does each inner folder get its own `walk`?"
         )
     if any(isinstance(each, int) for each in miss.actual):
-        return "The count is for the caller, and is not one more item. Return it."
+        return say("The count is for the caller, and is not one more item. Return it.")
     if any(len(str(each)) == 1 for each in miss.actual):
-        return (
+        return say(
             "A name came out letter by letter. `yield from` and `for` take a string "
             "apart, so a name needs a plain `yield`."
         )
-    if len(miss.actual) < len(miss.expected):
-        if node := clues.first(miss, ast.Return, ast.Break, inside=Loop):
-            return (
-                f"{clues.at(node)} leaves the loop, so the items after that one are "
-                "never visited."
-            )
-        return (
-            "Some names are missing. Is every file yielded, and does every inner "
-            "folder pass its names on?"
-        )
-    return None
+    return say(
+        "Is each file yielded once, from left to right? Does each inner folder pass "
+        "its names on, and does nothing leave the loop early?"
+    )
 
 
 WALK_FOLDER = Exercise(
