@@ -38,7 +38,7 @@ def adds_one(job, longest):
         yield coro.sleep(min(asked, longest))
 
 
-@wrong("back_off", "1 too low")
+@wrong("back_off", "counted too")
 def counts_sleeps(job, longest):
     for sleeps in count():
         if job.finished():
@@ -83,7 +83,7 @@ def by_a_running_deadline(period, times, work, clock):
         deadline, times = deadline + period, times - 1
 
 
-@wrong("metronome", "subtracts nothing")
+@wrong("metronome", "came too late")
 def sleeps_a_whole_period(period, times, work, clock):
     for beat in range(times):
         if beat:
@@ -225,14 +225,29 @@ class OneTimerForEachTask:
         return due
 
 
-slip("back_off", "min(", "max(", "larger of the two")
-slip("back_off", "while not", "while", "repeats when the job has finished")
-slip("back_off", "return questions", "return pause", "returns the pause")
+slip("back_off", "min(", "max(", "No pause may be more")
+slip("back_off", "while not", "while", "The job said yes")
+slip("back_off", "return questions", "return pause", "counted too")
 slip("back_off", "        questions += 1", "    questions += 1", "outside the loop")
 slip("metronome", "range(times)", "range(times + 1)", "number of rounds")
 slip("metronome", "yield from work()", "yield work()", "does not run it")
-slip("metronome", " - clock.now", "", "subtracts nothing")
+slip("metronome", " - clock.now", "", "came too late")
 slip("timers", "return key", "pass", "`add` returns nothing")
 slip("timers", "<= now", "< now", "exactly `now`")
 slip("timers", "(deadline, key))", "(key, deadline))", "first part of each entry")
-slip("metronome", "start + beat", "clock.now + beat", "the time that the work took")
+slip("metronome", "start + beat", "clock.now + beat", "came too late")
+slip("back_off", "pause = 1", "pause = 2", "its first value")
+slip("back_off", "pause = 1", "pause = 0", "more than 0 seconds")
+slip("back_off", "while not", "if not", "ask again after each no")
+slip("metronome", "range(times)", "times", "needs `range(times)`")
+slip("metronome", "beat * period", "(beat + 1) * period", "due at once")
+slip("metronome", "        yield from", "    yield from", "run in every round")
+slip("timers", "not in self.live", "in self.live", "is still set")
+slip("timers", "return self.heap[0][0]", "return self.heap[0]", "a deadline alone")
+slip("timers", "append(self.live.pop(key))", "append(key)", "only tasks in it")
+slip("timers", "due.append(", "due.insert(0, ", "The order is wrong")
+slip("timers", "self.live.pop(key, None)", "self.live.get(key)", "A cancelled timer")
+slip("timers", "<= now", ">= now", "not due yet")
+slip("timers", "= heappop(self.heap)", "= self.heap[0]", "remove an entry")
+slip("timers", " if self.heap else None", "", "can be empty")
+slip("timers", "if key in self.live:\n                ", "", "was not found")

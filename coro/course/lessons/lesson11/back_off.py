@@ -1,12 +1,12 @@
 """Polling with a pause that doubles."""
 
-import ast
 from typing import Any
 
 import coro
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
+from coro.observe.messages import together
 
 CODE = """
 def back_off(job, longest):
@@ -31,10 +31,16 @@ class WatchedJob:
         now = self._clock.now
         self._log.require(
             now not in self.asked,
-            f"The job was asked twice at {now:g} s, with no sleep in between.",
+            say(
+                "The job was asked twice at {now:g} s, with no sleep in between.",
+                now=now,
+            ),
+            tag="twice",
         )
         self.asked.append(now)
-        self._log.value(f"the time of question {len(self.asked)}", now, tag="question")
+        self._log.value(
+            say("the time of question {n}", n=len(self.asked)), now, tag="ask"
+        )
         return now >= self._length
 
 
@@ -45,103 +51,64 @@ def probe(answer: Any, case: tuple[float, float], log: Log) -> None:
     job = WatchedJob(length, clock, log)
     task = scheduler.spawn(answer(job, longest))
     scheduler.run()
-    log.require(bool(job.asked), "The job was never asked.")
-    log.value("the time at which it returns", clock.now)
-    log.value("the result", task.result, tag="result")
-
-
-def diagnose_result(miss: Miss) -> str | None:
-    if node := clues.first(miss, "coro.sleep(_)"):
-        if line := clues.first(miss, f"return {ast.unparse(node.args[0])}"):
-            return (
-                f"{clues.at(line)} returns the pause, and not the number of questions."
-            )
-    if told := clues.not_repeated(miss, "_ += 1", "_ = _ + 1"):
-        return told
-    if miss.actual == miss.expected - 1:
-        return (
-            "Your count is 1 too low. The question that gets a yes counts too. Where "
-            "does the count start, and does it grow for every question?"
-        )
-    if miss.actual == miss.expected + 1:
-        return "Your count is 1 too high. Where does it start?"
-    return "The questions came at the right times. What do you return as their number?"
+    log.value(say("the time at which it returns"), clock.now)
+    log.value(say("the result"), task.result, tag="result")
 
 
 def diagnose_pause(miss: Miss) -> str:
     pause = miss.actual - miss.actual_all[miss.index - 1]
     wanted = miss.expected - miss.expected_all[miss.index - 1]
-    look = (
-        clues.compare_with(miss, "longest") if max(pause, miss.case[1]) == pause else ""
-    )
-    start = f"Pause {miss.index} should be {wanted:g} s, but it was {pause:g} s.{look}"
-    if node := clues.first(miss, "_ += 2"):
-        return f"{start} {clues.at(node)} adds 2. To double is to multiply by 2."
-    if node := clues.first(miss, "max(_, longest)", "max(longest, _)"):
-        return (
-            f"{start} {clues.at(node)} gives the larger of the two. You need the "
-            "smaller."
-        )
-    for node in miss.source.find("_.sleep(_)"):
-        if ast.unparse(node.args[0]) == "longest" or isinstance(
-            node.args[0], ast.Constant
-        ):
-            return f"{start} {clues.at(node)} always sleeps for the same time."
     if miss.index == 1:
-        return (
-            f"{start} What is its first value, and does it change before the first "
-            "sleep?"
+        question = say("What is its first value, and does it change before you sleep?")
+    elif pause >= miss.case[1]:
+        question = say(
+            "No pause may be more than `longest`. Do you take the smaller of the two, "
+            "after you double?"
         )
-    if pause > miss.case[1]:
-        return (
-            f"{start} No pause may be more than `longest`. Do you apply that limit "
-            "after you double it?"
+    else:
+        question = say(
+            "Each should be twice the last, up to `longest`. How do you work out the "
+            "next one, and is it kept for the next round?"
         )
-    if pause == 1:
-        return (
-            f"{start} The pause does not grow. Is twice the pause stored in its "
-            "variable, in every round, and not set back to 1?"
-        )
-    return (
-        f"{start} Each should be twice the last, up to `longest`. How do you work out "
-        "the next one?"
+    return together(
+        say(
+            "Pause {n} should be {wanted:g} s, but it was {pause:g} s.",
+            n=miss.index,
+            wanted=wanted,
+            pause=pause,
+        ),
+        question,
     )
 
 
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    if miss.kind == "rule" and miss.index:
-        if not miss.source.mentions("sleep"):
-            return (
-                "Your code never sleeps. A bare `yield` lets no time pass on this "
-                "clock."
-            )
-        return clues.not_repeated(miss, "_.sleep(_)") or (
-            "Do you call `job.finished()` in two places, or sleep for 0 seconds?"
+    wanted, seen = miss.expected_tag, miss.actual_tag
+    if wanted == "twice":
+        return say(
+            "Does each round call `job.finished()` only once, and then sleep for more "
+            "than 0 seconds? A bare `yield` lets no time pass on this clock."
         )
     if miss.kind != "differs":
         return None
-    if miss.expected_tag == "result" == miss.actual_tag:
-        return diagnose_result(miss)
-    if node := clues.first(miss, "while job.finished(): ..."):
-        return (
-            f"{clues.at(node)} repeats when the job has finished. It should repeat "
-            "when it has not."
+    if wanted == "result":
+        return clues.not_repeated(miss, "_ += 1", "_ = _ + 1") or say(
+            "The questions came at the right times. Do you return their number, with "
+            "the one that got a yes counted too?"
         )
-    for test in miss.source.find("if not job.finished(): ..."):
-        if isinstance(test.body[0], ast.Return | ast.Break):
-            return f"{clues.at(test)} leaves the loop when the job has not finished."
-    if miss.expected_tag != "question":
-        if not miss.source.has(ast.Return):
-            return "Your code has no `return`, so it goes on after the job said yes."
-        return "The job said yes, but your code went on. What does it do after a yes?"
-    if miss.actual_tag != "question":
-        return clues.not_repeated(miss, "_.finished()") or (
-            "Your code returned though the job had said no. What ends the loop?"
+    if wanted != "ask":
+        return say(
+            "The job said yes, but your code went on. Does it return at once after a "
+            "yes, and only then?"
+        )
+    if seen != "ask":
+        return say(
+            "Your code returned before the job had said yes. Does it ask again after "
+            "each no?"
         )
     if miss.index == 0:
-        return "Ask before the first sleep: the job may have finished already."
+        return say("Ask before the first sleep: the job may have finished already.")
     return diagnose_pause(miss)
 
 
@@ -150,16 +117,11 @@ BACK_OFF = Exercise(
     code=CODE,
     given={"coro": coro},
     cases={
-        f"a job of {length} s, with `longest` = {longest}": (length, longest)
-        for length, longest in [
-            (0, 8),
-            (1, 8),
-            (6, 8),
-            (10, 4),
-            (40, 5),
-            (4, 1),
-            (7, 2.5),
-        ]
+        say("a job of {n} s, with `longest` = {longest}", n=n, longest=longest): (
+            n,
+            longest,
+        )
+        for n, longest in [(0, 8), (1, 8), (6, 8), (10, 4), (40, 5), (4, 1), (7, 2.5)]
     },
     probe=probe,
     diagnose=diagnose,

@@ -1,11 +1,10 @@
 """Repeating a piece of work without drifting."""
 
-import ast
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import coro
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 
@@ -35,7 +34,13 @@ class TaskClock:
         return self._clock.now
 
     def wait_until(self, moment: float) -> None:
-        self._log.require(False, "`clock.wait_until` in a task stops every task.")
+        self._log.require(
+            False,
+            say(
+                "`clock.wait_until` in a task stops every task. Only the scheduler "
+                "may wait that way. A task yields `coro.sleep`."
+            ),
+        )
 
 
 def probe(answer: Any, case: Beats, log: Log) -> None:
@@ -45,117 +50,69 @@ def probe(answer: Any, case: Beats, log: Log) -> None:
 
     def work() -> Iterator[object]:
         beat, length = next(lengths, (len(case.lengths) + 1, 0))
-        log.value(f"the start of beat {beat}", clock.now, tag="beat")
+        log.value(say("the start of beat {n}", n=beat), clock.now, tag="beat")
         yield coro.sleep(length)
 
     scheduler = coro.Scheduler(clock=clock)
     scheduler.spawn(answer(case.period, len(case.lengths), work, TaskClock(clock, log)))
     scheduler.run()
-    log.value("the time at which it returns", clock.now)
+    log.value(say("the time at which it returns"), clock.now)
 
 
-def overdue(miss: Miss) -> bool:
-    """Whether the answer broke off just before a beat that was due already."""
+def diagnose_sleep(miss: Miss) -> str:
+    """Ask about a beat that starts at the wrong time."""
     period, lengths, start = miss.case
-    if miss.kind != "raised" or miss.index >= len(lengths):
-        return False
-    return bool(miss.expected > start + miss.index * period)
-
-
-def diagnose_sleep(miss: Miss) -> str | None:
-    """Name what is wrong with a beat that starts at the wrong time."""
-    period, lengths, start = miss.case
-    source = miss.source
-    if not source.mentions("sleep"):
-        return "Your code never sleeps, so nothing waits for the next beat."
-    if node := clues.first(miss, "min(0, _)", "min(_, 0)"):
-        return f"{clues.at(node)} is never more than 0. You need the larger of the two."
     if miss.index == 0:
-        return (
+        return say(
             "The first beat is due at once, but your code slept first. How long is "
             "the sleep in the first round? Do you count the beats from 0?"
         )
-    if told := clues.not_repeated(miss, "_.sleep(_)"):
-        return told
-    if not source.has(ast.Sub):
-        return (
-            "Your code subtracts nothing. The work takes time too, so sleep only for "
-            "the beat's deadline minus `clock.now`."
-        )
     if start and miss.actual < miss.expected:
-        return (
+        return say(
             "This clock does not start at 0. Do you count from the time at which "
             "`metronome` started?"
         )
     if any(length > period for length in lengths[: miss.index]):
-        return (
-            "One late beat has moved those after it. Does each deadline come from "
-            "the start, and not from the beat before?"
+        return say(
+            "One late beat has moved those after it. Does each deadline come from the "
+            "start, and not from the beat before?"
         )
     if miss.actual < miss.expected:
-        for test in source.find(ast.If):
-            if source.has("_.sleep(_)", test) and miss.actual == start + lengths[0]:
-                return (
-                    "Your code did not sleep before that beat. Is "
-                    f"{clues.at(test.test)} true when the beat is still to come? Does "
-                    "the deadline move on by `period` for each beat?"
-                )
-        return (
-            "That beat came too soon. The time to sleep is the beat's deadline minus "
-            "`clock.now`. Is your subtraction in that order, and does the deadline "
-            "move on for each beat?"
+        return say(
+            "That beat came too soon. Does the deadline move on by `period` for each "
+            "beat, and do you then sleep for that deadline minus `clock.now`?"
         )
-    if miss.actual - miss.expected == lengths[miss.index - 1]:
-        return (
-            "That beat is late by just the time that the work took. Do you sleep "
-            "only for what is left until a deadline that was counted from the start?"
-        )
-    return (
-        "That beat came too late. `sleep` takes a length of time, and not a moment. "
-        "Is yours the beat's deadline minus `clock.now`?"
+    return say(
+        "That beat came too late. The work takes time too. Do you count each deadline "
+        "from the start, and sleep only for that deadline minus `clock.now`?"
     )
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.kind == "rule":
-        return "Only the scheduler may wait that way. A task yields `coro.sleep`."
     if advice := slip(miss) or clues.not_delegated(miss, "work"):
         return advice
-    if isinstance(miss.error, ValueError) and miss.kind == "raised":
-        if overdue(miss):
-            return (
-                "The beat was overdue, so the time left was negative. Do not sleep "
-                "then."
-            )
-        return (
-            "No beat is overdue here. Is the time to sleep the deadline minus "
-            "`clock.now`, in that order?"
+    if miss.kind == "raised" and isinstance(miss.error, ValueError):
+        return say(
+            "Your time to sleep was negative. Is it the deadline minus `clock.now`, "
+            "in that order, and do you skip the sleep if the beat is late?"
         )
     if node := clues.first(miss, "for _ in times: ..."):
-        return f"{clues.at(node)} loops over a number. Write `range(times)`."
+        return say("{piece} needs `range(times)`.", piece=clues.at(node))
     if miss.kind != "differs":
         return None
-    if told := clues.not_repeated(miss, "work()"):
-        return told
     times, beats = len(miss.case.lengths), miss.actual_tags.count("beat")
-    if beats < times and miss.source.has("work()", ast.If):
-        return (
-            "`work()` is inside an `if`, so some beats are skipped. Check its "
-            "indentation."
-        )
-    if beats != times:
+    if beats != times and not miss.error:
         return clues.wrong_rounds(
             miss, times, times=times, period=miss.case.period
-        ) or (
-            f"The number of beats should be {times}, but it was {beats}. When "
-            "does your loop end?"
+        ) or say(
+            "The number of beats should be {times}, but it was {beats}. Does the work "
+            "run in every round, and when does your loop end?",
+            times=times,
+            beats=beats,
         )
     if miss.index == times:
-        return (
-            "Your code sleeps after the last piece of work, but there is no beat to "
-            "wait for."
-        )
-    return diagnose_sleep(miss)
+        return say("Your code sleeps at the end, when there is no beat to wait for.")
+    return clues.not_repeated(miss, "_.sleep(_)") or diagnose_sleep(miss)
 
 
 METRONOME = Exercise(

@@ -5,7 +5,7 @@ from collections import Counter
 from enum import Enum
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 
 CODE = """
@@ -65,145 +65,100 @@ def probe(answer: Any, script: Script, log: Log) -> None:
             )
 
 
-def diagnose_next(miss: Miss, cancels: bool) -> str | None:
-    if isinstance(miss.actual, tuple | list | Task):
-        return (
-            "`next_deadline` should give only the deadline. Which part of the entry "
-            "is that?"
-        )
-    added = [move[1] for move in miss.case if move[0] == "add"]
+def diagnose_next(miss: Miss) -> str:
+    if miss.actual is None and miss.expected == 0:
+        return say("A deadline of 0 is false. Does your code take it for no timer?")
     if miss.actual is None:
-        if miss.expected == 0:
-            return "A deadline of 0 is false. Does your code take it for no timer?"
-        return (
-            "A timer is still set, but `next_deadline` found none. Does `add` store "
+        return say(
+            "A timer is still set, but `next_deadline` gave none. Does `add` store "
             "it, and do you drop only the cancelled ones?"
         )
-    if miss.actual not in added:
-        return (
-            "That is not the deadline of any timer. Which part of the entry do you "
-            "give?"
+    if miss.actual not in [move[1] for move in miss.case if move[0] == "add"]:
+        return say(
+            "`next_deadline` should give a deadline alone, or `None` if no timer is "
+            "left. What do you return?"
         )
     if miss.expected is None or miss.actual < miss.expected:
-        if not cancels:
-            return "That timer was popped already. Does `pop_due` remove it?"
-        return (
-            "That timer is gone, so a scheduler would wait for nothing. There can be "
-            "several cancelled entries at the front. Do you skip them all?"
+        return say(
+            "That timer is gone, so a scheduler would wait for nothing. Do you skip "
+            "every timer that was popped or cancelled, even several in a row?"
         )
-    cancel = miss.source.function("cancel")
-    if (
-        clues.first(miss, "_.remove(_)", ast.Delete, inside=cancel)
-        and not clues.first(miss, "heapify", "_.heapify", "_.sort", inside=cancel)
-        and cancels
-    ):
-        return "After `remove` or `del`, a heap is out of order. It needs `heapify`."
-    return (
-        "Another timer is earlier. Are the entries always in order, and do you look "
-        "at the first?"
+    return say(
+        "Another timer is earlier. Do you look at the first entry, and are they "
+        "always in order? A heap needs `heappush` to add, and it needs `heapify` "
+        "after a `remove`."
     )
 
 
-def diagnose_due(miss: Miss, cancels: bool) -> str | None:
-    source = miss.source
-    method = source.function("pop_due")
-    if not isinstance(miss.actual, list):
-        return (
-            "`pop_due` should always give a list, even an empty one. Does every way "
-            "through it return that list?"
+def diagnose_due(miss: Miss, cancels: bool) -> str:
+    if not isinstance(miss.actual, list) or any(
+        type(each) is not Task for each in miss.actual
+    ):
+        return say(
+            "`pop_due` should always give a list, even an empty one, with only tasks "
+            "in it. What do you add to the list, and is it always returned?"
         )
-    if not all(isinstance(each, Task) for each in miss.actual):
-        return "The list should hold only the tasks. Which value do you add to it?"
-    extra = Counter(miss.actual) - Counter(miss.expected)
-    missing = Counter(miss.expected) - Counter(miss.actual)
-    if not extra and not missing:
-        return (
+    if Counter(miss.actual) == Counter(miss.expected):
+        return say(
             "The order is wrong. The earliest deadline comes first, and equal "
             "deadlines keep the order in which they were added."
         )
-    if extra and cancels:
-        return (
-            "A cancelled timer came out. Does `cancel` note it, and does `pop_due` "
-            "look for the same key that `add` returned?"
+    if Counter(miss.actual) - Counter(miss.expected):
+        if cancels:
+            return say(
+                "A cancelled timer came out. Does `cancel` note it, and does "
+                "`pop_due` look for the key that `add` returned?"
+            )
+        return say(
+            "That timer is not due yet, or it came out before. How does `pop_due` "
+            "compare a deadline with `now`, and does it remove what it gives?"
         )
-    if extra and any(
-        each in extra
-        for earlier in miss.actual_all[: miss.index]
-        if isinstance(earlier, list)
-        for each in earlier
-    ):
-        return "That timer came out twice. Does `pop_due` remove it?"
-    if extra:
-        return "That timer is not due yet. How do you compare its deadline with `now`?"
     if cancels:
-        return (
+        return say(
             "A timer that was not cancelled is missing. Can two timers get the same "
             "key, or does a cancelled one end your loop?"
         )
-    if node := clues.first(
-        miss,
-        "return heappop(_)[_]",
-        "return _.heappop(_)[_]",
-        inside=source.function("next_deadline"),
-    ):
-        return (
-            f"{clues.at(node)} removes the timer. `next_deadline` should only look at "
-            "it."
-        )
-    if miss.index == 2 and (
-        node := clues.first(miss, "_ < now", "now > _", "_ >= now")
-    ):
-        return (
-            "A timer whose deadline is exactly `now` is due too. Look at "
-            f"{clues.at(node)}."
-        )
-    if not source.has(Loop | ast.comprehension, method):
-        return "Several timers can be due at once, but `pop_due` has no loop."
-    return (
-        "A timer that is due is missing. Does each timer have a key of its own, "
-        "and does your loop reach them all?"
+    return say(
+        "A timer is missing. Does your loop take all that are due, even at exactly "
+        "`now`? Does each have a key of its own, and does `next_deadline` leave it in "
+        "place?"
     )
 
 
 def diagnose(miss: Miss) -> str | None:
     source, cancels = miss.source, any(verb == "cancel" for verb, *_ in miss.case)
     if cancels and (add := source.function("add")) and not source.has(ast.Return, add):
-        return "`add` returns nothing, so `cancel` gets `None` in place of a key."
+        return say("`add` returns nothing, so `cancel` gets `None` in place of a key.")
     for push in source.find("heappush(_, _)") + source.find("_.heappush(_, _)"):
         if "deadline" in map(ast.unparse, getattr(push.args[1], "elts", [])[1:]):
-            return (
-                f"A heap sorts by the first part of each entry. In {clues.at(push)}, "
-                "that is not the deadline."
+            return say(
+                "A heap sorts by the first part of each entry. In {piece}, that is "
+                "not the deadline.",
+                piece=clues.at(push),
             )
-    if source.mentions("heappop") and not source.mentions(
-        "heappush", "heapify", "sort"
-    ):
-        return "`heappop` works only on a heap. Add each entry with `heappush`."
-    if miss.kind == "raised":
-        failed = source.raised_at(miss.error)
-        if isinstance(miss.error, TypeError) and "'Task' and 'Task'" in str(miss.error):
-            return (
-                "Two deadlines are equal, so Python went on to compare the tasks. "
-                "Does each entry have a number of its own before the task?"
-            )
-        if isinstance(miss.error, IndexError) and "tuple" not in str(miss.error):
-            return (
-                "The heap can be empty. Does that line run only when it has an entry?"
-            )
-        if isinstance(miss.error, KeyError | ValueError) and source.function(
-            "cancel"
-        ) in source.around(failed):
-            return (
+    if miss.kind == "differs":
+        if miss.expected_tag == "next":
+            return diagnose_next(miss)
+        return diagnose_due(miss, cancels)
+    if miss.kind == "endless":
+        return say("Does each round of that loop remove an entry?")
+    if isinstance(miss.error, TypeError) and "'Task' and 'Task'" in str(miss.error):
+        return say(
+            "Python had to compare the tasks, as it does when two deadlines are "
+            "equal. Does each entry have a number of its own before the task?"
+        )
+    if isinstance(miss.error, IndexError) and "tuple" not in str(miss.error):
+        return say(
+            "The heap can be empty. Does that line run only when it has an entry?"
+        )
+    if isinstance(miss.error, KeyError | ValueError):
+        if source.function("cancel") in source.around(source.raised_at(miss.error)):
+            return say(
                 "`cancel` did not find that timer. If a timer has already gone, "
                 "`cancel` must do nothing."
             )
-    if miss.kind == "endless":
-        return "That loop never ends. Does each round remove an entry?"
-    if miss.kind != "differs":
-        return None
-    return (diagnose_next if miss.expected_tag == "next" else diagnose_due)(
-        miss, cancels
-    )
+        return say("That timer was not found. Is it stored, or was it cancelled?")
+    return None
 
 
 def adds(**deadlines: float) -> Script:
