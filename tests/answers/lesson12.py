@@ -246,7 +246,7 @@ def sleeps_through_a_kill(attempt, tries):
     raise ConnectionError("gave up")
 
 
-slip("settle", '"failed", error', 'error, "failed"', "wrong order")
+slip("settle", '"failed", error', 'error, "failed"', "tuple of two")
 slip("settle", '"killed", None', '"killed"', "tuple of two")
 slip("settle", "wait(task)", "wait()", "error of your own code")
 slip("with_spinner", "kill(task)", "kill(spinner)", "It needs the task")
@@ -259,4 +259,43 @@ slip(
 )
 slip("keep_trying", "    raise Conn", "        raise Conn", "in its first round")
 slip("first_of", "gather(*[", "gather([", "Put a `*`")
-slip("first_of", "raise coro.Cancelled", "pass", "Does the winner raise")
+slip("first_of", "raise coro.Cancelled", "pass", "Who stops them")
+slip("settle", "(yield coro.wait(task))", "(yield) or task.result", "never waits")
+slip("settle", 'return "failed", error', "raise", "came out of `settle`")
+slip("settle", '"failed", error', '"failed", str(error)', "The word is right")
+slip("with_spinner", "yield coro.kill(task)", "pass", "ran to its end")
+slip(
+    "with_spinner", "    try:", "    yield coro.kill(task)\n    try:", "beside the work"
+)
+slip(
+    "with_spinner",
+    "kill(task)",
+    "kill(task)\n        yield coro.wait(task)",
+    "Is that wait inside",
+)
+slip("keep_trying", "sleep(1)", "sleep(2)", "worked before")
+slip(
+    "keep_trying",
+    "TimeoutError):",
+    "TimeoutError, coro.Cancelled) as error:",
+    "counted as a failed",
+)
+slip(
+    "keep_trying",
+    "TimeoutError):",
+    "TimeoutError, coro.Cancelled) as error:",
+    "sleep(1)",
+    "sleep(1)\n            if isinstance(error, coro.Cancelled): raise",
+    "came out late",
+)
+slip("keep_trying", "2, attempt()", "attempt(), 2", "The seconds come first")
+slip("first_of", "*coroutines", "coroutines", "needs a `*`")
+slip("first_of", "if not results:", "if results:", "Where do you catch it")
+slip("first_of", "results[0]", "results", "`first_of` returned `['A']` at 2 s")
+slip("first_of", "yield from coro.gather", "yield coro.gather", "takes several steps")
+
+
+@wrong("first_of", "The caller was killed")
+def swallows_a_kill(*coroutines):
+    with suppress(coro.Cancelled):
+        return (yield from by_raising_the_result(*coroutines))

@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 import coro
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
 from coro.course.lessons.slips import describe_error, slip
@@ -33,85 +33,63 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
     story.tell("first_of", answer(*works), kill_at)
 
 
+def diagnose_error(miss: Miss) -> str | None:
+    if isinstance(miss.error, ConnectionError):
+        return say(
+            "`run` raises the error of a task that nobody has waited for, even if you "
+            "read its `.error`. Does anything `wait` for the task that failed?"
+        )
+    if isinstance(miss.error, IndexError):
+        return say(
+            "Nothing has been stored there. Does the code that keeps the winner's "
+            "result run, and before it raises?"
+        )
+    return None
+
+
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
     if advice := slip(miss):
         return advice
     if not clues.first(miss, ast.arguments).vararg:
-        return (
-            "`first_of` takes any number of coroutines, so its parameter needs a `*`."
-        )
-    if miss.kind == "endless":
-        return (
-            "Does a loop of yours only yield? That lets no time pass. A task must "
-            "block until something ends."
-        )
+        return say("To take any number of coroutines, the parameter needs a `*`.")
     if miss.kind == "raised":
-        failed = source.raised_at(miss.error)
-        if (
-            isinstance(miss.error, TypeError)
-            and isinstance(failed, ast.Yield)
-            and isinstance(failed.value, ast.Name)
-        ):
-            return (
-                f"{clues.at(failed)} does not run it. A generator needs `yield from`."
-            )
-        if isinstance(miss.error, ConnectionError) and source.mentions("error"):
-            return (
-                "`run` raises the error of a task that nobody has waited for, even if "
-                "you read its `.error`. Does anything `wait` for the winner?"
-            )
-        if isinstance(miss.error, IndexError):
-            return (
-                "Nothing has been stored there. Does the code that keeps the "
-                "winner's result run, and before it raises?"
-            )
-        return None
+        return diagnose_error(miss)
     plans, kill_at = miss.case
-    expected, actual = (e and e.who for e in (miss.expected_tag, miss.actual_tag))
     first = min(plans, key=lambda plan: plan.seconds)
+    # Only polling gets whole seconds right and fractions wrong.
+    if miss.kind == "endless" or first.seconds % 1:
+        return say(
+            "Does a loop of yours keep looking for the winner? Do not poll: block "
+            "until one of the tasks ends."
+        )
+    expected, actual = (e and e.who for e in (miss.expected_tag, miss.actual_tag))
     if met_a_kill(miss.actual_tags) and first.gives is not coro.TaskKilled:
-        return (
+        return say(
             "A `TaskKilled` came out. Both `wait` and `gather` raise it for a task "
             "that was killed. Where do you catch it?"
         )
     if kill_at is not None:
-        return (
+        return say(
             "The caller was killed. Are all the coroutines then killed too, and does "
             "the `Cancelled` go on after their clean-up?"
         )
-    if first.seconds % 1:  # only polling gets whole seconds right and these wrong
-        return "Is the winner noticed late? Do not poll: let it stop the others."
     if sum(event.how in ("finished", "failed") for event in miss.actual_tags) > 1:
-        if source.mentions("gather") and not source.mentions("kill"):
-            return (
-                "The others went on after the first had ended. `gather` stops early "
-                "only if one of its tasks raises. Does the winner raise?"
-            )
-        return (
+        return say(
             "The others went on after the first had ended. Who stops them at that "
-            "moment? A wait for one task does not notice that another has ended."
+            "moment? A `wait` for one task does not notice that another has ended, "
+            "and `gather` stops early only if one of its tasks raises."
         )
-    if expected != "first_of" and actual == "first_of":
-        return (
-            "`first_of` ended too soon. Does it wait for the winner, and then for "
-            "the clean-up of the others?"
+    if expected != "first_of" == actual:
+        return say(
+            "`first_of` ended too soon. Does it wait for the winner, and then for the "
+            "clean-up of the others?"
         )
     if miss.expected_tag and miss.expected_tag.how == "cancelled":
-        return "Are all the others killed before you wait for any of them?"
-    if isinstance(first.gives, type):
-        return (
-            "The first to end raised an error, so `first_of` should raise it too. "
-            "What happens to that error?"
-        )
-    if expected == actual == "first_of":
-        if miss.actual_tag.value == [first.gives]:
-            return "That is a list with the result in it. Return the result itself."
-        return (
-            "`first_of` should return the winner's result, as soon as the others "
-            "have cleaned up. Which value do you return, and when?"
-        )
-    return None
+        return say("Are all the others killed before you wait for any of them?")
+    return say(
+        "As soon as the others have cleaned up, `first_of` should return the winner's "
+        "result or raise its error. What does yours do, and when?"
+    )
 
 
 FIRST_OF = Exercise(

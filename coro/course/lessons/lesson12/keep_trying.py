@@ -4,13 +4,13 @@ from itertools import count
 from typing import Any
 
 import coro
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, raised
 from coro.course.lessons.slips import describe_error, slip
 from coro.requests import Steps
 
-ATTEMPT = "attempt {}"
+ATTEMPT = "attempt_{}"
 
 TEMPLATE = """
 def keep_trying(attempt, tries):
@@ -38,61 +38,47 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
 
 def diagnose_retries(miss: Miss) -> str | None:
     """Name what an edit has broken in the part that worked."""
-    plans, events = miss.case[0], miss.actual_tags
+    plans = miss.case[0]
     if told := clues.dropped(miss, "_.timeout(...)"):
         return told
-    if node := clues.first(miss, "_.timeout(_, attempt)"):
-        return f"In {clues.at(node)}, `attempt` is not called. Write `attempt()`."
-    if miss.kind == "raised":
-        return None
-    made = len({event.who for event in events} - {"keep_trying"})
-    if made < len(plans):
+    made = len({event.who for event in miss.actual_tags} - {"keep_trying"})
+    if 0 < made < len(plans):
         error = TimeoutError if plans[made - 1] == SLOW else ConnectionError
-        return (
-            (made and clues.uncaught(miss, error))
-            or clues.leaves_after_an_error(miss)
-            or clues.wrong_rounds(miss, len(plans), tries=len(plans))
-            or (
-                "Your code gave up too soon. What ends the loop after a failed attempt?"
-            )
+        if told := clues.uncaught(miss, error) or clues.leaves_after_an_error(miss):
+            return told
+    if made != len(plans):
+        return say(
+            "Your code should not give up before it has made `tries` attempts, nor "
+            "make more than `tries`. When does the loop end?"
         )
-    if made > len(plans):
-        return "Your code made more than `tries` attempts. When does the loop end?"
-    if (
-        miss.expected_tag
-        and miss.actual_tag
-        and miss.expected_tag.time != miss.actual_tag.time
-    ):
-        return (
-            "The times have changed. Does each attempt still get 2 seconds, with a "
-            "pause of 1 second after a failure?"
-        )
-    return None
+    return say(
+        "This part worked before. Does each attempt still get 2 seconds, with a pause "
+        "of 1 second after a failure? Do you return its result, or raise "
+        "`ConnectionError` if none works?"
+    )
 
 
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    if miss.case[1] is None:
-        return diagnose_retries(miss)
     if miss.kind == "raised":
         return None
-    events = miss.actual_tags
-    tried_again = any(event.who == ATTEMPT.format(2) for event in events)
-    if tried_again and miss.case[0][0] == BROKEN:
-        return "A kill can arrive during the pause too. It must go on from there."
-    if tried_again:
-        return (
+    if miss.case[1] is None:
+        return diagnose_retries(miss)
+    if miss.case[0][0] == BROKEN:
+        return say("A kill can arrive during the pause too. It must go on from there.")
+    if any(event.who == ATTEMPT.format(2) for event in miss.actual_tags):
+        return say(
             "The kill was caught, and counted as a failed attempt. `timeout` turns "
-            "its own `Cancelled` into `TimeoutError`, so any `Cancelled` that you "
-            "see is a real kill. Which `except` catches it?"
+            "its own `Cancelled` into `TimeoutError`, so any `Cancelled` that you see "
+            "is a real kill. Which `except` catches it?"
         )
-    if not raised(events, coro.Cancelled):
-        return (
-            "The loop stops, but hides the kill from its caller. The `Cancelled` "
-            "must go on."
+    if not raised(miss.actual_tags, coro.Cancelled):
+        return say(
+            "The loop stops, but hides the kill from its caller. The `Cancelled` must "
+            "go on."
         )
-    return "The kill came out late. Does anything wait after it is caught?"
+    return say("The kill came out late. Does anything wait after it is caught?")
 
 
 BROKEN, SLOW = Work(1, ConnectionError), Work(9)

@@ -3,15 +3,12 @@
 from typing import Any
 
 import coro
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
-from coro.course.lessons.lesson12.story import Story, Work, raised
+from coro.course.lessons.lesson12.story import Story, Work, met_a_kill, raised
 from coro.course.lessons.slips import describe_error, slip
 from coro.requests import Steps
-
-CANCELLED = (
-    "`Cancelled` is raised inside the killed task. Its waiter gets `TaskKilled`."
-)
 
 CODE = """
 def settle(task):
@@ -52,65 +49,49 @@ def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
     if not miss.source.mentions("wait"):
-        return "Your code never waits for the task. Use `yield coro.wait(task)`."
+        return say("Your code never waits for the task. Use `yield coro.wait(task)`.")
     for event in miss.actual_tags:
-        if isinstance(event.value, tuple) and isinstance(
-            event.value[-1], TypeError | NameError | AttributeError
-        ):
-            return (
-                "Your `except` caught an error of your own code: "
-                f"`{event.value[-1]!r}`."
-            )
+        match event.value:
+            case (_, TypeError() | NameError() | AttributeError() as own):
+                return say(
+                    "Your `except` caught an error of your own code: {error}.",
+                    error=quote(own),
+                )
     plan, victim = miss.case
     if victim == "caller":
         return clues.too_wide(miss, coro.Cancelled) or clues.finally_returns(miss)
+    if miss.source.mentions("Cancelled") and met_a_kill(miss.actual_tags):
+        return say(
+            "`Cancelled` is raised inside the killed task. Its waiter gets "
+            "`TaskKilled`."
+        )
     error = coro.TaskKilled if victim else plan.gives
     if isinstance(error, type) and (
         isinstance(miss.error, error) or raised(miss.actual_tags, error)
     ):
-        if victim and miss.source.mentions("Cancelled"):
-            return CANCELLED
-        return clues.uncaught(miss, error) or (
-            f"The `{error.__name__}` came out of `settle`. Is the `wait` inside "
-            "the `try`?"
+        return clues.uncaught(miss, error) or say(
+            "The {error} came out of `settle`. Is the `wait` inside the `try`, and "
+            "does your `except` return?",
+            error=quote(error),
         )
-    if (
-        miss.kind != "differs"
-        or not miss.actual_tag
-        or miss.expected_tag.how != "returned"
-    ):
+    if miss.kind != "differs" or miss.expected_tag.how != "returned":
         return None
-    got, wanted = miss.actual_tag.value, miss.expected_tag.value
-    if got is None:
-        return (
-            "`settle` ended with no result. Is there a `return` for a task that ends "
-            f"as `{wanted[0]!r}`?"
+    got, (word, _) = miss.actual_tag.value, miss.expected_tag.value
+    if not isinstance(got, tuple) or len(got) != 2 or got[1] == word:
+        return say(
+            "Each of the three endings should return a tuple of two: first the word, "
+            "and then a value."
         )
-    if not isinstance(got, tuple) or len(got) != 2:
-        return "The result should always be a tuple of two: a word, and then a value."
-    if got[1] == wanted[0]:
-        return "The two parts are in the wrong order. The word comes first."
     if victim and got[0] == "failed":
-        if miss.source.mentions("Cancelled"):
-            return CANCELLED
-        return (
+        return say(
             "`TaskKilled` is an `Exception` too, and the first clause that fits is "
-            "used. It needs a clause of its own, before `except Exception`."
+            "used. Does it have a clause of its own, before `except Exception`?"
         )
-    if got[0] != wanted[0]:
-        return (
-            f"The word for this ending is `{wanted[0]!r}`, and yours is `{got[0]!r}`."
-        )
-    if wanted[0] == "done":
-        return clues.dropped(miss, "_.wait(_)") or (
-            "The second part should be the task's result, which is the value of "
-            "your `yield`."
-        )
-    if victim:
-        return "For a task that was killed, the second part should be `None`."
-    return (
-        "The second part should be the exception itself, as `except ... as error` "
-        "gives it."
+    if got[0] != word:
+        return say("The word for this ending is `{word!r}`.", word=word)
+    return say(
+        "The word is right. The second part should be the value of your `yield`, or "
+        "the exception that `except ... as error` gives, or `None` after a kill."
     )
 
 

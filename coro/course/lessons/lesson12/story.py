@@ -4,17 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import coro
-from coro.course.authoring import Log
+from coro.course.authoring import Log, say
+from coro.course.checker.quoting import quote
 from coro.requests import Steps
 
-WORDS = {
-    "finished": "finished",
-    "failed": "failed",
-    "cancelled": "was cancelled",
-    "cleaned": "finished its clean-up",
-    "returned": "returned `{value!r}`",
-    "raised": "raised `{kind}`",
-}
 # Of events in one instant, these are told after the rest.
 RANKS = {"cancelled": 1, "cleaned": 2}
 
@@ -32,7 +25,7 @@ class Event(NamedTuple):
 
     time: float
     who: str
-    how: str  # a key of WORDS
+    how: str  # one of the keys in `_log`
     value: object = None  # what the answer returned or raised
 
 
@@ -43,7 +36,11 @@ def raised(events: Iterable[Event | None], error: type[BaseException]) -> bool:
 
 def met_a_kill(events: Iterable[Event]) -> bool:
     """Whether a `TaskKilled` comes out of the answer, raised or returned."""
-    return any(isinstance(event.value, coro.TaskKilled) for event in events)
+    for event in events:
+        match event.value:
+            case coro.TaskKilled() | (_, coro.TaskKilled()):
+                return True
+    return False
 
 
 class Story:
@@ -52,14 +49,12 @@ class Story:
     def __init__(self, log: Log) -> None:
         self.log = log
         self.scheduler = coro.Scheduler(clock=coro.TickClock(tick=0))
-        self._events: list[tuple[bool, Event, str]] = []
+        self._events: list[tuple[bool, Event]] = []
         self._over = False
         self._planned: list[Exception] = []
 
     def _note(self, who: str, how: str, value: object = None) -> None:
-        words = WORDS[how].format(value=value, kind=type(value).__name__)
-        event = Event(self.scheduler.now, who, how, value)
-        self._events.append((self._over, event, f"`{who}` {words}"))
+        self._events.append((self._over, Event(self.scheduler.now, who, how, value)))
 
     def work(self, name: str, plan: Work) -> Steps:
         try:
@@ -99,14 +94,14 @@ class Story:
 
     def late(self) -> list[str]:
         """The pieces of work that went on after the answer had ended."""
-        return sorted({*[event.who for over, event, _ in self._events if over][1:]})
+        return sorted({*[event.who for over, event in self._events if over][1:]})
 
     def tell(
         self, name: str, call: Steps, kill_at: float | None = None, timed: bool = True
     ) -> None:
         """Run the answer, and log all that happens.
 
-        Unless `timed`, the log leaves out the time at which the answer ends.
+        Unless `timed`, the log leaves out the time at which the answer raises.
         """
         try:
             self.run(name, call, kill_at)
@@ -120,11 +115,28 @@ class Story:
     def _log_events(self, timed: bool) -> None:
         # Right answers differ in the order of what happens within one instant, but not
         # in whether it comes before they end.
-        for over, event, what in sorted(self._events, key=_order):
-            told = what if over and not timed else f"{what} at {event.time:g} s"
-            self.log.event(told, tag=event)
+        for _, event in sorted(self._events, key=_order):
+            _log(event, timed, self.log)
 
 
-def _order(noted: tuple[bool, Event, str]) -> tuple[float, bool, int, str]:
-    over, event, _ = noted
+def _log(event: Event, timed: bool, log: Log) -> None:
+    value = type(event.value) if event.how == "raised" else event.value
+    holes = {"who": event.who, "time": f"{event.time:g}", "value": quote(value)}
+    log.event(
+        {
+            "finished": say("`{who}` finished at {time} s", **holes),
+            "failed": say("`{who}` failed at {time} s", **holes),
+            "cancelled": say("`{who}` was cancelled at {time} s", **holes),
+            "cleaned": say("`{who}` finished its clean-up at {time} s", **holes),
+            "returned": say("`{who}` returned {value} at {time} s", **holes),
+            "raised": say("`{who}` raised {value} at {time} s", **holes)
+            if timed
+            else say("`{who}` raised {value}", who=event.who, value=quote(value)),
+        }[event.how],
+        tag=event,
+    )
+
+
+def _order(noted: tuple[bool, Event]) -> tuple[float, bool, int, str]:
+    over, event = noted
     return event.time, over, RANKS.get(event.how, 0), event.who

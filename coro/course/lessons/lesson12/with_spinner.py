@@ -1,10 +1,9 @@
 """A background task that never outlives the work it accompanies."""
 
-import ast
 from typing import Any
 
 import coro
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
 from coro.course.lessons.slips import describe_error, slip
@@ -30,84 +29,66 @@ def probe(answer: Any, case: tuple[Work, Work, float | None], log: Log) -> None:
     if work.clean_up:
         # Right answers differ in whether the two clean-ups overlap.
         story.run("with_spinner", call, kill_at)
-        log.value("the list of what goes on after `with_spinner`", story.late())
+        log.value(say("the list of what goes on after `with_spinner`"), story.late())
     else:
         story.tell("with_spinner", call, kill_at)
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
     if advice := slip(miss) or clues.not_delegated(miss, "work", None):
         return advice
-    if source.has("spinner()"):
+    if miss.source.has("spinner()"):
         return clues.not_delegated(miss, "spinner", None)
     if node := clues.first(miss, "_.kill(spinner)", "_.wait(spinner)"):
-        return (
-            f"{clues.at(node)} is given the generator. It needs the task, which "
-            "`yield coro.fork(...)` gives."
+        return say(
+            "{piece} is given the generator. It needs the task, which `yield "
+            "coro.fork(...)` gives.",
+            piece=clues.at(node),
         )
-    if node := clues.first(miss, "yield from spinner"):
-        return (
-            f"{clues.at(node)} runs the spinner in your own task. It is the spinner "
-            "that needs a task of its own."
-        )
-    if not source.mentions("fork", "gather"):
-        return "The spinner needs a task of its own. Use `coro.fork`."
     if miss.kind == "raised":
         return None
     _, work, kill_at = miss.case
     if work.clean_up:
-        return "A killed task may need time to end. Do you wait for each one you kill?"
-    events = miss.actual_tags
-    ran = {event.who for event in events}
-    finished = {event.who: event.time for event in events if event.how == "finished"}
-    if met_a_kill(events):
-        return clues.uncaught(miss, coro.TaskKilled) or (
-            "A `TaskKilled` came out. The wait for a killed task raises it. Is "
-            "that wait inside the `try` that catches it?"
+        return say(
+            "A killed task needs time to end. Do you wait for each one you kill?"
         )
-    if kill_at is not None and "work" in finished:
-        return (
+    events, stopped = miss.actual_tags, kill_at or isinstance(work.gives, type)
+    times = {(event.who, event.how): event.time for event in events}
+    if met_a_kill(events):
+        return clues.uncaught(miss, coro.TaskKilled) or say(
+            "A `TaskKilled` came out. The wait for a killed task raises it. Is that "
+            "wait inside the `try` that catches it?"
+        )
+    if kill_at and ("work", "finished") in times:
+        return say(
             "The work went on after the kill. A forked task does not stop with its "
             "parent, but `yield from work` does."
         )
-    if not source.mentions("kill", "gather"):
-        return "Your code never kills the spinner."
-    if finished.get("spinner") == ENDLESS.seconds:
-        if kill_at is not None or isinstance(work.gives, type):
-            return (
+    if times.get(("spinner", "finished")) == ENDLESS.seconds:
+        if stopped:
+            return say(
                 "The spinner was not killed this time. An exception skips the lines "
                 "after it, unless they are in `finally`."
             )
-        if source.find("_.kill(_)") == source.find("_.kill(_)", ast.ExceptHandler):
-            return (
-                "Your `kill` is only in an `except`, so it does not run after work "
-                "that goes well."
-            )
-        return (
-            "The spinner ran to its end. Does your `kill` run, and does it come "
-            "before the `wait`?"
+        return say(
+            "The spinner ran to its end. Does it have a task of its own? Do you kill "
+            "that task after work that goes well, and before you wait for it?"
         )
-    if (
-        any(e.how == "cancelled" and e.time == 0 for e in events)
-        or "spinner" not in ran
-    ):
-        return (
-            "The spinner did not run beside the work. Do you fork it before the "
-            "work, and kill it only after?"
+    if 0 in times.values() or all(who != "spinner" for who, _ in times):
+        return say(
+            "The spinner did not run beside the work. Do you fork it before the work, "
+            "and kill it only after the work has ended?"
         )
     if miss.expected_tag and miss.expected_tag.who == "spinner":
-        if not source.mentions("wait"):
-            return "A kill only starts the clean-up. Wait for the spinner to end."
-        return (
-            "`with_spinner` ended before the spinner's clean-up did. Does your "
-            "`wait` run after the `kill`, however the work ends?"
+        return say(
+            "A kill only starts the clean-up. Do you then wait for the spinner to "
+            "end, however the work ends?"
         )
     if told := clues.finally_returns(miss) or clues.dropped(miss, "work"):
         return told
-    if kill_at is not None or isinstance(work.gives, type):
+    if stopped:
         return clues.too_wide(miss, coro.Cancelled if kill_at else ConnectionError)
-    return "`with_spinner` should return the result of `work`. What does yours return?"
+    return say("The result should be that of `work`. What does yours return?")
 
 
 ENDLESS, SLOW_TO_STOP = Work(60), Work(60, clean_up=1)
