@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from coro import Cancelled, Scheduler
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 
 STUB = """
@@ -33,13 +34,14 @@ def book_seat(seats, name, pay):
     return seat
 """
 
-FAIR = "all in order"
-PAID_TWICE = "{} paid twice"
-NO_SEAT = "{} paid and has no seat"
-UNPAID = "{} has a seat and did not pay"
-WRONG_SEAT = "{} was told the wrong seat"
-NOT_TOLD = "{} never heard that the payment failed"
-TURNED_AWAY = "{} was turned away from a free seat"
+FAULTS = {
+    "no seat": say("the number of customers who paid and have no seat"),
+    "unpaid": say("the number of customers who have a seat and did not pay"),
+    "twice": say("the number of customers who paid twice"),
+    "not told": say("the number of failed payments that raised no error"),
+    "turned away": say("the number of customers who were refused a free seat"),
+    "result": say("the number of customers who got a wrong result"),
+}
 
 
 class Show(NamedTuple):
@@ -50,7 +52,9 @@ class Show(NamedTuple):
     sold: tuple[int, ...] = ()  # the indexes of further seats, which Ada has already
 
 
-def setup(answer: Any, show: Show, scheduler: Scheduler) -> Callable[[], Hashable]:
+def setup(
+    answer: Any, show: Show, fault: str, scheduler: Scheduler
+) -> Callable[[], Hashable]:
     seats: list[str | None] = [None] * show.seats
     for seat in show.sold:
         seats.insert(seat, "Ada")
@@ -67,123 +71,89 @@ def setup(answer: Any, show: Show, scheduler: Scheduler) -> Callable[[], Hashabl
         try:
             told[name] = yield from answer(seats, name, partial(pay, name))
         except show.error:
-            told[name] = "declined"
+            told[name] = show.error
 
-    def verdict() -> str:
-        for name in show.customers:
-            seated = [seat for seat, holder in enumerate(seats) if holder == name]
-            seated = [seat for seat in seated if seat not in show.sold]
-            if paid.count(name) > 1:
-                return PAID_TWICE.format(name)
-            if name in paid and not seated:
-                return NO_SEAT.format(name)
-            if seated and name not in paid:
-                return UNPAID.format(name)
-            if seated and seated != [told[name]]:
-                return WRONG_SEAT.format(name)
-            if name == show.declined and told[name] != "declined":
-                return NOT_TOLD.format(name)
-            if not seated and name != show.declined:
-                if None in seats and show.seats >= len(show.customers):
-                    return TURNED_AWAY.format(name)
-                if told[name] is not None:
-                    return WRONG_SEAT.format(name)
-        return FAIR
+    def fault_of(name: str) -> str | None:
+        held = [n for n, who in enumerate(seats) if who == name and n not in show.sold]
+        if paid.count(name) > 1:
+            return "twice"
+        if (name in paid) != bool(held):
+            return "unpaid" if held else "no seat"
+        if name == show.declined:
+            return None if told[name] is show.error else "not told"
+        if not held and None in seats and show.seats >= len(show.customers):
+            return "turned away"
+        return None if (held or [None]) == [told[name]] else "result"
 
     for name in show.customers:
         scheduler.spawn(customer(name), name=name)
-    return verdict
+    return lambda: [*map(fault_of, show.customers)].count(fault)
 
 
 def probe(answer: Any, show: Show, log: Log) -> None:
-    log.every_schedule("the state of the bookings", partial(setup, answer, show), FAIR)
+    for fault, what in FAULTS.items():
+        log.every_schedule(what, partial(setup, answer, show, fault), 0, tag=fault)
 
 
 def diagnose_lost_seat(miss: Miss) -> str:
-    """Say why a customer who has paid may have no seat."""
-    source = miss.source
-    if len(miss.case.customers) == 1 and miss.case.seats:
-        if node := clues.in_finally(miss, "_[_] = None"):
-            return (
-                f"{clues.at(node)} is in `finally`, so it also frees the seat after a "
-                "payment that worked. Free it only if `pay` raises."
-            )
-        return (
-            "One customer paid, and their name is on no seat at the end. Do you "
-            "write it into `seats`, and does it stay there?"
-        )
+    """Ask why a customer who has paid has no seat."""
     if not miss.case.seats:
-        return "No seat was free, but the customer paid. Do you test before `pay`?"
-    pay, claim = clues.first(miss, "pay()"), clues.first(miss, "seats[_] = _")
-    if (
-        pay
-        and claim
-        and pay.lineno < claim.lineno
-        and not source.has("seats[_] = _", Loop)
-    ):
-        return (
-            "Nothing kept the seat during the payment. Choose it and claim it in one "
-            "step, before any money is taken."
+        return say("No seat was free, but the customer paid. Do you test before `pay`?")
+    if len(miss.case.customers) > 1:
+        return say(
+            "Nothing kept the seat during the payment. Do you choose it and claim it "
+            "in one step, before any money is taken? Does anyone free a seat that is "
+            "not theirs?"
         )
-    return (
-        "A customer paid, but another has the seat. Can a yield come between the "
-        "choice of a seat and the claim? Does anyone free a seat that is not theirs?"
+    return say(
+        "Do you write the name on a free seat, and does it stay there? A line in "
+        "`finally` also runs after a payment that worked."
     )
 
 
 def diagnose(miss: Miss) -> str | None:
-    def found(verdict: str) -> bool:
-        return miss.actual in map(verdict.format, miss.case.customers)
-
     if told := clues.not_delegated(miss, "pay"):
         return told
     if miss.kind == "raised" and isinstance(miss.error, ValueError):
-        return (
+        return say(
             "`index` raises `ValueError` if it finds nothing. Do you test for a free "
             "seat first, in the same step?"
         )
-    if node := clues.first(miss, "seats.append(_)"):
-        return (
-            f"{clues.at(node)} makes a new seat. Put the name on a seat that is free."
-        )
     if miss.kind != "differs":
         return None
-    if found(NO_SEAT):
-        return diagnose_lost_seat(miss)
-    if found(PAID_TWICE):
-        return "A seat takes one payment. Call `pay` once."
-    if found(UNPAID) and miss.case.declined:
-        if not miss.source.has(ast.Try):
-            return "The seat stayed claimed after `pay` raised. Give it back."
-        if not any(
-            each.finalbody for each in miss.source.find(ast.Try)
-        ) and not clues.catchers(miss, miss.case.error):
-            return (
-                "`pay` can raise any kind of error, and your `except` did not catch "
-                f"this one, a `{miss.case.error.__name__}`."
+    match miss.expected_tag:
+        case "no seat":
+            return diagnose_lost_seat(miss)
+        case "twice":
+            return say("A seat takes one payment. Call `pay` once.")
+        case "unpaid" if not miss.case.declined:
+            return say("Does `yield from pay()` run whenever you put a name on a seat?")
+        case "unpaid":
+            if miss.source.has(ast.ExceptHandler) and not clues.catchers(
+                miss, miss.case.error
+            ):
+                return say(
+                    "`pay` can raise any kind of error, and your `except` did not "
+                    "catch this one: {error}.",
+                    error=quote(miss.case.error),
+                )
+            return say(
+                "The seat stayed claimed after `pay` raised. Give it back: set it to "
+                "`None` in an `except` around the payment."
             )
-        return (
-            "The seat was still claimed after `pay` raised. Is `pay` inside the "
-            "`try`, and is the seat then set to `None`?"
-        )
-    if found(UNPAID):
-        return (
-            "A customer got a seat with no payment. Does `yield from pay()` run for "
-            "every seat?"
-        )
-    if found(NOT_TOLD):
-        return clues.finally_returns(miss) or (
-            "The error from `pay` did not reach the caller. After you free the "
-            "seat, does a `raise` pass it on?"
-        )
-    if found(TURNED_AWAY):
-        return (
-            "A seat was free, but the customer got none. Is your test for a free "
-            "seat the right way round, and does it look at every seat?"
-        )
-    return (
-        "Does a customer take only one seat? The result should be the index of that "
-        "seat in `seats`, or `None` if none is free. What do you return?"
+        case "not told":
+            return clues.finally_returns(miss) or say(
+                "The error from `pay` did not reach the caller. After you free the "
+                "seat, does a `raise` pass it on?"
+            )
+        case "turned away":
+            return say(
+                "A seat was free, but the customer got none. Is your test for a free "
+                "seat the right way round, and does it look at every seat?"
+            )
+    return say(
+        "Does a customer take only one seat, which was free? The result should be the "
+        "index of that seat in `seats`, or `None` if none is free."
     )
 
 

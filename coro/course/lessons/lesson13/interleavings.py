@@ -6,7 +6,8 @@ from copy import copy
 from itertools import islice
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.checker.quoting import quote
 from coro.course.checker.reading import NoSource, Source
 from coro.course.lessons import clues
 from coro.course.lessons.slips import NEEDS_YIELD, names_in
@@ -34,88 +35,88 @@ def uses_permutations(answer: Any) -> bool:
 def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
     log.require(
         not uses_permutations(answer),
-        "This one is to be done without `permutations`, which makes far more orders "
-        "than there are schedules.",
+        say(
+            "Write this one without `permutations`, which makes far more orders than "
+            "there are schedules."
+        ),
     )
     schedules = answer(dict(steps))
     log.require(isinstance(schedules, Iterator), NEEDS_YIELD)
     kept = [(each, copy(each)) for each in islice(schedules, MOST)]
-    found = [schedule for _, schedule in kept]
     for original, schedule in kept:
+        shown = quote(schedule)
         log.require(
             isinstance(original, list),
-            f"Each schedule should be a list, not a `{type(original).__name__}`.",
+            say(
+                "Each schedule should be a list, but you yielded {value}.", value=shown
+            ),
         )
         log.require(
             original == schedule,
-            f"The list `{schedule[:20]}` was changed after it had been yielded, so a "
-            "caller cannot keep it. Yield a copy.",
+            say(
+                "The list {value} was changed after it had been yielded, so a caller "
+                "cannot keep it. Yield a copy.",
+                value=shown,
+            ),
         )
         log.require(
             not any(isinstance(each, list) for each in schedule),
-            f"`{schedule[:20]}` has a list inside it. Join two lists with `+`.",
+            say("{value} has a list inside it. Join two lists with `+`.", value=shown),
         )
         log.require(
-            not Counter(steps) - Counter(schedule),
-            f"`{schedule[:20]}` has too few steps. Is each chosen task added to the "
-            "schedule, and does a schedule end only when no task has a step left?",
+            Counter(schedule) == Counter(steps),
+            say(
+                "{value} should have each task's id once for each of its steps. Do "
+                "you add an id only if it has a step left, and end only when none has?",
+                value=shown,
+            ),
         )
+    for repeated, n in Counter(tuple(each) for each, _ in kept).most_common(1):
         log.require(
-            not Counter(schedule) - Counter(steps),
-            f"`{schedule[:20]}` has steps that `steps` does not allow. Do you add the "
-            "task's id, and only if it has a step left?",
+            n == 1,
+            say(
+                "{value} came {n} times, but each schedule should come once.",
+                value=quote(list(repeated)),
+                n=n,
+            ),
         )
-    for repeated, times in Counter(map(tuple, found)).most_common(1):
-        log.require(times == 1, f"`{list(repeated)}` came {times} times.")
-    log.value("the number of schedules", len(found))
+    log.value(say("the number of schedules"), len(kept))
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, name = miss.source, miss.answer.__name__
     if node := clues.first(miss, "yield _.append(_)", "yield _.insert(_, _)"):
-        return (
-            f"{clues.at(node)} yields `None`, since that method changes the list and "
-            "gives nothing."
+        return say(
+            "{piece} yields `None`, since that method changes the list and gives "
+            "nothing.",
+            piece=clues.at(node),
         )
     if node := clues.first(miss, "for _, _ in steps: ..."):
-        return (
-            f"{clues.at(node)} loops over the keys only. For pairs, use "
-            "`steps.items()`."
-        )
-    if node := clues.first(miss, f"yield {name}(...)"):
-        return (
-            f"{clues.at(node)} yields the generator itself. Loop over it to get its "
-            "schedules."
+        return say(
+            "{piece} loops over the keys only. For pairs, use `steps.items()`.",
+            piece=clues.at(node),
         )
     if miss.kind == "endless" or isinstance(miss.error, RecursionError):
-        return (
+        return say(
             "It never ends. Does each choice give that task one step fewer, and is a "
             "task with no steps left skipped?"
         )
     if miss.kind != "differs":
         return None
-    if node := clues.first(miss, "return []", "return [[]]"):
-        return (
-            f"{clues.at(node)} yields nothing. A loop over a generator sees only what "
-            "it yields."
+    if miss.actual:
+        return say(
+            "Some are missing. At every step, any task with steps left may run. Do "
+            "you try each of them, on its own copy of `steps`?"
         )
-    if miss.actual == 0 and source.has(f"{name}(...)") and not source.has("yield []"):
-        return (
-            "With no steps left there is one schedule, the empty one. Do you yield it?"
-        )
-    if miss.actual == 0:
-        if node := clues.first(miss, "not steps", "len(steps) == 0", "steps == {}"):
-            return (
-                f"{clues.at(node)} is true only for an empty dictionary. What about "
-                "tasks that have 0 steps left?"
+    if node := clues.first(miss, "not steps", "len(steps) == 0", "steps == {}"):
+        if miss.source.has("yield []"):
+            return say(
+                "{piece} is true only for an empty dictionary. What about tasks that "
+                "have 0 steps left?",
+                piece=clues.at(node),
             )
-        return (
-            "No schedule came out. Can a task take its last step, and is a schedule "
-            "yielded when none are left?"
-        )
-    return (
-        "Some are missing. At every step, any task with steps left may run. Do you "
-        "try each of them, on its own copy of `steps`?"
+    return say(
+        "No schedule came out. With no steps left there is one schedule, the empty "
+        "one. Do you `yield` it, and can a task take its last step?"
     )
 
 

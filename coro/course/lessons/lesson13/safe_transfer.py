@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from coro import Scheduler
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson13.bank import Account
 from coro.course.lessons.slips import slip
@@ -23,11 +23,11 @@ def safe_transfer(source, target, amount, approve):
 """
 
 LABELS = {
-    "balances": "the pair of balances at the end",
-    "results": "the results, in sorted order",
-    "total": "the total that `auditor` sees",
-    "early": "the balance of `target` when the approval comes",
-    "approvals": "the number of approvals given",
+    "balances": say("the pair of balances at the end"),
+    "results": say("the sorted tuple of results"),
+    "total": say("the total that `auditor` sees"),
+    "early": say("the balance of `target` when the approval comes"),
+    "approvals": say("the number of approvals given"),
 }
 
 
@@ -98,46 +98,24 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
         log.every_schedule(LABELS[tag], watching(tag), outcome, tag=tag)
 
 
-def diagnose_one(miss: Miss) -> str | None:
-    """Name what is wrong with the balances after a single transfer."""
-    amount, (source, target) = miss.case.amount, miss.actual
-    if miss.source.has("approve()", ast.UnaryOp) or any(
-        miss.source.has("approve()", each.test) for each in miss.source.find(ast.If)
-    ):
-        return (
-            "`approve()` gives `None`, so do not test its result. When it comes "
-            "back, the transfer is approved."
-        )
-    if amount > 100:
-        return (
+def diagnose_one(miss: Miss) -> str:
+    """Ask about the balances after a single transfer."""
+    if miss.case.amount > 100:
+        return say(
             "`source` held less than `amount`, but a balance changed. Do you test "
             "before you change anything?"
         )
-    if (source, target) == (100, 0):
-        tests = miss.source.find(ast.Compare)
-        look = f" Look at {clues.at(tests[0])}." if len(tests) == 1 else ""
-        if amount == 100:
-            return f"A balance of exactly `amount` is enough.{look}"
-        if miss.source.has("target.balance", ast.Compare):
-            return f"You test the balance of `target`. It is `source` that pays.{look}"
-        if not any(
-            isinstance(each.ctx, ast.Store) for each in miss.source.find("_.balance")
-        ):
-            return (
-                "Nothing is ever stored in an account's `.balance`. A change to a "
-                "local variable does not change the account."
-            )
-        return (
-            "`source` held enough, but no money moved. Is your test the right way "
-            f"round?{look}"
+    if miss.actual != (100, 0):
+        return say(
+            "`source` should have `amount` less than before, and `target` that much "
+            "more. Which line changes each `.balance`?"
         )
-    if (source, target) == (100 + amount, -amount):
-        return "The money went the wrong way. It should go from `source` to `target`."
-    if source != 100 - amount:
-        return (
-            f"`source` should have {amount} less than before. Which line takes it out?"
-        )
-    return f"`target` should have {amount} more than before. Which line adds it?"
+    if miss.case.amount == 100:
+        return say("A balance of exactly `amount` is enough.")
+    return say(
+        "`source` held enough, but no money moved. Do you test the balance of "
+        "`source`, the right way round, and store into each `.balance`?"
+    )
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -145,40 +123,40 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if miss.kind != "differs":
         return None
+    if any(
+        miss.source.has("approve()", test.test) for test in miss.source.find(ast.If)
+    ):
+        return say(
+            "`approve()` gives `None`, so do not test its result. When it comes back, "
+            "the transfer is approved."
+        )
     if miss.case.refused:
-        return "`approve` raised, so it never returned. Why does your code go on?"
+        return say("`approve` raised, so it never returned. Why has money moved?")
     if miss.case.late:
-        return "Is the balance of `source` read only after the approval?"
-    if miss.expected_tag == "approvals":
-        return (
-            "Each transfer needs exactly one approval. How often does `yield from "
-            "approve()` run?"
-        )
-    if miss.expected_tag == "early":
-        return "The money moved before the transfer was approved."
-    if miss.expected_tag == "total":
-        return (
-            "At a yield, the money was in neither account, or in both. No yield may "
-            "come between the two changes."
-        )
-    if miss.expected_tag == "results":
-        moved = "moved" if miss.case.amount <= 100 else "did not move"
-        if miss.case.transfers == 1:
-            return (
-                f"The money {moved}, so the result should be `{miss.expected[0]}`. "
-                "What do you return in that case?"
+        return say("Is the balance of `source` read only after the approval?")
+    match miss.expected_tag:
+        case "approvals":
+            return say("Does `yield from approve()` run exactly once in each transfer?")
+        case "early":
+            return say("The money moved before the transfer was approved.")
+        case "total":
+            return say(
+                "At a yield, the money was in neither account, or in both. No yield "
+                "may come between the two changes."
             )
-        return "Does each transfer return `True` only if its own money moved?"
+        case "results":
+            return say("Do you return `True` if the money moved, and `False` if not?")
     if miss.case.transfers == 1:
         return diagnose_one(miss)
-    if node := clues.first(miss, "target.balance = amount"):
-        return f"{clues.at(node)} replaces the balance. It should add to it."
     if miss.actual[0] < 0:
-        return (
+        return say(
             "Both transfers saw enough money, and then both took it. What you test "
             "before a yield may be false after it."
         )
-    return "An update was lost. Is a balance read before a yield, and written after it?"
+    return say(
+        "An update was lost. Does each transfer add to or subtract from the balance "
+        "as it is now, with no yield between the read and the write?"
+    )
 
 
 SAFE_TRANSFER = Exercise(

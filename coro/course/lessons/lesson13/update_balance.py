@@ -1,12 +1,11 @@
 """An update whose wait cannot leave the critical section."""
 
-import ast
 from collections.abc import Callable, Generator, Hashable
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from coro import Scheduler
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson13.bank import Account
 from coro.course.lessons.slips import slip
@@ -50,7 +49,7 @@ def setup(answer: Any, case: Updates, scheduler: Scheduler) -> Callable[[], Hash
 
     for number in case.numbers:
         update = answer(account, partial(compute, number))
-        scheduler.spawn(update, name=f"{'plus' if case.add else 'times'} {number}")
+        scheduler.spawn(update, name=f"{'plus' if case.add else 'times'}({number})")
     if case.teller:
         scheduler.spawn(teller())
     return lambda: account.balance
@@ -60,84 +59,55 @@ def probe(answer: Any, case: Updates, log: Log) -> None:
     expected = reduce(case.apply, case.numbers, 100 + case.deposits) * (
         case.teller or 1
     )
-    log.every_schedule("the final balance", partial(setup, answer, case), expected)
-
-
-def diagnose_endless(miss: Miss) -> str:
-    source = miss.source
-    if source.has("while True: ...") and not source.has(ast.Return | ast.Break):
-        return "Your loop has no `return` or `break`, so it goes on after the write."
-    if len(miss.case.numbers) == 1 and not miss.case.teller:
-        tests = source.find(ast.Compare)
-        look = f" Look at {clues.at(tests[0])}." if len(tests) == 1 else ""
-        return (
-            "No other task changes the balance here, so the first try should end the "
-            "loop. Do you write when the balance still equals the one that you "
-            f"read?{look}"
-        )
-    for line in source.find("_ = account.balance"):
-        if not source.has("_ = account.balance", Loop):
-            return (
-                f"{clues.at(line)} is outside the loop, so every try starts from the "
-                "same old balance."
-            )
-    return (
-        "Does each new try read the balance again? A loop must not wait for another "
-        "task, which may not get a turn."
-    )
+    log.every_schedule(say("the final balance"), partial(setup, answer, case), expected)
 
 
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss) or clues.not_delegated(miss, "compute", "old"):
         return advice
     if node := clues.first(miss, "compute(account)"):
-        return f"{clues.at(node)} is given the account. It needs the balance."
+        return say("{piece} should get the balance.", piece=clues.at(node))
+    case, tasks = miss.case, len(miss.case.numbers)
+    alone = tasks == 1 and not (case.teller or case.deposits)
+    if miss.kind == "endless" and alone:
+        return say(
+            "No other task changes the balance here, so the first try should be the "
+            "last. If the balance still equals the one that you read, do you write "
+            "and then leave the loop?"
+        )
     if miss.kind == "endless":
-        return diagnose_endless(miss)
+        return say(
+            "Does each new try read the balance again? A loop must not wait for "
+            "another task, which may not get a turn."
+        )
     if miss.kind != "differs":
         return None
-    source = miss.source
-    if miss.case.deposits:
-        return "Any number of tries can be overtaken. Does your code give up?"
-    if miss.case.teller:
-        return (
+    if case.deposits:
+        return say("The balance can change during any try. Does your code give up?")
+    if case.teller:
+        return say(
             "`teller` shares only the balance with you, and knows nothing of any lock "
             "or flag. Can the balance itself tell you that it has changed?"
         )
-    if not any(isinstance(each.ctx, ast.Store) for each in source.find("_.balance")):
-        return "Your code never stores anything in `account.balance`."
-    if len(miss.case.numbers) == 1:
-        if node := clues.first(miss, "account.balance += _"):
-            return (
-                f"{clues.at(node)} adds to the balance. The answer of `compute` "
-                "should replace it."
-            )
-        return clues.dropped(miss, "compute(_)") or (
-            "With only one task, the balance should become the answer of "
-            "`compute`. Does your write run, and which value does it store?"
+    if alone:
+        return clues.dropped(miss, "compute(_)") or say(
+            "With only one task, the answer of `compute` should replace "
+            "`account.balance`. Does your write run, and which value does it store?"
         )
-    if len(miss.case.numbers) > 2:
-        return (
+    if tasks > 2:
+        return say(
             "The balance can change during the second try too. Do you test after "
             "every try?"
         )
-    if miss.actual in [miss.case.apply(number, 100) for number in miss.case.numbers]:
-        if not source.has("account.balance", ast.Compare):
-            return (
-                "One update is missing. Your code never tests whether the balance "
-                "changed while it waited."
-            )
-        return (
-            clues.dropped(miss, "compute(_)")
-            or clues.not_repeated(miss, "compute(_)")
-            or (
-                "One update is missing. When the balance has changed, does your code "
-                "ask again, with the new balance?"
-            )
+    if miss.actual in [case.apply(number, 100) for number in case.numbers]:
+        return say(
+            "One update is missing. Do you test whether the balance changed during "
+            "the wait, and write in that same step? If it changed, do you ask again "
+            "with the new balance?"
         )
-    return (
-        "Do you correct an answer that came from an old balance? You cannot, since "
-        "you do not know what `compute` does. Only a new answer is safe."
+    return say(
+        "Is each update made once? Do you correct an answer that came from an old "
+        "balance? You do not know what `compute` does. Only a new answer is safe."
     )
 
 
