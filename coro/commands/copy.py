@@ -40,7 +40,7 @@ def add_solutions_option(parser: argparse.ArgumentParser) -> None:
 def copy_to(folder: Path, *, solutions: bool) -> None:
     from coro.commands.material import read_course
     from coro.commands.survey import Survey
-    from coro.observe.wording import count
+    from coro.observe.messages import counted
 
     course = read_course(solutions=solutions)
     with writing_to(folder):
@@ -57,9 +57,10 @@ def copy_to(folder: Path, *, solutions: bool) -> None:
     kept = len(course.lessons) - written
     if written:
         kind = "solved lesson" if solutions else "lesson"
-        print(f"Copied {count(written, kind)} to {folder}.", flush=True)
+        lessons = counted("{n:,} {kind}", "{n:,} {kind}s", written, kind=kind)
+        print(f"Copied {lessons} to {folder}.", flush=True)
     if kept:
-        lessons = count(kept, "lesson")
+        lessons = counted("{n:,} lesson", "{n:,} lessons", kept)
         print(f"Left {lessons} already in {folder} untouched.", flush=True)
     for held in survey.held:
         if not os.path.lexists(folder / held.lesson):

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from coro import Scheduler, Task, sleep
 from coro.clock import Clock
-from coro.observe.wording import count
+from coro.observe.messages import counted
 
 Fault = Literal["drops", "hangs"]
 Outcome = Literal["under way", "answered", "not found", "dropped", "cancelled"]
@@ -92,7 +92,9 @@ class Website:
         return max(accumulate((change for _, change in sorted(changes)), initial=0))
 
     def __repr__(self) -> str:
-        return f"<Website of {count(len(self.pages), 'page')}>"
+        return counted(
+            "<Website of {n} page>", "<Website of {n} pages>", len(self.pages)
+        )
 
 
 class Serve(sleep):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from coro.course.website import Outcome, Website
-from coro.observe.wording import count
+from coro.observe.messages import counted
 from coro.views.palette import TASK_COLOURS
 from coro.views.timeline import paint
 from coro.views.timeline.chart import ALARM, GREY, INK, MOST_LANES, Bars, Chart, Look
@@ -32,7 +32,8 @@ def request_timeline(site: Website) -> Any:
     end = max((request.end for request in site.requests), default=0)
     summary = "no requests yet"
     if urls:
-        requests, pages = count(len(site.requests), "request"), count(len(urls), "page")
+        requests = counted("{n:,} request", "{n:,} requests", len(site.requests))
+        pages = counted("{n:,} page", "{n:,} pages", len(urls))
         summary = f"{requests} for {pages} in {end - start:g} s"
         summary += f", at most {site.most_at_once} at once"
     opening = "This timeline has a lane for each page that was asked for."

@@ -19,7 +19,6 @@ from coro.observe.facts import (
     Wait,
     Who,
 )
-from coro.observe.wording import count
 
 # A task is "paused" between its steps when a Recorder cannot see the ready queue, and
 # so cannot tell ready from blocked.
@@ -195,7 +194,7 @@ class Trace:
         """Unless it finished: what failed, who waits, or why it stopped."""
         lines = wording.problem(self.failures, self.deadlock, self.halt)
         if self.asyncio:
-            lines += [["  ", *line] for line in wording.circle(self.deadlock)]
+            lines += [f"  {line}" for line in wording.circle(self.deadlock)]
         return "\n".join(map(wording.as_text, lines))
 
     @property
@@ -210,7 +209,7 @@ class Trace:
         return self.printed_before + "".join(printed)
 
     def __repr__(self) -> str:
-        size = f"{count(len(self.steps), 'step')}, {count(len(self.tasks), 'task')}"
+        size = wording.size(len(self.steps), len(self.tasks))
         if self.outcome == "finished":
             return f"<Trace finished: {size}>"
         return f"<Trace {self.outcome}: {self.problem} ({size})>"

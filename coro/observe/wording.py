@@ -1,258 +1,367 @@
-"""The words for each fact of `facts.py`. Nothing reads these words back."""
+"""The words for each fact of `facts.py`. Nothing reads these words back.
 
+A view draws code and tasks in its own way, whatever characters their names hold. So all
+that comes from the program is marked, and `as_text` gives the words without the marks.
+"""
+
+import re
 import sys
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Wait, Who, circle_in
+from coro.observe.messages import counted, listed, say, series
 
 MOST_FAILURES = 3
 MOST_STUCK = 10
 MOST_LISTED = 3
 
+# Unicode keeps these three out of all text, for a program's own use. Between them is
+# code, or a task's name and its id, or plain text with an empty id.
+OPEN, ID, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
+SPAN = re.compile(f"{OPEN}([^{ID}{CLOSE}]*)(?:{ID}(\\d*))?{CLOSE}")
 
-class Code(NamedTuple):
-    """A name or a value from the program."""
-
-    text: str
-
-
-# A view draws code and tasks in its own way, so they stay apart from the rest.
-Words = list[str | Code | Who]
-
-# For each kind of wait: its words with no name, and those that go before a name.
-_WAITS = {
-    "sleep": ("the end of its sleep", ""),
-    "task": ("a task", ""),
-    "gather": ("the tasks that it gathered", ""),
-    "group": ("the tasks of its TaskGroup", ""),
-    "tasks": ("other tasks", ""),
-    "lock": ("a lock", "lock "),
-    "item": ("an item from a {on}", "an item from {on} "),
-    "room": ("room in a {on}", "room in {on} "),
-    "join": ("`task_done` on a queue", "`task_done` on queue "),
-    "event": ("an event", "event "),
-    "semaphore": ("a semaphore", "semaphore "),
-    "condition": ("a condition", "condition "),
-    "barrier": ("a barrier", "barrier "),
-    "future": ("an asyncio future", "future "),
-    "readable": ("a socket to be readable", ""),
-    "writable": ("a socket to be writable", ""),
-    "socket": ("a socket", "the socket of "),
-    "thread": ("a thread", "a thread that runs "),
-    "process": ("a process", "process "),
-    "library": ("", "something inside "),
-    "answer": ("the answer", "the answer to "),
-    "queueing": ("its scheduler to queue it", ""),
+# What a task waits for, when that has no name and when it has one.
+_UNNAMED: dict[str, Callable[[], str]] = {
+    "sleep": lambda: say("the end of its sleep"),
+    "task": lambda: say("a task"),
+    "gather": lambda: say("the tasks that it gathered"),
+    "group": lambda: say("the tasks of its TaskGroup"),
+    "tasks": lambda: say("other tasks"),
+    "lock": lambda: say("a lock"),
+    "channel item": lambda: say("an item from a channel"),
+    "channel room": lambda: say("room in a channel"),
+    "queue item": lambda: say("an item from a queue"),
+    "queue room": lambda: say("room in a queue"),
+    "join": lambda: say("`task_done` on a queue"),
+    "event": lambda: say("an event"),
+    "semaphore": lambda: say("a semaphore"),
+    "condition": lambda: say("a condition"),
+    "barrier": lambda: say("a barrier"),
+    "future": lambda: say("an asyncio future"),
+    "readable": lambda: say("a socket to be readable"),
+    "writable": lambda: say("a socket to be writable"),
+    "socket": lambda: say("a socket"),
+    "thread": lambda: say("a thread"),
+    "process": lambda: say("a process"),
+    "library": lambda: say("something inside a library"),
+    "answer": lambda: say("the answer"),
+    "queueing": lambda: say("its scheduler to queue it"),
+}
+_NAMED: dict[str, Callable[[str], str]] = {
+    "lock": lambda name: say("lock {name}", name=name),
+    "channel item": lambda name: say("an item from channel {name}", name=name),
+    "channel room": lambda name: say("room in channel {name}", name=name),
+    "queue item": lambda name: say("an item from queue {name}", name=name),
+    "queue room": lambda name: say("room in queue {name}", name=name),
+    "join": lambda name: say("`task_done` on queue {name}", name=name),
+    "event": lambda name: say("event {name}", name=name),
+    "semaphore": lambda name: say("semaphore {name}", name=name),
+    "condition": lambda name: say("condition {name}", name=name),
+    "barrier": lambda name: say("barrier {name}", name=name),
+    "future": lambda name: say("future {name}", name=name),
+    "socket": lambda name: say("the socket of {name}", name=name),
+    "thread": lambda name: say("a thread that runs {name}", name=name),
+    "process": lambda name: say("process {name}", name=name),
+    "library": lambda name: say("something inside {name}", name=name),
+    "answer": lambda name: say("the answer to {name}", name=name),
 }
 
 
-def as_text(words: Words) -> str:
+def code(text: str) -> str:
+    """Mark a name or a value from the program."""
+    return f"{OPEN}{text}{CLOSE}"
+
+
+def task(who: Who) -> str:
+    """Mark a task."""
+    return f"{OPEN}{who.name}{ID}{who.id}{CLOSE}"
+
+
+def verbatim(text: str) -> str:
+    """Mark the program's own words, in which a backtick is only a backtick."""
+    return f"{OPEN}{text}{ID}{CLOSE}"
+
+
+def as_text(words: str) -> str:
     """The words with backticks round their code and their tasks."""
-    return "".join(map(_part_as_text, words))
+
+    def unmarked(span: re.Match[str]) -> str:
+        if span[2]:
+            return say("`{name}` (task {id})", name=span[1], id=span[2])
+        return f"`{span[1]}`" if span[2] is None else span[1]
+
+    return SPAN.sub(unmarked, words)
 
 
-def _part_as_text(part: str | Code | Who) -> str:
-    if isinstance(part, Who):
-        return f"`{part.name}` (task {part.id})"
-    return f"`{part.text}`" if isinstance(part, Code) else part
+def some(tasks: Sequence[Who], total: int = 0) -> str:
+    """Name a few tasks, and count the rest."""
+    total = max(total, len(tasks))
+    named = [*map(task, tasks[: MOST_LISTED - (total > MOST_LISTED)])]
+    if more := total - len(named):
+        return say("{tasks} and {n:,} more", tasks=series(named), n=more)
+    return listed(named)
 
 
-def count(number: int, noun: str) -> str:
-    """Say "1 step" or "1,200 steps"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _ours(text: str) -> Words:
-    """Words of this file, in which backticks mark code."""
-    pieces = enumerate(text.split("`"))
-    return [Code(piece) if place % 2 else piece for place, piece in pieces if piece]
-
-
-def _joined(tasks: Iterable[Who], separator: str) -> Words:
-    words: Words = []
-    for task in tasks:
-        words += [separator, task]
-    return words[1:]
-
-
-def _listed(tasks: Sequence[Who], total: int = 0) -> Words:
-    more = max(total, len(tasks)) - MOST_LISTED
-    return [*_joined(tasks[:MOST_LISTED], ", "), *[f" and {more:,} more"] * (more > 0)]
-
-
-def awaited(wait: Wait) -> Words:
-    """What completes "waits for ..."."""
-    if wait.kind == "other":
-        return [wait.name]
-    if wait.kind in ("task", "tasks") and wait.tasks:
-        return [
-            *_listed(wait.tasks[:MOST_LISTED]),
-            *[" and others"] * (len(wait.tasks) > MOST_LISTED),
+def size(steps: int, tasks: int) -> str:
+    """How large a run is."""
+    return series(
+        [
+            counted("{n:,} step", "{n:,} steps", steps),
+            counted("{n:,} task", "{n:,} tasks", tasks),
         ]
-    unnamed, named = (text.format(on=wait.on) for text in _WAITS[wait.kind])
-    words = [*_ours(named), Code(wait.name)] if wait.name else _ours(unnamed)
-    return [*words, " (", Code(wait.known_as), ")"] if wait.known_as else words
+    )
 
 
-def deadlock(stuck: tuple[Stuck, ...]) -> list[Words]:
+def awaited(wait: Wait) -> str:
+    """What a task waits for, as a noun phrase."""
+    if wait.kind == "other":
+        return verbatim(wait.name)
+    if wait.kind in ("task", "tasks") and wait.tasks:
+        named = [*map(task, wait.tasks[:MOST_LISTED])]
+        if len(wait.tasks) > MOST_LISTED:  # A wait keeps too few of them to count.
+            return say("{tasks} and others", tasks=series(named))
+        return listed(named)
+    key = f"{wait.on} {wait.kind}" if wait.kind in ("item", "room") else wait.kind
+    what = _NAMED.get(key, str)(code(wait.name)) if wait.name else _UNNAMED[key]()
+    if wait.known_as:
+        return say("{what} ({other_name})", what=what, other_name=code(wait.known_as))
+    return what
+
+
+def deadlock(stuck: tuple[Stuck, ...]) -> list[str]:
     """A line for each task in a deadlock."""
     lines = [_stuck(each) for each in stuck[:MOST_STUCK]]
     if len(stuck) > MOST_STUCK:
-        lines.append([f"and {len(stuck) - MOST_STUCK:,} more"])
+        lines.append(say("and {n:,} more", n=len(stuck) - MOST_STUCK))
     return lines
 
 
-def circle(stuck: tuple[Stuck, ...]) -> list[Words]:
+def circle(stuck: tuple[Stuck, ...]) -> list[str]:
     """A line for the tasks that wait for one another, if some do."""
     tasks = circle_in(stuck)
-    return [["the circle is ", *_round(tasks)]] if tasks else []
+    return [say("the circle is {tasks}", tasks=_round(tasks))] if tasks else []
 
 
-def _round(tasks: tuple[Who, ...]) -> Words:
-    skipped = [" → …"] * (len(tasks) > MOST_STUCK)
-    return [*_joined(tasks[:MOST_STUCK], " → "), *skipped, " → ", tasks[0]]
+def _round(tasks: tuple[Who, ...]) -> str:
+    skipped = ["…"] * (len(tasks) > MOST_STUCK)
+    return " → ".join([*map(task, tasks[:MOST_STUCK]), *skipped, task(tasks[0])])
 
 
-def _stuck(stuck: Stuck) -> Words:
+def _stuck(stuck: Stuck) -> str:
     if stuck.wait is None:
-        return [stuck.task, " is missing from the ready queue: did the policy drop it?"]
-    words: Words = [stuck.task, " waits for ", *awaited(stuck.wait)]
+        return say(
+            "{task} is missing from the ready queue: did the policy drop it?",
+            task=task(stuck.task),
+        )
+    holes = {"task": task(stuck.task), "what": awaited(stuck.wait)}
     if stuck.holder:
-        words += [
-            ", held by ",
-            stuck.holder,
-            *[", which has ended"] * stuck.holder_ended,
-        ]
+        holes["holder"] = task(stuck.holder)
+        if stuck.holder_ended:
+            return say(
+                "{task} waits for {what}, held by {holder}, which has ended", **holes
+            )
+        return say("{task} waits for {what}, held by {holder}", **holes)
     if stuck.unfinished:
-        words.append(f", which never came for {count(stuck.unfinished, 'item')}")
-    return words
+        return counted(
+            "{task} waits for {what}, which never came for {n:,} item",
+            "{task} waits for {what}, which never came for {n:,} items",
+            stuck.unfinished,
+            **holes,
+        )
+    return say("{task} waits for {what}", **holes)
 
 
-def failure(failed: Failure) -> Words:
-    return [failed.task or "code outside any task", f" raised {failed.error}"]
+def failure(failed: Failure) -> str:
+    error = verbatim(failed.error)
+    if failed.task:
+        return say("{task} raised {error}", task=task(failed.task), error=error)
+    return say("code outside any task raised {error}", error=error)
 
 
-def halt(why: Halt) -> Words:
+def halt(why: Halt) -> str:
+    who = task(why.tasks[0]) if why.tasks else ""
     match why.kind:
         case "limit":
-            return [
-                f"still running at the limit of {count(why.number, 'step')}; if it "
-                "does end, pass a larger max_steps"
-            ]
+            return counted(
+                "still running at the limit of {n:,} step; if it does end, pass a "
+                "larger max_steps",
+                "still running at the limit of {n:,} steps; if it does end, pass a "
+                "larger max_steps",
+                why.number,
+            )
+        case "flood" if who:
+            return say(
+                "{task} printed over {n:,} characters and never yielded, so no other "
+                "task could run",
+                task=who,
+                n=why.number,
+            )
         case "flood":
-            return [
-                *(why.tasks or ["the code between two steps"]),
-                f" printed over {count(why.number, 'character')} and never yielded, "
-                "so no other task could run",
-            ]
-        case "interrupt" if why.tasks:
-            return ["it was interrupted in a step of ", *why.tasks]
+            return say(
+                "the code between two steps printed over {n:,} characters and never "
+                "yielded, so no other task could run",
+                n=why.number,
+            )
+        case "interrupt" if who:
+            return say("it was interrupted in a step of {task}", task=who)
         case "interrupt":
-            return ["it was interrupted"]
+            return say("it was interrupted")
+        case "exit" if who:
+            return say("{task} called `sys.exit`", task=who)
         case "exit":
-            return [*(why.tasks or ["a callback"]), *_ours(" called `sys.exit`")]
+            return say("a callback called `sys.exit`")
         case "schedule":
-            return [f"the schedule ends after {count(why.number, 'step')}"]
+            return counted(
+                "the schedule ends after {n:,} step",
+                "the schedule ends after {n:,} steps",
+                why.number,
+            )
         case "unfinished":
-            return [*_listed(why.tasks, why.number), " had not ended"]
+            return say("{tasks} had not ended", tasks=some(why.tasks, why.number))
         case "fault":
-            return [
-                "the recorder itself failed, with ",
-                Code(why.error),
-                ", and the program went on unrecorded",
-            ]
+            return say(
+                "the recorder itself failed, with {error}, and the program went on "
+                "unrecorded",
+                error=code(why.error),
+            )
 
 
-def not_stopping(tasks: Sequence[Who]) -> Words:
-    return [
+def not_stopping(tasks: Sequence[Who]) -> str:
+    return say(
         "The interrupt asked to cancel the main task, but the program has not ended. "
-        "Still running: ",
-        *_listed(tasks),
-        *_ours(
-            ". A task may be cleaning up, or may have caught `CancelledError` and not "
-            "raised it again. To end the program now, press ■ or Ctrl+C once more."
-        ),
-    ]
+        "Still running: {tasks}. A task may be cleaning up, or may have caught "
+        "`CancelledError` and not raised it again. To end the program now, press ■ or "
+        "Ctrl+C once more.",
+        tasks=some(tasks),
+    )
 
 
 def problem(
     failures: tuple[Failure, ...], stuck: tuple[Stuck, ...], why: Halt | None
-) -> list[Words]:
+) -> list[str]:
     """The lines that say what went wrong. Failures come first, as the likely cause."""
     lines = [failure(each) for each in failures[:MOST_FAILURES]]
     if len(failures) > MOST_FAILURES:
-        lines.append([f"and {len(failures) - MOST_FAILURES:,} more failed"])
+        lines.append(say("and {n:,} more failed", n=len(failures) - MOST_FAILURES))
     if stuck:
-        lines.append(["no task can ever run again:"])
-        lines += [["  ", *line] for line in deadlock(stuck)]
+        lines.append(say("no task can ever run again:"))
+        lines += [f"  {line}" for line in deadlock(stuck)]
     return [*lines, halt(why)] if why else lines
 
 
-def cause(why: Cause) -> Words:
-    """What completes "... was raised inside the task, because"."""
-    who: str | Who = why.task or "a task"
+def headline(outcome: str, problem: str) -> str:
+    """A run's problem, under the word for how the run ended."""
+    if outcome == "failed":
+        return say("Failed: {problem}", problem=problem)
+    if outcome == "deadlock":
+        return say("Deadlock: {problem}", problem=problem)
+    return say("Stopped: {problem}", problem=problem)
+
+
+def thrown(error: str, inside: Who, why: Cause | None) -> str:
+    """The sentence for an exception that was raised inside a task."""
+    holes = {"error": error, "task": task(inside)}
+    if why is None:
+        return say("{error} was raised inside {task}.", **holes)
+    holes["other"] = task(why.task) if why.task else say("a task")
     match why.kind:
         case "task":
-            return [who, " cancelled it"]
+            return say(
+                "{error} was raised inside {task}, because {other} cancelled it.",
+                **holes,
+            )
         case "group" if why.task:
-            return [who, " failed in its TaskGroup"]
+            return say(
+                "{error} was raised inside {task}, because {other} failed in its "
+                "TaskGroup.",
+                **holes,
+            )
         case "group":
-            return ["its TaskGroup was left by an exception"]
+            return say(
+                "{error} was raised inside {task}, because its TaskGroup was left by "
+                "an exception.",
+                **holes,
+            )
         case "awaited":
-            return [who, ", which it awaited, was cancelled"]
+            return say(
+                "{error} was raised inside {task}, because {other}, which it awaited, "
+                "was cancelled.",
+                **holes,
+            )
         case "timeout":
-            return ["a timeout ran out"]
+            return say(
+                "{error} was raised inside {task}, because a timeout ran out.", **holes
+            )
         case "shutdown":
-            return _ours("`asyncio.run` cancels the tasks that are left at its end")
+            return say(
+                "{error} was raised inside {task}, because `asyncio.run` cancels the "
+                "tasks that are left at its end.",
+                **holes,
+            )
         case "interrupt":
-            return ["the program was interrupted"]
+            return say(
+                "{error} was raised inside {task}, because the program was "
+                "interrupted.",
+                **holes,
+            )
         case "callback":
-            return ["a callback cancelled it"]
+            return say(
+                "{error} was raised inside {task}, because a callback cancelled it.",
+                **holes,
+            )
 
 
-def remark(noted: Remark) -> Words:
+def remark(noted: Remark) -> str:
     """One or two whole sentences."""
-    tasks, one = _listed(noted.tasks), len(noted.tasks) == 1
+    tasks, name = some(noted.tasks) if noted.tasks else "", code(noted.name)
     match noted.kind:
-        case "blocking" if sys.platform == "emscripten":  # which has no threads
-            return _ours(
-                f"This step kept the loop for {noted.seconds:.1f} s, and no other task "
-                "could run. Wait with `await asyncio.sleep(...)`, and put "
-                "`await asyncio.sleep(0)` into long work."
+        case "blocking" if sys.platform == "emscripten":  # A browser has no threads.
+            return say(
+                "This step kept the loop for {seconds:.1f} s, and no other task could "
+                "run. Wait with `await asyncio.sleep(...)`, and put "
+                "`await asyncio.sleep(0)` into long work.",
+                seconds=noted.seconds,
             )
         case "blocking":
-            return _ours(
-                f"This step kept the loop for {noted.seconds:.1f} s, and no other task "
-                "could run. Await slow work, or give it to `asyncio.to_thread`."
+            return say(
+                "This step kept the loop for {seconds:.1f} s, and no other task could "
+                "run. Await slow work, or give it to `asyncio.to_thread`.",
+                seconds=noted.seconds,
             )
         case "unawaited":
-            return [
-                Code(f"{noted.name}(...)"),
-                *_ours(" was never awaited, so it never ran. Is an `await` missing?"),
-            ]
+            return say(
+                "{call} was never awaited, so it never ran. Is an `await` missing?",
+                call=code(f"{noted.name}(...)"),
+            )
         case "abandoned":
-            verb, them = ("was", "it") if one else ("were", "them")
-            return [
-                *tasks,
-                f" {verb} still running when the main task ended. To let {them} "
-                f"finish, await {them} first.",
-            ]
+            return counted(
+                "{tasks} was still running when the main task ended. To let it finish, "
+                "await it first.",
+                "{tasks} were still running when the main task ended. To let them "
+                "finish, await them first.",
+                len(noted.tasks),
+                tasks=tasks,
+            )
         case "circle":
-            return ["These wait in a circle: ", *_round(noted.tasks), "."]
+            return say("These wait in a circle: {tasks}.", tasks=_round(noted.tasks))
         case "dropped":
-            lead = _ours("`gather` ended with another exception, so nobody got ")
-            return [*lead, Code(noted.name), " from ", *tasks, "."]
+            return say(
+                "`gather` ended with another exception, so nobody got {error} from "
+                "{tasks}.",
+                error=name,
+                tasks=tasks,
+            )
         case "timeout":
-            return _ours("The timeout raised `TimeoutError` in it.")
+            return say("The timeout raised `TimeoutError` in it.")
         case "eager":
-            return [
-                "This step also holds the eager start of ",
-                *tasks,
-                ", so the lines that it ran belong to more than one task.",
-            ]
+            return say(
+                "This step also holds the eager start of {tasks}, so the lines that it "
+                "ran belong to more than one task.",
+                tasks=tasks,
+            )
         case "received":
-            return ["It received the error of ", *tasks, "."]
+            return say("It received the error of {tasks}.", tasks=tasks)
+        case "caught" if len(noted.tasks) == 1:
+            return say("It caught {error} from {task}.", error=name, task=tasks)
         case "caught":
-            error: str | Code = Code(noted.name) if one else "errors"
-            return ["It caught ", error, " from ", *tasks, "."]
+            return say("It caught errors from {tasks}.", tasks=tasks)

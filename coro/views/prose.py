@@ -1,58 +1,49 @@
-"""Sentences in which code and tasks stand out, whatever characters their names hold."""
+"""Marked sentences (see `observe/wording.py`), as a stepper shows them."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
+from coro.observe import wording
 from coro.observe.facts import Who
 from coro.observe.trace import Trace
 from coro.observe.values.reprs import shorten
-from coro.observe.wording import Code, Words
 
-# Unicode keeps these three out of all text, for a program's own use.
-OPEN, ID, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
-SPAN = re.compile(f"{OPEN}([^{ID}{CLOSE}]*)(?:{ID}(\\d+))?{CLOSE}")
-MOST_LISTED = 3
-ASYNCIO_TERMS = {
-    "fork": "create",
-    "forked": "created",
-    "kill": "cancel",
-    "killed": "cancelled",
-}
+# What is marked, or code that a message itself puts between backticks.
+PIECE = re.compile(f"{wording.SPAN.pattern}|`([^`]*)`")
 
 # Words, a piece of code, or a task's label and id.
 Part = str | tuple[str] | tuple[str, int]
 
 
-def code(text: str, limit: int = 60) -> str:
+def code(text: str) -> str:
     """Mark a value or a piece of source."""
-    return f"{OPEN}{shorten(text, limit)}{CLOSE}"
+    return wording.code(shorten(text, 60))
+
+
+def moment(time: float) -> str:
+    """A reading of the clock, to a thousandth."""
+    return f"{float(time):,.3f}".rstrip("0").rstrip(".")
 
 
 def parts(sentence: str) -> tuple[Part, ...]:
     """Take a marked sentence apart, for the renderer."""
     found: list[Part] = []
     position = 0
-    for span in SPAN.finditer(sentence):
-        found.append(sentence[position : span.start()])
-        found.append((span[1], int(span[2])) if span[2] else (span[1],))
-        position = span.end()
+    for piece in PIECE.finditer(sentence):
+        text, id, quoted = piece.groups()
+        found.append(sentence[position : piece.start()])
+        found.append((text, int(id)) if id else text if id == "" else (quoted or text,))
+        position = piece.end()
     return tuple(filter(None, [*found, sentence[position:]]))
 
 
 def plain(sentence: str, quote: str = "`") -> str:
     """A marked sentence as text, with `quote` round its code and its tasks."""
-    return SPAN.sub(rf"{quote}\1{quote}", sentence)
-
-
-def listed(items: list[str]) -> str:
-    """Say "a", "a and b" or "a, b and c"."""
-    *most, last = items
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def moment(time: float) -> str:
-    """A reading of the clock, to a thousandth."""
-    return f"{float(time):,.3f}".rstrip("0").rstrip(".")
+    return "".join(
+        part if isinstance(part, str) else f"{quote}{part[0]}{quote}"
+        for part in parts(sentence)
+    )
 
 
 class Names:
@@ -65,26 +56,23 @@ class Names:
             for id, name, *_ in trace.tasks
         }
 
+    def who(self, id: int) -> Who:
+        return Who(id, self.labels[id])
+
     def task(self, id: int) -> str:
-        return f"{OPEN}{self.labels[id]}{ID}{id}{CLOSE}"
+        return wording.task(self.who(id))
 
-    def tasks(self, ids: list[int]) -> str:
-        """Name a few tasks, and count the rest."""
-        if len(ids) <= MOST_LISTED:
-            return listed([self.task(id) for id in ids])
-        named = [self.task(id) for id in ids[: MOST_LISTED - 1]]
-        return listed([*named, f"{len(ids) - len(named):,} more"])
+    def tasks(self, ids: Sequence[int]) -> str:
+        return wording.some([*map(self.who, ids)])
 
-    def marked(self, words: Words) -> str:
-        """Mark the words that `observe.wording` has for a fact."""
-        return "".join(map(self._mark, words))
+    def marked(self, words: str) -> str:
+        """The words for a fact, with these labels, and with long texts cut."""
+        return wording.SPAN.sub(self._relabelled, words)
 
-    def _mark(self, part: str | Code | Who) -> str:
-        if isinstance(part, Who):
-            return self.task(part.id) if part.id in self.labels else code(part.name)
-        return code(part.text, 200) if isinstance(part, Code) else shorten(part, 300)
-
-
-def term(word: str, trace: Trace) -> str:
-    """The course's word for something, or asyncio's if that ran the trace."""
-    return ASYNCIO_TERMS.get(word, word) if trace.asyncio else word
+    def _relabelled(self, span: re.Match[str]) -> str:
+        text, id = span.groups()
+        if id:
+            return self.task(int(id)) if int(id) in self.labels else code(text)
+        if id is None:
+            return wording.code(shorten(text, 200))
+        return wording.verbatim(shorten(text, 300))

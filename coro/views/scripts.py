@@ -6,18 +6,12 @@ from traceback import walk_tb
 from coro.aio import private
 from coro.aio.running.scripts import ScriptRun
 from coro.observe import wording
+from coro.observe.messages import counted, say, together
 from coro.observe.trace import Trace
-from coro.observe.wording import as_text, count
+from coro.observe.wording import as_text
 from coro.views.stepper.alarms import findings
 from coro.views.stepper.excerpt import excerpt
 from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS
-
-REFUSALS = {
-    "no loop": "No loop was running yet, so `asyncio.get_event_loop()` had none to "
-    "give. Start the program with `asyncio.run(main())`.",
-    "nested": "`run_until_complete` cannot start a loop while one is running. Write "
-    "`await work()` in place of `loop.run_until_complete(work())`.",
-}
 
 
 def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
@@ -27,25 +21,32 @@ def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
     if type(run.escaped) is RuntimeError:
         for frame, _ in list(walk_tb(run.escaped.__traceback__))[-1:]:
             if refusal := private.refusal_in(frame):
-                lines.append(REFUSALS[refusal])
+                lines.append(_refused(refusal))
     if not whole.steps and not run.unseen:
         if run.loops:
-            lines.append("The loop ran no task, and a stepper shows only tasks.")
+            lines.append(say("The loop ran no task, and a stepper shows only tasks."))
         elif not run.escaped or isinstance(run.escaped, SystemExit):
-            lines.append(
+            no_loop = say(
                 "No asyncio loop ran, so there is nothing to step. If the script has "
                 "a `main`, does it call `asyncio.run(main())`?"
             )
+            lines.append(no_loop)
     if whole.halt and whole.halt.kind == "limit":
-        lines.append(
-            f"The script was stopped at the limit of {count(whole.halt.number, 'step')}"
-            f". To let it run longer: `{command} --max-steps {whole.halt.number * 5}`."
+        limit = counted(
+            "The script was stopped at the limit of {n:,} step. To let it run longer: "
+            "`{command}`.",
+            "The script was stopped at the limit of {n:,} steps. To let it run longer: "
+            "`{command}`.",
+            whole.halt.number,
+            command=f"{command} --max-steps {whole.halt.number * 5}",
         )
+        lines.append(limit)
     if run.stopped and not whole.halt and not whole.deadlock:
-        lines.append(
+        idle = say(
             "The loop had nothing left to do and would have waited for ever, so the "
             "script was stopped."
         )
+        lines.append(idle)
     later = []
     if shown is not whole:
         lines.append(_left_out(whole, shown))
@@ -53,28 +54,51 @@ def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
     return replace(shown, notes=(*lines, *shown.notes, *later)), lines
 
 
+def _refused(refusal: str) -> str:
+    if refusal == "no loop":
+        return say(
+            "No loop was running yet, so `asyncio.get_event_loop()` had none to give. "
+            "Start the program with `asyncio.run(main())`."
+        )
+    return say(
+        "`run_until_complete` cannot start a loop while one is running. Write "
+        "`await work()` in place of `loop.run_until_complete(work())`."
+    )
+
+
 def _unseen(package: str) -> str:
     if package == "asyncio":
-        return (
+        return say(
             "A loop ran in another thread, or was of the script's own class, so its "
             "tasks were not recorded."
         )
     if package == "uvloop":
-        return (
+        return say(
             "The script ran on uvloop, whose tasks cannot be recorded. Use "
             "`asyncio.run`, without uvloop's loop or policy, while you step it."
         )
-    return f"The script ran on `{package}`, and only asyncio's tasks can be recorded."
+    return say(
+        "The script ran on `{package}`, and only asyncio's tasks can be recorded.",
+        package=package,
+    )
 
 
 def _left_out(whole: Trace, shown: Trace) -> str:
-    text = (
-        f"A stepper holds {MAX_STEPS:,} steps and {MAX_TASKS:,} tasks, so this one has "
-        f"the first {len(shown.steps):,} of {count(len(whole.steps), 'step')}."
+    steps = say(
+        "A stepper holds {most_steps:,} steps and {most_tasks:,} tasks, so this one "
+        "has the first {shown:,} of {steps}.",
+        most_steps=MAX_STEPS,
+        most_tasks=MAX_TASKS,
+        shown=len(shown.steps),
+        steps=counted("{n:,} step", "{n:,} steps", len(whole.steps)),
     )
-    if hidden := len(whole.tasks) - len(shown.tasks):
-        text += f" It leaves out {count(hidden, 'task')}, from its counts too."
-    return text
+    hidden = len(whole.tasks) - len(shown.tasks)
+    tasks = counted(
+        "It leaves out {n:,} task, from its counts too.",
+        "It leaves out {n:,} tasks, from its counts too.",
+        hidden,
+    )
+    return together(steps, tasks) if hidden else steps
 
 
 def troubles(trace: Trace, first_step: int = 0) -> list[str]:
@@ -88,7 +112,9 @@ def troubles(trace: Trace, first_step: int = 0) -> list[str]:
         elif kind == "mistake":
             id = trace.steps[number - 1].task
             name = next(task.name for task in trace.tasks if task.id == id)
-            text = f"Step {number:,}, in `{name}`: {text}"
+            text = say(
+                "Step {n:,}, in `{task}`: {mistake}", n=number, task=name, mistake=text
+            )
         elif kind == "stopped" and trace.halt and trace.halt.kind in ("limit", "exit"):
             continue  # `presented` tells of the one, and the script chose the other
         if number >= first_step:

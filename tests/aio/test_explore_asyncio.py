@@ -467,8 +467,8 @@ def test_nothing_is_left_behind(call, capsys):
 def test_a_replay_gives_a_time_of_waking_only_where_it_holds():
     trace = aio.replay(search_box(1, 2), [1, 2, 3, ("wake", 3), 3, ("wake", 2), 2, 1])
     told = [plain(sentence) for sentence in sentences(trace)]
-    assert told[2].endswith("now waits for the end of its sleep.")
-    assert told[3].endswith("now sleeps until time 2.")
+    assert told[2].endswith("Now it waits for the end of its sleep.")
+    assert told[3].endswith("Now it sleeps until time 2.")
     assert [step.start for step in trace.steps] == [0, 0, 0, 2, 2, 2]
     assert "lasts longer" in trace.notes[0]
     usual = aio.replay(search_box(1, 2), [1, 2, 3, ("wake", 2), 2, ("wake", 3), 3, 1])

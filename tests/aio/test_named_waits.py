@@ -102,7 +102,7 @@ async def on_gather():
         (on_barrier, "barrier `gate`"),
         (on_future, "future `reply`"),
         (on_shield, "`forever` (task 2)"),
-        (on_wait, "`a` (task 2), `b` (task 3)"),
+        (on_wait, "`a` (task 2) and `b` (task 3)"),
         (on_completed, "other tasks"),
         (on_group, "the tasks of its TaskGroup"),
         (on_gather, "the tasks that it gathered"),

@@ -253,7 +253,7 @@ def test_cancellations_are_told_as_they_were():
         await asyncio.tasks._PyTask(asyncio.sleep(0))
 
     trace = simulated(main())
-    assert "`quitter` started, cancelled itself and ended." in story(trace)
+    assert "`quitter` started. It cancelled itself. Then it ended." in story(trace)
     assert "`CancelledError('too slow')` was raised" in story(trace)
     assert "woke" not in story(trace)
     assert waits(trace)[-1] == "`sleep` (task 6)"

@@ -87,7 +87,7 @@ def test_of_too_many_steps_the_first_are_shown(monkeypatch):
     trace, (said,) = presented(result, "")
     assert said.endswith("the first 4 of 6 steps.")
     assert (trace.order, trace.output) == ([1, 2, 3, 2], "Ada is done\n")
-    assert trace.problem == "`main` (task 1), `worker` (task 3) had not ended"
+    assert trace.problem == "`main` (task 1) and `worker` (task 3) had not ended"
 
 
 # A SystemExit ends the thread, which Python allows in silence.

@@ -22,7 +22,8 @@ from programs import (
 )
 
 from coro import Lifo, Priority, Scheduler, gather, getpid, kill, sleep, wait
-from coro.observe import Job, Recorder, as_trace, record, simulate
+from coro.observe import Job, Recorder, as_trace, record, simulate, wording
+from coro.observe.facts import Failure, Halt, Who
 from coro.views.prose import parts, plain
 from coro.views.sentences import sentences
 
@@ -34,9 +35,9 @@ def told(source):
 def test_a_lone_generator_is_told_with_no_word_of_tasks_or_queues():
     assert told(countdown(2)) == [
         "`countdown` has been created, but none of its code has run yet.",
-        "`countdown` started, yielded `2` and paused.",
-        "`countdown` yielded `1` and paused.",
-        "`countdown` returned `'lift-off'` and finished.",
+        "`countdown` started. Then it yielded `2` and paused.",
+        "`countdown` resumed. Then it yielded `1` and paused.",
+        "`countdown` resumed. Then it returned `'lift-off'` and finished.",
     ]
 
 
@@ -55,42 +56,47 @@ def test_a_generator_that_is_sent_to_thrown_into_and_closed():
     watched.throw(ValueError("no"))
     watched.close()
     assert told(recorder.trace)[2:] == [
-        "`echo` received `'hi'`, yielded `'hi'` and paused.",
+        "`echo` received `'hi'`. Then it yielded `'hi'` and paused.",
         "`ValueError('no')` was raised inside `echo`. "
-        "It printed `caught`, yielded and paused.",
-        "Closing `echo` raised `GeneratorExit` inside it. It ended.",
+        "It printed `caught`. Then it yielded and paused.",
+        "Closing `echo` raised `GeneratorExit` inside it. Then it ended.",
     ]
 
 
 def test_a_pipeline_pulls_each_value_through():
     story = told(pipeline())
     assert story[1:4] == [
-        "`squares` started and asked `countdown` for a value.",
-        "`countdown` started, yielded `2` and paused.",
-        "`squares` received `2`, yielded `4` and paused.",
+        "`squares` started. Then it asked `countdown` for a value.",
+        "`countdown` started. Then it yielded `2` and paused.",
+        "`squares` received `2`. Then it yielded `4` and paused.",
     ]
-    assert story[-1] == "`squares` found that there are no more values and finished."
+    assert story[-1] == (
+        "`squares` found that there are no more values. Then it finished."
+    )
 
 
 def test_two_tasks_take_turns():
     assert told(ping_pong(1)) == [
         "Nothing has run yet. `ping` is at the front of the queue.",
-        "`ping` started, printed `ping 0`, yielded and went to the back of the queue.",
-        "`pong` started, printed `pong 0`, yielded and went to the back of the queue.",
-        "`ping` finished.",
-        "`pong` finished.",
+        "`ping` started and printed `ping 0`. Then it yielded. "
+        "Now it is at the back of the queue.",
+        "`pong` started and printed `pong 0`. Then it yielded. "
+        "Now it is at the back of the queue.",
+        "`ping` resumed. Then it finished.",
+        "`pong` resumed. Then it finished.",
     ]
 
 
 def test_the_place_in_the_queue_is_the_one_that_the_policy_gave():
     last_in = trace_of(countdown(1), speaker("a", 1), policy=Lifo())
-    assert told(last_in)[1].endswith("went to the front of the queue.")
+    assert told(last_in)[1].endswith("Now it is at the front of the queue.")
 
     scheduler = Scheduler(Priority(decay=2))
     for priority in (3, 2, 0):
         scheduler.spawn(countdown(1), priority=priority)
     assert told(record(scheduler))[1] == (
-        "`countdown #1` started, yielded `1` and went to place 2 of 3 in the queue."
+        "`countdown #1` started. Then it yielded `1`. "
+        "Now it is in place 2 of 3 in the queue."
     )
 
 
@@ -104,19 +110,22 @@ def test_no_place_is_claimed_in_a_queue_that_keeps_its_order_to_itself():
             return len(self.tasks)
 
     story = told(trace_of(countdown(1), policy=Secretive()))
-    assert story[1] == "`countdown` started, yielded `1` and is ready again."
+    assert story[1] == (
+        "`countdown` started. Then it yielded `1`. Now it is ready again."
+    )
 
 
 def test_a_parent_forks_a_child_and_waits_for_it():
     story = told(trace_of(parent()))
     assert story[1] == (
-        "`parent` started, forked `child` as task 2 and went to the back of the queue."
+        "`parent` started. It forked `child` as task 2. "
+        "Now it is at the back of the queue."
     )
     assert "made the system call `getpid()`" in story[2]
-    assert story[3].endswith("and now waits for `child`.")
+    assert story[3].endswith("Now it waits for `child`.")
     assert story[4] == (
-        "`child` received `2`, printed `I am task 2`, returned `20` and finished. "
-        "`parent` is ready again."
+        "`child` received `2`. It printed `I am task 2`. "
+        "Then it returned `20` and finished. `parent` is ready again."
     )
 
 
@@ -131,7 +140,7 @@ def test_a_kill_is_asked_for_in_one_step_and_arrives_in_another():
     story = told(trace_of(killer()))
     assert "asked to kill `sleeper`" in story[3]
     assert story[4] == (
-        "`Cancelled()` was raised inside `sleeper`. It printed `up` and ended."
+        "`Cancelled()` was raised inside `sleeper`. It printed `up`. Then it ended."
     )
 
 
@@ -144,21 +153,21 @@ def test_a_task_kills_itself():
 
 def test_a_learners_own_scheduler_kills_at_once():
     assert told(own_scheduler())[4] == (
-        "`boss` killed `worker` and is alone in the queue."
+        "`boss` resumed. It killed `worker`. Now it is alone in the queue."
     )
 
 
 def test_a_sleeper_has_a_deadline_and_wakes_at_it():
     assert told(trace_of(sleeper(0.5)))[1:] == [
-        "`sleeper` started and now sleeps until time 0.5.",
-        "At time 0.5, `sleeper` woke. It printed `up` and finished.",
+        "`sleeper` started. Now it sleeps until time 0.5.",
+        "At time 0.5, `sleeper` woke. It printed `up`. Then it finished.",
     ]
 
 
 def test_a_timeout_arrives_as_an_exception():
     assert told(trace_of(impatient()))[2] == (
         "At time 2, `impatient` woke. `Cancelled('timed out')` was raised inside "
-        "`impatient`. It printed 2 lines and finished. The timeout raised "
+        "`impatient`. It printed 2 lines. Then it finished. The timeout raised "
         "`TimeoutError` in it."
     )
 
@@ -172,13 +181,14 @@ def test_an_endless_sleep_has_no_deadline():
 
 def test_a_failure_names_its_error():
     assert told(trace_of(divider(0)))[-1] == (
-        "`divider` failed with `ZeroDivisionError('division by zero')`."
+        "`divider` resumed. "
+        "Then it failed with `ZeroDivisionError('division by zero')`."
     )
 
 
 def test_a_full_channel_blocks_and_a_get_unblocks():
     story = told(conveyor())
-    assert story[4].endswith("and now waits for room in channel `belt`.")
+    assert story[4].endswith("Now it waits for room in channel `belt`.")
     assert story[5].endswith("`producer` is ready again.")
 
 
@@ -206,7 +216,8 @@ def test_a_callee_that_raises_comes_back_with_its_exception():
             yield
 
     assert told(careful())[2].startswith(
-        "`careful` came back from `divider` with the exception `ZeroDivisionError("
+        "`careful` resumed. "
+        "It came back from `divider` with the exception `ZeroDivisionError("
     )
 
 
@@ -221,13 +232,19 @@ def test_an_asyncio_task_waits_for_its_future():
 
     recorder = Recorder()
     asyncio.run(recorder.watch(napper()))
-    assert told(recorder.trace)[1].endswith("now waits for an asyncio future.")
+    assert told(recorder.trace)[1].endswith("Now it waits for an asyncio future.")
 
 
 def test_a_backtick_in_a_name_does_not_end_it():
     trace = trace_of(wait(2), wait(1), names=["a`b", "`c` (task 1)"])
     assert parts(sentences(trace)[1])[-2:] == (("`c` (task 1)", 2), ".")
     assert ("a`b", 1) in parts(sentences(trace)[2])
+
+
+def test_only_our_own_backticks_mark_code():
+    failed = Failure(Who(1, "a"), "KeyError: '`b` and `'", 1)
+    assert parts(wording.failure(failed)) == (("a", 1), " raised ", failed.error)
+    assert parts(wording.halt(Halt("exit"))) == ("a callback called ", ("sys.exit",))
 
 
 def test_a_clock_that_a_learners_scheduler_moves_is_mentioned():
@@ -243,7 +260,7 @@ def test_a_clock_that_a_learners_scheduler_moves_is_mentioned():
     now = 5
     next(first, None)
     assert told(recorder.trace)[2].endswith(
-        "now waits for the answer. Then the clock moved on to 5. `a` is ready again."
+        "Now it waits for the answer. Then the clock moved on to 5. `a` is ready again."
     )
 
 

@@ -117,7 +117,7 @@ def test_a_figure_a_drawing_and_a_verdict_have_the_same_words(monkeypatch):
     ("make", "words"),
     [
         (ping_pong, "pong runs in steps 2, 4, 6, 8."),
-        (lambda: countdown(2), "2. countdown yielded 1 and paused."),
+        (lambda: countdown(2), "2. countdown resumed. Then it yielded 1 and paused."),
     ],
 )
 def test_the_saved_picture_of_a_stepper_has_words(make, words):

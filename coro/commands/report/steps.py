@@ -13,7 +13,7 @@ from coro.commands.report.sheet import sheet
 from coro.commands.report.students import sort_out
 from coro.commands.report.submissions import CANVAS, open_submissions
 from coro.commands.report.syllabus import Syllabus
-from coro.observe.wording import count
+from coro.observe.messages import counted
 
 
 def report(
@@ -62,14 +62,16 @@ def report(
 def _summarise(results: Results) -> None:
     verdicts = Counter(mark.verdict for row in results.rows for mark in row.marks)
     totals = "".join(f", {n:,} {verdict}" for verdict, n in verdicts.most_common())
-    size = count(len(results.rows), "student"), count(len(results.columns), "exercise")
-    _say(f"{size[0]} and {size[1]}{totals.replace(',', ':', 1)}.")
+    students = counted("{n:,} student", "{n:,} students", len(results.rows))
+    exercises = counted("{n:,} exercise", "{n:,} exercises", len(results.columns))
+    _say(f"{students} and {exercises}{totals.replace(',', ':', 1)}.")
     if results.apart:
         _say("Some rows may be one student's. The top of the page lists them.")
     if results.may_be_canvas:
         _say("If Canvas named these files, add --canvas to join each student's.")
     if odd := len(results.strays) + sum(len(row.notes) for row in results.rows):
-        _say(f"The page names {count(odd, 'odd thing')} in what was handed in.")
+        things = counted("{n:,} odd thing", "{n:,} odd things", odd)
+        _say(f"The page names {things} in what was handed in.")
     if len(results.rows) == 1:
         name = results.rows[0].student
         _say(f"The only student is {name}. If that holds the class, report on it.")

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from coro.course.work.saved import Cell
-from coro.observe.wording import count
+from coro.observe.messages import counted
 
 _TAG = "from-update"
 
@@ -44,12 +44,17 @@ def is_note(cell: Cell) -> bool:
 
 def summary(tally: Counter[str]) -> str:
     nouns = {"answers": "answer", "edited": "edited cell", "added": "added cell"}
-    kept = [count(tally[key], noun) for key, noun in nouns.items() if tally[key]]
-    text = f"{count(tally['new'], 'cell')} new or changed" if tally["new"] else "tidied"
+    kept = [
+        counted("{n:,} {noun}", "{n:,} {noun}s", tally[key], noun=noun)
+        for key, noun in nouns.items()
+        if tally[key]
+    ]
+    new = counted("{n:,} cell", "{n:,} cells", tally["new"])
+    text = f"{new} new or changed" if tally["new"] else "tidied"
     if kept:
         text += f"; kept your {', '.join(kept)}"
     if tally["both"]:
-        both = count(tally["both"], "cell")
+        both = counted("{n:,} cell", "{n:,} cells", tally["both"])
         text += f'; the lesson changed {both} that you changed too: look for "Updated:"'
     return text
 

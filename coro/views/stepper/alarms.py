@@ -3,6 +3,7 @@
 from typing import Any
 
 from coro.observe import wording
+from coro.observe.messages import say
 from coro.observe.trace import Step, Trace
 from coro.views.prose import Names, Part, parts
 
@@ -16,34 +17,40 @@ def failure(step: Step, names: Names) -> tuple[Alarm, ...]:
     if not step.traceback:
         return ()
     lines = tuple((line,) for line in step.traceback.splitlines())
-    failed = any(c.task == step.task and c.state == "failed" for c in step.changes)
-    ending = "failed" if failed else "was stopped while it dealt with an error"
-    return (("traceback", f"{names.labels[step.task]} {ending}", lines),)
+    task = names.labels[step.task]
+    if any(c.task == step.task and c.state == "failed" for c in step.changes):
+        heading = say("{task} failed", task=task)
+    else:
+        heading = say("{task} was stopped while it dealt with an error", task=task)
+    return (("traceback", heading, lines),)
 
 
 def deadlock(trace: Trace, names: Names) -> tuple[Alarm, ...]:
     if not trace.deadlock:
         return ()
     lines = wording.deadlock(trace.deadlock) + wording.circle(trace.deadlock)
-    return (("waits", "Deadlock", tuple(parts(names.marked(line)) for line in lines)),)
+    waits = tuple(parts(names.marked(line)) for line in lines)
+    return (("waits", say("Deadlock"), waits),)
 
 
-def findings(trace: Trace) -> list[tuple[str, wording.Words, int]]:
+def findings(trace: Trace) -> list[tuple[str, str, int]]:
     """Each thing to say before all else: its kind, its words, and where it shows."""
-    found: list[tuple[str, wording.Words, int]] = []
+    found: list[tuple[str, str, int]] = []
     if trace.failures:
         first = trace.failures[0]
-        words = ["This run has an error: ", *wording.failure(first)]
+        words = say("This run has an error: {error}", error=wording.failure(first))
         found.append(("failed", words, first.step))
     if trace.deadlock:
-        found.append(("deadlock", ["This run ends in a deadlock."], len(trace.steps)))
+        found.append(
+            ("deadlock", say("This run ends in a deadlock."), len(trace.steps))
+        )
     if trace.halt:
-        words = ["This run is not complete: ", *wording.halt(trace.halt)]
+        words = say("This run is not complete: {why}", why=wording.halt(trace.halt))
         found.append(("stopped", words, len(trace.steps)))
     return found + mistakes(trace)
 
 
-def mistakes(trace: Trace) -> list[tuple[str, wording.Words, int]]:
+def mistakes(trace: Trace) -> list[tuple[str, str, int]]:
     unseen = set(MISTAKES) - ({"circle"} if trace.deadlock else set())
     found = []
     for number, step in enumerate(trace.steps, start=1):

@@ -5,9 +5,10 @@ from inspect import getdoc, isfunction
 from typing import Any, Literal, NamedTuple
 
 from coro.observe import Playthrough, Trace, replay, wording
+from coro.observe.messages import say, together
 from coro.observe.schedules.runs import Choice, Ending, Program
 from coro.observe.schedules.search import Search
-from coro.views.prose import Names, code
+from coro.views.prose import Names, code, plain
 
 Status = Literal["playing", "finished", "reached", "missed", "error"]
 
@@ -40,16 +41,28 @@ class Goal:
         self.wanted, self._asyncio = wanted, asyncio
 
     def __str__(self) -> str:
-        deed = "end the waits" if self._asyncio else "run the tasks"
-        if self.wanted is None and self._asyncio:
-            return "You are the clock: choose which wait ends next."
-        if self.wanted is None:
-            return "You are the scheduler: choose the task that runs next."
-        if self.wanted == "deadlock":
-            return f"Goal: {deed} in an order that ends in a deadlock."
+        return plain(self._marked())
+
+    def _marked(self) -> str:
         if isfunction(self.wanted) and (words := getdoc(self.wanted)):
-            return f"Goal: {words.splitlines()[0]}"
-        return f"Goal: {deed} in an order that ends with the outcome asked for."
+            return say("Goal: {goal}", goal=wording.verbatim(words.splitlines()[0]))
+        match self.wanted, self._asyncio:
+            case None, True:
+                return say("You are the clock: choose which wait ends next.")
+            case None, False:
+                return say("You are the scheduler: choose the task that runs next.")
+            case "deadlock", True:
+                return say("Goal: end the waits in an order that ends in a deadlock.")
+            case "deadlock", False:
+                return say("Goal: run the tasks in an order that ends in a deadlock.")
+            case _, True:
+                return say(
+                    "Goal: end the waits in an order that ends with the outcome asked "
+                    "for."
+                )
+        return say(
+            "Goal: run the tasks in an order that ends with the outcome asked for."
+        )
 
     def is_met(self, ending: Ending) -> bool:
         if callable(self.wanted):
@@ -59,13 +72,14 @@ class Goal:
     def verdict(self, play: Playthrough) -> tuple[Status, str]:
         """How the reader is doing, and a marked sentence (see `prose`) to say so."""
         if play.choices:
-            return "playing", str(self)
+            return "playing", self._marked()
         ending, told = play.ending, _tell(play)
         if self.wanted is None:
             return "finished" if ending.finished else "missed", told
         if self.is_met(ending):
-            return "reached", f"✓ Goal reached. {told}"
-        return "missed", f"{told} That is not the goal: undo, and try another order."
+            return "reached", together(say("✓ Goal reached."), told)
+        advice = say("That is not the goal: undo, and try another order.")
+        return "missed", together(told, advice)
 
     def survey(self, program: Program) -> Survey:
         """Look for a short schedule that meets the goal."""
@@ -85,24 +99,26 @@ class Goal:
         if met:
             shortest = min(met, key=len)
             example = replay(program, shortest)
-            return Survey(example, "Show a schedule that reaches the goal", others)
+            return Survey(example, say("Show a schedule that reaches the goal"), others)
         if self.wanted is None:
-            title = "Show one schedule"
+            title = say("Show one schedule")
         elif search.complete:
-            title = "No schedule reaches the goal. Show one that does not"
+            title = say("No schedule reaches the goal. Show one that does not")
         else:
-            title = "A short search did not reach the goal. Show one attempt"
+            title = say("A short search did not reach the goal. Show one attempt")
         return Survey(others[0], title, others)
 
 
 def _tell(play: Playthrough) -> str:
     """Say how a run has ended."""
     if play.ending.finished and play.result is None:
-        return "Every task has ended."
+        return say("Every task has ended.")
     if play.ending.finished:
-        return f"The outcome is {code(repr(play.result))}."
-    trace = play.trace
-    names = Names(trace)
-    told = [names.marked(wording.failure(each)) for each in trace.failures[:1]]
-    told += ["The tasks are in a deadlock"] * bool(trace.deadlock)
-    return " ".join(f"{sentence.rstrip('.')}." for sentence in told)
+        return say("The outcome is {outcome}.", outcome=code(repr(play.result)))
+    trace, told = play.trace, []
+    for failed in trace.failures[:1]:
+        words = wording.failure(failed._replace(error=failed.error.rstrip(".")))
+        told.append(say("{sentence}.", sentence=Names(trace).marked(words)))
+    if trace.deadlock:
+        told.append(say("The tasks are in a deadlock."))
+    return together(*told)

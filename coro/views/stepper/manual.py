@@ -9,9 +9,10 @@ import anywidget
 import traitlets
 
 from coro.observe import Playthrough, Trace
-from coro.observe.schedules.runs import Choice, Kind, Meaning, Program
+from coro.observe.messages import counted, say
+from coro.observe.schedules.runs import Choice, Meaning, Program
 from coro.observe.schedules.setups import Setup, as_program
-from coro.observe.wording import count
+from coro.observe.wording import verbatim
 from coro.views.portable import Portable, StaticForm
 from coro.views.prose import Names, parts
 from coro.views.stepper import bundle
@@ -23,20 +24,6 @@ from coro.views.stepper.still import caption
 
 if TYPE_CHECKING:
     from coro.aio.schedules.program import Main
-
-NEEDS_A_KERNEL = "To be the scheduler yourself, run this cell again in JupyterLab."
-
-# For each kind of choice: the words on its button, and all that it does.
-BUTTONS: dict[Kind, tuple[str, str]] = {
-    "run": ("Run", "Run {task}"),
-    "resume": ("End wait", "End the wait of {task} and run it"),
-    "rouse": ("End wait", "End the wait of {task}"),
-    "timeout": ("Time out", "Let {deadline} of {task} pass"),
-    "wake": ("Only wake", "End the wait of {task}, but do not run it yet"),
-    "timer": ("Ring timer", "Ring timer {which}"),
-    "cancel": ("Cancel", "Cancel {task} at this pause"),
-}
-GO_ON = "Go on", "Let the loop go on, and end no wait yet"
 
 
 class ManualStepper(Portable, anywidget.AnyWidget):
@@ -110,8 +97,7 @@ class ManualStepper(Portable, anywidget.AnyWidget):
                 self._choose(request)
             self._show(*self._goal.verdict(self._play))
         except Exception as error:
-            message = f"{type(error).__name__}: {error}"
-            self._show("error", message)
+            self._show("error", verbatim(f"{type(error).__name__}: {error}"))
 
     def _choose(self, request: dict[str, Any]) -> None:
         # A quick second click can ask for what the first has just made impossible.
@@ -142,8 +128,8 @@ class ManualStepper(Portable, anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         # An asyncio program starts as one task, so a whole run says more.
-        tasks = count(len(self._example.tasks), "task")
-        return f"ManualStepper: {tasks}. {self._goal}\n{NEEDS_A_KERNEL}"
+        tasks = counted("{n:,} task.", "{n:,} tasks.", len(self._example.tasks))
+        return f"ManualStepper: {tasks} {self._goal}\n{_needs_a_kernel()}"
 
     def static_form(self) -> StaticForm:
         example = to_json(payload(self._example))
@@ -151,7 +137,7 @@ class ManualStepper(Portable, anywidget.AnyWidget):
         html = (
             # MathJax skips these two classes: one for each of its versions in use.
             '<div class="coro-manual tex2jax_ignore mathjax_ignore">'
-            f"<p><strong>{escape(str(self._goal))}</strong> {NEEDS_A_KERNEL}</p>"
+            f"<p><strong>{escape(str(self._goal))}</strong> {_needs_a_kernel()}</p>"
             f"<details><summary>{self._example_title}</summary>"
             f"{stepper}</details></div>"
         )
@@ -171,12 +157,41 @@ def _alarm(meaning: Meaning) -> str | None:
 
 def _offer(meaning: Meaning, names: Names) -> dict[str, Any]:
     """A choice as the page shows it."""
-    kind, task, _, which = meaning
-    verb, whole = GO_ON if (kind, task) == ("run", None) else BUTTONS[kind]
-    label = whole.format(
-        task=task and names.labels[task],
-        deadline="the deadline" if which == 1 else f"deadline {which}",
-        which=which,
-    )
-    verb += f" {which}" * (which > 1)
-    return {"task": task, "alarm": _alarm(meaning), "verb": verb, "label": label}
+    task = "" if meaning.task is None else names.labels[meaning.task]
+    verb, label = _button(meaning, task)
+    verb += f" {meaning.which}" * (meaning.which > 1)
+    return {
+        "task": meaning.task,
+        "alarm": _alarm(meaning),
+        "verb": verb,
+        "label": label,
+    }
+
+
+def _button(meaning: Meaning, task: str) -> tuple[str, str]:
+    """The words on a choice's button, and all that it does."""
+    match meaning.kind:
+        case "run" if meaning.task is None:
+            return say("Go on"), say("Let the loop go on, and end no wait yet")
+        case "run":
+            return say("Run"), say("Run {task}", task=task)
+        case "resume":
+            return say("End wait"), say("End the wait of {task} and run it", task=task)
+        case "rouse":
+            return say("End wait"), say("End the wait of {task}", task=task)
+        case "timeout" if meaning.which == 1:
+            return say("Time out"), say("Let the deadline of {task} pass", task=task)
+        case "timeout":
+            label = say("Let deadline {n} of {task} pass", n=meaning.which, task=task)
+            return say("Time out"), label
+        case "wake":
+            label = say("End the wait of {task}, but do not run it yet", task=task)
+            return say("Only wake"), label
+        case "cancel":
+            return say("Cancel"), say("Cancel {task} at this pause", task=task)
+        case "timer":
+            return say("Ring timer"), say("Ring timer {n}", n=meaning.which)
+
+
+def _needs_a_kernel() -> str:
+    return say("To be the scheduler yourself, run this cell again in JupyterLab.")

@@ -6,11 +6,11 @@ from dataclasses import asdict
 from itertools import cycle
 from typing import Any, NamedTuple
 
+from coro.observe.messages import say
 from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace
 from coro.observe.values.reprs import shorten
-from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
-from coro.views.prose import Names, Part, moment, parts, plain, term
+from coro.views.prose import Names, Part, moment, parts, plain
 from coro.views.sentences import (
     has_value,
     is_pipeline,
@@ -30,16 +30,6 @@ MAX_TASKS = 1_000
 # Prints are cut to a share of this, so that a flood of them cannot swamp the page.
 PRINTED_CHARACTERS = 1_000_000
 PRINTED_IN_A_STEP = range(100, 2_000)
-
-WENT_IN = {"start": "started", "send": "sent", "throw": "thrown", "close": "closed"}
-CAME_OUT = {
-    "yield": "yielded",
-    "call": "system call",
-    "await": "awaits",
-    "return": "returned",
-    "raise": "raised",
-    "resume": "asks",
-}
 
 State = tuple[int, str, tuple[Part, ...]]  # a task, its state, and what it waits for
 
@@ -68,10 +58,10 @@ class Moment(NamedTuple):
 
 
 def check_size(*, steps: int, tasks: int = 0) -> None:
-    for size, limit, noun in (steps, MAX_STEPS, "step"), (tasks, MAX_TASKS, "task"):
+    for size, limit, noun in (steps, MAX_STEPS, "steps"), (tasks, MAX_TASKS, "tasks"):
         if size > limit:
             raise ValueError(
-                f"A stepper shows at most {count(limit, noun)}, not {size:,}. Step "
+                f"A stepper shows at most {limit:,} {noun}, not {size:,}. Step "
                 "through a smaller run: its tasks will behave in the same way."
             )
 
@@ -97,10 +87,7 @@ def payload(trace: Trace, room_for: Shape | None = None) -> dict[str, Any]:
         "moments": pooled(moments(trace, names, told, shape.clock)),
         "queue": trace.queue,
         "banners": banners(trace, names),
-        "words": {
-            "killed": term("killed", trace),
-            "channels": "Queues" if trace.asyncio else "Channels",
-        },
+        "asyncio": trace.asyncio,
         "notes": trace.notes,
         "shape": asdict(shape) | {"longest": parts(longest)},
     }
@@ -122,8 +109,8 @@ def tasks(trace: Trace, names: Names) -> list[dict[str, Any]]:
             "name": task.name,
             "label": names.labels[task.id],
             "colour": colour,
-            "facts": [f"task {task.id}"] * numbered
-            + [f"priority {task.priority:g}"] * ranked,
+            "facts": [say("task {id}", id=task.id)] * numbered
+            + [say("priority {n:g}", n=task.priority)] * ranked,
             "rows": rows[task.id],
             "stack": task.stack,
             "fresh": task.id in fresh,
@@ -142,11 +129,25 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
     def shown(printed: str) -> str:
         return printed and cut(terminal.show(printed), share)
 
-    words = {"blocked": "paused"} if is_pipeline(trace) else {}
+    went_in = {
+        "start": say("started"),
+        "send": say("sent"),
+        "throw": say("thrown"),
+        "close": say("closed"),
+    }
+    came_out = {
+        "yield": say("yielded"),
+        "call": say("system call"),
+        "await": say("awaits"),
+        "return": say("returned"),
+        "raise": say("raised"),
+        "resume": say("asks"),
+    }
+    shown_as = {"blocked": "paused"} if is_pipeline(trace) else {}
 
     def states(changes: Iterable[Change]) -> tuple[State, ...]:
         return tuple(
-            (c.task, words.get(c.state, c.state), parts(waiting(c, names)))
+            (c.task, shown_as.get(c.state, c.state), parts(waiting(c, names)))
             for c in changes
         )
 
@@ -169,8 +170,8 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
             before=states(step.before),
             way=step.way,
             stop=step.stop,
-            wentIn=(WENT_IN[step.way], step.sent * (step.way in ("send", "throw"))),
-            cameOut=(CAME_OUT[step.stop], step.value),
+            wentIn=(went_in[step.way], step.sent * (step.way in ("send", "throw"))),
+            cameOut=(came_out[step.stop], step.value),
             brief=brief(step),
             lines=step.lines,
             stack=step.stack,
@@ -193,7 +194,8 @@ def cut(printed: str, limit: int) -> str:
     if len(printed) <= limit:
         return printed
     kept = printed[:limit].rpartition("\n")[0] or printed[:limit]
-    return f"{kept}\n[{len(printed) - len(kept):,} more characters are not shown]\n"
+    rest = say("[{n:,} more characters are not shown]", n=len(printed) - len(kept))
+    return f"{kept}\n{rest}\n"
 
 
 def brief(step: Step) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from coro.observe.messages import say
 from coro.views.timeline.chart import GREY, INK, WIDTH, chart_of
 from coro.views.timeline.drawing import as_typed
 from coro.views.timeline.figure import new_figure
@@ -31,7 +32,7 @@ def story(code: list[str], steps: list[str]) -> Figure:
     figure.add_artist(Rectangle((0, 0), 0.465, 1, color="#F5F6F8"))
     font: dict[str, Any] = {**as_typed(), "fontsize": 9.5}
     mono = font | {"family": ["DejaVu Sans Mono", *font["family"]]}
-    columns = [("Code", code, 0.02, mono), ("Steps", steps, 0.48, font)]
+    columns = [(say("Code"), code, 0.02, mono), (say("Steps"), steps, 0.48, font)]
     for title, lines, left, face in columns:
         figure.text(left, 1 - 1.1 / rows, title, color=GREY, **font)
         for row, line in enumerate(lines):

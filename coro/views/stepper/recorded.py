@@ -11,6 +11,7 @@ import traitlets
 
 from coro import mistakes
 from coro.observe import as_trace
+from coro.observe.messages import say
 from coro.views.portable import Portable, StaticForm
 from coro.views.stepper import bundle
 from coro.views.stepper.panes import chosen_panes
@@ -31,16 +32,12 @@ PAGE = """\
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
-<title>Coro stepper</title>
+<title>{title}</title>
 <body style="max-width: 1100px; margin: auto; padding: 12px; font-family: sans-serif">
 {stepper}
 </body>
 </html>
 """
-NEEDS_TRUST = (
-    "<p><strong>This page needs its script in order to step.</strong> In JupyterLab, "
-    "click <strong>Trust HTML</strong> above. Until then, here is the run in words.</p>"
-)
 
 
 class Stepper(Portable, anywidget.AnyWidget):
@@ -108,7 +105,12 @@ def save_html(source: Any, path: str | PathLike[str]) -> None:
         raise FileNotFoundError(f"There is no folder {str(path.parent)!r} to save in.")
     trace = as_trace(source)
     index = source.index if isinstance(source, Stepper) else 0
-    still = NEEDS_TRUST + caption(trace) + account(trace)
+    needs_trust = say(
+        "<strong>This page needs its script in order to step.</strong> In JupyterLab, "
+        "click <strong>Trust HTML</strong> above. Until then, here is the run in words."
+    )
+    still = f"<p>{needs_trust}</p>" + caption(trace) + account(trace)
     stepper = bundle.fragment(to_json(payload(trace)), index, still)
+    page = PAGE.format(title=say("Coro stepper"), stepper=stepper)
     # A name that the system could not decode holds characters that UTF-8 lacks.
-    path.write_text(PAGE.format(stepper=stepper), "utf-8", errors="backslashreplace")
+    path.write_text(page, "utf-8", errors="backslashreplace")

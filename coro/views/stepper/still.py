@@ -10,9 +10,10 @@ from html import escape
 from textwrap import wrap
 from typing import Any
 
+from coro.observe.messages import counted, say, series
 from coro.observe.trace import Trace
 from coro.observe.values.reprs import shorten
-from coro.observe.wording import as_text, count
+from coro.observe.wording import as_text, headline
 from coro.views.prose import Names, plain
 from coro.views.sentences import sentences
 from coro.views.stepper.alarms import mistakes
@@ -32,17 +33,22 @@ CODE_COLUMNS, STORY_COLUMNS = 50, 62
 
 def summary(trace: Trace) -> str:
     """How the run ended, and who ran in its first steps."""
-    size = count(len(trace.steps), "step")
+    steps = counted("{n:,} step", "{n:,} steps", len(trace.steps))
     labels = Names(trace).labels
-    if len(labels) == 1:
-        lines = [f"Stepper: {size} of {next(iter(labels.values()))}"]
-    else:
-        order = [labels[task] for task in trace.order[:MOST_NAMED_STEPS]]
-        order += ["…"] * (len(trace.steps) > MOST_NAMED_STEPS)
-        lines = [f"Stepper: {size}" + (f": {', '.join(order)}" if order else "")]
+    order = [labels[task] for task in trace.order[:MOST_NAMED_STEPS]]
+    order += ["…"] * (len(trace.steps) > MOST_NAMED_STEPS)
+    lines: list[str] = []
     if trace.outcome != "finished":
-        lines.insert(0, f"{trace.outcome.capitalize()}: {trace.problem}")
-    lines += [f"Step {step:,}: {as_text(words)}" for _, words, step in mistakes(trace)]
+        lines.append(headline(trace.outcome, trace.problem))
+    if len(labels) == 1:
+        (task,) = labels.values()
+        lines.append(say("Stepper: {steps} of {task}", steps=steps, task=task))
+    elif order:
+        lines.append(say("Stepper: {steps}: {order}", steps=steps, order=series(order)))
+    else:
+        lines.append(say("Stepper: {steps}", steps=steps))
+    for _, words, step in mistakes(trace):
+        lines.append(say("Step {n:,}: {mistake}", n=step, mistake=as_text(words)))
     return "\n".join(lines)
 
 
@@ -56,16 +62,16 @@ def account(trace: Trace) -> str:
     told = sentences(trace)[1 : MOST_TOLD_STEPS + 1]
     items = "".join(f"<li>{escape(plain(each, quote=''))}</li>" for each in told)
     more = len(trace.steps) - len(told)
-    rest = f"<p>And {count(more, 'more step')}.</p>" if more else ""
-    return f"<ol>{items}</ol>{rest}"
+    rest = counted("And {n:,} more step.", "And {n:,} more steps.", more)
+    return f"<ol>{items}</ol>" + f"<p>{rest}</p>" * bool(more)
 
 
 def sketch(trace: Trace) -> dict[str, Any]:
     """A timeline or, since one lane says little, a lone task's source and steps."""
     if len(trace.tasks) == 1:
         told = story(trace)
-        alt = ["This picture shows a task's code, and its first steps.", *told["steps"]]
-        return {**told, "alt": " ".join(" ".join(alt).split())}
+        opening = say("This picture shows a task's code, and its first steps.")
+        return {**told, "alt": " ".join(" ".join([opening, *told["steps"]]).split())}
     timed = trace.clock == "simulated" and clock_matters(trace)
     instant = any(step.start == step.end for step in trace.steps)
     layout = lay_out(trace, "time" if timed and not instant else "steps")
@@ -80,7 +86,7 @@ def story(trace: Trace) -> dict[str, list[str]]:
     ][:-1]
     steps = []
     if trace.outcome != "finished":
-        steps += wrap(f"{trace.outcome.capitalize()}: {trace.problem}", STORY_COLUMNS)
+        steps += wrap(headline(trace.outcome, trace.problem), STORY_COLUMNS)
     for number, sentence in enumerate(sentences(trace)[1 : MOST_ROWS + 2], 1):
         text = f"{number}.  {plain(sentence, quote='')}"
         steps += wrap(text, STORY_COLUMNS, subsequent_indent="     ")
@@ -97,7 +103,7 @@ def add_picture(data: dict[str, Any]) -> None:
 
         data["image/png"] = png = b64encode(picture(drawn)).decode()
         # An untrusted notebook shows the HTML without its script, and not the PNG.
-        alt = escape(json.loads(drawn).get("alt", "A picture of the run"))
+        alt = escape(json.loads(drawn).get("alt", say("A picture of the run")))
         image = f'<img alt="{alt}" src="data:image/png;base64,{png}">'
         # A notebook's file may hold a text as a list of its lines.
         data["text/html"] = "".join(data["text/html"]).replace(PICTURE_PLACE, image, 1)

@@ -3,10 +3,9 @@
 import textwrap
 from typing import NamedTuple
 
+from coro.observe import wording
 from coro.observe.values.reprs import shorten
-from coro.observe.wording import count
 from coro.views.palette import TASK_COLOURS
-from coro.views.prose import ASYNCIO_TERMS
 from coro.views.timeline.layout import Layout, Window
 from coro.views.timeline.spoken import Account, account_of
 
@@ -151,7 +150,12 @@ def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> C
         marks={kind: [m[:2] for m in each] for kind, each in marks.items() if each},
         calls=marks["call"] if by_steps and len(lanes) <= 8 else [],
         arrows={kind: each for kind, each in arrows.items() if each},
-        terms={"call": "system call"} | (ASYNCIO_TERMS if layout.asyncio else {}),
+        terms={"call": "system call"}
+        | (
+            {"fork": "create", "kill": "cancel", "killed": "cancelled"}
+            if layout.asyncio
+            else {}
+        ),
     )
 
 
@@ -180,7 +184,7 @@ def _lane_name(name: str) -> str:
 
 
 def _summary(layout: Layout) -> str:
-    size = f"{count(layout.steps, 'step')}, {count(len(layout.tasks), 'task')}"
+    size = wording.size(layout.steps, len(layout.tasks))
     if layout.outcome == "finished":
         return f"finished: {size}"
     return f"{layout.outcome}: {layout.problem} ({size})"
@@ -190,7 +194,7 @@ def _heading(layout: Layout, title: str) -> list[str]:
     """The lines above a timeline: its title, and what went wrong if anything did."""
     lines = textwrap.wrap(title, 80)
     if layout.outcome != "finished":
-        problem = f"{layout.outcome.capitalize()}: {layout.problem}".replace("`", "")
+        problem = wording.headline(layout.outcome, layout.problem).replace("`", "")
         for line in problem.split("\n"):
             lines += textwrap.wrap(line, 80, max_lines=2, placeholder=" …")
     return lines if len(lines) <= 7 else [*lines[:6], "…"]

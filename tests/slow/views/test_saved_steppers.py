@@ -75,7 +75,7 @@ def test_a_saved_page_steps_from_disk_and_asks_for_nothing(browser, tmp_path):
     page.goto(path.as_uri())
     view = View(page.locator(".coro-stepper"))
     view.click("Step")
-    expect(view.sentence).to_contain_text(f"{AWKWARD} yielded 1")
+    expect(view.sentence).to_contain_text(f"{AWKWARD} resumed. Then it yielded 1")
     expect(view(".pane").first).to_have_css("background-color", "rgb(22, 24, 29)")
     assert (requests, errors) == ([path.as_uri()], [])
     page.context.close()

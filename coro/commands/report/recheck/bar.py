@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count as counting
 
-from coro.observe.wording import count
+from coro.observe.messages import counted
 
 WIDTH = 20
 
@@ -18,9 +18,11 @@ def progress_bar(total: int, noun: str) -> Iterator[Callable[[], None]]:
     def filled(number: int) -> int:
         return WIDTH * number // max(total, 1)
 
+    whole = counted("{n:,} {noun}", "{n:,} {noun}s", total, noun=noun)
+
     def advance() -> None:
         number = next(done)
-        line = f"[{'#' * filled(number):.<{WIDTH}}] {number:,} of {count(total, noun)}"
+        line = f"[{'#' * filled(number):.<{WIDTH}}] {number:,} of {whole}"
         if in_place:
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
         elif filled(number) != filled(number - 1):

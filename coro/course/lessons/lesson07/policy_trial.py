@@ -9,7 +9,7 @@ from coro.course.authoring import Log, Miss
 from coro.course.lessons.lesson06.step_order import noting
 from coro.course.lessons.lesson07.built import Scheduler, Task
 from coro.observe import Recorder, Trace
-from coro.observe.wording import count as counted
+from coro.observe.messages import counted
 from coro.requests import Steps
 
 
@@ -22,7 +22,8 @@ class Work(NamedTuple):
     def __str__(self) -> str:
         priority = f", priority {self.priority}" if self.priority else ""
         late = f", spawned after step {self.after}" if self.after else ""
-        return f"`{self.name}` ({counted(self.steps, 'step')}{priority}{late})"
+        steps = counted("{n} step", "{n} steps", self.steps)
+        return f"`{self.name}` ({steps}{priority}{late})"
 
 
 Case = list[Work]
@@ -53,7 +54,12 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         ready, length = sum(not task.done for task in tasks), len(policy)
         log.require(
             length == ready,
-            f"With {counted(ready, 'task')} ready, the policy's length was {length}.",
+            counted(
+                "With {n} task ready, the policy's length was {length}.",
+                "With {n} tasks ready, the policy's length was {length}.",
+                ready,
+                length=length,
+            ),
             tag="length",
         )
 

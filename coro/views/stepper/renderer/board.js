@@ -1,12 +1,13 @@
 // One moment of a run, in the panes that have something to say about that run.
 
 import { codePane } from "./code.js";
-import { button, el, figure, offerFocus, prose } from "./dom.js";
+import { button, el, offerFocus, prose } from "./dom.js";
 import { lanesPane } from "./lanes.js";
 import { outputPane } from "./output.js";
 import { pager } from "./pager.js";
 import { tasksPane } from "./tasks.js";
 import { waitingStrips } from "./waiting.js";
+import { figure, say } from "./words.js";
 
 const [ROW, COLUMN] = [1.35, 0.61]; // in ems
 const GUTTER = 6; // columns, for a line's number
@@ -17,13 +18,14 @@ export function banners(run, go) {
   return run.banners.map(({ kind, text, step }) => {
     const words = el("span", "words", ...prose(text, run));
     words.title = words.textContent;
-    const jump = button(`Go to step ${figure(step)}`, "link", () => go(step));
+    const label = say("Go to step {n}", { n: figure(step) });
+    const jump = button(label, "link", () => go(step));
     return el("div", `banner ${kind}`, words, jump);
   });
 }
 
 export function clockFace(run, index) {
-  return run.shape.clock ? `time ${run.moments[index].time}` : "";
+  return run.shape.clock ? say("time {time}", { time: run.moments[index].time }) : "";
 }
 
 // The sentence outlives the board of a manual stepper, since a live region is only read
@@ -38,8 +40,8 @@ export function sentenceLine() {
   return {
     node: el("div", "story", room, sentence),
     reserve: (run) =>
-      room.replaceChildren(...prose(run.shape.longest, run), " and more"),
-    say: (run, index) =>
+      room.replaceChildren(...prose(run.shape.longest, run), " 00000000"),
+    tell: (run, index) =>
       sentence.replaceChildren(...prose(run.moments[index].sentence, run)),
   };
 }

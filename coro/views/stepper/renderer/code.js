@@ -2,13 +2,15 @@
 
 import { chip, el, group, leaveOut, pane, reveal, tint } from "./dom.js";
 import { latest } from "./run.js";
+import { say } from "./words.js";
 
 // In characters: the least width of the pane on a laptop, and what a chip adds to a name.
 const [NARROWEST, CHIP_PADDING] = [49, 3.5];
 
 function sourceRows(source) {
   if (!source.lines.length) {
-    const text = el("span", "text quiet", `Python has no source for ${source.name}.`);
+    const lack = say("Python has no source for {name}.", { name: source.name });
+    const text = el("span", "text quiet", lack);
     return [el("div", "line", el("span", "number"), text, el("span", "parked"))];
   }
   return source.lines.map((tokens, offset) => {
@@ -43,10 +45,10 @@ export function codePane(run) {
     ),
   );
   const scroller = el("div", "scroller", listing);
-  const key = el("span", "key", el("i", "swatch ran"), "ran in this step");
+  const key = el("span", "key", el("i", "swatch ran"), say("ran in this step"));
   const more = el("span", "key more-parts");
-  const node = pane("code", "Code", scroller, more, key);
-  const crossing = group(el("footer", "crossing"), "What crossed the yield");
+  const node = pane("code", say("Code"), scroller, more, key);
+  const crossing = group(el("footer", "crossing"), say("What crossed the yield"));
   if (run.shape.crossing) node.append(crossing);
   let [marked, first, last] = [[], null, null];
 
@@ -117,7 +119,7 @@ export function codePane(run) {
       crossing.replaceChildren(wentIn, arrow(), chip(running), arrow(), cameOut);
     } else {
       crossing.replaceChildren(
-        el("span", "quiet", "Nothing has gone in or come out yet."),
+        el("span", "quiet", say("Nothing has gone in or come out yet.")),
       );
     }
   }

@@ -1,5 +1,7 @@
 // Small pieces that every pane uses. Text only ever becomes text nodes, never markup.
 
+import { figure, say } from "./words.js";
+
 export const SCROLLING = ".scroller, .items, .notes, .sentence, .banner .words";
 
 export function el(tag, className, ...children) {
@@ -64,8 +66,6 @@ export function prose(parts, run) {
   });
 }
 
-export const figure = new Intl.NumberFormat("en").format;
-
 // Scrolls one pane and never the page, as scrollIntoView would. It shows as much from
 // `first` to `last` as fits, and `last` in any case.
 export function reveal(scroller, first, last = first) {
@@ -86,5 +86,5 @@ export function leaveOut(scroller, parts, onSlide, note) {
     parts[--kept].classList.add("left-out");
   }
   note.hidden = kept === parts.length;
-  note.textContent = `${figure(parts.length - kept)} more not shown`;
+  note.textContent = say("{n} more not shown", { n: figure(parts.length - kept) });
 }

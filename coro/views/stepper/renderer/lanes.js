@@ -1,19 +1,22 @@
 // The timeline: a lane for each task, uncovered up to a cursor. A long run is drawn a
 // page at a time, so that a step stays wide enough to see and to click.
 
-import { el, figure, pane, reveal, tint } from "./dom.js";
+import { el, pane, reveal, tint } from "./dom.js";
 import { countUntil } from "./run.js";
 import { laneInWords } from "./spoken.js";
+import { figure, say, stateName } from "./words.js";
 
 const STEPS_ON_A_PAGE = 100;
 const MOST_LABELLED_STEPS = 24;
-const NONE_LISTED = "The tasks on this page of the timeline do not exist yet.";
 const END_MARKS = { done: "✓", failed: "!", killed: "✕" };
 
-function legend({ ready, blocked }) {
+function legend(run) {
+  const { ready, blocked } = run.shape;
   const states = ["running", ready && "ready", blocked && "blocked"].filter(Boolean);
   if (states.length === 1) return [];
-  return states.map((state) => el("span", "key", el("i", `swatch ${state}`), state));
+  return states.map((state) =>
+    el("span", "key", el("i", `swatch ${state}`), stateName(state, run)),
+  );
 }
 
 export function lanesPane(run, go) {
@@ -23,7 +26,7 @@ export function lanesPane(run, go) {
   const chart = el("div", "chart", labels, plot, axis);
   chart.setAttribute("role", "img");
   const scroller = el("div", "scroller", chart);
-  const node = pane("timeline", "Timeline", scroller, ...legend(run.shape));
+  const node = pane("timeline", say("Timeline"), scroller, ...legend(run));
   let [start, drawn, names, ends, lane] = [];
 
   plot.addEventListener("click", ({ clientX }) => {
@@ -73,7 +76,8 @@ export function lanesPane(run, go) {
       if (!tracks.has(task)) continue;
       const turn = span("turn", at - 1, at, width <= MOST_LABELLED_STEPS && brief);
       turn.dataset.step = at;
-      turn.title = `Step ${figure(at)}${brief && `: ${brief}`}`;
+      const holes = { n: figure(at), brief };
+      turn.title = brief ? say("Step {n}: {brief}", holes) : say("Step {n}", holes);
       tracks.get(task).append(turn);
     }
     const every = [1, 2, 5, 10, 20].find((gap) => width / gap <= (start ? 5 : 16));
@@ -97,7 +101,9 @@ export function lanesPane(run, go) {
       name.classList.toggle("running", task === running);
     }
     const told = drawn.flatMap((task) => laneInWords(run, task, start, index));
-    chart.ariaLabel = index ? told.join(" ") || NONE_LISTED : "There is no step to show yet.";
+    chart.ariaLabel = index
+      ? told.join(" ") || say("The tasks on this page of the timeline do not exist yet.")
+      : say("There is no step to show yet.");
     lane = names.get(running) ?? names.values().next().value;
   }
 

@@ -2,10 +2,11 @@
 // which answers with the run so far.
 
 import { board, clockFace, sentenceLine } from "./board.js";
-import { button, chip, el, enable, figure, prose } from "./dom.js";
+import { button, chip, el, enable, prose } from "./dom.js";
 import { Run } from "./run.js";
 import { shell } from "./shell.js";
 import { slideMode } from "./slide.js";
+import { figure, say } from "./words.js";
 
 // Returns the function that shows each answer from the kernel.
 export function manualStepper(host, style, onSlides, send) {
@@ -15,11 +16,11 @@ export function manualStepper(host, style, onSlides, send) {
   const silence = el(
     "span",
     "silence",
-    "No answer from the kernel yet. If it was restarted, run this cell again.",
+    say("No answer from the kernel yet. If it was restarted, run this cell again."),
   );
   const banner = el("div", "banner", verdict, silence);
-  const reset = button("Reset", "", () => ask({ action: "reset" }));
-  const undo = button("Undo", "", () => ask({ action: "undo" }));
+  const reset = button(say("Reset"), "", () => ask({ action: "reset" }));
+  const undo = button(say("Undo"), "", () => ask({ action: "undo" }));
   const title = el("span", "title");
   const picker = el("div", "picker", title);
   let alarms = [];
@@ -34,7 +35,7 @@ export function manualStepper(host, style, onSlides, send) {
     Home: () => reset.click(),
   };
   for (const key of ["ArrowRight", "ArrowDown", "End", " "]) keys[key] = nothing;
-  const root = shell(host, style, "Manual stepper: the keys 1 to 9 choose", keys);
+  const root = shell(host, style, say("Manual stepper: the keys 1 to 9 choose"), keys);
   root.classList.add("manual");
   // Some keyboards need Shift for a digit, so Shift does not rule a key out here.
   root.addEventListener("keydown", (event) => {
@@ -85,8 +86,8 @@ export function manualStepper(host, style, onSlides, send) {
         choices.set(task.id, picker.appendChild(choiceButton(task.id, null)));
       }
       const { verb, label } = own.get(task.id) ?? {
-        verb: "Run",
-        label: `Run ${task.label}`,
+        verb: say("Run"),
+        label: say("Run {task}", { task: task.label }),
       };
       // Where nothing waits for time, every button runs its task, and need not say so.
       dress(choices.get(task.id), task, verbs ? verb : null, label);
@@ -106,17 +107,17 @@ export function manualStepper(host, style, onSlides, send) {
     // The buttons already show who is ready, but on asyncio only the first can run.
     const ready = asyncio ? payload.shape.ready : 0;
     const run = new Run({ ...payload, shape: { ...payload.shape, ready } });
-    title.textContent = asyncio ? "Next" : "Run next";
+    title.textContent = asyncio ? say("Next") : say("Run next");
     root.setAttribute("aria-busy", false);
     banner.className = `banner ${status}`;
     verdict.replaceChildren(...prose(message, run));
     offer(run, offers, asyncio || run.shape.clock);
     enable(undo, run.length > 0);
     enable(reset, run.length > 0 || status === "error");
-    counter.textContent = `Step ${figure(run.length)}`;
+    counter.textContent = say("Step {n}", { n: figure(run.length) });
     clock.textContent = clockFace(run, run.length);
     story.reserve(run);
-    story.say(run, run.length);
+    story.tell(run, run.length);
     const next = board(run, nothing);
     panes.replaceWith(next.node);
     panes = next.node;

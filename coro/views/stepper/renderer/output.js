@@ -1,7 +1,8 @@
 // What has been printed so far. Clicking on any of it goes to the step that printed it.
 
-import { el, figure, leaveOut, pane, tint } from "./dom.js";
+import { el, leaveOut, pane, tint } from "./dom.js";
 import { countUntil } from "./run.js";
+import { figure, say } from "./words.js";
 
 const LINES_SHOWN = 20;
 
@@ -69,9 +70,9 @@ export function outputPane(run, go) {
     const end = countUntil(lines, index);
     // Going back would never show this step's own lines, so they are all here.
     const start = Math.max(0, Math.min(end - LINES_SHOWN, countUntil(lines, index - 1)));
-    if (!end) note.textContent = "Nothing printed yet.";
-    else
-      note.textContent = start ? `Go back for the ${figure(start)} before these.` : "";
+    if (!end) note.textContent = say("Nothing printed yet.");
+    else if (!start) note.textContent = "";
+    else note.textContent = say("Go back for the {n} before these.", { n: figure(start) });
     // A line that an earlier step finished keeps its row, which spares its layout.
     const old = rows;
     rows = new Map();
@@ -93,5 +94,6 @@ export function outputPane(run, go) {
     scroller.scrollTop = scroller.scrollHeight;
   }
 
-  return { name: "output", node: pane("output", "Output", scroller, more), show, scroll };
+  const node = pane("output", say("Output"), scroller, more);
+  return { name: "output", node, show, scroll };
 }

@@ -1,7 +1,8 @@
 // Of a crowd of tasks, the cards and the lanes show a few at a time: those around the
 // running one, unless the reader turns the page.
 
-import { button, el, enable, figure } from "./dom.js";
+import { button, el, enable } from "./dom.js";
+import { figure, say } from "./words.js";
 
 const MOST_UNPAGED = 12;
 const TASKS_ON_A_PAGE = 7;
@@ -20,8 +21,8 @@ export function pager(run, onTurn) {
     return node;
   }
 
-  const earlier = turnButton("‹", "Earlier tasks", -size);
-  const later = turnButton("›", "Later tasks", size);
+  const earlier = turnButton("‹", say("Earlier tasks"), -size);
+  const later = turnButton("›", say("Later tasks"), size);
   const range = el("span");
 
   function open(place) {
@@ -29,7 +30,11 @@ export function pager(run, onTurn) {
     if (wanted !== first)
       [first, listed] = [wanted, tasks.slice(wanted, wanted + size)];
     const last = first + listed.length;
-    range.textContent = `${figure(first + 1)}–${figure(last)} of ${figure(tasks.length)}`;
+    range.textContent = say("{first}–{last} of {n}", {
+      first: figure(first + 1),
+      last: figure(last),
+      n: figure(tasks.length),
+    });
     enable(earlier, first > 0);
     enable(later, last < tasks.length);
   }

@@ -1,11 +1,12 @@
 // The stepper of a recorded run. It needs nothing but its payload.
 
 import { banners, board, clockFace, sentenceLine } from "./board.js";
-import { button, el, enable, figure } from "./dom.js";
+import { button, el, enable } from "./dom.js";
 import { onPaper } from "./paper.js";
 import { Run } from "./run.js";
 import { shell } from "./shell.js";
 import { slideMode } from "./slide.js";
+import { figure, say } from "./words.js";
 
 const PLAY_MILLISECONDS = 900;
 
@@ -16,19 +17,19 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
 
   const forward = () => go(index + 1);
   const backward = () => go(index - 1);
-  const reset = button("Reset", "", () => go(0));
-  const back = button("Back", "", backward);
-  const step = button("Step", "primary", forward);
-  const play = button("Play", "", togglePlay);
+  const reset = button(say("Reset"), "", () => go(0));
+  const back = button(say("Back"), "", backward);
+  const step = button(say("Step"), "primary", forward);
+  const play = button(say("Play"), "", togglePlay);
   const slider = Object.assign(el("input"), { type: "range", min: 0, max: run.length });
-  slider.setAttribute("aria-label", "Steps shown");
+  slider.setAttribute("aria-label", say("Steps shown"));
   slider.addEventListener("input", () => go(slider.valueAsNumber));
   const [counter, clock] = [el("span", "counter"), el("span", "clock")];
   counter.style.minWidth = `${2 * figure(run.length).length + 7}ch`;
   const story = sentenceLine();
   const panes = board(run, go);
 
-  const root = shell(host, style, "Stepper: the arrow keys step, and Space plays", {
+  const root = shell(host, style, say("Stepper: the arrow keys step, and Space plays"), {
     ArrowRight: forward,
     ArrowDown: forward,
     ArrowLeft: backward,
@@ -53,12 +54,13 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
   function show(wanted) {
     index = wanted;
     slider.value = index;
-    counter.textContent = `Step ${figure(index)} of ${figure(run.length)}`;
+    const place = { n: figure(index), last: figure(run.length) };
+    counter.textContent = say("Step {n} of {last}", place);
     clock.textContent = clockFace(run, index);
     enable(reset, index > 0);
     enable(back, index > 0);
     enable(step, index < run.length);
-    story.say(run, index);
+    story.tell(run, index);
     panes.show(index);
   }
 
@@ -70,7 +72,7 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
   function pause() {
     clearInterval(timer);
     timer = null;
-    play.textContent = "Play";
+    play.textContent = say("Play");
   }
 
   function go(wanted) {
@@ -86,7 +88,7 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
   function togglePlay() {
     if (timer) return pause();
     timer = setInterval(advance, PLAY_MILLISECONDS);
-    play.textContent = "Pause";
+    play.textContent = say("Pause");
     if (index === run.length) move(0);
     else advance();
   }

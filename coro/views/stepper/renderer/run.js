@@ -41,7 +41,7 @@ export class Run {
     this.sources = payload.sources;
     this.queueKind = payload.queue;
     this.banners = payload.banners;
-    this.words = payload.words;
+    this.asyncio = payload.asyncio;
     this.notes = payload.notes;
     this.tasks = new Map();
     for (const { stack, ...task } of payload.tasks) {

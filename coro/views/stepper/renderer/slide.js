@@ -1,6 +1,7 @@
 // A stepper on a slide: large, as tall as the slide allows, and with only a few panes.
 
 import { button, el, group } from "./dom.js";
+import { say } from "./words.js";
 
 // A stepper that names no panes shows the first few of these that its run has.
 const BY_IMPORTANCE =
@@ -11,7 +12,7 @@ const SLIDE_MARGINS = 36; // in pixels, above and below together
 
 // Returns the function that is given each new board.
 export function slideMode(host, root, named) {
-  const switches = group(el("div", "switches"), "Panes on this slide");
+  const switches = group(el("div", "switches"), say("Panes on this slide"));
   const switched = new Map(); // the presenter's own choices
   let [board, deck, growth] = [null, null, 1];
 

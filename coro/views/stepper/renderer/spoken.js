@@ -1,32 +1,42 @@
 // A lane of the timeline in words, for a reader who cannot see it.
 
-import { figure } from "./dom.js";
 import { latest } from "./run.js";
+import { counted, figure, say } from "./words.js";
 
 const MOST_PERIODS = 4; // the latest, in one sentence
 
-// A sentence about a state has two forms: for one step, and for more.
+// `n` is how many steps the hole `at` names.
 const SPOKEN_STATES = {
-  running: ["{task} ran in step {at}.", "{task} ran in steps {at}."],
-  ready: [
-    "{task} waited for a turn in step {at}.",
-    "{task} waited for a turn in steps {at}.",
-  ],
-  blocked: ["{task} was blocked in step {at}.", "{task} was blocked in steps {at}."],
-  paused: ["{task} was paused in step {at}.", "{task} was paused in steps {at}."],
+  running: (n, holes) =>
+    counted("{task} ran in step {at}.", "{task} ran in steps {at}.", n, holes),
+  ready: (n, holes) =>
+    counted(
+      "{task} waited for a turn in step {at}.",
+      "{task} waited for a turn in steps {at}.",
+      n,
+      holes,
+    ),
+  blocked: (n, holes) =>
+    counted("{task} was blocked in step {at}.", "{task} was blocked in steps {at}.", n, holes),
+  paused: (n, holes) =>
+    counted("{task} was paused in step {at}.", "{task} was paused in steps {at}.", n, holes),
 };
-const SPOKEN_ENDINGS = {
-  done: "{task} is done.",
-  failed: "{task} has failed.",
-  killed: "{task} has been killed.",
-  cancelled: "{task} has been cancelled.",
-};
-const SPOKEN_EARLIER = "That happened in earlier steps too.";
+
+function spokenPeriod([first, last]) {
+  const holes = { first: figure(first), last: figure(last) };
+  return first === last ? holes.first : say("{first} to {last}", holes);
+}
+
+function spokenEnding(state, run, task) {
+  if (state === "done") return [say("{task} is done.", { task })];
+  if (state === "failed") return [say("{task} has failed.", { task })];
+  if (state !== "killed") return [];
+  if (run.asyncio) return [say("{task} has been cancelled.", { task })];
+  return [say("{task} has been killed.", { task })];
+}
 
 // The sentences for the steps after `start`, up to `index`. They tell nothing later.
 export function laneInWords(run, task, start, index) {
-  const say = (sentence, at) =>
-    sentence.replace(/\{(\w+)\}/g, (_, hole) => ({ task: task.label, at })[hole]);
   const periods = new Map(Object.keys(SPOKEN_STATES).map((state) => [state, []]));
   for (let step = start + 1; step <= index; step++) {
     const ran = run.moments[step].task === task.id;
@@ -37,14 +47,11 @@ export function laneInWords(run, task, start, index) {
   const said = [];
   for (const [state, found] of periods) {
     if (!found.length) continue;
-    const [one, many] = SPOKEN_STATES[state];
-    const at = found
-      .slice(-MOST_PERIODS)
-      .map(([from, to]) => (from === to ? figure(from) : `${figure(from)} to ${figure(to)}`));
-    said.push(say(found[0][0] === found.at(-1)[1] ? one : many, at.join(", ")));
-    if (found.length > MOST_PERIODS) said.push(SPOKEN_EARLIER);
+    const told = found.slice(-MOST_PERIODS);
+    const n = told.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+    const at = told.map(spokenPeriod).join(say(", "));
+    said.push(SPOKEN_STATES[state](n, { task: task.label, at }));
+    if (found.length > MOST_PERIODS) said.push(say("That happened in earlier steps too."));
   }
-  const state = latest(task.states, index)?.state;
-  const ending = SPOKEN_ENDINGS[run.words[state] ?? state];
-  return ending ? [...said, say(ending)] : said;
+  return [...said, ...spokenEnding(latest(task.states, index)?.state, run, task.label)];
 }

@@ -1,6 +1,7 @@
 // A card for each task with its stack and locals, and a failure or deadlock in full.
 
-import { chip, el, figure, leaveOut, pane, prose, reveal, tint } from "./dom.js";
+import { chip, el, leaveOut, pane, prose, reveal, tint } from "./dom.js";
+import { counted, figure, say, stateName } from "./words.js";
 
 function localsOf(locals, earlier) {
   const old = earlier && new Map(earlier);
@@ -12,8 +13,10 @@ function localsOf(locals, earlier) {
       el("span", "quiet", `${name} = `),
       value,
     );
-    if (changed)
-      node.title = old.has(name) ? `was ${old.get(name)}` : "new in this step";
+    if (!changed) return node;
+    node.title = old.has(name)
+      ? say("was {value}", { value: old.get(name) })
+      : say("new in this step");
     return node;
   });
 }
@@ -25,17 +28,16 @@ function framesOf(run, { task, frames, depth }, earlier) {
     const { name } = run.sources[source];
     const named =
       (depth > 1 || name !== task.name) && el("code", "", `${name}() `);
-    const place = el("span", "place quiet", level > 0 && "↳ ", named, `line ${line}`);
+    const at = say("line {line}", { line });
+    const place = el("span", "place quiet", level > 0 && "↳ ", named, at);
     const row = el("div", "frame", place, ...localsOf(locals, before));
     row.style.setProperty("--level", Math.min(level, 5));
     return row;
   });
   if (depth > frames.length) {
-    rows.splice(
-      1,
-      0,
-      el("div", "quiet", `… ${figure(depth - frames.length)} more generators`),
-    );
+    const n = depth - frames.length;
+    const more = counted("… {n} more generator", "… {n} more generators", n);
+    rows.splice(1, 0, el("div", "quiet", more));
   }
   return rows;
 }
@@ -44,21 +46,20 @@ function cardContents(run, now, earlier, hasBlocked) {
   const { task, state, waits, depth, ended, lastStep } = now;
   // A generator that has not reached a yield is not paused at one.
   const fresh = task.fresh && !lastStep;
-  const word = state === "paused" && fresh ? "new" : (run.words[state] ?? state);
+  const word = stateName(state === "paused" && fresh ? "new" : state, run);
   const status = el("span", "status", el("span", `state ${state}`, word));
   const { stop, cameOut } = run.moments[lastStep];
   const [how, value] = cameOut;
   // The strip of blocked tasks says what they wait for, as long as it has room.
   const inStrip = hasBlocked && run.shape.blocked <= 6;
   if (waits.length && !inStrip) status.append(" · ", ...prose(waits, run));
-  else if (!ended && fresh) status.append(" · not started");
+  else if (!ended && fresh) status.append(" · ", say("not started"));
   else if (ended && ["return", "raise"].includes(stop) && value !== "None") {
     status.append(` · ${how} `, el("code", "", value));
   }
   status.title = status.textContent;
-  const facts = [...task.facts, depth > 1 && `depth ${figure(depth)}`]
-    .filter(Boolean)
-    .join(" · ");
+  const deep = depth > 1 ? [say("depth {n}", { n: figure(depth) })] : [];
+  const facts = [...task.facts, ...deep].join(" · ");
   const heading = el(
     "div",
     "heading",
@@ -72,8 +73,8 @@ function cardContents(run, now, earlier, hasBlocked) {
 export function tasksPane(run, pageTurner) {
   const [alarm, list] = [el("div", "alarm"), el("div")];
   const scroller = el("div", "scroller", alarm, list);
-  const title = run.queueKind === "hidden" ? "Local variables" : "Tasks";
-  const key = el("span", "key", el("i", "swatch changed"), "changed in this step");
+  const title = run.queueKind === "hidden" ? say("Local variables") : say("Tasks");
+  const key = el("span", "key", el("i", "swatch changed"), say("changed in this step"));
   const more = el("span", "key more-parts");
   const node = pane("tasks", title, scroller, more, pageTurner || key);
   let [page, cards, focus] = [null, null, null];

@@ -1,7 +1,8 @@
 // The strips under the code: the ready queue, blocked tasks, and locks and channels.
 
-import { chip, el, figure, group, prose } from "./dom.js";
+import { chip, el, group, prose } from "./dom.js";
 import { latest } from "./run.js";
+import { figure, say } from "./words.js";
 
 const TASKS_IN_A_STRIP = 8;
 const SLOTS_IN_A_CHANNEL = 6;
@@ -31,7 +32,7 @@ function strip({
       .map((item, place) => el("li", "", ...draw(item, place)));
     const more = items.length - shown.length;
     list.replaceChildren(...shown);
-    if (more) list.append(el("li", "quiet", `and ${figure(more)} more`));
+    if (more) list.append(el("li", "quiet", say("and {n} more", { n: figure(more) })));
     if (!items.length) list.append(el("li", "quiet", whenEmpty));
   }
 
@@ -50,8 +51,8 @@ function readyStrip(run) {
   if (run.queueKind === "unordered") {
     return strip({
       ...ready,
-      title: "Ready",
-      whenEmpty: "none",
+      title: say("Ready"),
+      whenEmpty: say("none"),
       characters: run.shape.label + 4,
       itemsAt: inState("ready"),
       draw: ({ task }) => [chip(task)],
@@ -59,19 +60,19 @@ function readyStrip(run) {
   }
   return strip({
     ...ready,
-    title: "Ready queue",
-    whenEmpty: "empty",
+    title: say("Ready queue"),
+    whenEmpty: say("empty"),
     characters: run.shape.label + 9,
     itemsAt: ({ index }) => run.queueAt(index),
-    draw: (task, place) => [el("span", "quiet", place ? "then" : "next"), chip(task)],
+    draw: (task, place) => [quiet(place ? say("then") : say("next")), chip(task)],
   });
 }
 
 function blockedStrip(run) {
   return strip({
     name: "blocked",
-    title: "Blocked",
-    whenEmpty: "none",
+    title: say("Blocked"),
+    whenEmpty: say("none"),
     most: run.shape.blocked,
     characters: run.shape.label + run.shape.wait + 4,
     limit: TASKS_IN_A_STRIP,
@@ -86,22 +87,24 @@ function channelContents({ items, size, capacity, closed, unfinished }) {
     { length: Math.min(capacity || size || 1, SLOTS_IN_A_CHANNEL) },
     (_, place) => el("code", "slot", place < size ? (items[place] ?? "…") : ""),
   );
+  const holes = { n: figure(size), capacity: figure(capacity) };
   const fullness = [
-    capacity ? `${figure(size)} of ${figure(capacity)}` : `${figure(size)} inside`,
-    unfinished && `${figure(unfinished)} not done`,
-    closed && "closed",
+    capacity ? say("{n} of {capacity}", holes) : say("{n} inside", holes),
+    unfinished && say("{n} not done", { n: figure(unfinished) }),
+    closed && say("closed"),
   ];
-  const words = el("span", "quiet", fullness.filter(Boolean).join(", "));
+  const words = quiet(fullness.filter(Boolean).join(say(", ")));
   return [el("span", "slots", ...slots), words];
 }
 
-const semaphoreContents = ({ size }) => [el("span", "quiet", `${figure(size)} free`)];
-const eventContents = ({ size }) => [el("span", "quiet", size ? "set" : "not set")];
+const quiet = (words) => el("span", "quiet", words);
+const semaphoreContents = ({ size }) => [quiet(say("{n} free", { n: figure(size) }))];
+const eventContents = ({ size }) => [quiet(size ? say("set") : say("not set"))];
 
 function lockContents({ owner, size }, run) {
-  if (owner === null) return [el("span", "quiet", size ? "held" : "free")];
+  if (owner === null) return [quiet(size ? say("held") : say("free"))];
   const task = run.tasks.get(owner);
-  return [el("span", "quiet", "held by"), task ? chip(task) : `task ${owner}`];
+  return [quiet(say("held by")), task ? chip(task) : say("task {id}", { id: owner })];
 }
 
 function resourceStrip(run, kind, title, contents) {
@@ -111,7 +114,7 @@ function resourceStrip(run, kind, title, contents) {
   return strip({
     name: `${kind}s`,
     title,
-    whenEmpty: "not used yet",
+    whenEmpty: say("not used yet"),
     most: run.shape[`${kind}s`],
     characters: run.shape.resource + (kind === "lock" ? run.shape.label + 11 : 15),
     itemsAt: ({ index }) =>
@@ -122,12 +125,13 @@ function resourceStrip(run, kind, title, contents) {
 
 export function waitingStrips(run) {
   const { ready, blocked, locks, semaphores, events, channels } = run.shape;
+  const conduits = run.asyncio ? say("Queues") : say("Channels");
   return [
     ready && readyStrip(run),
     blocked && blockedStrip(run),
-    locks && resourceStrip(run, "lock", "Locks", lockContents),
-    semaphores && resourceStrip(run, "semaphore", "Semaphores", semaphoreContents),
-    events && resourceStrip(run, "event", "Events", eventContents),
-    channels && resourceStrip(run, "channel", run.words.channels, channelContents),
+    locks && resourceStrip(run, "lock", say("Locks"), lockContents),
+    semaphores && resourceStrip(run, "semaphore", say("Semaphores"), semaphoreContents),
+    events && resourceStrip(run, "event", say("Events"), eventContents),
+    channels && resourceStrip(run, "channel", conduits, channelContents),
   ].filter(Boolean);
 }
