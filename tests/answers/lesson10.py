@@ -248,3 +248,4 @@ slip(
     "got no answer",
 )
 slip("delegate", "(yield value)", "(yield argument)", "yielded last")
+slip("delegate", "return stop.value", "return stop.value or None", "the `.value` of")

@@ -114,7 +114,7 @@ def sleeps_backwards(period, times, work, clock):
         yield from work()
 
 
-@wrong("metronome", "has moved those after it")
+@wrong("metronome", "start a late beat at once")
 def counts_from_the_last_beat(period, times, work, clock):
     deadline = clock.now
     for _ in range(times):
@@ -251,3 +251,16 @@ slip("timers", "<= now", ">= now", "not due yet")
 slip("timers", "= heappop(self.heap)", "= self.heap[0]", "remove an entry")
 slip("timers", " if self.heap else None", "", "can be empty")
 slip("timers", "if key in self.live:\n                ", "", "was not found")
+slip(
+    "metronome",
+    "yield coro.sleep(max(0, start + beat * period - clock.now))",
+    "while clock.now < start + beat * period: yield",
+    "lets no time pass",
+)
+slip(
+    "timers",
+    "def __init__(self):\n        self.heap = []\n        self.live = {}\n        "
+    "self.keys",
+    "heap = []\n    live = {}\n    keys",
+    "its own timers",
+)

@@ -299,3 +299,13 @@ slip("first_of", "yield from coro.gather", "yield coro.gather", "takes several s
 def swallows_a_kill(*coroutines):
     with suppress(coro.Cancelled):
         return (yield from by_raising_the_result(*coroutines))
+
+
+slip("keep_trying", "yield from coro", "coro", "does not give its result")
+slip("first_of", "yield from coroutine", "yield coroutine", "does not run it")
+slip("settle", "wait(task))", "wait(task)) or None", "The word is right")
+slip("first_of", "results[0]", "results[0] or None", "returned `None` at 1 s")
+slip("keep_trying", "attempt()", "attempt", "needs a generator")
+slip(
+    "with_spinner", "yield coro.fork(spinner)", "yield from spinner", "in your own task"
+)

@@ -293,3 +293,8 @@ slip("interleavings", "steps.items()", "steps", "the keys only")
 slip("interleavings", "[task, *rest]", "rest.append(task)", "yields `None`")
 slip("interleavings", "[task, *rest]", "rest", "once for each of its steps")
 slip("interleavings", "left - 1", "left", "never ends")
+slip("book_seat", "seats[seat] = None", "seats[seat] = ''", "Give it back")
+slip(
+    "book_seat", "seats[seat] = None", "seats[seats.index(name)] = None", "Give it back"
+)
+slip("book_seat", "raise", "raise Exception('failed')", "did not reach the caller")

@@ -42,7 +42,8 @@ def diagnose(miss: Miss) -> str | None:
         return say("Give up the turn with a bare `yield`, with nothing after it.")
     if miss.expected_tag == "turns":
         return say(
-            "Does a bare `yield` run once for each file, and never for a folder?"
+            "Does a bare `yield` run once for each file, at any depth, and never for "
+            "a folder?"
         )
     return (
         clues.wrong_total(miss, 0)

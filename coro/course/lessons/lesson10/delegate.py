@@ -43,7 +43,7 @@ def worker(yields: int, log: Log) -> Generator[int, Any, str]:
         except GeneratorExit:
             log.event(say("`inner` was closed"))
             raise
-    return f"{yields} done"
+    return f"{yields} done" if yields else ""
 
 
 def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:

@@ -74,8 +74,8 @@ def diagnose_sleep(miss: Miss) -> str:
         )
     if any(length > period for length in lengths[: miss.index]):
         return say(
-            "One late beat has moved those after it. Does each deadline come from the "
-            "start, and not from the beat before?"
+            "Some work took longer than `period`. Do you let it end, start a late "
+            "beat at once, and still count each deadline from the start?"
         )
     if miss.actual < miss.expected:
         return say(
@@ -98,6 +98,11 @@ def diagnose(miss: Miss) -> str | None:
         )
     if node := clues.first(miss, "for _ in times: ..."):
         return say("{piece} needs `range(times)`.", piece=clues.at(node))
+    if miss.kind == "endless":
+        return say(
+            "Does each round of that loop sleep? A bare `yield` lets no time pass on "
+            "this clock."
+        )
     if miss.kind != "differs":
         return None
     times, beats = len(miss.case.lengths), miss.actual_tags.count("beat")

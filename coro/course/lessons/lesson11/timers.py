@@ -43,6 +43,7 @@ class Timers:
 """
 
 # ("add", deadline, task), ("cancel", which add, from 0), ("next",) or ("pop", now).
+# ("twin",) uses a second object.
 Script = list[tuple[Any, ...]]
 
 
@@ -57,6 +58,12 @@ def probe(answer: Any, script: Script, log: Log) -> None:
             keys.append(timers.add(arguments[0], Task[arguments[1]]))
         elif verb == "cancel":
             timers.cancel(keys[arguments[0]])
+        elif verb == "twin":
+            (twin := answer()).add(1, Task.a)
+            log.require(
+                (timers.pop_due(1), twin.pop_due(1)) == ([], [Task.a]),
+                say("Each `Timers` needs its own timers. Store them on `self`."),
+            )
         elif verb == "next":
             log.call("`next_deadline()`", timers.next_deadline, tag="next")
         else:
@@ -205,6 +212,7 @@ CASES: dict[str, Script] = {
         *adds(a=1, b=5, c=2, d=6, e=7, f=3, g=4),
         *[("cancel", 0), ("next",), ("pop", 4), ("next",), ("pop", 9)],
     ],
+    "two objects, and `a` at 1 in the second": [("twin",)],
 }
 
 TIMERS = Exercise(

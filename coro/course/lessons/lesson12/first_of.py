@@ -34,6 +34,12 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
 
 
 def diagnose_error(miss: Miss) -> str | None:
+    match miss.error, miss.source.raised_at(miss.error):
+        case TypeError(), ast.Yield(ast.Name()) as node:
+            return say(
+                "{piece} does not run it. A generator needs `yield from`.",
+                piece=clues.at(node),
+            )
     if isinstance(miss.error, ConnectionError):
         return say(
             "`run` raises the error of a task that nobody has waited for, even if you "
@@ -98,6 +104,7 @@ FIRST_OF = Exercise(
     given={"coro": coro},
     cases={
         "`a` alone, which takes 2 s": ([Work(2, "A")], None),
+        "`a` alone, which returns 0 after 1 s": ([Work(1, 0)], None),
         "`a` and `b`, which take 1 and 5 s": ([Work(1, "A"), Work(5, "B")], None),
         "`a`, `b` and `c`, which take 5, 2 and 3 s": (
             [Work(5, "A"), Work(2, "B"), Work(3, "C")],

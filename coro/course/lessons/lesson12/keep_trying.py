@@ -61,6 +61,10 @@ def diagnose_retries(miss: Miss) -> str | None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
+    if told := clues.not_waited_for(miss, "_.timeout(...)", "yield from"):
+        return told
+    if node := clues.first(miss, "_.timeout(_, attempt)"):
+        return say("{piece} needs a generator: `attempt()`.", piece=clues.at(node))
     if miss.kind == "raised":
         return None
     if miss.case[1] is None:

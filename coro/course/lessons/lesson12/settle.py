@@ -1,5 +1,6 @@
 """Telling the three endings of a task apart."""
 
+import ast
 from typing import Any
 
 import coro
@@ -48,7 +49,9 @@ def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    if not miss.source.mentions("wait"):
+    if not (
+        miss.source.mentions("wait") and miss.source.has(ast.Yield | ast.YieldFrom)
+    ):
         return say("Your code never waits for the task. Use `yield coro.wait(task)`.")
     for event in miss.actual_tags:
         match event.value:
@@ -101,6 +104,7 @@ SETTLE = Exercise(
     given={"coro": coro},
     cases={
         "a task that returns 7 after 2 s": (Work(2, 7), ""),
+        "a task that returns 0 after 1 s": (Work(1, 0), ""),
         "a task that returns `None` at once": (Work(0, None), ""),
         "a task that raises `ConnectionError` after 2 s": (
             Work(2, ConnectionError),

@@ -45,6 +45,11 @@ def diagnose(miss: Miss) -> str | None:
             "coro.fork(...)` gives.",
             piece=clues.at(node),
         )
+    if node := clues.first(miss, "yield from spinner"):
+        return say(
+            "{piece} runs the spinner in your own task. Use `coro.fork` for it.",
+            piece=clues.at(node),
+        )
     if miss.kind == "raised":
         return None
     _, work, kill_at = miss.case

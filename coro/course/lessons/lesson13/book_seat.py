@@ -38,6 +38,7 @@ FAULTS = {
     "no seat": say("the number of customers who paid and have no seat"),
     "unpaid": say("the number of customers who have a seat and did not pay"),
     "twice": say("the number of customers who paid twice"),
+    "lost": say("the number of failed payments after which a seat is not free"),
     "not told": say("the number of failed payments that raised no error"),
     "turned away": say("the number of customers who were refused a free seat"),
     "result": say("the number of customers who got a wrong result"),
@@ -80,10 +81,13 @@ def setup(
         if (name in paid) != bool(held):
             return "unpaid" if held else "no seat"
         if name == show.declined:
+            if seats.count(None) + len(paid) != show.seats:
+                return "lost"
             return None if told[name] is show.error else "not told"
         if not held and None in seats and show.seats >= len(show.customers):
             return "turned away"
-        return None if (held or [None]) == [told[name]] else "result"
+        right = held == [told[name]] if held else told[name] is None
+        return None if right else "result"
 
     for name in show.customers:
         scheduler.spawn(customer(name), name=name)
@@ -119,16 +123,19 @@ def diagnose(miss: Miss) -> str | None:
             "`index` raises `ValueError` if it finds nothing. Do you test for a free "
             "seat first, in the same step?"
         )
-    if miss.kind != "differs":
-        return None
-    match miss.expected_tag:
+    fault = miss.expected_tag if miss.kind == "differs" else None
+    if miss.case.declined and isinstance(miss.source.raised_at(miss.error), ast.Raise):
+        fault = "not told"
+    match fault:
+        case None:
+            return None
         case "no seat":
             return diagnose_lost_seat(miss)
         case "twice":
             return say("A seat takes one payment. Call `pay` once.")
         case "unpaid" if not miss.case.declined:
             return say("Does `yield from pay()` run whenever you put a name on a seat?")
-        case "unpaid":
+        case "unpaid" | "lost":
             if miss.source.has(ast.ExceptHandler) and not clues.catchers(
                 miss, miss.case.error
             ):
@@ -138,13 +145,13 @@ def diagnose(miss: Miss) -> str | None:
                     error=quote(miss.case.error),
                 )
             return say(
-                "The seat stayed claimed after `pay` raised. Give it back: set it to "
-                "`None` in an `except` around the payment."
+                "The seat was not free after `pay` raised. Give it back: set that "
+                "same seat to `None` in an `except` around the payment."
             )
         case "not told":
             return clues.finally_returns(miss) or say(
                 "The error from `pay` did not reach the caller. After you free the "
-                "seat, does a `raise` pass it on?"
+                "seat, does a bare `raise` pass it on?"
             )
         case "turned away":
             return say(
@@ -174,6 +181,7 @@ BOOK_SEAT = Exercise(
         "Ada books again, with the seats `['Ada', None, 'Ada']`": Show(
             1, ("Ada",), sold=(0, 2)
         ),
+        "the same, but her card is declined": Show(1, ("Ada",), "Ada", sold=(0, 2)),
         "a customer whose `pay` raises `Cancelled`, as after a kill": Show(
             1, ("Ada",), "Ada", Cancelled
         ),
