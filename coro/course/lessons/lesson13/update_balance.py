@@ -49,7 +49,7 @@ def setup(answer: Any, case: Updates, scheduler: Scheduler) -> Callable[[], Hash
 
     for number in case.numbers:
         update = answer(account, partial(compute, number))
-        scheduler.spawn(update, name=f"{'plus' if case.add else 'times'}({number})")
+        scheduler.spawn(update, name=f"{'plus' if case.add else 'times'} {number}")
     if case.teller:
         scheduler.spawn(teller())
     return lambda: account.balance
