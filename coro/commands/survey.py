@@ -39,9 +39,7 @@ class Held:
         return bool(self.handed and is_later(self.handed.course, course.version))
 
     def is_behind(self, course: Course) -> bool:
-        ours = course.editions[self.lesson]
-        is_same = self.handed and self.handed.digest == ours.digest
-        return not (is_same or self.is_ahead_of(course))
+        return not self.handed or self.handed.is_behind(course.editions[self.lesson])
 
 
 class Survey:
@@ -137,11 +135,9 @@ class Survey:
         if name not in self.course.lessons:
             return None
         handed = handed_out(notebook, name, self.ledger["lessons"].get(name))
-        if name != path.name:
-            # A page of notes may have been cut from a lesson, or have its title.
-            edition = handed or self.course.editions[name]
-            if edition.shared_with(marks(notebook)) < len(edition.cells) / 4:
-                return None
+        edition = handed or self.course.editions[name]
+        if name != path.name and edition.is_cut_to_notes(notebook):
+            return None
         return Held(path, name, notebook, handed)
 
 

@@ -140,19 +140,13 @@ def _place_for(content: bytes, path: Path) -> Path | None:
 
 
 def _is_blank(content: bytes) -> bool:
-    """Whether it is a lesson as it was handed out: no cell was changed or run."""
-    from coro.course.updating.edition import marks, stamp_of
+    from coro.course.updating.edition import is_blank
     from coro.course.work.saved import Unreadable, parse
 
     try:
-        notebook = parse(content)
+        return is_blank(parse(content))
     except Unreadable:
         return False
-    stamp = stamp_of(notebook)
-    was_run = any(
-        cell.get("outputs") or cell.get("execution_count") for cell in notebook["cells"]
-    )
-    return bool(stamp and not was_run and stamp.cells == marks(notebook))
 
 
 def _read_ledger(path: Path) -> set[str]:

@@ -7,6 +7,7 @@ from coro.course.catalog import lookup
 from coro.course.checker.advice import spell
 from coro.course.checker.exercise import Exercise
 from coro.course.checker.markup import block, card, prose
+from coro.observe.messages import say, together
 
 _asked: Counter[str] = Counter()
 
@@ -31,23 +32,27 @@ def hint(name: str | Exercise, number: int | None = None) -> Note:
     """The next hint, starting over after the last; or the hint with that number."""
     exercise, asking = lookup(name), spell(name).asking
     name, hints = exercise.name, exercise.hints
-    worked = f"For a worked answer, run {asking('solution')}."
+    worked = say("For a worked answer, run {call}.", call=asking("solution"))
     if not hints:
-        return Note(f"{name}: no hints", worked)
+        return Note(say("{name}: no hints", name=name), worked)
     if number is None:
         number = _asked[name] % len(hints) + 1
     elif not isinstance(number, int) or not 1 <= number <= len(hints):
         raise ValueError(f"{name} has hints 1 to {len(hints)}, but not {number!r}.")
     _asked[name] = number
     if number < len(hints):
-        more = f"For the next one, run {asking('hint', number + 1)}."
+        more: str = say(
+            "For the next one, run {call}.", call=asking("hint", number + 1)
+        )
     else:
-        more = f"That is all. {worked}"
-    title = f"{name}: hint {number} of {len(hints)}"
+        more = together(say("That is all."), worked)
+    title = say("{name}: hint {n} of {all}", name=name, n=number, all=len(hints))
     return Note(title, f"{hints[number - 1]}\n\n{more}")
 
 
 def solution(name: str | Exercise) -> Note:
     """The worked solution, and why it works."""
     exercise = lookup(name)
-    return Note(f"{exercise.name}: a solution", exercise.why, exercise.code)
+    return Note(
+        say("{name}: a solution", name=exercise.name), exercise.why, exercise.code
+    )

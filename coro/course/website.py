@@ -93,7 +93,7 @@ class Website:
 
     def __repr__(self) -> str:
         return counted(
-            "<Website of {n} page>", "<Website of {n} pages>", len(self.pages)
+            "<Website of {n:,} page>", "<Website of {n:,} pages>", len(self.pages)
         )
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from coro.course.website import Outcome, Website
-from coro.observe.messages import counted
+from coro.course.website import Outcome, Request, Website
+from coro.observe.messages import counted, say, together
 from coro.views.palette import TASK_COLOURS
 from coro.views.timeline import paint
 from coro.views.timeline.chart import ALARM, GREY, INK, MOST_LANES, Bars, Chart, Look
@@ -16,13 +16,27 @@ LOOKS: dict[Outcome, Look] = {
     "not found": Look(0.64, TASK_COLOURS[1], INK, ".."),
     "under way": Look(0.64, "white", INK),
 }
-TOLD: dict[Outcome, str] = {
-    "answered": "{url} is asked for at {start:g} s, and arrives at {end:g} s.",
-    "dropped": "{url} is asked for at {start:g} s, and is dropped at {end:g} s.",
-    "cancelled": "{url} is asked for at {start:g} s, and is cancelled at {end:g} s.",
-    "not found": "{url} is asked for at {start:g} s, and is not found at {end:g} s.",
-    "under way": "{url} is asked for at {start:g} s, and is still under way.",
-}
+
+
+def _told(request: Request) -> str:
+    holes = vars(request)
+    return {
+        "answered": say(
+            "{url} is asked for at {start:g} s, and arrives at {end:g} s.", **holes
+        ),
+        "dropped": say(
+            "{url} is asked for at {start:g} s, and is dropped at {end:g} s.", **holes
+        ),
+        "cancelled": say(
+            "{url} is asked for at {start:g} s, and is cancelled at {end:g} s.", **holes
+        ),
+        "not found": say(
+            "{url} is asked for at {start:g} s, and is not found at {end:g} s.", **holes
+        ),
+        "under way": say(
+            "{url} is asked for at {start:g} s, and is still under way.", **holes
+        ),
+    }[request.outcome]
 
 
 def request_timeline(site: Website) -> Any:
@@ -30,34 +44,47 @@ def request_timeline(site: Website) -> Any:
     urls = list(dict.fromkeys(request.url for request in site.requests))
     start = min((request.start for request in site.requests), default=0)
     end = max((request.end for request in site.requests), default=0)
-    summary = "no requests yet"
+    summary, heading = say("no requests yet"), say("No requests yet")
     if urls:
-        requests = counted("{n:,} request", "{n:,} requests", len(site.requests))
-        pages = counted("{n:,} page", "{n:,} pages", len(urls))
-        summary = f"{requests} for {pages} in {end - start:g} s"
-        summary += f", at most {site.most_at_once} at once"
-    opening = "This timeline has a lane for each page that was asked for."
-    lanes = [
-        " ".join(TOLD[r.outcome].format(**vars(r)) for r in site.requests_for(url))
-        for url in urls[:MOST_LANES]
-    ]
-    account = Account(f"{summary.capitalize()}. {opening}", lanes, len(urls))
+        summary = heading = say(
+            "{requests} for {pages} in {seconds:g} s, at most {most} at once",
+            requests=counted("{n:,} request", "{n:,} requests", len(site.requests)),
+            pages=counted("{n:,} page", "{n:,} pages", len(urls)),
+            seconds=end - start,
+            most=site.most_at_once,
+        )
+    opening = say(
+        "{what}. This timeline has a lane for each page that was asked for.",
+        what=heading,
+    )
+    lanes = [together(*map(_told, site.requests_for(url))) for url in urls[:MOST_LANES]]
+    account = Account(opening, lanes, len(urls))
     if len(urls) > MOST_LANES:
-        urls, summary = urls[:MOST_LANES], f"{summary} (first {MOST_LANES} pages drawn)"
+        urls = urls[:MOST_LANES]
+        summary = heading = say(
+            "{what} (first {n} pages drawn)", what=summary, n=len(urls)
+        )
 
+    legend = {
+        "answered": say("answered"),
+        "dropped": say("dropped"),
+        "cancelled": say("cancelled"),
+        "not found": say("not found"),
+        "under way": say("under way"),
+    }
     bars: dict[str, Bars] = {kind: Bars(look, []) for kind, look in LOOKS.items()}
     for lane, url in enumerate(urls):
         for request in site.requests_for(url):
             stop = end if request.outcome == "under way" else request.end
             bars[request.outcome].spans.append((lane, request.start, stop))
     chart = Chart(
-        summary=f"of {summary}",
+        summary=say("of {what}", what=summary),
         account=account,
-        heading=[summary.capitalize()],
+        heading=[heading],
         names=urls,
-        bars={kind: each for kind, each in bars.items() if each.spans},
+        bars={legend[kind]: each for kind, each in bars.items() if each.spans},
         limits=(start, start + (1.02 * (end - start) or 1)),
-        axis="time (seconds)",
+        axis=say("time (seconds)"),
         whole=end - start >= 4,
     )
     return paint([chart])

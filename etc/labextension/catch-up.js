@@ -2,6 +2,7 @@
 // has not run. coro/course/catching_up/ runs what is harmless, and the rest is offered.
 import { addStyle, element, isLesson, onEachNotebook, onFreshKernel } from "./page.js";
 import { keepVerdicts, verdictsOf } from "./verdicts.js";
+import { say, series } from "./words.js";
 
 const LACKING = "application/vnd.coro.lacking+json";
 const STYLE = `
@@ -43,8 +44,10 @@ function offer(panel, cell, names, makers) {
   const note = element(
     "div",
     { className: "coro-offer", role: "status" },
-    `This cell needs ${names.join(", ")}, from cells that have not run since the kernel started.`,
-    element("button", { onclick }, "Run those cells, then this one"),
+    say("This cell needs {names}, from cells that have not run since the kernel started.", {
+      names: series(names),
+    }),
+    element("button", { onclick }, say("Run those cells, then this one")),
   );
   // JupyterLab would take Enter to mean "edit this cell".
   note.onkeydown = (event) => event.key === "Enter" && !event.shiftKey && event.stopPropagation();

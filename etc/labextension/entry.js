@@ -3,7 +3,6 @@
 // one, whose default export is called with the application.
 {
   const PLUGINS = [
-    "browser-kernel",
     "slide-look",
     "slide-keys",
     "picks",
@@ -15,10 +14,10 @@
     "alt-text",
     "reach",
     "paper",
-    "keeping",
-    "work-bar",
-    "updates",
   ];
+  // The browser edition adds plugins of its own, in a folder.
+  const { coroPlugins = [] } = JSON.parse(document.getElementById("jupyter-config-data").text);
+  PLUGINS.push(...coroPlugins.map((name) => `plugins/${name}`));
   const here = document.currentScript.src;
 
   const plugin = async (name) => ({

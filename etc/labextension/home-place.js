@@ -1,8 +1,6 @@
 // A learner's place in a lesson: note when an answer is edited, and open where they stopped.
-import { ask, nameOf, textOf } from "./home-standing.js";
-import { mayHoldWork, renewSummary, summaryOf } from "./home-summary.js";
+import { python } from "./home-standing.js";
 import { isLesson, onEachCodeCell, onEachNotebook } from "./page.js";
-import { inBrowserEdition } from "./storage.js";
 
 const MOVES = ["keydown", "pointerdown", "wheel"];
 
@@ -11,17 +9,6 @@ function noteEdits(cell) {
     if (!sourceChange || !cell.getMetadata("tags")?.includes("exercise")) return;
     cell.setMetadata("coro", { edited: new Date().toISOString() });
   });
-}
-
-async function stopIn(app, { context, sessionContext }) {
-  const name = nameOf(context.path);
-  if (!inBrowserEdition(app)) return (await ask(app, { [name]: textOf(context) })).stops[name];
-  if (name !== context.path || !mayHoldWork(textOf(context))) return;
-  // Python takes seconds to start, and what it said last time may still hold.
-  const summary = summaryOf(app);
-  if (summary?.times[name] === context.contentsModel.last_modified) return summary.stops[name];
-  await sessionContext.ready;
-  return (await renewSummary(app, sessionContext.session.kernel)).stops[name];
 }
 
 export async function goTo({ content }, index, isWanted = () => true) {
@@ -68,7 +55,7 @@ async function land(app, panel) {
   const selected = panel.content.activeCellIndex;
   const isWanted = () =>
     !hasMoved && !panel.hasClass("jp-Deck") && panel.content.activeCellIndex === selected;
-  await goTo(panel, await stopIn(app, panel), isWanted);
+  await goTo(panel, await python.stopIn(app, panel), isWanted);
 }
 
 export default function (app) {

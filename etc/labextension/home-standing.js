@@ -1,8 +1,5 @@
 // Asking Python for a learner's standing: coro/course/place/home.py has the answer's form.
-import { MIME } from "./page.js";
-import { inBrowserEdition, storedBytes } from "./storage.js";
-
-const TARGET = "coro-home";
+import { MIME, storedBytes } from "./page.js";
 
 // Python reads only the records in an output, and pictures are most of a file.
 const lean = (notebook) =>
@@ -55,26 +52,11 @@ async function askServer({ serviceManager: { serverSettings } }, texts) {
   return response.json();
 }
 
-export const askKernel = (kernel, texts) =>
-  new Promise((resolve, reject) => {
-    const comm = kernel.createComm(TARGET);
-    comm.onClose = ({ content: { data } }) =>
-      data.version ? resolve(data) : reject(new Error("Python gave no answer."));
-    comm.open(texts).done.catch(reject);
-  });
-
-export const kernelsOf = (app) =>
-  [...app.shell.widgets("main")].flatMap((each) => each.sessionContext?.session?.kernel ?? []);
-
-export async function ask(app, texts) {
-  if (!inBrowserEdition(app)) return askServer(app, texts);
-  const free = kernelsOf(app).find(({ status }) => !["busy", "dead"].includes(status));
-  // A busy lesson may be in a cell that never ends.
-  const kernel = free ?? (await app.serviceManager.kernels.startNew({ name: "python" }));
-  try {
-    await kernel.info;
-    return await askKernel(kernel, texts);
-  } finally {
-    if (!free) kernel.shutdown();
-  }
-}
+// The browser edition has no server, and puts its own ways in their place.
+export const python = {
+  ask: askServer,
+  async stopIn(app, { context }) {
+    const name = nameOf(context.path);
+    return (await askServer(app, { [name]: textOf(context) })).stops[name];
+  },
+};

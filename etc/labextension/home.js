@@ -1,12 +1,11 @@
-// The button "Progress" in the top bar: the lesson to go on with, the review, and the marks.
+// The button say("Progress") in the top bar: the lesson to go on with, the review, and the marks.
 import { goTo } from "./home-place.js";
-import { ask, folderOf, notebooksIn, textsOf } from "./home-standing.js";
-import { renewAfterEachSave } from "./home-summary.js";
-import { addStyle, element } from "./page.js";
-import { inBrowserEdition, openNotebooks } from "./storage.js";
+import { folderOf, notebooksIn, python, textsOf } from "./home-standing.js";
+import { addStyle, addToTopBar, element, openNotebooks } from "./page.js";
+import { say } from "./words.js";
 
 const COMMAND = "coro:progress";
-const REVIEW = "review.ipynb";
+export const REVIEW = "review.ipynb";
 const REVIEW_CELL = {
   cell_type: "code",
   source: "from coro.course import review\n\nreview()",
@@ -47,7 +46,7 @@ async function open(app, path) {
 }
 
 // A review's answers are kept in the cell that asks, so it has a notebook of its own.
-async function makeReview(app, folder) {
+export async function makeReview(app, folder) {
   if ((await notebooksIn(app, folder)).some(({ name }) => name === REVIEW)) return;
   const cells = [{ ...REVIEW_CELL, id: "review", outputs: [], execution_count: null }];
   const metadata = { kernelspec: { name: "python3", display_name: "Python 3", language: "python" } };
@@ -56,7 +55,7 @@ async function makeReview(app, folder) {
   await contents.save(folder + REVIEW, { type: "notebook", format: "json", content });
 }
 
-async function review(app, folder) {
+export async function review(app, folder) {
   await makeReview(app, folder);
   const panel = await open(app, folder + REVIEW);
   await panel.sessionContext.ready;
@@ -73,11 +72,12 @@ function contentOf(app, folder, home, close) {
   const button = (words, action, properties) =>
     element("button", { onclick: () => (close(), action()), ...properties }, words);
   const goOn = async ({ file }) => goTo(await open(app, folder + file), home.stops[file]);
+  const missed = say("Review what you missed ({n})", { n: home.review });
   const ways = element(
     "div",
     { className: "coro-row coro-ways" },
     home.next ? button(home.advice, () => goOn(home.next), { className: "coro-go-on" }) : home.advice,
-    home.review ? button(`Review what you missed (${home.review})`, () => review(app, folder)) : "",
+    home.review ? button(missed, () => review(app, folder)) : "",
   );
   // Python has escaped all of the learner's text in it.
   const table = element("div", { innerHTML: home.table });
@@ -95,11 +95,11 @@ function contentOf(app, folder, home, close) {
 async function show(app, contexts) {
   const current = app.shell.currentWidget;
   const folder = current?.sessionContext && current.context ? folderOf(current.context.path) : "";
-  const dialog = element("dialog", { className: "coro-home jp-ThemedContainer", ariaLabel: "Your progress" });
+  const dialog = element("dialog", { className: "coro-home jp-ThemedContainer", ariaLabel: say("Your progress") });
   const close = () => dialog.close();
-  const shut = element("button", { onclick: close }, "Close");
-  const top = element("div", { className: "coro-row" }, element("h2", {}, "Your progress"), shut);
-  const status = element("p", { role: "status" }, "Reading your lessons…");
+  const shut = element("button", { onclick: close }, say("Close"));
+  const top = element("div", { className: "coro-row" }, element("h2", {}, say("Your progress")), shut);
+  const status = element("p", { role: "status" }, say("Reading your lessons…"));
   dialog.append(element("div", {}, top, status));
   dialog.onclose = () => dialog.remove();
   dialog.onclick = ({ target }) => target === dialog && close();
@@ -107,30 +107,22 @@ async function show(app, contexts) {
   document.body.append(dialog);
   dialog.showModal();
   try {
-    const home = await ask(app, await textsOf(app, await notebooksIn(app, folder), contexts));
+    const home = await python.ask(app, await textsOf(app, await notebooksIn(app, folder), contexts));
     status.replaceWith(...contentOf(app, folder, home, close));
     dialog.querySelector(".coro-ways button")?.focus();
   } catch (error) {
-    status.textContent = `Your progress could not be read (${error.message}). Try again.`;
+    status.textContent = say("Your progress could not be read ({cause}). Try again.", {
+      cause: error.message,
+    });
   }
 }
 
-export default async function (app) {
+export default function (app) {
   const contexts = openNotebooks(app);
-  app.commands.addCommand(COMMAND, { label: "Progress", execute: () => show(app, contexts()) });
-  if (inBrowserEdition(app)) renewAfterEachSave(app);
+  app.commands.addCommand(COMMAND, { label: say("Progress"), execute: () => show(app, contexts()) });
 
   addStyle(STYLE);
   const onclick = () => app.commands.execute(COMMAND);
-  const node = element("div", {}, element("button", { onclick, ariaHasPopup: "dialog" }, "Progress"));
-  // A plugin cannot import Lumino's Widget, but the shell is one.
-  const Widget = Object.getPrototypeOf(app.shell.constructor);
-  app.shell.add(Object.assign(new Widget({ node }), { id: "coro-home-button" }), "top", { rank: 999 });
-
-  // The site's front page links to the review, whose file must be there before it opens.
-  if (inBrowserEdition(app) && location.search === `?path=${REVIEW}&review`) {
-    history.replaceState(null, "", `?path=${REVIEW}`);
-    await makeReview(app, "");
-    app.restored.then(() => review(app, ""));
-  }
+  const node = element("div", {}, element("button", { onclick, ariaHasPopup: "dialog" }, say("Progress")));
+  addToTopBar(app, "coro-home-button", node, 999);
 }

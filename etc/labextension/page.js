@@ -1,6 +1,8 @@
 // What several plugins need of the page.
+import { say } from "./words.js";
 
 export const MIME = "application/vnd.coro+json";
+export const VIEW = "application/vnd.jupyter.widget-view+json";
 
 // Call `attach(panel)` for each notebook that is opened, once its cells are there.
 export function onEachNotebook(app, attach) {
@@ -20,6 +22,41 @@ export function onEachDocument(app, attach) {
   }
   for (const kind of ["Notebook", "Editor"]) app.docRegistry.addWidgetExtension(kind, { createNew });
 }
+
+// A function that gives the context of each notebook or text file that is open.
+export function openDocuments(app) {
+  const contexts = new Set();
+  onEachDocument(app, (context) => {
+    contexts.add(context);
+    context.disposed.connect(() => contexts.delete(context));
+  });
+  return () => [...contexts];
+}
+
+export const isNotebook = ({ model }) => Boolean(model.cells);
+
+export function openNotebooks(app) {
+  const open = openDocuments(app);
+  return () => open().filter(isNotebook);
+}
+
+export async function withAddress(contents, path, use) {
+  const address = await contents.getDownloadUrl(path);
+  try {
+    return await use(address);
+  } finally {
+    URL.revokeObjectURL(address);
+  }
+}
+
+// In the browser edition, `contents.get` asks the site even for a stored file, and fails
+// if the site is gone.
+export const storedBytes = (contents, path) =>
+  withAddress(contents, path, async (address) => {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(say("{path} gave error {status}.", { path, status: response.status }));
+    return new Uint8Array(await response.arrayBuffer());
+  });
 
 // Call `forget()` whenever a notebook's kernel loses all that it had.
 export function onFreshKernel({ sessionContext }, forget) {
@@ -62,3 +99,12 @@ export function element(tag, properties, ...children) {
 }
 
 export const addStyle = (rules) => document.head.append(element("style", {}, rules));
+
+export const addStyleSheet = (name) =>
+  document.head.append(element("link", { rel: "stylesheet", href: new URL(name, import.meta.url) }));
+
+export function addToTopBar({ shell }, id, node, rank) {
+  // A plugin cannot import Lumino's Widget, but the shell is one.
+  const Widget = Object.getPrototypeOf(shell.constructor);
+  shell.add(Object.assign(new Widget({ node }), { id }), "top", { rank });
+}

@@ -1,7 +1,7 @@
 // Prints a notebook as the page shows it. JupyterLab's own File ▸ Print needs a server,
 // and runs no script, so it has no steppers.
 
-import { onEachNotebook } from "./page.js";
+import { addStyleSheet, onEachNotebook } from "./page.js";
 
 // `paper.css` prints what has this class, and the boxes that hold it.
 const PRINTED = "coro-printed";
@@ -40,9 +40,7 @@ function printingKey(widget) {
 }
 
 export default function (app) {
-  const href = new URL("paper.css", import.meta.url);
-  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
-  document.head.append(link);
+  addStyleSheet("paper.css");
   // This listener is older than any stepper's, so it runs first.
   addEventListener("beforeprint", () => prepare(app.shell.currentWidget));
   onEachNotebook(app, (panel) => {

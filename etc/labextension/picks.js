@@ -2,6 +2,7 @@
 import { addStyle, element, onEachNotebook } from "./page.js";
 import { recordsOf } from "./records.js";
 import { verdictsOf } from "./verdicts.js";
+import { counted, say } from "./words.js";
 
 const STYLE = `
 .jp-OutputArea-child:has(.coro-record), .jp-Deck .coro-picks { display: none; }
@@ -79,10 +80,19 @@ function onCard(card, question, saved) {
 }
 
 function inWords({ picks, answer }, offered) {
-  const told = (pick) =>
-    (pick < offered ? String.fromCharCode(65 + pick) : "an older choice") +
-    (pick === answer ? " ✓" : " ✗");
-  return `Your ${picks.length > 1 ? "picks" : "pick"}: ${picks.map(told).join(", then ")}`;
+  const told = picks.map((pick) => {
+    const choice = pick < offered ? String.fromCharCode(65 + pick) : say("an older choice");
+    return `${choice} ${pick === answer ? "✓" : "✗"}`;
+  });
+  const all = told.reduce((first, next) => say("{first}, then {next}", { first, next }));
+  return counted("Your pick: {picks}", "Your picks: {picks}", picks.length, { picks: all });
+}
+
+function outcome({ name, picks: [first], answer, round }) {
+  if (first === answer) {
+    return round ? say("{name}: right in review.", { name }) : say("{name}: right at the first try.", { name });
+  }
+  return round ? say("{name}: missed in review.", { name }) : say("{name}: missed at the first try.", { name });
 }
 
 let cardsSeen = 0;
@@ -121,7 +131,7 @@ function attach(app, panel) {
 
   function newLine() {
     const onclick = () => app.commands.execute(FORGET);
-    const button = element("button", { onclick }, "Forget picks…");
+    const button = element("button", { onclick }, say("Forget picks…"));
     return element("div", { className: "coro-picks" }, element("span", {}), button);
   }
 
@@ -139,9 +149,7 @@ function attach(app, panel) {
     if (picks.includes(pick) || picks.includes(answer)) return;
     picks.push(pick);
     record.at ??= new Date().toISOString();
-    const how = picks[0] === answer ? "right" : "missed";
-    const when = record.round ? "in review" : "at the first try";
-    records.set(cellOf(card).model, record, `${record.name}: ${how} ${when}.`);
+    records.set(cellOf(card).model, record, outcome(record));
   });
 
   // JupyterLab would take Enter to mean "edit this cell".
@@ -204,12 +212,13 @@ export default function (app) {
   addStyle(STYLE);
   onEachNotebook(app, (panel) => attach(app, panel));
   app.commands.addCommand(FORGET, {
-    label: "Forget Picks…",
+    label: say("Forget Picks…"),
     execute() {
       const panel = app.shell.currentWidget;
-      const question =
+      const question = say(
         "Make every prediction in this notebook blank again? Your first tries and " +
-        "your place in practice will be forgotten. Your code and its checks stay.";
+          "your place in practice will be forgotten. Your code and its checks stay.",
+      );
       if (!panel?.model?.cells || !confirm(question)) return;
       recordsOf(panel).forget([...panel.model.cells]);
       for (const fold of panel.node.querySelectorAll(".coro-prediction details")) {

@@ -2,11 +2,9 @@
 //
 // A panel sends its record as a message of its widget, when it is made and at each
 // change. See coro/course/questions/practice_panel.py.
-import { MIME, addStyle, onEachNotebook, onFreshKernel, outputsOf } from "./page.js";
+import { MIME, VIEW, addStyle, onEachNotebook, onFreshKernel, outputsOf } from "./page.js";
 import { outranks, recordsOf } from "./records.js";
-
-const VIEW = "application/vnd.jupyter.widget-view+json";
-const STOPPED = "The kernel has stopped, and your place is kept. Run this cell to go on.";
+import { say } from "./words.js";
 
 // Until the cell runs again, the place is shown instead of the first question.
 const STYLE = `
@@ -37,8 +35,9 @@ function tell(kernel, comm_id, record) {
 function attach(panel) {
   const records = recordsOf(panel);
   onFreshKernel(panel, () => {
+    const stopped = say("The kernel has stopped, and your place is kept. Run this cell to go on.");
     for (const { node } of panel.content.widgets) {
-      for (const dead of node.querySelectorAll(".coro-panel")) dead.replaceChildren(STOPPED);
+      for (const dead of node.querySelectorAll(".coro-panel")) dead.replaceChildren(stopped);
     }
   });
   panel.sessionContext.iopubMessage.connect((context, { header, content }) => {

@@ -8,17 +8,38 @@ import { MIME, element, onEachCodeCell, outputsOf } from "./page.js";
 // A teacher's own question may have the name of one of the course's.
 const keyOf = ({ kind, name, own }) => `${own ? "own " : ""}${kind} ${name}`;
 
-function isOurs(record) {
-  if (record?.version !== 1) return false;
-  if (record.kind === "practice") return Array.isArray(record.results);
+const isText = (value) => typeof value === "string";
+const isListOf = (list, fits) => Array.isArray(list) && list.every(fits);
+
+// The rule of coro/course/work/records.py. One table of cases in the tests holds both.
+export function isSound(record) {
+  if (record?.version !== 1 || !isText(record.name)) return false;
+  const { kind, status, judged, choices, picks, answer, number, results } = record;
+  if (kind === "verdict") {
+    return (
+      ["passed", "failed", "not started"].includes(status) &&
+      judged?.constructor === Object &&
+      [record.case, record.miss, record.finding, record.diagnosis].every(isText)
+    );
+  }
+  if (kind === "practice") {
+    return (
+      isListOf(results, (each) => ["right", "wrong", "shown", "skipped"].includes(each)) &&
+      number > 0 &&
+      [results.length, results.length + 1].includes(number)
+    );
+  }
+  const isChoice = (index) => Number.isInteger(index) && index in choices;
   return (
-    ["prediction", "review"].includes(record.kind) &&
-    Array.isArray(record.choices) &&
-    Array.isArray(record.picks) &&
-    record.picks.length > 0 &&
-    [record.answer, ...record.picks].every((index) => index in record.choices)
+    ["prediction", "review"].includes(kind) &&
+    isListOf(choices, isText) &&
+    isListOf(picks, isChoice) &&
+    picks.length > 0 &&
+    isChoice(answer)
   );
 }
+
+const isOurs = (record) => isSound(record) && record.kind !== "verdict";
 
 // Which of two records of one question to believe, as when a cell is pasted in.
 export function outranks(one, other) {

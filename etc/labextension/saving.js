@@ -1,7 +1,6 @@
 // Save a lesson soon after each change, and any file when the learner turns away from the
 // page or shuts JupyterLab down. JupyterLab's own autosave waits for two minutes.
-import { MIME, isLesson, onEachCell, onEachDocument, outputsOf } from "./page.js";
-import { openDocuments } from "./storage.js";
+import { MIME, isLesson, onEachCell, onEachDocument, openDocuments, outputsOf } from "./page.js";
 
 const DELAY = 1000; // milliseconds
 

@@ -1,4 +1,5 @@
 // Gives slides their styles, and makes them grow and shrink with the window.
+import { addStyleSheet } from "./page.js";
 
 // Every slide is made to fit this screen. The margins are JupyterLab's, and do not grow.
 const [WIDTH, HEIGHT] = [1280, 720];
@@ -14,9 +15,7 @@ function rescale() {
 }
 
 export default function () {
-  const href = new URL("slide-look.css", import.meta.url);
-  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
-  document.head.append(link);
+  addStyleSheet("slide-look.css");
   rescale();
   addEventListener("resize", rescale);
 }

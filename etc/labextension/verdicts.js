@@ -1,18 +1,20 @@
 // Keep a verdict until a check gives another. Running a cell clears its outputs, and the
 // run may end in an error, be interrupted, or never begin.
 import { MIME, addStyle, onEachCodeCell, onEachNotebook, outputsOf } from "./page.js";
-import { asOutput } from "./records.js";
+import { asOutput, isSound } from "./records.js";
+import { say } from "./words.js";
 
 const STYLE = `
 .jp-Cell:not(.coro-running) .jp-OutputArea-child:has(.coro-record-verdict) { display: flex; }
 .coro-record-verdict { padding: 0.3em 0.9em; border-left: 4px solid var(--jp-brand-color1); }
 `;
 const WORDS = {
-  passed: (name) => `No new verdict. At its last check, ${name} passed.`,
-  failed: (name) => `No new verdict. At its last check, ${name} was not right yet.`,
+  passed: (holes) => say("No new verdict. At its last check, {name} passed.", holes),
+  failed: (holes) => say("No new verdict. At its last check, {name} was not right yet.", holes),
 };
 
-const recordIn = ({ data }) => (data?.[MIME]?.kind === "verdict" ? data[MIME] : null);
+const recordIn = ({ data: { [MIME]: record } = {} }) =>
+  isSound(record) && record.kind === "verdict" ? record : null;
 const isKept = ({ metadata }) => metadata?.coro?.kept;
 const passed = ({ status }) => status === "passed";
 
@@ -48,7 +50,7 @@ class Verdicts {
   #putBack() {
     if (!/\bcheck\(/.test(this.#cell.sharedModel.getSource())) this.#records = [];
     for (const record of this.#records.filter(({ status }) => status in WORDS)) {
-      const output = asOutput(record, WORDS[record.status](record.name));
+      const output = asOutput(record, WORDS[record.status](record));
       this.#cell.outputs.add({ ...output, metadata: { coro: { kept: true } } });
     }
   }

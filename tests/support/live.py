@@ -19,7 +19,7 @@ import nbformat
 from lab import KERNEL, LAPTOP, LAPTOP_NAME, PATIENCE, Notebook
 from nbformat.v4 import new_code_cell, new_notebook
 
-from coro.commands import live
+from coro.commands.live import edition
 from coro.commands.live.trees import write_all
 from coro.commands.material import read_course
 
@@ -34,7 +34,7 @@ def build(site, course=None, **notebooks):
     course = course or read_course()
     for name, cells in notebooks.items():
         course.files[f"{name}.ipynb"] = nbformat.writes(_notebook(cells)).encode()
-    files = live.build(course)
+    files = edition.build(course)
     shutil.rmtree(site / "live", ignore_errors=True)
     write_all(site / "live", files)
     return site

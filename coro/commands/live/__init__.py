@@ -1,6 +1,5 @@
-"""The live edition: the course in JupyterLite, with Pyodide as its Python."""
+"""The browser edition: the course in JupyterLite, with Pyodide as its Python.
 
-from coro.commands.live.downloads import require_tools
-from coro.commands.live.edition import build
-
-__all__ = ["build", "require_tools"]
+The modules here build it. `kernel/` runs in its Python, `web/` starts its page, and
+`plugins/` join JupyterLab's extension.
+"""

@@ -9,11 +9,11 @@ from pathlib import Path
 from coro.commands import layout
 from coro.commands.live import downloads
 from coro.commands.live.fresh import kept_fresh
-from coro.commands.live.kernel import kernel_files
+from coro.commands.live.kernel import saved
 from coro.commands.live.lite import lite_files
-from coro.commands.live.trees import WEB, files_in, under
+from coro.commands.live.python import kernel_files
+from coro.commands.live.trees import WEB, files_in, under, words
 from coro.commands.material import Course
-from coro.course.browser import saved
 
 PLAYGROUND = Path(__file__).with_name("playground.ipynb")
 
@@ -24,7 +24,9 @@ def build(course: Course) -> dict[str, bytes]:
     python = kernel_files({saved.FILE: saved.table(sources)})
     files = lite_files(contents(course))
     _add_to_pages(files, python, first=next(iter(course.lessons)))
-    files |= under("page", files_in(WEB, only=["page.js", "files.js"]))
+    files |= under(
+        "page", files_in(WEB, only=["page.js", "files.js", "place.js"]) | words()
+    )
     files |= under("python", python) | under("licenses", _licenses())
     return kept_fresh(files)
 
@@ -51,7 +53,10 @@ def _add_to_pages(
     loading = (WEB / "loading.html").read_bytes().replace(b"EDITION", edition)
     lab = files["lab/index.html"].replace(b"</body>", loading + b"</body>")
     files["lab/index.html"] = lab.replace(b"<title>JupyterLite", b"<title>Coro")
-    head = b"<head>" + (WEB / "trouble.html").read_bytes()
+    script = (
+        words()["words.js"].replace(b"export ", b"") + (WEB / "trouble.js").read_bytes()
+    )
+    head = b'<head><link rel="icon" href="data:,"><script>{\n%s}</script>' % script
     for name in ("index.html", "lab/index.html"):
         files[name] = files[name].replace(b"<head>", head, 1)
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from coro.commands import layout
 from coro.commands.live import downloads
-from coro.commands.live.trees import WEB, files_in, write_all
+from coro.commands.live.trees import WEB, files_in, under, write_all
 
 ETC = layout.ROOT / "etc"
 EXTENSIONS = (
@@ -41,7 +41,7 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
     for path in sorted((ETC / "jupyterlab").glob("*.json")):
         overrides |= json.loads(path.read_bytes())
     shared = downloads.wheels() / "share/jupyter/labextensions"
-    extensions = [*(shared / name for name in EXTENSIONS), ETC / "labextension"]
+    extensions = [*(shared / name for name in EXTENSIONS), "coro-course"]
     build = {
         "apps": ["lab"],
         "federated_extensions": [str(path) for path in extensions],
@@ -56,6 +56,7 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
     with TemporaryDirectory() as name:
         scratch = Path(name)
         write_all(scratch / "files", contents)
+        write_all(scratch / "coro-course", extension_files())
         write_all(scratch, {k: json.dumps(v).encode() for k, v in settings.items()})
         downloads.run(
             [sys.executable, "-m", "jupyterlite_core", "build"]
@@ -67,6 +68,12 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
         chunks = downloads.kept("chunks", recipe.encode(), _list_unused_chunks)
         unused = [*_UNUSED, *(chunks / "unused.txt").read_text("utf-8").split()]
         return files_in(scratch / "_output", without=unused)
+
+
+def extension_files() -> dict[str, bytes]:
+    """JupyterLab's extension, with the plugins that web/jupyter-lite.json names."""
+    plugins = files_in(WEB.with_name("plugins"))
+    return files_in(ETC / "labextension") | under("plugins", plugins)
 
 
 def _list_unused_chunks(folder: Path) -> None:

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import coro
+from coro.commands import layout
 
 WEB = Path(__file__).with_name("web")
 
@@ -26,6 +27,11 @@ def package_files(*, without: Sequence[str]) -> dict[str, bytes]:
     """The package `coro`. An editor's hidden files in it are not for publishing."""
     folder = Path(coro.__file__).parent
     return under("coro", files_in(folder, without=[*without, ".*", "*/.*"]))
+
+
+def words() -> dict[str, bytes]:
+    """The script that makes messages, for a part that must work with no extension."""
+    return files_in(layout.ROOT / "etc/labextension", only=["words.js"])
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:

@@ -13,7 +13,7 @@ from coro.commands.report.syllabus import Key, Syllabus
 from coro.course.notebooks import names_in
 from coro.course.updating.edition import Mark as CellMark
 from coro.course.updating.edition import handed_out, marks
-from coro.course.work.answers import ODDITIES, Answer, Verdict, find_answer
+from coro.course.work.answers import Answer, Verdict, find_answer, oddities
 from coro.course.work.outline import Lesson, Slot, lesson_of, lessons
 from coro.course.work.records import VERDICT_TEXTS, Record, records
 from coro.course.work.saved import Cell, Notebook, read
@@ -154,7 +154,7 @@ def _mark(answer: Answer, file: File, key: Key, syllabus: Syllabus) -> Mark:
         mark = replace(mark.judged(answer.record), at=str(answer.record.get("at", "")))
     if is_tried(answer):
         mark = replace(mark, likeness=likeness(answer.source, syllabus.exercise(key)))
-    return replace(mark, notes=tuple(ODDITIES[each] for each in answer.oddities))
+    return replace(mark, notes=tuple(oddities()[each] for each in answer.oddities))
 
 
 def _look_closer(paper: Paper, notebook: Notebook) -> None:

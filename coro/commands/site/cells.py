@@ -19,6 +19,7 @@ from coro.commands.links import relink
 from coro.course.catalog import lookup
 from coro.course.checker.markup import prose
 from coro.course.notebooks import exercise_cells
+from coro.observe.messages import say
 
 # A cell with this tag, or a span of this class, says what can be done only in Jupyter.
 IN_JUPYTER = "in-jupyter"
@@ -49,7 +50,7 @@ def cells_as_html(notebook: NotebookNode) -> Iterator[str]:
         elif cell.cell_type == "raw":
             yield f'<pre class="printed">{escape(cell.source)}</pre>'
         elif "exercise" in cell.metadata.get("tags", ()):
-            yield _cell(cell, label="Your turn")
+            yield _cell(cell, label=say("Your turn"))
         elif name := cell.metadata.get("checks"):
             # Checking a bug shows its symptom, but checking a blank shows nothing.
             yield _cell(cell, outputs=bool(lookup(name).stub))
@@ -57,7 +58,7 @@ def cells_as_html(notebook: NotebookNode) -> Iterator[str]:
             answers.add(lookup(name).defines)
             yield _help(name)
         elif answers & set(re.findall(r"(?<![.\w])(\w+)\(", cell.source)):
-            yield _cell(cell, label="Run here with the solution")
+            yield _cell(cell, label=say("Run here with the solution"))
         else:
             yield _cell(cell)
 
@@ -119,11 +120,13 @@ def _output(output: NotebookNode) -> str:
 
 def _help(name: str) -> str:
     exercise = lookup(name)
-    folds = [(f"Hint {n}", prose(hint)) for n, hint in enumerate(exercise.hints, 1)]
-    folds.append(("Solution", _code(exercise.code) + prose(exercise.why)))
+    folds = [
+        (say("Hint {n}", n=n), prose(hint)) for n, hint in enumerate(exercise.hints, 1)
+    ]
+    folds.append((say("Solution"), _code(exercise.code) + prose(exercise.why)))
+    advice = say("This page cannot run your answer. Work it out, then compare.")
     return (
-        '<div class="help"><p>This page cannot run your answer. Work it out, '
-        "then compare.</p>"
+        f'<div class="help"><p>{advice}</p>'
         + "".join(f"<details><summary>{a}</summary>{b}</details>" for a, b in folds)
         + "</div>"
     )

@@ -9,7 +9,8 @@ from coro.commands import seals
 from coro.commands.errors import CommandError, warn
 from coro.commands.execute import execute
 from coro.commands.folders import quoted, write_whole, writing_to
-from coro.commands.live import build, require_tools
+from coro.commands.live.downloads import require_tools
+from coro.commands.live.edition import build
 from coro.commands.material import Course, read_course, reading
 from coro.commands.seals import INDEX
 from coro.commands.site.cells import with_solutions

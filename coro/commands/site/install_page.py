@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 
 from coro.commands.material import Course
 from coro.commands.site.wheel import wheel
+from coro.observe.messages import say
 
 HANDOUT = "docs/install.md"
 _SCRIPT = Path(__file__).with_name("templates") / "install.js"
@@ -25,5 +26,6 @@ def with_wheel(soup: BeautifulSoup, course: Course) -> dict[str, bytes]:
             block.append(soup.new_tag("span", attrs={"class": "wheel"}, string=address))
             block.append(after)
             block["style"] = "white-space: pre-wrap; overflow-wrap: anywhere"
-    soup.append(soup.new_tag("script", string=_SCRIPT.read_text("utf-8")))
+    labels = {"data-copy": say("Copy"), "data-copied": say("Copied")}
+    soup.append(soup.new_tag("script", attrs=labels, string=_SCRIPT.read_text("utf-8")))
     return {name: content}

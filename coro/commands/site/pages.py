@@ -56,7 +56,10 @@ def render_site(
         loader=PackageLoader("coro.commands.site"),
         autoescape=True,
         undefined=StrictUndefined,
+        extensions=["jinja2.ext.i18n"],
     )
+    templates.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
+    templates.policies["ext.i18n.trimmed"] = True
     opener = f"{LIVE}/lab/index.html?path=" if live else ""
     templates.globals.update(
         lessons=lessons, handouts=extras, live=opener, version=course.version
@@ -117,7 +120,7 @@ def _page(name: str, soup: BeautifulSoup) -> Page:
     opening = " ".join(
         p.get_text() for top in soup.select(".prose", limit=1) for p in top("p")
     )
-    question = re.match(r"[^?]*\?", opening)
+    question = re.match(r"[^?？]*[?？]", opening)
     sections = [(str(h["id"]), h.get_text()) for h in soup.select(".prose h2")]
     return Page(
         name,

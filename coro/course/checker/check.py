@@ -5,7 +5,6 @@ import inspect
 from dataclasses import replace
 from typing import Any
 
-from coro.course.browser.refusals import NeedsInstall, why
 from coro.course.checker.advice import spell
 from coro.course.checker.attempt import Attempt
 from coro.course.checker.by_calls import A_COROUTINE
@@ -20,6 +19,7 @@ from coro.course.checker.miss import Miss, Reach
 from coro.course.checker.quoting import own_traceback, plain, quote, where
 from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
+from coro.course.needs_install import NeedsInstall, why_not_the_check
 from coro.observe.messages import counted, say, together
 from coro.observe.trace import Trace
 from coro.views.timeline import Picture, picture, side_by_side
@@ -77,7 +77,7 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> 
         for label, case in inputs.items():
             model = _model(exercise, solution, label, case)
             if isinstance(model.error, NeedsInstall):
-                finding = why("This check", model.error.need)
+                finding = why_not_the_check(model.error.need)
                 return Result(exercise.name, "needs install", finding)
             # Both limits grow with what the solution needs here and now.
             guard = Guard(

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Literal
 
-from coro.course.browser.refusals import install_link, where_it_runs
 from coro.course.checker.markup import (
     BAD,
     CALM,
@@ -16,6 +15,7 @@ from coro.course.checker.markup import (
     inline,
     prose,
 )
+from coro.course.needs_install import install_link, where_it_runs
 from coro.course.work.records import MIME, Record, new_record
 from coro.observe.messages import say, stored
 from coro.views.timeline import Picture

@@ -11,6 +11,7 @@ from IPython.display import display
 from coro.course.own_loop.chat import Chat
 from coro.course.own_loop.saving import loop_in
 from coro.course.own_loop.stages import first_failure
+from coro.observe.messages import say
 
 MAX_MINUTES = 240
 
@@ -23,12 +24,13 @@ def start_chat(filename: str, minutes: float = 15) -> None:
     if not 0 < minutes <= MAX_MINUTES:
         raise ValueError(f"minutes must be above 0 and at most {MAX_MINUTES}.")
     if not Path(filename).is_file():
-        print(f"There is no {filename} yet. First save your loop.")
+        print(say("There is no {file} yet. First save your loop.", file=filename))
         return
     loop_class = loop_in(Path(filename).read_text("utf-8-sig"), filename)
     # It is the learner's loop that stops the chat, so that loop has to work.
     if (failure := first_failure(loop_class)) is not None:
-        print(f"The loop in {filename} cannot serve the chat.\n\n{failure.message}")
+        print(say("The loop in {file} cannot serve the chat.", file=filename))
+        print(f"\n{failure.message}")
         return
     stop_chat()
     loop = loop_class()
@@ -46,12 +48,19 @@ def start_chat(filename: str, minutes: float = 15) -> None:
     thread.start()
     _running.append((thread, stopper))
     link = f'<a href="{chat.origin}/" target="_blank">{chat.origin}/</a>'
-    words = f"Open {{}} in two tabs. The chat stops after {minutes:g} min."
+
+    def words(address: str) -> str:
+        return say(
+            "Open {address} in two tabs. The chat stops after {minutes:g} min.",
+            address=address,
+            minutes=minutes,
+        )
+
     shown = {
-        "text/plain": words.format(f"{chat.origin}/"),
-        "text/html": f"<p>{words.format(link)}</p>",
+        "text/plain": words(f"{chat.origin}/"),
+        "text/html": f"<p>{words(link)}</p>",
     }
-    later = "In JupyterLab, this cell starts the chat and shows its link."
+    later = say("In JupyterLab, this cell starts the chat and shows its link.")
     display(shown, raw=True, metadata={"coro": {"on_the_site": later}})
 
 

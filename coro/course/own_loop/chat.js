@@ -2,6 +2,9 @@ const [status, messages, name, text, form, button] = [
   "#status", "#messages", "#name", "#text", "form", "button",
 ].map((selector) => document.querySelector(selector));
 
+// This page loads no other script, so it has its own copy of the course's `say`.
+const say = (template, holes) => template.replace(/\{(\w+)\}/g, (_, hole) => holes[hole]);
+
 // A tab keeps its name when it is reloaded.
 name.value = sessionStorage.name ?? "";
 name.oninput = () => (sessionStorage.name = name.value);
@@ -9,7 +12,7 @@ name.oninput = () => (sessionStorage.name = name.value);
 function show(message) {
   if (message.you) {
     sessionStorage.name = name.value ||= message.you;
-    status.textContent = `Served by ${message.loop}`;
+    status.textContent = say("Served by {loop}", message);
     button.disabled = false;
     return;
   }
@@ -32,7 +35,7 @@ form.onsubmit = async (event) => {
   const reply = await fetch("/say", { method: "POST", body }).catch(() => null);
   if (!reply?.ok) {
     text.value ||= typed;
-    status.textContent = "That message was not sent.";
+    status.textContent = say("That message was not sent.");
   }
 };
 
@@ -50,5 +53,5 @@ async function listen() {
 }
 
 await listen().catch(() => null);
-status.textContent = "The chat has stopped.";
+status.textContent = say("The chat has stopped.");
 button.disabled = true;

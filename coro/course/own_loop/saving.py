@@ -8,6 +8,7 @@ from typing import Any
 
 from coro.course.own_loop.stages import STAGES, first_failure, passes
 from coro.course.work.statements import Statement, statements
+from coro.observe.messages import say
 
 IMPORTS = """\
 import asyncio
@@ -29,11 +30,12 @@ def save_loop(loop_class: type, filename: str) -> None:
     except NameError as error:
         problem = f"NameError: {error}"
     if problem:
-        print(
+        advice = say(
             "Nothing was saved: your loop works here, but not alone in a file.\n"
             "Does it use a name from another cell? Import or define that name in the "
-            f"cell of the class that uses it.\n\n{problem}"
+            "cell of the class that uses it."
         )
+        print(f"{advice}\n\n{problem}")
         return
     path = Path(filename)
     try:
@@ -41,14 +43,18 @@ def save_loop(loop_class: type, filename: str) -> None:
             file.write(text)
     except FileExistsError:
         if path.read_text("utf-8", errors="replace") != text:
-            print(
-                f"{filename} exists and differs from your cells, so it is left as it "
-                "is.\nTo save again, first rename or delete that file."
+            advice = say(
+                "{file} exists and differs from your cells, so it is left as it is.\n"
+                "To save again, first rename or delete that file.",
+                file=filename,
             )
+            print(advice)
             return
     lines = [line for line in map(str.strip, text.splitlines()) if line]
     length = sum(not line.startswith("#") for line in lines)
-    print(f"{filename} holds your event loop: {length} lines of code.")
+    print(
+        say("{file} holds your event loop: {n} lines of code.", file=filename, n=length)
+    )
 
 
 def loop_in(text: str, filename: str) -> Any:

@@ -1,8 +1,9 @@
 """Whether a loop is ready for use. One that is not could hang the cell that uses it."""
 
 from coro.course import check
-from coro.course.browser.refusals import where_it_runs, why
 from coro.course.checker.result import Result
+from coro.course.needs_install import where_it_runs, why_not_the_cell
+from coro.observe.messages import say, together
 
 STAGES = ("timer_loop", "selector_loop", "socket_loop")
 
@@ -11,9 +12,14 @@ def passes(name: str, loop_class: type) -> bool:
     """Whether the class passes this exercise and those before it. If not, say so."""
     failure = first_failure(loop_class, name)
     if failure is not None and failure.status == "needs install":
-        print(f"{why('This cell', 'sockets')} {where_it_runs()}")
+        print(together(why_not_the_cell("sockets"), where_it_runs()))
     elif failure is not None:
-        print(f"First finish the exercise {failure.name}. Then run the cells after it.")
+        print(
+            say(
+                "First finish the exercise {name}. Then run the cells after it.",
+                name=failure.name,
+            )
+        )
     return failure is None
 
 

@@ -9,6 +9,7 @@ from coro.course.work.basis import Names
 from coro.course.work.definitions import SCOPES, parsed
 from coro.course.work.doubts import code_of
 from coro.course.work.saved import Notebook
+from coro.observe.messages import say
 
 
 def code_behind(quiz: Quiz, lesson: Notebook) -> str:
@@ -30,7 +31,6 @@ def background(quiz: Quiz, lesson: Notebook) -> str:
     """That code in a fold of HTML, or nothing if the program needs none."""
     if not (code := code_behind(quiz, lesson)):
         return ""
-    return (
-        '<details><summary style="cursor: pointer">The code from your lesson that this '
-        f"program uses</summary>{block(code, python=True)}</details>"
-    )
+    title = say("The code from your lesson that this program uses")
+    summary = f'<summary style="cursor: pointer">{title}</summary>'
+    return f"<details>{summary}{block(code, python=True)}</details>"

@@ -13,6 +13,7 @@ from coro.course.place.overview import Overview, advice, looks
 from coro.course.place.review import due, missed
 from coro.course.place.standing import Standing, Work, work_in
 from coro.course.work.saved import Unreadable, parse
+from coro.observe.messages import say
 
 
 def home(texts: Mapping[str, str | None]) -> dict[str, Any]:
@@ -36,16 +37,11 @@ def home(texts: Mapping[str, str | None]) -> dict[str, Any]:
     }
 
 
-def reply(comm: Any, message: Mapping[str, Any]) -> None:
-    """In the browser edition, the page asks a lesson's kernel."""
-    comm.close(home(message["content"]["data"]))
-
-
 # From one question to the next, most notebooks stay the same.
 @lru_cache(maxsize=32)
 def _work(name: str, text: str | None) -> Work:
     if text is None:
-        raise Unreadable("cannot be read")
+        raise Unreadable(say("{file} cannot be read", file=""))
     return work_in(Path(name), parse(text.encode(errors="replace")))
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from coro.course.browser.refusals import install_page
 from coro.course.checker.markup import BAD, BOX, CALM, GOOD, TINT, card, inline, prose
+from coro.course.needs_install import install_link
 from coro.course.place.standing import Standing, Work, standing
-from coro.course.work.answers import ODDITIES, Answer
+from coro.course.work.answers import Answer, oddities
 from coro.course.work.outline import lessons
+from coro.observe.messages import say, series
 
 
 class Look(NamedTuple):
@@ -20,22 +21,24 @@ class Look(NamedTuple):
     colour: str = "inherit"
 
 
-_LOOKS = {
-    "passed": Look("✓", "passed", GOOD),
-    "failed": Look("✗", "not right yet", BAD),
-    "not checked": Look("?", "not checked", CALM),
-    "not started": Look("○", "not started"),
-    "optional": Look("◇", "optional"),
-    "needs install": Look("–", "needs an installed course"),
-}
+def _looks() -> dict[str, Look]:
+    return {
+        "passed": Look("✓", say("passed"), GOOD),
+        "failed": Look("✗", say("not right yet"), BAD),
+        "not checked": Look("?", say("not checked"), CALM),
+        "not started": Look("○", say("not started")),
+        "optional": Look("◇", say("optional")),
+        "needs install": Look("–", say("needs an installed course")),
+    }
+
+
+def _columns() -> tuple[str, ...]:
+    return say("Lesson"), say("Predictions"), say("Exercises"), say("Finished")
+
+
 _OPEN = ("failed", "not checked")
 # The other oddities do no harm.
 _WORTH_SAYING = ("missing", "not code", "not python", "no check", "newer", "overridden")
-_UNCHECKED = (
-    "Not checked: no saved verdict is about the answer as it is now. Run the answer "
-    "and its check, and save. If it stays, restart the kernel and run all cells."
-)
-_COLUMNS = ("Lesson", "Predictions", "Exercises", "Finished")
 _CELL = "padding: 0.15em 0.5em; text-align: left; overflow-wrap: normal"
 
 
@@ -48,16 +51,20 @@ def advice(found: Standing) -> str:
     """Where to go on."""
     last, work = found.stopped_in(), found.go_on()
     if not found.lessons:
-        return "There are no lessons in this folder."
+        return say("There are no lessons in this folder.")
     if work is None:
         if any(each.needs_install for each in _rows(found)):
-            return "You have finished all that a browser can run."
-        return "You have finished every lesson in this folder."
+            return say("You have finished all that a browser can run.")
+        return say("You have finished every lesson in this folder.")
     if last is None:
-        return f"Begin with {title(work)}."
+        return say("Begin with {lesson}.", lesson=title(work))
     if last is work:
-        return f"Go on where you stopped, in {title(work)}."
-    return f"You have finished {title(last)}. Go on with {title(work)}."
+        return say("Go on where you stopped, in {lesson}.", lesson=title(work))
+    return say(
+        "You have finished {last}. Go on with {lesson}.",
+        last=title(last),
+        lesson=title(work),
+    )
 
 
 def title(work: Work) -> str:
@@ -71,7 +78,7 @@ def title(work: Work) -> str:
 
 def looks(work: Work) -> list[tuple[str, Look]]:
     """The name of each exercise, and how to show it."""
-    return [(answer.name, _LOOKS[_state(work, answer)]) for answer in work.answers]
+    return [(answer.name, _looks()[_state(work, answer)]) for answer in work.answers]
 
 
 def _state(work: Work, answer: Answer) -> str:
@@ -104,12 +111,14 @@ class Row(NamedTuple):
         missed = sum(record["picks"][0] != record["answer"] for record in picked)
         asked = len(lesson.predictions if lesson else picked)
         if missed:
-            return f"{len(picked)} of {asked}, {missed} missed"
-        return f"{len(picked)} of {asked}" if asked else ""
+            return say(
+                "{n} of {all}, {missed} missed", n=len(picked), all=asked, missed=missed
+            )
+        return say("{n} of {all}", n=len(picked), all=asked) if asked else ""
 
     @property
     def finished(self) -> str:
-        return "yes" if self.work and self.work.is_finished else ""
+        return say("yes") if self.work and self.work.is_finished else ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,7 +128,7 @@ class Overview:
     standing: Standing
 
     def __repr__(self) -> str:
-        table = [_COLUMNS]
+        table = [_columns()]
         table += [
             (row.title, row.predictions, _in_words(row), row.finished)
             for row in _rows(self.standing)
@@ -135,15 +144,15 @@ class Overview:
         return "\n\n".join(filter(None, parts))
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        words = "In your own copy of the course, this shows how far you are."
+        words = say("In your own copy of the course, this shows how far you are.")
         return {}, {"coro": {"on_the_site": words, "personal": True}}
 
     def _repr_html_(self) -> str:
         words, work = advice(self.standing), self.standing.go_on()
-        way = _link(work, words) if work else inline(words)
+        way = link(work, words) if work else inline(words)
         # It comes last, since Shift+Enter scrolls to the end of an output.
         body = f'{self.table()}<div style="{BOX}; font-weight: bold">{way}</div>'
-        return card("Your progress, as last saved", body)
+        return card(say("Your progress, as last saved"), body)
 
     def table(self) -> str:
         """The lessons, the key to their marks, and any notes, as HTML."""
@@ -151,10 +160,10 @@ class Overview:
         notes = "".join(map(prose, _notes(self.standing)))
         if not rows:
             return notes
-        head = "".join(f'<th style="{_CELL}">{name}</th>' for name in _COLUMNS)
+        head = "".join(f'<th style="{_CELL}">{name}</th>' for name in _columns())
         body = "".join(_as_html(row, current) for row in rows)
         shown = {state for row in rows for state in row.states.values()}
-        key = " &emsp;".join(_explained(state) for state in _LOOKS if state in shown)
+        key = " &emsp;".join(_explained(state) for state in _looks() if state in shown)
         return (
             '<table style="margin: 0.4em 0; font: inherit; table-layout: auto">'
             f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
@@ -171,65 +180,74 @@ def _rows(found: Standing) -> list[Row]:
             twins = [twin for twin in found.twins if twin.lesson is lesson]
             rows += [Row(title(each), each) for each in (work, *twins)]
         else:
-            why = "cannot be read" if lesson.file in broken else "not in this folder"
+            is_broken = lesson.file in broken
+            why = say("cannot be read") if is_broken else say("not in this folder")
             rows.append(Row(lesson.title.replace("`", ""), None, why))
     return rows + [Row(title(work), work) for work in found.others]
 
 
 def _notes(found: Standing) -> Iterator[str]:
     if any("not checked" in row.states.values() for row in _rows(found)):
-        yield _UNCHECKED
+        yield say(
+            "Not checked: no saved verdict is about the answer as it is now. Run the "
+            "answer and its check, and save. If it stays, restart the kernel and run "
+            "all cells."
+        )
     for work in (*found.lessons.values(), *found.others):
         for answer in work.answers:
-            if odd := [ODDITIES[o] for o in answer.oddities if o in _WORTH_SAYING]:
-                yield f"{work.path.name}, {answer.name}: {'; '.join(odd)}."
+            if odd := [oddities()[o] for o in answer.oddities if o in _WORTH_SAYING]:
+                yield say(
+                    "{file}, {exercise}: {oddities}.",
+                    file=work.path.name,
+                    exercise=answer.name,
+                    oddities=say("; ").join(odd),
+                )
     for path, fault in found.unreadable.items():
-        yield f"{path.name} {fault}. It is left as it is."
+        yield fault.left_as_it_is(path.name)
 
 
 def _in_words(row: Row) -> str:
     if not (row.work and row.states):
         return row.remark
-    parts = [f"{row.work.count('passed')} of {len(row.states)} passed"]
+    parts = [
+        say("{n} of {all} passed", n=row.work.count("passed"), all=len(row.states))
+    ]
     for state in (*_OPEN, "needs install"):
         if names := [name for name, each in row.states.items() if each == state]:
-            parts.append(f"{_LOOKS[state].words}: {', '.join(names)}")
-    return "; ".join(parts)
+            words = _looks()[state].words
+            parts.append(say("{state}: {names}", state=words, names=series(names)))
+    return say("; ").join(parts)
 
 
 def _as_html(row: Row, current: Work | None) -> str:
-    name = _link(row.work, row.title) if row.work else inline(row.title)
+    name = link(row.work, row.title) if row.work else inline(row.title)
     marks = " ".join(_marked(*each) for each in row.states.items()) or row.remark
     if row.needs_install:
-        marks += f" {_install_link('install')}"
+        marks += f" {install_link(say('install'))}"
     cells = (name, row.predictions, marks, row.finished)
     body = "".join(f'<td style="{_CELL}">{cell}</td>' for cell in cells)
     tint = TINT if current and row.work is current else "none"
     return f'<tr style="background: {tint}">{body}</tr>'
 
 
-def _link(work: Work, text: str) -> str:
+def link(work: Work, text: str) -> str:
     address = quote(work.path.name, errors="replace")
     return f'<a href="{escape(address)}">{inline(text)}</a>'
-
-
-def _install_link(text: str) -> str:
-    return f'<a href="{escape(install_page())}" target="_blank">{text}</a>'
 
 
 def _marked(name: str, state: str) -> str:
     """Only an exercise that needs another look has its name beside its mark."""
     beside = f"&nbsp;{inline(name)}" if state in _OPEN else ""
-    tip = escape(f"{name}: {_LOOKS[state].words}")
+    tip = escape(f"{name}: {_looks()[state].words}")
     return f'<span role="img" title="{tip}">{_mark(state)}{beside}</span>'
 
 
 def _explained(state: str) -> str:
-    words = _LOOKS[state].words
-    words = _install_link(words) if state == "needs install" else words
+    words = _looks()[state].words
+    words = install_link(words) if state == "needs install" else words
     return f'<span style="white-space: nowrap">{_mark(state)} {words}</span>'
 
 
 def _mark(state: str) -> str:
-    mark, _, colour = _LOOKS[state]
+    mark, _, colour = _looks()[state]
     return f'<strong style="color: {colour}">{mark}</strong>'

@@ -1,19 +1,18 @@
 """`review`: ask again the predictions that were missed at the first try."""
 
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 from coro.course.catalog import lookup_quiz
-from coro.course.checker.markup import card, inline, prose
+from coro.course.checker.markup import card, prose
 from coro.course.place.background import background, code_behind
-from coro.course.place.overview import title
+from coro.course.place.overview import link, title
 from coro.course.place.standing import Standing, Work, standing
 from coro.course.questions.prediction_card import PredictionCard
 from coro.course.work.records import Record, time_of
 from coro.course.work.saved import read
+from coro.observe.messages import counted, say, together
 from coro.views.portable import MARK
 
 # By the name of each prediction: the file in which it was missed, and its record.
@@ -37,17 +36,17 @@ class Review:
     def __repr__(self) -> str:
         parts = [self.words]
         for each in self.questions:
-            parts += [f"From {title(each.work)}", each.code, repr(each.card)]
+            origin = say("From {lesson}", lesson=title(each.work))
+            parts += [origin, each.code, repr(each.card)]
         return "\n\n".join(filter(None, parts))
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        asked = "".join(
-            f'<div style="margin: 1.2em 0 0.3em">From <a href="'
-            f'{escape(quote(work.path.name))}">{inline(title(work))}</a></div>'
-            f"{fold}{asking.html()}"
-            for work, asking, _, fold in self.questions
-        )
-        html = card("Review", prose(self.words)) + asked
+        asked = ""
+        for each in self.questions:
+            origin = say("From {lesson}", lesson=link(each.work, title(each.work)))
+            asked += f'<div style="margin: 1.2em 0 0.3em">{origin}</div>'
+            asked += each.fold + each.card.html()
+        html = card(say("Review"), prose(self.words)) + asked
         return {"text/plain": repr(self), "text/html": html}, MARK
 
 
@@ -71,7 +70,7 @@ def review(*, everything: bool = False) -> Review:
     tried = {record["name"] for _, record in _first_tries(found)}
     words = [_opening(len(tried), len(wrong), len(questions))]
     words += [
-        f"`{path.name}` {fault}, so it is left out."
+        fault.left_as_it_is(f"`{path.name}`")
         for path, fault in found.unreadable.items()
     ]
     return Review("\n\n".join(words), questions)
@@ -103,27 +102,28 @@ def _first_tries(found: Standing) -> list[tuple[Work, Record]]:
 
 def _opening(tried: int, missed: int, asked: int) -> str:
     if not tried:
-        return (
+        return say(
             "There is nothing to review yet: the lessons that are saved in this folder "
             "hold no picks."
         )
     if not missed:
-        return (
+        return say(
             "There is nothing to review. Each prediction that you have answered was "
             "right at the first try."
         )
-    words = (
-        f"You have answered {tried} {'prediction' if tried == 1 else 'predictions'}, "
-        f"and missed {missed} at the first try."
+    so_far = counted(
+        "You have answered {n} prediction, and missed {missed} at the first try.",
+        "You have answered {n} predictions, and missed {missed} at the first try.",
+        tried,
+        missed=missed,
     )
-    if asked < missed:
-        words += (
-            f" You have since got {missed - asked} right in review. "
-            "`review(everything=True)` asks all that you missed."
-        )
-    if asked:
-        words += " Get one right here with your first click, and it leaves this list."
-    return words
+    since = say(
+        "You have since got {n} right in review. "
+        "`review(everything=True)` asks all that you missed.",
+        n=missed - asked,
+    )
+    goal = say("Get one right here with your first click, and it leaves this list.")
+    return together(so_far, since if asked < missed else "", goal if asked else "")
 
 
 def _round_of(record: Record) -> int:

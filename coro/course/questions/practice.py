@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 from coro import FirstCome, Policy, Priority, RoundRobin
 from coro.observe import Job, ShortestJob, Simulation, simulate
+from coro.observe.messages import say, together
 
 Ask = Literal["order", "turnaround"]
 NAMES = "ABC"
@@ -21,45 +22,54 @@ NAMES = "ABC"
 class Rule(NamedTuple):
     """A policy, and all that the learner must know to play it by hand."""
 
-    name: str
-    text: str
     policy: Callable[[], Policy]
+
+    @property
+    def name(self) -> str:
+        return _words()[RULES.index(self)][0]
+
+    @property
+    def text(self) -> str:
+        return _words()[RULES.index(self)][1]
 
     @property
     def has_priorities(self) -> bool:
         return self.policy is Priority
 
 
-_ARRIVAL = "A job that arrives queues ahead of one whose turn ends at that moment."
 RULES = (
-    Rule("first come", "Jobs run to their end, in order of arrival.", FirstCome),
-    *(
-        Rule(
-            f"round robin with a quantum of {quantum}",
-            f"A job runs for {units}, then goes to the back of the queue. {_ARRIVAL}",
-            partial(RoundRobin, quantum),
-        )
-        for quantum, units in ((1, "one unit"), (2, "up to two units"))
-    ),
-    Rule(
-        "priority",
+    Rule(FirstCome),
+    Rule(partial(RoundRobin, 1)),
+    Rule(partial(RoundRobin, 2)),
+    Rule(Priority),
+    Rule(ShortestJob),
+    Rule(partial(ShortestJob, preemptive=True)),
+)
+
+
+def _words() -> list[tuple[str, str]]:
+    """The name and the text of each of the rules."""
+    tie = say("A job that arrives queues ahead of one whose turn ends at that moment.")
+    one = say("A job runs for one unit, then goes to the back of the queue.")
+    two = say("A job runs for up to two units, then goes to the back of the queue.")
+    highest = say(
         "Before each unit, the job with the highest priority is picked from those "
-        "that have arrived.",
-        Priority,
-    ),
-    Rule(
-        "shortest job first",
-        "When a job ends, the shortest that has arrived runs to its end.",
-        ShortestJob,
-    ),
-    Rule(
-        "pre-emptive shortest job",
+        "that have arrived."
+    )
+    shortest = say("When a job ends, the shortest that has arrived runs to its end.")
+    least = say(
         "Before each unit, the job with the least work left is picked from those that "
         "have arrived. In a tie the running job goes on, or else the one that has "
-        "been in the queue longest.",
-        partial(ShortestJob, preemptive=True),
-    ),
-)
+        "been in the queue longest."
+    )
+    return [
+        (say("first come"), say("Jobs run to their end, in order of arrival.")),
+        (say("round robin with a quantum of {n}", n=1), together(one, tie)),
+        (say("round robin with a quantum of {n}", n=2), together(two, tie)),
+        (say("priority"), highest),
+        (say("shortest job first"), shortest),
+        (say("pre-emptive shortest job"), least),
+    ]
 
 
 class Unreadable(ValueError):
@@ -87,11 +97,12 @@ class Drill:
     @property
     def question(self) -> str:
         if self.ask == "order":
-            return (
+            return say(
                 "Which job runs in each unit of time? Type one letter for each of the "
-                f"{len(self.order)} units, in the form `AAB…`."
+                "{n} units, in the form `AAB…`.",
+                n=len(self.order),
             )
-        return (
+        return say(
             "A job's turnaround is the time from its arrival to its end. What is the "
             "mean turnaround, to one decimal place?"
         )
@@ -99,12 +110,13 @@ class Drill:
     @property
     def working(self) -> str:
         """The right answer, and how it comes about."""
-        order = f"The order is `{self.order}`."
+        order = say("The order is `{order}`.", order=self.order)
         if self.ask == "order":
             return order
         terms = " + ".join(f"({self._end(j)} − {j.arrival})" for j in self.jobs)
         mean = round(self.run.mean_turnaround, 1)
-        return f"{order} Take each end minus its arrival:\n\n({terms}) / 3 = {mean:g}"
+        how = together(order, say("Take each end minus its arrival:"))
+        return f"{how}\n\n({terms}) / 3 = {mean:g}"
 
     def mark(self, reply: str) -> str | None:
         """What is wrong with the reply, or None if it is right."""
@@ -122,40 +134,65 @@ class Drill:
     def _mark_order(self, reply: str) -> str | None:
         right = self.order
         if not reply or set(reply) - set(NAMES):
-            raise Unreadable("Type only the letters `A`, `B` and `C`.")
+            raise Unreadable(say("Type only the letters `A`, `B` and `C`."))
         if reply == right:
             return None
         for job in self.jobs:
             if reply.count(job.name) != job.length:
                 raise Unreadable(
-                    f"`{job.name}` has length {job.length}, so your answer needs that "
-                    f"many of its letter. It has {reply.count(job.name)}."
+                    say(
+                        "`{job}` has length {length}, so your answer needs that many "
+                        "of its letter. It has {n}.",
+                        job=job.name,
+                        length=job.length,
+                        n=reply.count(job.name),
+                    )
                 )
         time = next(t for t, name in enumerate(reply) if name != right[t])
-        found = f"At time {time}, `{right[time]}` runs, not `{reply[time]}`."
+        found = say(
+            "At time {time}, `{right}` runs, not `{yours}`.",
+            time=time,
+            right=right[time],
+            yours=reply[time],
+        )
         if (arrival := self.jobs[NAMES.index(reply[time])].arrival) > time:
-            return f"{found} `{reply[time]}` does not arrive until time {arrival}."
+            late = say(
+                "`{job}` does not arrive until time {time}.",
+                job=reply[time],
+                time=arrival,
+            )
+            return together(found, late)
         for other in self._others():
             if other.order == reply:
-                return f"{found} Your order is the one for {other.rule.name}."
+                whose = say("Your order is the one for {rule}.", rule=other.rule.name)
+                return together(found, whose)
         return found
 
     def _mark_mean(self, reply: float) -> str | None:
         mean = self.run.mean_turnaround
         slips = [
             (mean, None),
-            (mean * len(self.jobs), "That is the sum. Divide by the number of jobs."),
+            (
+                mean * len(self.jobs),
+                say("That is the sum. Divide by the number of jobs."),
+            ),
             (
                 fmean(map(self._end, self.jobs)),
-                "That counts from time 0. Count from each job's own arrival.",
+                say("That counts from time 0. Count from each job's own arrival."),
             ),
-            (self.run.mean_wait, "That is the mean wait. Add the time spent running."),
+            (
+                self.run.mean_wait,
+                say("That is the mean wait. Add the time spent running."),
+            ),
             (
                 self.run.mean_response,
-                "That is the mean time to a job's first step. Count to its end.",
+                say("That is the mean time to a job's first step. Count to its end."),
             ),
             *(
-                (other.run.mean_turnaround, f"That is the mean for {other.rule.name}.")
+                (
+                    other.run.mean_turnaround,
+                    say("That is the mean for {rule}.", rule=other.rule.name),
+                )
                 for other in self._others()
             ),
         ]
@@ -163,8 +200,12 @@ class Drill:
             if _stands_for(reply, value):
                 return slip
         if reply == int(mean * 10) / 10:
-            return "Nearly. Round the last digit, instead of cutting the number off."
-        return "Write out the order first, then read off the time when each job ends."
+            return say(
+                "Nearly. Round the last digit, instead of cutting the number off."
+            )
+        return say(
+            "Write out the order first, then read off the time when each job ends."
+        )
 
 
 def _as_number(reply: str) -> float:
@@ -172,7 +213,7 @@ def _as_number(reply: str) -> float:
     if re.fullmatch(r"[\d./]{1,20}", text):
         with suppress(ValueError, ZeroDivisionError):
             return float(Fraction(text))
-    raise Unreadable("Type a number, such as `4.3` or `13/3`.")
+    raise Unreadable(say("Type a number, such as `4.3` or `13/3`."))
 
 
 def _stands_for(reply: float, value: float) -> bool:

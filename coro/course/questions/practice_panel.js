@@ -1,13 +1,13 @@
 // The view of practice_panel.py. The reply goes to Python whole, and only when the
 // learner asks for it to be marked.
 
-const PARTS = `<form>
+const parts = (labels) => `<form>
   <div data-shows="statement"></div>
   <div class="coro-controls">
-    <label>Answer <input type="text" autocomplete="off" autocapitalize="off" spellcheck="false"></label>
-    <button value="check">Check</button>
-    <button value="reveal">Show me</button>
-    <button value="next">Next</button>
+    <label>${labels.answer} <input type="text" autocomplete="off" autocapitalize="off" spellcheck="false"></label>
+    <button value="check">${labels.check}</button>
+    <button value="reveal">${labels.reveal}</button>
+    <button value="next">${labels.next}</button>
   </div>
   <div data-shows="score"></div>
 </form>
@@ -15,7 +15,7 @@ const PARTS = `<form>
 
 function render({ model, el }) {
   el.classList.add("coro-panel");
-  el.innerHTML = PARTS;
+  el.innerHTML = parts(model.get("labels"));
   for (const part of el.querySelectorAll("[data-shows]")) {
     const show = () => (part.innerHTML = model.get(part.dataset.shows));
     model.on(`change:${part.dataset.shows}`, show);

@@ -1,6 +1,7 @@
 """`practice`: endless questions on policies, each answered with its timeline."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -11,7 +12,8 @@ import traitlets
 from coro.course.checker.markup import BAD, CALM, GOOD, TINT, block, card, image, prose
 from coro.course.checker.quoting import own_traceback
 from coro.course.questions.practice import Ask, Drill, Unreadable, drill
-from coro.course.work.records import MIME, VERSION
+from coro.course.work.records import MIME, VERSION, is_sound
+from coro.observe.messages import say, series, together
 from coro.views.portable import Portable, StaticForm
 from coro.views.timeline import paint, picture
 from coro.views.timeline.chart import chart_of
@@ -34,7 +36,6 @@ _STYLE = f"""
 .jp-Deck .coro-panel:has([role="status"] img) [data-shows="statement"] {{
   display: none; }}
 """
-_RESULTS = ("right", "wrong", "shown", "skipped")
 
 
 class PracticePanel(Portable, anywidget.AnyWidget):
@@ -49,9 +50,16 @@ class PracticePanel(Portable, anywidget.AnyWidget):
     statement = traitlets.Unicode().tag(sync=True)
     score = traitlets.Unicode().tag(sync=True)
     feedback = traitlets.Unicode().tag(sync=True)
+    labels = traitlets.Dict().tag(sync=True)
 
     def __init__(self, seed: int | str, ask: Ask | None) -> None:
-        super().__init__()
+        labels = {
+            "answer": say("Answer"),
+            "check": say("Check"),
+            "reveal": say("Show me"),
+            "next": say("Next"),
+        }
+        super().__init__(labels=labels)
         self._seed, self._ask = seed, ask
         self.results: list[str] = []  # how each question went at the first try
         self.on_msg(self._hear)
@@ -67,27 +75,30 @@ class PracticePanel(Portable, anywidget.AnyWidget):
         try:
             slip = self.drill.mark(reply)
         except Unreadable as advice:
-            self.feedback = card("Not marked yet", prose(str(advice)))
+            self.feedback = card(say("Not marked yet"), prose(str(advice)))
             return
         self._note("right" if slip is None else "wrong")
         if slip is None:
-            self.feedback = card("✓ Right", _answer(self.drill), GOOD)
+            self.feedback = card(say("✓ Right"), _answer(self.drill), GOOD)
         else:
-            self.feedback = card("✗ Not quite", prose(slip) + _answer(self.drill), BAD)
+            self.feedback = card(
+                say("✗ Not quite"), prose(slip) + _answer(self.drill), BAD
+            )
 
     def reveal(self) -> None:
         """Show the answer without marking."""
         self._note("shown")
-        self.feedback = card("The answer", _answer(self.drill))
+        self.feedback = card(say("The answer"), _answer(self.drill))
 
     def static_form(self) -> StaticForm:
         first = drill(self._seed, 1, self._ask)
         title = _title(first, 1)
         text = (title, first.rule.text, indent(_table(first), "    "), first.question)
+        answer = say("The answer")
         html = (
-            f'{_statement(first)}<details><summary style="cursor: pointer">The answer'
-            f"</summary>{_answer(first)}</details>"
-            + prose("For more questions, run this cell in JupyterLab.")
+            f'{_statement(first)}<details><summary style="cursor: pointer">'
+            f"{answer}</summary>{_answer(first)}</details>"
+            + prose(say("For more questions, run this cell in JupyterLab."))
         )
         html = f'<div class="coro-first-question">{card(title, html)}</div>'
         return {"text/plain": "\n\n".join(text), "text/html": html}
@@ -106,8 +117,15 @@ class PracticePanel(Portable, anywidget.AnyWidget):
             self._tell_the_page()
 
     def _tell_the_page(self) -> None:
-        counts = [f"{n} {r}" for r in _RESULTS if (n := self.results.count(r))]
-        score = f"So far: {', '.join(counts)}." if counts else ""
+        tally = Counter(self.results)
+        words = {
+            "right": say("{n} right", n=tally["right"]),
+            "wrong": say("{n} wrong", n=tally["wrong"]),
+            "shown": say("{n} shown", n=tally["shown"]),
+            "skipped": say("{n} skipped", n=tally["skipped"]),
+        }
+        counts = [words[result] for result in words if tally[result]]
+        score = say("So far: {counts}.", counts=series(counts)) if counts else ""
         self.score = prose(score)
         record = {
             "version": VERSION,
@@ -116,8 +134,9 @@ class PracticePanel(Portable, anywidget.AnyWidget):
             "number": self.number,
             "results": list(self.results),
         }
-        words = f"You are at practice {self.number}. {score} Run this cell to go on."
-        self.send({MIME: record, "words": words})
+        place = say("You are at practice {n}.", n=self.number)
+        told = together(place, score, say("Run this cell to go on."))
+        self.send({MIME: record, "words": told})
 
     def _hear(self, _: object, message: Any, buffers: object) -> None:
         try:
@@ -125,7 +144,7 @@ class PracticePanel(Portable, anywidget.AnyWidget):
         except Exception as error:
             # It would otherwise go to a log that nobody reads.
             told = block(own_traceback(error))
-            self.feedback = card("Something went wrong", told, BAD)
+            self.feedback = card(say("Something went wrong"), told, BAD)
 
     def _obey(self, message: Any) -> None:
         match message.get(MIME, message):
@@ -135,25 +154,21 @@ class PracticePanel(Portable, anywidget.AnyWidget):
                 self.reveal()
             case {"action": "next"}:
                 self.next()
-            case {"number": int(number), "results": [*results]} if (
-                number > 0
-                and number - len(results) in (0, 1)
-                and all(result in _RESULTS for result in results)
-            ):
-                self.results = results
-                self._go_to(number)
+            case record if is_sound(record) and record["kind"] == "practice":
+                self.results = record["results"]
+                self._go_to(record["number"])
 
 
 def _title(question: Drill, number: int) -> str:
-    return f"Practice {number}: {question.rule.name}"
+    return say("Practice {n}: {rule}", n=number, rule=question.rule.name)
 
 
 def _table(question: Drill) -> str:
-    rows = ["job  arrival  length  priority"]
-    for job in question.jobs:
-        rows.append(f"{job.name:3}{job.arrival:9}{job.length:8}{job.priority:10}")
-    width = None if question.rule.has_priorities else len("job  arrival  length")
-    return "\n".join(line[:width] for line in rows)
+    rows: list[tuple[object, ...]]
+    rows = [(say("job"), say("arrival"), say("length"), say("priority"))]
+    rows += [(j.name, j.arrival, j.length, j.priority) for j in question.jobs]
+    row = "{:3}{:>9}{:>8}" + ("{:>10}" if question.rule.has_priorities else "")
+    return "\n".join(row.format(*each) for each in rows)
 
 
 def _statement(question: Drill) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
-from coro.course.browser.refusals import NeedsInstall
 from coro.course.checker.guard.isolation import Output, isolated
 from coro.course.checker.guard.limits import LINES, SECONDS, Guard
 from coro.course.checker.source import execute, tidy
+from coro.course.needs_install import NeedsInstall
+from coro.observe.messages import say
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Choice:
     def __post_init__(self) -> None:
         self.output, self.why = _trim(tidy(self.output)), tidy(self.why)
         if not self.output:
-            self.label = self.label or "Nothing"
+            self.label = self.label or say("Nothing")
 
 
 @dataclass(eq=False, repr=False)
@@ -33,7 +34,7 @@ class Quiz:
     _: KW_ONLY
     program: str
     choices: Sequence[Choice]
-    question: str = "What does this program print?"
+    question: str = field(default_factory=lambda: say("What does this program print?"))
     given: Mapping[str, object] = field(default_factory=dict)
     saved_output: str | None = None  # for a browser that cannot run the program
 

@@ -9,6 +9,7 @@ from typing import Any
 from coro.course.checker.markup import BAD, BOX, CALM, GOOD, block, card, inline, prose
 from coro.course.questions.prediction import Choice, Quiz
 from coro.course.work.records import VERSION
+from coro.observe.messages import say
 from coro.views.portable import MARK
 
 # The choices are folds, which need neither a kernel nor a script. They work without
@@ -44,7 +45,7 @@ class PredictionCard:
     ) -> None:
         self._quiz, self._answer = prediction, prediction.answer
         self._round, self._is_own = review_round, is_own
-        self._title = f"Predict: {prediction.question}"
+        self._title = say("Predict: {question}", question=prediction.question)
 
     def __repr__(self) -> str:
         text = [self._title, indent(self._quiz.program, "    ")]
@@ -90,9 +91,10 @@ class PredictionCard:
     def _fold(self, index: int) -> str:
         letter, choice = LETTERS[index], self._quiz.choices[index]
         if index == self._answer:
-            verdict = card(f"✓ {letter} is right", prose(choice.why), GOOD)
+            title, colour = say("✓ {letter} is right", letter=letter), GOOD
         else:
-            verdict = card(f"✗ Not {letter}. Try again.", prose(choice.why), BAD)
+            title, colour = say("✗ Not {letter}. Try again.", letter=letter), BAD
+        verdict = card(title, prose(choice.why), colour)
         # Of the folds that share a name, only one is open at a time.
         return (
             f'<details name="coro-{escape(self._quiz.name)}">'

@@ -50,6 +50,13 @@ class Edition:
         cells = [" ".join(mark) for mark in self.cells]
         return vars(self) | {"version": FORMAT, "digest": self.digest, "cells": cells}
 
+    def is_behind(self, ours: "Edition") -> bool:
+        return self.digest != ours.digest and not is_later(self.course, ours.course)
+
+    def is_cut_to_notes(self, notebook: Notebook) -> bool:
+        """Whether a notebook has so little of the lesson that it is another page."""
+        return self.shared_with(marks(notebook)) < len(self.cells) / 4
+
     def shared_with(self, cells: Iterable[Mark]) -> int:
         texts = {mark.text for mark in cells}
         return sum(mark.text in texts for mark in self.cells)
@@ -61,6 +68,13 @@ def digest(content: bytes) -> str:
 
 def stamp_of(notebook: Notebook) -> Edition | None:
     return from_stamp(notebook["metadata"].get("coro"))
+
+
+def is_blank(notebook: Notebook) -> bool:
+    """Whether it is a lesson as it was handed out: no cell was changed or run."""
+    stamp, cells = stamp_of(notebook), notebook["cells"]
+    was_run = any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+    return bool(stamp and not was_run and stamp.cells == marks(notebook))
 
 
 def from_stamp(stamp: Any) -> Edition | None:

@@ -3,38 +3,42 @@
 from collections import Counter
 
 from coro.course.work.saved import Cell
-from coro.observe.messages import counted
+from coro.observe.messages import counted, say, series, together
 
 _TAG = "from-update"
 
 
 def two_versions(*, runs: bool) -> Cell:
-    text = "The cell above is your version. The one below is the lesson's new version."
-    if not runs:
-        text += (
-            " Yours no longer fits the code around it, so it does not run. "
-            "To make it code again, select it and press Y."
-        )
-    return _note(text)
+    which = say(
+        "The cell above is your version. The one below is the lesson's new version."
+    )
+    unfit = say(
+        "Yours no longer fits the code around it, so it does not run. "
+        "To make it code again, select it and press Y."
+    )
+    return _note(together(which, "" if runs else unfit))
 
 
 def overrides() -> Cell:
     return _note(
-        "The cell above is yours. It would replace code that the lesson has since "
-        "changed, so it does not run. To make it code again, select it and press Y."
+        say(
+            "The cell above is yours. It would replace code that the lesson has since "
+            "changed, so it does not run. To make it code again, select it and press Y."
+        )
     )
 
 
 def new_start(stub: str) -> Cell:
-    return _note(
+    words = say(
         "Your answer is in the cell below. The code that this exercise starts from "
-        f"has changed, to this:\n\n~~~~python\n{stub}\n~~~~"
+        "has changed, to this:"
     )
+    return _note(f"{words}\n\n~~~~python\n{stub}\n~~~~")
 
 
 def kept_code(statements: list[str]) -> Cell:
-    why = "# Kept from the older lesson, because your cell below uses it.\n"
-    cell = _cell("code", why + "\n\n\n".join(statements))
+    why = say("Kept from the older lesson, because your cell below uses it.")
+    cell = _cell("code", f"# {why}\n" + "\n\n\n".join(statements))
     return cell | {"outputs": [], "execution_count": None}
 
 
@@ -43,24 +47,27 @@ def is_note(cell: Cell) -> bool:
 
 
 def summary(tally: Counter[str]) -> str:
-    nouns = {"answers": "answer", "edited": "edited cell", "added": "added cell"}
-    kept = [
-        counted("{n:,} {noun}", "{n:,} {noun}s", tally[key], noun=noun)
-        for key, noun in nouns.items()
-        if tally[key]
-    ]
-    new = counted("{n:,} cell", "{n:,} cells", tally["new"])
-    text = f"{new} new or changed" if tally["new"] else "tidied"
-    if kept:
-        text += f"; kept your {', '.join(kept)}"
+    new = counted("{n} cell new or changed", "{n} cells new or changed", tally["new"])
+    parts = [new if tally["new"] else say("tidied")]
+    kinds = {
+        "answers": counted("{n} answer", "{n} answers", tally["answers"]),
+        "edited": counted("{n} edited cell", "{n} edited cells", tally["edited"]),
+        "added": counted("{n} added cell", "{n} added cells", tally["added"]),
+    }
+    if kept := [kinds[kind] for kind in kinds if tally[kind]]:
+        parts.append(say("kept your {work}", work=series(kept)))
     if tally["both"]:
-        both = counted("{n:,} cell", "{n:,} cells", tally["both"])
-        text += f'; the lesson changed {both} that you changed too: look for "Updated:"'
-    return text
+        both = counted(
+            'the lesson changed {n} cell that you changed too: look for "Updated:"',
+            'the lesson changed {n} cells that you changed too: look for "Updated:"',
+            tally["both"],
+        )
+        parts.append(both)
+    return say("; ").join(parts)
 
 
 def _note(text: str) -> Cell:
-    return _cell("markdown", f"**Updated:** {text}")
+    return _cell("markdown", say("**Updated:** {note}", note=text))
 
 
 def _cell(kind: str, source: str) -> Cell:

@@ -11,21 +11,9 @@ from coro.course.work.effects import ANY, effects
 from coro.course.work.outline import Lesson, Slot, slots
 from coro.course.work.records import Record, has_newer, records_in, time_of
 from coro.course.work.saved import Cell, Notebook
+from coro.observe.messages import say
 
 Verdict = Literal["passed", "failed", "not started", "not checked"]
-
-ODDITIES = {
-    "missing": "the answer's cell is missing",
-    "copied": "more than one cell holds an answer",
-    "not code": "the answer is in a Markdown or raw cell",
-    "not python": "the answer's cell has a syntax error",
-    "untagged": "the answer's cell has no `exercise` tag",
-    "moved": "the answer is below its check",
-    "overridden": "a later cell changes the answer, or something that it uses",
-    "other exercise": "the verdict is not from the teacher's own copy of the exercise",
-    "no check": "the cell with the check is missing",
-    "newer": "a newer version of the course saved the verdict",
-}
 
 _IMPORTS = ast.Import, ast.ImportFrom
 _CHECK = re.compile(
@@ -47,7 +35,25 @@ class Answer:
     source: str  # of that cell
     untouched: bool  # it is the stub, but for comments and layout
     record: Record | None  # only if it judged the answer as it is now
-    oddities: tuple[str, ...]  # keys of ODDITIES
+    oddities: tuple[str, ...]  # keys of `oddities()`
+
+
+def oddities() -> dict[str, str]:
+    """What may be odd about an answer, by its key."""
+    return {
+        "missing": say("the answer's cell is missing"),
+        "copied": say("more than one cell holds an answer"),
+        "not code": say("the answer is in a Markdown or raw cell"),
+        "not python": say("the answer's cell has a syntax error"),
+        "untagged": say("the answer's cell has no `exercise` tag"),
+        "moved": say("the answer is below its check"),
+        "overridden": say("a later cell changes the answer, or something that it uses"),
+        "other exercise": say(
+            "the verdict is not from the teacher's own copy of the exercise"
+        ),
+        "no check": say("the cell with the check is missing"),
+        "newer": say("a newer version of the course saved the verdict"),
+    }
 
 
 def answers(notebook: Notebook, lesson: Lesson | None) -> list[Answer]:
@@ -97,16 +103,18 @@ def find_answer(notebook: Notebook, slot: Slot) -> Answer:
             "not python": known is None,
             "untagged": "exercise" not in cell["metadata"].get("tags", ()),
             "moved": bool(checks) and index > checks[-1],
-            **{doubt: doubt in ODDITIES and not record for _, doubt in about},
+            **{
+                doubt: doubt not in ("", "changed") and not record for _, doubt in about
+            },
         }
         # The check may have been given something else, such as a lambda.
         is_unknown = any(r["status"] == "passed" and not r["judged"] for r, _ in saved)
         is_begun = is_unknown or not untouched
         unjudged: Verdict = "not checked" if is_begun else "not started"
         verdict = record["status"] if record else unjudged
-        oddities = tuple(key for key in odd if odd[key])
+        keys = tuple(key for key in odd if odd[key])
         return Answer(
-            slot.name, defines, verdict, index, source, untouched, record, oddities
+            slot.name, defines, verdict, index, source, untouched, record, keys
         )
 
     def merit(answer: Answer) -> tuple[object, ...]:

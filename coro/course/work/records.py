@@ -12,6 +12,7 @@ VERSION = 1
 Record = dict[str, Any]
 
 VERDICT_TEXTS = ("case", "miss", "finding", "diagnosis")
+PRACTICE_RESULTS = ("right", "wrong", "shown", "skipped")
 
 
 def new_record(kind: str, name: str, **fields: Any) -> Record:
@@ -24,9 +25,7 @@ def records_in(cell: Cell, kind: str | None = None) -> list[Record]:
     return [
         record
         for record in _stored(cell)
-        if record.get("version") == VERSION
-        and kind in (None, record.get("kind"))
-        and _is_sound(record)
+        if is_sound(record) and kind in (None, record["kind"])
     ]
 
 
@@ -61,7 +60,10 @@ def _stored(cell: Cell) -> Iterator[Record]:
             yield data[MIME]
 
 
-def _is_sound(record: Record) -> bool:
+def is_sound(record: Record) -> bool:
+    """etc/labextension/records.js has the same rule. One table of cases holds both."""
+    if type(record.get("version")) is not int or record["version"] != VERSION:
+        return False
     match record:
         case {
             "kind": "verdict",
@@ -80,6 +82,7 @@ def _is_sound(record: Record) -> bool:
             return all(isinstance(choice, str) for choice in choices) and all(
                 type(n) is int and 0 <= n < len(choices) for n in (answer, *picks)
             )
-        case {"kind": "practice", "name": str()}:
-            return True
+        case {"kind": "practice", "name": str(), "number": n, "results": [*results]}:
+            is_place = type(n) is int and n > 0 and n - len(results) in (0, 1)
+            return is_place and all(each in PRACTICE_RESULTS for each in results)
     return False

@@ -5,6 +5,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from coro.observe.messages import say
+
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
@@ -13,7 +15,16 @@ SAVE_SECONDS = 2  # the longest that is waited for a save to end
 
 
 class Unreadable(ValueError):
-    """Why a file is of no use, in words that follow its name: "is empty"."""
+    """Why a file is of no use. As text, it follows the file's name: "is empty"."""
+
+    def __str__(self) -> str:
+        return super().__str__().strip()
+
+    def left_as_it_is(self, file: str) -> str:
+        """The same for a learner. This module leaves a hole for the file's name."""
+        (fault,) = self.args
+        named = say(fault.template, **fault.values | {"file": file})
+        return say("{fault}. It is left as it is.", fault=named)
 
 
 def read(path: Path) -> Notebook:
@@ -35,11 +46,13 @@ def read(path: Path) -> Notebook:
 def _bytes_of(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
-            raise Unreadable("is not a file")
+            raise Unreadable(say("{file} is not a file", file=""))
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise Unreadable(f"cannot be read ({error.strerror})") from error
+        raise Unreadable(
+            say("{file} cannot be read ({cause})", file="", cause=error.strerror)
+        ) from error
 
 
 def read_folder(folder: Path) -> tuple[dict[Path, Notebook], dict[Path, Unreadable]]:
@@ -65,17 +78,27 @@ def parse(content: bytes) -> Notebook:
     `execution_count`. An `id` may be missing or repeated.
     """
     if len(content) > MAX_BYTES:
-        raise Unreadable(f"is larger than the limit of {MAX_BYTES // 10**6} MB")
+        raise Unreadable(
+            say(
+                "{file} is larger than the limit of {n} MB",
+                file="",
+                n=MAX_BYTES // 10**6,
+            )
+        )
     if not content.strip():
-        raise Unreadable("is empty")
+        raise Unreadable(say("{file} is empty", file=""))
     try:
         notebook = json.loads(content)
     except UnicodeDecodeError as error:
-        raise Unreadable("is damaged (it is not text in UTF-8)") from error
+        raise Unreadable(
+            say("{file} is damaged (it is not text in UTF-8)", file="")
+        ) from error
     except (ValueError, RecursionError) as error:
-        raise Unreadable(f"is damaged ({error})") from error
+        raise Unreadable(
+            say("{file} is damaged ({cause})", file="", cause=str(error))
+        ) from error
     if not (isinstance(notebook, dict) and isinstance(notebook.get("cells"), list)):
-        raise Unreadable("is damaged (it has no cells)")
+        raise Unreadable(say("{file} is damaged (it has no cells)", file=""))
     notebook["metadata"] = _or_empty(notebook.get("metadata"), dict)
     for number, cell in enumerate(notebook["cells"], 1):
         _tidy(cell, number)
@@ -85,7 +108,9 @@ def parse(content: bytes) -> Notebook:
 def _tidy(cell: Any, number: int) -> None:
     source = (cell.get("source") or "") if isinstance(cell, dict) else None
     if not (isinstance(source, str | list) and all(type(s) is str for s in source)):
-        raise Unreadable(f"is damaged (cell {number} holds no text)")
+        raise Unreadable(
+            say("{file} is damaged (cell {n} holds no text)", file="", n=number)
+        )
     cell["source"] = "".join(source).replace("\r\n", "\n").replace("\r", "\n")
     if not isinstance(cell.get("id", ""), str):
         del cell["id"]

@@ -15,7 +15,7 @@ _COURSE = (
     os.path.join(_CORO, "course", ""),
     os.path.join(_CORO, "observe", "schedules", "jobs.py"),
 )
-_MACHINERY = tuple(os.path.join(_CORO, "course", n, "") for n in ("checker", "browser"))
+_MACHINERY = os.path.join(_CORO, "course", "checker", "")
 _LIBRARIES = (
     "<frozen ",
     os.path.join(_CORO, ""),

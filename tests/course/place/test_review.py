@@ -76,7 +76,7 @@ def test_a_damaged_file_is_named_and_the_others_go_on(folder):
     name = picked(folder, "02", 1)
     (folder / "03_generators.ipynb").write_bytes(b"")
     assert asked() == [(name, 1)]
-    assert "`03_generators.ipynb` is empty, so it is left out." in repr(review())
+    assert "`03_generators.ipynb` is empty. It is left as it is." in repr(review())
 
 
 def test_a_miss_after_the_picks_were_forgotten_is_asked_again(folder):

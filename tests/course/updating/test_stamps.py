@@ -5,7 +5,7 @@ import json
 import pytest
 from old_folders import cell
 
-from coro.course.updating.browser import answer
+from coro.commands.live.kernel.requests import update
 from coro.course.updating.edition import Edition, is_later, marks, stamp_of
 
 CELLS = [
@@ -42,13 +42,12 @@ def test_versions_are_compared_as_numbers():
     assert is_later("0.10.0", "0.9.1") and not is_later("0.2.0rc1", "0.2.0")
 
 
-def test_the_browser_gets_the_merge_or_the_reason_for_none(capsys):
+def test_the_browser_gets_the_merge_or_the_reason_for_none():
     new = {"cells": CELLS, "metadata": {"coro": SAVED}, "nbformat_minor": 5}
     old = new | {"cells": [*CELLS, cell("'half an emoji: \ud83d'", id="own")]}
-    answer(json.dumps({"old": old, "new": new}))
-    merged = json.loads(capsys.readouterr().out)["notebook"]
+    texts = {"old": json.dumps(old), "new": json.dumps(new)}
+    merged = json.loads(update(texts)["text"])
     assert merged["cells"][-1]["source"] == ["'half an emoji: \ud83d'"]
-    answer(json.dumps({"old": {"cells": [5]}, "new": new}))
-    assert json.loads(capsys.readouterr().out) == {
-        "summary": "is damaged (cell 1 holds no text), and is left as it is"
+    assert update(texts | {"old": '{"cells": [5]}'}) == {
+        "summary": "This file is damaged (cell 1 holds no text). It is left as it is."
     }

@@ -10,8 +10,8 @@ from outline import NEED_SOCKETS
 from playwright.sync_api import expect
 from workbench import View
 
+from coro.commands.live.kernel.saved import needs
 from coro.course import lookup, solved
-from coro.course.browser.saved import needs
 from coro.course.notebooks import exercise_cells, names_in
 from coro.course.questions.practice import drill
 from coro.views.portable import WIDGET_VIEW

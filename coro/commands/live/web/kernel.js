@@ -22,7 +22,7 @@ import pyodide_kernel
 pyodide_kernel.ipython_shell.Completer.use_jedi = False
 `;
 const INSTALL_PAGE = new URL("../../docs/install.html", import.meta.url).href;
-const COURSE = "from coro.course.browser import start; start()";
+const COURSE = "from coro.commands.live.kernel import start; start()";
 
 /** Call one of the functions that page.js offers to a kernel. */
 function ask(name, ...values) {

@@ -1,6 +1,8 @@
 // JupyterLite shows the learner's files to a kernel through a service worker, which a
 // page on plain http, or in a private window, may not have. There the kernel gets a
 // copy of the files before each cell, and what it changed goes back after the cell.
+import { say } from "./words.js";
+
 const DRIVE = "/drive";
 
 const AROUND_EACH_CELL = `
@@ -95,7 +97,7 @@ export function mirror(pyodide, ask) {
           ours.delete(path);
         }
       } catch (error) {
-        problems.push(`The browser could not keep ${path}: ${error.message}`);
+        problems.push(say("The browser could not keep {path}: {cause}", { path, cause: error.message }));
       }
     }
     return problems.join("\n");

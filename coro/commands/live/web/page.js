@@ -1,5 +1,6 @@
 // Downloads Python while JupyterLab starts, says how far it is, and serves each kernel.
 import * as files from "./files.js";
+import { say } from "./words.js";
 
 const box = document.getElementById("coro-loading");
 const [words, bar] = box.children;
@@ -8,10 +9,10 @@ const { parts: sizes, first } = JSON.parse(box.dataset.edition);
 // The share of the bar that is full when a stage begins, and what the stage is.
 const DOWNLOAD = 0.55;
 const STAGES = {
-  page: [DOWNLOAD, "Opening the lesson"],
-  python: [0.65, "Starting Python"],
-  packages: [0.8, "Starting Python: the notebook's tools"],
-  course: [0.92, "Starting Python: the course"],
+  page: [DOWNLOAD, say("Opening the lesson")],
+  python: [0.65, say("Starting Python")],
+  packages: [0.8, say("Starting Python: the notebook's tools")],
+  course: [0.92, say("Starting Python: the course")],
 };
 const starting = new Map([[window, "page"]]); // who is being waited for -> the stage
 const total = Object.values(sizes).reduce((a, b) => a + b);
@@ -20,16 +21,15 @@ let received = 0;
 function show() {
   const [stage] = [...starting.values()].reverse();
   const mb = (bytes) => (bytes / 1e6).toFixed(1);
+  const part = say("Downloading Python: {part} of {all} MB", { part: mb(received), all: mb(total) });
   const [share, text] =
-    received < total
-      ? [(DOWNLOAD * received) / total, `Downloading Python: ${mb(received)} of ${mb(total)} MB`]
-      : (STAGES[stage] ?? [1, ""]);
+    received < total ? [(DOWNLOAD * received) / total, part] : (STAGES[stage] ?? [1, ""]);
   box.hidden = !stage;
   bar.value = share;
   words.textContent = text;
 }
 
-// This is from trouble.html. The last line of a traceback names the error.
+// This is from trouble.js. The last line of a traceback names the error.
 const fail = (cause) => window.coroFailed(cause.trim().split("\n").pop());
 
 async function download(name) {
@@ -37,7 +37,8 @@ async function download(name) {
   const response = await fetch(new URL(`../python/${name}.bin`, import.meta.url), {
     cache: "no-cache",
   });
-  if (!response.ok) throw new Error(`${name}.bin gave error ${response.status}`);
+  const { ok, status } = response;
+  if (!ok) throw new Error(say("{name}.bin gave error {status}", { name, status }));
   const counter = new TransformStream({
     transform(chunk, next) {
       received += chunk.length;
@@ -68,7 +69,7 @@ window.Worker = class extends Worker {
       reached: (stage) => this.#reached(stage),
       failed: fail,
     };
-    this.addEventListener("error", ({ message }) => message || fail("a worker did not load"));
+    this.addEventListener("error", ({ message }) => message || fail(say("a worker did not load")));
     this.addEventListener("message", async ({ data, ports: [port] }) => {
       if (!data?.coroAsks) return;
       try {
@@ -151,7 +152,7 @@ app.commands.commandExecuted.connect(function once(_, { id, result }) {
 
 await app.restored;
 // JupyterLite goes on without an extension that it cannot load, and this one keeps the work.
-if (!app.hasPlugin("coro-course:saving")) fail("the part that saves your work did not load");
+if (!app.hasPlugin("coro-course:saving")) fail(say("the part that saves your work did not load"));
 if (!asked) {
   const open = (path) => app.commands.execute("docmanager:open", { path });
   await open(memory?.getItem(LAST) ?? first).catch(() => open(first));

@@ -1,4 +1,8 @@
 // Writing and reading zip files, with the browser's own compression.
+import { say } from "../words.js";
+
+// Its message names the file, and says why it is left out.
+export class Unfit extends Error {}
 
 export const MAX_BYTES = 500e6;
 const MAX_FILES = 10_000;
@@ -74,18 +78,17 @@ export async function zip(files) {
   return new Blob([...body, ...index, end], { type: "application/zip" });
 }
 
-// A `path` and `read()` for each file whose path is `wanted`. An error's message
-// follows the file's name.
-export function unzip(bytes, wanted) {
+// A `path` and `read()` for each file of the zip `archive` whose path is `wanted`.
+export function unzip(archive, bytes, wanted) {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const short = (at) => view.getUint16(at, true);
   const long = (at) => view.getUint32(at, true);
 
-  async function read(entry) {
-    if (short(entry + 8) & ENCRYPTED) throw new Error("is locked with a password");
+  async function read(entry, file) {
+    if (short(entry + 8) & ENCRYPTED) throw new Unfit(say("{file} is locked with a password.", { file }));
     const method = short(entry + 10);
     if (![STORED, DEFLATED].includes(method)) {
-      throw new Error("is packed in a way that the browser cannot open");
+      throw new Unfit(say("{file} is packed in a way that the browser cannot open.", { file }));
     }
     try {
       const head = long(entry + 42);
@@ -98,7 +101,7 @@ export function unzip(bytes, wanted) {
     } catch {
       // It is reported below, as a wrong checksum is.
     }
-    throw new Error("is damaged");
+    throw new Unfit(say("{file} is damaged.", { file }));
   }
 
   const files = [];
@@ -114,13 +117,14 @@ export function unzip(bytes, wanted) {
       const path = new TextDecoder().decode(name).replaceAll("\\", "/");
       if (path.endsWith("/") || !wanted(path)) continue;
       total += long(entry + 24);
-      files.push({ path, read: () => read(entry) });
+      files.push({ path, read: () => read(entry, path) });
     }
   } catch {
-    throw new Error("is damaged, or is not a zip file");
+    throw new Unfit(say("{archive} is damaged, or is not a zip file.", { archive }));
   }
   if (total > MAX_BYTES || files.length > MAX_FILES) {
-    throw new Error(`holds more than ${MAX_BYTES / 1e6} MB or ${MAX_FILES} files`);
+    const holes = { archive, size: MAX_BYTES / 1e6, n: MAX_FILES };
+    throw new Unfit(say("{archive} holds more than {size} MB or {n} files.", holes));
   }
   return files;
 }

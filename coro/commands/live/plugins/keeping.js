@@ -1,17 +1,8 @@
-// In the browser edition: save every change soon, and never over another tab's work.
-import { onEachDocument } from "./page.js";
-import { inTurn, saveSoon } from "./saving.js";
-import {
-  find,
-  inBrowserEdition,
-  isNotebook,
-  notify,
-  openNotebooks,
-  otherName,
-  storedNotebook,
-  withoutWidgets,
-  workIn,
-} from "./storage.js";
+// Save every change soon, and never over another tab's work.
+import { isNotebook, onEachDocument, openNotebooks } from "../page.js";
+import { inTurn, saveSoon } from "../saving.js";
+import { say } from "../words.js";
+import { find, notify, otherName, storedNotebook, withoutWidgets, workIn } from "./storage.js";
 
 // Its events are "kept" and "refused", after each attempt to write a notebook.
 export const writes = new EventTarget();
@@ -37,7 +28,6 @@ export const catchUp = (contents, context) =>
   });
 
 export default function (app) {
-  if (!inBrowserEdition(app)) return;
   const { contents, serverSettings } = app.serviceManager;
   const open = openNotebooks(app);
   const tabs = new BroadcastChannel(`coro ${serverSettings.baseUrl}`);
@@ -65,7 +55,7 @@ export default function (app) {
       const latest = await find(contents, path);
       if (old && context && timeOf(latest) !== timeOf(context.contentsModel)) {
         const aside = await keepAside(path, await storedNotebook(contents, path));
-        notify(app, `The other tab's version is kept as "${aside}".`);
+        notify(app, say('The other tab\'s version is kept as "{aside}".', { aside }));
       }
     }
     const saved = await write(path, { ...options, content });
@@ -82,12 +72,12 @@ export default function (app) {
       return await writeNotebook(path, options);
     } catch (cause) {
       writes.dispatchEvent(new Event("refused"));
-      throw new Error(
+      const refused = say(
         "This browser would not keep your work. Its storage may be full, or turned " +
-          'off. Click "Download my work" before you close this page. ' +
-          `(${cause.message || cause.name})`,
-        { cause },
+          'off. Click "Download my work" before you close this page. ({cause})',
+        { cause: cause.message || cause.name },
       );
+      throw new Error(refused, { cause });
     }
   };
 
@@ -106,7 +96,7 @@ export default function (app) {
       const clash = timeOf(await find(contents, context.path)) !== timeOf(context.contentsModel);
       if (clash && isEdited(context)) {
         const aside = await keepAside(context.path, withoutWidgets(context.model.toJSON()));
-        notify(app, `This tab's version is kept as "${aside}".`);
+        notify(app, say('This tab\'s version is kept as "{aside}".', { aside }));
       }
       await revert();
       lastStored.set(context, workOf(context));

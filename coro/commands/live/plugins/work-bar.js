@@ -1,16 +1,11 @@
-// In the browser edition's top bar: where the work lives, and how to take it along.
+// In the top bar: where the work lives, and how to take it along.
+import { addStyle, addToTopBar, element, isNotebook, openDocuments } from "../page.js";
+import { save } from "../saving.js";
+import { say, series } from "../words.js";
 import { bringIn, pack } from "./carrying.js";
 import { catchUp, writes } from "./keeping.js";
-import { addStyle, element } from "./page.js";
-import { save } from "./saving.js";
-import { inBrowserEdition, isNotebook, openDocuments } from "./storage.js";
 
 const ZIP = "coro-work.zip";
-const NO_STORAGE = [
-  "This browser does not let the course store anything. You can work, but all of it " +
-    "is lost when you close or reload this page.",
-  'Click "Download my work" before you leave, and "Bring work in" when you come back.',
-];
 const NARROW = "(max-width: 760px)"; // the buttons then get a row of their own
 const STYLE = `
 .coro-work { display: flex; align-items: center; justify-content: flex-end; gap: 0.6em;
@@ -37,13 +32,13 @@ body[data-jp-deck-mode="presenting"] .coro-note { display: none; }
 `;
 
 // A note takes neither the focus nor the keys: the learner may be typing.
-function say(...paragraphs) {
+function tell(...paragraphs) {
   document.querySelector(".coro-note")?.remove();
   const note = element(
     "div",
     { className: "coro-note", role: "status" },
     ...paragraphs.filter(Boolean).map((text) => element("p", {}, text)),
-    element("button", { onclick: () => note.remove() }, "OK"),
+    element("button", { onclick: () => note.remove() }, say("OK")),
   );
   document.body.append(note);
 }
@@ -54,13 +49,15 @@ async function download(contents, open) {
   const href = URL.createObjectURL(archive);
   element("a", { href, download: ZIP }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  say(
-    `${ZIP} holds the lessons and all your work.`,
-    'To go on in another browser, click "Bring work in" there.',
-    element("a", { href: install, target: "_blank" }, "Go on in an installed course"),
+  tell(
+    say("{zip} holds the lessons and all your work.", { zip: ZIP }),
+    say('To go on in another browser, click "Bring work in" there.'),
+    element("a", { href: install, target: "_blank" }, say("Go on in an installed course")),
     missing.length &&
-      "The site did not answer, so the zip lacks files that you have not changed. " +
-        "coro start adds what is missing.",
+      say(
+        "The site did not answer, so the zip lacks files that you have not changed. " +
+          "coro start adds what is missing.",
+      ),
   );
 }
 
@@ -69,13 +66,16 @@ async function upload(contents, open, chosen) {
   const { added, beside, faults } = await bringIn(contents, chosen);
   await Promise.all(open.filter(isNotebook).map((context) => catchUp(contents, context)));
   const nothing = !(added.length || beside.length || faults.length);
-  say(
-    nothing && "All of that is here already.",
-    added.length && `Brought in: ${added.join(", ")}.`,
+  tell(
+    nothing && say("All of that is here already."),
+    added.length && say("Brought in: {files}.", { files: series(added) }),
     beside.length &&
-      "Another file of the same name is here, and it stays. What you brought " +
-        `is beside it, as: ${beside.join(", ")}.`,
-    ...faults.map((fault) => `Left out: ${fault}`),
+      say(
+        "Another file of the same name is here, and it stays. What you brought " +
+          "is beside it, as: {files}.",
+        { files: series(beside) },
+      ),
+    ...faults.map((fault) => say("Left out: {fault}", { fault })),
   );
 }
 
@@ -90,6 +90,15 @@ const hasDatabase = () =>
     () => false,
   );
 
+const warnOfNoStorage = () =>
+  tell(
+    say(
+      "This browser does not let the course store anything. You can work, but all of it " +
+        "is lost when you close or reload this page.",
+    ),
+    say('Click "Download my work" before you leave, and "Bring work in" when you come back.'),
+  );
+
 // Once for each site, when there first is something to lose.
 async function explain(site) {
   // There is no such request on plain http.
@@ -100,48 +109,49 @@ async function explain(site) {
   // Firefox asks the learner, who may never answer.
   const unanswered = new Promise((resolve) => setTimeout(resolve, 1000, false));
   const lasting = await Promise.race([promised, unanswered]);
-  say(
-    "Your work is saved as you go, in this browser only. Nothing is sent anywhere.",
+  tell(
+    say("Your work is saved as you go, in this browser only. Nothing is sent anywhere."),
     lasting
-      ? "It is lost if you clear the browser's data."
-      : "The browser has not promised to keep it. A private window forgets it when " +
-          "you close it, and so do some school computers.",
-    'Before you leave, click "Download my work" to keep a copy.',
+      ? say("It is lost if you clear the browser's data.")
+      : say(
+          "The browser has not promised to keep it. A private window forgets it when " +
+            "you close it, and so do some school computers.",
+        ),
+    say('Before you leave, click "Download my work" to keep a copy.'),
   );
 }
 
 export default function (app) {
-  if (!inBrowserEdition(app)) return;
   const { contents, serverSettings } = app.serviceManager;
   const open = openDocuments(app);
-  const failed = (error) => say(`That did not work: ${error.message}`);
+  const failed = (error) => tell(say("That did not work: {cause}", { cause: error.message }));
 
   const picker = element("input", { type: "file", multiple: true, hidden: true });
   picker.onchange = () => {
     upload(contents, open(), [...picker.files]).catch(failed);
     picker.value = "";
   };
-  const take = element("button", { className: "coro-download" }, "Download my work");
+  const take = element("button", { className: "coro-download" }, say("Download my work"));
   take.onclick = async () => {
     take.disabled = true;
     await download(contents, open()).catch(failed);
     take.disabled = false;
   };
-  const bring = element("button", { onclick: () => picker.click() }, "Bring work in");
-  bring.title = `Choose ${ZIP}, or notebooks. No work that is here is replaced.`;
+  const bring = element("button", { onclick: () => picker.click() }, say("Bring work in"));
+  bring.title = say("Choose {zip}, or notebooks. No work that is here is replaced.", { zip: ZIP });
   const state = element("span", { role: "status" });
   const node = element("div", { className: "coro-work" }, state, take, bring, picker);
 
   function show(refused) {
     node.classList.toggle("coro-refused", refused);
     const words = refused
-      ? "Not saved: this browser's storage is full or turned off."
-      : "Your work lives in this browser only.";
+      ? say("Not saved: this browser's storage is full or turned off.")
+      : say("Your work lives in this browser only.");
     if (state.textContent !== words) state.textContent = words;
   }
   hasDatabase().then((allowed) => {
     show(!allowed);
-    if (!allowed) return say(...NO_STORAGE);
+    if (!allowed) return warnOfNoStorage();
     writes.addEventListener("refused", () => show(true));
     writes.addEventListener("kept", () => show(false));
     writes.addEventListener("kept", () => explain(serverSettings.baseUrl), { once: true });
@@ -150,9 +160,5 @@ export default function (app) {
   addStyle(STYLE);
   // JupyterLab measures the top bar only when it is told to.
   matchMedia(NARROW).onchange = () => app.shell.fit();
-  // A plugin cannot import Lumino's Widget, but the shell is one.
-  const Widget = Object.getPrototypeOf(app.shell.constructor);
-  app.shell.add(Object.assign(new Widget({ node }), { id: "coro-work" }), "top", {
-    rank: 1000,
-  });
+  addToTopBar(app, "coro-work", node, 1000);
 }

@@ -3,7 +3,7 @@
 import types
 from typing import Any
 
-from coro.course.browser import javascript
+from coro.commands.live.kernel import javascript
 
 MEMORY = 512 * 2**20
 # Of Python's own stack. Each byte of it stands for up to 3.5 of the browser's, and

@@ -5,6 +5,7 @@ from typing import Any
 from IPython.core.error import UsageError
 
 from coro.aio.running.interrupts import only_noted
+from coro.observe.messages import say
 
 
 def install(shell: Any) -> None:
@@ -13,7 +14,7 @@ def install(shell: Any) -> None:
         with only_noted() as interrupts:
             shell.extension_manager.load_extension("coro")
         if interrupts:
-            raise UsageError("The cell was stopped before its script began.")
+            raise UsageError(say("The cell was stopped before its script began."))
 
     def stepper(line: str, cell: str) -> None:
         __tracebackhide__ = True

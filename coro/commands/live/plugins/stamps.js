@@ -1,5 +1,5 @@
-// Whether a notebook is a lesson as it was handed out, of this version or another.
-// Its stamp has a digest of each cell; coro/course/updating/edition.py makes them.
+// What a lesson's stamp says, for when the page cannot wait for Python to start. The rules
+// are those of coro/course/updating/edition.py. One table of cases in the tests holds both.
 
 const PRIMES = Array.from({ length: 310 }, (_, n) => n + 2).filter((n, _, all) =>
   all.every((other) => other >= n || n % other),
@@ -46,24 +46,36 @@ function dumps(value) {
   return JSON.stringify(value).replace(/[^ -~]/g, escaped);
 }
 
-function isAsMarked(cell, mark) {
-  const [, kind, text, layout] = String(mark).split(" ");
-  const source = [cell.source].flat().join("").replaceAll("\r\n", "\n").trimEnd();
-  const { tags = [], slideshow } = cell.metadata ?? {};
-  const set = { ...(tags.length && { tags }), ...(slideshow && { slideshow }) };
-  return (
-    cell.cell_type === kind &&
-    !cell.outputs?.length &&
-    sha256(dumps([source, dumps(cell.attachments ?? {})])).slice(0, 12) === text &&
-    sha256(dumps(set)).slice(0, 4) === layout
-  );
+function textOf({ source, attachments }) {
+  const text = [source].flat().join("").replaceAll("\r\n", "\n").trimEnd();
+  const pictures = dumps(attachments ?? {}).replace(/\\[nr]|[[\]", ]/g, "");
+  return sha256(dumps([text, pictures])).slice(0, 12);
 }
 
-export function isBlank({ cells, metadata: { coro: stamp } }) {
-  return (
-    stamp?.version === 1 &&
-    !stamp.solved &&
-    stamp.cells?.length === cells.length &&
-    cells.every((cell, index) => isAsMarked(cell, stamp.cells[index]))
-  );
+function isAsMarked(cell, mark) {
+  const [, kind, text, layout] = String(mark).split(" ");
+  const { tags = [], slideshow } = cell.metadata ?? {};
+  const set = { ...(tags.length && { tags }), ...(slideshow && { slideshow }) };
+  return cell.cell_type === kind && textOf(cell) === text && sha256(dumps(set)).slice(0, 4) === layout;
+}
+
+// Whether it is a lesson as it was handed out, of this version or another.
+export const isBlank = ({ cells, metadata: { coro: stamp } }) =>
+  stamp?.version === 1 &&
+  !stamp.solved &&
+  stamp.cells?.length === cells.length &&
+  cells.every((cell) => !cell.outputs?.length && !cell.execution_count) &&
+  cells.every((cell, index) => isAsMarked(cell, stamp.cells[index]));
+
+const releaseOf = (version) => String(version ?? "").match(/^\d*(\.\d+)*/)[0];
+
+// Whether the notebook at `path` is an older edition than the one with the stamp `ours`.
+export function isBehind(path, { cells, metadata }, ours) {
+  const stamp = metadata?.coro;
+  const order = releaseOf(stamp?.course).localeCompare(releaseOf(ours.course), "en", { numeric: true });
+  if (ours.digest === stamp?.digest || order > 0) return false;
+  if (path === ours.lesson) return true;
+  // Under another name, it may be a page of notes that was cut from the lesson.
+  const [texts, handed] = [new Set(cells.filter(Boolean).map(textOf)), stamp?.cells ?? ours.cells];
+  return handed.filter((mark) => texts.has(String(mark).split(" ")[2])).length >= handed.length / 4;
 }

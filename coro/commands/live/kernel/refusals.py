@@ -3,12 +3,11 @@
 import os
 import sys
 from collections.abc import Callable
-from html import escape
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Literal, NoReturn
+from typing import Any, NoReturn
 
-Need = Literal["processes", "threads", "sockets"]
+from coro.course.needs_install import Need, NeedsInstall
 
 # Left alone, these fail obscurely, end the kernel, or call another host.
 _REFUSED: list[tuple[str, str, str, Need]] = [
@@ -21,37 +20,6 @@ _REFUSED: list[tuple[str, str, str, Need]] = [
     ("os", "", "fork", "processes"),
     ("os", "", "system", "processes"),
 ]
-
-
-class NeedsInstall(NotImplementedError):
-    """Code asked for something that only an installed Python has."""
-
-    def __init__(self, need: Need) -> None:
-        super().__init__(need)
-        self.need = need
-
-    def __str__(self) -> str:
-        return f"{why('This code', self.need)} {where_it_runs()}"
-
-
-def why(subject: str, need: str) -> str:
-    return f"{subject} needs {need}, which Python in a browser does not have."
-
-
-def install_page() -> str:
-    """The address of the site's page on installing. The site's kernel.js sets it."""
-    return os.environ.get("CORO_INSTALL_PAGE", "docs/install.md")
-
-
-def where_it_runs() -> str:
-    # In printed text and in a traceback, JupyterLab makes a link of an address.
-    return f"To run it, install the course: {install_page()}"
-
-
-def install_link() -> str:
-    """The same as HTML."""
-    address = escape(install_page())
-    return f'<a href="{address}" target="_blank">To run it, install the course.</a>'
 
 
 def _refusal(need: Need) -> Callable[..., NoReturn]:

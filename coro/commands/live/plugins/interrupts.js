@@ -1,12 +1,10 @@
-// The page's half of coro/course/browser/signals.js. In the browser edition it makes the
-// stop button interrupt a cell, and starts a kernel again that has died.
+// The page's half of kernel/signals.js. It makes the stop button interrupt a cell, and
+// starts a kernel again that has died.
+import { say } from "../words.js";
+import { kernelOf } from "./kernels.js";
+import { notify } from "./storage.js";
 
 const INTERRUPTS = ["notebook:interrupt-kernel", "kernelmenu:interrupt", "console:interrupt-kernel"];
-const DIED =
-  "Python has crashed, so the kernel was started again. Your cells are safe. Run the " +
-  "one that you were working on to go on.";
-
-const kernelOf = (widget) => widget?.sessionContext?.session?.kernel;
 
 export default function activate(app) {
   const addresses = new Map(); // by the id of the page's connection to a kernel
@@ -17,8 +15,11 @@ export default function activate(app) {
     if (!widget) return; // it belongs to another tab
     addresses.set(data.client, data.address);
     if (data.died) {
-      const options = { autoClose: false };
-      app.commands.execute("apputils:notify", { message: DIED, type: "error", options });
+      const died = say(
+        "Python has crashed, so the kernel was started again. Your cells are safe. Run the " +
+          "one that you were working on to go on.",
+      );
+      notify(app, died, { type: "error" });
       widget.sessionContext.restartKernel();
     }
   };

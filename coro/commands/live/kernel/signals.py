@@ -7,7 +7,7 @@ import sys
 import time
 from typing import Any
 
-from coro.course.browser import javascript
+from coro.commands.live.kernel import javascript
 
 
 def install(shell: Any) -> None:

@@ -1,6 +1,6 @@
 """What makes the browser's kernel behave as an installed one does.
 
-The other layers know nothing of the browser, because what they need is supplied here.
+This folder alone, of all the commands, goes into the browser's Python.
 """
 
 from importlib import import_module
@@ -11,7 +11,7 @@ def start() -> None:
     from comm import get_comm_manager
     from IPython.core.getipython import get_ipython
 
-    from coro.course.browser import (
+    from coro.commands.live.kernel import (
         counters,
         kernel_loop,
         limits,
@@ -34,9 +34,9 @@ def start() -> None:
     refusals.install(shell)
     saved.install(shell)
     # The page asks this way, since code that it ran would join the learner's history.
-    get_comm_manager().register_target("coro-home", _reply_to_home)
+    get_comm_manager().register_target("coro", _reply)
 
 
-def _reply_to_home(*request: object) -> None:
-    # Imported late, so that the first cell does not wait for it.
-    import_module("coro.course.place.home").reply(*request)
+def _reply(*request: object) -> None:
+    # It is imported late, so that the first cell does not wait for it.
+    import_module(f"{__name__}.requests").reply(*request)

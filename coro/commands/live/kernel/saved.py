@@ -12,9 +12,15 @@ from html import escape
 from pathlib import Path
 from typing import Any, get_args
 
-from coro.course.browser.refusals import Need, install_link, where_it_runs, why
+from coro.course.needs_install import (
+    Need,
+    install_link,
+    where_it_runs,
+    why_not_the_cell,
+)
+from coro.observe.messages import say, together
 
-FILE = "coro/course/browser/saved.json"  # the export adds it to the package
+FILE = "coro/commands/live/kernel/saved.json"  # the export adds it to the package
 
 
 def needs(cell: Mapping[str, Any]) -> list[str]:
@@ -40,7 +46,7 @@ def table(notebooks: Iterable[Mapping[str, Any]]) -> bytes:
 
 @cache
 def _cells() -> list[dict[str, Any]]:
-    return list(json.loads((Path(__file__).parents[3] / FILE).read_bytes()))
+    return list(json.loads(Path(__file__).with_suffix(".json").read_bytes()))
 
 
 def stand_in(lines: list[str]) -> list[str]:
@@ -64,13 +70,15 @@ def show(number: int) -> None:
     from IPython.display import publish_display_data
 
     cell = _cells()[number]
-    note = why("This cell", " and ".join(cell["needs"]))
+    note = why_not_the_cell(*cell["needs"])
     if cell["outputs"]:
-        note += " Here is its saved output."
+        note = together(note, say("Here is its saved output."))
     style = "border-left: 4px solid var(--jp-brand-color1); padding: 0.2em 0.9em"
     words = f"{escape(note)} {install_link()}"
     html = f'<div class="coro-saved" style="{style}">{words}</div>'
-    publish_display_data({"text/plain": f"{note} {where_it_runs()}", "text/html": html})
+    publish_display_data(
+        {"text/plain": together(note, where_it_runs()), "text/html": html}
+    )
     for output in cell["outputs"]:
         if output["output_type"] == "stream":
             getattr(sys, output["name"]).write("".join(output["text"]))

@@ -11,7 +11,14 @@ from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from coro.commands.live import downloads
-from coro.commands.live.trees import WEB, files_in, package_files, write_all
+from coro.commands.live.trees import (
+    WEB,
+    files_in,
+    matches,
+    package_files,
+    words,
+    write_all,
+)
 
 _KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/*/static/pypi"
 # These serve JupyterLab's server or page, or are tests, or colour other languages.
@@ -21,6 +28,7 @@ _UNUSED = (
     "*/labextension/*",
     "pygments/lexers/*",
 )
+_FOR_THE_KERNEL = ("*/commands/__init__.py", "*/live/__init__.py", "*/live/kernel/*")
 _LEXERS = ("__init__", "_mapping", "python", "special", "diff")
 
 
@@ -32,6 +40,7 @@ def kernel_files(extras: Mapping[str, bytes]) -> dict[str, bytes]:
     return {
         **files_in(downloads.kept("python", pins, partial(_pack, pyodide))),
         **files_in(WEB, only=["kernel.js", "mirror.js"]),
+        **words(),
         "course.bin": _squeezed(_zip({**_course(), **extras})),
     }
 
@@ -78,9 +87,12 @@ def _packages() -> dict[str, bytes]:
 def _course() -> dict[str, bytes]:
     release = version("coro-course")
     metadata = f"Metadata-Version: 2.1\nName: coro-course\nVersion: {release}\n"
-    return package_files(without=["commands/*"]) | {
-        f"coro_course-{release}.dist-info/METADATA": metadata.encode()
+    files = {
+        name: content
+        for name, content in package_files(without=["commands/files/*"]).items()
+        if matches(name, _FOR_THE_KERNEL) or not name.startswith("coro/commands/")
     }
+    return files | {f"coro_course-{release}.dist-info/METADATA": metadata.encode()}
 
 
 def _zip(files: Mapping[str, bytes]) -> bytes:

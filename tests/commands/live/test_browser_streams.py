@@ -4,7 +4,7 @@ from itertools import groupby
 
 import pytest
 
-from coro.course.browser import streams
+from coro.commands.live.kernel import streams
 
 
 @pytest.fixture

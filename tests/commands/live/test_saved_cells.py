@@ -5,7 +5,7 @@ import json
 import pytest
 from lesson_code import LESSONS, read_lesson
 
-from coro.course.browser import saved
+from coro.commands.live.kernel import saved
 
 CELLS = {cell.id: cell for path in LESSONS for cell in read_lesson(path.name).cells}
 

@@ -1,16 +1,11 @@
 // Taking all of a learner's work out of the browser, and bringing it back in.
-import { isBlank } from "./blank.js";
+import { storedBytes } from "../page.js";
+import { inTurn } from "../saving.js";
+import { say } from "../words.js";
 import { isEdited } from "./keeping.js";
-import { inTurn } from "./saving.js";
-import {
-  find,
-  isStored,
-  otherName,
-  storedBytes,
-  withoutWidgets,
-  workIn,
-} from "./storage.js";
-import { MAX_BYTES, unzip, zip } from "./zip.js";
+import { isBlank } from "./stamps.js";
+import { find, isStored, otherName, sitesFile, withoutWidgets, workIn } from "./storage.js";
+import { MAX_BYTES, Unfit, unzip, zip } from "./zip.js";
 
 const isNotebook = (path) => /\.ipynb$/i.test(path);
 const bytesOf = ({ model }) =>
@@ -58,8 +53,12 @@ export async function pack(contents, open) {
 // Gives the paths that were `added`, those put `beside` other work, and the `faults`.
 export async function bringIn(contents, chosen) {
   const outcome = { added: [], beside: [], faults: [] };
-  const attempt = (name, action) =>
-    action().catch((error) => outcome.faults.push(`${name} ${error.message}.`));
+  const attempt = (file, action) =>
+    action().catch((error) => {
+      const cause = error.message;
+      const unread = say("{file} cannot be read ({cause}).", { file, cause });
+      outcome.faults.push(error instanceof Unfit ? cause : unread);
+    });
   for (const file of chosen) {
     await attempt(file.name, async () => {
       for (const { path, read } of await opened(file)) {
@@ -77,11 +76,12 @@ const isWork = (path) =>
   !path.split("/").some((part) => /^(\.|__MACOSX$|__pycache__$|$)/.test(part));
 
 async function opened(file) {
-  if (file.size > MAX_BYTES) throw new Error(`is larger than ${MAX_BYTES / 1e6} MB`);
+  const holes = { file: file.name, size: MAX_BYTES / 1e6 };
+  if (file.size > MAX_BYTES) throw new Unfit(say("{file} is larger than {size} MB.", holes));
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (!/\.zip$/i.test(file.name)) return [{ path: file.name, read: () => bytes }];
-  const files = unzip(bytes, (path) => isWork(path.replace(/^\.\//, "")));
-  if (!files.length) throw new Error("holds no files");
+  const files = unzip(file.name, bytes, (path) => isWork(path.replace(/^\.\//, "")));
+  if (!files.length) throw new Unfit(say("{file} holds no files.", holes));
   // A zip of a course's folder has that folder's name before each path.
   let top = files[0].path.replace(/[^/]*$/, "");
   while (!files.every(({ path }) => path.startsWith(top))) top = top.replace(/[^/]*\/$/, "");
@@ -89,8 +89,8 @@ async function opened(file) {
 }
 
 // A notebook from elsewhere cannot vouch for itself, so its scripts do not run.
-function parse(bytes) {
-  if (!bytes.length) throw new Error("is empty");
+function parse(file, bytes) {
+  if (!bytes.length) throw new Unfit(say("{file} is empty.", { file }));
   try {
     const wide = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]];
     const notebook = JSON.parse(new TextDecoder(wide, { fatal: true }).decode(bytes));
@@ -98,7 +98,7 @@ function parse(bytes) {
     for (const cell of notebook.cells) delete cell.metadata?.trusted;
     return withoutWidgets(notebook);
   } catch {
-    throw new Error("is damaged, or is not a notebook");
+    throw new Unfit(say("{file} is damaged, or is not a notebook.", { file }));
   }
 }
 
@@ -110,20 +110,18 @@ function base64(bytes) {
   return btoa(text);
 }
 
-// What the site hands out under a path, even if the browser has a copy of its own.
-async function sitesOwn({ serverSettings }, path) {
-  const parts = path.split("/").map(encodeURIComponent);
-  const response = await fetch(new URL(`files/${parts.join("/")}`, serverSettings.baseUrl));
+async function sitesOwn(contents, path) {
+  const response = await sitesFile(contents, path);
   if (!response.ok) throw new Error(response.statusText);
   return new Uint8Array(await response.arrayBuffer());
 }
 
 // The path at which the file was put, or null if it holds no work that is new here.
 async function place(contents, path, bytes) {
-  const essence = (data) => (isNotebook(path) ? workIn(parse(data)) : base64(data));
+  const essence = (data) => (isNotebook(path) ? workIn(parse(path, data)) : base64(data));
   const brought = essence(bytes);
   if (await find(contents, path)) {
-    if (isNotebook(path) && isBlank(parse(bytes))) return null;
+    if (isNotebook(path) && isBlank(parse(path, bytes))) return null;
     if (brought === (await sitesOwn(contents, path).then(essence).catch(() => null))) return null;
   }
   let target = path;
@@ -142,12 +140,12 @@ async function place(contents, path, bytes) {
       await contents.save(folder, { type: "directory", format: "json" });
     }
     const model = isNotebook(path)
-      ? { type: "notebook", format: "json", content: parse(bytes) }
+      ? { type: "notebook", format: "json", content: parse(path, bytes) }
       : { type: "file", format: "base64", content: brought };
     await contents.save(target, model);
   } catch (error) {
     const { message, name } = error.cause ?? error;
-    throw new Error(`could not be stored (${message || name})`);
+    throw new Unfit(say("{file} could not be stored ({cause}).", { file: path, cause: message || name }));
   }
   return target;
 }
