@@ -314,6 +314,12 @@ for *changes, phrase in [
     ("download(mirror)", "download(mirrors)", "there was an error"),
     ("in mirrors", "in sorted(mirrors)", "in the order of `mirrors`"),
     ("timeout(seconds)", "timeout(1)", "You left `a` after 1 s"),
+    ("pass", "raise", "your own `raise`"),
+    (
+        "(TimeoutError, ConnectionError)",
+        "[TimeoutError, ConnectionError]",
+        "a class of",
+    ),
     ("pass", "return None", "gave up after `a`"),
     ("return None", "return []", "When no mirror is left"),
 ]:

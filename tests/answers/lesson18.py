@@ -207,6 +207,7 @@ for phrase, old, new in [
     ("queue was empty", "await queue.get()", "queue.get_nowait()"),
     ("Every page was fetched", "return pages", "return seen"),
     ("ended without `/a`", "link not in seen", "link in seen"),
+    ("Cancel each task", "task.cancel()", "group.cancel()"),
     ("poll", "await queue.join()", "while not pages: await asyncio.sleep(0)"),
 ]:
     slip("crawl_with_workers", old, new, phrase)
@@ -286,6 +287,7 @@ for *changes, phrase in [
     ("number = 0", "number = 1", "each once"),
     ("raise StopAsyncIteration", "pass", "No name is at that place"),
     ("raise Stop", "return Stop", "`raise StopAsyncIteration`"),
+    ("if not self.names", "while not self.names", "`raise StopAsyncIteration`"),
     ("pop(0)", "pop()", "Which one do you take"),
     (".pop(0)", "[0]", "was not fetched"),
     ("if not self.names", "if self.number == 0", "ended too soon"),

@@ -64,7 +64,7 @@ class SortedList(TimerLoop):
         wake_well(self)
 
 
-@wrong("timer_loop", "no `return` with a value")
+@wrong("timer_loop", "must return the handle")
 class NoReturn(TimerLoop):
     def call_at(self, when, callback, *args, context=None):
         super().call_at(when, callback, *args, context=context)
@@ -84,14 +84,14 @@ class SameNumber(TimerLoop):
         return handle
 
 
-@timers("`heappush` does")
+@timers("not the earliest timer")
 def call_at(self, when, callback, *args, context=None):
     handle = asyncio.Handle(callback, args, self, context)
     self.timers.append((when, next(self.numbers), handle))
     return handle
 
 
-@wrong("timer_loop", "the deadline itself")
+@wrong("timer_loop", "subtract `self.time()`")
 class WaitsForTheDeadline(TimerLoop):
     def fill_queue(self):
         self.wait(self.timers[0][0])
@@ -140,7 +140,7 @@ class AddsTheTime(TimerLoop):
         return super().call_at(self.time() + when, callback, *args, context=context)
 
 
-@wrong("timer_loop", "A list's `pop`")
+@wrong("timer_loop", "wrong order")
 class PopsTheFirst(TimerLoop):
     def fill_queue(self):
         wait_well(self)
@@ -247,7 +247,7 @@ class SendsOnce(Loop):
         sock.send(data)
 
 
-@wrong("socket_loop", "went out again")
+@wrong("socket_loop", "exactly the bytes after")
 class NeverShortens(Loop):
     async def sock_sendall(self, sock, data):
         while data:
@@ -304,5 +304,82 @@ slip(
     "socket_loop",
     "while data:",
     "data = data[sock.send(data) :]\n        while data:",
-    "before each `send`",
+    "each time that it runs",
 )
+
+POP, TIMER = "heappop(self.timers)[2]", "(when, next(self.numbers), handle)"
+for *changes, phrase in [
+    ("return handle", "return when", "must return the handle"),
+    (TIMER, "(next(self.numbers), when, handle)", "the deadline already"),
+    (TIMER, TIMER[1:-1], "no order"),
+    ("callback, args,", "callback, *args,", "Make the handle as"),
+    ("callback, args,", "callback(*args), (),", "Make the handle as"),
+    (
+        "handle = asyncio.Handle(callback, args, self, context)",
+        "handle = self.call_soon(callback, *args)",
+        "waits in the heap",
+    ),
+    (f"self.ready.append({POP})", f"{POP}._run()", "waits in the heap"),
+    ("[0][0] -", "[0] -", "Which part of a timer"),
+    ("self.timers and ", "", "Can the heap be empty"),
+    (POP, "self.timers[0][2]", "leave the heap"),
+    (POP, "heappop(self.timers)", "not a handle"),
+    ("else None", "else 0", "that is `None`"),
+    ("max(", "min(", "subtract `self.time()`"),
+    (" and self.timers[0][0] <= self.time()", "", "before its deadline"),
+]:
+    slip("timer_loop", *changes, phrase)
+
+for *changes, phrase in [
+    ("await future", "return future", "Does `wait_for_socket` await"),
+    ("await future", "yield future", "async generator"),
+    ("super().wait", "self.wait", "this very method"),
+    (
+        "if not key.data.done():",
+        "if key.data.done(): break\n            else:",
+        "reach them all",
+    ),
+    (", data=future", "", "gives pairs"),
+    ("key, _ in", "key in", "gives pairs"),
+    ("event, data=future", "future", "for the whole wait"),
+    ("unregister(sock)", "unregister(future)", "for the whole wait"),
+    ("not key.data", "key.data", "the very future"),
+    ("not self.selector", "self.selector", "the very future"),
+    (
+        "future = ",
+        "future = self.future = ",
+        "key.data.set",
+        "self.future.set",
+        "key.data.done",
+        "self.future.done",
+        "its own future",
+    ),
+    (
+        "finally:",
+        "except asyncio.CancelledError: pass\n        finally:",
+        "class",
+        "import asyncio\nclass",
+        "also catches",
+    ),
+    ("return super().wait(seconds)", "return", "With no socket to watch"),
+]:
+    slip("selector_loop", *changes, phrase)
+
+READ = "await self.wait_for_socket(sock, selectors.EVENT_READ)"
+for *changes, phrase in [
+    (
+        READ,
+        "try: return sock.recv(size)",
+        "    return sock.recv(size)\n\n",
+        "    except BlockingIOError: return b''\n\n",
+        "must first wait",
+    ),
+    ("sock, selectors.EVENT_READ", "selectors.EVENT_READ, sock", "the socket first"),
+    ("EVENT_WRITE", "EVENT_READ", "wrong event"),
+    ("while data", "while True", "end when nothing is left"),
+    ("connection, address =", "connection =", "gives a pair"),
+    ("recv(size)", "recv(1024)", "one `sock.recv(size)`"),
+    ("data[sock.send(data) :]", "sock.send(data)", "exactly the bytes after"),
+    ("return connection, address", "return address, connection", "both things"),
+]:
+    slip("socket_loop", *changes, phrase)

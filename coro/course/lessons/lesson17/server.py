@@ -126,6 +126,12 @@ def escaped(miss: Miss) -> str | None:
             "does not see it. `except*` looks there. Put its `try` around the block.",
             error=miss.actual.__name__,
         )
+    if source.has(ast.Raise):
+        return say(
+            "The `{error}` must not reach the caller. Does your own `raise` send it "
+            "there?",
+            error=miss.actual.__name__,
+        )
     if grouped or (miss.actual is TimeoutError and source.has(ast.AsyncWith)):
         return say(
             "The `{error}` reached the caller. It is raised where the `async with` "

@@ -7,6 +7,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import on_asyncio
+from coro.course.simulation import Endless
 
 CODE = """
 class Listing:
@@ -88,6 +89,8 @@ def diagnose(miss: Miss) -> str | None:
             "No name is at that place in the list. When a page is used up, do you "
             "fetch the next and begin at its start? When that is empty, do you stop?"
         )
+    if isinstance(error, Endless) or (miss.expected_tag == "ended" and miss.how):
+        return say("At the empty page, `__anext__` must `raise StopAsyncIteration`.")
     if miss.kind != "differs":
         return None
     if miss.case is None:
@@ -108,8 +111,6 @@ def diagnose(miss: Miss) -> str | None:
                 "The next page was needed by now, and was not fetched. Do you move "
                 "past each name that you give, and fetch when none is left?"
             )
-    if miss.expected_tag == "ended":
-        return say("At the empty page, `__anext__` must `raise StopAsyncIteration`.")
     if "ended" in miss.actual_tags[miss.index :][:2] and miss.actual_tag != "name":
         return say(
             "The loop ended too soon. When no name is left, fetch the next page first. "

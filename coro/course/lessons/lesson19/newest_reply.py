@@ -65,7 +65,7 @@ def diagnose(miss: Miss) -> str | None:
     urls = miss.case.urls
     if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
         return told
-    if isinstance(miss.error, KeyError):
+    if isinstance(miss.error, KeyError) or "'NoneType' and 'int'" in str(miss.error):
         return say(
             'That key is not there. At first `tab` has only `"shown"`, and '
             "`tab.get(key, 0)` gives 0 for any other. Where do you store the key?"

@@ -1,10 +1,11 @@
 """What the three checks of a loop share."""
 
 import asyncio
+import inspect
+import re
 from typing import Any
 
-from coro.course.authoring import Miss
-from coro.course.lessons.slips import names_in
+from coro.course.authoring import Log, Miss, say
 
 
 def quiet(answer: Any, **methods: Any) -> Any:
@@ -12,6 +13,22 @@ def quiet(answer: Any, **methods: Any) -> Any:
     # The tasks that a failed case leaves behind would complain in some later cell.
     methods["call_exception_handler"] = lambda loop, details: None
     return type(answer.__name__, (answer,), methods)()
+
+
+class Unmet(Exception):
+    """A story's demand. `log.require` there would blame a line of `run_round`."""
+
+
+def demand(condition: object, message: str, tag: object = None) -> None:
+    if not condition:
+        raise Unmet(message, tag)
+
+
+def play(loop: Any, story: Any, log: Log) -> None:
+    try:
+        loop.run_until_complete(story)
+    except Unmet as unmet:
+        log.require(False, unmet.args[0], tag=unmet.args[1])
 
 
 async def has_ended(task: "asyncio.Task[Any]") -> bool:
@@ -23,16 +40,15 @@ async def has_ended(task: "asyncio.Task[Any]") -> bool:
     return task.done()
 
 
-def uses(miss: Miss, method: str) -> set[str]:
-    """The names that one of the answer's methods mentions."""
-    return names_in(getattr(miss.answer, method, None))
+def error_has(miss: Miss, pattern: str) -> bool:
+    """Whether the run ended in one of Python's errors whose text has this pattern."""
+    return miss.kind == "raised" and bool(re.search(pattern, str(miss.error)))
 
 
-def raised(miss: Miss, kind: type[BaseException], method: str) -> bool:
-    """Whether this kind of error ended the run, and came through that method."""
-    if miss.kind != "raised" or not isinstance(miss.error, kind):
-        return False
-    entry = miss.error.__traceback__
-    while entry and entry.tb_frame.f_code.co_name != method:
-        entry = entry.tb_next
-    return entry is not None
+def still_yields(miss: Miss) -> str | None:
+    for method in filter(inspect.isasyncgenfunction, miss.source.functions):
+        return say(
+            "A `yield` makes `{name}` an async generator. Wait with `await`.",
+            name=method.__name__,
+        )
+    return None

@@ -6,21 +6,22 @@ import selectors
 import socket
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from selectors import EVENT_READ, EVENT_WRITE
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.lessons.lesson20 import timer_loop
-from coro.course.lessons.lesson20.probing import has_ended, quiet, raised, uses
+from coro.course.lessons.lesson20.probing import (
+    demand,
+    error_has,
+    has_ended,
+    play,
+    quiet,
+    still_yields,
+)
 from coro.course.lessons.slips import describe_error
-
-SILENT = "whether the task went on while its socket was silent"
-WATCHED = "the number of sockets in the selector while the task waits"
-WOKEN = "whether the task went on once its socket was ready"
-WRITER = "whether a task that waits for `EVENT_WRITE` went on"
-AFTER = "the number of sockets in the selector after the wait"
-CANCELLED = "the number of sockets in the selector after the cancelled wait"
-DEADLOCK = "`wait(None)` with no socket in the selector"
 
 
 def watched(answer: Any, log: Log) -> Any:
@@ -34,18 +35,25 @@ def watched(answer: Any, log: Log) -> Any:
         limit = loop.limit
         log.require(
             limit is None or (timeout is not None and timeout <= limit),
-            "`wait` lets `select` wait for longer than `seconds`. Ready callbacks and "
-            "timers would then have to wait for a socket.",
+            say(
+                "`wait` lets `select` wait for longer than `seconds`. Ready "
+                "callbacks and timers would then have to wait for a socket."
+            ),
         )
         log.require(
             timeout != 0 or limit == 0,
-            "`wait` tells `select` not to wait at all, although `seconds` is not 0. "
-            "The loop would poll, and keep the processor busy.",
+            say(
+                "`wait` tells `select` not to wait at all, although `seconds` is not "
+                "0. The loop would poll, and keep the processor busy."
+            ),
         )
         log.require(
             timeout is not None or loop.selector.get_map(),
-            "`select(None)` was called with no socket in the selector, so it would "
-            "hang. With no socket, call `super().wait(seconds)` in its place.",
+            say(
+                "`select(None)` was called with no socket in the selector, so it would "
+                "hang. If `self.selector.get_map()` is empty, call "
+                "`super().wait(seconds)` in its place."
+            ),
         )
         return real_select(timeout)
 
@@ -54,29 +62,53 @@ def watched(answer: Any, log: Log) -> Any:
     return loop
 
 
+async def waiting(loop: Any, sock: Any) -> Any:
+    """A task that waits to read from a silent socket."""
+    task = loop.create_task(loop.wait_for_socket(sock, EVENT_READ))
+    demand(
+        not await has_ended(task),
+        say("The socket was silent, but the task went on."),
+        tag="silent",
+    )
+    return task
+
+
+async def goes_on(task: Any) -> None:
+    demand(
+        await has_ended(task),
+        say("The socket was ready, but the task did not go on."),
+        tag="woken",
+    )
+
+
+def count_sockets(loop: Any, log: Log, tag: str) -> None:
+    count = len(loop.selector.get_map())
+    log.value(say("the number of sockets in the selector"), count, tag=tag)
+
+
 async def one_reader(loop: Any, log: Log, near: Any, far: Any) -> None:
-    task = loop.create_task(loop.wait_for_socket(near, EVENT_READ))
-    log.value(SILENT, await has_ended(task), tag="silent")
-    log.value(WATCHED, len(loop.selector.get_map()), tag="watched")
+    task = await waiting(loop, near)
+    count_sockets(loop, log, "during")
     far.send(b"hello")
-    log.value(WOKEN, await has_ended(task), tag="woken")
-    log.value(AFTER, len(loop.selector.get_map()), tag="after")
+    await goes_on(task)
+    count_sockets(loop, log, "after")
 
 
 async def one_writer(loop: Any, log: Log, near: Any, far: Any) -> None:
-    task = loop.create_task(loop.wait_for_socket(near, EVENT_WRITE))
-    log.value(WRITER, await has_ended(task), tag="writer")
+    await goes_on(loop.create_task(loop.wait_for_socket(near, EVENT_WRITE)))
 
 
 async def two_readers(loop: Any, log: Log, near: Any, far: Any) -> None:
-    tasks = [loop.create_task(loop.wait_for_socket(s, EVENT_READ)) for s in (near, far)]
+    tasks = [await waiting(loop, sock) for sock in (near, far)]
     for sender in (near, far):
         sender.send(b"hello")
-        ended = [await has_ended(task) for task in tasks]
-        log.value("the list that says which of the two tasks went on", ended)
+        ended = [n for n, task in enumerate(tasks, 1) if await has_ended(task)]
+        log.value(say("the list of tasks that have gone on"), ended, tag="own")
 
 
-async def both_ready(loop: Any, log: Log, near: Any, far: Any) -> None:
+async def both_ready(
+    loop: Any, log: Log, near: Any, far: Any, cancel: bool = False
+) -> None:
     futures: list[asyncio.Future[object]] = []
 
     def create_future() -> asyncio.Future[object]:
@@ -84,63 +116,66 @@ async def both_ready(loop: Any, log: Log, near: Any, far: Any) -> None:
         return futures[-1]
 
     loop.create_future = create_future
-    tasks = [loop.create_task(loop.wait_for_socket(s, EVENT_READ)) for s in (near, far)]
-    await has_ended(tasks[0])
+    tasks = [await waiting(loop, sock) for sock in (near, far)]
     for sender, receiver in (near, far), (far, near):
         sender.send(b"hello")
         select.select([receiver], [], [], 1)
+    if cancel:
+        # Its socket became ready first, so the selector tends to give it first.
+        tasks.pop().cancel()
     loop.wait(0)
     for sock in near, far:
         sock.recv(5)  # Otherwise the next round would find the socket ready again.
     ended = [await has_ended(task) for task in tasks]
-    log.value("the number of tasks that this one `wait` wakes", sum(ended), tag="both")
-    log.require(
-        all(future.result() is None for future in futures if future.done()),
-        "The result that a future gets should be `None`.",
+    log.value(say("the number of tasks that this `wait` wakes"), sum(ended), tag="both")
+    demand(
+        cancel or all(future.result() is None for future in futures if future.done()),
+        say("The result that a future gets should be `None`."),
     )
 
 
 async def long_wait(loop: Any, log: Log, near: Any, far: Any) -> None:
-    task = loop.create_task(loop.wait_for_socket(near, EVENT_READ))
-    await has_ended(task)
+    task = await waiting(loop, near)
     far.send(b"hello")
     loop.wait(60)
-    near.recv(5)  # or the next round would find the socket ready a second time
-    log.value("whether the task went on after that wait", await has_ended(task))
+    near.recv(5)  # Otherwise the next round would find the socket ready again.
+    await goes_on(task)
 
 
 async def timed_out(loop: Any, log: Log, near: Any, far: Any) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(0.01):
             await loop.wait_for_socket(near, EVENT_READ)
-        log.event("the wait for a silent socket ended with no `TimeoutError`")
-    log.value(CANCELLED, len(loop.selector.get_map()), tag="cancelled")
+        demand(False, say("The cancellation of the wait was lost."), tag="lost")
+    count_sockets(loop, log, "cancelled")
 
 
 async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
-    task = loop.create_task(loop.wait_for_socket(near, EVENT_READ))
-    await has_ended(task)
+    task = await waiting(loop, near)
     far.send(b"hello")
     task.cancel()
-    await asyncio.wait([task])
-    if not task.cancelled():
-        task.result()
-    log.value("whether the task ended as cancelled", task.cancelled())
+    with suppress(asyncio.CancelledError):
+        await task
+    demand(task.cancelled(), say("The cancellation of the wait was lost."))
 
 
 async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
-    log.call(DEADLOCK, loop.wait, None, catch=RuntimeError, tag="deadlock")
+    log.call(say("`wait(None)`"), loop.wait, None, catch=RuntimeError, tag="deadlock")
     loop.selector.select = lambda timeout=None: log.require(
         False,
-        "With no socket in the selector, `wait` still called `select`. It should "
-        "call `super().wait(seconds)` and then return.",
+        say(
+            "With no socket in the selector, `wait` still called `select`. It should "
+            "call `super().wait(seconds)` and then return."
+        ),
     )
     start = time.perf_counter()
     loop.wait(0.02)
-    log.require(
+    demand(
         time.perf_counter() - start > 0.002,
-        "With no socket in the selector, `wait(0.02)` did not wait. It should pass "
-        "`seconds` on to `super().wait`.",
+        say(
+            "With no socket in the selector, `wait(0.02)` did not wait. It should pass "
+            "`seconds` on to `super().wait`."
+        ),
     )
 
 
@@ -151,56 +186,65 @@ def probe(answer: Any, story: Any, log: Log) -> None:
         near, far = map(stack.enter_context, socket.socketpair())
         near.setblocking(False)
         far.setblocking(False)
-        loop.run_until_complete(story(loop, log, near, far))
+        play(loop, story(loop, log, near, far), log)
 
 
 def diagnose(miss: Miss) -> str | None:
-    tag = miss.expected_tag
-    waiting, waking = uses(miss, "wait_for_socket"), uses(miss, "wait")
-    if raised(miss, asyncio.InvalidStateError, "wait") and miss.case is cancelled_late:
-        return (
+    source = miss.source
+    tag = miss.expected_tag if miss.kind in ("differs", "rule") else None
+    line, removals = source.raised_at(miss.error), source.find("_.unregister(_)")
+    if (
+        isinstance(miss.error, asyncio.InvalidStateError)
+        and miss.case is cancelled_late
+    ):
+        return say(
             "Cancelling the task cancelled its future, and a future that is done "
             "cannot get a result. In `wait`, skip such a future."
         )
-    if (
-        isinstance(miss.error, KeyError)
-        and len(miss.source.find("_.unregister(_)")) > 1
-    ):
-        if miss.source.raised_at(miss.error) in miss.source.find("_.unregister(_)"):
-            return (
-                "That socket has left the selector already. Your code has `unregister` "
-                "in two places, and one is enough: the one that a cancellation reaches."
-            )
-    if miss.kind != "differs":
-        return None
-    if tag == "silent":
-        return "`wait_for_socket` ended too soon. Does it `await` a new future?"
-    if tag == "watched" and "register" not in waiting:
-        return "The selector watches only the sockets that you `register` with it."
-    if tag == "woken" and "select" not in waking:
-        return "`wait` has to ask the selector, with `self.selector.select(seconds)`."
-    if tag == "woken" and "set_result" not in waking:
-        return "The task stays blocked until its future gets a result: `set_result`."
-    if tag == "woken":
-        return (
-            "The future that the task awaits got no result. Here one socket is "
-            "watched, and `seconds` is 0. Follow `wait` line by line for that case: "
-            "does it reach `set_result`, and on that same future?"
+    if isinstance(miss.error, RecursionError) and source.has("self.wait(_)"):
+        return say("`self.wait` is this very method. The old one is `super().wait`.")
+    if line in removals and len(removals) > 1 and isinstance(miss.error, KeyError):
+        return say(
+            "That socket has left the selector already. Your code has `unregister` "
+            "in two places, and one is enough: the one that a cancellation reaches."
         )
+    if tag == "during" or line in removals + source.find("_.register(...)"):
+        return say(
+            "The socket must be in the selector for the whole wait. Do you call "
+            "`register(sock, event, data=future)` before it, and `unregister(sock)` "
+            "only after it?"
+        )
+    if error_has(miss, "'(tuple|NoneType|SelectorKey|socket|int)' object|set_result"):
+        return say(
+            "`self.selector.select` gives pairs of a key and its events. `key.data` is "
+            "what you gave to `register` as `data`. That must be the future, which "
+            "then gets `set_result(None)`."
+        )
+    if tag == "silent":
+        return say("Does `wait_for_socket` await a new future that only `wait` fills?")
+    if tag == "woken" and miss.case is one_writer:
+        return say("Register the socket for `event`, which is not always `EVENT_READ`.")
+    if tag == "woken":
+        return say(
+            "Follow `wait` with one socket watched. Does it reach `select`, and then "
+            "`set_result`, on the very future that the task awaits?"
+        )
+    if tag == "own":
+        return say("Each wait needs its own future. Only a ready socket's is filled.")
     if tag == "both":
-        return "`select` can give several sockets. Does your loop reach them all?"
-    if tag == "writer" and "EVENT_READ" in waiting:
-        return "Register the socket for `event`, which is not always `EVENT_READ`."
-    if tag == "after" and "unregister" not in waiting | waking:
-        return "`unregister` the socket, or the next wait cannot register it again."
-    if tag == "cancelled":
-        return (
-            "A cancelled task gets `CancelledError` at its `await`. Does your code "
-            "remove the socket then too? A `finally` block runs in both cases."
+        return say("`select` can give several sockets. Does your loop reach them all?")
+    if tag in ("after", "cancelled"):
+        return say(
+            "`unregister` the socket however the wait ends. A cancelled task gets "
+            "`CancelledError` at its `await`, and a `finally` block runs then too."
+        )
+    if tag == "lost":
+        return clues.finally_returns(miss) or clues.too_wide(
+            miss, asyncio.CancelledError
         )
     if tag == "deadlock":
-        return "With no socket to watch, `ClockLoop`'s `wait` should do the waiting."
-    return None
+        return say("With no socket to watch, call `super().wait(seconds)`.")
+    return still_yields(miss)
 
 
 SELECTOR_LOOP = Exercise(
@@ -248,6 +292,9 @@ SELECTOR_LOOP = Exercise(
         "Cancel a wait": {
             "a silent socket, inside `asyncio.timeout`": timed_out,
             "a task that is cancelled just as its data arrives": cancelled_late,
+            "one `wait`, with two readable sockets and one cancelled task": partial(
+                both_ready, cancel=True
+            ),
         },
         "Wait with no socket": {"a loop that watches no socket": no_socket},
     },

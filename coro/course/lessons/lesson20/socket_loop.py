@@ -5,17 +5,20 @@ import socket
 from selectors import EVENT_READ, EVENT_WRITE
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.lessons.lesson20 import selector_loop
-from coro.course.lessons.lesson20.probing import has_ended, quiet, raised, uses
+from coro.course.lessons.lesson20.probing import (
+    demand,
+    error_has,
+    has_ended,
+    play,
+    quiet,
+    still_yields,
+)
 from coro.course.lessons.slips import describe_error
 
 MESSAGE = b"hello, world"
-RECEIVED = "the result of `sock_recv(sock, 5)`"
-SENT = "what was sent"
-PAIR = "whether `sock_accept` returns a connection and an address"
-BLOCKS = "whether the new connection is a blocking socket"
-CALLS = {"sock_recv": "recv", "sock_sendall": "send", "sock_accept": "accept"}
 
 
 class Narrow(socket.socket):
@@ -36,17 +39,23 @@ class Narrow(socket.socket):
             data = data[self.send(data) :]
 
 
+async def waiting(task: Any) -> Any:
+    demand(
+        not await has_ended(task),
+        say("The call ended while its socket was silent. It must first wait for it."),
+    )
+    return task
+
+
 async def receiving(loop: Any, log: Log) -> None:
     near, far = socket.socketpair()
     with near, far:
         near.setblocking(False)
-        task = loop.create_task(loop.sock_recv(near, 5))
-        log.value("whether `sock_recv` ended before data came", await has_ended(task))
+        task = await waiting(loop.create_task(loop.sock_recv(near, 5)))
         far.sendall(b"hello, Bo")
         far.close()
-        log.value(RECEIVED, await task, tag="received")
-        for _ in range(2):
-            log.value(RECEIVED, await loop.sock_recv(near, 5), tag="received")
+        got = [await task] + [await loop.sock_recv(near, 5) for _ in range(2)]
+        log.value(say("the list of what three calls with size 5 gave"), got, tag="got")
 
 
 async def sending(loop: Any, log: Log) -> None:
@@ -55,65 +64,86 @@ async def sending(loop: Any, log: Log) -> None:
         task = loop.create_task(loop.sock_sendall(narrow, MESSAGE))
         while not await has_ended(task) and len(narrow.sent) <= len(MESSAGE):
             pass
-        log.value(SENT, narrow.sent[: len(MESSAGE) + 3], tag="sent")
+        log.value(say("what was sent"), narrow.sent[: len(MESSAGE) + 3], tag="sent")
 
 
 async def accepting(loop: Any, log: Log) -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setblocking(False)
-        task = loop.create_task(loop.sock_accept(listener))
-        log.value("whether `sock_accept` ended too soon", await has_ended(task))
+        task = await waiting(loop.create_task(loop.sock_accept(listener)))
         with socket.create_connection(listener.getsockname(), timeout=5) as client:
-            match await task:
-                case (socket.socket() as connection, address):
-                    with connection:
-                        log.value(PAIR, address == client.getsockname(), tag="pair")
-                        log.value(BLOCKS, connection.getblocking(), tag="blocks")
-                case _:
-                    log.value(PAIR, False, tag="pair")
+            pair = await task
+            demand(
+                isinstance(pair, tuple | list)
+                and list(pair[1:]) == [client.getsockname()]
+                and isinstance(pair[0], socket.socket)
+                and pair[0] is not listener,
+                say(
+                    "Return both things that `listener.accept()` gives, in that order."
+                ),
+            )
+            with pair[0] as connection:
+                demand(
+                    not connection.getblocking(),
+                    say(
+                        "The new connection is a blocking socket, so it can stall "
+                        "every task. Call `setblocking(False)` on it."
+                    ),
+                )
 
 
 def probe(answer: Any, story: Any, log: Log) -> None:
     async def wait_for_socket(loop: Any, sock: Any, event: int) -> None:
+        log.require(
+            isinstance(sock, socket.socket),
+            say("`wait_for_socket` takes the socket first, and then the event."),
+        )
+        log.require(
+            event == (EVENT_WRITE if story is sending else EVENT_READ),
+            say(
+                "That is the wrong event. Wait for `selectors.EVENT_WRITE` to send, "
+                "and for `selectors.EVENT_READ` to receive or to accept."
+            ),
+        )
         if story is sending:
-            log.require(event == EVENT_WRITE, "To send, wait for `EVENT_WRITE`.")
             sock.room = 5
-        else:
-            log.require(
-                event == EVENT_READ, "To receive or to accept, wait for `EVENT_READ`."
-            )
         await answer.wait_for_socket(loop, sock, event)
 
     loop = quiet(answer, wait_for_socket=wait_for_socket)
     with loop.selector:
-        loop.run_until_complete(story(loop, log))
+        play(loop, story(loop, log), log)
 
 
 def diagnose(miss: Miss) -> str | None:
-    tag = miss.expected_tag
-    if any("wait_for_socket' was never awaited" in text for text in miss.warnings):
-        return "`wait_for_socket` is an `async def`. Without `await` it does nothing."
-    for method, call in CALLS.items():
-        if raised(miss, BlockingIOError, method):
-            if call == "send" and "sendall" in uses(miss, method):
-                return (
-                    "A socket's own `sendall` raises when the buffer is full. Use "
-                    "`send` in a loop, and wait each time."
-                )
-            return f"The socket was not ready. Does a wait come before each `{call}`?"
-    if miss.kind != "differs":
-        return None
-    if tag == "received" and miss.actual is None:
-        return "Return the bytes that `recv` gives."
-    if tag == "sent" and miss.actual == MESSAGE[:5]:
-        return "`send` took only five bytes, and returned 5. The rest must follow."
-    if tag == "sent" and miss.actual == MESSAGE[:5] * 3:
-        return "The same bytes went out again. Keep only those that `send` left."
-    if tag == "pair":
-        return "Return both things that `listener.accept()` gives, in the same order."
-    if tag == "blocks":
-        return "The new connection needs `setblocking(False)`, or it can stall tasks."
-    return None
+    source, tag = miss.source, miss.expected_tag if miss.kind == "differs" else None
+    if isinstance(miss.error, BlockingIOError):
+        if (line := source.raised_at(miss.error)) in source.find("_.sendall(_)"):
+            return say(
+                "A socket's own `sendall` raises when the buffer is full. Use `send` "
+                "in a loop, and wait each time."
+            )
+        return say(
+            "The socket was not ready for {call}. Is there an `await "
+            "self.wait_for_socket(...)` before it, each time that it runs?",
+            call=clues.at(line),
+        )
+    if error_has(miss, "'tuple' object has no attribute 'setblocking'"):
+        return say("`accept` gives a pair: the new connection, and its address.")
+    if miss.kind == "endless" and miss.case is sending:
+        return say("Does your loop send something, and end when nothing is left?")
+    if tag == "got":
+        return say("Return what one `sock.recv(size)` gives, unchanged.")
+    if tag == "sent" and MESSAGE.startswith(miss.actual):
+        return say(
+            "Each `send` may take only a few bytes. The rest must follow. Does your "
+            "loop go on until none is left?"
+        )
+    if tag == "sent" or error_has(miss, "'int' object is not subscriptable"):
+        return say(
+            "`send` returns the number of bytes that it took. Does the next `send` get "
+            "exactly the bytes after all those that have gone out?"
+        )
+    return still_yields(miss)
 
 
 SOCKET_LOOP = Exercise(

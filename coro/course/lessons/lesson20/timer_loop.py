@@ -5,21 +5,12 @@ from contextvars import ContextVar, copy_context
 from heapq import heappop, heappush
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson20.built import ClockLoop
-from coro.course.lessons.lesson20.probing import quiet, raised, uses
+from coro.course.lessons.lesson20.probing import error_has, quiet
 from coro.course.lessons.slips import describe_error
 
 NOW = 100
-IS_HANDLE = "whether `call_at` returns a handle"
-QUEUED = "the number of callbacks that `call_at` put in the ready queue"
-DEADLINE = "the deadline of the timer in the heap"
-WAITS = "the list of what `fill_queue` passed to `self.wait`"
-EARLY = "the list of callbacks that `fill_queue` itself called"
-RAN = "the list of callbacks that ran in the round"
-LEFT = "the number of timers left in the heap"
-ARGUMENTS = "the tuple of arguments that the callback got"
-CONTEXT = "whether the callback ran in the context that `call_at` was given"
 
 
 def simulated(answer: Any) -> Any:
@@ -34,23 +25,36 @@ def one_timer(loop: Any, log: Log) -> None:
     marked = ContextVar("marked", default=False)
     context = copy_context()
     context.run(marked.set, True)
-    calls = []
+    calls, contexts = [], []
 
     def callback(*args: object) -> None:
-        calls.append((args, marked.get()))
+        calls.append(args)
+        contexts.append(marked.get())
 
     handle = loop.call_at(NOW + 5, callback, "logo", 2, context=context)
-    log.value(IS_HANDLE, isinstance(handle, asyncio.Handle), tag="is_handle")
-    log.value(QUEUED, len(loop.ready), tag="queued")
-    log.value("the number of timers in the heap", len(loop.timers))
-    if isinstance(timer := loop.timers[0], tuple | list):
-        log.value(DEADLINE, timer[0], tag="deadline")
-    else:
-        log.require(False, "A timer should be a tuple: `(deadline, number, handle)`.")
+    log.require(
+        isinstance(handle, asyncio.Handle),
+        say("`call_at` must return the handle, so that asyncio can cancel the timer."),
+    )
+    log.value(say("the number of ready callbacks"), len(loop.ready), tag="queued")
+    log.require(
+        [each[0] for each in loop.timers if isinstance(each, tuple | list)]
+        == [NOW + 5],
+        say(
+            "`self.timers` should now hold one tuple, `(when, number, handle)`. `when` "
+            "is the deadline already, and comes first so that the heap sorts by it."
+        ),
+    )
+    log.value(say("the number of calls before the deadline"), len(calls), tag="handle")
     handle._run()
-    log.require(calls, "The handle that `call_at` returns does not call the callback.")
-    log.value(ARGUMENTS, calls[0][0], tag="arguments")
-    log.value(CONTEXT, calls[0][1], tag="context")
+    log.value(say("the list of arguments for each call"), calls, tag="handle")
+    log.require(
+        contexts == [True],
+        say(
+            "The callback did not run in the context that `call_at` was given. Pass "
+            "`context` on to `asyncio.Handle`, as `call_soon` does."
+        ),
+    )
 
 
 def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> None:
@@ -60,24 +64,32 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> 
     for name, deadline in timers.items():
         loop.call_at(deadline, ran.append, name)
     loop.fill_queue()
-    log.value(WAITS, loop.waits, tag="waits")
-    log.value(EARLY, ran, tag="early")
+    log.value(
+        say("the list of what `fill_queue` passed to `self.wait`"),
+        loop.waits,
+        tag="waits",
+    )
+    log.value(say("the list of callbacks that `fill_queue` called"), ran, tag="early")
     log.require(
         all(isinstance(each, asyncio.Handle) for each in loop.ready),
-        "`fill_queue` put something in the ready queue that is not a handle. A timer's "
-        "deadline and number do not belong there.",
+        say(
+            "Something that is not a handle is in the ready queue. Which part of the "
+            "timer's tuple do you put there, and is that the handle?"
+        ),
     )
     loop.fill_queue = lambda: None
     loop.run_round()
-    log.value(RAN, ran, tag="ran")
-    log.value(LEFT, len(loop.timers), tag="left")
+    log.value(say("the list of callbacks that ran in the round"), ran, tag="ran")
+    log.value(
+        say("the number of timers left in the heap"), len(loop.timers), tag="left"
+    )
 
 
 def woken_early(loop: Any, log: Log) -> None:
     loop.call_at(NOW + 5, print)
     loop.wait = lambda seconds: None
     loop.fill_queue()
-    log.value("the number of callbacks that are ready", len(loop.ready), tag="woken")
+    log.value(say("the number of ready callbacks"), len(loop.ready), tag="woken")
 
 
 def downloads(loop: Any, log: Log) -> None:
@@ -85,9 +97,9 @@ def downloads(loop: Any, log: Log) -> None:
         try:
             async with asyncio.timeout(20):
                 await asyncio.sleep(seconds)
-            log.event(f"`{name}` arrived after {loop.now - NOW:g} s")
+            log.event(say("`{name}` arrived at {time:g}", name=name, time=loop.now))
         except TimeoutError:
-            log.event(f"`{name}` timed out after {loop.now - NOW:g} s")
+            log.event(say("`{name}` timed out at {time:g}", name=name, time=loop.now))
 
     async def main() -> None:
         await asyncio.gather(download("film", 60), download("logo", 5))
@@ -104,77 +116,89 @@ def probe(answer: Any, case: Any, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    tag = miss.expected_tag
-    setting, filling = uses(miss, "call_at"), uses(miss, "fill_queue")
-    if tag in ("waits", "ran") and filling & {"monotonic", "sleep"}:
-        return (
+    source, tag = miss.source, miss.expected_tag if miss.kind == "differs" else None
+    if source.has("time._(...)"):
+        return say(
             "Use `self.time()` and `self.wait(seconds)`, and not the `time` module. "
             "The check replaces those two methods, and part 3 replaces `wait`."
         )
-    if raised(miss, TypeError, "call_at") and "'<'" in str(miss.error):
-        return (
-            "The heap had to compare two things that have no order. A timer is its "
-            "deadline, then a new number from `next(self.numbers)`, then its handle."
+    if tag == "handle" or source.raised_at(miss.error) in source.find("_.Handle(...)"):
+        return say(
+            "Make the handle as `call_soon` does. It gets the callback itself, `args` "
+            "as one tuple, the loop, and `context`."
         )
-    if miss.kind != "differs":
-        return None
-    if tag == "is_handle":
-        return "asyncio needs the handle, so that it can cancel the timer later."
-    if tag == "queued":
-        return "A timer's handle stays in the heap until its deadline has come."
-    if tag == "deadline" and miss.actual == NOW + miss.expected:
-        return "`when` is the deadline already. `call_later` has added the time to it."
-    if tag == "deadline":
-        return "A heap sorts tuples by their first part. Is that `when`, unchanged?"
-    if tag == "context":
-        return "Pass `context` on to `asyncio.Handle`, as `call_soon` does."
-    if tag == "early":
-        return "Only move the handles to `self.ready`. `run_round` runs them."
+    if error_has(miss, "'<' .*(Handle|count|function|method).* and |heappush"):
+        return say(
+            "`heappush` takes the heap and one tuple: the deadline, a new number from "
+            "`next(self.numbers)`, and the handle. The number breaks a tie, since "
+            "handles have no order."
+        )
+    if error_has(miss, "'tuple'|'Handle'|unpack|heappop"):
+        return say(
+            "Which part of a timer does that line get? `self.timers[0]` is the whole "
+            "earliest tuple, and `heappop(self.timers)` removes and gives it. Its "
+            "deadline is its first part."
+        )
+    if isinstance(miss.error, IndexError):
+        return say(
+            "Can the heap be empty on that line, also after you have taken its last "
+            "timer? If not, does the tuple have that many parts?"
+        )
+    if tag == "left" or (miss.kind == "endless" and not callable(miss.case)):
+        return say("Does each timer that is due leave the heap, and no other timer?")
+    if tag in ("queued", "early"):
+        return say(
+            "A handle waits in the heap until it is due. Then `fill_queue` only moves "
+            "it to `self.ready`, and `run_round` runs it."
+        )
     if tag == "woken":
-        return "A socket can end a wait early. Do you ask `self.time()` afterwards?"
+        return say("A socket can end a wait early. Do you ask `self.time()` after it?")
     if tag == "waits":
-        return _about_waiting(miss, "append" in setting and "heappush" not in setting)
-    if tag == "ran" and "call_soon" in filling and not miss.actual:
-        return (
-            "`call_soon` takes a function, and makes a new handle. A timer has its "
-            "handle already, so append that to `self.ready`."
-        )
-    if tag == "ran" and sorted(miss.actual) == sorted(miss.expected):
-        if "pop" in filling and "heappop" not in filling:
-            return "A list's `pop` does not keep a heap in order. `heappop` does."
-        if "appendleft" in filling:
-            return "A handle joins the ready queue at the back, with `append`."
-    if tag == "ran" and miss.actual == miss.expected[: len(miss.actual)]:
-        if miss.actual and len(miss.expected) > 1 and not miss.case[0]:
-            return "Several timers can be due in one round. Are all of them moved?"
-        return (
-            "A timer is due when its deadline is now or earlier. Do you read the time "
-            "after the wait, and does a deadline that equals it count?"
-        )
-    if tag == "left" and miss.actual > miss.expected:
-        return "A timer that has run is still in the heap, so it would run again."
-    return None
+        return _about_waiting(miss)
+    return _about_waking(miss) if tag == "ran" else None
 
 
-def _about_waiting(miss: Miss, appends: bool) -> str | None:
+def _about_waiting(miss: Miss) -> str | None:
     ready, timers = miss.case
     if len(miss.actual) != 1:
-        return (
+        return say(
             "Call `self.wait` exactly once in every round, even for 0 seconds. In "
             "part 3, that call is where the loop looks at its sockets."
         )
-    (seconds,) = miss.actual
     if ready:
-        return "A callback is ready, so any wait would only delay it."
+        return say("A callback is ready, so any wait would only delay it.")
     if not timers:
-        return "With no callback and no timer, the wait has no limit: that is `None`."
-    if seconds in timers.values():
-        return "That is the deadline itself. `wait` needs the time from now until then."
-    if seconds == min(timers.values()) - NOW < 0:
-        return "That deadline has passed, and a wait cannot be shorter than 0 seconds."
-    if appends and seconds == next(iter(timers.values())) - NOW:
-        return "`append` does not keep the earliest timer at index 0. `heappush` does."
-    return None
+        return say("With no callback and no timer, there is no limit: that is `None`.")
+    if miss.actual[0] in [when - NOW for when in timers.values() if when > NOW]:
+        return say(
+            "That is not the earliest timer. It is `self.timers[0]`, if you add each "
+            "one with `heappush`. `append` does not keep that order."
+        )
+    return say(
+        "No callback is ready, so wait from now until the earliest deadline. Do you "
+        "subtract `self.time()` from it, and use 0 only if the result is below 0?"
+    )
+
+
+def _about_waking(miss: Miss) -> str | None:
+    if miss.source.has("_.call_soon(...)", miss.source.function("fill_queue")):
+        return say(
+            "`call_soon` takes a function, and makes a new handle. A timer has its "
+            "handle already, so append that to `self.ready`."
+        )
+    if sorted(miss.actual) == sorted(miss.expected):
+        return say(
+            "They ran in the wrong order. Do you use only `heappush` and `heappop` on "
+            "the heap, with a number that grows, and `append` on the ready queue?"
+        )
+    if len(miss.actual) > len(miss.expected):
+        return say("A timer ran before its deadline. Move only those that are due.")
+    if set(miss.actual) & set(miss.case[1]):
+        return say("Several timers can be due in one round. Are all of them moved?")
+    return say(
+        "A timer was due, and did not run. Do you read the time after the wait, and "
+        "append the handle of each timer whose deadline is that time or earlier?"
+    )
 
 
 TIMER_LOOP = Exercise(
