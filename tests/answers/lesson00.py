@@ -29,7 +29,7 @@ def keeps_the_old_yield(item, count):
     yield
 
 
-@wrong("take_turns", "No `yield` is inside")
+@wrong("take_turns", "indented as far")
 def yields_at_the_end_if_it_washed(item, count):
     never_yields(item, count)
     if count:

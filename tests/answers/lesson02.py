@@ -38,13 +38,13 @@ class LosesTheFirst(SubtractsFirst):
         self.n = n
 
 
-@wrong("countdown", "lets 0 through")
+@wrong("countdown", "goes on after 1")
 class ReachesZero(OnARange):
     def __init__(self, start):
         self.numbers = iter(range(start, -1, -1))
 
 
-@wrong("countdown", "You count up")
+@wrong("countdown", "should give 4, 3, 2, 1")
 class CountsUp(OnARange):
     def __init__(self, start):
         self.numbers = iter(range(1, start + 1))
@@ -145,7 +145,7 @@ class OneTooMany(OnIslice):
         self.values = islice(items, limit + 1)
 
 
-@wrong("first_few", "taken and then dropped")
+@wrong("first_few", "does not return in that call")
 class TestsTooLate(OnIslice):
     def __init__(self, items, limit):
         self.values, self.left = iter(items), limit
@@ -158,7 +158,7 @@ class TestsTooLate(OnIslice):
         return value
 
 
-@wrong("first_few", "starts again each time")
+@wrong("first_few", "never moves on")
 class CallsIterEachTime(OnIslice):
     def __init__(self, items, limit):
         self.items, self.turns = items, iter(range(limit))
@@ -208,7 +208,7 @@ def totals_as_it_goes(votes):
     return [count / total * 100 for count in seen]
 
 
-@wrong("vote_shares", "does not rewind")
+@wrong("vote_shares", "first pass exhausts")
 def makes_an_iterator_first(votes):
     votes = iter(votes)
     total = sum(votes)
@@ -222,13 +222,13 @@ def sums_the_original(votes):
     return [100 * count / total for count in counts]
 
 
-@wrong("vote_shares", "sliced or copied")
+@wrong("vote_shares", "measured or sliced")
 def copies_by_slicing(votes):
     total = sum(votes[:])
     return [100 * count / total for count in votes]
 
 
-@wrong("vote_shares", "copied or restarted")
+@wrong("vote_shares", "first pass exhausts")
 def copies_the_iterator(votes):
     total = sum(copy(votes))
     return [100 * count / total for count in votes]
@@ -263,7 +263,7 @@ class RewindsForEachLoop(MovesOnLater):
         return self
 
 
-@wrong("from_php", "is a pair skipped")
+@wrong("from_php", "had not been read")
 class MovesFirst(MovesOnLater):
     def __init__(self, cursor):
         cursor.rewind()
@@ -315,7 +315,7 @@ class RewindsTwice(MovesOnLater):
         cursor.rewind()
 
 
-@wrong("from_php", "Any value can be a key")
+@wrong("from_php", "when the end has come")
 class EndsAtAKeyOfNone(MovesOnLater):
     def __next__(self):
         key, value = super().__next__()
@@ -338,9 +338,9 @@ slip("first_few", "items, limit", "limit, items", "in the wrong order")
 slip("first_few", "self.remaining -=", "    self.remaining -=", "never runs")
 slip("first_few", "self.remaining -= 1", "self.remaning = 0", "Nothing reads")
 slip("first_few", "return next", "next", "no `return` with a value")
-slip("vote_shares", "in counts]", "in votes]", "use only the list")
+slip("vote_shares", "in counts]", "in votes]", "first pass exhausts")
 slip("from_php", ".valid()", ".valid", "no brackets after it")
-slip("from_php", "not self", "self", "raises while `valid()` is true")
+slip("from_php", "not self", "self", "when the end has come")
 slip(
     "first_few",
     "class",
@@ -369,11 +369,66 @@ slip(
     "self.remaining = self.limit = limit",
     "raise",
     "self.limit or next(self.iterator)\n            raise",
-    "taken and then dropped",
+    "does not return in that call",
 )
 slip(
     "vote_shares",
     "list(votes)",
     "votes if type(votes) is list else [*iter(lambda: next(votes), 0)]",
     "there was an error",
+)
+slip("countdown", "<= 0", "<= 1", "one value too soon")
+slip("countdown", "self.remaining -= 1", "pass", "never changes")
+slip("countdown", "raise StopIteration", "raise ValueError", "ends a loop quietly")
+slip("countdown", "return self\n", "return self.remaining\n", "its own iterator")
+slip("countdown", "= start", "= start or 1", "for this start too")
+slip("first_few", "next(self.iterator)", "next(self)", "this very method")
+slip("first_few", "next(self.iterator)", "self.iterator.next()", "is a function")
+slip("first_few", "-= 1", "+= 1", "does not stop it")
+slip("first_few", "<= 0", ">= 0", "ends too soon")
+slip("first_few", "next(self.iterator)", "self.remaining", "should give a, b, c")
+slip(
+    "first_few",
+    "if self.remaining <= 0",
+    "self.remaining -= 1\n        if self.remaining == -1",
+    "self.remaining -= 1\n        return",
+    "return",
+    "every call after the end",
+)
+slip(
+    "vote_shares",
+    "sum(counts)",
+    "100 / sum(counts)",
+    "100 * count / total",
+    "count * total",
+    "nothing to divide",
+)
+slip(
+    "vote_shares",
+    "[100 * count / total for count in counts]",
+    "(100 * count / total for count in counts)",
+    "must be a list",
+)
+slip("vote_shares", "100 * ", "", "your formula")
+slip("from_php", "self.cursor.next()", "next(self.cursor)", "not a Python iterator")
+slip(
+    "from_php",
+    "not self.cursor.valid()",
+    "self.cursor.key() is None",
+    "while `valid()` was false",
+)
+
+
+@wrong("countdown", "asks for a class")
+def as_a_function(start):
+    return list(range(start, 0, -1))
+
+
+slip(
+    "vote_shares",
+    "/ total for count in counts",
+    "/ sum(votes) for count in votes",
+    "list(votes)",
+    "[]",
+    "first pass exhausts",
 )

@@ -26,7 +26,7 @@ def remembers_everything(readings):
             yield reading
 
 
-@wrong("changes", "need not be one object")
+@wrong("changes", "readings are equal")
 def compares_identity(readings):
     previous = object()
     for reading in readings:
@@ -72,7 +72,7 @@ def reuses_its_list(items, size):
         yield batch
 
 
-@wrong("batches", "last items are lost")
+@wrong("batches", "last item is lost")
 def drops_the_rest(items, size):
     return (batch for batch in sliced(items, size) if len(batch) == size)
 
@@ -138,12 +138,12 @@ def returns_the_inner_function(first, last, render):
     return rendered
 
 
-@wrong("late_complaint", "ends too soon")
+@wrong("late_complaint", "with both of them")
 def leaves_out_the_last(first, last, render):
     return islice(mapped(first, last, render), last - first)
 
 
-@wrong("late_complaint", "That range is allowed")
+@wrong("late_complaint", "refuse exactly")
 def refuses_a_single_page(first, last, render):
     if first >= last:
         raise ValueError
@@ -163,15 +163,15 @@ def starts_from_minus_one(readings):
     return starts_from_an_empty_text(readings, -1)
 
 
-slip("changes", "!=", "==", "yields the repeats")
+slip("changes", "!=", "==", "finds the repeats")
 slip("changes", "    first, previous = F", "first, previous = F", "be inside the loop")
 slip("batches", "if batch:\n        yield", "if batch:\n        return", "never sees")
 slip("batches", "== size", "> size", "wrong by one")
 slip("batches", "    batch = []\n    if", "    batch == []\n    if", "only compares")
 slip("batches", "batch.append", "batch = batch.append", "puts `None` in `batch`")
 slip("batches", "if batch:", "raise StopIteration\n    if batch:", "must not raise")
-slip("late_complaint", "return rendered", "rendered", "no `return` at its end")
-slip("late_complaint", "render(number)", "render(first)", "the wrong page")
+slip("late_complaint", "return rendered", "rendered", "and return the result")
+slip("late_complaint", "render(number)", "render(first)", "its own page")
 slip(
     "changes",
     "reading != previous",
@@ -180,3 +180,25 @@ slip(
 )
 slip("batches", "if batch:", "if any(batch):", "What is different here")
 slip("batches", "== size", "is size", "What is different here")
+slip(
+    "changes", "first, previous = False, reading", "previous = reading", "gets through"
+)
+slip("changes", "False, reading", "False, readings[0]", "with the first")
+slip("changes", "first or", "not first and", "first reading is missing")
+slip("changes", "if first or", "previous = reading\n        if first or", "are missed")
+slip("changes", "yield reading", "yield previous", "should give 5, 7, 5, 3")
+slip("changes", "first or", "previous is None or", "there may be none")
+slip("changes", "True, None", "True, readings[0]", "not indexes")
+slip("changes", "True, None", "True, next(readings)", "only an iterable")
+slip("batches", "yield batch", "yield from batch", "must be one list")
+slip("batches", "\n            batch = []", "", "after the first batch")
+slip("batches", "len(batch) == size", "batch == size", "counts as full")
+slip("batches", "== size", "<= size", "is not full")
+slip("batches", "batch.append(item)", "batch = [item]", "Items are missing")
+slip(
+    "batches",
+    "batch.append(item)\n        if len(batch) == size:",
+    "if len(batch) < size:\n            batch.append(item)\n        else:",
+    "after a full batch",
+)
+slip("late_complaint", "return rendered()", "yield from rendered()", "can have no")

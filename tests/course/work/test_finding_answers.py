@@ -82,7 +82,7 @@ def test_a_verdict_says_what_went_wrong(learner):
         "finding": result.finding,
         "diagnosis": result.diagnosis,
         "error": "",
-        "messages": [result.case, stored(result.finding), stored(result.diagnosis)],
+        "messages": [*map(stored, (result.case, result.finding, result.diagnosis))],
         "reached": 0,
     }
 

@@ -1,11 +1,9 @@
 """A first exercise, to learn how `check` works."""
 
-import ast
-import inspect
 from collections import deque
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 
 
 def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
@@ -15,35 +13,33 @@ def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
     while ready:
         item, task = ready.popleft()
         for _ in task:
-            log.event(f"the `{item}` task gave up its turn", tag=item)
+            log.event(say("the `{item}` task gave up its turn", item=item), tag=item)
             ready.append((item, task))
             break
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
-    if not inspect.isgeneratorfunction(miss.answer):
-        return "Without a `yield`, `wash` is an ordinary function and cannot pause."
-    if miss.kind == "raised":
+    if miss.error or miss.kind == "endless":
         return None
-    prints, yields = source.find("print(...)", Loop), source.find(ast.Yield, Loop)
-    if not source.has("print(...)"):
-        return "Nothing is printed. Keep the `print`, and put `yield` after it."
-    if not prints:
-        return "The `print` must be inside the loop, so that it runs for each item."
-    if not yields:
-        return "No `yield` is inside the loop. Indent it as far as the `print`."
-    if yields[0].lineno < prints[0].lineno:
-        return "It pauses before it has washed anything. Put `yield` after `print`."
-    if miss.actual_tag and len(source.find(ast.Yield)) > 1:
-        return "It pauses once too often. Keep only one `yield`, inside the loop."
-    if source.has(ast.Yield, ast.If):
-        return "The `yield` is under an `if`, but the task must pause after every item."
-    if source.has(ast.Return | ast.Break, Loop):
-        return "A `return` or a `break` ends the loop. Does every item get washed?"
-    if source.has("print(item, number)") and source.has(ast.For):
-        return "The numbers must go from 1 to `count`. Which does your loop give?"
-    return "Each step must print the item and its number, once. What does yours print?"
+    # A pause has a tag in the log, and a printed line has none.
+    if not miss.source.has("print(...)"):
+        return say("Nothing is printed. Keep the `print`, and put `yield` after it.")
+    if miss.expected_tag:
+        return say(
+            "It must pause after each line that it prints. Is `yield` inside the loop, "
+            "indented as far as the `print`?"
+        )
+    if miss.actual_tag and miss.index:
+        return say("It pauses once too often. Keep only one `yield`, inside the loop.")
+    if miss.actual_tag and not all(miss.actual_tags):
+        return say(
+            "It pauses before it has washed anything. Are both lines inside the loop, "
+            "with `print` first and `yield` after it?"
+        )
+    return say(
+        "Each round of the loop must print the item and its number, from 1 to `count`. "
+        "Which numbers does your loop give, and what does it print?"
+    )
 
 
 TAKE_TURNS = Exercise(
@@ -61,8 +57,8 @@ TAKE_TURNS = Exercise(
         yield
     """,
     cases={
-        f'`wash("cup", {cups})` and `wash("plate", {plates})`': (cups, plates)
-        for cups, plates in [(1, 1), (2, 2), (3, 0), (2, 5)]
+        say('`wash("cup", {a})` and `wash("plate", {b})`', a=a, b=b): (a, b)
+        for a, b in [(1, 1), (2, 2), (3, 0), (2, 5)]
     },
     prints=True,
     probe=probe,

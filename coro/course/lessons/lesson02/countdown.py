@@ -1,15 +1,16 @@
 """An iterator written by hand."""
 
-import ast
 from itertools import islice
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson02.iterator_slips import (
+    call_of_next,
     diagnose_protocol,
     first_values,
     gives,
 )
+from coro.observe.messages import together
 
 CODE = """
 class Countdown:
@@ -30,48 +31,38 @@ class Countdown:
 
 def probe(answer: Any, start: int | None, log: Log) -> None:
     if start is None:
-        short, long = answer(2), answer(9)
-        log.call("`next` on each in turn", lambda: [*map(next, [short, long] * 2)])
+        both = [answer(2), answer(9)]
+        log.call(say("`next` on each in turn"), list, map(next, both * 2))
         return
     countdown = answer(start)
     for call in range(1, start + 3):
-        log.call(
-            f"call {call} of `next`", next, countdown, catch=StopIteration, tag="next"
-        )
+        log.call(call_of_next(call), next, countdown, catch=StopIteration)
         iter(countdown)  # A new loop may begin at any point.
     log.value(
         "`iter(countdown) is countdown`", iter(countdown) is countdown, tag="iter"
     )
-    log.call(
-        "a `for` loop over the exhausted countdown",
-        list,
-        islice(countdown, 9),
-        tag="loop",
-    )
+    log.call(say("a loop over the exhausted countdown"), list, islice(countdown, 9))
 
 
 def diagnose(miss: Miss) -> str | None:
-    if told := diagnose_protocol(miss):
+    if (told := diagnose_protocol(miss)) or miss.kind != "differs":
         return told
-    if miss.kind != "differs":
-        return None
-    if miss.case is None and first_values(miss.answer(9), 2) == [9, 8]:
-        return "Two countdowns share one count. Each must keep its own, on `self`."
     values = first_values(miss.answer(4))
     if values != [4, 3, 2, 1]:
-        return f"{gives('Countdown(4)', values)} {explain(values, miss)}"
+        return together(gives("Countdown(4)", values), explain(values))
+    if miss.case is None:
+        return say("Two countdowns share one count. Each must keep its own, on `self`.")
     if restarts(miss.answer, 1) or restarts(miss.answer, 2):
-        return "`__iter__` starts the count again. It should only `return self`."
+        return say("`__iter__` starts the count again. It should only `return self`.")
     if miss.expected is StopIteration and miss.index > miss.case:
-        return (
+        return say(
             "An exhausted iterator stays exhausted: every later `next` raises too. "
             "Does the count still change in a call that raises?"
         )
-    if miss.case == 0:
-        return (
-            "A countdown from 0 has no values. Does your test for the end come first?"
-        )
-    return "`Countdown(4)` works. What does your code do differently for this start?"
+    return say(
+        "`Countdown(4)` works. Does your test for the end come first, and does it hold "
+        "for this start too?"
+    )
 
 
 def restarts(answer: Any, calls: int) -> bool:
@@ -82,27 +73,23 @@ def restarts(answer: Any, calls: int) -> bool:
     return first_values(countdown, 1) == [2]
 
 
-def explain(values: list[Any], miss: Miss) -> str:
+def explain(values: list[Any]) -> str:
     """What the values of a countdown from 4 show."""
-    if not values:
-        return "It ends at once. Which number do you start from, and when do you raise?"
-    if values in ([3, 2, 1, 0], [3, 2, 1]):
-        return "The first value is lost. Do you subtract before you take the value?"
-    if values == [4, 3, 2, 1, 0]:
-        return "It must end after 1, but your test for the end lets 0 through."
-    if values == [4, 3, 2]:
-        return "It ends one value too soon. Look at your test for the end."
-    if values[0] is None:
-        return "`__next__` returns `None`. Does every way through it reach a `return`?"
-    if values[:5] == [4, 3, 2, 1, 0]:
-        if not miss.source.has(ast.Raise):
-            return "It never ends, because nothing raises `StopIteration`."
-        return "It does not stop after 1. When is your test for the end true?"
-    if values[1:2] == values[:1]:
-        return "The value never changes. Does each call change the number it returns?"
-    if values[1:2] == [values[0] + 1]:
-        return "You count up. Begin at `start` and go down."
-    return "It should give 4, 3, 2, 1. Where does it start, and how far is each step?"
+    match values:
+        case []:
+            return say("It ends at once. Where does it start, and when do you raise?")
+        case [3, 2, 1, *_]:
+            return say("The 4 is lost. Do you subtract before you take the value?")
+        case [4, 3, 2]:
+            return say("It ends one value too soon. Look at your test for the end.")
+        case [4, 3, 2, 1, *_]:
+            return say("It goes on after 1. When do you raise `StopIteration`?")
+        case [int(first), second, *_] if first == second:
+            return say("The value never changes. Does each call store a new one?")
+    return say(
+        "It should give 4, 3, 2, 1. Where does it start, how does each call change the "
+        "number, and what does `__next__` return?"
+    )
 
 
 COUNTDOWN = Exercise(

@@ -1,15 +1,18 @@
 """An iterator that takes no more than it is asked for."""
 
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson02.iterator_slips import (
+    call_of_next,
     diagnose_protocol,
     first_values,
     gives,
 )
+from coro.observe.messages import together
 
 
 def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
@@ -20,7 +23,7 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
         nonlocal taken
         for taken in count(1):
             log.require(
-                taken < 100, "It tries to read the whole of an endless iterator."
+                taken < 100, say("It tries to read all of an endless iterator.")
             )
             yield 10 * taken
 
@@ -29,83 +32,84 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
     for call in range(1, limit + 3):
         if items is None:
             log.value(
-                f"the number of values taken before call {call}", taken, tag="taken"
+                say("the number of values taken before call {number}", number=call),
+                taken,
+                tag="taken",
             )
-        log.call(f"call {call} of `next`", next, few, catch=StopIteration)
+        log.call(call_of_next(call), next, few, catch=StopIteration)
     log.value("`iter(few) is few`", iter(few) is few, tag="iter")
-    log.call("a `for` loop over the exhausted iterator", list, few, tag="iter")
+    log.call(say("a loop over the exhausted iterator"), list, few, tag="iter")
     if items is None:
-        log.value("the next value for other code", next(source, None), tag="rest")
+        log.value(say("the next value for other code"), next(source, None), tag="rest")
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, error = miss.source, str(miss.error)
+    error = str(miss.error)
     if told := diagnose_protocol(miss):
         return told
-    if "is not an iterator" in error and source.raised_at(miss.error):
-        if not source.has("iter(_)"):
-            return "`items` may be only an iterable. Get its iterator with `iter`."
-        return "`next` needs the iterator that `iter` returns. Is that what it gets?"
-    if source.has("next(self)", source.function("__next__")):
-        return "`next(self)` calls this very method. Ask the iterator of `items`."
-    if "'int' object is not iterable" in error:
-        return "`iter` was given a number. Are `items` and `limit` mixed up?"
-    if isinstance(miss.error, AttributeError) and miss.error.name == "next":
-        return "In Python, `next` is a function. Write `next(iterator)`."
-    if isinstance(miss.error, IndexError):
-        return "`items` may have fewer values than `limit`. Use `iter` and `next`."
-    if isinstance(miss.error, KeyError) or any(
-        words in error for words in ("has no len", "not subscriptable", "'slice'")
+    if "is not an iterator" in error and miss.source.raised_at(miss.error):
+        return say(
+            "`next` needs an iterator, and `items` may be only an iterable. Call "
+            "`iter` once, keep what it returns, and give that to `next`."
+        )
+    if miss.source.has("next(self)", miss.source.function("__next__")):
+        return say("`next(self)` calls this very method. Ask the iterator of `items`.")
+    if "has no attribute 'next'" in error:
+        return say("In Python, `next` is a function. Write `next(iterator)`.")
+    if isinstance(miss.error, LookupError) or re.search(
+        "no len|subscript|'slice'", error
     ):
-        return "Not every iterable has a length or indexes. Use `iter` and `next`."
+        return say(
+            "Not every iterable has a length or indexes, and it may have fewer values "
+            "than `limit`. Use `iter` and `next`."
+        )
     if miss.kind == "rule" or (miss.expected_tag == "taken" and miss.index == 0):
-        return "It reads ahead. Take each value in `__next__`, when it is asked for."
+        return say("It reads ahead. Take each value only when `__next__` is called.")
     if miss.kind != "differs":
         return None
     values = first_values(miss.answer("abcdefgh", 3))
     if values != list("abc"):
-        trial = gives("FirstFew('abcdefgh', 3)", values)
-        return f"{trial} {explain(values, miss)}"
+        return together(gives("FirstFew('abcdefgh', 3)", values), explain(values))
     if miss.expected_tag == "taken":
-        return "A value is taken and then dropped. Test the limit before `next`."
+        return say(
+            "It takes a value that it does not return in that call. Do you test the "
+            "limit before you call `next`?"
+        )
     if miss.expected_tag == "rest":
-        return "Other code may want the rest of `items`. What do you do to it?"
-    if miss.expected_tag == "iter":
-        return "A new loop must not start it again. What does `__iter__` change?"
+        return say("Other code may want the rest of `items`. What do you do to it?")
     if miss.actual is StopIteration and not miss.expected:
-        return "`0` and `None` are values too. Only `StopIteration` ends `items`."
-    if miss.case[1] == 0:
-        return "A limit of 0 allows no value. Is the limit tested before the first?"
-    if miss.expected is StopIteration and miss.index > miss.case[1]:
-        return (
-            "After it has ended once, every later `next` must raise too. Why not here?"
-        )
-    return None
+        return say("`0` and `None` are values too. Only `StopIteration` ends `items`.")
+    return say(
+        "It works for a limit of 3, until it first ends. Is the limit tested before "
+        "the first value, and again in every call after the end? Does `__iter__` "
+        "change nothing?"
+    )
 
 
-def explain(values: list[Any], miss: Miss) -> str:
+def explain(values: list[Any]) -> str:
     """What the first three letters of the alphabet show."""
-    if not values:
-        return "It ends at once. Which line raises `StopIteration`, and why?"
-    if values == list("abcd"):
-        return "That is one past the limit. Check your comparison, and the first count."
-    if values == list("ab"):
-        return "It ends too soon. Check your comparison, and whether you count first."
-    if values == list("abcdefg"):
-        return (
-            "The limit never stops it. Does each call move the count towards the limit?"
-        )
-    if values[:2] == ["a", "a"]:
-        if miss.source.has("iter(_)", miss.source.function("__next__")):
-            return "It starts again each time. Call `iter` once, and keep the iterator."
-        return "It never moves on. Does each call take a new value?"
-    if not all(isinstance(value, str) for value in values):
-        return "Those are not the values of `items`. What does `__next__` return?"
-    if values[0] != "a" or values[1:2] == ["c"]:
-        return (
-            "Values are skipped. Each call of `next` takes one: how many do you make?"
-        )
-    return "It should give three values. How does each call change your count?"
+    match values:
+        case ["a", "b", "c", "d"]:
+            return say("That is one past the limit. Check your test and first count.")
+        case [] | ["a"] | ["a", "b"]:
+            return say(
+                "It ends too soon. Where does your count start, how does each call "
+                "change it, and when do you raise `StopIteration`?"
+            )
+        case ["a", "b", "c", *_]:
+            return say(
+                "The limit does not stop it. Does each call move the count towards the "
+                "limit, and does your test then raise `StopIteration`?"
+            )
+        case ["a", "a", *_]:
+            return say(
+                "It never moves on. Do you call `iter` only once, and take a new value "
+                "from that iterator in each call?"
+            )
+    return say(
+        "It should give a, b, c. Does each call of `__next__` take just one value with "
+        "`next`, and return that value?"
+    )
 
 
 FIRST_FEW = Exercise(

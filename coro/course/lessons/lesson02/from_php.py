@@ -1,30 +1,27 @@
 """Python's protocol on top of PHP's."""
 
-import ast
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson02.iterator_slips import diagnose_protocol
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons.lesson02.iterator_slips import call_of_next, diagnose_protocol
 
 
 class Cursor:
     """An iterator in PHP's style, which insists on being used as `foreach` would."""
 
     def __init__(self, pairs: list[tuple[Any, Any]], log: Log) -> None:
-        self._pairs, self._log = pairs, log
+        self._pairs, self._require = pairs, log.require
         self._index = 0
-        self._rewound = False
+        self._rewound = self._read = False
 
     def rewind(self) -> None:
-        self._log.require(
-            not self._rewound, "`rewind` was called a second time.", tag="rewind"
-        )
+        again = say("`rewind` was called a second time.")
+        self._require(not self._rewound, again, tag="rewind")
         self._rewound = True
 
     def valid(self) -> bool:
-        self._log.require(
-            self._rewound, "The cursor was used before `rewind`.", tag="rewind"
-        )
+        early = say("The cursor was used before `rewind`.")
+        self._require(self._rewound, early, tag="rewind")
         return self._index < len(self._pairs)
 
     def key(self) -> Any:
@@ -34,13 +31,14 @@ class Cursor:
         return self._pair("current")[1]
 
     def next(self) -> None:
-        self.valid()
-        self._index += 1
+        skipped = say("The cursor was moved past a pair that had not been read.")
+        self._require(not self.valid() or self._read, skipped, tag="order")
+        self._index, self._read = self._index + 1, False
 
     def _pair(self, method: str) -> tuple[Any, Any]:
-        self._log.require(
-            self.valid(), f"`{method}` was called with no value there.", tag="read"
-        )
+        late = say("`{method}` was called while `valid()` was false.", method=method)
+        self._require(self.valid(), late, tag="order")
+        self._read = True
         return self._pairs[self._index]
 
 
@@ -48,62 +46,38 @@ def probe(answer: Any, pairs: list[tuple[Any, Any]], log: Log) -> None:
     iterator = answer(Cursor(pairs, log))
     log.value("`iter(iterator) is iterator`", iter(iterator) is iterator, tag="iter")
     for call in range(1, len(pairs) + 3):
-        log.call(f"call {call} of `next`", next, iterator, catch=StopIteration)
+        log.call(call_of_next(call), next, iterator, catch=StopIteration)
         iter(iterator)
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, error = miss.source, str(miss.error)
     if told := diagnose_protocol(miss):
         return told
-    if "'Cursor' object is not" in error:
-        return "The cursor has no `__next__`. Call its own methods: `cursor.next()`."
-    if "'Cursor' object has no" in error:
-        return "A cursor has only `rewind`, `valid`, `key`, `current` and `next`."
-    if source.has("if _.valid(): raise _"):
-        return "It raises while `valid()` is true. The end is when it is false."
-    rewinds = source.find("_.rewind()")
-    if miss.expected_tag == "rewind":
-        if not rewinds:
-            return "Nothing calls `rewind`. Call it once, in `__init__`."
-        if rewinds != source.find("_.rewind()", source.function("__init__")):
-            return "Only `__init__` runs just once, so `rewind` belongs there alone."
-        return "`rewind` must be called exactly once, before any other method."
-    moves = source.find("_.next()", source.function("__next__"))
-    reads = source.find("_.key()") + source.find("_.current()")
-    if len(source.find("_.next()")) > 1 and miss.expected is not StopIteration:
-        return (
-            "`next()` is called in two places. Does the cursor move once for each pair?"
+    if "'Cursor' object" in str(miss.error):
+        return say(
+            "A cursor is not a Python iterator. It has only the methods `rewind`, "
+            "`valid`, `key`, `current` and `next`, as in `cursor.next()`."
         )
-    always = [move for move in moves if move not in source.find("_.next()", ast.If)]
-    if always and any(always[0].lineno < read.lineno for read in reads):
-        return "A pair is skipped. Read the cursor before you move it."
-    if miss.expected_tag == "read":
-        if not source.has("_.valid()", source.function("__next__")):
-            return (
-                "`__next__` must ask `valid()` each time, before it reads the cursor."
-            )
-        return "It reads when `valid()` is false. Does your test come first, and raise?"
+    if miss.expected_tag == "rewind":
+        return say("Call `rewind` in `__init__` alone: that method runs just once.")
+    if miss.expected_tag == "order":
+        return say(
+            "Check the order in `__next__`: raise if `valid()` is false, then read the "
+            "pair, and only then move the cursor, once."
+        )
     if miss.kind != "differs" or miss.expected_tag == "iter":
         return None
     if miss.index > 1 and miss.actual == miss.actual_all[miss.index - 1]:
-        return "The same pair comes again. Does each call reach the cursor's `next()`?"
-    if miss.expected is StopIteration:
-        return (
-            "The cursor has no more values. Does your code raise `StopIteration` then?"
+        return say("The same pair comes again. Does each call move the cursor?")
+    if StopIteration in (miss.expected, miss.actual):
+        return say(
+            "Only `valid()` says when the end has come, since any value can be a key. "
+            "Do you raise `StopIteration` exactly when it is false?"
         )
-    if miss.actual is StopIteration:
-        if miss.expected[0] is None or not source.has("_.valid()"):
-            return "Any value can be a key. Only `valid()` says that the end has come."
-        return (
-            "It ends while the cursor has a value. When do you raise, and is a pair "
-            "skipped?"
-        )
-    if miss.actual == miss.expected[::-1]:
-        return "The two parts are swapped. The key comes first."
-    if miss.actual == list(miss.expected):
-        return "That is a list. A pair must be a tuple, in round brackets."
-    return "Each value must be a tuple of `key()` and `current()`. What do you return?"
+    return say(
+        "Each value must be a tuple of `key()` and `current()`, in that order. What do "
+        "you return?"
+    )
 
 
 FROM_PHP = Exercise(

@@ -1,11 +1,10 @@
 """A second pass over an iterator that the first has used up."""
 
-import ast
-import inspect
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons.basics import needless_yield
 
 
 def probe(answer: Any, votes: Callable[[], object], log: Log) -> None:
@@ -13,43 +12,34 @@ def probe(answer: Any, votes: Callable[[], object], log: Log) -> None:
     if isinstance(result, list):
         # Dividing first or multiplying first may differ in the last digit.
         result = [round(share, 9) for share in result]
-    log.value("the result", result)
+    log.value(say("the result"), result)
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, votes = miss.source, miss.case()
-    if inspect.isgeneratorfunction(miss.answer):
-        return "A `yield` makes `shares` a generator function. It must return a list."
+    votes = miss.case()
+    if told := needless_yield(miss):
+        return told
     if isinstance(miss.error, ZeroDivisionError):
         if not list(miss.case()):
-            return "With no votes, there is nothing to divide. The result is `[]`."
-        if not isinstance(votes, list):
-            return "The total is 0. Was `votes` exhausted before you added it up?"
+            return say("With no votes, there is nothing to divide. The result is `[]`.")
+        return say("The total is 0. Was `votes` exhausted before you added it up?")
     if isinstance(votes, Iterator) and type(votes).__name__ in str(miss.error):
-        return "An iterator cannot be measured, sliced or copied. It has only `next`."
+        return say("An iterator cannot be measured or sliced. It has only `next`.")
     if miss.kind != "differs":
         return None
     if not isinstance(miss.actual, list):
-        return "The result must be a list. What does your code return in this case?"
-    if miss.actual == [] and (source.has("iter(_)") or not isinstance(votes, list)):
-        if source.mentions("copy", "deepcopy"):
-            return "Not every iterator can be copied or restarted. Keep the values."
-        if source.has("iter(_)"):
-            return "`iter` does not rewind an iterator. Keep the values in a list."
-        if source.has("list(_)") or source.has("tuple(_)"):
-            return (
-                "You make a list, but `votes` is still gone through more than once. "
-                "Make the list first, keep it, and use only the list after that."
-            )
-        return "The first pass exhausts `votes`. Where can you keep its values?"
-    if len(miss.actual) != len(miss.expected):
-        return (
-            "There must be one share for each count. Which counts does your loop see?"
+        return say("The result must be a list. What does your code return here?")
+    # An iterator is to blame only if the same counts in a list give more shares.
+    fewer = len(miss.actual) < len(miss.answer(list(miss.case())))
+    if fewer or (not miss.actual and miss.source.has("iter(_)")):
+        return say(
+            "The first pass exhausts an iterator, and neither `iter` nor another name "
+            "starts it again. Can you keep its values first, and then use only what "
+            "you kept?"
         )
-    if source.has(ast.Set | ast.SetComp) or source.mentions("set", "sorted"):
-        return "The shares must keep the order of the counts."
-    return (
-        "Each share is `100 * count / total`. Compare your sum and formula with that."
+    return say(
+        "There must be one share for each count, in the same order, and each is `100 * "
+        "count / total`. Compare your loop and your formula with that."
     )
 
 

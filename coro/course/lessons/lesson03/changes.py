@@ -3,8 +3,9 @@
 from itertools import count
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson03.streams import Stream, diagnose_reading, drain, trial
+from coro.observe.messages import together
 
 
 def probe(answer: Any, case: tuple[Any], log: Log) -> None:
@@ -22,68 +23,56 @@ def diagnose(miss: Miss) -> str | None:
     if told := diagnose_reading(miss):
         return told
     if isinstance(miss.error, IndexError):
-        return "The readings may be empty or endless, so use a `for` loop, not indexes."
-    if "unhashable" in str(miss.error):
-        return "A set cannot hold every value. Remember only the reading just before."
-    if miss.kind != "differs":
+        return say("The readings may be empty or endless, so use `for`, not indexes.")
+    if miss.kind not in ("differs", "extra"):
         return None
     values, told = trial(miss, [5, 5, 7, 7, 5, 3])
     if values != [5, 7, 5, 3]:
-        return f"{told} {explain(values)}"
-    if miss.index == 0 and miss.actual is not miss.expected and miss.case[0]:
-        return (
+        return together(told, explain(values))
+    if miss.index == 0 and miss.case[0]:
+        return say(
             "The first reading always counts, whatever it is. Does your code take this "
             "one for “no reading yet”, or for a repeat of its starting value?"
         )
-    if miss.case[0] == []:
-        return "With no readings, nothing may be yielded. Which `yield` runs anyway?"
-    if miss.actual == miss.actual_all[miss.index - 1]:
-        if miss.source.has("_ is not _") and isinstance(miss.actual, list):
-            return "Two equal readings need not be one object. Use `!=`, not `is not`."
+    if miss.index and miss.actual == miss.actual_all[miss.index - 1]:
         if isinstance(miss.actual, list | float):
-            return "These two readings are equal. How do you compare them?"
-        return (
-            "This value is repeated, though others are not. Does your code take it for "
-            "“no reading yet”? A reading may be any value."
-        )
-    return None
+            return say(
+                "These readings are equal, though they are two objects. Do you compare "
+                "the readings themselves, with `!=` or `==`?"
+            )
+    return say(
+        "It works for 5, 5, 7, 7, 5, 3. But a reading may be any value, and there may "
+        "be none. Does your code take a value for “no reading yet”?"
+    )
 
 
 def explain(values: list[Any]) -> str:
     """What the changes in 5, 5, 7, 7, 5, 3 show."""
     match values:
         case [5, 5, 7, 7, 5, 3]:
-            return (
-                "Every reading gets through, so your test is always true. Do you "
-                "update "
-                "each variable that it uses, and keep it for the next round?"
+            return say(
+                "Every reading gets through. Is the `yield` under your test, and do "
+                "you update each variable of that test for the next round?"
             )
         case [5, 7, 3]:
-            return "An old value may come back. Compare only with the reading before."
+            return say("An old value may come back. Compare only with the one before.")
         case [5, 7, 7, 3] | [7, 7, 3]:
-            return "Each reading is compared with the first. Update the previous one."
+            return say("Each reading is compared with the first. Do you update it?")
         case [7, 5, 3]:
-            return "The first reading is missing. It always counts as a change."
+            return say("The first reading is missing. It always counts as a change.")
         case [5, 5, 7] | [5, 7] | [5, 5]:
-            return (
-                "It yields the repeats, not the changes. Is your test the wrong way "
-                "round?"
+            return say(
+                "Is your test the wrong way round, so that it finds the repeats?"
             )
-        case [5] | []:
-            return (
-                "No change is found. Can your test be true after the first reading? "
-                "Look at the test, and at what you store before it."
+        case [5] | [] | [3] | [5, 3]:
+            return say(
+                "Changes are missed. Is your test inside the loop, and can it be true "
+                "after the first reading? Do you test a reading before you store it?"
             )
-        case [3] | [5, 3]:
-            return (
-                "Of the later readings, it sees only the last. What is inside your "
-                "loop?"
-            )
-        case [5, 7, 5]:
-            return "The last change is missing. Yield each one as soon as you read it."
-        case [first, *_] if first != 5:
-            return "It must yield the new reading. What does your `yield` give?"
-    return "It should give 5, 7, 5, 3. What do you compare, and what do you yield?"
+    return say(
+        "It should give 5, 7, 5, 3. Do you compare each reading with the one before "
+        "it, and yield the new one at once?"
+    )
 
 
 CHANGES = Exercise(

@@ -1,11 +1,13 @@
 """A test of arguments that waits for the first `next`."""
 
 import ast
-import inspect
 from collections.abc import Iterator
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.checker.general.evidence import own, scope
+from coro.course.checker.quoting import quote
+from coro.course.lessons.lesson02.iterator_slips import call_of_next
 
 
 def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
@@ -19,83 +21,62 @@ def probe(answer: Any, case: tuple[int, int], log: Log) -> None:
     try:
         pages = answer(first, last, render)
     except ValueError:
-        log.event("the call raised `ValueError`")
-        return
-    log.event("the call returned")
-    log.value("the list of pages rendered by the call itself", rendered, tag="rendered")
-    log.require(isinstance(pages, Iterator), "The call should return an iterator.")
-    for call in range(1, last - first + 3):
-        log.call(f"call {call} of `next`", next, pages, catch=StopIteration)
-        log.value(
-            f"the list of pages rendered by the end of call {call}",
-            rendered,
-            tag="rendered",
+        log.require(
+            first > last,
+            say("The call should return an iterator, but it raised `ValueError`."),
         )
-
-
-def describe(miss: Miss) -> str | None:
-    if miss.index or miss.kind != "differs":
-        return None
-    if miss.case[0] > miss.case[1]:
-        return "The call should raise `ValueError`, but it returned."
-    return "The call should return an iterator, but it raised `ValueError`."
+        return
+    log.require(
+        first <= last, say("The call should raise `ValueError`, but it returned.")
+    )
+    log.value(
+        say("the list of pages rendered by the call itself"), rendered, tag="call"
+    )
+    log.require(
+        isinstance(pages, Iterator),
+        say(
+            "The call should return an iterator, but it returned {value}.",
+            value=quote(pages),
+        ),
+        tag="result",
+    )
+    for call in range(1, last - first + 3):
+        log.call(call_of_next(call), next, pages, catch=StopIteration)
+        log.value(
+            say("the list of pages rendered by the end of call {number}", number=call),
+            rendered,
+        )
 
 
 def diagnose(miss: Miss) -> str | None:
     source, (first, last) = miss.source, miss.case
-    if miss.expected_tag == "rendered" and miss.index == 1 and miss.kind == "differs":
-        return "It is no longer lazy. Each page must wait for its own `next`."
-    if inspect.isgeneratorfunction(miss.answer) and source.has(ast.Raise):
-        return (
-            "The test has to run in the call. A `yield` anywhere in a function delays "
-            "all of its body, so the function with the test can have none."
-        )
-    if miss.kind == "rule":
-        if not source.has(ast.Yield | ast.YieldFrom | ast.GeneratorExp):
-            return "Nothing here makes a generator. The loop still needs its `yield`."
-        result = miss.answer(first, last, str)
-        if inspect.isgeneratorfunction(result):
-            return "You return the function itself. Call it, and return the result."
-        outer = source.function(miss.answer.__name__)
-        if not any(isinstance(line, ast.Return) for line in outer.body):
-            return (
-                f"`{outer.name}` itself has no `return` at its end. It must return the "
-                "generator."
-            )
-        return "Does `render_range` itself reach a `return` that gives the generator?"
-    if miss.kind != "differs":
+    if miss.kind not in ("differs", "rule"):
         return None
     if first > last:
-        if source.has("return ValueError(...)"):
-            return "You return the `ValueError` as a value. It has to be raised."
-        if not source.has(ast.Raise):
-            return (
-                "Nothing raises `ValueError` any more. Keep the test and its `raise`."
+        if not (raises := source.find(ast.Raise)):
+            return say("Nothing raises `ValueError` any more. It needs a `raise`.")
+        if own(source, ast.Yield | ast.YieldFrom, holder := scope(source, raises[0])):
+            return say(
+                "The test is in `{name}`, which has a `yield`, so all of its body "
+                "waits for the first `next`. The function with the test can have no "
+                "`yield`.",
+                name=holder.name,
             )
-        for function in source.find(ast.FunctionDef):
-            inner = function.name != miss.answer.__name__
-            if (
-                inner
-                and source.has(ast.Raise, function)
-                and source.has(ast.Yield, function)
-            ):
-                return (
-                    f"The test is in the generator `{function.name}`, so it still "
-                    "waits "
-                    "for the first `next`. Move it to the ordinary function."
-                )
-        return "`first` is greater than `last` here. Why does the call not raise?"
-    if miss.index == 0:
-        return "That range is allowed. Refuse only a `first` greater than `last`."
-    if miss.actual is StopIteration:
-        return "It ends too soon. Does your range go from `first` to `last`, with both?"
-    if miss.expected is StopIteration:
-        return "It gives a page too many. Where does your range end?"
-    if miss.expected_tag == "rendered":
-        return "Each `next` must call `render` once, for its own page only."
-    if not isinstance(miss.actual, str):
-        return "Each value must be what `render(number)` returns. What do you yield?"
-    return "That is the wrong page. Which number does `render` get in each round?"
+    if miss.expected_tag == "call":
+        return say("It is no longer lazy. Each page must wait for its own `next`.")
+    if miss.expected_tag == "result":
+        return say(
+            "Is the loop in an inner function with a `yield`? Does `render_range` "
+            "itself call that function, and return the result?"
+        )
+    if miss.kind == "rule":
+        return say("Does your test refuse exactly a `first` greater than `last`?")
+    if StopIteration in (miss.expected, miss.actual):
+        return say("Does your range go from `first` to `last`, with both of them?")
+    return say(
+        "Does each round call `render` once, with the number of its own page, and "
+        "yield what it returns?"
+    )
 
 
 LATE_COMPLAINT = Exercise(
@@ -123,7 +104,6 @@ LATE_COMPLAINT = Exercise(
         for first, last in [(1, 1), (2, 4), (5, 2), (1, 0)]
     },
     probe=probe,
-    describe=describe,
     diagnose=diagnose,
     hints=[
         "How much of a generator function's body does calling it run?",

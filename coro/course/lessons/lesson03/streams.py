@@ -7,8 +7,9 @@ from inspect import isgeneratorfunction
 from itertools import islice
 from typing import Any
 
-from coro.course.authoring import Log, Miss
-from coro.course.lessons.lesson02.iterator_slips import gives
+from coro.course.authoring import Log, Miss, say
+from coro.course.checker.general.evidence import at, own
+from coro.course.lessons.lesson02.iterator_slips import call_of_next, gives
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
@@ -23,9 +24,8 @@ class Stream:
         return self
 
     def __next__(self) -> Any:
-        self._log.require(
-            self.read < 100, "It keeps reading and does not yield.", tag="endless"
-        )
+        greedy = say("It keeps reading and does not yield.")
+        self._log.require(self.read < 100, greedy, tag="endless")
         item = next(self._items)
         self.read += 1
         return item
@@ -36,13 +36,15 @@ def drain(generator: Any, calls: int, log: Log, stream: Stream | None) -> list[A
     log.require(isinstance(generator, Iterator), NEEDS_YIELD)
     values = []
     for call in range(1, calls + 1):
-        value = log.call(f"call {call} of `next`", next, generator, catch=StopIteration)
+        value = log.call(call_of_next(call), next, generator, catch=StopIteration)
         if value is StopIteration:
             break
         values.append(value)
         if stream:
             log.value(
-                f"the number of items read by the end of call {call}",
+                say(
+                    "the number of items read by the end of call {number}", number=call
+                ),
                 stream.read,
                 tag="read",
             )
@@ -53,24 +55,26 @@ def diagnose_reading(miss: Miss) -> str | None:
     """The mistakes that any stage of a pipeline can make with its input."""
     source, error = miss.source, str(miss.error)
     if miss.error and isinstance(miss.error.__cause__, StopIteration):
-        return (
+        return say(
             "`next` found the input empty. A `StopIteration` that comes out of a "
             "generator becomes this `RuntimeError`. Catch it, or read with `for`."
         )
     if "is not an iterator" in error:
-        return "`next` needs an iterator, and the input may be only an iterable."
-    if "'Stream' object" in error or "of type 'Stream'" in error:
-        return "A stream has no length and no indexes. Go through it with `for`."
+        return say("`next` needs an iterator, and the input may be only an iterable.")
+    if "'Stream'" in error:
+        return say("A stream has no length and no indexes. Go through it with `for`.")
     if miss.expected_tag == "endless":
-        return "An endless input never fits in a list. Yield as you read."
+        return say("An endless input never fits in a list. Yield as you read.")
     if miss.expected_tag == "read" and miss.kind == "differs":
-        return "It reads ahead. Yield as soon as you can, before you read any more."
-    returns = [each for each in source.find(ast.Return) if each.value]
-    if returns and miss.actual is StopIteration and isgeneratorfunction(miss.answer):
-        return (
-            f"The `return` on line {returns[0].lineno} ends the generator, and a `for` "
-            "loop never sees its value. To give a value, use `yield`."
-        )
+        return say("It reads ahead. Yield as soon as you can, before you read more.")
+    if miss.actual is StopIteration and isgeneratorfunction(miss.answer):
+        for line in own(source, ast.Return, source.function(miss.answer.__name__)):
+            if isinstance(line.value, ast.Name | ast.Subscript | ast.Call):
+                return say(
+                    "{code} ends the generator, and a `for` loop never sees its value. "
+                    "To give a value, use `yield`.",
+                    code=at(line),
+                )
     return None
 
 
