@@ -39,7 +39,7 @@ def tests_for_truth():
             best = score
 
 
-@wrong("high_score", "It has ended")
+@wrong("high_score", "for ever")
 def has_no_loop():
     best = yield
     yield best
@@ -75,7 +75,7 @@ def primes_outside_the_try(form, answers):
         return stop.value
 
 
-@wrong("fill_in", "`next` in the loop")
+@wrong("fill_in", "`next` after the first")
 def asks_with_next(form, answers):
     try:
         while True:
@@ -94,7 +94,7 @@ def never_throws(form, answers):
         return stop.value
 
 
-@wrong("fill_in", "`throw` returns the next")
+@wrong("fill_in", "returns the next question")
 def drops_what_throw_returns(form, answers):
     try:
         question = next(form)
@@ -188,7 +188,7 @@ def always_saves(save, size):
         save(batch)
 
 
-@wrong("lost_records", "yields again")
+@wrong("lost_records", "go back to a `yield`")
 def catches_inside_the_loop(save, size):
     while True:
         batch = []
@@ -274,7 +274,7 @@ def names_two_endings(save, size):
 
 
 slip("high_score", "max(", "min(", "never wins")
-slip("fill_in", "question = form.send", "form.send", "`send` returns the next")
+slip("fill_in", "question = form.send", "form.send", "returns the next question")
 slip("fill_in", "answers[question]", "answers(question)", "square brackets")
 slip("lost_records", "if batch:", "if len(batch) > 1:", "the test before `save`")
 slip("lost_records", "\n                batch = []", "", "saved again")
@@ -284,7 +284,7 @@ slip(
     "fill_in",
     "form.throw(KeyError(question))",
     "form.send(answers[form.throw(KeyError(question))])",
-    "not reach its `throw`",
+    "must be told",
 )
 slip(
     "lost_records",
@@ -292,3 +292,38 @@ slip(
     "if batch:\n            save([record])",
     "gets the wrong records",
 )
+slip(
+    "high_score",
+    "score = yield best",
+    "yield best",
+    "best = yield",
+    "best = score = 0\n    yield",
+    "keeps the value that is sent",
+)
+slip("high_score", "best = yield", "best = None", "uses `None` as a score")
+slip("high_score", "max(best, score)", "score", "the latest score")
+slip("high_score", "max(best, score)", "best + score", "even the first")
+slip("fill_in", "next(form)", "form.send(answers)", "Prime the form first")
+slip("fill_in", "answers[question]", "question", "What do you give to `send`")
+slip("fill_in", "while True", "if question", "still waits")
+slip("fill_in", "stop.value", "stop", "each way of ending")
+slip("fill_in", "StopIteration", "Exception", "the form's own errors")
+slip("fill_in", "KeyError(question)", "KeyError", "must be told")
+
+
+@wrong("lost_records", "runs in each round")
+def tries_inside_the_loop(save, size):
+    while True:
+        batch = []
+        try:
+            batch.append((yield))
+        finally:
+            if batch:
+                save(batch)
+
+
+slip(
+    "fill_in", "question = form.throw(KeyError(question))", "continue", "end that loop"
+)
+slip("lost_records", "while True", "for _ in range(size)", "ended by itself")
+slip("fill_in", "question = next(form)", "question = None", "yielded last")

@@ -1,11 +1,12 @@
 """A driver that sends, throws and collects the result."""
 
-import ast
-import inspect
 from collections.abc import Generator
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss, say
+from coro.course.checker.general.evidence import at
+from coro.course.checker.quoting import quote
+from coro.course.lessons.basics import discarded, needless_yield
 
 
 def form(
@@ -18,14 +19,23 @@ def form(
             reply = yield question
         except KeyError as error:
             log.event(
-                f"`{error!r}` was raised in the form at `{question}`",
+                say(
+                    "`{error}` was raised in the form at `{question}`",
+                    error=repr(error),
+                    question=question,
+                ),
                 tag=("throw", error),
             )
             if question in required:
                 raise
         else:
             log.event(
-                f"the form received `{reply!r}` for `{question}`", tag=("send", reply)
+                say(
+                    "the form received {reply} for `{question}`",
+                    reply=quote(reply),
+                    question=question,
+                ),
+                tag=("send", reply),
             )
             answered += 1
     return f"{answered} answered"
@@ -37,102 +47,102 @@ def failing_form(error: type[Exception]) -> Generator[str, Any, None]:
 
 
 def probe(answer: Any, case: Any, log: Log) -> None:
-    if isinstance(case, type):
-        try:
-            result = answer(failing_form(case), {"dish?": "pizza"})
-        except (KeyError, ValueError) as error:
-            log.event(f"`fill_in` raised `{error!r}`")
-        else:
-            log.event(f"`fill_in` returned `{result!r}`")
-        return
-    required, optional, answers = case
-    questions = form(required, optional, log)
-    log.call("`fill_in`", answer, questions, answers, catch=KeyError, tag=("end", None))
-
-
-def describe(miss: Miss) -> str | None:
-    if isinstance(miss.case, type) and miss.kind == "differs":
-        return (
-            f"The form's `{miss.case('pizza')!r}` should come out, but {miss.actual}."
+    if not isinstance(case, type):
+        questions = form(case[0], case[1], log)
+        log.call(
+            "`fill_in`", answer, questions, case[2], catch=KeyError, tag=("end", None)
         )
-    return None
+        return
+    came_out = None
+    try:
+        answer(failing_form(case), {"dish?": "pizza"})
+    except (KeyError, ValueError) as error:
+        came_out = error
+    own = repr(case("pizza"))
+    log.require(
+        repr(came_out) == own,
+        say(
+            "The form raised `{error}`, but that did not come out of `fill_in`.",
+            error=own,
+        ),
+    )
 
 
 def diagnose(miss: Miss) -> str | None:
     source, error = miss.source, miss.error
     expected, wanted = miss.expected_tag or ("", None)
     actual, value = miss.actual_tag or ("", None)
-    if inspect.isgeneratorfunction(miss.answer):
-        return "`fill_in` is the driver, an ordinary function. It needs no `yield`."
+    if told := needless_yield(miss):
+        return told
     if "just-started" in str(error):
-        return "Prime the form first. Until then it has not asked a question."
+        return say("Prime the form first. Until then it has not asked a question.")
     if isinstance(error, StopIteration):
-        return (
+        return say(
             "The form can end in any step: the first, a `send` or a `throw`. Each of "
             "them has to be inside a `try` that catches `StopIteration`."
         )
-    if isinstance(error, AttributeError) and isinstance(error.obj, Exception):
-        return "Only `StopIteration` has a `.value`, and only it should be caught here."
-    if error and expected == "throw" and not source.has("KeyError"):
-        return "The exception to throw is `KeyError(question)`."
-    if miss.kind not in ("differs", "extra", "missing"):
-        return None
-    if isinstance(miss.case, type):
-        return (
+    swallowed = miss.kind == "rule" or miss.expected is KeyError
+    if swallowed or isinstance(getattr(error, "obj", None), KeyError | ValueError):
+        return say(
             "Does an `except` of yours also catch the form's own errors? Catch only "
             "`StopIteration`, and test for an answer with `question in answers`."
         )
-    loops_over_form = any(
-        ast.unparse(each.iter) == "form" for each in source.find(ast.For)
-    )
-    if loops_over_form:
-        return (
+    if miss.kind == "endless":
+        return say(
+            "Does each round of your loop `send` or `throw`, and does the form's "
+            "`StopIteration` end that loop?"
+        )
+    if error and expected != "throw":
+        return None
+    if source.has("for _ in form: ..."):
+        return say(
             "A `for` loop sends `None` in each round, and drops the form's result. "
             "Prime with `next`, and then use only `send` and `throw`."
         )
-    if source.has("next(_)", Loop) and actual == "send" and value is None:
-        return (
-            "`next` in the loop sends `None` as an answer. After priming, take each "
-            "question from what `send` or `throw` returns."
+    again = source.has("next(_)", Loop) or len(source.find("next(_)")) > 1
+    if again and actual == "send" and value is None:
+        return say(
+            "Each `next` after the first sends `None` as an answer. After priming, "
+            "take each question from what `send` or `throw` returns."
         )
-    dropped = [each.value for each in source.find(ast.Expr)]
-    for method in ("send", "throw"):
-        if (
-            miss.index
-            and expected != "end"
-            and any(call in dropped for call in source.find(f"_.{method}(...)"))
-        ):
-            return f"`{method}` returns the next question, but your code drops it."
-    if expected == "throw":
-        if not source.has("_.throw(...)"):
-            return "The form must be told that the answer is missing: use `form.throw`."
-        if actual == "throw":
-            return "Say which answer is missing: throw `KeyError(question)`."
-        return "This question has no answer. Why does your code not reach its `throw`?"
-    if expected == "send" and actual == "throw":
-        if len(set(miss.case[0])) < len(miss.case[0]):
-            return "A question may come again, so leave its answer in `answers`."
-        if not wanted:
-            return "An answer may be `0` or `None`. Test with `question in answers`."
-        return (
-            "This question has an answer, but your code throws. Does the `throw` run "
-            "only when the answer is missing?"
-        )
-    if expected == actual == "send":
-        return "The form must get `answers[question]`. What do you give to `send`?"
-    if expected == "send":
-        if not source.has(Loop):
-            return "A form may ask many questions, so the driver needs a loop."
-        return "The form still waits for an answer. Why does your loop not send it?"
-    if miss.expected is KeyError:
-        return "That `KeyError` came out of the form, so it must come out of `fill_in`."
-    if expected == "end" and miss.how == "gives":
-        if source.mentions("value"):
-            return (
-                "The result is lost. Does each way of ending return the form's result?"
+    if miss.index and expected != "end":
+        # The step before this one is the one that gave the question.
+        method, _ = miss.expected_tags[miss.index - 1]
+        if call := discarded(miss, f"_.{method}(...)"):
+            return say(
+                "{call} returns the next question, but your code drops it.",
+                call=at(call),
             )
-        return "The form's result is the `.value` of its `StopIteration`. Return that."
-    return None
+    if expected == "throw":
+        return say(
+            "This question has no answer, so the form must be told. Do you test with "
+            "`question in answers`, and then give `KeyError(question)` to "
+            "`form.throw`?"
+        )
+    if expected == "end":
+        return say(
+            "The form's result is the `.value` of its `StopIteration`. Does each way "
+            "of ending return that?"
+        )
+    if actual == "send":
+        return say("The form must get `answers[question]`. What do you give to `send`?")
+    if miss.actual is KeyError:
+        return say(
+            "This question has an answer. Do you look up what the form yielded last, "
+            "starting with what the priming `next` gives?"
+        )
+    if actual != "throw":
+        return say(
+            "The form still waits for an answer. Does a loop go on answering until the "
+            "form ends?"
+        )
+    if not wanted:
+        return say("An answer may be `0` or `None`. Test with `question in answers`.")
+    return say(
+        "This question has an answer, but your code throws. Does it throw only when "
+        "the answer is missing, and keep each answer for a question that may come "
+        "again?"
+    )
 
 
 FILL_IN = Exercise(
@@ -171,7 +181,6 @@ FILL_IN = Exercise(
         "a form that fails with a `KeyError` of its own when it is answered": KeyError,
     },
     probe=probe,
-    describe=describe,
     diagnose=diagnose,
     hints=[
         "Prime the form to get its first question. Where do later ones come from?",

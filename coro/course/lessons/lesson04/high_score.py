@@ -4,75 +4,77 @@ import ast
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.lessons.slips import NEEDS_YIELD
+from coro.observe.messages import series, together
 
 
 def probe(answer: Any, scores: list[int], log: Log) -> None:
     board = answer()
     log.require(inspect.isgenerator(board), NEEDS_YIELD)
-    log.step("the priming `next`", next, board)
+    log.step(say("the priming `next`"), next, board)
     for score in scores:
         log.step(f"`send({score})`", board.send, score)
 
 
+def explain(values: list[object]) -> str:
+    """What the answers to 3, 8, 5 and 9 show."""
+    if values == [3, 8, 5, 9]:
+        return say(
+            "That is the latest score. Do you keep the best from one round to the "
+            "next, and yield that?"
+        )
+    if values == [3, 3, 3, 3]:
+        return say("A higher score never wins. Check how you compare and store.")
+    return say(
+        "Is every score received and compared with the best, even the first? Does the "
+        "next `yield` then give the best?"
+    )
+
+
 def diagnose(miss: Miss) -> str | None:
     source = miss.source
-    yields = source.find(ast.Yield)
+    yields, looping = source.find(ast.Yield), source.find(ast.Yield, Loop)
     unused = [each.value for each in source.find(ast.Expr) if each.value in yields]
     if yields and unused == yields:
-        return "No `yield` keeps the value that is sent. Write `score = yield ...`."
-    looping = source.find(ast.Yield, Loop)
+        return say(
+            "No `yield` keeps the value that is sent. Write `score = yield ...`."
+        )
+    if isinstance(miss.error, TypeError) and "NoneType" in str(miss.error):
+        return say(
+            "That line uses `None` as a score. Which variable is still `None` there? "
+            "Give it the first score, or test for `None` before you compare."
+        )
+    if miss.how == "returns" or miss.kind == "endless":
+        return say(
+            "It must answer every `send`, for ever. Is the `yield` inside a loop that "
+            "nothing ends, not even a `return`?"
+        )
     if miss.kind != "differs":
-        if isinstance(miss.error, TypeError) and "NoneType" in str(miss.error):
-            if source.has("_ is None") or source.has("_ == None"):
-                return (
-                    "That line compares with `None`. Does your test for `None` come "
-                    "first?"
-                )
-            return (
-                "`None` cannot be compared with a score. What is the first best score?"
-            )
-        if miss.kind == "endless" and not looping:
-            return "The loop has no `yield` inside it, so it never pauses."
         return None
-    if miss.how == "returns":
-        if miss.actual is not None:
-            return "`return` ends the generator. Give each answer with `yield`."
-        if not looping:
-            return "It has ended. The `yield` must be inside a loop that never ends."
-        return "It has left its loop, but it must go on for any score. What ended it?"
     if miss.index == 0:
-        return "No score has come yet, so the first `yield` should give `None`."
+        return say("No score has come yet, so the first `yield` should give `None`.")
     if len(looping) > 1 and any(each in unused for each in looping):
-        return (
+        return say(
             "Each `send` runs only to the next `yield`, and your loop has two. Let one "
             "and the same `yield` give the best score and receive the next."
         )
     board = miss.answer()
     values = [board.send(score) for score in (None, 3, 8, 5, 9)][1:]
     if values != [3, 8, 8, 9]:
-        told = f"Sending 3, 8, 5 and 9 gives {quote(values)}."
-        if source.has("_ = None", Loop):
-            return f"{told} Does your loop set the best score back to `None`?"
-        if not any(values):
-            return f"{told} Does the `yield` give the best score, and is that ever set?"
-        if values == [3, 8, 5, 9]:
-            return (
-                f"{told} That is the latest score. Do you keep the best, and yield it?"
-            )
-        if values == [3, 3, 3, 3]:
-            return f"{told} A higher score never wins. Check how you compare and store."
-        return f"{told} Is each score compared before the next `yield` gives the best?"
+        told = say("Sending 3, 8, 5 and 9 gives {values}.", values=quote(values))
+        return together(told, explain(values))
     if miss.actual not in [None, *miss.case]:
-        return (
-            f"Nobody scored {quote(miss.actual)}. Start from the first score, which "
-            "may be any number."
+        return say(
+            "Nobody scored {value}. Start from the first score, which may be any "
+            "number.",
+            value=quote(miss.actual),
         )
-    if 0 in miss.case[: miss.index]:
-        return "Is a score of 0 taken for no score? In an `if`, 0 counts as false."
-    return None
+    return say(
+        "It works for positive scores. Is a score of 0, or one below 0, taken for no "
+        "score? In an `if`, 0 counts as false."
+    )
 
 
 HIGH_SCORE = Exercise(
@@ -85,7 +87,7 @@ HIGH_SCORE = Exercise(
             best = max(best, score)
     """,
     cases={
-        f"sending {', '.join(map(str, scores))}": scores
+        say("sending {scores}", scores=series(map(str, scores))): scores
         for scores in [
             [3],
             [3, 8, 5],

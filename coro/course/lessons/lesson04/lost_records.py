@@ -5,7 +5,9 @@ import inspect
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss, say
+from coro.course.checker.quoting import quote
+from coro.course.lessons.clues import catchers
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
@@ -18,12 +20,9 @@ class Case(NamedTuple):
     records: list[object]
     thrown: type[BaseException] | None = None  # with none, it is closed
 
-    def __str__(self) -> str:
-        ending = "throw" if self.thrown else "close"
-        if self.thrown is Halt:
-            ending = "throw(Halt())"
-        records = f"the records `{self.records}`"
-        return f"a size of {self.size}, {records}, and then `{ending}`"
+    @property
+    def ending(self) -> str:
+        return f"`throw({self.thrown.__name__}())`" if self.thrown else "`close()`"
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
@@ -33,7 +32,9 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     def save(batch: Any) -> None:
         log.require(
             isinstance(batch, list),
-            f"`save` should be given a list, but it got a `{type(batch).__name__}`.",
+            say(
+                "`save` should be given a list, but it got {value}.", value=quote(batch)
+            ),
         )
         kept.append(batch)
         saved.append(list(batch))
@@ -44,19 +45,21 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         next(writer)
         for record in case.records:
             writer.send(record)
-        log.value("what has been saved after the last `send`", saved)
+        log.value(say("the list of saved batches after the last `send`"), saved)
         if case.thrown:
-            what = f"`throw({case.thrown.__name__}())`"
-            log.step(what, writer.throw, case.thrown(), catch=case.thrown, tag="throw")
-        else:
-            log.call("`close()`", writer.close, catch=RuntimeError, tag="close")
-        log.value("what has been saved in the end", saved, tag="end")
-        for batch, as_saved in zip(kept, saved, strict=True):
-            log.require(
-                batch == as_saved,
-                f"The list `{as_saved}` was changed after it was saved, so a `save` "
-                "that keeps it loses those records. Start a new list for each batch.",
+            log.step(
+                case.ending, writer.throw, case.thrown(), catch=case.thrown, tag="throw"
             )
+        else:
+            log.call(case.ending, writer.close, catch=RuntimeError, tag="close")
+        log.value(say("the list of saved batches in the end"), saved, tag="end")
+        log.require(
+            kept == saved,
+            say(
+                "A list was changed after it was saved, so a `save` that keeps it "
+                "loses those records. Start a new list for each batch."
+            ),
+        )
     finally:
         # One that refuses to close would complain on stderr when it is dropped.
         with suppress(Exception):
@@ -64,59 +67,61 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
+    source, tag = miss.source, miss.expected_tag
+    if isinstance(miss.error, StopIteration):
+        return say("It has ended by itself. Is the `yield` in a loop that never ends?")
     if miss.kind != "differs":
         return None
-    handlers = source.find(ast.ExceptHandler)
-    finals = [line for each in source.find(ast.Try) for line in each.finalbody]
-    if miss.expected_tag == "close":
-        return "It yields again after `GeneratorExit`. Save, and then let it end."
-    if miss.expected_tag == "throw":
-        return (
+    if tag == "close":
+        return say(
+            "After `GeneratorExit` it must save and end. Does it go back to a `yield`, "
+            "or raise another error?"
+        )
+    if tag == "throw":
+        return say(
             "The thrown exception does not come out. An `except` with no `raise` stops "
             "it, and so does a `return` in `finally`."
         )
-    if source.has(ast.Try, Loop) and finals and miss.expected_tag != "end":
-        return "The `try` is inside the loop, so its `finally` runs after every record."
-    if [] in miss.actual and (
-        miss.expected_tag != "end" or len(miss.actual) == len(miss.expected)
-    ):
-        return "`save` gets an empty list. Is the batch emptied before it is saved?"
+    if tag != "end" and any(each.finalbody for each in source.find(ast.Try, Loop)):
+        return say("The `try` is inside the loop, so its `finally` runs in each round.")
     if [] in miss.actual:
-        return "An empty list is saved at the end. Is there a test that prevents it?"
+        return say(
+            "An empty list is saved. Do you test that the batch has a record, and save "
+            "it before you start a new one?"
+        )
     if not all(miss.case.records):
-        return "`0` and `None` are records too. Keep whatever is sent."
-    if miss.expected_tag != "end":
-        return (
-            "The full batches are wrong now. Save each as soon as it is full, and then "
-            "start a new list. Did you change the loop?"
+        return say("`0` and `None` are records too. Keep whatever is sent.")
+    if tag != "end":
+        return say(
+            "The full batches are wrong now. Does the loop append each record, save a "
+            "batch as soon as it is full, and then start a new list?"
         )
     if len(miss.actual) > len(miss.expected):
-        if len(source.find("save(_)")) - len(source.find("save(_)", Loop)) < 2:
-            return "A batch is saved again. Do you start a new list after each `save`?"
-        return "The rest is saved twice. One clause is enough for every way out."
+        return say(
+            "Records are saved again. Do you start a new list after each full batch, "
+            "and does only one clause save the rest?"
+        )
     if len(miss.actual) == len(miss.expected):
-        return "The last call of `save` gets the wrong records. What do you give it?"
-    caught = " ".join(
-        ast.unparse(h.type) if h.type else "BaseException" for h in handlers
-    )
-    if (
-        finals
-        or "BaseException" in caught
-        or (miss.case.thrown is None and "GeneratorExit" in caught)
-    ):
-        return (
-            "You have a clause for this ending, but nothing is saved. Is the `yield` "
-            "inside its `try`, and is the test before `save` true here?"
-        )
+        return say("The last `save` gets the wrong records. What do you give it?")
     if miss.case.thrown is Halt:
-        return "`Halt` is only a `BaseException`. Which clause covers every way out?"
-    if miss.case.thrown is None:
-        return (
-            "`close` raises `GeneratorExit` at the `yield`, and no clause of yours "
-            "catches that. It is not an `Exception`, and it skips the lines after it."
+        return say(
+            "`Halt` is only a `BaseException`. Which clause covers every ending?"
         )
-    return "Now `close` saves the rest, but `throw` does not. Which clause covers both?"
+    if miss.case.thrown:
+        return say(
+            "Now `close` saves the rest, but `throw` does not. Which clause covers "
+            "both?"
+        )
+    if catchers(miss, GeneratorExit) or any(t.finalbody for t in source.find(ast.Try)):
+        return say(
+            "You have a clause for this ending, but the rest is not saved. Is the "
+            "`yield` inside its `try`? Is the record in the batch by then, and is the "
+            "test before `save` true here?"
+        )
+    return say(
+        "`close` raises `GeneratorExit` at the `yield`, and no clause of yours catches "
+        "that. It is not an `Exception`, and it skips the lines after it."
+    )
 
 
 LOST_RECORDS = Exercise(
@@ -151,7 +156,12 @@ LOST_RECORDS = Exercise(
             raise
     """,
     cases={
-        str(case): case
+        say(
+            "a size of {size}, the records `{records}`, and then {ending}",
+            size=case.size,
+            records=str(case.records),
+            ending=case.ending,
+        ): case
         for case in [
             *[
                 Case(2, list(records), thrown)
