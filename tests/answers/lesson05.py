@@ -75,7 +75,7 @@ def drops_false_answers(task, answers):
     return task.result
 
 
-@wrong("interview", "meant for another")
+@wrong("interview", "its own question's value")
 def keeps_the_last_answer(task, answers):
     answer = None
     while not task.done:
@@ -91,7 +91,7 @@ def uses_answers_up(task, answers):
     return task.result
 
 
-@wrong("interview", "Go through `task.step()`")
+@wrong("interview", "Leave the resuming")
 def sends_directly(task, answers):
     question = task.step()
     while not task.done:
@@ -162,7 +162,7 @@ class SkipsTheSetUp(LeavesSendingToTask):
         self.throw_error = None
 
 
-@wrong("throwing_task", "thrown again")
+@wrong("throwing_task", "the wrong `yield`")
 class NeverClears(Task):
     throw_error = None
 
@@ -223,7 +223,7 @@ def passes_the_answer_to_step(task, answers):
     return task.result
 
 
-@wrong("interview", "Go through `task.step()`")
+@wrong("interview", "Leave the resuming")
 def does_the_tasks_work_for_it(task, answers):
     try:
         question = next(task.coroutine)
@@ -275,8 +275,69 @@ slip(
     "last = None\n    while",
     "answers.get(question)",
     "question and (last := answers.get(question, last))",
-    "meant for another",
+    "its own question's value",
 )
-slip("flagged_task", "send(value)", "send(value or None)", "must still be sent")
-slip("throwing_task", "throw(error)", "throw(type(error))", "another exception")
-slip("throwing_task", "__init__(id,", "__init__(0,", "get the `id`")
+slip("flagged_task", "send(value)", "send(value or None)", "even if that is `0`")
+slip("throwing_task", "throw(error)", "throw(type(error))", "the very exception")
+slip("throwing_task", "__init__(id,", "__init__(0,", "needs just this")
+slip("finish", "task.step()", "next(task)", "is not a generator")
+slip("finish", "task.step()", "pass", "Nothing calls")
+slip(
+    "finish",
+    "while not task.done",
+    "done = task.done\n    while not done",
+    "read `task.done` again",
+)
+slip("finish", "task.step()", "yield task.step()", "must be an ordinary function")
+slip("interview", "return task.result", "return question", "and no further")
+slip(
+    "interview",
+    "task.send_value =",
+    "if question is None:\n            break\n        task.send_value =",
+    "need not be the last",
+)
+slip(
+    "interview",
+    "question = task.step()",
+    "task.step()",
+    "while",
+    "question = task.step()\n    while",
+    "your loop drops it",
+)
+slip("flagged_task", "stop.value", "stop", "must get the exception's")
+slip(
+    "flagged_task",
+    "stop.value",
+    "stop.value\n            return self.result",
+    "The last step returns",
+)
+slip(
+    "flagged_task",
+    "value, self.send_value = self.send_value, None",
+    "value = self.send_value",
+    "arrived twice",
+)
+slip(
+    "flagged_task",
+    "return self.coroutine.send(value)",
+    "yielded = self.coroutine.send(value)\n            return value",
+    "resume the coroutine once",
+)
+slip(
+    "throwing_task",
+    "self.throw_error = None\n",
+    "pass\n",
+    "error, self.throw_error = self.throw_error, None",
+    "error = getattr(self, 'throw_error', None)",
+    "must set `self.throw_error`",
+)
+slip("throwing_task", "throw(error)", "throw(self.throw_error)", "is no exception")
+slip(
+    "throwing_task",
+    "except StopIteration",
+    "except TimeoutError:\n            self.done = True\n        except StopIteration",
+    "must come out of `step`",
+)
+slip(
+    "throwing_task", "send(value)", "send(self.send_value)", "With no exception waiting"
+)

@@ -29,7 +29,7 @@ def with_a_bare_except(generators):
             print("one ended")
 
 
-@wrong("round_robin", "back at the front")
+@wrong("round_robin", "ran twice")
 def back_at_the_front(generators):
     ready = deque(generators)
     while ready:
@@ -77,7 +77,7 @@ def takes_none_for_the_end(generators):
         generators = [g for g in generators if next(g, None) is not None]
 
 
-@wrong("round_robin", "makes it a generator")
+@wrong("round_robin", "must be an ordinary function")
 def yields_itself(generators):
     yield from zip_longest(*generators)
 
@@ -110,7 +110,7 @@ def runs_everything(scheduler, task):
     return task.result
 
 
-@wrong("run_until", "before the first step too")
+@wrong("run_until", "even the first")
 def steps_before_looking(scheduler, task):
     while scheduler.step():
         if task.done:
@@ -142,7 +142,7 @@ def never_resets(numbers, chunk):
     return total
 
 
-@wrong("polite_total", "at the wrong number")
+@wrong("polite_total", "should yield 30, 60 and 90")
 def counts_from_zero(numbers, chunk):
     total = 0
     for index, number in enumerate(numbers):
@@ -178,7 +178,7 @@ def with_no_scheduler(generators, limit):
     limited(generators, limit, deque.append)
 
 
-@wrong("run_limited", "started before")
+@wrong("run_limited", "before its turn")
 def takes_the_place_at_the_front(generators, limit):
     limited(generators, limit, deque.appendleft)
 
@@ -197,7 +197,7 @@ def one_too_many(generators, limit):
     limited(generators, limit + 1, deque.append)
 
 
-@wrong("run_limited", "Follow it through your code")
+@wrong("run_limited", "still has work")
 def forgets_the_rest(generators, limit):
     limited(generators[:limit], limit, deque.append)
 
@@ -208,7 +208,7 @@ def takes_false_for_the_end(generators):
         generators = [g for g in generators if next(g, False) is not False]
 
 
-@wrong("run_until", "Only `task.done`")
+@wrong("run_until", "even the first")
 def waits_for_a_result(scheduler, task):
     while task.result is None and scheduler.step():
         pass
@@ -221,14 +221,46 @@ slip(
     "round_robin",
     "while ready:\n",
     "while True:\n        if len(ready) == 0:\n            continue\n",
-    "Nothing ends your `while True`",
+    "leave the list",
 )
-slip("run_until", "while", "if", "need a `while` loop")
-slip("polite_total", "yield total", "yield added", "not the values")
-slip("run_limited", "    scheduler.step()", "scheduler.step()", "outside the loop")
+slip("run_until", "while", "if", "inside a `while` loop")
+slip("polite_total", "yield total", "yield added", "all the numbers so far")
+slip("run_limited", "    scheduler.step()", "scheduler.step()", "what is indented")
 slip(
     "polite_total",
     "added == chunk",
     "(numbers.index(number) + 1) % chunk == 0",
     "Does the count grow",
 )
+slip("round_robin", "next(generator)", "next(ready)", "for one generator")
+slip("round_robin", "popleft()", "pop(0)", "use `popleft()`")
+slip("round_robin", "while ready", "while True", "is not there")
+slip("round_robin", "while ready", "while not ready", "No generator ran")
+slip("round_robin", "ready.append(generator)", "pass", "got no other turn")
+slip(
+    "round_robin",
+    "while ready:\n        generator = ready.popleft()",
+    "for generator in ready:",
+    "must not change",
+)
+slip(
+    "round_robin",
+    "continue",
+    "ready.rotate(-1)\n            continue",
+    "keep their order",
+)
+slip("run_until", "task.done", "scheduler.done", "belong to the task")
+slip("run_until", "step()", "step(task)", "takes no argument")
+slip("run_until", "return", "scheduler.ready.clear()\n    return", "What changes it")
+slip(
+    "run_until",
+    "scheduler.step()",
+    "if scheduler.step():\n            break",
+    "stops before the task",
+)
+slip("run_until", "task.result", "task", "return it unchanged")
+slip("polite_total", "return total", "return added", "not the result")
+slip("polite_total", "== chunk", "== 3", "What is different here")
+slip("run_limited", "waiting.popleft()", "[waiting.popleft()]", "`spawn` takes one")
+slip("run_limited", "while waiting and", "if waiting and", "There was room")
+slip("run_limited", "scheduler.spawn(", "scheduler.ready.append(", "`spawn` takes one")

@@ -25,19 +25,19 @@ class StrictPriority(Least):
         return -task.priority
 
 
-@wrong("express_lane", "newest express task")
+@wrong("express_lane", "even 0.5")
 class ExpressToTheFront(Line):
     def push(self, task):
         (self.tasks.appendleft if task.priority > 0 else self.tasks.append)(task)
 
 
-@wrong("express_lane", "did not add to the length")
+@wrong("express_lane", "did not add exactly 1")
 class CountsOneLane(OneLine):
     def __len__(self):
         return sum(task.priority > 0 for task in self.tasks)
 
 
-@wrong("express_lane", "did not lower")
+@wrong("express_lane", "take out just the task")
 class OnlyPeeks(OneLine):
     def pop(self):
         return min(self.tasks, key=self.key)
@@ -110,7 +110,7 @@ class NeverAges(Least):
         return -task.priority
 
 
-@wrong("ageing", "not the later")
+@wrong("ageing", "Print the scores")
 class TiesToTheNewest(KeepsScores):
     def push(self, task):
         self.tasks.appendleft(task)
@@ -148,7 +148,7 @@ class ResetsAtEveryPop(Buggy):
         return super().pop()
 
 
-@wrong("weighted", "still gets the count")
+@wrong("weighted", "ended early")
 class ResetsForANewcomer(Buggy):
     def push(self, task):
         if task.state != "running":
@@ -156,7 +156,7 @@ class ResetsForANewcomer(Buggy):
         super().push(task)
 
 
-@wrong("weighted", "too short")
+@wrong("weighted", "That is too short")
 class CountsFromOne(Buggy):
     used = 1
 
@@ -214,5 +214,59 @@ slip(
     "fewest_steps",
     "self.pushes, task",
     "(-task.priority, self.pushes), task",
-    "to the higher priority",
+    "whatever the priority",
 )
+slip(
+    "express_lane",
+    "self.ordinary = deque()",
+    "self.ordinary = self.express",
+    "did not add exactly 1",
+)
+slip("express_lane", "lane.append", "self.ordinary.append", "Which lane does")
+slip("express_lane", "> 0", "<= 0", "lanes swapped")
+slip("express_lane", "if self.express else", "if self.ordinary else", "an empty place")
+slip(
+    "express_lane",
+    "len(self.express) + len(self.ordinary)",
+    "self.express + self.ordinary",
+    "returns a number",
+)
+slip("fewest_steps", "self.steps.get(task.id, 0)", "task.count", "keep that itself")
+slip("fewest_steps", ".get(task.id, 0)", "[task.id]", "a task that is new")
+slip("fewest_steps", "heappush(self.heap, ", "heappush(", "takes two arguments")
+slip("fewest_steps", "steps, _, task", "steps, task", "one name for each part")
+slip(
+    "express_lane",
+    "len(self.express) + len(self.ordinary)",
+    "len([self.express, self.ordinary])",
+    "is not empty",
+)
+slip("ageing", "self.steps - task.priority", "self.steps", "Does each score start")
+slip(
+    "ageing",
+    "self.steps - task.priority",
+    "task.priority - self.steps",
+    "The lowest score runs",
+)
+slip("ageing", "steps += 1", "steps -= 1", "Waiting lowers")
+slip(
+    "weighted",
+    "self.used = 0\n            self.tasks",
+    "self.tasks",
+    "self.holder, self.used = task, 0",
+    "self.holder = task",
+    "Only the first is right",
+)
+slip(
+    "weighted",
+    "self.tasks.append(task)",
+    "self.tasks.appendleft(task)",
+    "must join the back",
+)
+slip(
+    "weighted",
+    "self.tasks.append(task)",
+    "self.holder = None\n            self.tasks.append(task)",
+    "after its last step",
+)
+slip("weighted", "self.used = 0\n            self.tasks", "self.tasks", "when it began")

@@ -1,9 +1,8 @@
 """Stepping a task until it is done."""
 
-import inspect
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.through_step import diagnose_loop, require_step
 from coro.requests import Steps
@@ -27,37 +26,23 @@ def probe(answer: Any, case: Run, log: Log) -> None:
         task.step()
     returned = answer(task)
     log.value("`task.done`", task.done, tag="done")
-    log.value("the value that you return", returned)
+    log.value(say("the value that you return"), returned)
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
-    if inspect.isgeneratorfunction(miss.answer):
-        return "A `yield` makes `finish` a generator function, so a call runs nothing."
-    if miss.kind == "rule" or source.mentions("coroutine") or source.has("next(_)"):
-        return "Leave the resuming to `task.step()`, which sets `done` and `result`."
-    if miss.kind == "raised":
-        return None
-    if told := diagnose_loop(miss, "task.step()"):
+    if (told := diagnose_loop(miss, "task.step()")) or miss.kind != "differs":
         return told
     if miss.expected_tag == "done":
-        if not source.mentions("done"):
-            return (
-                "Step until `task.done` is true. What a step returns does not tell "
-                "you, and nor does `result`: both may be `None` at any time."
-            )
-        return "It stops before the task is done. What ends your loop?"
-    if miss.kind != "differs":
-        return None
-    if not source.has("_.result"):
-        return "The result is in `task.result`. Return that."
-    if miss.case.stepped > len(miss.case.yields):
-        return "A step of a task that is done erases its result. Test before you step."
-    if len(source.find("_.step()")) > 1:
-        return (
-            "One more step after the end erases the result. Is each step tested first?"
+        return say(
+            "It stops before the task is done. Does only `task.done` end your loop? A "
+            "step may give any value, even `None`, and be followed by more."
         )
-    return "Do you read `task.result` after the last step, and return it unchanged?"
+    if not miss.source.has("_.result"):
+        return say("The result is in `task.result`. Return that.")
+    return say(
+        "Do you leave it to `step` to set `task.result`, and read it after the last "
+        "step? One more step of a task that is done erases its result."
+    )
 
 
 FINISH = Exercise(

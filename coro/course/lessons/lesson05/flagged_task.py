@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.step_slips import diagnose_step
 from coro.requests import Steps
@@ -27,40 +27,32 @@ def echoing(case: Script, started: list[bool]) -> Steps:
 def probe(answer: Any, case: Script, log: Log) -> None:
     started: list[bool] = []
     task = answer(1, echoing(case, started))
-    log.value("the number of steps that making the task runs", len(started))
+    log.value(say("the number of steps that making the task runs"), len(started))
     for number in range(1, case.yields + 2):
         if number == 2:
             task.send_value = case.sent
-        if log.call(f"step {number}", task.step, catch=ValueError) is ValueError:
+        outcome = log.call(say("step {n}", n=number), task.step, catch=ValueError)
+        if outcome is ValueError:
             return
-        log.value(f"`done` after step {number}", task.done, tag="done")
+        log.value(say("`done` after step {n}", n=number), task.done, tag="done")
     log.value("`result`", task.result, tag="result")
 
 
 def diagnose(miss: Miss) -> str | None:
     if miss.index == 0 and miss.kind == "differs":
-        return "Making a task must run none of it. Leave the first step to `step`."
-    if told := diagnose_step(miss):
+        return say("Making a task must run none of it. Leave the first step to `step`.")
+    if (told := diagnose_step(miss)) or miss.kind != "differs":
         return told
-    if miss.kind != "differs":
-        return None
     if miss.expected is ValueError:
-        return "An error must come out of `step`. Catch only `StopIteration`."
+        return say("An error must come out of `step`. Catch only `StopIteration`.")
     if miss.expected is None and miss.actual == 50:
-        return "The 50 arrived twice. Each step must clear `send_value`."
-    if miss.expected == 50:
-        return (
-            "The 50 in `send_value` did not arrive. Does this step use `send`, with "
-            "the "
-            "value that was there before you cleared it?"
+        return say("The 50 arrived twice. Each step must clear `send_value`.")
+    if miss.expected in (50, 0):
+        return say(
+            "The value in `send_value` did not arrive. Does this step `send` what was "
+            "there before you cleared it, even if that is `0`?"
         )
-    if miss.expected == 0:
-        return "A value such as `0` is false, but it must still be sent."
-    if miss.expected == "hello":
-        return (
-            "The first step must resume the coroutine once, and return what it yields."
-        )
-    return None
+    return say("Does each step resume the coroutine once, and return what it yields?")
 
 
 FLAGGED_TASK = Exercise(

@@ -1,40 +1,36 @@
 """The mistakes that any subclass of `Task` can make in its `step`."""
 
-import ast
-
-from coro.course.authoring import Miss
+from coro.course.authoring import Miss, say
+from coro.course.checker.general.evidence import at
+from coro.course.lessons.basics import discarded
 
 
 def diagnose_step(miss: Miss) -> str | None:
-    source = miss.source
     if isinstance(miss.error, StopIteration):
-        if source.has(ast.Try) and not source.mentions("StopIteration"):
-            return "A coroutine ends with `StopIteration`, which you do not catch."
-        return (
+        return say(
             "Any step can be the last, so that line can raise `StopIteration`. It must "
-            "be inside a `try` that catches it."
+            "be inside a `try` that catches this exception."
         )
     if miss.kind != "differs":
         return None
     if miss.expected_tag == "done":
-        if miss.actual:
-            return "`done` is true too soon. Set it only when the coroutine returns."
-        return "The coroutine has returned. Does this way of ending set `self.done`?"
+        return say(
+            "Do you set `self.done` to `True` whenever the coroutine returns, and only "
+            "then? Does each step resume it just once?"
+        )
     if miss.expected_tag == "result":
-        return (
+        return say(
             "When the coroutine returns, `self.result` must get the exception's "
             "`.value`, and keep it. Follow this step to its end: what is set last?"
         )
-    dropped = [each.value for each in source.find(ast.Expr)]
-    for call in ("_.send(_)", "_.throw(_)", "super().step()"):
-        for node in source.find(call):
-            if node in dropped and miss.how == "gives":
-                return (
-                    f"Line {node.lineno} resumes the coroutine, but drops what it "
-                    "yields. `step` must return that."
-                )
-    if miss.actual is None and any(each in dropped for each in source.find("next(_)")):
-        return "`next` resumes the coroutine too. Does `step` return what it yields?"
+    if miss.how != "gives":
+        return None
     if miss.expected is None and miss.actual in ("the end", "gave up"):
-        return "The last step returns `None`. The result goes only into `self.result`."
+        return say("The last step returns `None`. The result goes into `self.result`.")
+    if call := discarded(miss, "_.send(_)", "_.throw(_)", "super().step()", "next(_)"):
+        return say(
+            "{call} resumes the coroutine, but drops what it yields. `step` must "
+            "return that.",
+            call=at(call),
+        )
     return None

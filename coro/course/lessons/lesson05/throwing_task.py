@@ -3,7 +3,7 @@
 import ast
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.step_slips import diagnose_step
 from coro.requests import Steps
@@ -34,70 +34,67 @@ def patient(on_error: str) -> Steps:
 
 def probe(answer: Any, case: Plan, log: Log) -> None:
     task = answer(1, patient(case.on_error))
-    for number, move in enumerate((case.first, *case.moves), start=1):
+    for n, move in enumerate((case.first, *case.moves), start=1):
         if "send" in move:
             task.send_value = 50
         if "throw" in move:
             task.throw_error = TimeoutError("too slow")
-        outcome = log.call(f"step {number}", task.step, catch=TimeoutError)
-        log.value(f"`throw_error` after step {number}", task.throw_error, tag="throw")
-        log.value(f"`send_value` after step {number}", task.send_value, tag="send")
+        outcome = log.call(say("step {n}", n=n), task.step, catch=TimeoutError)
+        for name in ("throw_error", "send_value"):
+            log.value(
+                say("`{name}` after step {n}", name=name, n=n),
+                getattr(task, name),
+                tag=name,
+            )
         if outcome is TimeoutError:
             return
-    log.value("`done` at the end", task.done, tag="done")
-    log.value("`result` at the end", task.result, tag="result")
-    log.value("the task's `id`", task.id, tag="id")
+    for name in ("done", "result", "id"):
+        log.value(say("`{name}` at the end", name=name), getattr(task, name), tag=name)
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, error = miss.source, miss.error
+    error, tag = miss.error, miss.expected_tag
     if isinstance(error, AttributeError) and type(error.obj) is miss.answer:
         if error.name == "throw_error":
-            return "`__init__` must set `self.throw_error` to `None`."
-        if error.name in ("send", "throw"):
-            return f"`{error.name}` is a method of `self.coroutine`, not of the task."
-    if "__init__()" in str(error) or (
-        isinstance(error, AttributeError) and type(error.obj) is int
+            return say("`__init__` must set `self.throw_error` to `None`.")
+    if (
+        "Task.__init__()" in str(error)
+        or "'int' object has no" in str(error)
+        or tag == "id"
     ):
-        return "The base class needs just this: `super().__init__(id, coroutine)`."
+        return say("The base class needs just this: `super().__init__(id, coroutine)`.")
     if "exceptions must" in str(error):
-        return (
-            "`throw` was given something that is no exception. Is your test the right "
-            "way round, and do you save the exception before you clear it?"
+        return say(
+            "That line was given something that is no exception. Is your test the "
+            "right way round, and do you save the exception before you clear it?"
         )
-    if told := diagnose_step(miss):
+    if (told := diagnose_step(miss)) or miss.kind != "differs":
         return told
-    if miss.kind != "differs":
-        return None
-    if miss.expected_tag == "id":
-        return "Does the base class get the `id` that was passed in?"
-    if miss.expected_tag == "throw":
-        if miss.actual_all[miss.index - 1] is TimeoutError:
-            return "Clear `throw_error` before you throw, because `throw` may raise."
-        return "`throw_error` must be `None` after a step, or it is thrown again."
-    if miss.expected_tag == "send":
-        return "A value that stays would arrive at the wrong `yield`. Always clear it."
-    if miss.actual is TimeoutError and source.has(ast.Raise):
-        return "`raise` raises it in `step`. `throw` raises it inside the coroutine."
+    if tag in ("throw_error", "send_value"):
+        return say(
+            "What stays in `{name}` would arrive at the wrong `yield`. Set it to "
+            "`None` in every step, before you resume the coroutine, which may raise.",
+            name=tag,
+        )
+    if miss.actual is TimeoutError and miss.source.has(ast.Raise):
+        return say(
+            "`raise` raises it in `step`. `throw` raises it inside the coroutine."
+        )
     if miss.case.first:
-        return "The first step is no different from the others: it can throw too."
+        return say("The first step is no different from the others: it can throw too.")
     if miss.expected is TimeoutError:
-        return "An exception that the coroutine does not catch must come out of `step`."
+        return say(
+            "An error that the coroutine does not catch must come out of `step`."
+        )
     if miss.expected == CAUGHT:
-        if str(miss.actual).startswith("caught"):
-            return "That is another exception. Throw the one that is in `throw_error`."
-        if not source.has("_.throw(...)"):
-            return "Nothing throws the exception. Use `self.coroutine.throw(error)`."
-        return (
-            "This step must throw, and do nothing else. Do you test the exception "
-            "before you clear it, and resume the coroutine only once?"
+        return say(
+            "This step must call `self.coroutine.throw` with the very exception in "
+            "`throw_error`, even if a value waits too, and return what is yielded. Do "
+            "you save the exception before you clear it?"
         )
-    if miss.expected == "got 50":
-        return (
-            "The 50 did not arrive. Do you send the value from before you cleared it?"
-        )
-    return (
-        "With no exception waiting, does `step` send once and return what is yielded?"
+    return say(
+        "With no exception waiting, does `step` send the value from before you cleared "
+        "it, just once, and return what is yielded?"
     )
 
 

@@ -1,68 +1,66 @@
 """A hunt for the counter that never grows, which turns a task into a hog."""
 
 import inspect
+from itertools import islice
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
+from coro.course.lessons.slips import NEEDS_YIELD
+from coro.observe.messages import together
 
 
 def probe(answer: Any, case: tuple[list[int], int], log: Log) -> None:
     numbers, chunk = case
     steps = len(numbers) // chunk + 1
     task = answer(numbers, chunk)
-    log.require(inspect.isgenerator(task), "`polite_total` must be a generator.")
+    log.require(inspect.isgenerator(task), NEEDS_YIELD)
     for number in range(1, steps + 1):
-        log.step(f"step {number}", task.send, None)
+        log.step(say("step {n}", n=number), task.send, None)
+
+
+def explain(totals: list[object]) -> str:
+    """What the yields for ten 10s and a chunk of 3 show."""
+    match totals:
+        case []:
+            return say(
+                "Does the count grow by 1 for each number, until it equals `chunk`? Or "
+                "is it set to 0 again for every number?"
+            )
+        case [30, 60, 90, 100]:
+            return say("Yield only after a full chunk. The rest is only returned.")
+        case [30] | [30, 40, *_]:
+            return say(
+                "Only the first is right. After a `yield`, the count must start again "
+                "from 0."
+            )
+        case [_, _, _] if totals[0] not in (20, 40):
+            return say(
+                "Each value must be the total of all the numbers so far. Does the "
+                "total start at 0 just once and grow by each number, and is that what "
+                "you yield?"
+            )
+    return say(
+        "It should yield 30, 60 and 90. Does the count start from 0 for each chunk? Do "
+        "you add and count first, and then yield only if the count equals `chunk`?"
+    )
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
     if miss.kind != "differs":
         return None
     # Each total of these numbers shows how many of them it holds.
-    task = miss.answer([10] * 10, 3)
-    totals: list[object] = []
-    try:
-        while len(totals) < 12:
-            totals.append(next(task))
-    except StopIteration as stop:
-        result = stop.value
-    else:
-        return (
-            "It yields again and again. Is the `yield` reached only once for a chunk?"
+    totals = list(islice(miss.answer([10] * 10, 3), 12))
+    if totals != [30, 60, 90]:
+        told = say(
+            "With ten 10s and a chunk of 3, it yields {totals}.", totals=quote(totals)
         )
-    told = f"With ten 10s and a chunk of 3, it yields {quote(totals)}."
-    if None in totals:
-        return "A `yield` gives `None`. Yield the total so far."
-    if totals == [30, 60, 90]:
-        if result == 100:
-            return "It works for ten 10s and a chunk of 3. What is different here?"
-        return "The yields are right, but not the result. Return the total of them all."
-    if not totals:
-        for reset in source.find("_ = 0", Loop):
-            if isinstance(next(source.around(reset)), Loop):
-                return (
-                    f"It never yields. Line {reset.lineno} is not under the `if`, so "
-                    "it "
-                    "sets the count to 0 for every number."
-                )
-        return f"{told} Does the count grow by 1 for each number, up to `chunk`?"
-    if totals == [30] and result == 100:
-        return "It yields only once. After a `yield`, the count must start again."
-    if totals == [30, 60, 90, 100]:
-        return "Yield only after a full chunk. What is left over is only returned."
-    if totals in ([3, 3, 3], [10, 10, 10], [3, 6, 9]):
-        return f"{told} The moments are right, but not the values. Yield the total."
-    if totals == [30, 30, 30]:
-        return f"{told} Only the count starts again: yield the total of all so far."
-    if totals[:2] == [30, 40]:
-        return f"{told} After the first chunk it yields every time. Is the count reset?"
-    if len(totals) == 1:
-        return f"{told} It must yield after every chunk. Which variable starts again?"
-    return (
-        f"{told} It yields at the wrong number. Where does the count start, and do you "
-        "add and count before you test?"
+        return together(told, explain(totals))
+    if miss.how == "returns" and miss.index == len(miss.expected_all) - 1:
+        return say("The yields are right, but not the result. Return the whole total.")
+    return say(
+        "Its yields are right for ten 10s and a chunk of 3. What is different here: "
+        "the chunk, or the numbers?"
     )
 
 

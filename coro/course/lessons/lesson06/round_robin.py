@@ -1,11 +1,17 @@
 """The loop of a scheduler, before the lesson shows one."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons.lesson06.step_order import diagnose_queue, orders
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons.lesson06.step_order import (
+    Ran,
+    describe,
+    diagnose_queue,
+    names,
+    who,
+)
 from coro.observe import Recorder, Trace
 
 CODE = """
@@ -24,107 +30,74 @@ def round_robin(generators):
 """
 
 
-def task(name: str, yields: int, note: Callable[..., None]) -> Iterator[int | None]:
-    for turn in range(yields):
-        note(f"`{name}` yielded", tag=(name, False))
-        yield (None, False, turn)[turn % 3]
-    note(f"`{name}` ended", tag=(name, True))
+def task(name: str, yields: int, log: Log | None = None) -> Iterator[int | None]:
+    for turn in range(yields + 1):
+        if turn:
+            yield (turn, None, False)[turn % 3]
+        if log:
+            log.event(say("`{name}` ran", name=name), tag=Ran(name))
 
 
 def probe(answer: Any, case: dict[str, int], log: Log) -> None:
-    answer([task(name, yields, log.event) for name, yields in case.items()])
+    answer([task(name, yields, log) for name, yields in case.items()])
 
 
 def trace(answer: Any, case: dict[str, int]) -> Trace:
-    def ignore(what: str, tag: object) -> None:
-        pass
-
     recorder = Recorder(max_steps=60)
-    answer([recorder.watch(task(name, n, ignore), name) for name, n in case.items()])
+    answer([recorder.watch(task(name, n), name) for name, n in case.items()])
     return recorder.trace
 
 
-def latest(miss: Miss) -> tuple[str, bool]:
-    """Who took the last right step, and whether it ended in that step."""
-    return miss.expected_tags[miss.index - 1] if miss.index else ("", False)
-
-
-def describe(miss: Miss) -> str | None:
-    if miss.kind not in ("differs", "missing"):
-        return None
-    before = [name for name, _ in miss.expected_tags[: miss.index]]
-    seen = miss.actual_tag[0] if miss.actual_tag else ""
-    return orders(before, miss.expected_tag[0], seen)
-
-
 def diagnose(miss: Miss) -> str | None:
-    source, error = miss.source, miss.error
-    last, ended = latest(miss)
     if told := diagnose_queue(miss):
         return told
     if miss.kind == "endless":
-        if source.has("while True: ...") and not source.has(ast.Break | ast.Return):
-            return "Nothing ends your `while True`. Stop when no generator is left."
-        return (
-            "The loop never ends. Does a generator that has ended leave the list that "
-            "your `while` tests, and stay out of it?"
+        return say(
+            "The loop never ends. Does each round call `next`? Does a generator that "
+            "has ended leave the list for good, and does your `while` stop when that "
+            "list is empty?"
         )
-    if error or miss.kind not in ("missing", "differs"):
+    if miss.error or miss.kind not in ("missing", "differs"):
         return None
-    if (
-        not source.mentions("next", "send", "__next__", "step", "run")
-        and not miss.index
-    ):
-        return "No generator is stepped. `next(generator)` runs one step."
-    if miss.kind == "missing":
-        if not miss.index:
-            return "No generator ran. Is your loop's condition true at the start?"
-        if ended:
-            return (
-                "One generator ended, and that stopped them all. What ends your loop?"
-            )
-        if not source.has(ast.While):
-            return (
-                "Each generator gets only one step. Go round again until all have "
-                "ended."
-            )
-        if len(order(miss)) == 4:
-            return "A generator that yields, whatever the value, needs another turn."
-        return (
-            "It yielded, but got no other turn. Does it stay in the queue after a "
-            "`yield`, and does your loop go round again?"
+    so_far, seen = names(miss.expected_tags[: miss.index]), who(miss.actual_tag)
+    if not so_far and not seen:
+        return say(
+            "No generator ran. Is your loop's condition true at the start, and does "
+            "the loop call `next(generator)`?"
         )
-    if not last:
-        if source.has("_.pop()"):
-            return "Start with the first of the list. `pop()` takes the last."
-        return "The first generator of the list must run first. Which do you take?"
-    if ended:
-        for loop in source.find(ast.For):
-            if any(
-                source.has(f"{ast.unparse(loop.iter)}.{m}(_)", loop)
-                for m in ("remove", "pop")
-            ):
-                return (
-                    "You remove from a list while you loop over it, so the loop skips "
-                    "the next item. Loop over a copy, or use a queue."
-                )
-        return "A turn was lost when a generator ended. Which one do you take next?"
-    if miss.actual_tag[0] != last:
-        return "The generators must keep their order from one round to the next."
-    if source.has("_.appendleft(_)") or source.has("_.insert(0, _)"):
-        return "You put it back at the front of the queue. It must go to the back."
-    if len(source.find("next(...)")) > 1:
-        return "You call `next` in two places. Each turn must be just one step."
-    if source.has("_.pop()"):
-        return "`pop()` takes the last item, which you have just put back."
-    return (
-        (
-            "Each generator runs to its end before the next one starts. Give it just "
-            "one step, with `next`, and then go on to the next generator."
+    if not so_far:
+        return say(
+            "The first generator of the list must run first. Which do you take? "
+            "`pop()` takes the last."
         )
-        if [name for name, _ in miss.actual_tags]
-        == sorted(name for name, _ in miss.expected_tags)
-        else ("The same generator runs twice. Where does it go after its step?")
+    ended = so_far.count(so_far[-1]) > miss.case[so_far[-1]]
+    if ended and not seen:
+        return say(
+            "One generator ended, and that stopped them all. What ends your loop?"
+        )
+    if not seen and len(order(miss)) == 4:
+        return say("A generator that yields, whatever the value, needs another turn.")
+    if not seen:
+        return say(
+            "A generator yielded, but got no other turn. Does it stay in the queue "
+            "after a `yield`, and does your loop go round again?"
+        )
+    if seen == so_far[-1]:
+        return say(
+            "The same generator ran twice. Is each turn just one `next`, and not a "
+            "loop over the generator? Does it then go to the back of the queue, and do "
+            "you take from the front?"
+        )
+    for loop in miss.source.find(ast.For) if ended else []:
+        items = ast.unparse(loop.iter)
+        if any(miss.source.has(f"{items}.{m}(_)", loop) for m in ("remove", "pop")):
+            return say(
+                "You remove from a list while you loop over it, so the loop skips the "
+                "next item. Loop over a copy, or use a queue."
+            )
+    return say(
+        "The generators must keep their order, even when one has ended. Which one do "
+        "you take next, and where do you put it afterwards?"
     )
 
 

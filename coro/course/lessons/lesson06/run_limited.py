@@ -1,9 +1,10 @@
 """Taking turns, with only so many tasks under way."""
 
+import ast
 from collections import deque
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson06.built import Scheduler
 from coro.course.lessons.lesson06.step_order import (
     describe,
@@ -33,63 +34,59 @@ def trace(answer: Any, case: Limited) -> Trace:
 
 def diagnose(miss: Miss) -> str | None:
     source = miss.source
+    if (
+        isinstance(miss.error, AttributeError)
+        and miss.error.name in ("send", "step")
+        and source.mentions("Scheduler")
+        and isinstance(source.raised_at(miss.error), ast.Call)
+    ):
+        return say(
+            "A scheduler runs tasks. `spawn` takes one generator, makes a `Task` of it "
+            "and puts that in the queue. Do you give it each generator?"
+        )
     if told := diagnose_queue(miss):
         return told
-    if isinstance(miss.error, AttributeError) and miss.error.name in ("done", "send"):
-        return "`spawn` takes one generator, and makes the `Task`. What do you give it?"
-    if source.has("_.step()") and not source.has("_.step()", Loop):
-        return "The step is outside the loop. Indent it, so that it runs in each round."
     if miss.kind == "endless":
-        return (
+        return say(
             "The loop never ends. Does every round start a generator or take a step? "
-            "Check your test for a free place, what is indented under it, and that a "
-            "generator leaves the list when it starts."
+            "Check what is indented under each loop, your test for a free place, and "
+            "that a generator leaves the list when it starts."
         )
-    if miss.kind not in ("differs", "missing"):
+    if miss.error or miss.kind not in ("differs", "missing"):
         return None
     wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
     so_far = names(miss.expected_tags[: miss.index])
     under_way = {name for name in so_far if so_far.count(name) < miss.case.steps[name]}
-    if not (seen or so_far):
-        return (
-            "Nothing ran. Is your loop's condition true at the start, with no task "
-            "ready?"
-        )
-    if not seen and wanted in so_far:
-        return (
-            f"`{wanted}` started, but got no more turns. Does it stay in the queue, "
-            "and does your loop go on while the queue has a task?"
-        )
     if not seen:
-        return (
-            f"`{wanted}` never started. Follow it through your code: where is it "
-            "kept at first, and which line should move it to the queue?"
+        return say(
+            "It stops while `{name}` still has work. Does your loop go on while any "
+            "generator waits to start or is in the queue? Follow `{name}` through your "
+            "code.",
+            name=wanted,
         )
     if seen not in so_far and len(under_way) == miss.case.limit:
-        return (
-            f"`{seen}` started with no place free. Check your test against `limit`: "
-            "when is there room?"
-        )
-    if seen not in so_far and wanted not in so_far:
-        return (
-            f"`{seen}` started before `{wanted}`. Do you take from the front of the "
-            "list, and add at the back of the queue?"
-        )
-    if seen not in so_far:
-        return (
-            f"`{seen}` ran before its turn. Does a new task join the back of the queue?"
+        return say(
+            "`{name}` started with no place free. Check your test against `limit`: "
+            "when is there room?",
+            name=seen,
         )
     if wanted not in so_far and source.has("_.run()"):
-        return (
+        return say(
             "`run()` finishes all its tasks first. Fill each place as soon as it is "
             "free."
         )
-    if wanted not in so_far:
-        return (
-            f"There was room for `{wanted}`, but `{seen}` ran first. Do you fill every "
-            "free place before each step, and put a task at the back after its step?"
+    if wanted not in so_far and seen in so_far:
+        return say(
+            "There was room for `{wanted}`, but `{seen}` ran first. Do you fill every "
+            "free place before each step, and put a task at the back after its step?",
+            wanted=wanted,
+            seen=seen,
         )
-    return "The tasks that have started must keep taking turns, in the same order."
+    return say(
+        "`{name}` ran before its turn. Do you take from the front of the list and of "
+        "the queue, and does every task join the back of the queue?",
+        name=seen,
+    )
 
 
 RUN_LIMITED = Exercise(

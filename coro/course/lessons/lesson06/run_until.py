@@ -1,9 +1,8 @@
 """Running a scheduler until one task is done."""
 
-import inspect
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson05.through_step import diagnose_loop
 from coro.course.lessons.lesson06.built import Scheduler
 from coro.course.lessons.lesson06.step_order import describe, noting, who
@@ -33,9 +32,11 @@ def run_case(answer: Any, case: Until, scheduler: Scheduler, tasks: list[Steps])
 def probe(answer: Any, case: Until, log: Log) -> None:
     scheduler = Scheduler()
     tasks = [noting(name, steps, log) for name, steps in case.steps.items()]
-    log.value("the value that you return", run_case(answer, case, scheduler, tasks))
+    log.value(
+        say("the value that you return"), run_case(answer, case, scheduler, tasks)
+    )
     ids = [task.id for task in scheduler.ready]
-    log.value("the list of ids in the ready queue afterwards", ids, tag="queue")
+    log.value(say("the list of ids in the ready queue afterwards"), ids, tag="queue")
 
 
 def trace(answer: Any, case: Until) -> Trace:
@@ -49,40 +50,32 @@ def trace(answer: Any, case: Until) -> Trace:
 def diagnose(miss: Miss) -> str | None:
     source = miss.source
     wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
-    if inspect.isgeneratorfunction(miss.answer):
-        return "A `yield` makes `run_until` a generator function, so it runs nothing."
     if isinstance(miss.error, AttributeError) and miss.error.name in ("done", "result"):
-        return (
-            f"`{miss.error.name}` belongs to the task. Write `task.{miss.error.name}`."
-        )
+        return say("`done` and `result` belong to the task, as in `task.done`.")
     if "step() takes" in str(miss.error):
-        return "`step` takes no argument. The scheduler chooses which task runs."
-    if miss.kind == "raised":
-        return None
-    if source.has("task.step()"):
-        return (
+        return say("`step` takes no argument. The scheduler chooses which task runs.")
+    if not miss.error and source.has("task.step()"):
+        return say(
             "`task.step()` runs the task without the scheduler, so the queue does not "
             "move. Use only `scheduler.step()`."
         )
-    if source.has("_.run()"):
-        return "`run()` goes on to finish all the others. Use `step()` in a loop."
-    if told := diagnose_loop(miss, "scheduler.step()"):
+    if not miss.error and source.has("_.run()"):
+        return say("`run()` goes on to finish all the others. Use `step()` in a loop.")
+    if (told := diagnose_loop(miss, "scheduler.step()")) or miss.error:
         return told
     if miss.expected_tag == "queue" or (wanted and seen):
-        return "The queue is not as `scheduler.step()` leaves it. What else changes it?"
-    if seen and miss.case.done_already:
-        return "The task was done before you began. Look before the first step too."
-    if seen and not source.mentions("done"):
-        return "Only `task.done` says when to stop. Even the result may be `None`."
+        return say("The queue is not as `scheduler.step()` leaves it. What changes it?")
     if seen:
-        return (
-            "It takes a step after the task is done. Is `done` tested before each step?"
+        return say(
+            "It takes a step after the task is done. Do you test `task.done` before "
+            "each step, even the first? The result may be `None`, so only `done` tells "
+            "you."
         )
     if wanted:
-        return "It stops before the task is done. What ends your loop?"
-    if not source.has("task.result"):
-        return "Return the task's `result`."
-    return "Do you read `task.result` after the last step, and return it unchanged?"
+        return say("It stops before the task is done. What ends your loop?")
+    return say(
+        "Do you read `task.result` after the last step, and return it unchanged?"
+    )
 
 
 RUN_UNTIL = Exercise(

@@ -3,7 +3,10 @@
 import inspect
 from typing import NamedTuple
 
-from coro.course.authoring import Log, Miss
+from coro.course.authoring import Log, Miss, say
+from coro.course.checker.quoting import code
+from coro.course.lessons.basics import needless_yield
+from coro.observe.messages import series
 from coro.requests import Steps
 
 
@@ -19,7 +22,7 @@ def noting(name: str, steps: int, log: Log | None = None) -> Steps:
         if step:
             yield
         if log:
-            log.event(f"`{name}` ran", tag=Ran(name))
+            log.event(say("`{name}` ran", name=name), tag=Ran(name))
     return name
 
 
@@ -35,9 +38,15 @@ def names(tags: list[object]) -> list[str]:
 
 def orders(before: list[str], wanted: str, seen: str) -> str:
     """Two schedules that differ in their last step, where "" is no step."""
-    start = ", ".join(f"`{name}`" for name in before) + ", then " * bool(before)
-    wanted, seen = (f"`{name}`" if name else "no step" for name in (wanted, seen))
-    return f"Expected: {start}{wanted}. Got: {start}{seen}."
+    wanted, seen = (code(name) if name else say("no step") for name in (wanted, seen))
+    if not before:
+        return say("Expected: {wanted}. Got: {seen}.", wanted=wanted, seen=seen)
+    return say(
+        "Expected: {before}, then {wanted}. Got: {before}, then {seen}.",
+        before=series(map(code, before)),
+        wanted=wanted,
+        seen=seen,
+    )
 
 
 def describe(miss: Miss) -> str | None:
@@ -50,26 +59,23 @@ def describe(miss: Miss) -> str | None:
 def diagnose_queue(miss: Miss) -> str | None:
     """The mistakes of any function that gives turns to a list of generators."""
     error, text = miss.error, str(miss.error)
-    if inspect.isgeneratorfunction(miss.answer):
-        return (
-            f"The `yield` in `{miss.answer.__name__}` makes it a generator, so a call "
-            "runs nothing."
-        )
     if isinstance(error, StopIteration):
-        return "That line raises `StopIteration` when a generator ends. Catch it there."
+        return say("That line raises `StopIteration` when a generator ends. Catch it.")
     if isinstance(error, AttributeError) and inspect.isgenerator(error.obj):
-        return "These are generators, not tasks. Step one with `next(generator)`."
+        return say("These are generators, not tasks. Step one with `next(generator)`.")
     if "is not an iterator" in text or "'generator' object is not callable" in text:
-        return (
+        return say(
             "One step is `next(generator)`, for one generator. What does that line use?"
         )
     if "mutated during iteration" in text:
-        return "A `deque` must not change during a `for` loop over it. Use `while`."
+        return say(
+            "A `deque` must not change during a `for` loop over it. Use `while`."
+        )
     if isinstance(error, IndexError):
-        return (
+        return say(
             "That line takes an item that is not there. Do you test that this same "
             "list or queue has one, before you take it?"
         )
-    if "deque.pop() takes no" in text or "pop() takes no arguments" in text:
-        return "To take the first item of a `deque`, use `popleft()`."
-    return None
+    if "pop() takes no arguments" in text:
+        return say("To take the first item of a `deque`, use `popleft()`.")
+    return needless_yield(miss)

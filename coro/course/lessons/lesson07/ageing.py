@@ -2,15 +2,58 @@
 
 from heapq import heappop, heappush
 
-from coro.course.authoring import Exercise
+from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson06.step_order import describe
 from coro.course.lessons.lesson07.policy_trial import (
+    Rule,
     Work,
     labelled,
     probe,
     recognise,
     trace,
 )
+
+
+def diagnose(miss: Miss) -> str | None:
+    mistakes: dict[str, Rule] = {
+        say(
+            "The priority makes no difference here. Does each score start from it?"
+        ): lambda t: (t.pushed,),
+        say("A low priority wins here. Check the sign of the priority."): lambda t: (
+            t.priority - t.waited,
+            t.pushed,
+        ),
+        say("The lowest score runs here, but it must be the highest."): lambda t: (
+            t.priority + t.waited,
+            t.pushed,
+        ),
+        say("Waiting lowers the score here. Check the sign."): lambda t: (
+            t.waited - t.priority,
+            t.pushed,
+        ),
+        say(
+            "Waiting earns nothing here. Does each `pop` really change the stored "
+            "scores, or the count of steps that they depend on?"
+        ): lambda t: (-t.priority, t.pushed),
+        say(
+            "A task keeps its reward after it has run. Each push must start it again "
+            "from its own priority."
+        ): lambda t: (-t.priority - t.waited_in_all, t.pushed),
+        say(
+            "Waiting is counted in pushes here. A new task's push is not a step, so "
+            "count the calls of `pop`."
+        ): lambda t: (t.pushed - t.priority, t.pushed),
+    }
+    return recognise(
+        miss,
+        mistakes,
+        say(
+            "Print the scores in `pop`. Does each start at the priority, and grow by 1 "
+            "for each step of another task? Among equal scores, does the earliest push "
+            "win?"
+        ),
+    )
+
 
 AGEING = Exercise(
     "ageing",
@@ -44,43 +87,7 @@ AGEING = Exercise(
     probe=probe,
     describe=describe,
     trace=trace,
-    diagnose=recognise(
-        {
-            "This is plain round robin: the priority makes no difference. Does each "
-            "score start from `task.priority`?": lambda t: (t.pushed,),
-            "A low priority wins here. Check the sign of the priority.": lambda t: (
-                t.priority - t.waited,
-                t.pushed,
-            ),
-            "The lowest score runs here, but it must be the highest.": lambda t: (
-                t.priority + t.waited,
-                t.pushed,
-            ),
-            "Waiting lowers the score here. Check the sign.": lambda t: (
-                t.waited - t.priority,
-                t.pushed,
-            ),
-            "Waiting earns nothing here. Does each `pop` really change the stored "
-            "scores, or the count of steps that they depend on?": lambda t: (
-                -t.priority,
-                t.pushed,
-            ),
-            "A task keeps its reward after it has run. Each push must start it again "
-            "from its own priority, so the reward must not be stored for longer.": (
-                lambda t: (-t.priority - t.waited_in_all, t.pushed)
-            ),
-            "Waiting is counted in pushes here. A new task's push is not a step, so "
-            "count the calls of `pop`.": lambda t: (t.pushed - t.priority, t.pushed),
-            "Equal scores must go to the earlier push, not the later.": (
-                lambda t: (-t.priority - t.waited, -t.pushed)
-            ),
-            "Equal scores must go by the order of pushing, not by id.": (
-                lambda t: (-t.priority - t.waited, t.id)
-            ),
-        },
-        "Print the scores in `pop`. Does each start at the priority, and grow by 1 for "
-        "each step of another task? Among equal scores, does the earliest push win?",
-    ),
+    diagnose=diagnose,
     hints=[
         "Keep a list of `[score, task]` in the order of pushing. Each `pop` is a step.",
         "In `pop`, take out the first entry with the highest score, then add 1 to all "

@@ -2,15 +2,44 @@
 
 from collections import deque
 
-from coro.course.authoring import Exercise
+from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson06.step_order import describe
 from coro.course.lessons.lesson07.policy_trial import (
+    Rule,
     Work,
     labelled,
     probe,
     recognise,
     trace,
 )
+
+
+def diagnose(miss: Miss) -> str | None:
+    mistakes: dict[str, Rule] = {
+        say(
+            "The priority makes no difference here. Which lane does `push` choose?"
+        ): lambda t: (t.pushed,),
+        say(
+            "The ordinary tasks go first. Are the lanes swapped in `push` or `pop`?"
+        ): lambda t: (t.priority > 0, t.pushed),
+        say("A priority of 0 counts as express here. Only one above 0 is."): lambda t: (
+            t.priority < 0,
+            t.pushed,
+        ),
+        say(
+            "Within a lane, the size of the priority must make no difference."
+        ): lambda t: (-t.priority, t.pushed),
+    }
+    return recognise(
+        miss,
+        mistakes,
+        say(
+            "Does `push` choose the express lane for every priority above 0, even 0.5, "
+            "and for no other? In each lane, does a task join at the back and leave "
+            "from the front?"
+        ),
+    )
+
 
 EXPRESS_LANE = Exercise(
     "express_lane",
@@ -42,47 +71,7 @@ EXPRESS_LANE = Exercise(
     probe=probe,
     describe=describe,
     trace=trace,
-    diagnose=recognise(
-        {
-            "This is plain round robin: the priority makes no difference. Do express "
-            "tasks get a line of their own, apart from the others?": lambda t: (
-                t.pushed,
-            ),
-            "The ordinary tasks go first. Are the two lanes swapped, in `push` or in "
-            "`pop`?": lambda t: (t.priority > 0, t.pushed),
-            "A priority of 0 counts as express here. Only one above 0 is.": lambda t: (
-                t.priority < 0,
-                t.pushed,
-            ),
-            "A priority of 1 is ordinary here. It must be express.": lambda t: (
-                t.priority <= 1,
-                t.pushed,
-            ),
-            "The ordinary lane runs its newest task first.": lambda t: (
-                t.priority <= 0,
-                t.pushed if t.priority > 0 else -t.pushed,
-            ),
-            "Within a lane, the size of the priority must make no difference.": (
-                lambda t: (-t.priority, t.pushed)
-            ),
-            "The newest express task runs first, but express tasks must take turns. "
-            "Each must join the back, and leave from the front.": lambda t: (
-                t.priority <= 0,
-                -t.pushed if t.priority > 0 else t.pushed,
-            ),
-            "Each lane runs its newest task first. Take from the other end.": (
-                lambda t: (t.priority <= 0, -t.pushed)
-            ),
-            "Only a priority above 0 is express. A negative one is not.": (
-                lambda t: (t.priority == 0, t.pushed)
-            ),
-            "A priority that is above 0, even 0.5, is express.": (
-                lambda t: (t.priority < 1, t.pushed)
-            ),
-        },
-        "Which lane does `push` choose for each of these tasks, and from which lane "
-        "and which end does `pop` take?",
-    ),
+    diagnose=diagnose,
     hints=[
         "One object can hold two deques.",
         "`push` chooses a deque by the task's priority. `pop` chooses by which is "

@@ -2,15 +2,40 @@
 
 from heapq import heappop, heappush
 
-from coro.course.authoring import Exercise
+from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson06.step_order import describe
 from coro.course.lessons.lesson07.policy_trial import (
+    Rule,
     Work,
     labelled,
     probe,
     recognise,
     trace,
 )
+
+
+def diagnose(miss: Miss) -> str | None:
+    mistakes: dict[str, Rule] = {
+        say(
+            "This is plain round robin: the steps make no difference. Does each task's "
+            "own count grow with every step, is it kept while the task runs, and is it "
+            "compared first?"
+        ): lambda t: (t.pushed,),
+        say(
+            "The task with the most steps runs, but it must be the one with the "
+            "fewest. Is there a minus sign too many, or `max` for `min`?"
+        ): lambda t: (-t.had, t.pushed),
+    }
+    return recognise(
+        miss,
+        mistakes,
+        say(
+            "Print each task's count in `pop`. Does it start at 0, and grow by 1 with "
+            "each step of that task? Among equal counts, does the earliest push win, "
+            "whatever the priority?"
+        ),
+    )
+
 
 FEWEST_STEPS = Exercise(
     "fewest_steps",
@@ -44,34 +69,7 @@ FEWEST_STEPS = Exercise(
     probe=probe,
     describe=describe,
     trace=trace,
-    diagnose=recognise(
-        {
-            "This is plain round robin: the steps make no difference. Does each task's "
-            "own count grow with every step, is it kept while the task runs, and is it "
-            "compared first?": lambda t: (t.pushed,),
-            "The task with the most steps runs, but it must be the one with the "
-            "fewest. Is there a minus sign too many, or `max` for `min`?": lambda t: (
-                -t.had,
-                t.pushed,
-            ),
-            "A tie went to the latest push. It must go to the earliest.": (
-                lambda t: (t.had, -t.pushed)
-            ),
-            "A tie goes to the higher priority, which this policy must ignore.": (
-                lambda t: (t.had, -t.priority, t.pushed)
-            ),
-            "The priority decides here, but this policy must ignore it.": lambda t: (
-                -t.priority,
-                t.pushed,
-            ),
-            "The count stops at 1. Does each step add to it?": lambda t: (
-                min(t.had, 1),
-                t.pushed,
-            ),
-        },
-        "Print each task's count in `pop`. Does it start at 0, and grow by 1 with each "
-        "step of that task? Among equal counts, does the earliest push win?",
-    ),
+    diagnose=diagnose,
     hints=[
         "Every `pop` is one step for the task that it returns. Count there.",
         "The count must last while the task is out of the queue: keep a dictionary "

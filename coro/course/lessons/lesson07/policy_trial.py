@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Log, Miss
+from coro.course.authoring import Log, Miss, say
 from coro.course.lessons.lesson06.step_order import noting
 from coro.course.lessons.lesson07.built import Scheduler, Task
 from coro.observe import Recorder, Trace
-from coro.observe.messages import counted
+from coro.observe.messages import counted, series
 from coro.requests import Steps
 
 
@@ -19,18 +19,20 @@ class Work(NamedTuple):
     priority: float = 0
     after: int = 0  # it is spawned after this many steps, while others are still ready
 
-    def __str__(self) -> str:
-        priority = f", priority {self.priority}" if self.priority else ""
-        late = f", spawned after step {self.after}" if self.after else ""
-        steps = counted("{n} step", "{n} steps", self.steps)
-        return f"`{self.name}` ({steps}{priority}{late})"
+    def label(self) -> str:
+        facts = [counted("{n} step", "{n} steps", self.steps)]
+        if self.priority:
+            facts.append(say("priority {priority}", priority=self.priority))
+        if self.after:
+            facts.append(say("spawned after step {n}", n=self.after))
+        return say("`{name}` ({facts})", name=self.name, facts=series(facts))
 
 
 Case = list[Work]
 
 
 def labelled(*cases: Case) -> dict[str, Case]:
-    return {", ".join(map(str, case)): case for case in cases}
+    return {series(map(Work.label, case)): case for case in cases}
 
 
 def play(
@@ -54,10 +56,10 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         ready, length = sum(not task.done for task in tasks), len(policy)
         log.require(
             length == ready,
-            counted(
-                "With {n} task ready, the policy's length was {length}.",
-                "With {n} tasks ready, the policy's length was {length}.",
-                ready,
+            say(
+                "The policy's length should be {ready}, the number of ready tasks, but "
+                "it was {length}.",
+                ready=ready,
                 length=length,
             ),
             tag="length",
@@ -82,7 +84,6 @@ class Seen:
     """All that a policy could know of a ready task."""
 
     name: str
-    id: int
     priority: float
     pushed: int  # larger for a later push
     had: int = 0  # steps
@@ -99,9 +100,9 @@ def schedule(case: Case, rule: Rule) -> list[str]:
     ready: list[Seen] = []
     order: list[str] = []
     for step in range(sum(steps.values())):
-        for id, work in enumerate(case, start=1):
+        for work in case:
             if work.after == step:
-                ready.append(Seen(work.name, id, work.priority, next(pushes)))
+                ready.append(Seen(work.name, work.priority, next(pushes)))
         chosen = min(ready, key=rule)
         order.append(chosen.name)
         ready.remove(chosen)
@@ -118,83 +119,68 @@ def schedule(case: Case, rule: Rule) -> list[str]:
 def slip(miss: Miss) -> str | None:
     """Explain the mistakes that any policy can make."""
     error, text = miss.error, str(miss.error)
-    if (
-        isinstance(error, TypeError)
-        and "not supported between" in text
-        and "Task" in text
-    ):
-        if miss.source.mentions("heappush"):
-            return (
-                "A tie made Python compare two tasks. Before the task, each entry "
-                "needs "
-                "a number that is different for every push. Does yours have one?"
-            )
-        return (
-            "A tie made Python compare two tasks. Give `min`, `max` or `sort` a `key`."
+    if "not supported between instances of 'Task' and 'Task'" in text:
+        return say(
+            "Python had to compare two tasks. In a heap, each entry needs a number "
+            "before the task that is different for every push. `min`, `max` and `sort` "
+            "need a `key` that leaves the task out."
         )
-    if isinstance(error, AttributeError) and "'state'" in text:
-        if "NoneType" in text:
-            return "`pop` returned `None`. Does each of its branches `return` the task?"
-        return (
+    if "'NoneType' object has no attribute 'state'" in text:
+        return say(
+            "`pop` returned `None`. Does each of its branches `return` the task?"
+        )
+    if "has no attribute 'state'" in text:
+        return say(
             "`pop` gave the scheduler something that is not a task. Does `push` store "
             "the task, and does `pop` return only the task?"
         )
     if isinstance(error, AttributeError) and isinstance(error.obj, Task):
-        return f"A task has no `{error.name}`. The policy must keep that itself."
-    if "cannot be interpreted as an integer" in text and not miss.source.raised_at(
-        error
-    ):
-        return "`__len__` must return a number: how many tasks are ready."
-    if "has no len()" in text and not hasattr(miss.answer, "__len__"):
-        return "A policy needs `__len__`, as a `def` inside the class."
-    if "heappush" in text:
-        return "`heappush` takes two arguments: first the list, and then one tuple."
-    if "values to unpack" in text:
-        return "That line needs one name for each part of the entry that you stored."
-    if isinstance(error, KeyError):
-        return "That key is not in the dictionary yet. What about a task that is new?"
-    if isinstance(error, IndexError) and "empty" in text:
-        return (
-            "That line takes a task from an empty place. Does `pop` choose one that "
-            "has a task, and does `__len__` count only those that are ready?"
+        return say(
+            "A task has no `{name}`. The policy must keep that itself.", name=error.name
         )
-    if miss.expected_tag == "length":
-        return miscount(miss)
-    return None
+    if isinstance(error, TypeError) and not miss.source.raised_at(error):
+        if "has no len()" in text or "as an integer" in text:
+            return say(
+                "A policy needs a method `__len__` that returns a number: how many "
+                "tasks are ready."
+            )
+    if "heappush" in text:
+        return say("`heappush` takes two arguments: first the list, then one tuple.")
+    if "values to unpack" in text:
+        return say(
+            "That line needs one name for each part of the entry that you stored."
+        )
+    if isinstance(error, KeyError):
+        return say("That key is not in the dictionary. What about a task that is new?")
+    if isinstance(error, IndexError) and "empty" in text:
+        return say(
+            "That line takes a task from an empty place. Does `pop` choose one that "
+            "has a task?"
+        )
+    return miscount(miss) if miss.expected_tag == "length" else None
 
 
 def miscount(miss: Miss) -> str:
     """Find the call after which the length of a policy is first wrong."""
     policy = miss.answer()
     if len(policy):
-        return (
+        return say(
             "A new policy is not empty. Do all policies share one list, or does "
             "`__len__` count something else?"
         )
-    priorities = [work.priority for work in miss.case]
-    for id, priority in enumerate(priorities, start=1):
-        policy.push(Task(id, noting("", 1), priority))
-        if len(policy) > id:
-            return (
-                "One `push` adds more than 1 to the length. Is a task stored or "
-                "counted twice?"
+    for id, work in enumerate(miss.case, start=1):
+        policy.push(Task(id, noting("", 1), work.priority))
+        if policy.__len__() != id:
+            return say(
+                "A `push` with priority {priority} did not add exactly 1 to the "
+                "length. Is the task stored once, and does `__len__` add up every "
+                "place that holds tasks?",
+                priority=work.priority,
             )
-        if len(policy) < id:
-            return (
-                f"A `push` with priority {priority} did not add to the length. Is the "
-                "task stored, and does `__len__` count every place that holds tasks?"
-            )
-    for left in reversed(range(len(priorities))):
-        policy.pop()
-        if len(policy) > left:
-            return (
-                "`pop` did not lower the length. Does it take out the task that it "
-                "returns, and does `__len__` count only the tasks that are left?"
-            )
-        if len(policy) < left:
-            return "One `pop` takes out more than one task."
-    return (
-        "New tasks are counted correctly. Is a task that has run put back exactly once?"
+    return say(
+        "New tasks are counted correctly. Does `pop` take out just the task that it "
+        "returns, does `__len__` count only those that are left, and is a task that "
+        "has run put back once?"
     )
 
 
@@ -227,23 +213,15 @@ def order_of(answer: Any, case: Case) -> list[str]:
     return order
 
 
-def recognise(
-    mistakes: Mapping[str, Rule], otherwise: str
-) -> Callable[[Miss], str | None]:
-    """A diagnosis that names a mistaken rule only if the answer always follows it."""
-
-    def diagnose(miss: Miss) -> str | None:
-        if (told := slip(miss)) or miss.kind != "differs":
+def recognise(miss: Miss, mistakes: Mapping[str, Rule], otherwise: str) -> str | None:
+    """Name a mistaken rule only if the answer always follows it."""
+    if (told := slip(miss)) or miss.kind != "differs":
+        return told
+    cases = [miss.case, *TRIALS]
+    orders = [order_of(miss.answer, case) for case in cases]
+    for told, rule in mistakes.items():
+        if [schedule(case, rule) for case in cases] == orders:
             return told
-        cases = [miss.case, *TRIALS]
-        orders = [order_of(miss.answer, case) for case in cases]
-        for told, rule in mistakes.items():
-            if [schedule(case, rule) for case in cases] == orders:
-                return told
-        if miss.source.mentions("heappop") != miss.source.mentions("heappush"):
-            return (
-                "A list is a heap only if you use both `heappush` and `heappop` on it."
-            )
-        return otherwise
-
-    return diagnose
+    if miss.source.mentions("heappop") != miss.source.mentions("heappush"):
+        return say("A list is a heap only if you use both `heappush` and `heappop`.")
+    return otherwise

@@ -1,8 +1,8 @@
 """A hunt for the count that one task's turn leaves to the next."""
 
-from itertools import groupby, takewhile
+from itertools import dropwhile, groupby
 
-from coro.course.authoring import Exercise, Miss
+from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson06.step_order import describe, names, who
 from coro.course.lessons.lesson07.built import Line
 from coro.course.lessons.lesson07.policy_trial import (
@@ -13,58 +13,61 @@ from coro.course.lessons.lesson07.policy_trial import (
     slip,
     trace,
 )
+from coro.observe.messages import series, together
+
+
+def explain(first: int) -> str:
+    """What the length of the first turn shows, where it should be 3."""
+    if first > 4:
+        return say(
+            "That is too long. Does every step add 1 to the count, and is the count "
+            "kept until the turn ends?"
+        )
+    if first == 4:
+        return say(
+            "That is one step too many. Print your count where you compare it. What is "
+            "it after the first step of a turn?"
+        )
+    if first < 3:
+        return say(
+            "That is too short. Where does the count start, and does a task go to the "
+            "front while its turn lasts?"
+        )
+    return say("Only the first is right. Does the count start at 0 for each turn?")
 
 
 def diagnose(miss: Miss) -> str | None:
-    so_far = names(miss.expected_tags[: miss.index])
     if miss.kind != "differs":
         return slip(miss)
-    if not so_far:
-        return "A new task must join the back of the line. Where does `push` put it?"
+    so_far = names(miss.expected_tags[: miss.index])
     # With no task that ends early or arrives late, only the counting can be wrong.
     plain = order_of(miss.answer, [Work("a", 9, 3), Work("b", 9, 3)])
     turns = [len(list(steps)) for _, steps in groupby(plain)]
     if turns != [3] * 6:
-        told = f"Two tasks of priority 3 get turns of {turns[:4]} steps."
-        if turns[0] == 9:
-            return (
-                f"{told} That is too long. Is the count set to 0 at every step, or "
-                "does it never grow?"
-            )
-        if turns[0] == 4:
-            return (
-                f"{told} That is one step too many. Print your count where you "
-                "compare it. What is it after the first step of a turn?"
-            )
-        if turns[0] < 3:
-            return (
-                f"{told} That is too short. Where does the count start, and does a "
-                "task go to the front while its turn lasts?"
-            )
-        if turns[0] > 4:
-            return f"{told} Each should have 3. Does every step add 1 to the count?"
-        return (
-            f"{told} Only the first turn is right. Does the count start again at 0 for "
-            "each turn?"
+        told = say(
+            "Two tasks of priority 3 get turns of {turns} steps.",
+            turns=series(map(str, turns[:4])),
         )
-    last = so_far[-1]
-    earlier = so_far[: -len(list(takewhile(last.__eq__, reversed(so_far))))]
+        return together(told, explain(turns[0]))
+    last = so_far[-1] if so_far else ""
     if who(miss.actual_tag) == last:
-        if any(len(earlier) < work.after <= miss.index for work in miss.case):
-            return (
-                "A new task arrived during that turn. Does its `push` restart the "
-                "count?"
-            )
-        return "That turn went on after its last step. When is the count set to 0?"
-    if who(miss.expected_tag) != last:
-        return "New tasks, and a task whose turn is over, must join the back."
-    ended = {work.name for work in miss.case if earlier.count(work.name) == work.steps}
-    if earlier and earlier[-1] in ended:
-        return (
-            f"`{last}` still gets the count that `{earlier[-1]}` left when it ended. A "
-            "task that ends is never pushed. How can you tell that another now runs?"
+        return say(
+            "That turn went on after its last step. When is the count set to 0? The "
+            "`push` of a new task must not change it."
         )
-    return "That turn ended early. What was the count when it began?"
+    if who(miss.expected_tag) != last:
+        return say("New tasks, and a task whose turn is over, must join the back.")
+    earlier = list(dropwhile(last.__eq__, reversed(so_far)))
+    if any(
+        earlier[:1] == [w.name] and earlier.count(w.name) == w.steps for w in miss.case
+    ):
+        return say(
+            "The turn of `{name}` ended early, just after `{other}` was done. A task "
+            "that is done is never pushed. How can you tell that another now runs?",
+            name=last,
+            other=earlier[0],
+        )
+    return say("That turn was too short. What was the count when it began?")
 
 
 WEIGHTED = Exercise(
