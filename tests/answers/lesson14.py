@@ -35,7 +35,7 @@ def acquire_inside_try(lock, work):
         lock.release()
 
 
-@wrong("with_lock", "does not catch a kill")
+@wrong("with_lock", "killed and kept the lock")
 def except_exception(lock, work):
     yield from lock.acquire()
     try:
@@ -94,7 +94,7 @@ class Gates:
             self.free += 1
 
 
-@wrong("semaphore", "both wake a task and count")
+@wrong("semaphore", "never do more")
 class CountsAndWakes(Gates):
     def release(self):
         self.free += 1
@@ -102,7 +102,7 @@ class CountsAndWakes(Gates):
             self.gates.popleft().close()
 
 
-@wrong("semaphore", "Can a new task get in")
+@wrong("semaphore", "Can another task take")
 class TakesItAfterWaking(CountsAndWakes):
     def acquire(self):
         if self.free <= 0:
@@ -128,13 +128,13 @@ class Polls(Gates):
         self.free -= 1
 
 
-@wrong("semaphore", "waits for ever")
+@wrong("semaphore", "did not get its place")
 class NeverWakes(Gates):
     def release(self):
         self.free += 1
 
 
-@wrong("semaphore", "start at `places`")
+@wrong("semaphore", "room for `places`")
 class OnePlace(Gates):
     def __init__(self, places):
         super().__init__(1)
@@ -164,7 +164,7 @@ def only_the_first_account_is_special(source, target, amount):
     yield from pay_holding(locks, source, target, amount)
 
 
-@wrong("stuck_transfer", "An update was lost")
+@wrong("stuck_transfer", "`.lock` of each held")
 def source_only(source, target, amount):
     yield from pay_holding([source.lock], source, target, amount)
 
@@ -186,7 +186,7 @@ def one_big_lock(source, target, amount):
 OWN_LOCKS = WeakKeyDictionary()
 
 
-@wrong("stuck_transfer", "lock of your own")
+@wrong("stuck_transfer", "`.lock` of each held")
 def locks_of_its_own(source, target, amount):
     accounts = sorted([source, target], key=lambda account: account.number)
     locks = [OWN_LOCKS.setdefault(account, coro.Lock()) for account in accounts]
@@ -223,14 +223,14 @@ def one_after_another(sources, target):
     target.close()
 
 
-@wrong("merge_channels", "closed before every item")
+@wrong("merge_channels", "when it was closed")
 def closes_without_waiting(sources, target):
     for source in sources:
         yield coro.fork(forward(source, target))
     target.close()
 
 
-@wrong("merge_channels", "Close `target` at the end")
+@wrong("merge_channels", "still waits for more")
 def never_closes(sources, target):
     yield from coro.gather(*[forward(source, target) for source in sources])
 
@@ -274,23 +274,23 @@ slip(
     "with_lock",
     "lock.release()",
     "yield from lock.release()",
-    "leave out the `yield from`",
+    "Leave out the `yield from`",
 )
 slip("with_lock", "from work", "from work()", "a generator already")
 slip("with_lock", "yield from lock.acquire()", "pass", "never takes the lock")
-slip("semaphore", "> 0", "> 1", "first task was blocked")
+slip("semaphore", "> 0", "> 1", "room for `places`")
 slip(
     "semaphore",
     'scheduler.block(task, "a free place")',
     "pass",
-    "never calls `scheduler.block`",
+    "Only a blocked task",
 )
-slip("semaphore", "self.free += 1", "pass", "found no free place")
+slip("semaphore", "self.free += 1", "pass", "before this task came")
 slip("stuck_transfer", "account.number", "account.balance", "no fixed order")
 slip("stuck_transfer", "second.lock.acquire", "first.lock.acquire", "waits for itself")
-slip("stuck_transfer", "first.lock.release()", "pass", "never released")
-slip("merge_channels", "target.put", "source.put", "back where it came from")
-slip("merge_channels", "put(item)", "put(source)", "not an item of any source")
+slip("stuck_transfer", "first.lock.release()", "pass", "release those same two")
+slip("merge_channels", "target.put", "source.put", "never reached `target`")
+slip("merge_channels", "put(item)", "put(source)", "More came out")
 right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account)"))
 right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account.lock)"))
 slip(
@@ -326,7 +326,7 @@ class WakesTheSameWaiterTwice:
             self.gates[0].close()
 
 
-@wrong("with_lock", "Whose do you release")
+@wrong("with_lock", "Acquire before the `try`")
 def releases_if_anyone_holds_it(lock, work):
     try:
         yield from lock.acquire()
@@ -346,7 +346,7 @@ def keeps_the_kill(lock, work):
         lock.release()
 
 
-@wrong("semaphore", "had asked first")
+@wrong("semaphore", "Can another task take")
 class TestsAgainAfterWaking:
     def __init__(self, places):
         self.free, self.gates = places, deque()
@@ -364,7 +364,7 @@ class TestsAgainAfterWaking:
             self.gates.popleft().close()
 
 
-@wrong("semaphore", "had asked first")
+@wrong("semaphore", "Can another task take")
 class WakesThemAll(TestsAgainAfterWaking):
     def release(self):
         self.free += 1
@@ -372,10 +372,118 @@ class WakesThemAll(TestsAgainAfterWaking):
             self.gates.popleft().close()
 
 
-slip("semaphore", "self.free += 1", "self.free = 1", "start at `places`")
+slip("semaphore", "self.free += 1", "self.free = 1", "before this task came")
 slip(
     "semaphore",
     "self.waiters = deque()",
     "Semaphore.waiters = deque()",
     "a queue of its own",
 )
+
+RELEASE = "    finally:\n        lock.release()"
+slip("with_lock", "lock.release()", "if lock.held: lock.release()", "need not ask")
+slip(
+    "with_lock",
+    RELEASE,
+    "    except BaseException:\n        lock.release()\n        raise",
+    "no `release()` runs",
+)
+slip(
+    "with_lock",
+    RELEASE,
+    "    except Exception:\n        lock.release()\n        raise\n" + RELEASE,
+    "exactly once",
+)
+slip(
+    "with_lock",
+    "return (yield from work)",
+    "yield from work\n        return lock",
+    "does not keep it",
+)
+slip(
+    "with_lock",
+    "return (yield from work)",
+    "for step in work: yield step\n        return step",
+    "What do you return",
+)
+slip("semaphore", "> 0", ">= 0", "exactly none is left")
+slip("semaphore", "if self.waiters:", "if self.free == 0:", "test the queue")
+slip("semaphore", "self.semaphore.free > 0", "self.free > 0", "is the system call")
+slip("semaphore", "append((task, scheduler))", "append(task)", "queue hold both")
+slip(
+    "semaphore",
+    "append((task, scheduler))",
+    "append((scheduler, task))",
+    "queue hold both",
+)
+slip("semaphore", "(coro.SysCall)", "", "is that class")
+slip(
+    "semaphore",
+    "self.free += 1",
+    "self.free += 1\n        yield",
+    "used as a plain call",
+)
+slip(
+    "semaphore",
+    "self.semaphore.free > 0",
+    "not self.semaphore.held",
+    "return TakePlace(self)",
+    "yield Acquire(self)",
+    "class TakePlace",
+    "class Acquire",
+    "a lock's flag",
+)
+slip(
+    "stuck_transfer",
+    ", key=lambda account: account.number",
+    "",
+    "no order of their own",
+)
+slip("stuck_transfer", "first.lock.acquire", "first.acquire", "its number or its lock")
+slip(
+    "stuck_transfer",
+    "yield from source.pay",
+    "if first is source: yield from source.pay",
+    "run exactly once",
+)
+slip(
+    "stuck_transfer",
+    "    yield from first",
+    "    while source.lock.owner or target.lock.owner: yield\n    yield from first",
+    "in a loop",
+)
+slip("merge_channels", "while True", "while not source.closed", "can still hold items")
+slip(
+    "merge_channels",
+    "yield from target.put",
+    "if item is not None: yield from target.put",
+    "are items too",
+)
+slip("merge_channels", "while True", "for item in source", "cannot read a channel")
+slip("merge_channels", "return\n", "continue\n", "go on after that error")
+slip("merge_channels", "return\n", "return target.close()\n", "when it was closed")
+slip(
+    "merge_channels",
+    "            try:",
+    "            item = yield from source.get()\n            try:",
+    "    item = yield from source.get()\n            except",
+    "    yield from target.put(item)\n            except",
+    "return\n            yield from target.put(item)",
+    "return",
+    "inside your `try`",
+)
+slip(
+    "with_lock",
+    "from work",
+    "coro.wait((yield coro.fork(work)))",
+    "def ",
+    "import coro\ndef ",
+    "only its own task",
+)
+slip(
+    "semaphore",
+    "scheduler.wake(task)",
+    "scheduler.ready.append(task)",
+    "queue yourself",
+)
+slip("stuck_transfer", "pay(target, amount)", "pay(amount, target)", "are swapped")

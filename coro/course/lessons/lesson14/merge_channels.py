@@ -1,13 +1,14 @@
 """Several channels into one."""
 
-import ast
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from coro import Channel, ChannelClosed, Deadlock, Scheduler, TickClock, sleep
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.checker.general.evidence import parent
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
@@ -28,8 +29,6 @@ def merge(sources, target):
     yield from coro.gather(*[forward(source) for source in sources])
     target.close()
 """
-
-NONE_IS_AN_ITEM = "`None` and `0` are items too. Only `ChannelClosed` means the end."
 
 Plan = dict[int, Any]  # the time at which a source gets each of its items
 
@@ -66,18 +65,16 @@ def probe_pressure(answer: Any, log: Log) -> None:
     scheduler.spawn(answer([source], target))
     with suppress(Deadlock):
         scheduler.run()
-    log.require(taken <= 3, f"The producer put {taken} items, and 3 is the most.")
-    log.event("the producer was held back")
+    flooded = say("The producer put {n} items, and 3 is the most.", n=taken)
+    log.require(taken <= 3, flooded)
 
 
 def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
+    if case == "pressure":
+        return probe_pressure(answer, log)
     if isinstance(case, str):
-        if case == "pressure":
-            probe_pressure(answer, log)
-        else:
-            what = "`(target.size, target.closed)` at the end"
-            log.every_schedule(what, partial(setup, answer), (2, True))
-        return
+        start = partial(setup, answer)
+        return log.every_schedule("`(target.size, target.closed)`", start, (2, True))
     scheduler, target = Scheduler(clock=TickClock(0)), Channel(name="target")
     sources = [Channel(name=f"source {n}") for n, _ in enumerate(case, start=1)]
 
@@ -85,9 +82,9 @@ def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
         with suppress(ChannelClosed):
             while True:
                 item = yield from target.get()
-                what = f"`{item!r}` came out at time {scheduler.now}"
-                log.event(what, tag=("item", item))
-        log.event(f"`target` was closed at time {scheduler.now}", tag="closed")
+                holes = {"item": quote(item), "time": scheduler.now}
+                log.event(say("{item} came out at time {time}", **holes), tag=[item])
+        log.event(say("`target` was closed at time {time}", time=scheduler.now))
 
     for source, plan in zip(sources, case, strict=True):
         scheduler.spawn(produce(source, plan, scheduler))
@@ -96,87 +93,81 @@ def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
     scheduler.run()
 
 
-def diagnose(miss: Miss) -> str | None:
-    source = miss.source
-    if advice := slip(miss):
-        return advice
-    if told := clues.not_waited_for(miss, "_.get()", "yield from"):
-        return told
-    if miss.case == "pressure" and miss.kind == "rule":
-        return (
-            "That undoes the back-pressure. Is each item put into `target` before "
-            "you get the next?"
-        )
-    for call in source.find("_.put(_)"):
-        if source.has(f"{ast.unparse(call.func.value)}.get()") and not source.has(
-            "target.put"
-        ):
-            return (
-                f"{clues.at(call)} puts the item back where it came from, and not "
-                "into `target`."
-            )
-    for clause in clues.catchers(miss, ChannelClosed):
-        if miss.kind == "endless" and not source.has(ast.Return | ast.Break, clause):
-            return (
-                f"{clues.at(clause)} does not leave the loop, so it asks the closed "
-                "source again for ever."
-            )
-    if told := clues.not_repeated(miss, "_.get()"):
-        return told
-    if source.has("_.get()", Loop) and not source.has("_.put(_)", Loop):
-        return "No `put` is inside the loop that gets the items. Check its indentation."
-    if isinstance(miss.error, ChannelClosed) and miss.actual_tag != "closed":
-        return clues.uncaught(miss, ChannelClosed) or (
-            "`get` raises `ChannelClosed` at the end of a source. Is it inside "
-            "your `try`?"
-        )
-    if node := clues.first(miss, "target.close()", inside=ast.For):
-        return (
-            f"{clues.at(node)} is inside a loop. It must run once, after every source "
-            "has ended."
-        )
-    if isinstance(miss.error, Deadlock) and miss.expected_tag != "closed":
-        return (
-            "The item never reached `target`. Which channel does your code get from, "
-            "and which does it put into?"
-        )
-    if miss.actual_tag == "closed":
-        if miss.expected_tag == "closed":
-            return "Is `target` closed at the moment when the last source ends?"
-        if miss.expected_tag == ("item", None):
-            return NONE_IS_AN_ITEM
-        if not source.has("_.get()", Loop):
-            return "Only one item is taken from a source. The `get` needs a loop."
-        return (
-            "`target` was closed before every item was in it. Does `close` run only "
-            "after all the sources have ended?"
-        )
-    if isinstance(miss.error, Deadlock) and miss.expected_tag == "closed":
-        if not source.mentions("close"):
-            return "The consumer still waits for more. Close `target` at the end."
-        return (
-            "The consumer still waits for more. Does your `target.close()` run in "
-            "this case too?"
-        )
-    if miss.kind != "differs" or isinstance(miss.case, str) or not miss.actual_tag:
-        return None
-    items = [item for plan in miss.case for item in plan.values()]
-    if miss.actual_tag[1] not in items:
-        return "That is not an item of any source. Which value do you give to `put`?"
-    if miss.expected_tag not in miss.actual_tags:
-        if miss.expected_tag in (("item", None), ("item", 0)):
-            return NONE_IS_AN_ITEM
-        return "An item never came out. Is every source read to its end?"
-    if not source.mentions("gather", "fork"):
-        return (
-            "While you wait for one source, an item waits in another. A task can "
-            "wait for only one thing at a time, so give each source a task of its "
-            "own."
-        )
-    return (
-        "An item came out late. Do all the sources' tasks start before you wait for "
-        "any of them?"
+def diagnose_items(miss: Miss) -> str:
+    """Compare the items that came out of `target` with those that went in."""
+    wanted, seen = (
+        [tag[0] for tag in tags if tag]
+        for tags in (miss.expected_tags, miss.actual_tags)
     )
+    if any(seen.count(item) > wanted.count(item) for item in seen):
+        return say(
+            "More came out than the sources gave. Do you `put` just what `get` gave "
+            "you, once, and leave the loop when the source has ended?"
+        )
+    missing = [item for item in wanted if item not in seen]
+    closed = None in miss.actual_tags
+    if missing and not missing[0]:
+        return say("`None` and `0` are items too. Only `ChannelClosed` means the end.")
+    if missing and closed and miss.source.has("_.put(_)"):
+        return say(
+            "An item was not in `target` when it was closed. Is each task given a "
+            "source of its own, does it read that to its end, and does `close` wait "
+            "for all of them?"
+        )
+    if missing:
+        return say(
+            "An item never reached `target`. Does each source have a loop that gets "
+            "from it, and puts each item into `target`?"
+        )
+    if not closed:
+        return say(
+            "The consumer still waits for more. Does `target.close()` run once all the "
+            "sources have ended, even if there are none?"
+        )
+    if not miss.expected_tag:
+        return say("Is `target` closed at the moment when the last source ends?")
+    return say(
+        "An item came out late. A task waits for one thing at a time. Does each source "
+        "have a task of its own, and do all start before you wait for any?"
+    )
+
+
+def diagnose(miss: Miss) -> str | None:
+    source, error = miss.source, miss.error
+    if told := slip(miss) or clues.not_waited_for(miss, "_.get()", "yield from"):
+        return told
+    if miss.kind == "rule":
+        return say(
+            "That undoes the back-pressure. Is each item put into `target` before you "
+            "get the next?"
+        )
+    if "'Channel' object is not iterable" in str(error):
+        return say(
+            "A `for` loop cannot read a channel. Repeat `yield from source.get()` "
+            "until it raises `ChannelClosed`."
+        )
+    if isinstance(error, ChannelClosed) and source.raised_at(error) not in [
+        *map(partial(parent, source), source.find("_.put(_)"))
+    ]:
+        return clues.uncaught(miss, ChannelClosed) or say(
+            "`get` raises `ChannelClosed` at the end of a source. Is it inside your "
+            "`try`?"
+        )
+    if miss.kind == "endless":
+        return say(
+            "Each loop should block in `get`, and end when that raises "
+            "`ChannelClosed`. Does yours poll, or go on after that error?"
+        )
+    if miss.kind == "differs" and source.has("_.closed"):
+        return say(
+            "Do you stop reading a source once it is `closed`? It can still hold "
+            "items. Go on until `get` raises `ChannelClosed`."
+        )
+    if isinstance(miss.case, str) or not isinstance(
+        error, Deadlock | ChannelClosed | None
+    ):
+        return None
+    return clues.not_repeated(miss, "_.get()") or diagnose_items(miss)
 
 
 MERGE_CHANNELS = Exercise(

@@ -2,14 +2,16 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
+from math import inf
 from typing import Any, NamedTuple
 
-from coro import Deadlock, Scheduler, TickClock, sleep
-from coro.course.authoring import Exercise, Log, Miss
-from coro.course.lessons import clues
-from coro.course.lessons.slips import describe_error
+from coro import Deadlock, Scheduler, SysCall, TickClock, sleep
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons.slips import describe_error, slip
+from coro.observe.messages import listed
 from coro.requests import Steps
 
 CODE = """
@@ -47,6 +49,11 @@ class Semaphore:
 """
 
 
+ARRIVALS = [(1, (0, 20)), (1, (0, 1)), (2, (0, 1, 2)), (1, (0, 1, 2))]
+ARRIVALS += [(1, (0, 1, 15)), (1, (0, 1, 30, 31)), (3, (0, 1, 2, 3, 4))]
+ARRIVALS += [(2, (0, 1, 20, 21)), (2, (0, 0, 1, 2))]
+
+
 class Case(NamedTuple):
     places: int
     arrivals: tuple[int, ...] = ()  # with none, three tasks run under every schedule
@@ -72,185 +79,184 @@ def setup(answer: Any, places: int, scheduler: Scheduler) -> Callable[[], int]:
     return lambda: max(0, most - places)
 
 
+@dataclass
+class Visit:
+    name: str
+    asked: float
+    entered: float = inf
+
+
+def require_fair(visits: list[Visit], places: int, time: float, log: Log) -> None:
+    """Hold one semaphore to its rules, as things stood after all steps at `time`."""
+    inside = [each for each in visits if each.entered <= time < each.entered + 10]
+    left = [each.entered + 10 for each in visits if each.entered + 10 <= time]
+    holes = {"time": time, "n": len(inside), "places": places}
+    crowd = say(
+        "At time {time}, {n} tasks were inside, and the limit is {places}.", **holes
+    )
+    log.require(len(inside) <= places, crowd, tag="over later" if left else "over")
+    for first in (each for each in visits if each.asked <= time < each.entered):
+        for later in inside:
+            passed = say(
+                "At time {time}, `{later}` got in before `{first}`, who had asked "
+                "first.",
+                time=time,
+                later=later.name,
+                first=first.name,
+            )
+            log.require(later.asked <= first.asked, passed, tag="order")
+        idle = say(
+            "At time {time}, `{name}` was kept waiting, with {n} of {places} places in "
+            "use.",
+            name=first.name,
+            **holes,
+        )
+        tag = "blocked" if not left else "unwoken" if first.asked < time else "lost"
+        log.require(len(inside) == places, idle, tag=tag)
+
+
 def probe(answer: Any, case: Case, log: Log) -> None:
     if not case.arrivals:
-        what = "the number of tasks inside beyond the limit"
-        log.every_schedule(what, partial(setup, answer, case.places), 0)
+        start = partial(setup, answer, case.places)
+        log.every_schedule(say("the number of tasks beyond the limit"), start, 0)
         return
     semaphores = answer(case.places), answer(case.places)
-    scheduler = Scheduler(clock=TickClock(0))
-    entered: dict[str, float] = {}
-    leavings = []
+    visits: tuple[list[Visit], ...] = [], []
+    scheduler, times = Scheduler(clock=TickClock(0)), {0, *case.arrivals}
 
     def guest(name: str, arrival: int) -> Steps:
-        semaphore = semaphores[name in case.elsewhere]
+        which = name in case.elsewhere
         yield sleep(arrival)
         for _ in range(2 if case.again and name == "a" else 1):
-            yield from semaphore.acquire()
-            entered.setdefault(name, scheduler.now)
-            leavings.append(scheduler.now + 10)
+            visits[which].append(visit := Visit(name, scheduler.now))
+            yield from semaphores[which].acquire()
+            visit.entered = scheduler.now
+            times.add(int(scheduler.now) + 10)
             yield sleep(10)
-            semaphore.release()
+            semaphores[which].release()
 
     for name, arrival in zip("abcde", case.arrivals, strict=False):
         scheduler.spawn(guest(name, arrival), name=name)
-    failure = None
-    for _ in range(1_000):
-        try:
+    polling = say("A task kept taking turns while it waited for a place.")
+    with suppress(Deadlock):  # The rules say who was kept waiting.
+        for _ in range(1_000):
             scheduler.run(max_steps=1)
-        except Exception as error:  # who got in before it is evidence too
-            failure = error
-            break
-        log.require(
-            scheduler.now in (0, *case.arrivals, *leavings),
-            f"A task ran at time {scheduler.now:g}, when nobody had come or gone.",
-        )
-    log.require(
-        failure or not scheduler.tasks, "A task took hundreds of turns while it waited."
-    )
-    for name in takewhile(entered.__contains__, "abcde"):
-        log.value(f"the time at which `{name}` gets in", entered[name])
-    if failure:
-        raise failure
+            log.require(scheduler.now in times, polling, tag="polling")
+        log.require(not scheduler.tasks, polling, tag="polling")
+    for time in sorted(times):
+        for each in visits:
+            require_fair(each, case.places, time, log)
 
 
-def describe(miss: Miss) -> str | None:
-    return describe_error(miss) if miss.case.arrivals else None
-
-
-def diagnose_hang(miss: Miss) -> str:
-    source = miss.source
-    if miss.case.arrivals and miss.index == 0:
-        return (
-            "The first task was blocked, though every place was free. What does the "
-            "count start at, and when do you block?"
+def diagnose_error(miss: Miss) -> str | None:
+    error = miss.error
+    if isinstance(error, IndexError):
+        return say(
+            "Nobody may be waiting. Do you test the queue before you take from it?"
         )
-    if miss.case.arrivals == (0, 20):
-        return (
-            "`a` had left before `b` came, but `b` found no free place. When nobody "
-            "waits, does `release` count the place as free?"
+    if isinstance(error, AttributeError) and isinstance(error.obj, SysCall):
+        return say(
+            "There, `self` is the system call. Does it keep the semaphore, and reach "
+            "the count and the queue through it?"
         )
-    if source.mentions("block") and not source.mentions("wake"):
-        return "A blocked task stays blocked, because your code never calls `wake`."
-    if source.mentions("block") and not source.mentions("append", "appendleft"):
-        return (
-            "A task is blocked, but it is never put in a queue, so `release` cannot "
-            "find it."
+    if isinstance(error, RuntimeError) and "wake" in str(error):
+        return say(
+            "Only a blocked task can be woken. Do you call `scheduler.block` for each "
+            "task that you put in the queue, and take it out when you wake it?"
         )
-    return (
-        "A task waits for ever. Does `release` wake a waiter if there is one, and "
-        "count the place as free if there is none?"
-    )
-
-
-def diagnose_too_many(miss: Miss) -> str:
-    source = miss.source
-    if miss.case.arrivals[miss.index] > 10:
-        return (
-            "A place that goes to a waiter is not free. Does `release` both wake a "
-            "task and count the place as free?"
+    if isinstance(error, AttributeError) and miss.source.has("_.ready"):
+        return say(
+            "On `coro`, you do not change the ready queue yourself. Use "
+            "`scheduler.block` and `scheduler.wake`, as the lesson's `Lock` does."
         )
-    if source.function("handle") and not source.mentions("block"):
-        return "Your system call never calls `scheduler.block`, so no task waits."
-    if node := clues.first(miss, "_ >= 0", "_ < 0"):
-        return (
-            f"Too many get in. What does {clues.at(node)} give when no place is free?"
+    name = getattr(error, "name", "")
+    if name == "held":
+        return say(
+            "The lesson's `Acquire` works on a lock's flag. A semaphore needs a system "
+            "call of its own."
         )
-    if not source.has(ast.Sub) and not source.mentions("len", "Channel"):
-        return "Too many get in. Nothing ever makes the number of free places smaller."
-    return (
-        "Too many get in. Does `acquire` take a place from the semaphore's own "
-        "count, and block when none is left?"
-    )
+    if name in ("wake", "block") or "unpack" in str(error):
+        return say(
+            "`release` needs the task and its scheduler, for `scheduler.wake(task)`. "
+            "Does the queue hold both, and do you keep them in one order?"
+        )
+    if "not iterable" in str(error) and not miss.source.raised_at(error):
+        return say(
+            "`acquire()` goes after `yield from`. Does it yield or return a system "
+            "call on every path, and is that class a `coro.SysCall`?"
+        )
+    return None
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
-    if miss.kind == "rule":
-        return (
-            "A waiting task keeps running. That is polling. It should be blocked "
-            "until `release` wakes it."
+    source, case, tag = miss.source, miss.case, miss.expected_tag
+    if source.has(ast.Yield | ast.YieldFrom, source.function("release")):
+        return say(
+            "`release` is used as a plain call. With a `yield` in it, its lines never "
+            "run."
         )
-    if (release := source.function("release")) and source.has(
-        ast.Yield | ast.YieldFrom, release
-    ):
-        return (
-            "`release` is used as a plain call. With a `yield` in it, its lines "
-            "never run."
+    if told := slip(miss):
+        return told
+    if miss.kind in ("raised", "endless"):
+        return diagnose_error(miss)
+    if tag == "polling":
+        return say("That is polling. It should be blocked until `release` wakes it.")
+    if case.elsewhere:
+        return say("Does each semaphore have a count and a queue of its own?")
+    if case.again or not case.arrivals:
+        return say(
+            "A woken task runs only at its next turn. Can another task take its place "
+            "before that? Hand the place to the waiter, and do not count it as free."
         )
-    if miss.kind == "deadlock" or (
-        miss.kind == "raised" and isinstance(miss.error, Deadlock)
-    ):
-        return diagnose_hang(miss)
-    if miss.kind == "raised":
-        if (
-            isinstance(miss.error, TypeError)
-            and "iterable" in str(miss.error)
-            and not source.raised_at(miss.error)
-        ):
-            return (
-                "`acquire()` goes after `yield from`, so it must return a system "
-                "call. Does it return one on every path, and is that class a "
-                "`coro.SysCall`?"
-            )
-        if isinstance(miss.error, IndexError):
-            return (
-                "Nobody may be waiting. Do you test the queue before you take from it?"
-            )
-        if isinstance(miss.error, AttributeError) and miss.error.name in (
-            "wake",
-            "block",
-        ):
-            return (
-                f"`{miss.error.name}` is a method of the scheduler, and that object "
-                "is not the scheduler. Are the task and the scheduler swapped?"
-            )
-        return None
-    if miss.kind != "differs":
-        return None
-    if not miss.case.arrivals:
-        return (
-            "Can a new task get in between a `release` and the woken task's next "
-            "turn? Does each `release` give back exactly one place?"
+    if tag == "order":
+        return say(
+            "The task that has waited longest goes first. From which end of the queue "
+            "do you take it?"
         )
-    if miss.case.again and miss.actual > miss.expected:
-        return (
-            "`a` got in again, though `b` had asked first. A woken task runs only at "
-            "its next turn. Can another take its place before that?"
+    if tag == "over":
+        return say(
+            "Nobody had left yet. Does the count start at `places`, does each task "
+            "that gets in change the semaphore's own count, and does your test block "
+            "when exactly none is left?"
         )
-    if miss.case.arrivals[:2] == (0, 0) and miss.actual > miss.expected:
-        return "Two tasks leave at the same moment. Does each let a waiter in?"
-    if miss.case.elsewhere:
-        return "Does each semaphore have a count and a queue of its own?"
-    if sorted(miss.actual_all) == sorted(miss.expected_all):
-        return (
-            "The wrong waiter got in. The task that has waited longest goes first. "
-            "From which end of the queue do you take it?"
+    if tag == "over later":
+        return say(
+            "A task that leaves gives back one place. Does `release` either wake one "
+            "waiter or count one place as free, and never do more?"
         )
-    if miss.actual > miss.expected:
-        return (
-            "A task waits although a place is free. Does your count start at "
-            "`places`, can the last place be taken, and does each come back?"
+    if tag == "blocked":
+        return say(
+            "Nobody had left yet. Is there room for `places` tasks at first, does each "
+            "take just one place, and is a task blocked only when none is left?"
         )
-    return diagnose_too_many(miss)
+    if tag == "lost":
+        return say(
+            "The place had been released before this task came. When nobody waits, "
+            "does `release` count one more place as free? Is any place counted as "
+            "taken twice?"
+        )
+    if case.arrivals[:2] == (0, 0):
+        return say("Two tasks leave at the same moment. Does each let a waiter in?")
+    return say(
+        "A task left, and the waiter did not get its place. Is each blocked task put "
+        "in the queue, and does `release` take it out and call `wake` on that task's "
+        "own scheduler?"
+    )
 
 
 SEMAPHORE = Exercise(
     "semaphore",
     code=CODE,
     cases={
-        "1 place; tasks arrive at 0 and 20, and stay for 10": Case(1, (0, 20)),
-        "1 place; tasks arrive at 0 and 1, and stay for 10": Case(1, (0, 1)),
-        "2 places; tasks arrive at 0, 1 and 2, and stay for 10": Case(2, (0, 1, 2)),
-        "1 place; tasks arrive at 0, 1 and 2, and stay for 10": Case(1, (0, 1, 2)),
-        "1 place; tasks arrive at 0, 1 and 15, and stay for 10": Case(1, (0, 1, 15)),
-        "3 places; tasks arrive at 0 to 4, and stay for 10": Case(3, (0, 1, 2, 3, 4)),
-        "2 places; tasks arrive at 0, 1, 20 and 21, and stay for 10": Case(
-            2, (0, 1, 20, 21)
-        ),
-        "2 places; tasks arrive at 0, 0, 1 and 2, and stay for 10": Case(
-            2, (0, 0, 1, 2)
-        ),
+        **{
+            say(
+                "`Semaphore({places})`; tasks arrive at the times {times}, and stay "
+                "for 10",
+                places=places,
+                times=listed(map(str, times)),
+            ): Case(places, times)
+            for places, times in ARRIVALS
+        },
         "2 places and three tasks": Case(2),
         "1 place and three tasks": Case(1),
         "1 place; `b` waits, while `a` leaves at 10 and asks again at once": Case(
@@ -261,7 +267,7 @@ SEMAPHORE = Exercise(
         ),
     },
     probe=probe,
-    describe=describe,
+    describe=lambda miss: describe_error(miss) if miss.case.arrivals else None,
     diagnose=diagnose,
     hints=[
         "The lesson's `Lock` keeps a flag and a queue of waiters. What takes the place "

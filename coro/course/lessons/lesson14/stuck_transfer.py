@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from coro import Deadlock, Lock, Scheduler, TickClock, sleep
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
@@ -76,100 +76,96 @@ def setup(
 
 
 def probe(answer: Any, transfers: Transfers, log: Log) -> None:
-    if transfers == APART:
+    if transfers == APART or len(transfers) == 1:
         scheduler = Scheduler(clock=TickClock(0))
         accounts = start(answer, transfers, scheduler, seconds=5)
         scheduler.run()
-        log.value("the time that both take together", scheduler.now)
-        log.require(
-            not any(account.paid_unlocked for account in accounts),
-            "`pay` ran while the `.lock` of one of its two accounts was free.",
-        )
-        return
-    if len(transfers) == 1:
-        scheduler = Scheduler(clock=TickClock(0))
-        accounts = start(answer, transfers, scheduler)
-        scheduler.run()
         held = [account.number for account in accounts if account.lock.owner]
-        log.value("the list of accounts that are still locked", held, tag="held")
+        log.value(say("the list of accounts that are still locked"), held, tag="held")
+    if transfers == APART:
+        log.value(say("the time that both take together"), scheduler.now)
+        unlocked = say("`pay` ran while the `.lock` of one of its accounts was free.")
+        log.require(not any(each.paid_unlocked for each in accounts), unlocked)
+        return
     balances = {number: 100 for each in transfers for number in each[:2]}
     for source, target, amount in transfers:
         balances[source] -= amount
         balances[target] += amount
     expect = tuple(balances[number] for number in sorted(balances))
-    log.every_schedule("the row of balances", partial(setup, answer, transfers), expect)
+    begin = partial(setup, answer, transfers)
+    log.every_schedule(say("the row of balances"), begin, expect)
 
 
 def diagnose_one(miss: Miss) -> str | None:
     """Name what is wrong with a transfer that runs alone."""
-    if isinstance(miss.error, Deadlock) or miss.kind == "deadlock":
-        return "One transfer waits for itself. Does it ask for the same lock twice?"
-    if isinstance(miss.error, TypeError) and "not supported between" in str(miss.error):
-        return (
+    if isinstance(miss.error, Deadlock):
+        return say(
+            "One transfer waits for itself. Does it ask for the same lock twice?"
+        )
+    if "not supported between" in str(miss.error):
+        return say(
             "Accounts and locks have no order of their own. Compare each account's "
             "`.number`."
         )
     if node := clues.first(miss, "_.pay(amount, _)"):
-        return f"The arguments of {clues.at(node)} are in the wrong order."
-    if isinstance(miss.error, AttributeError) and isinstance(miss.error.obj, Account):
-        return (
-            "That object is an account. It has `.number`, `.balance`, `.lock` and "
-            "`pay`."
+        return say("The arguments of {piece} are swapped.", piece=clues.at(node))
+    if isinstance(miss.error, AttributeError):
+        return say(
+            "Is that object an account, its number or its lock? Only an account has "
+            "`.number`, `.lock` and `pay`, and only a lock has `acquire` and `release`."
         )
-    if isinstance(miss.error, RuntimeError):
-        return "Do you acquire each of the two locks once, and release those same two?"
+    if isinstance(miss.error, RuntimeError) or miss.actual_tag == "held":
+        return say(
+            "Whichever account has the lower number, do you acquire each of the two "
+            "locks once, and release those same two?"
+        )
     if miss.kind != "differs":
         return None
-    if miss.expected_tag == "held":
-        return "A lock was never released. Both must be free at the end."
     if miss.actual == miss.expected[::-1]:
-        return (
+        return say(
             "The money went the wrong way. Whatever the order of the locks, `source` "
             "pays `target`."
         )
-    return (
-        "The balances are wrong with only one transfer. Does `source.pay(target, "
-        "amount)` run exactly once?"
+    return say(
+        "Whichever account has the lower number, does `source.pay(target, amount)` run "
+        "exactly once?"
     )
 
 
 def diagnose(miss: Miss) -> str | None:
-    if advice := slip(miss):
-        return advice
-    if miss.kind == "rule":
-        return (
-            "The rest of the bank knows only each account's `.lock`, and not any "
-            "lock of your own. Are both held while `pay` runs?"
-        )
+    if told := slip(miss):
+        return told
     if len(miss.case) == 1:
         return diagnose_one(miss)
-    if miss.case == APART and miss.kind == "differs":
-        if miss.actual < miss.expected:
-            return (
-                "No payment took its 5 seconds. Keep `pay`, and change only the "
-                "locking."
-            )
-        return (
-            "These two transfers share no account, but one waited for the other. Do "
-            "they share a lock, or does one sleep?"
-        )
     if miss.kind == "deadlock":
         if miss.source.mentions("balance"):
-            return (
+            return say(
                 "Balances can be equal, and they change, so they give the locks no "
                 "fixed order. What is different for every account?"
             )
-        return (
+        return say(
             "Each transfer holds one lock and waits for another. Do all of them take "
             "their locks in one order, whichever way the money goes?"
         )
     if miss.kind == "endless":
-        return "Do you release and try again? That can go on for ever."
+        return say(
+            "Does a transfer test a lock in a loop? Let it block in `acquire`, and "
+            "choose which lock it takes first."
+        )
     if miss.kind == "raised":
         return None
-    return (
-        "An update was lost. `pay` changes two accounts. Are both locks held for all "
-        "the time that it runs?"
+    if miss.kind == "rule" or miss.case != APART:
+        return say(
+            "`pay` changes two accounts. Is the `.lock` of each held for all the time "
+            "that it runs?"
+        )
+    if miss.actual < miss.expected:
+        return say(
+            "No payment took its 5 seconds. Keep `pay`, and change only the locking."
+        )
+    return say(
+        "These two transfers share no account, so neither should wait. Do they share a "
+        "lock, or does one sleep?"
     )
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from coro import Cancelled, Lock, Scheduler, Task, TickClock, sleep
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
@@ -80,6 +80,7 @@ def probe_kill(answer: Any, waiting: bool, log: Log) -> None:
 
     def work() -> Steps:
         yield sleep(9)
+        log.require(False, say("Ada was killed, but her work went on."), tag="apart")
 
     def killer(victim: Task) -> Steps:
         yield sleep(1)
@@ -90,8 +91,9 @@ def probe_kill(answer: Any, waiting: bool, log: Log) -> None:
     ada = scheduler.spawn(customer(), name="Ada")
     scheduler.spawn(killer(ada))
     scheduler.run()
-    log.value("the number of kills that reach the caller", len(endings), tag="kills")
-    log.value("the owner of the lock", lock.owner and lock.owner.name, tag="owner")
+    log.require(endings, say("The kill did not reach the caller."), tag="kill")
+    owner = lock.owner and lock.owner.name
+    log.value(say("the owner of the lock at the end"), owner, tag="owner")
 
 
 def probe(answer: Any, case: str, log: Log) -> None:
@@ -99,73 +101,74 @@ def probe(answer: Any, case: str, log: Log) -> None:
         account, scheduler = Account(), Scheduler()
         task = scheduler.spawn(answer(account.lock, account.deposit(10)))
         scheduler.run()
-        log.value("the balance", account.balance, tag="balance")
-        log.value("the result of `with_lock`", task.result, tag="result")
-        log.value(
-            "whether the lock is free at the end",
-            account.lock.owner is None,
-            tag="free",
-        )
+        log.value(say("the balance"), account.balance)
+        log.value(say("the result of `with_lock`"), task.result, tag="result")
+        held = say("The work went well, but the lock was still held at the end.")
+        log.require(not account.lock.owner, held, tag="held")
     elif case in ("working", "waiting"):
         probe_kill(answer, case == "waiting", log)
     elif case == "error":
-        what = "the number of errors that reach Ada"
-        log.every_schedule(what, partial(setup, answer, case), 1)
+        start = partial(setup, answer, case)
+        log.every_schedule(say("the number of errors that reach Ada"), start, 1)
     else:
         balance = 115 if case == "deposits" else 105
-        log.every_schedule("the balance", partial(setup, answer, case), balance)
+        log.every_schedule(say("the balance"), partial(setup, answer, case), balance)
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
+    source, case, tag = miss.source, miss.case, miss.expected_tag
     if told := slip(miss) or clues.not_delegated(miss, "work", None):
         return told
     if not source.mentions("acquire"):
-        return "Your code never takes the lock. Begin with `yield from lock.acquire()`."
-    if not source.mentions("release"):
-        return "Your code never releases the lock."
-    if miss.case == "alone":
-        if miss.expected_tag == "result":
-            return (
-                clues.dropped(miss, "work")
-                or clues.finally_returns(miss)
-                or (
-                    "The result should be the value of `yield from work`. What do "
-                    "you return?"
-                )
-            )
-        if miss.expected_tag == "free":
-            return (
-                "Your `release()` did not run after work that went well. Does a "
-                "`return` come first, or is it only in an `except`?"
-            )
-        if isinstance(miss.error, RuntimeError):
-            return "Does `release()` run twice, or before `acquire()`?"
-        return None
-    if miss.actual_tag == "kills":
-        return clues.finally_returns(miss) or clues.too_wide(miss, Cancelled)
-    if miss.actual_tag == "owner":
-        return "A lock that is held may be another task's. Whose do you release?"
-    if miss.case == "deposits" and miss.kind == "differs":
-        return (
-            "The two deposits overlap. Is the lock taken before `work` starts, and "
-            "held until it has ended?"
+        return say("Your code never takes the lock with `yield from lock.acquire()`.")
+    if isinstance(miss.error, AttributeError) and isinstance(miss.error.obj, Lock):
+        return say(
+            "You need not ask the lock anything. Once `acquire()` has ended, this task "
+            "has it, until its own `release()`."
+        )
+    if tag == "apart":
+        return say(
+            "A kill stops only its own task. Do you run `work` in this task, with "
+            "`yield from work`?"
+        )
+    if tag == "held":
+        return say(
+            "When `work` returns, no `release()` runs. Is it missing, only in an "
+            "`except`, or under a test that is false?"
+        )
+    if tag == "result":
+        return clues.dropped(miss, "work") or say(
+            "The result should be the value of `yield from work`. What do you return?"
+        )
+    if tag == "kill" or (case == "error" and miss.kind == "differs"):
+        error = Cancelled if tag == "kill" else ValueError
+        return clues.finally_returns(miss) or clues.too_wide(miss, error)
+    if case == "deposits" and miss.kind == "differs":
+        return say(
+            "The two deposits overlap. Is the `lock` that you are given taken before "
+            "`work` starts, and held until it has ended?"
+        )
+    if miss.kind == "deadlock" and case == "kill":
+        return say(
+            "Ada was killed and kept the lock. A kill can come at any yield, and "
+            "`except Exception` does not catch it. Does a `finally` cover every yield "
+            "after `acquire()`?"
         )
     if miss.kind == "deadlock":
-        if miss.case == "kill" and clues.catchers(miss, Exception):
-            return "`except Exception` does not catch a kill. Release in a `finally`."
-        if clues.in_finally(miss, "_.release()"):
-            return "The lock stayed held. Is `yield from work` inside the `try`?"
-        return "An error in `work` skips your `release()`. Which clause always runs?"
-    if miss.case == "error" and miss.kind == "differs":
-        return clues.finally_returns(miss) or clues.too_wide(miss, ValueError)
-    if miss.case == "kill" and source.has("_.acquire()", ast.Try):
-        return (
-            "Ada was killed inside `acquire`, so she had no lock to release. Acquire "
-            "before the `try`, and not inside it."
+        return say(
+            "An error in `work` skips your `release()`. Is `work` inside a `try`, and "
+            "which clause of a `try` always runs?"
         )
-    if isinstance(miss.error, RuntimeError):
-        return "After an error, does `release()` run twice?"
+    if miss.actual_tag == "owner" or isinstance(miss.error, RuntimeError):
+        if case in ("kill", "waiting") and source.has("_.acquire()", ast.Try):
+            return say(
+                "A task that is killed inside `acquire` has no lock to release, though "
+                "another task may hold it. Acquire before the `try`, and not inside it."
+            )
+        return say(
+            "Does `release()` run exactly once, and only after `acquire()`? A "
+            "`finally` also runs after an `except`."
+        )
     return None
 
 
