@@ -17,12 +17,12 @@ def byte_by_byte(sock, size):
     return bytes(data)
 
 
-@wrong("recv_exactly", "in no loop")
+@wrong("recv_exactly", "The end is missing")
 def one_recv(sock, size):
     return (yield from net.recv(sock, size))
 
 
-@wrong("recv_exactly", "bytes of the next message")
+@wrong("recv_exactly", "too many bytes")
 def asks_for_too_much(sock, size):
     data = b""
     while len(data) < size:
@@ -88,7 +88,7 @@ def trusts_the_client(connection):
         yield from answer_lines(connection)
 
 
-@wrong("reverse_lines", "never closes")
+@wrong("reverse_lines", "closed on every way out")
 def leaves_it_open(connection):
     yield from answer_lines(connection)
 
@@ -132,7 +132,7 @@ def keeps_the_end_to_itself(left, right):
     yield from coro.gather(copy(left, right), copy(right, left))
 
 
-@wrong("relay", "may have more to say")
+@wrong("relay", "only the caller may")
 def closes_at_the_first_end(left, right):
     def copy_and_close(source, target):
         yield from copy(source, target)
@@ -158,19 +158,22 @@ def strips_each_line(connection):
                 yield from net.sendall(connection, line.strip()[::-1] + b"\n")
 
 
-slip("recv_exactly", "< size", "<= size", "all the bytes already")
+slip("recv_exactly", "< size", "<= size", "whole message was sent")
 slip("recv_exactly", "data += piece", "data = piece + data", "wrong order")
-slip("recv_exactly", "not piece", "not data", "still open")
-slip("reverse_lines", "line[::-1]", "line", "came back as it was")
-slip("reverse_lines", "line[::-1]", "data[::-1]", "newline was reversed")
-slip("relay", "sendall(target", "sendall(source", "sends the data back")
-slip("relay", "pump(right, left)", "pump(left, right)", "the same way")
+slip("recv_exactly", "not piece", "not data", "whole message was sent")
+slip("reverse_lines", "line[::-1]", "line", "whole line backwards")
+slip("reverse_lines", "line[::-1]", "data[::-1]", "newline comes first")
+slip("relay", "sendall(target", "sendall(source", "back to the client")
+slip("relay", "pump(right, left)", "pump(left, right)", "swapped in one")
 slip(
-    "relay", "        target.shutdown", "            target.shutdown", "inside the loop"
+    "relay",
+    "        target.shutdown",
+    "            target.shutdown",
+    "after it was shut down",
 )
 
 
-@wrong("relay", "is there twice")
+@wrong("relay", "wait for each of the two")
 def waits_twice_for_one(left, right):
     def pump(source, target):
         while data := (yield from coro.net.recv(source, 1024)):
@@ -193,7 +196,7 @@ slip(
     "recv_exactly",
     "if not piece:",
     "if not piece + data: return data\n        if not piece:",
-    "before the whole message",
+    "test each new piece",
 )
 slip(
     "reverse_lines",
@@ -211,5 +214,110 @@ slip(
     "relay",
     "pump(right, left))",
     "pump(right, left))\n    left.close()",
-    "belong to the caller",
+    "only the caller may",
+)
+
+slip("recv_exactly", "raise EOFError", "return EOFError", "Use `raise`")
+slip("recv_exactly", "size - len(data)", "len(data) - size", "negative number")
+slip(
+    "recv_exactly", "data += piece", "last = data + piece", "All the bytes had arrived"
+)
+slip(
+    "recv_exactly",
+    "import coro",
+    "class SysCall: ...\ndef recv(sock, size): yield SysCall()",
+    "coro.net.recv",
+    "recv",
+    "your own loop",
+)
+slip("relay", "yield from coro.net.recv", "coro.net.recv", "gives its bytes only")
+slip("recv_exactly", "not piece", "piece == ''", "mixes a string")
+slip("recv_exactly", "return data", "return len(data)", "joined into one")
+slip("recv_exactly", "return data", "return piece", "not the bytes that")
+slip("recv_exactly", "return data", "return data.strip()", "not the bytes that")
+slip("recv_exactly", "return data", "sock.close()\n    return data", "still needs it")
+slip("recv_exactly", "not piece", "len(piece) < size", "whole message was sent")
+slip(
+    "recv_exactly",
+    'data = b""',
+    'yield coro.wait_readable(sock)\n    data = b""',
+    "With a size of 0",
+)
+
+
+@wrong("recv_exactly", "whole message was sent")
+def sleeps_until_all_has_come(sock, size):
+    if not size:
+        return b""
+    yield coro.sleep(0.1)
+    data = yield from net.recv(sock, size)
+    if len(data) < size:
+        raise EOFError
+    return data
+
+
+SPLIT = r'*lines, unfinished = (unfinished + data).split(b"\n")'
+slip("reverse_lines", r' + b"\n")', ")", "must end with a newline")
+slip("reverse_lines", "in lines", "in [*lines, unfinished]", "more answers than")
+slip(
+    "reverse_lines",
+    SPLIT,
+    r'line, unfinished = (unfinished + data).split(b"\n"); lines = [line]',
+    "one part more",
+)
+slip("reverse_lines", "line[::-1]", "line.decode()[::-1].encode()", "need not be text")
+slip("reverse_lines", "            for line", "        for line", "No answer came")
+slip(
+    "reverse_lines",
+    "while data := (",
+    "while True:\n            data = (",
+    "1024)):",
+    "1024))",
+    "Does every loop end",
+)
+
+
+@wrong("reverse_lines", "inside your `try`")
+def guards_only_the_sending(connection):
+    def send(sock, data):
+        with suppress(ConnectionError):
+            yield from net.sendall(sock, data)
+
+    with connection:
+        yield from answer_lines(connection, send)
+
+
+slip("relay", "target.shutdown", "source.shutdown", "back to the client")
+slip("relay", "SHUT_WR", "SHUT_RDWR", "stops the reading")
+slip("relay", "(target, data)", "(target, data[::-1])", "each piece once")
+slip(
+    "relay",
+    "while data := (",
+    "while True:\n            data = (",
+    "1024)):",
+    "1024))",
+    "        target.shutdown",
+    "            if not data: target.shutdown",
+    "after it was shut down",
+)
+
+
+@wrong("relay", "wait for each of the two")
+def forks_and_returns(left, right):
+    yield coro.fork(copy_and_finish(left, right))
+    yield coro.fork(copy_and_finish(right, left))
+
+
+@wrong("relay", "leave its loop")
+def forks_and_sleeps_for_ever(left, right):
+    yield from forks_and_returns(left, right)
+    while True:
+        yield coro.sleep(1)
+
+
+slip(
+    "reverse_lines",
+    "            for line",
+    "            connection.close()\n            for line",
+    "after it was closed",
 )

@@ -1,9 +1,10 @@
 """Reading a message of known size from a stream."""
 
+import socket
 from typing import Any, NamedTuple
 
 from coro import Task
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
@@ -27,97 +28,98 @@ class Case(NamedTuple):
     size: int
     pieces: tuple[bytes, ...]
     closes: bool = False
+    kind: type[socket.socket] = socket.socket
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
-    with wire.connection() as (client, served):
+    with wire.connection(case.kind) as (client, served):
 
         def read() -> Steps:
             try:
                 result = yield from answer(served, case.size)
             except EOFError:
                 return EOFError
-            log.require(
-                result is not EOFError and not isinstance(result, EOFError),
-                "You return the `EOFError`. Use `raise`.",
-            )
+            returned = result is EOFError or isinstance(result, EOFError)
+            log.require(not returned, say("You return the `EOFError`. Use `raise`."))
             return result
 
         def talk(task: Task) -> Steps:
+            if not case.size:
+                yield from [None] * 20
+                log.require(task.ended, say("`recv_exactly` waited."), tag="zero")
             yield from wire.drip(client, case.pieces)
             if case.closes:
                 client.close()
-            yield from wire.finish(task, log, "`recv_exactly` never came to an end.")
-            log.value("the outcome", task.result)
+            yield from wire.finish(task, log, say("`recv_exactly` never ended."))
+            log.value(say("the outcome"), task.result, tag="outcome")
+            closed = say("You closed the socket, but the caller still needs it.")
+            log.require(served.fileno() >= 0, closed)
             client.close()
-            rest = yield from wire.hear(served, 100, log, "The socket went silent.")
-            log.value("what is left in the socket", rest, tag="rest")
+            rest = yield from wire.hear(served, 100)
+            log.value(say("what is left in the socket"), rest, tag="rest")
 
         wire.converse(read(), talk)
 
 
+def diagnose_bytes(miss: Miss) -> str:
+    """Compare the result with the bytes that were sent."""
+    expected, actual = miss.expected, miss.actual
+    if actual is EOFError:
+        return say(
+            "You raised `EOFError`, but the whole message was sent. Only an empty "
+            "piece means a close, and a short one does not. Is that what you test? And "
+            'does the loop stop at `size` bytes? A `recv` of 0 bytes gives `b""` too.'
+        )
+    if not isinstance(actual, bytes | bytearray):
+        return say(
+            "The result should be the bytes, joined into one. What do you return?"
+        )
+    if miss.expected_tag == "rest" or len(actual) > len(expected):
+        return say(
+            "You took too many bytes, or kept some twice. Does each `recv` ask only "
+            "for what is still missing, and does each call start with nothing?"
+        )
+    if sorted(actual) == sorted(expected):
+        return say("The pieces are in the wrong order. Each new piece goes at the end.")
+    if actual and expected.startswith(actual):
+        return say(
+            "The end is missing. `recv` gives only what has arrived so far. Does a "
+            "loop go on until you have `size` bytes, and is each byte counted once?"
+        )
+    return say(
+        "These are not the bytes that were sent. Does each call start with nothing, "
+        "and add every piece, unchanged, to what it returns?"
+    )
+
+
 def diagnose(miss: Miss) -> str | None:
-    if slip := wire.common_slip(miss) or clues.wrong_total(miss, b""):
-        return slip
-    source, size = miss.source, miss.case.size
+    if told := wire.common_slip(miss) or clues.wrong_total(miss, b""):
+        return told
     if isinstance(miss.error, ValueError) and "negative" in str(miss.error):
-        return (
+        return say(
             "You ask for a negative number of bytes. What is missing is `size` minus "
-            "what you have, in that order."
+            "what you have. Is each byte counted once?"
         )
-    if (
-        miss.kind == "raised"
-        or source.has("return EOFError")
-        or source.has("return EOFError(...)")
-    ):
+    if miss.case.size == 0:
+        return say(
+            'With a size of 0, the result is `b""` at once. Do you test before the '
+            "first `recv`?"
+        )
+    if miss.expected_tag is None:
         return None
-    if node := clues.first(miss, "while len(_) <= size: ...", "while _ >= 0: ..."):
-        return f"{clues.at(node)} goes on when you have all the bytes already."
-    if not source.has("_.recv(_, 1)") and (
-        node := clues.first(miss, "_ -= 1", "_ += 1")
-    ):
-        return f"{clues.at(node)} counts pieces. One piece can hold many bytes."
-    if miss.case.closes:
-        if node := clues.first(miss, "_ is None", "_ == None"):
-            return f'{clues.at(node)} is never true. After a close, `recv` gives `b""`.'
-        if miss.kind == "differs":
-            return (
-                "The connection was closed before the whole message came. That must "
-                "raise `EOFError`."
-            )
-        return (
-            'After a close, `recv` gives `b""` every time. Do you test each new '
-            "piece for that?"
+    if miss.expected_all[0] is EOFError:
+        return say(
+            'After a close, `recv` gives `b""` every time. Do you test each new piece '
+            "for that, and then raise `EOFError`?"
         )
-    if size == 0:
-        return (
-            "With a size of 0 there is nothing to read. Do you test before the first "
-            "`recv`?"
-        )
-    if miss.actual is EOFError:
-        return (
-            "You raised `EOFError`, but the connection was still open. Only an empty "
-            "piece from `recv` means that it is closed. Which value do you test?"
-        )
-    if miss.kind != "differs":
-        return (
-            "All the bytes had arrived, but your code went on waiting. Is each piece "
-            "added to what you have, and does the loop's test see that?"
-        )
-    if not isinstance(miss.actual, bytes | bytearray):
-        return "The result should be the bytes, joined into one. What do you return?"
-    if len(miss.actual) > size or miss.expected_tag == "rest":
-        return (
-            "You took bytes of the next message. Does each `recv` ask only for what "
-            "is still missing?"
-        )
-    if sorted(miss.actual) == sorted(miss.expected):
-        return "The pieces are in the wrong order. Each new piece goes at the end."
-    if told := clues.not_repeated(miss, "_.recv(...)"):
-        return f"`recv` gives only what has arrived so far. {told}"
-    if miss.actual and miss.expected.endswith(miss.actual):
-        return "That is only the last piece. Do you return all the pieces, joined?"
-    return "The result is too short. Does your loop go on until it has `size` bytes?"
+    if miss.kind == "raised":
+        return None
+    if miss.kind == "differs":
+        return diagnose_bytes(miss)
+    return say(
+        "All the bytes had arrived, but your loop went on. Is each piece added to what "
+        "you have, and does the loop's test count bytes, and not pieces?"
+    )
 
 
 RECV_EXACTLY = Exercise(
@@ -127,11 +129,14 @@ RECV_EXACTLY = Exercise(
         "size 2, and `b'hi'` arrives": Case(2, (b"hi",)),
         "size 5, and `b'he'` arrives, then `b'llo'`": Case(5, (b"he", b"llo")),
         "size 3, and `b'a'` arrives, then `b'bcdef'`": Case(3, (b"a", b"bcdef")),
-        "size 4, and the client closes after `b'ab'`": Case(4, (b"ab",), closes=True),
+        "size 3, and the client closes after `b'ab'`": Case(3, (b"ab",), closes=True),
         "size 4, and the client closes at once": Case(4, (), closes=True),
         "size 0, and nothing arrives": Case(0, ()),
         "size 6, and seven bytes arrive one by one": Case(
-            6, tuple(bytes([byte]) for byte in b"\x00stream")
+            6, tuple(bytes([byte]) for byte in b"\n0\x00ab !")
+        ),
+        "size 90; the client sends 90 bytes and closes, and each `recv` gives 3": Case(
+            90, (bytes(range(90)),), True, wire.Trickle
         ),
     },
     probe=probe,

@@ -2,10 +2,12 @@
 
 import ast
 import socket
+from select import select
 from typing import Any, NamedTuple
 
-from coro import Task
-from coro.course.authoring import Exercise, Log, Miss
+from coro import Task, net
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
@@ -41,109 +43,103 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         wire.connection(case.kind) as (right_client, right),
     ):
         clients = {"left": left_client, "right": right_client}
+        told: set[str] = set()  # These clients have heard of the end already.
+
+        def hear(side: str, data: bytes) -> Steps:
+            """Require that what one client has sent reaches the other."""
+            listener = clients[OTHER[side]]
+            heard = yield from wire.patiently(lambda: net.recv(listener, 1))
+            if data:
+                lost = say(
+                    "The client of `{side}` sent {data}, but the other got nothing.",
+                    side=side,
+                    data=quote(data),
+                )
+            else:
+                lost = say(
+                    "The client of `{side}` finished, but the other was not told.",
+                    side=side,
+                )
+            came_back = side not in told and select([clients[side]], [], [], 0)[0]
+            tag = "back" if came_back else "data" if data else "end"
+            log.require(heard is not None, lost, tag=tag)
+            heard += yield from wire.hear(listener, len(data) - 1)
+            log.value(say("what the client of `{side}` gets", side=OTHER[side]), heard)
 
         def talk(task: Task) -> Steps:
+            early = say("`relay` returned before both clients had finished.")
             for side, data in case.moves:
-                log.require(
-                    not task.ended, "`relay` returned before both had finished."
-                )
+                log.require(not task.ended, early, tag="early")
                 if data:
                     yield from wire.drip(clients[side], [data])
                 else:
                     clients[side].shutdown(socket.SHUT_WR)
-                did = f"sent `{data!r}`" if data else "finished"
-                silence = f"The {side} client {did}, but the other never heard of it."
-                hearing = wire.hear(clients[OTHER[side]], len(data) or 1, log, silence)
-                log.value(f"what the {OTHER[side]} client gets", (yield from hearing))
-            yield from wire.finish(task, log, "Both finished, but `relay` went on.")
-            closed = sum(sock.fileno() < 0 for sock in (left, right))
-            log.value("the number of sockets that `relay` closes", closed, tag="closed")
+                    told.add(OTHER[side])
+                yield from hear(side, data)
+            yield from wire.finish(
+                task, log, say("Both finished, but `relay` went on.")
+            )
+            closed = say("`relay` closed a socket.")
+            log.require(min(left.fileno(), right.fileno()) >= 0, closed)
 
         wire.converse(answer(left, right), talk)
 
 
-def diagnose_sockets(miss: Miss) -> str | None:
-    """Name a call that is given the wrong socket."""
-    source = miss.source
-    for function in source.find(ast.FunctionDef):
-        read = {
-            ast.unparse(call.args[0]) for call in source.find("_.recv(_, _)", function)
-        }
-        if len(read) != 1:
-            continue
-        (name,) = read
-        if node := clues.first(miss, f"_.sendall({name}, _)", inside=function):
-            return (
-                f"{clues.at(node)} sends the data back to the socket that it came from."
-            )
-        if node := clues.first(miss, f"{name}.shutdown(_)", inside=function):
-            return (
-                f"{clues.at(node)} shuts down the socket that you read from. It is "
-                "the other client that must be told."
-            )
-    for call in ("_(left, right)", "_(right, left)"):
-        if len(source.find(call)) == 2:
-            return (
-                "Both calls go the same way, as in "
-                f"{clues.at(clues.first(miss, call))}. Swap the sockets in one."
-            )
-    if node := clues.first(miss, "_.SHUT_RD", "_.SHUT_RDWR"):
-        return (
-            f'{clues.at(node)} stops the reading. "I will send no more" is `SHUT_WR`.'
-        )
-    return None
-
-
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
-    if (
-        slip := wire.common_slip(miss)
-        or diagnose_sockets(miss)
-        or clues.not_repeated(miss, "_.recv(...)")
+    source, tag = miss.source, miss.expected_tag
+    if told := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
+        return told
+    if not source.mentions("gather", "fork") and tag == "data":
+        return say(
+            "While you wait for one socket, the other has data. Each direction needs a "
+            "task of its own."
+        )
+    if node := clues.first(miss, "_.SHUT_RD", "_.SHUT_RDWR"):
+        return say(
+            '{piece} stops the reading. "I will send no more" is `SHUT_WR`.',
+            piece=clues.at(node),
+        )
+    if tag == "early":
+        return say(
+            "Does `relay` wait for each of the two directions, and does each go on "
+            "until its own client has finished?"
+        )
+    if tag == "back":
+        return say(
+            "It went back to the client that it came from. Do `sendall` and `shutdown` "
+            "both get the other socket, and not the one that you read?"
+        )
+    if tag == "data" or "waits to read" in str(miss.error):
+        return say(
+            "Is there a task for each direction, with the sockets swapped in one? Do "
+            "both start before you wait for either, and does each send what it gets?"
+        )
+    if tag == "unfinished":
+        return say(
+            'Does each direction leave its loop when `recv` gives `b""`, and does '
+            "`relay` return once both have?"
+        )
+    if isinstance(miss.error, OSError | ValueError | None) and (
+        node := clues.first(miss, "_.close(...)", ast.With)
     ):
-        return slip
-    if miss.actual_tag == "closed":
-        return "The sockets belong to the caller, who closes them."
-    moves = [data for _, data in miss.case.moves[: miss.index]]
-    if (miss.error or END in moves) and (node := clues.first(miss, "_.close(...)")):
-        return (
-            f"{clues.at(node)} ends both directions, but the other client may have "
-            "more to say. Use `shutdown`, and close nothing."
+        return say(
+            "Does {piece} close a socket? That ends both directions, and only the "
+            "caller may do it. Use `shutdown`.",
+            piece=clues.at(node),
         )
-    for loop in source.find(ast.While):
-        for line in loop.body:
-            if isinstance(line, ast.Expr) and source.has("_.shutdown(_)", line):
-                return (
-                    f"{clues.at(line)} is inside the loop, so it runs after the first "
-                    "piece. Check its indentation."
-                )
-    if miss.kind != "rule":
-        return None
-    if miss.case.kind is wire.Narrow:
-        return wire.short_send(miss)
-    if not source.mentions("gather", "fork"):
-        return (
-            "While you wait for one socket, the other has data. Each direction needs "
-            "a task of its own."
+    if tag == "end":
+        return say(
+            'The end must be passed on too. When `recv` gives `b""`, does '
+            "`shutdown(socket.SHUT_WR)` run on the other socket?"
         )
-    if source.mentions("fork") and not source.mentions("wait", "gather"):
-        return (
-            "`relay` forks, but never waits. It must return only when both "
-            "directions have ended."
+    if isinstance(miss.error, OSError) or miss.actual == END:
+        return say(
+            "A socket was used after it was shut down. Does `shutdown` run once, after "
+            "the loop has ended, and only for the socket that this loop writes to?"
         )
-    waits = [ast.unparse(call) for call in source.find("_.wait(_)")]
-    if len(set(waits)) < len(waits):
-        return f"`{waits[0]}` is there twice. Wait for each of the two tasks."
-    if miss.index >= len(miss.case.moves):
-        return 'Does each direction leave its loop when `recv` gives `b""`?'
-    if miss.expected_all[miss.index] == END:
-        if not source.mentions("shutdown"):
-            return "The end must be passed on too, with `shutdown(socket.SHUT_WR)`."
-        return 'Does your `shutdown` run when `recv` gives `b""`?'
-    return (
-        "Are both directions running, each in its own task, and does `relay` wait "
-        "for both?"
-    )
+    if miss.kind == "differs":
+        return say("Do you send each piece once, just as `recv` gave it?")
+    return None
 
 
 RELAY = Exercise(

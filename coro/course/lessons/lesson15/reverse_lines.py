@@ -1,11 +1,11 @@
 """A server that finds its own messages in the stream."""
 
-import ast
 import socket
+from errno import EBADF
 from typing import Any, NamedTuple
 
 from coro import Task, fork, wait_readable
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
@@ -38,7 +38,6 @@ class Case(NamedTuple):
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     size = b"".join(case.pieces).rfind(b"\n") + 1
-    silence = "The client waited for its answer, and none came."
     with (
         wire.connection(case.kind) as (client, served),
         wire.connection() as (other, also_served),
@@ -52,111 +51,103 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             yield from wire.drip(client, case.pieces[1:])
             if case.vanishes:
                 # Closing a socket that holds unread data resets the connection.
-                yield from wire.patiently(lambda: wait_readable(client), log, silence)
+                yield from wire.patiently(lambda: wait_readable(client))
                 client.close()
             elif case.kind is not wire.Broken:
-                first = yield from wire.hear(client, min(size, 1), log, silence)
-                cut = f"The client got `{first!r}`, but the rest never came."
-                more = yield from wire.hear(client, size - len(first), log, cut)
-                log.value("the answer", first + more)
+                heard = yield from wire.hear(client, size)
+                log.value(say("what the client gets"), heard, tag="answer")
                 client.shutdown(socket.SHUT_WR)
-            yield from wire.finish(task, log, "The client left, but your task went on.")
-            log.value(
-                "whether `connection` is closed", served.fileno() < 0, tag="closed"
+            yield from wire.finish(
+                task, log, say("The client left, but your task went on.")
             )
+            still_open = say("Your task ended, and left the connection open.")
+            log.require(served.fileno() < 0, still_open, tag="open")
             if not case.vanishes:
-                rest = yield from wire.hear(client, 100, log, silence)
-                log.value(
-                    "what is sent after the client has finished", rest, tag="rest"
-                )
+                rest = yield from wire.hear(client, 100)
+                log.value(say("what is sent after the last answer"), rest, tag="rest")
 
         wire.converse(answer(served), talk)
 
 
-def diagnose_line(miss: Miss) -> str | None:
-    """Name what is wrong with the answer to one whole line."""
-    if miss.actual == b"ab\n":
-        return "That is the line without its last byte. To reverse it, write `[::-1]`."
-    if isinstance(miss.actual, bytes) and miss.actual[1:].count(b"\n") > 1:
-        return (
-            "One line got more than one answer. Is it removed from the bytes that "
-            "you keep?"
+def diagnose_answer(miss: Miss) -> str:
+    """Compare what the client got with what it should get."""
+    case, expected, actual = miss.case, miss.expected, miss.actual
+    if case.company:
+        return say(
+            "Several clients are served at once. Does each task keep its own bytes?"
         )
-    if miss.actual == b"abc\n":
-        return "The line came back as it was. Do you send the reversed bytes?"
-    if isinstance(miss.actual, bytes) and miss.actual.startswith(b"\n"):
-        return (
-            "The newline was reversed with the line, so it comes first. Reverse only "
-            "the bytes before it."
+    if case.pieces == UNTIDY:
+        return say(
+            "Only a newline is special. Do you remove, decode or split at any other "
+            "byte?"
         )
-    if not miss.source.has(r'b"\n"', "_.sendall(...)") and miss.kind == "rule":
-        return (
-            "Is each whole line answered at once, and does the answer end with a "
-            "newline? `split` removes it."
+    if actual.startswith(expected) or miss.expected_tag == "rest":
+        return say(
+            "There are more answers than whole lines. The bytes after the last newline "
+            "are not a line, even if there are none. Do you leave them out, and forget "
+            "each line once it is answered?"
         )
-    return (
-        "The answer should be the line backwards, and then one newline. What do you "
-        "send?"
+    if len(case.pieces) > 1:
+        return say(
+            "A line can arrive in pieces. Are the bytes after the last newline, and "
+            "only those, kept from one `recv` to the next, and put in front of the new "
+            "piece?"
+        )
+    if expected.count(b"\n") > 1:
+        return say(
+            "One `recv` can hold several lines, and one of these is empty. Does each "
+            "of them get its own answer, in order?"
+        )
+    if not actual:
+        return say(
+            "No answer came while the client waited. Is each whole line found and sent "
+            "inside the loop, before the next `recv`?"
+        )
+    if actual.startswith(b"\n"):
+        return say("The newline comes first. Reverse only the bytes before it.")
+    if b"\n" not in actual:
+        return say("The answer must end with a newline. `split` removes it.")
+    return say(
+        "The answer should be the whole line backwards, as `line[::-1]` gives it. What "
+        "do you send?"
     )
 
 
 def diagnose(miss: Miss) -> str | None:
-    if slip := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
-        return slip
-    source, pieces = miss.source, miss.case.pieces
-    if isinstance(miss.error, ConnectionError):
-        return clues.uncaught(miss, ConnectionError) or (
-            "Both `recv` and `sendall` can raise `ConnectionError`. Are both "
-            "inside your `try`?"
+    error, tag = miss.error, miss.expected_tag
+    if told := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
+        return told
+    if isinstance(error, ConnectionError):
+        return clues.uncaught(miss, ConnectionError) or say(
+            "Both `recv` and `sendall` can raise `ConnectionError`. Are both inside "
+            "your `try`?"
+        )
+    if isinstance(error, ValueError) and "unpack" in str(error):
+        return say(
+            "`split` gives one part more than there are newlines, and a piece can hold "
+            "any number of them."
+        )
+    if isinstance(error, OSError) and error.errno == EBADF:
+        return say(
+            "The connection was used after it was closed. Is it closed inside the loop?"
+        )
+    if isinstance(error, UnicodeError):
+        return say(
+            "A line can hold any bytes, so it need not be text. Keep it as bytes."
+        )
+    if miss.kind == "differs":
+        return diagnose_answer(miss)
+    if tag == "open":
+        return say(
+            "Is `connection` closed on every way out: when the client finishes, and "
+            "after an error? `with connection:` does both."
         )
     if miss.kind == "raised":
-        if isinstance(miss.error, ValueError) and "unpack" in str(miss.error):
-            return (
-                "`split` gives one part more than there are newlines, and a piece "
-                "can hold any number of them."
-            )
         return None
-    if miss.expected_tags[miss.index] == "closed":
-        if miss.kind != "differs":
-            return (
-                '`recv` gives `b""` once the client has finished. Does your loop end '
-                "then?"
-            )
-        if not source.mentions("close") and not source.has("connection", ast.withitem):
-            return "Your code never closes the connection. Close it before you return."
-        return (
-            "The connection is still open. Is it closed on every way out, also after "
-            "an error?"
-        )
-    if miss.expected_tag == "rest":
-        return (
-            "Something more was sent. Bytes after the last newline are not a line, "
-            "and get no answer."
-        )
-    if miss.case.kind is wire.Narrow:
-        return wire.short_send(miss)
-    if miss.case.company:
-        return "Several clients are served at once. Does each task keep its own bytes?"
-    if pieces == UNTIDY:
-        return "Only a newline is special. Do you remove or decode any other byte?"
-    if len(pieces) > 1:
-        if isinstance(miss.actual, bytes) and sorted(miss.actual) == sorted(
-            miss.expected
-        ):
-            return (
-                "All the bytes came back, but in the wrong order. Does each new "
-                "piece go after the unfinished part?"
-            )
-        return (
-            "A line can arrive in pieces. Is the unfinished part kept from one "
-            "`recv` to the next, and put in front of the new piece?"
-        )
-    if pieces[0].count(b"\n") > 1:
-        return (
-            "One `recv` can hold several lines, and one of these is empty. Does each "
-            "of them get its own answer?"
-        )
-    return diagnose_line(miss)
+    return say(
+        'Does every loop end? `recv` gives `b""` once the client has finished, and a '
+        "`ConnectionError` must end the task too."
+    )
 
 
 REVERSE_LINES = Exercise(
@@ -173,7 +164,7 @@ REVERSE_LINES = Exercise(
         r"`b'ab'`, then `b'c\n'`; in between, another client sends `b'xy'`": Case(
             (b"ab", b"c\n"), company=True
         ),
-        f"`{UNTIDY[0]!r}`": Case(UNTIDY),
+        r"`b' a\r\xff \n'`": Case(UNTIDY),
         r"`b'abc\nde'`, and then the client vanishes": Case((b"abc\nde",), True),
         r"`b'a long line\n'`, to a server whose buffer is nearly full": Case(
             (b"a long line\n",), kind=wire.Narrow

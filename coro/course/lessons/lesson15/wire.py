@@ -1,15 +1,24 @@
 """Connections for an answer to use, and the client at their other end."""
 
+import ast
 import socket
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from coro import Scheduler, Task, net, sleep, timeout
-from coro.course.authoring import Log, Miss
+from coro.course.authoring import Log, Miss, say
+from coro.course.checker.general.evidence import Pause, parent
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Request, Steps
+
+
+class Trickle(socket.socket):
+    """A socket whose data arrives three bytes at a time."""
+
+    def recv(self, size: int, flags: int = 0, /) -> bytes:
+        return super().recv(min(size, 3), flags)
 
 
 class Narrow(socket.socket):
@@ -68,56 +77,61 @@ def drip(sock: socket.socket, pieces: Iterable[bytes]) -> Steps:
             yield
 
 
-def patiently(call: Callable[[], Request], log: Log, silence: str) -> Steps:
-    """Make the call, or end the case with `silence` if it gets no answer."""
+def patiently(call: Callable[[], Request]) -> Steps:
+    """Give the call's result, or None if it gets no answer."""
     # Many short waits, since a pause of the whole machine can use up only one of them.
     for _ in range(20):
         with suppress(TimeoutError):
             return (yield from timeout(0.05, call()))
-    log.require(False, silence)
 
 
-def hear(sock: socket.socket, size: int, log: Log, silence: str) -> Steps:
-    """Give `size` bytes or more, or fewer if the other end has finished."""
+def hear(sock: socket.socket, size: int) -> Steps:
+    """Give `size` bytes or more; or fewer, if the other end finishes or is silent."""
     heard = b""
-    while len(heard) < size:
-        data = yield from patiently(lambda: net.recv(sock, 4096), log, silence)
-        if not data:
-            break
+    while len(heard) < size and (
+        data := (yield from patiently(lambda: net.recv(sock, 4096)))
+    ):
         heard += data
     return heard
 
 
-def finish(task: Task, log: Log, silence: str) -> Steps:
+def finish(task: Task, log: Log, complaint: str) -> Steps:
     """Wait for the answer to end."""
     for _ in range(200):
         if task.ended:
             return
         yield sleep(0.005)
-    log.require(task.ended, silence)
+    log.require(task.ended, complaint, tag="unfinished")
 
 
 def common_slip(miss: Miss) -> str | None:
     """The mistakes that any of these exercises can meet."""
-    if isinstance(miss.error, BlockingIOError):
-        return (
+    error, said = miss.error, str(miss.error)
+    if "SysCall" in said and (node := clues.first(miss, "recv(...)", "sendall(...)")):
+        return say(
+            "The helpers of your own loop do not work here. Put `coro.net.` before "
+            "{piece}.",
+            piece=clues.at(node),
+        )
+    if isinstance(error, BlockingIOError):
+        return say(
             "The socket's own methods do not wait. Use `coro.net.recv` and "
             "`coro.net.sendall`, which block the task until the socket is ready."
         )
-    if node := clues.first(miss, "_ == ''", "_ != ''"):
-        return f'{clues.at(node)} compares with a string. Empty bytes are `b""`.'
-    if told := clues.not_waited_for(miss, "_.recv(_, _)", "yield from"):
-        return told
-    said = str(miss.error)
-    if isinstance(miss.error, TypeError) and "bytes" in said and "str" in said:
-        return (
-            "That line mixes a string with bytes. A socket gives and takes bytes, "
+    if miss.case.kind is Narrow and miss.source.has("_.send(_)"):
+        return say("`send` may take only part of the data. Use `coro.net.sendall`.")
+    for call in miss.source.find("coro.net.recv(...)") + miss.source.find(
+        "net.recv(...)"
+    ):
+        if not isinstance(parent(miss.source, call), Pause | ast.Call):
+            return say(
+                "{piece} gives its bytes only with `yield from` before it.",
+                piece=clues.at(call),
+            )
+    mixed = isinstance(error, TypeError) and "bytes" in said and "str" in said
+    if mixed or (not error and clues.first(miss, "_ == ''", "_ != ''")):
+        return say(
+            "Your code mixes a string with bytes. A socket gives and takes bytes, "
             'which are written with a `b`, as in `b""`.'
         )
     return slip(miss)
-
-
-def short_send(miss: Miss) -> str | None:
-    if miss.source.has("_.send(_)"):
-        return "`send` may take only part of the data. Use `coro.net.sendall`."
-    return None
