@@ -65,7 +65,7 @@ async def returns_the_tasks(download, names):
     return [asyncio.create_task(download(name)) for name in names]
 
 
-@wrong("slow_downloads", "before you await the first")
+@wrong("slow_downloads", "before you await any")
 async def two_at_a_time(download, names):
     first = await asyncio.gather(*map(download, names[:2]))
     return first + await asyncio.gather(*map(download, names[2:]))
@@ -102,7 +102,7 @@ async def cancels_and_leaves(*coroutines):
     return winner.result()
 
 
-@wrong("fastest", "Put it in a `finally`")
+@wrong("fastest", "skipped part of")
 async def forgets_its_own_cancellation(*coroutines):
     winner, losers = await start_race(coroutines)
     for task in losers:
@@ -149,7 +149,7 @@ async def sorts_the_results(download, names):
     return sorted(await asyncio.gather(*map(download, names)))
 
 
-@wrong("slow_downloads", "before you await the first")
+@wrong("slow_downloads", "before you await any")
 async def five_at_a_time(download, names):
     places = asyncio.Semaphore(5)
 
@@ -169,7 +169,7 @@ async def starts_them_one_turn_apart(download, names):
     return [await task for task in tasks]
 
 
-slip("ask", "return answer", "return self.question", "You return the question")
+slip("ask", "return answer", "return self.question", "that your `yield` received")
 slip(
     "slow_downloads",
     "asyncio.create_task(download(name))",
@@ -180,16 +180,16 @@ slip(
     "slow_downloads",
     "[await task for task in tasks]",
     "await asyncio.gather(*[await download(name) for name in names])",
-    "before the next one starts",
+    "before you await any",
 )
-slip("fastest", "done.pop()", "done[0]", "have no index")
+slip("fastest", "done.pop()", "done[0]", "has no index")
 slip("fastest", ", return_when=asyncio.FIRST_COMPLETED", "", "waits for all the tasks")
 slip(
     "slow_downloads",
     "return [await task for task in tasks]",
     "if not tasks: return []\n    done, _ = await asyncio.wait(tasks)\n"
     "    return [task.result() for task in done]",
-    "`done` is a set",
+    "have no order",
 )
 slip(
     "fastest",
@@ -197,4 +197,55 @@ slip(
     "losers = [task for task in tasks if not task.done()] or tasks\n"
     "        await asyncio.wait(losers, return_when=asyncio.FIRST_COMPLETED)",
     "only asks",
+)
+
+slip("ask", "yield self", "yield from self", "takes the question apart")
+slip("ask", "self.question = question", "Ask.question = question", "its own question")
+slip(
+    "ask",
+    "answer = yield self.question",
+    "try: answer = yield self.question\n        except Exception as error: answer = "
+    "error",
+    "must pass through",
+)
+COLLECT = "return [await task for task in tasks]"
+slip("slow_downloads", "task(download(name))", "task(download)", "takes one coroutine")
+slip(
+    "slow_downloads",
+    COLLECT,
+    "await asyncio.wait(tasks)\n    " + COLLECT,
+    "at least one task",
+)
+slip(
+    "slow_downloads", COLLECT, "return await asyncio.wait(tasks)", "should be one list"
+)
+slip(
+    "slow_downloads",
+    "task for task in tasks",
+    "download(n) for n in names",
+    "once for a name",
+)
+slip("fastest", "asyncio.wait(tasks, ", "asyncio.wait(coroutines, ", "a list of tasks")
+slip(
+    "fastest",
+    "done, _",
+    "done, pending",
+    "wait(tasks)",
+    "wait(pending)",
+    "at least one task",
+)
+slip("fastest", "done, _", "_, done", "has no index")
+slip("fastest", "done.pop().result()", "await tasks[0]", "from which do you take")
+slip(
+    "fastest",
+    "        await asyncio.wait(tasks)",
+    "            await asyncio.wait([task])",
+    "before you wait for any",
+)
+slip("fastest", "task(each)", "task(each())", "Do not call it")
+slip(
+    "fastest",
+    "done.pop().result()",
+    "(first := done.pop()).exception() or first.result()",
+    "must be raised",
 )

@@ -41,7 +41,7 @@ async def tests_too_early(fetch, start):
     return pages
 
 
-@wrong("crawl_in_turn", "Some pages are missing")
+@wrong("crawl_in_turn", "A page is missing")
 async def one_level(fetch, start):
     links = await fetch(start)
     return {start: links} | {link: await fetch(link) for link in links}
@@ -75,7 +75,7 @@ async def pool_of_workers(fetch, start, limit):
     return pages
 
 
-@wrong("crawl_together", "keep its place")
+@wrong("crawl_together", "right after its `fetch`")
 async def holds_its_place_too_long(fetch, start, limit):
     pages, places = {}, coro.Channel(limit)
 
@@ -152,7 +152,7 @@ async def retries_a_kill(*arguments):
     return await last_attempt_apart(*arguments, catch=[*PASSING, coro.Cancelled])
 
 
-@wrong("fetch_patiently", "asyncio's calls do not work")
+@wrong("fetch_patiently", "on simulated time")
 async def sleeps_on_asyncio(fetch, url, seconds, attempts):
     for attempt in range(attempts - 1):
         with suppress(*PASSING):
@@ -215,7 +215,7 @@ async def forgets_not_found(*arguments):
     return await collects_as_it_goes(*arguments, catch=PASSING)
 
 
-@wrong("crawl", "hides a bug")
+@wrong("crawl", "Only three kinds")
 async def catches_everything(*arguments):
     return await collects_as_it_goes(*arguments, catch=Exception)
 
@@ -226,7 +226,7 @@ async def failed_pages_stay(*arguments):
     return pages | {url: [] for url in failed}, failed
 
 
-@wrong("crawl", "given up too soon")
+@wrong("crawl", "can answer is in `failed`")
 async def never_retries(fetch, start, limit, seconds, attempts):
     return await collects_as_it_goes(fetch, start, limit, seconds, 1)
 
@@ -257,7 +257,7 @@ async def retries_every_os_error(fetch, url, seconds, attempts):
     return await coro.timeout(seconds, fetch(url))
 
 
-@wrong("crawl", "hides a bug")
+@wrong("crawl", "Only three kinds")
 async def notes_every_os_error(fetch, start, limit, seconds, attempts):
     async def dropping(url):
         try:
@@ -270,14 +270,118 @@ async def notes_every_os_error(fetch, start, limit, seconds, attempts):
 
 slip("crawl_in_turn", "fetch(url)", "fetch(start)", "for every page")
 slip("crawl_in_turn", ".extend(", ".append(", "used as one URL")
-slip("crawl_together", "Channel(limit)", "Channel(1)", "has room for 1")
-slip("crawl_together", "await places.get()", "pass", "never given back")
+slip("crawl_together", "Channel(limit)", "Channel(1)", "never `limit` requests")
+slip("crawl_together", "await places.get()", "pass", "right after its `fetch`")
 slip("fetch_patiently", "== attempts - 1", "== attempts", "`raise` did not run")
 slip("fetch_patiently", "timeout(seconds", "timeout(attempts", "should be `seconds`")
 slip("fetch_patiently", "return await", "return", "no `await` before it")
-slip("crawl", "return pages, failed", "return failed, pages", "Return `pages` first")
+slip("crawl", "return pages, failed", "return failed, pages", "in this order")
 slip("crawl", "url, seconds, attempts", "url, attempts, seconds", "should be `seconds`")
 slip("crawl", "if url not in failed", "if links", "even if it has none")
 slip("fetch_patiently", "fetch(url)", "fetch('/')", "should get `url`")
-slip("crawl", "note, start", "note, '/'", "begin at `start`")
-slip("crawl", "start, limit)", "start, 2)", "get `limit` unchanged")
+slip("crawl", "note, start", "note, '/'", "`limit` unchanged")
+slip("crawl", "start, limit)", "start, 2)", "`limit` unchanged")
+
+slip("crawl_in_turn", "[start]", "['/']", "begin at `start`")
+slip("crawl_in_turn", "to_visit.pop()", "to_visit[0]", "taken off the list")
+slip("crawl_in_turn", "return pages", "return list(pages)", "should be a dictionary")
+slip("crawl_in_turn", "await fetch(url)", "sorted(await fetch(url))", "just as `fetch`")
+slip(
+    "crawl_in_turn",
+    "    return pages",
+    "        else: break\n    return pages",
+    "other URLs still wait",
+)
+slip(
+    "crawl_in_turn",
+    "[start]",
+    "{start}",
+    "while to_visit:\n        url = to_visit.pop()",
+    "for url in to_visit:",
+    ".extend",
+    ".update",
+    "that grows",
+)
+slip("crawl_together", "places.put(url)", "places.get()", "No request was made")
+slip("crawl_together", "await places.put(url)", "pass", "Every page was fetched")
+slip("crawl_together", "seen = set()", "seen = {start}", "A page is missing")
+slip(
+    "crawl_together",
+    "await places.put",
+    "while places.size == limit: await coro.sleep(0)\n        await places.put",
+    "Does a task poll",
+)
+slip(
+    "crawl_together",
+    "pages[url] = await fetch(url)",
+    "try: pages[url] = await fetch(url)\n        except Exception: pages[url] = []",
+    "Does an `except` keep",
+)
+slip(
+    "fetch_patiently",
+    "return await coro.timeout(seconds, fetch(url))",
+    "links = await coro.timeout(seconds, fetch(url))\n            if links: return "
+    "links",
+    "another was made",
+)
+slip(
+    "fetch_patiently",
+    "range(attempts)",
+    "range(attempts + 1)",
+    "attempts - 1",
+    "attempts",
+    "more than `attempts`",
+)
+slip("fetch_patiently", "range(attempts)", "range(attempts - 1)", "an attempt was left")
+slip(
+    "fetch_patiently", "seconds, fetch(url)", "fetch(url), seconds", "the seconds first"
+)
+slip(
+    "fetch_patiently",
+    "raise\n",
+    "break\n",
+    "(2**attempt)",
+    "(2**attempt)\n    raise",
+    "A bare `raise`",
+)
+slip(
+    "fetch_patiently",
+    "fetch(url))",
+    "request)",
+    "    for ",
+    "    request = fetch(url)\n    for ",
+    "runs only once",
+)
+slip(
+    "fetch_patiently",
+    "        try:",
+    "        await coro.sleep(2**attempt)\n        try:",
+    "should start at once",
+)
+slip(
+    "fetch_patiently",
+    "return await coro.timeout(seconds, fetch(url))",
+    "return {url: await coro.timeout(seconds, fetch(url))}",
+    "return the links",
+)
+PATIENT = "return await fetch_patiently(fetch, url, seconds, attempts)"
+slip("crawl", "failed[url] = error", "failed[url] = str(error)", "exception itself")
+slip("crawl", "url, seconds,", "url, 10,", "should fail is not in")
+slip("crawl", "(fetch_or_note,", "(fetch_patiently,", "`f` of your own")
+slip("crawl", "return []", "raise", "One bad page")
+slip("crawl", "return []", "pass", "also after an error")
+slip(
+    "crawl",
+    "    return pages",
+    "    for url in visited:\n        if url in failed: del visited[url]\n    return "
+    "pages",
+    "cannot delete",
+)
+slip(
+    "crawl",
+    PATIENT,
+    "try: return await fetch_patiently(fetch, url, seconds, 1)\n            except "
+    "(TimeoutError, ConnectionError): return await fetch_patiently(fetch, url, "
+    "seconds, attempts - 1)",
+    "called once for each",
+)

@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 
 CODE = """
@@ -23,7 +23,7 @@ def probe(answer: Any, replies: dict[object, Any], log: Log) -> None:
         return [await ask for ask in asks]
 
     coroutine = interview()
-    log.step("the first `send(None)`", coroutine.send, None)
+    log.step(say("the first `send(None)`"), coroutine.send, None)
     for reply in replies.values():
         if reply is KeyError:
             log.step("`throw(KeyError())`", coroutine.throw, reply(), catch=reply)
@@ -32,38 +32,36 @@ def probe(answer: Any, replies: dict[object, Any], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if not hasattr(miss.answer, "__await__"):
-        return "`await x` calls `x.__await__()`, and your class has no such method."
-    method = miss.answer.__await__
-    if inspect.iscoroutinefunction(method) or inspect.isasyncgenfunction(method):
-        return "`__await__` must be a plain `def`, with no `async`."
-    if (
-        isinstance(miss.error, TypeError)
-        and not inspect.isgeneratorfunction(method)
-        and "__await__" in str(miss.error)
-    ):
-        return "`__await__` has no `yield` in it, so nothing goes out to the driver."
+    method = getattr(miss.answer, "__await__", None)
+    if miss.kind == "raised" and not inspect.isgeneratorfunction(method):
+        return say(
+            "`await x` calls `x.__await__()`. That must be a plain `def`, with no "
+            "`async`, and with a `yield` in it."
+        )
     if node := clues.first(miss, "yield from self._"):
-        return f"{clues.at(node)} takes the question apart. Use a plain `yield`."
+        return say(
+            "{piece} takes the question apart. Use a plain `yield`.",
+            piece=clues.at(node),
+        )
     if miss.kind != "differs":
         return None
     if len(miss.case) > 1 and miss.how == "yields":
-        return (
-            "Each `Ask` has its own question. Is it kept on `self`, and not on the "
-            "class?"
+        return say(
+            "Each `Ask` has its own question, and asks it once, whatever the answer. "
+            "Is the question kept on `self`, and not on the class?"
         )
     if miss.index == 0:
-        return (
+        return say(
             "The driver sees just what `__await__` yields, and that should be the "
             "question itself. What is after your `yield`?"
         )
     if miss.how == "yields":
-        return "A second `yield` goes to the driver again. Use `return` for the answer."
+        return say(
+            "A second `yield` goes to the driver again. Use `return` for the answer."
+        )
     if miss.expected is KeyError:
-        return "An exception from the driver must pass through. Do not catch it."
-    if miss.actual == list(miss.case):
-        return "You return the question. The answer is the value of your `yield`."
-    return (
+        return say("An exception from the driver must pass through. Do not catch it.")
+    return say(
         "`await` gives what `__await__` returns. Do you return the value that your "
         "`yield` received, unchanged?"
     )

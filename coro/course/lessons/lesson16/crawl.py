@@ -1,14 +1,18 @@
 """Stage 4: the earlier stages, put together."""
 
-from functools import partial
-from typing import Any, NamedTuple
+import re
+from itertools import pairwise
+from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro import Cancelled
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
+from coro.course.lessons.lesson16.crawl_rules import Case
 from coro.course.lessons.lesson16.crawl_together import TOGETHER
 from coro.course.lessons.lesson16.fetch_patiently import PATIENTLY
-from coro.course.website import NotFound, Page, Website, bakery
+from coro.course.lessons.slips import describe_error
+from coro.course.website import NotFound, Page, bakery
 
 CODE = """
 async def crawl(fetch, start, limit, seconds, attempts):
@@ -26,7 +30,7 @@ async def crawl(fetch, start, limit, seconds, attempts):
     return pages, failed
 """
 
-DEAD_LINK = {"/": Page(["/gone", "/a"]), "/a": Page(["/gone"], 2)}
+DEAD_LINK = {"/": Page(["/gone", "/a", "/gone"]), "/a": Page(["/gone"], 2)}
 FLAKY = {"/": Page(["/a"], 1, ["drops"]), "/a": Page([], 1, ["hangs"])}
 HOPELESS = {
     "/": Page(["/a", "/b"]),
@@ -36,72 +40,80 @@ HOPELESS = {
 }
 
 
-class Case(NamedTuple):
-    pages: rules.Pages
-    limit: int = 2
-    seconds: float = 3
-    attempts: int = 2
-    bug: type[Exception] | None = None  # what `fetch` raises
-
-
-async def buggy_fetch(bug: type[Exception], url: str) -> list[str]:
-    raise bug("a bug in fetch")
-
-
 def probe(answer: Any, case: Case, log: Log) -> None:
-    site = Website(case.pages)
-    fetch = partial(buggy_fetch, case.bug) if case.bug else site.fetch
-    crawl = answer(
-        fetch, next(iter(case.pages), "/"), case.limit, case.seconds, case.attempts
+    result, site = rules.crawl(
+        answer, case, log, case.limit, case.seconds, case.attempts
     )
-    if case.bug:
-        log.call("`crawl`", lambda: rules.run(crawl)[0], catch=case.bug)
+    if case.error or case.cancelled:
         return
-    result, scheduler = rules.run(crawl)
-    rules.require_ended(scheduler, log)
     log.require(
-        isinstance(result, tuple) and [isinstance(x, dict) for x in result] == [1, 1],
-        "`crawl` should return two dictionaries: `return pages, failed`.",
+        isinstance(result, tuple)
+        and [isinstance(x, dict) for x in result] == [1, 1]
+        and not any(isinstance(each, list) for each in result[1].values()),
+        say(
+            "`crawl` should return two dictionaries, in this order: `pages`, with the "
+            "links, and `failed`, with the errors."
+        ),
     )
     pages, failed = result
-    log.require(
-        not any(isinstance(each, list) for each in failed.values()),
-        "The second dictionary holds lists of links. Return `pages` first, and then "
-        "`failed`.",
-    )
-    kinds = {url: type(error).__name__ for url, error in sorted(failed.items())}
-    log.value("the kind of each error in `failed`", kinds, tag="failed")
+    kinds = {url: type(error).__name__ for url, error in failed.items()}
+    log.value(say("the kind of each error in `failed`"), kinds, tag="failed")
     log.value("`pages`", pages, tag="pages")
-    rules.log_requests(site, log)
-    rules.require_limit(site, case.limit, log)
-    if case.pages == rules.WIDE:
+    for url in sorted({*pages, *failed}):
+        requests = site.requests_for(url)
+        log.value(say("the number of requests for `{url}`", url=url), len(requests))
+        for number, (one, other) in enumerate(pairwise(requests)):
+            hasty = say("`{url}` was tried again too soon.", url=url)
+            log.require(other.start - one.end >= 2**number, hasty, tag="again")
+    if case.pages in (rules.WIDE, rules.UNEVEN):
         rules.require_no_idling(site, case.limit, log)
 
 
-def diagnose_failed(miss: Miss) -> str:
-    if miss.actual.keys() == miss.expected.keys():
-        return (
-            "`failed` should hold the last exception itself, as `except ... as "
-            "error` gives it. What do you store?"
+def diagnose_result(miss: Miss) -> str | None:
+    expected, actual = miss.expected, miss.actual
+    if miss.expected_tag == "pages":
+        if actual.keys() > expected.keys():
+            return say(
+                "A page that failed is not a page with no links. Leave it out of "
+                "`pages`."
+            )
+        return say(
+            "`pages` should hold every page that answered, with all its links, even if "
+            "it has none. Does your function pass on each page's links, and how do you "
+            "tell which pages failed?"
         )
-    if miss.actual.keys() > miss.expected.keys():
-        if strays := miss.actual.keys() - miss.expected.keys() - miss.case.pages.keys():
-            return f"No link leads to `{min(strays)}`. Does the crawl begin at `start`?"
-        if not miss.source.mentions("fetch_patiently"):
-            return "A page was given up too soon. Fetch it with `fetch_patiently`."
-        return (
-            "A page was given up too soon. Does `fetch_patiently` get `seconds` and "
-            "`attempts` unchanged?"
+    if actual.keys() == expected.keys():
+        return say(
+            "`failed` should hold the last exception itself, as `except ... as error` "
+            "gives it. What do you store, and is it from the last of `attempts` tries?"
         )
-    return (
-        "A page that you gave up on is not in `failed`. Do you store each error "
-        "under its own URL?"
+    if expected.keys() - actual.keys():
+        return say(
+            "A page that should fail is not in `failed`. Is each error stored under "
+            "its own URL, in the dictionary that you return? Does a request get just "
+            "`seconds`?"
+        )
+    return say(
+        "A page that can answer is in `failed`. Does each page get one whole call of "
+        "`fetch_patiently`, with `seconds` and `attempts`? Is `failed` new for each "
+        "crawl?"
     )
 
 
 def diagnose(miss: Miss) -> str | None:
-    if (
-        slip := rules.common_slip(miss)
+    tag, error = miss.expected_tag, miss.error
+    miscalled = isinstance(error, TypeError) and re.search(
+        "not callable|positional argument", str(error)
+    )
+    if miscalled or miss.source.has("crawl_together(fetch, _, _)"):
+        return say(
+            "`crawl_together(f, start, limit)` needs a function `f` of your own, which "
+            "you do not call yourself. It takes just a URL, and calls "
+            "`fetch_patiently(fetch, url, seconds, attempts)`. Is each of these calls "
+            "like that?"
+        )
+    if told := (
+        rules.common_slip(miss)
         or rules.wrong_url(miss)
         or clues.wrong_argument(
             miss, "fetch_patiently(...)", "fetch", None, "seconds", "attempts"
@@ -109,50 +121,38 @@ def diagnose(miss: Miss) -> str | None:
         or clues.wrong_argument(miss, "crawl_together(...)", None, "start", "limit")
         or clues.dropped(miss, "fetch_patiently(...)")
     ):
-        return slip
-    if node := clues.first(miss, "crawl_together(fetch, _, _)"):
-        return (
-            f"{clues.at(node)} is given the site's own `fetch`, which neither tries "
-            "again nor catches errors. Give it a function of your own."
+        return told
+    if miss.case.error or miss.case.cancelled:
+        return clues.too_wide(miss, miss.case.error or Cancelled) or say(
+            "Only three kinds of error mean a failed page. Does every other one stop "
+            "the crawl at once, and reach the caller unchanged?"
         )
-    if miss.case.bug:
-        return clues.too_wide(miss, miss.case.bug) or (
-            "That hides a bug as a failed page. Which `except` catches it?"
+    if isinstance(error, NotFound | TimeoutError | ConnectionError):
+        return clues.uncaught(miss, type(error)) or say(
+            "One bad page ended the whole crawl. Is its error caught for that page "
+            "alone, and not raised again?"
         )
-    if isinstance(miss.error, NotFound | TimeoutError | ConnectionError):
-        return clues.uncaught(miss, type(miss.error)) or (
-            "One bad page ended the whole crawl. Is its error caught for that "
-            "page alone, and not raised again?"
+    if "object is not iterable" in str(error):
+        return say(
+            "`crawl_together` needs a list of links for every page. Does your function "
+            "return one, also after an error?"
         )
-    if isinstance(miss.error, TypeError) and "'NoneType' object is not iter" in str(
-        miss.error
-    ):
-        return (
-            "`crawl_together` needs a list of links for every page. Does your "
-            "function return one, also after an error?"
+    if "changed size during iteration" in str(error):
+        return say(
+            "You cannot delete from a dictionary while a loop goes over it. Loop over "
+            "`failed`, or build a new dictionary."
         )
-    if miss.kind == "rule" and miss.index:
-        return (
+    if tag in ("limit", "few", "idle", "stray"):
+        return say(
             "Does `crawl_together` decide when each fetch begins, and does it get "
-            "`limit` unchanged?"
+            "`start` and `limit` unchanged?"
         )
-    if miss.kind != "differs":
-        return None
-    if miss.expected_tag == "failed":
-        return diagnose_failed(miss)
-    if miss.expected_tag == "pages" and miss.actual.keys() > miss.expected.keys():
-        return (
-            "A page that failed is not a page with no links. Leave it out of `pages`."
-        )
-    if miss.expected_tag == "pages":
-        return (
-            "`pages` should hold every page that answered, with its links, even if it "
-            "has none. How do you tell such a page from one that failed?"
-        )
-    if miss.expected_tag == "requests":
-        return (
-            "Does each page get one call of `fetch_patiently`, with `seconds` and "
-            "`attempts` unchanged?"
+    if tag in ("failed", "pages") and miss.kind == "differs":
+        return diagnose_result(miss)
+    if tag == "again" or miss.kind == "differs":
+        return say(
+            "Is `fetch_patiently` called once for each page, and does it make every "
+            "request, with `attempts` unchanged?"
         )
     return None
 
@@ -166,22 +166,29 @@ WHOLE = Exercise(
         "fetch_patiently": PATIENTLY.solution(),
     },
     cases={
-        "a site of one page": Case(rules.ALONE),
-        "`/` and `/a` both link to `/gone`, which does not exist": Case(DEAD_LINK),
-        "`/` drops once and `/a` hangs once; 2 attempts": Case(FLAKY),
-        "`/a` and `/b` both fail twice; 2 attempts": Case(HOPELESS),
-        "`/` links to five pages of 2 seconds each; limit 2, 3 seconds": Case(
-            rules.WIDE
+        "a site of one page": Case(rules.ALONE, 2, 3, 2),
+        "`/` and `/a` both link to `/gone`, which does not exist": Case(
+            DEAD_LINK, 2, 3, 2
         ),
-        "the same five pages; limit 4": Case(rules.WIDE, 4),
-        "a maze of 14 pages, starting at `/0`; 5 seconds": Case(rules.MAZE, seconds=5),
-        "a start page that does not exist": Case({}),
+        "`/` drops once and `/a` hangs once; 2 attempts": Case(FLAKY, 2, 3, 2),
+        "`/a` and `/b` both fail twice; 2 attempts": Case(HOPELESS, 2, 3, 2),
+        "`/` links to five pages of 2 seconds each; limit 2, 3 seconds": Case(
+            rules.WIDE, 2, 3, 2
+        ),
+        "the same five pages; limit 4": Case(rules.WIDE, 4, 3, 2),
+        "`/slow` takes 9 seconds, and may take 10; limit 2": Case(rules.UNEVEN, 2, 10),
+        "`/slow` takes 9 seconds, and may take 8": Case(rules.BROKEN, 2, 8),
+        "a maze of 14 pages, starting at `/0`; 5 seconds": Case(rules.MAZE, 2, 5, 2),
+        "a start page that does not exist": Case({}, 2, 3, 2),
         "the bakery; limit 3, 4 seconds, 3 attempts": Case(bakery().pages, 3, 4, 3),
-        "a `fetch` that raises `ZeroDivisionError`": Case({}, bug=ZeroDivisionError),
-        "a `fetch` that raises `PermissionError`": Case({}, bug=PermissionError),
+        "`fetch` raises `KeyError` for one page": Case(rules.BROKEN, 2, error=KeyError),
+        "`fetch` raises `PermissionError` for one page": Case(
+            rules.BROKEN, 2, error=PermissionError
+        ),
+        "the crawl is cancelled at time 2": Case(rules.WIDE, 2, cancelled=True),
     },
     probe=probe,
-    describe=rules.describe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "`crawl_together` takes any `fetch`. It need not be the site's own.",

@@ -1,12 +1,15 @@
-"""Running a crawl, and the rules that its log must keep."""
+"""Running a crawl, the rules that every stage keeps, and what breaking each means."""
 
 import ast
-from typing import Any
+import time
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from coro import Deadlock, Scheduler, TickClock
-from coro.course.authoring import Log, Loop, Miss
+from coro import Deadlock, Scheduler, TickClock, timeout
+from coro.course.authoring import Log, Miss, say
+from coro.course.checker.general.evidence import meaning
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
-from coro.course.lessons.slips import describe_error
 from coro.course.website import Page, Website
 
 Pages = dict[str, Page]
@@ -30,100 +33,188 @@ MAZE = {
     f"/{n}": Page([f"/{(n * 3 + k) % 14}" for k in (1, 2, 6)], seconds=1 + n % 4)
     for n in range(14)
 }
+UNEVEN = {
+    "/": Page(["/slow", "/quick"]),
+    "/slow": Page(seconds=9),
+    "/quick": Page(["/next"]),
+    "/next": Page(),
+}
+BROKEN = {"/": Page(["/slow", "/bad"]), "/slow": Page(seconds=9), "/bad": Page()}
 
 
-def run(coroutine: Any) -> tuple[Any, Scheduler]:
-    """Run it on simulated time. Give its result, and the scheduler as it then is."""
+class Case(NamedTuple):
+    pages: Pages
+    limit: int = 1
+    seconds: float = 10
+    attempts: int = 1
+    error: type[Exception] | None = None  # what `fetch("/bad")` raises
+    cancelled: bool = False
+
+
+def run(coroutine: Any, log: Log) -> tuple[Any, float]:
+    """Run it on simulated time. Give its result, and the time at which it ended."""
     scheduler = Scheduler(clock=TickClock(0))
     task = scheduler.spawn(coroutine)
     for _ in range(MOST_STEPS):
-        if task.ended:
-            break
-        scheduler.step()
-    if task.error:
-        raise task.error
-    return task.result, scheduler
+        if not task.ended:
+            scheduler.step()
+    endless = say("The call took thousands of steps, and had not ended.")
+    log.require(task.ended, endless, tag="steps")
+    ended = scheduler.now
+    with suppress(Deadlock):
+        scheduler.run(MOST_STEPS)
+    left = say("The call ended at time {time}, and left a task behind.", time=ended)
+    log.require(scheduler.now == ended and not scheduler.tasks, left, tag="left")
+    return task.result, ended
 
 
-def require_ended(scheduler: Scheduler, log: Log) -> None:
-    log.require(
-        1 not in scheduler.tasks, "It took thousands of steps, and had not ended."
-    )
+def crawl(answer: Any, case: Case, log: Log, *arguments: float) -> tuple[Any, Website]:
+    """Give the result, or the class of a planned error, and the site with its log."""
+    site, start, running = Website(case.pages), next(iter(case.pages), "/"), 0
+    urls = [start, *(link for page in case.pages.values() for link in page.links)]
 
-
-def log_requests(site: Website, log: Log) -> None:
-    for url in sorted({*site.pages, *(request.url for request in site.requests)}):
-        log.value(
-            f"the number of requests for `{url}`",
-            len(site.requests_for(url)),
-            tag="requests",
-        )
-
-
-def require_no_repeats(site: Website, log: Log) -> None:
-    for url in site.pages:
-        log.require(len(site.requests_for(url)) < 2, f"`{url}` was fetched again.")
-
-
-def require_limit(site: Website, limit: int, log: Log) -> None:
-    for request in site.requests:
-        busy = site.under_way(request.start)
+    async def fetch(url: str) -> list[str]:
+        nonlocal running
+        stray = say("`fetch` was given {url}, and no link leads there.", url=quote(url))
         log.require(
-            busy <= limit,
-            f"At time {request.start}, {busy} requests were under way, and the limit "
-            f"is {limit}.",
+            url in urls, stray, tag="list" if isinstance(url, list) else "stray"
         )
+        again = say("`{url}` was fetched too often.", url=url)
+        log.require(len(site.requests_for(url)) < case.attempts, again, tag="again")
+        over = say(
+            "`{url}` was requested beyond the limit of {n} at a time.",
+            url=url,
+            n=case.limit,
+        )
+        log.require(running < case.limit, over, tag="limit")
+        running += 1
+        try:
+            links = await site.fetch(url)
+        finally:
+            running -= 1
+        if case.error and url == "/bad":
+            raise case.error(url)
+        return links
+
+    async def caller() -> Any:
+        planned = TimeoutError if case.cancelled else case.error or ()
+        crawling = answer(fetch, start, *arguments)
+        try:
+            return await (timeout(2, crawling) if case.cancelled else crawling)
+        except planned as error:
+            return type(error)
+
+    try:
+        result, ended = run(caller(), log)
+    except Deadlock:
+        unfetched = {*urls} - {request.url for request in site.requests}
+        tag = (
+            "hangs at the end"
+            if not unfetched
+            else "hangs"
+            if site.requests
+            else "hangs at once"
+        )
+        log.require(False, say("Every task waits, and none can go on."), tag=tag)
+    if case.error or case.cancelled:
+        log.value(say("the outcome"), result)
+        log.value(say("the time at which the crawl ends"), ended)
+    return result, site
 
 
 def require_no_idling(site: Website, limit: int, log: Log) -> None:
     """No page that the crawler knows of may wait while there is room for it."""
-    for time in sorted({request.end for request in site.requests}):
-        answered = [each.url for each in site.requests if each.end <= time]
+    for now in sorted({request.end for request in site.requests}):
+        answered = [each.url for each in site.requests if each.end <= now]
         known = {link for url in answered for link in site.pages[url].links}
-        waiting = known - {each.url for each in site.requests if each.start <= time}
-        busy = site.under_way(time)
-        log.require(
-            not waiting or busy >= limit,
-            f"At time {time}, `{min(waiting, default='')}` was waiting to be fetched, "
-            f"with only {busy} of {limit} places in use.",
-        )
-
-
-def describe(miss: Miss) -> str | None:
-    if isinstance(miss.error, Deadlock):
-        return "The run ended in a deadlock."
-    return describe_error(miss)
+        for url in sorted(known - {r.url for r in site.requests if r.start <= now}):
+            busy = site.under_way(now)
+            idle = say(
+                "At time {time}, `{url}` was waiting to be fetched, with only {busy} "
+                "of {limit} places in use.",
+                time=now,
+                url=url,
+                busy=busy,
+                limit=limit,
+            )
+            log.require(
+                busy >= limit, idle, tag="few" if site.most_at_once < limit else "idle"
+            )
 
 
 def common_slip(miss: Miss) -> str | None:
     """The mistakes that any stage can meet."""
-    if miss.kind == "raised" and miss.source.has("asyncio._"):
-        return "This runs on `coro`, where asyncio's calls do not work. Use `coro`'s."
+    source = miss.source
+    if source.has("asyncio._(...)") or time.sleep in [
+        meaning(source, call.func) for call in source.find(ast.Call)
+    ]:
+        return say(
+            "This runs on `coro`, on simulated time. Wait with `coro`'s own calls, "
+            "such as `coro.sleep`, `coro.timeout` and `coro.gather`."
+        )
     if told := clues.gathers_a_list(miss):
         return told
-    if miss.forgotten or (
-        not miss.error and any("never awaited" in text for text in miss.warnings)
+    unawaited = not miss.error and any(
+        "never awaited" in each for each in miss.warnings
+    )
+    if (
+        miss.forgotten
+        or (unawaited and miss.kind == "differs")
+        or "'coroutine' object" in str(miss.error)
     ):
-        return "A call was made and never ran. Which call has no `await` before it?"
-    if isinstance(miss.error, TypeError) and "'coroutine'" in str(miss.error):
-        return "A coroutine is not its result. Which call has no `await` before it?"
+        return say(
+            "A call was made and never ran. Which call has no `await` before it?"
+        )
     return None
+
+
+def diagnose_pages(miss: Miss) -> str | None:
+    """What can be wrong with the URLs and the result, in stage 1 or 2."""
+    if miss.expected_tag == "list" or "unhashable type: 'list'" in str(miss.error):
+        return say(
+            "A whole list was used as one URL. Each link in it needs a visit of its "
+            "own. `append` adds a list as one item, and `extend` adds each of its "
+            "items."
+        )
+    if miss.expected_tag == "stray":
+        return say(
+            "Does the crawl begin at `start`, and fetch each link as one whole string? "
+            "`list`, `set`, `deque` and `extend` take a string apart."
+        )
+    if miss.kind != "differs":
+        return None
+    if not isinstance(miss.actual, dict):
+        return say(
+            "The result should be a dictionary from each URL to its list of links. "
+            "What do you return?"
+        )
+    if miss.actual.keys() < miss.expected.keys():
+        return say(
+            "A page is missing. Is every page stored under its own URL, even one with "
+            "no links? Does each link get a visit, or can it count as seen before "
+            "that, or can the crawl end first?"
+        )
+    return say(
+        "Each URL should have its own links, just as `fetch` gave them. What do you "
+        "store, and does anything change that list later?"
+    )
 
 
 def wrong_url(miss: Miss) -> str | None:
     """Name a use of `start` where each page's own URL belongs."""
-    if any(isinstance(each.ctx, ast.Store) for each in miss.source.find("start")):
+    source = miss.source
+    if any(isinstance(each.ctx, ast.Store) for each in source.find("start")):
         return None
-    uses = ("fetch(start)", "_[start] = _", "fetch_patiently(_, start, _, _)")
     inner = [
         each
-        for each in miss.source.find(ast.AsyncFunctionDef)[1:]
-        if not any(arg.arg == "start" for arg in each.args.args)
+        for each in source.find(ast.AsyncFunctionDef)[1:]
+        if all(arg.arg != "start" for arg in each.args.args)
     ]
-    for place in (Loop, *inner):
+    uses = ("fetch(start)", "_[start] = _", "fetch_patiently(_, start, _, _)")
+    for place in (ast.For | ast.While, *inner):
         if node := clues.first(miss, *uses, inside=place):
-            return (
-                f"{clues.at(node)} uses `start` for every page. It needs that page's "
-                "own URL."
+            return say(
+                "{piece} uses `start` for every page. It needs that page's own URL.",
+                piece=clues.at(node),
             )
     return None

@@ -1,14 +1,12 @@
 """A race between coroutines that leaves no task behind."""
 
-import ast
 import asyncio
+import re
 from typing import Any, NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss
+from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.on_asyncio import asyncio_slip
-
-CLEANING = "cleaning up"
 
 CODE = """
 import asyncio
@@ -38,17 +36,15 @@ async def pass_turns(turns: int) -> None:
 
 
 async def race(answer: Any, case: Case, log: Log) -> None:
-    states = dict.fromkeys(case.turns, "not started")
+    states = dict.fromkeys(case.turns, "running")
 
     async def mirror(name: str) -> str:
-        states[name] = "running"
         try:
             await pass_turns(case.turns[name])
         except asyncio.CancelledError:
-            await pass_turns(1)
-            states[name] = CLEANING
+            states[name] = "cleaning"
             # Each needs another time, so a wait for only one of them is too short.
-            await pass_turns(case.turns[name] // 5)
+            await pass_turns(case.turns[name] // 5 + 20)
             states[name] = "cancelled"
             raise
         states[name] = "finished"
@@ -63,97 +59,76 @@ async def race(answer: Any, case: Case, log: Log) -> None:
     await asyncio.wait([task])
     ending = (ConnectionError, asyncio.CancelledError)
     log.call("`fastest`", task.result, catch=ending)
+    winner = None if case.cancelled else min(case.turns, key=case.turns.__getitem__)
+    complaints = {
+        "running": say("`fastest` ended, and a task was still at work."),
+        "cleaning": say("`fastest` ended before a task had finished its clean-up."),
+        "finished": say("A task that should have been cancelled ran to its end."),
+    }
     for name, state in states.items():
-        log.value(f"the state of `{name}` when `fastest` ends", state)
+        if name != winner and state in complaints:
+            log.require(False, complaints[state], tag=state)
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     asyncio.run(race(answer, case, log))
 
 
-def diagnose_result(miss: Miss) -> str | None:
-    if miss.actual is asyncio.CancelledError:
-        return (
-            "A `CancelledError` came out. `await`, `gather` and `result()` raise it "
-            "for a cancelled task, but `asyncio.wait` does not. Do you use one of "
-            "them on a loser?"
-        )
-    if miss.case.fails or miss.case.cancelled:
-        error = ConnectionError if miss.case.fails else asyncio.CancelledError
-        return clues.finally_returns(miss) or clues.too_wide(miss, error)
-    return (
-        "The result should come from the first task to end. Which task do you take "
-        "it from?"
-    )
-
-
 def diagnose(miss: Miss) -> str | None:
-    source, error = miss.source, miss.error
-    if isinstance(error, TypeError) and "coroutines" in str(error):
-        return "`asyncio.wait` takes tasks. Make them with `asyncio.create_task`."
-    if isinstance(error, TypeError) and "'set' object is not sub" in str(error):
-        return (
-            "`asyncio.wait` gives sets, which have no index. `pop()` takes an item "
-            "out of a set."
-        )
-    if isinstance(error, KeyError) and "empty set" in str(error):
-        return (
-            "That set is empty. `asyncio.wait` gives the ended tasks first, and the "
-            "others second. Which do you use, and how often do you pop?"
-        )
-    if isinstance(error, ValueError) and "empty" in str(error):
-        return (
-            "`asyncio.wait` needs at least one task, and with one coroutine there "
-            "are no losers."
-        )
-    if isinstance(error, asyncio.InvalidStateError):
-        return (
-            "That task has not ended, so it has no result yet. Is it the winner, "
-            "from the first set that `asyncio.wait` gives?"
-        )
-    if told := asyncio_slip(miss) or clues.gathers_a_list(miss):
+    source, case, tag = miss.source, miss.case, miss.expected_tag
+    if "'coroutine' object is not callable" in str(miss.error):
+        return say("Each of `coroutines` is a coroutine already. Do not call it.")
+    if told := asyncio_slip(miss) or clues.not_waited_for(miss, "_.wait(...)", "await"):
         return told
-    if miss.kind != "differs":
+    if re.search("'(set|tuple)' object|empty set", str(miss.error)):
+        return say(
+            "`asyncio.wait` gives two sets: first the tasks that have ended, and then "
+            "the others. A set has no index, and `pop()` takes a task out of it. Which "
+            "set do you use, and how?"
+        )
+    if miss.kind not in ("differs", "rule"):
         return None
-    if (
-        source.has("_, _ = await _.wait(_)")
-        and not source.mentions("FIRST_COMPLETED")
-        and not source.has("'FIRST_COMPLETED'")
+    if source.has("_, _ = await _.wait(_)") and not (
+        source.mentions("FIRST_COMPLETED") or source.has("'FIRST_COMPLETED'")
     ):
-        return (
+        return say(
             "`asyncio.wait` waits for all the tasks, unless you give it "
             "`return_when=asyncio.FIRST_COMPLETED`."
         )
-    if miss.index == 0:
-        return diagnose_result(miss)
-    if not source.mentions("cancel"):
+    if miss.actual is asyncio.CancelledError:
+        return say(
+            "`await`, `gather` and `result()` raise `CancelledError` for a cancelled "
+            "task, but `asyncio.wait` does not. Do you use one of them on a loser?"
+        )
+    if miss.kind == "differs" and (case.fails or case.cancelled):
+        error = ConnectionError if case.fails else asyncio.CancelledError
         return (
+            clues.finally_returns(miss)
+            or clues.too_wide(miss, error)
+            or say(
+                "The exception must be raised to your caller, as `result()` does it. "
+                "Do you return it, or lose it?"
+            )
+        )
+    if miss.kind == "differs":
+        return say(
+            "The result should come from the first task to end. Do they all run at "
+            "once, and from which do you take it?"
+        )
+    if case.fails or case.cancelled:
+        return say(
+            "An exception skipped part of your clean-up. Is the first wait inside a "
+            "`try`, and does its `finally` both cancel the tasks and wait for them?"
+        )
+    if tag == "finished":
+        return say("Do you cancel every loser, before you wait for any of them?")
+    if not source.mentions("cancel"):
+        return say(
             "The losers go on running, though nobody wants their results. Cancel them."
         )
-    for loop in source.find(ast.For):
-        if (
-            source.has("_.cancel()", loop)
-            and source.has("_.wait(...)", loop)
-            and miss.actual == "finished"
-        ):
-            return (
-                "You wait inside the loop that cancels, so a loser can finish before "
-                "its turn comes. Cancel them all first."
-            )
-    if miss.case.fails or miss.case.cancelled:
-        if not clues.in_finally(miss, "_.cancel()"):
-            return "An exception skips your clean-up. Put it in a `finally`."
-        return (
-            "After an exception, the tasks were not cleaned up. Is the first wait "
-            "inside the `try`, and the second inside the `finally`?"
-        )
-    if miss.actual == "finished":
-        return (
-            "A loser ran to its end. Do you cancel every one, before you wait for them?"
-        )
-    return (
-        "A loser had not finished its clean-up. `cancel()` only asks a task to stop. "
-        "Do you cancel every loser, and then wait for them all?"
+    return say(
+        "`cancel()` only asks a task to stop. Do you cancel every loser, and then wait "
+        "for them all?"
     )
 
 
@@ -164,6 +139,9 @@ FASTEST = Exercise(
         "one coroutine, `a`": Case({"a": 5}),
         "a slow `a` and a quick `b`": Case({"a": 90, "b": 5}),
         "`a`, `b` and `c`, of which `a` is quickest": Case({"a": 5, "b": 90, "c": 60}),
+        "`a` is quickest, but `b` and `c` are close behind": Case(
+            {"a": 5, "b": 20, "c": 25}
+        ),
         "a slow `a`, and a quick `b` that raises": Case({"a": 90, "b": 5}, fails="b"),
         "`fastest` is cancelled while `a` and `b` run": Case(
             {"a": 90, "b": 60}, cancelled=True

@@ -4,9 +4,11 @@ import ast
 from typing import Any, NamedTuple
 
 from coro import Cancelled, timeout
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss, say
+from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
+from coro.course.lessons.slips import describe_error
 from coro.course.website import NotFound, Page, Website
 
 CODE = """
@@ -29,18 +31,17 @@ class Case(NamedTuple):
     attempts: int
     cancelled_at: float = 1_000
     seconds: float = 5
-    forbidden: bool = False
+    fatal: type[BaseException] | None = None  # It must not be followed by another try.
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     site = Website({"/menu": case.page} if case.page else {})
 
     async def fetch(url: str) -> list[str]:
-        log.require(
-            url == "/menu", f"`fetch` should get `url`, not `{url!r}`.", tag="url"
-        )
+        stray = say("`fetch` should get `url`, and not {value}.", value=quote(url))
+        log.require(url == "/menu", stray, tag="url")
         links = await site.fetch(url)
-        if case.forbidden:
+        if case.fatal is PermissionError:
             raise PermissionError(url)
         return links
 
@@ -51,117 +52,114 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         except (OSError, NotFound) as error:
             return type(error)
 
-    outcome, scheduler = rules.run(caller())
-    rules.require_ended(scheduler, log)
-    log.value("the number of requests", len(site.requests))
-    for number, request in enumerate(site.requests, start=1):
+    outcome, ended = rules.run(caller(), log)
+    log.value(say("the number of requests"), len(site.requests), tag="requests")
+    for n, request in enumerate(site.requests, start=1):
         log.value(
-            f"the time at which request {number} starts", request.start, tag="start"
+            say("the time at which request {n} starts", n=n), request.start, tag="start"
         )
-        log.value(f"the time at which request {number} ends", request.end, tag="end")
-    log.value("the outcome", outcome, tag="outcome")
-    log.value("the time at which `fetch_patiently` ends", scheduler.now)
+        log.value(
+            say("the time at which request {n} ends", n=n), request.end, tag="end"
+        )
+    log.value(say("the outcome"), outcome, tag="outcome")
+    log.value(say("the time at which `fetch_patiently` ends"), ended)
 
 
 def diagnose_requests(miss: Miss) -> str | None:
     """Name what is wrong with the number of requests."""
-    attempts = miss.case.attempts
-    outcome = miss.actual_all[miss.actual_tags.index("outcome")]
+    attempts, outcome = miss.case.attempts, miss.actual_all[-2]
     if miss.actual > miss.expected:
         if miss.expected < attempts:
-            return (
-                "A request worked, but another was made. Does a success return at once?"
+            return say(
+                "A request worked, but another was made. Does a success return at "
+                "once, even if the page has no links?"
             )
-        return "There were more than `attempts` requests. When does your loop end?"
-    if outcome in (TimeoutError, ConnectionError):
-        return (
-            clues.uncaught(miss, outcome)
-            or clues.leaves_after_an_error(miss)
-            or (
-                f"The `{outcome.__name__}` came out before the last attempt. How do "
-                "you test whether an attempt is the last?"
-            )
-        )
-    if miss.actual and not miss.source.mentions("timeout"):
-        return "Nothing stops a request that hangs. Use `coro.timeout`."
+        return say("There were more than `attempts` requests. When does your loop end?")
     return (
-        clues.leaves_after_an_error(miss)
-        or clues.wrong_rounds(miss, attempts, attempts=attempts)
-        or "Your code gave up too soon. What ends the loop?"
+        (outcome in (TimeoutError, ConnectionError) and clues.uncaught(miss, outcome))
+        or clues.leaves_after_an_error(miss)
+        or say(
+            "Your code gave up while an attempt was left. How many rounds can the loop "
+            "make, how do you tell the last, and is each timeout inside the loop's "
+            "`try`?"
+        )
     )
 
 
+def diagnose_error(miss: Miss) -> str | None:
+    if clues.first(
+        miss, "_.timeout(_, fetch)", "_.timeout(fetch(_), _)", "_.timeout(_)"
+    ):
+        return say(
+            "`timeout` takes the seconds first, and then the coroutine that it is to "
+            "run: `coro.timeout(seconds, fetch(url))`."
+        )
+    if "No active exception" in str(miss.error):
+        return say(
+            "A bare `raise` works only inside an `except`. Raise there in the last "
+            "attempt, or keep the error under another name."
+        )
+    if miss.source.has("_ = fetch(_)") and not miss.source.has("fetch(_)", Loop):
+        return say(
+            "A coroutine runs only once. Call `fetch(url)` again for each attempt."
+        )
+    return None
+
+
 def diagnose(miss: Miss) -> str | None:
-    source, case = miss.source, miss.case
+    tag, fatal = miss.expected_tag, miss.case.fatal
     if node := clues.first(miss, "_.timeout(_, await _)"):
-        return (
-            f"In {clues.at(node)}, the inner `await` runs the whole fetch before "
-            "`timeout` starts. Leave it out."
+        return say(
+            "In {piece}, the inner `await` runs the whole fetch before `timeout` "
+            "starts. Leave it out.",
+            piece=clues.at(node),
         )
-    if node := clues.first(miss, "_.timeout(_, fetch)"):
-        return f"{clues.at(node)} is given the function. Call it: `fetch(url)`."
-    if node := clues.first(miss, "_.timeout(fetch(_), _)"):
-        return (
-            f"The arguments of {clues.at(node)} are in the wrong order. The seconds "
-            "come first."
-        )
-    if (
-        slip := clues.not_waited_for(miss, "_.timeout(...)", "await")
+    if told := (
+        clues.not_waited_for(miss, "_.timeout(...)", "await")
         or rules.common_slip(miss)
         or clues.wrong_argument(miss, "_.timeout(...)", "seconds")
         or clues.dropped(miss, "_.timeout(...)")
     ):
-        return slip
-    if miss.kind == "raised":
-        if source.has("_ = fetch(_)") and not source.has("fetch(_)", Loop):
-            return (
-                "A coroutine runs only once. Call `fetch(url)` again for each attempt."
-            )
-        return None
-    if miss.expected_tag == "url":
-        return None
-    if case.page is None or case.forbidden or case.cancelled_at < 1_000:
-        error = (
-            NotFound
-            if case.page is None
-            else PermissionError
-            if case.forbidden
-            else Cancelled
-        )
-        return clues.too_wide(miss, error) or (
-            f"A `{error.__name__}` must come out at once. Does your code try "
-            "again after it?"
-        )
+        return told
     if miss.kind != "differs":
-        return "Does your code give up after `attempts` requests?"
-    if miss.index == 0:
+        return diagnose_error(miss) if miss.kind == "raised" else None
+    if fatal:
+        return clues.too_wide(miss, fatal) or say(
+            "A `{error}` must come out at once. Does your code pause or try again "
+            "after it?",
+            error=fatal.__name__,
+        )
+    if tag == "requests":
         return diagnose_requests(miss)
-    if miss.expected_tag == "start":
-        if miss.index == 1:
-            return "The first request should start at once. Do you pause before it?"
+    if tag == "start" and miss.index == 1:
+        return say("The first request should start at once. Do you pause before it?")
+    if tag == "start":
         end = miss.actual_all[miss.index - 1]
-        return clues.not_repeated(miss, "_.sleep(_)") or (
-            f"That pause should be {miss.expected - end:g} s, but it was "
-            f"{miss.actual - end:g} s. The pauses are 1, 2, 4 and so on. How do "
-            "you work them out?"
+        return say(
+            "That pause should be {right:g} s, but it was {wrong:g} s. The pauses are "
+            "1, 2, 4 and so on. Is there one after each kind of error, and how do you "
+            "work it out?",
+            right=miss.expected - end,
+            wrong=miss.actual - end,
         )
-    if miss.expected_tag == "end":
-        return (
-            "Each request may take `seconds`, and no longer. Is each one inside its "
-            "own `coro.timeout(seconds, ...)`?"
+    if tag == "end":
+        return say(
+            "Each request may take `seconds`, and no longer. Does each have a "
+            "`coro.timeout` of its own, with just that time?"
         )
-    if miss.expected_tag == "outcome":
-        if isinstance(miss.expected, list):
-            return "The request worked. Do you return the links that `fetch` gave?"
-        if miss.actual is None and source.has(ast.Raise, ast.If):
-            return (
-                "The last attempt failed, but your `raise` did not run. Is its test "
-                "true in the last round? `range(attempts)` ends at `attempts - 1`."
-            )
-        return "When the last attempt fails, its own error must reach the caller."
-    if isinstance(miss.expected_all[-2], list):
-        return "The request worked, but your code paused before it returned."
-    return "After the last attempt there is nothing to pause for. Raise at once."
+    if tag == "outcome" and isinstance(miss.expected, list):
+        return say("The request worked. Do you return the links that `fetch` gave?")
+    if tag == "outcome" and miss.actual is None and miss.source.has(ast.Raise, ast.If):
+        return say(
+            "The last attempt failed, but your `raise` did not run. Is its test true "
+            "in the last round? `range(attempts)` ends at `attempts - 1`."
+        )
+    if tag == "outcome":
+        return say("When the last attempt fails, its own error must reach the caller.")
+    return say(
+        "After a success, or after the last attempt, there is nothing to pause for. "
+        "Does a pause come before your `return` or `raise`?"
+    )
 
 
 PATIENTLY = Exercise(
@@ -184,16 +182,18 @@ PATIENTLY = Exercise(
         "a page that drops four times; 5 seconds, 5 attempts": Case(
             Page(["/a"], 1, ["drops"] * 4), 5
         ),
-        "a page that does not exist; 5 seconds, 3 attempts": Case(None, 3),
+        "a page that does not exist; 5 seconds, 3 attempts": Case(
+            None, 3, fatal=NotFound
+        ),
         "a `fetch` that raises `PermissionError`; 5 seconds, 3 attempts": Case(
-            Page(), 3, forbidden=True
+            Page(), 3, fatal=PermissionError
         ),
         "the caller cancels it at time 2, while a request hangs": Case(
-            Page([], 1, ["hangs"]), 3, cancelled_at=2
+            Page([], 1, ["hangs"]), 3, cancelled_at=2, fatal=Cancelled
         ),
     },
     probe=probe,
-    describe=rules.describe,
+    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "One attempt is `await coro.timeout(seconds, fetch(url))`. Put it in a loop, "

@@ -5,7 +5,7 @@ import asyncio
 import inspect
 from typing import Any
 
-from coro.course.authoring import Exercise, Log, Loop, Miss
+from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.on_asyncio import asyncio_slip
 
@@ -39,58 +39,49 @@ def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
 
     results = asyncio.run(answer(download, list(turns)))
     for result in results if isinstance(results, list) else [results]:
-        kind = type(result).__name__
-        log.require(not inspect.isawaitable(result), f"The result holds a `{kind}`.")
-    log.value("the result", results)
-    log.value("the greatest number of downloads under way at once", most, tag="most")
-    log.value("the number of downloads started", started, tag="started")
+        unfinished = say("The result holds a `{kind}`.", kind=type(result).__name__)
+        log.require(not inspect.isawaitable(result), unfinished)
+    log.value(say("the result"), results)
+    log.value(say("the number of downloads started"), started, tag="started")
+    log.value(
+        say("the greatest number of downloads under way at once"), most, tag="most"
+    )
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
+    source, tag = miss.source, miss.expected_tag
     if miss.kind == "rule":
-        return "That is not a result yet. `await` it to get the result itself."
-    if told := clues.gathers_a_list(miss):
-        return told
-    if node := clues.first(miss, "_.create_task(download)"):
-        return f"{clues.at(node)} is given the function. Call it: `download(name)`."
-    if node := clues.first(miss, "await download(_)", "await _.create_task(_)"):
-        if (
-            miss.kind == "raised"
-            or source.has(ast.comprehension | Loop)
-            and len(source.find(ast.AsyncFunctionDef)) == 1
-        ):
-            return (
-                f"{clues.at(node)} waits for that download to end before the next one "
-                "starts. Start them all before you await any."
-            )
+        return say("That is not a result yet. `await` it to get the result itself.")
     if told := asyncio_slip(miss):
         return told
-    if not miss.case and miss.kind == "raised" and source.has("_.wait(...)"):
-        return "`asyncio.wait` needs at least one task, and `names` can be empty."
+    if tag == "most" or (
+        miss.error and source.has("await download(_)", Loop | ast.ListComp)
+    ):
+        return say(
+            "To await a download is to wait until it ends. Is each in a task of its "
+            "own? Start them all before you await any."
+        )
     if miss.kind != "differs":
         return None
-    if miss.expected_tag == "most":
-        return (
-            "Some downloads wait for others to end. Is every one a task before you "
-            "await the first?"
+    if tag == "started":
+        return say(
+            "Each call of `download` is another download. Call it once for a name."
         )
-    if miss.expected_tag == "started":
-        return "Each call of `download` is another download. Call it once for a name."
-    if source.has("return await _.wait(...)"):
-        return "`asyncio.wait` gives two sets of tasks, and not their results."
     if isinstance(miss.actual, list) and sorted(miss.actual, key=str) == sorted(
         miss.expected
     ):
-        for wait in source.find("_, _ = await _.wait(...)"):
-            done = ast.unparse(wait.targets[0].elts[0])
-            loops = source.find(ast.For | ast.comprehension)
-            if any(ast.unparse(loop.iter) == done for loop in loops):
-                return (
-                    f"`{done}` is a set, which has no order. Loop over your own list."
-                )
-        return "The results are all there, but they must keep the order of `names`."
-    return clues.dropped(miss, "_.gather(...)")
+        if source.has("_.wait(...)"):
+            return say(
+                "`asyncio.wait` gives sets, which have no order. Loop over your own "
+                "list."
+            )
+        return say(
+            "The results are all there, but they must keep the order of `names`."
+        )
+    return clues.dropped(miss, "_.gather(...)") or say(
+        "The result should be one list, with what each download gave. What do you "
+        "return?"
+    )
 
 
 SLOW_DOWNLOADS = Exercise(
