@@ -341,3 +341,4 @@ slip(
 slip(
     "throwing_task", "send(value)", "send(self.send_value)", "With no exception waiting"
 )
+slip("finish", "while", "if", "inside a `while` loop")
