@@ -10,15 +10,7 @@ from coro.policies import FirstCome, Lifo, Policy, Priority, RoundRobin, Shuffle
 from coro.requests import SysCall
 from coro.scheduler import Scheduler
 from coro.sync import Channel, Lock
-from coro.syscalls import (
-    fork,
-    getpid,
-    kill,
-    sleep,
-    wait,
-    wait_readable,
-    wait_writable,
-)
+from coro.syscalls import fork, getpid, kill, sleep, wait, wait_readable, wait_writable
 from coro.task import State, Task
 from coro.timeouts import timeout
 from coro.trampoline import retval, stacked

@@ -151,10 +151,8 @@ class Flow:
             # An inner `try` goes on after an exception, and so does an `async for`.
             goes_on = catch.opname == "PUSH_EXC_INFO" or op.opname == "GET_ANEXT"
             if goes_on and handler in self.around(catch.offset):
-                is_with = (
-                    self.ops[self.next[catch.offset]].opname == "WITH_EXCEPT_START"
-                )
-                if with_suppresses or not is_with:
+                following = self.ops[self.next[catch.offset]]
+                if with_suppresses or following.opname != "WITH_EXCEPT_START":
                     ahead.add(catch.offset)
         return seen
 

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import count
 
@@ -17,7 +18,7 @@ class RealClock:
     """Seconds since the clock was made."""
 
     def __init__(self) -> None:
-        self.tick = 0  # steps take real time, so there is none to add
+        self.tick = 0  # Steps take real time, so there is none to add.
         self._zero = time.perf_counter()
 
     @property
@@ -61,17 +62,14 @@ Clock = RealClock | TickClock
 Action = Callable[[], object]
 
 
+@dataclass(eq=False, repr=False)
 class Timer:
     """Something to do at a deadline, unless it is cancelled first."""
 
-    __slots__ = ("_timers", "action", "deadline", "task")
-
-    def __init__(
-        self, timers: "Timers", deadline: float, action: Action, task: Task | None
-    ) -> None:
-        self._timers, self.deadline = timers, deadline
-        self.action: Action | None = action
-        self.task = task  # whose sleep or timeout it is
+    _timers: "Timers"
+    deadline: float
+    action: Action | None  # None once it has rung or been cancelled
+    task: Task | None  # whose sleep or timeout it is
 
     def ring(self) -> None:
         """Do it now, whatever the time, unless it has rung or been cancelled."""
@@ -99,14 +97,11 @@ class Timers:
     def add(self, deadline: float, action: Action, task: Task | None = None) -> Timer:
         timer = Timer(self, deadline, action, task)
         if deadline == math.inf:
-            timer.action = None  # it never rings, so it must not keep run() waiting
+            timer.action = None  # It never rings, so it must not keep run() waiting.
         else:
             # The counter breaks ties, so the heap never compares two timers.
             heappush(self.heap, (deadline, next(self._counter), timer))
         return timer
-
-    def __iter__(self) -> Iterator[Timer]:
-        return iter([timer for *_, timer in sorted(self.heap) if timer.action])
 
     def ring(self, now: float) -> None:
         """Do what is due."""

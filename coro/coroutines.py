@@ -1,14 +1,15 @@
 """Looking at a generator or a coroutine from outside, whichever of the two it is."""
 
+import inspect
 from collections.abc import Coroutine, Generator, Iterator, Sequence
-from functools import partial
 from gc import get_referents
 from types import FrameType, GeneratorType
 from typing import Any
-from weakref import ref
 
 # Both kinds have send(), throw() and close(), which is all that a scheduler needs.
 Resumable = Generator[Any, Any, Any] | Coroutine[Any, Any, Any]
+# The code of a function that can pause has one of these flags.
+RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _AWAITS = "gi_yieldfrom", "cr_await", "ag_await"
 # What `async for` and `__await__` wait on. Each hides the generator that it drives.
 GO_BETWEENS = {
@@ -36,40 +37,27 @@ def is_running(coroutine: Any) -> bool:
     return bool(coroutine.cr_running)
 
 
-def has_started(coroutine: Any) -> bool:
-    """Whether it is somewhere between its first line and its end."""
-    if isinstance(coroutine, GeneratorType):
-        return coroutine.gi_suspended or coroutine.gi_running
-    return bool(coroutine.cr_suspended or coroutine.cr_running)
-
-
 def has_ended(coroutine: object) -> bool:
     """Whether it has returned, raised or been closed."""
     return frame_of(coroutine) is None
 
 
-def is_new(coroutine: object) -> bool:
+def is_new(coroutine: Any) -> bool:
     """Whether none of it has run yet."""
-    return not has_started(coroutine) and not has_ended(coroutine)
+    if isinstance(coroutine, GeneratorType):
+        return inspect.getgeneratorstate(coroutine) == inspect.GEN_CREATED
+    return inspect.getcoroutinestate(coroutine) == inspect.CORO_CREATED
 
 
 class Driven(list[Resumable]):
     """The generators that a wrapper drives by hand, where `yield from` shows none."""
 
-    def by(self, wrapper: Resumable) -> None:
-        # Only the wrapper's frame holds this list, so the entry goes when the frame
-        # does. A WeakValueDictionary would run Python then, and could swallow Ctrl+C.
-        key = id(frame_of(wrapper))
-        _driven[key] = ref(self, partial(_driven.pop, key))
-
-
-_driven: dict[int, ref[Driven]] = {}
-
 
 def driven_by(generator: object) -> Sequence[Resumable] | None:
-    """What a `stacked` or a `timeout` is driving, outermost first. Otherwise None."""
-    driven = _driven.get(id(frame_of(generator)))
-    return None if driven is None else driven()
+    """What a paused `stacked` or `timeout` drives, outermost first. Otherwise None."""
+    # The collector sees its variables without making a copy that keeps them alive.
+    variables = get_referents(generator)
+    return next((each for each in variables if type(each) is Driven), None)
 
 
 def frames_of(coroutine: object) -> Iterator[tuple[object, FrameType]]:
@@ -80,4 +68,4 @@ def frames_of(coroutine: object) -> Iterator[tuple[object, FrameType]]:
             yield link, frame
             chain += driven_by(link) or (getattr(link, each, None) for each in _AWAITS)
         elif type(link).__name__ in GO_BETWEENS:
-            chain.append(get_referents(link)[0])  # only the collector can see it
+            chain.append(get_referents(link)[0])  # Only the collector can see it.

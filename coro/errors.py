@@ -72,7 +72,7 @@ class Failures(dict[Task, BaseException]):
 
     def add(self, task: Task) -> None:
         """Note the errors of a task that has ended."""
-        others = [error for error in task.cut_short or () if error is not task.error]
+        others = [error for error in task.cut_short if error is not task.error]
         if task.error is not None:
             self[task] = task.error
             mention_earlier(task.error, others)
@@ -87,7 +87,7 @@ class Failures(dict[Task, BaseException]):
     def unclaim(self, task: Task) -> None:
         """Note that it will not arrive after all."""
         task.heard -= 1
-        if task.heard == 0 and (error := task.error or as_one(task.cut_short or ())):
+        if task.heard == 0 and (error := task.error or as_one(task.cut_short)):
             self[task] = error
 
     def report(self, stuck: Collection[Task] = ()) -> None:

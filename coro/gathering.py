@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from coro import mistakes
 from coro.coroutines import Resumable, name_of
 from coro.errors import Cancelled
-from coro.requests import Helper, Request, Steps, SysCall, mark_used
+from coro.requests import Helper, Runnable, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
 from coro.syscalls import tell_ending
 from coro.task import DONE, KILLED, Task
 
 
-def gather(*coroutines: Resumable | Request) -> Helper:
+def gather(*coroutines: Runnable) -> Helper:
     """Give their results, in order. The first error kills the rest, then is raised."""
     fresh = [mistakes.fresh(each, "gather") for each in coroutines]
     return Helper("gather", _join(Group(fresh)))
@@ -23,18 +23,14 @@ def _join(group: "Group") -> Steps:
         try:
             yield group
         except Cancelled as latest:
-            cancelled = latest  # they have been killed: wait while they clean up
+            cancelled = latest  # The children are killed too, and must clean up.
         if not group.live:
             break
     if cancelled is None:
         return [child.result for child in group.children]
     for child in group.children:
         cancelled.__context__ = cancelled.__context__ or child.handling
-        if (
-            child.state is KILLED
-            and child.cut_short
-            and cancelled.cut_short is not None
-        ):
+        if child.state is KILLED and cancelled.cut_short is not None:
             group.scheduler.failures.claim(child)
             cancelled.cut_short += child.cut_short
     raise cancelled
@@ -43,7 +39,7 @@ def _join(group: "Group") -> Steps:
 class Group(SysCall):
     """Starts the children if they have not started, and blocks until all have ended."""
 
-    _name = "gather"
+    __name__ = "gather"
 
     def __init__(self, coroutines: list[Resumable]) -> None:
         mark_used(self)  # it is the Helper that warns

@@ -7,12 +7,14 @@ import traceback
 from collections.abc import Container
 from numbers import Real
 from types import CoroutineType, GeneratorType
-from typing import Any, cast
+from typing import Any
 
 from coro import coroutines, requests
 from coro.coroutines import Resumable, name_of
-from coro.requests import Helper, Request, mark_used, request_name
+from coro.requests import Helper, Request, mark_used
 from coro.task import Task
+
+_CAN_RUN = GeneratorType, CoroutineType, Request
 
 
 def as_coroutine(thing: Any, caller: str) -> Resumable:
@@ -21,7 +23,7 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
         return thing
     if isinstance(thing, Request):
         steps: Any = iter(thing)
-        steps.__name__ = request_name(thing)
+        steps.__name__ = name_of(thing)
         return steps  # type: ignore[no-any-return]
     name = name_of(thing)
     if inspect.isasyncgen(thing) or inspect.isasyncgenfunction(thing):
@@ -33,7 +35,7 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
         problem = f"the function `{name}`. Did you mean `{name}()`?"
     elif isinstance(thing, Task):
         problem = f"{thing.label}, which is a task already. Did you mean `wait(task)`?"
-    elif isinstance(thing, (list, tuple)) and thing and _can_run(thing[0]):
+    elif isinstance(thing, (list, tuple)) and thing and isinstance(thing[0], _CAN_RUN):
         problem = f"a {name}. Pass its items one by one."
     else:
         problem = (
@@ -43,26 +45,16 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
     raise TypeError(f"{caller}() needs a generator, but got {problem}")
 
 
-def _can_run(thing: object) -> bool:
-    return isinstance(thing, (GeneratorType, CoroutineType, Request))
-
-
 def fresh(thing: object, caller: str, taken: Container[Resumable] = ()) -> Resumable:
     """Return `thing` as a coroutine, if it is one that has not started."""
-    coroutine: Any = as_coroutine(thing, caller)
+    coroutine = as_coroutine(thing, caller)
     if coroutine in taken:
         raise used_up(coroutine, caller, "been spawned")
-    if coroutines.has_started(coroutine):
+    if coroutines.has_ended(coroutine):
+        raise used_up(coroutine, caller, "finished")
+    if not coroutines.is_new(coroutine):
         raise used_up(coroutine, caller, "started")
-    # Only a new one refuses a value, and is none the worse for it. Asking `inspect`
-    # would build a frame object, and so add a quarter to the memory of every task.
-    try:
-        coroutine.send(True)
-    except TypeError:
-        return cast(Resumable, coroutine)
-    except (StopIteration, RuntimeError):
-        pass
-    raise used_up(coroutine, caller, "finished")
+    return coroutine
 
 
 def used_up(coroutine: Resumable, caller: str, how: str) -> ValueError:
@@ -91,7 +83,6 @@ def check_plain(value: object, task: Task) -> None:
     name = name_of(value)
     if isinstance(value, (GeneratorType, CoroutineType, Helper)):
         if isinstance(value, Helper):
-            name = request_name(value)
             mark_used(value)
         problem = (
             f"`{name}(...)` itself, which does not run it. Did you mean "
@@ -120,9 +111,9 @@ def check_plain(value: object, task: Task) -> None:
 
 def number(value: Any, name: str, least: float = -math.inf) -> float:
     """Return `value`, if it is a number no smaller than `least`."""
-    if not isinstance(value, (int, float, Real)):
+    if not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, but got {reprlib.repr(value)}.")
-    if value != value or value < least:  # only nan differs from itself
+    if value != value or value < least:  # Only nan differs from itself.
         bound = "a number" if least == -math.inf else f"{least} or more"
         raise ValueError(f"{name} must be {bound}, but got {value!r}.")
     return value  # type: ignore[return-value]
@@ -164,13 +155,6 @@ def check_setup(policy: Any, clock: object, on_yield: object) -> None:
         raise TypeError("on_yield must be a function that takes (task, value).")
 
 
-def cannot_wake(task: Task) -> RuntimeError:
-    return RuntimeError(
-        f"Cannot wake {task.label}, which is {task.state}. If it was killed while "
-        "blocked, give block() an `undo` that takes it off your list."
-    )
-
-
 def cannot_step(current: Task | None) -> RuntimeError:
     if current is not None and coroutines.is_running(current.coroutine):
         return RuntimeError(
@@ -189,7 +173,7 @@ def raised_in_runtime(error: BaseException) -> bool:
     for frame, _ in traceback.walk_tb(error.__traceback__):
         if frame.f_globals.get("__package__") == __package__:
             ours = True
-        elif frame.f_code.co_flags & requests.RESUMABLE:
+        elif frame.f_code.co_flags & coroutines.RESUMABLE:
             ours = False
     return ours
 

@@ -24,7 +24,7 @@ def accept(sock: socket.socket) -> Steps:
         try:
             client, address = sock.accept()
         except (BlockingIOError, ConnectionAbortedError):
-            continue  # the client gave up before we got to it
+            continue  # The client gave up before we got to it.
         return _nonblocking(client), address
 
 
@@ -34,18 +34,18 @@ def connect(sock: socket.socket, address: Any) -> Steps:
     try:
         _nonblocking(sock).connect(address)
     except BlockingIOError:
-        pass  # it has begun, and the socket is writable once it has succeeded or failed
+        pass  # It has begun. The socket is writable once it has succeeded or failed.
     yield wait_writable(sock)
     if code := sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
         raise OSError(code, os.strerror(code))
-    sock.getpeername()  # raises if it never began, as when a local backlog is full
+    sock.getpeername()  # This raises if it never began, as when a backlog is full.
 
 
 @helper
 def recv(sock: socket.socket, size: int) -> Steps:
     """Wait for data, and give up to `size` bytes, or b"" once the peer has closed."""
     _nonblocking(sock)
-    yield  # on a busy server, the data often arrives while the others take their turns
+    yield  # On a busy server, data often arrives while the others take their turns.
     while True:
         try:
             return sock.recv(size)
@@ -59,7 +59,7 @@ def sendall(sock: socket.socket, data: bytes) -> Steps:
     """Send all of the data, waiting for room as often as it takes."""
     _nonblocking(sock)
     rest = memoryview(data).cast("B")
-    yield  # there is nearly always room, so give up the turn without asking
+    yield  # There is nearly always room, so it gives up the turn without asking.
     while True:
         try:
             rest = rest[sock.send(rest) :]
@@ -83,6 +83,5 @@ class close(SocketCall):
 def _nonblocking(sock: socket.socket) -> socket.socket:
     if not isinstance(sock, socket.socket):
         raise TypeError(f"sock must be a socket, but got {sock!r}.")
-    if sock.getblocking():
-        sock.setblocking(False)
+    sock.setblocking(False)
     return sock

@@ -52,14 +52,14 @@ class RoundRobin(Line):
         self.used = 0  # steps of that turn
 
     def push(self, task: Task) -> None:
-        if self.quantum > 1 and task.state is RUNNING:
+        if task.state is RUNNING:
             self.used = self.used + 1 if task is self.holder else 1
             self.holder = task
             if self.used < self.quantum:
                 self.tasks.appendleft(task)
                 return
         if task is self.holder:
-            self.holder = None  # it has used its turn up, or it blocked
+            self.holder = None  # It has used its turn up, or it blocked.
         self.tasks.append(task)
 
 

@@ -4,15 +4,14 @@ import sys
 import warnings
 from collections.abc import Callable, Generator
 from functools import wraps
-from inspect import CO_COROUTINE, CO_GENERATOR
 from operator import attrgetter
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, TypeAlias
 
-from coro.coroutines import is_new
+from coro.coroutines import RESUMABLE, Resumable, is_new, name_of
 from coro.task import Task
 
 Steps = Generator[Any, Any, Any]
-RESUMABLE = CO_GENERATOR | CO_COROUTINE
+Runnable: TypeAlias = "Resumable | Request"  # what a task can be made of
 Arguments = ParamSpec("Arguments")
 
 
@@ -33,27 +32,23 @@ class Request:
     def __await__(self) -> Steps:
         return iter(self)
 
-    @property
-    def _name(self) -> str:
-        return type(self).__name__
-
     def _when_dropped(self) -> None:
         if not vars(self) and type(self).__init__ is not object.__init__:
-            return  # its __init__ raised, and that is error enough
+            return  # Its __init__ raised, and that is error enough.
         frame = sys._getframe().f_back
         # Plain code that calls these is driving a task by hand, and was yielded this.
         if frame and not frame.f_code.co_flags & RESUMABLE:
             if {"next", "send", "throw"} & {*frame.f_code.co_names}:
                 return
         warning = ForgottenCall(
-            f"{self._name}() did nothing, since it never reached a scheduler. "
+            f"{name_of(self)}() did nothing, since it never reached a scheduler. "
             f"Did you forget `{self._word}` (or `await`) before it?"
         )
-        warning.name = self._name
+        warning.name = name_of(self)
         warnings.warn(warning, stacklevel=2)
 
-    # Python ignores a Ctrl+C that comes while a `__del__` method runs. This way, no
-    # Python code runs when a request that was used is dropped.
+    # Python ignores a Ctrl+C that comes while a `__del__` method runs. So this looks up
+    # `_when_dropped`, which `mark_used` replaces with a function that runs no Python.
     __del__ = property(attrgetter("_when_dropped"))
 
 
@@ -65,7 +60,7 @@ class SysCall(Request):
     def handle(self, task: Task, scheduler: Any) -> Any:
         """Carry out the call for `task`, and return the answer or block the task."""
         raise NotImplementedError(
-            f"{self._name} needs a method handle(self, task, scheduler)."
+            f"{name_of(self)} needs a method handle(self, task, scheduler)."
         )
 
     def __iter__(self) -> Steps:
@@ -77,30 +72,24 @@ class SysCall(Request):
 
     def __repr__(self) -> str:
         shown = (repr(value) for key, value in vars(self).items() if key[0] != "_")
-        return f"{self._name}({', '.join(shown)})"
+        return f"{name_of(self)}({', '.join(shown)})"
 
 
 class Helper(Request):
     """A generator of the runtime's that works after both `yield from` and `await`."""
 
-    _name = ""
-
     def __init__(self, name: str, steps: Steps) -> None:
-        self._name, self._steps = name, steps
+        self.__name__, self._steps = name, steps
 
     def __iter__(self) -> Steps:
         if not is_new(self._steps):
-            raise ValueError(f"This {self!r} has been used. Call {self._name}() again.")
+            name = self.__name__
+            raise ValueError(f"This {name}(...) has been used. Call {name}() again.")
         mark_used(self)
         return self._steps
 
     def __repr__(self) -> str:
-        return f"{self._name}(...)"
-
-
-def request_name(request: Request) -> str:
-    """The name by which the task asked, such as "sleep" or "gather"."""
-    return request._name
+        return f"{name_of(self)}(...)"
 
 
 def mark_used(request: Request) -> None:

@@ -4,18 +4,19 @@ It is the one that you built in lessons 06 to 08. Start at `step`. On a first re
 skip the lines about `observer`, which records a run, and `_busy`, which is for Ctrl+C.
 """
 
+import math
 from collections.abc import Callable
 from itertools import count
 from typing import Any
 
 from coro import mistakes
 from coro.cleanup import Grace
-from coro.clock import Clock, RealClock
+from coro.clock import Clock, RealClock, Timers
 from coro.coroutines import Resumable, is_running, name_of
 from coro.errors import INTERRUPTS, Cancelled, Failures, cancelling
-from coro.outside import Outside
 from coro.policies import Policy, RoundRobin
-from coro.requests import Request, SysCall, mark_used
+from coro.requests import Runnable, SysCall, mark_used
+from coro.sockets import Sockets
 from coro.task import BLOCKED, KILLED, READY, RUNNING, Task, Undo, keep_answer
 
 
@@ -37,18 +38,13 @@ class Scheduler:
         self.current: Task | None = None
         self.failures = Failures()  # the errors that nobody has heard of yet
         self.observer: Callable[[str, Task, Any], None] | None = None
-        self._outside = Outside(self.clock)  # sleeping and sockets: lessons 11 and 15
-        self.timers, self.sockets = self._outside.timers, self._outside.sockets
+        self.timers, self.sockets = Timers(), Sockets()
         self._ids = count(1)
         self._coroutines: set[Resumable] = set()  # so that none is spawned twice
         self._busy = False  # stays True if Ctrl+C leaves a step half done
 
     def spawn(
-        self,
-        coroutine: Resumable | Request,
-        *,
-        name: str | None = None,
-        priority: float = 0,
+        self, coroutine: Runnable, *, name: str | None = None, priority: float = 0
     ) -> Task:
         """Queue a new task. None of it runs yet."""
         coroutine = mistakes.fresh(coroutine, "spawn", taken=self._coroutines)
@@ -80,7 +76,7 @@ class Scheduler:
         elif yielded is not None:
             self._answer(task, yielded)
         self.current = None
-        self._outside.catch_up()
+        self._catch_up()
         if task.state is RUNNING:  # it has neither ended nor blocked
             self.ready.push(task)
             task.state = READY
@@ -119,16 +115,18 @@ class Scheduler:
         except Exception as error:
             self.interrupt(task, task.throw_error or error)
         else:
-            if task.state is RUNNING and answer is not None:  # or `wake` answers
+            # A call that returns None may have left its answer with `wake`.
+            if task.state is RUNNING and answer is not None:
                 task.send_value = answer
-            elif task.state is BLOCKED and task.held_kill:  # a kill ends any wait
+            elif task.state is BLOCKED and task.held_kill:  # A killed task never waits.
                 self._cancel(task)
 
     def _end(self, task: Task) -> None:
         """Forget a task that has ended, and tell those that wait for it."""
         error = task.error
-        if isinstance(error, (Cancelled, *INTERRUPTS)):
-            task.state, task.error, task.handling = KILLED, None, error.__context__
+        if isinstance(error, (Cancelled, *INTERRUPTS)):  # These are not failures.
+            task.state, task.error = KILLED, None
+            task.handling = error.__context__
         self.failures.add(task)  # `run` raises its error, unless a waiter gets it.
         if self.observer:
             ending = StopIteration(task.result) if error is None else error
@@ -138,7 +136,8 @@ class Scheduler:
         task.tell_waiters()
         if not self.tasks:
             self.sockets.close()
-        if isinstance(error, INTERRUPTS):  # Ctrl+C stops the whole run
+        if isinstance(error, INTERRUPTS):
+            # Ctrl+C stops the run. If it came in our own code, this step is half done.
             self.current, self._busy = None, mistakes.raised_in_runtime(error)
             raise error
 
@@ -172,25 +171,46 @@ class Scheduler:
             if self.observer:
                 self.observer("wake", task, None)
         elif task.state is not RUNNING:
-            raise mistakes.cannot_wake(task)
+            raise RuntimeError(
+                f"Cannot wake {task.label}, which is {task.state}. If it was killed "
+                "while blocked, give block() an `undo` that takes it off your list."
+            )
         task.send_value, task.throw_error, task.undo = value, error, undo
 
-    def wait_for_ready(self) -> bool:
-        """Wait until some task is ready. Return False if none ever will be."""
-        if self._busy:
-            raise mistakes.cannot_step(self.current)
-        while not self.ready.__len__():  # quicker than `not self.ready`
-            if not self._outside.wait():  # no task sleeps, or waits on a socket
-                return False
-            self._busy = True
-            self._outside.catch_up(idle=True)
-            self._busy = False
-        return True
+    # Time and sockets, which wake a task when no other task does (lessons 11 and 15)
 
     @property
     def now(self) -> float:
         """The clock's time, from 0."""
         return self.clock.now
+
+    def wait_for_ready(self) -> bool:
+        """Wait until some task is ready. Return False if none ever will be."""
+        if self._busy:
+            raise mistakes.cannot_step(self.current)
+        while not self.ready:
+            if not self.timers.heap and not self.sockets.waiting:
+                return False
+            deadline = self.timers.heap[0][0] if self.timers.heap else math.inf
+            if not self.sockets.waiting:
+                self.clock.wait_until(deadline)
+            elif seconds := self.clock.seconds_until(deadline):
+                self.sockets.wait(seconds)
+            elif not self.sockets.wait(0):  # A simulated clock jumps if none is ready.
+                self.clock.wait_until(deadline)
+            self._busy = True
+            self._catch_up(idle=True)
+            self._busy = False
+        return True
+
+    def _catch_up(self, idle: bool = False) -> None:
+        """Wake those whose wait is over. Done after each step, so that none is late."""
+        if self.clock.tick and not idle:
+            self.clock.wait_until(self.clock.after(0))
+        if self.timers.heap:
+            self.timers.ring(self.clock.now)
+        if self.sockets.waiting and not self.sockets.poll() and idle:
+            self.sockets.evict_closed()
 
     # Killing: where yours calls close(), this raises an exception (lesson 12)
 
@@ -209,32 +229,36 @@ class Scheduler:
         mistakes.excuse(task.coroutine)
         if task.state is BLOCKED:
             self._cancel(task)
-        elif not isinstance(task.throw_error, Cancelled):  # or one is on its way
-            # It is held back while the task must hear of what its call has done, or
-            # can go on with clean-up. `_answer_killed` looks again at each yield.
-            held = task.held_kill = task.held_kill or Grace()
-            must_run = task.undo is keep_answer or is_running(task.coroutine)
-            if not must_run and not held.covers(task.coroutine):
+        # A task that is about to get Cancelled needs no second one.
+        elif not isinstance(task.throw_error, Cancelled):
+            # The kill is held back while the task runs, is owed an answer, or cleans
+            # up. `_answer_killed` then looks again at each of its yields.
+            task.held_kill = task.held_kill or Grace()
+            must_run = is_running(task.coroutine) or task.undo is keep_answer
+            if not must_run and not task.held_kill.covers(task.coroutine):
                 self._cancel(task)
         return True
 
     def _answer_killed(self, task: Task, yielded: object) -> None:
-        """Let a killed task go on for as long as it cleans up."""
+        """Answer a killed task while it cleans up, and cancel it once it does not."""
         if task.held_kill and not task.held_kill.covers(task.coroutine):
             self._cancel(task)
-            if isinstance(yielded, SysCall):  # it starts nothing new
+            if isinstance(yielded, SysCall):
+                # A cancelled task starts nothing new, so its call is not carried out.
+                mistakes.excuse(yielded)
                 if self.observer:
                     self.observer("yield", task, yielded)
-                mistakes.excuse(yielded)
                 return
         if yielded is not None:
             self._answer(task, yielded)
 
     def _cancel(self, task: Task) -> None:
+        """Hold the kill back no longer: the task's next step gets `Cancelled`."""
+        task.held_kill = None
         cancelled = cancelling(task.coroutine)
         # They share the list, so that a `gather` can add the errors of its children.
-        task.cut_short = [*(task.cut_short or ()), *(cancelled.cut_short or ())]
-        task.held_kill, cancelled.cut_short = None, task.cut_short
+        task.cut_short = [*task.cut_short, *(cancelled.cut_short or ())]
+        cancelled.cut_short = task.cut_short
         self.interrupt(task, cancelled)
 
     def interrupt(self, task: Task, error: BaseException) -> None:

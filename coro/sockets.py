@@ -28,7 +28,7 @@ class Sockets:
         if fd < 0:
             raise _closed()
         if fd in self.waiting and self.waiting[fd][0].fileno() != fd:
-            self.evict(fd)  # the system has reused the number of a closed socket
+            self.evict(fd)  # The system has reused the number of a closed socket.
         if fd not in self.waiting:
             self._selector.register(fd, event)
             self.waiting[fd] = sock, {event: wake}
@@ -61,7 +61,7 @@ class Sockets:
 
     def wait(self, timeout: float) -> bool:
         """Wait a little, and say whether some socket is ready or has been closed."""
-        with suppress(OSError):  # `poll` meets it again, and deals with it
+        with suppress(OSError):  # `poll` meets it again, and deals with it.
             if not self._selector.select(min(timeout, LONGEST_NAP)):
                 return bool(self._gone())
         return True
@@ -70,7 +70,7 @@ class Sockets:
         """Wake those whose socket is ready, and say whether there were any."""
         try:
             events = self._selector.select(0)
-        except OSError:  # how select() answers to a closed socket
+        except OSError:  # This is how select() answers to a closed socket.
             if not self._gone():
                 raise
             self.evict_closed()

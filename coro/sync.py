@@ -103,20 +103,18 @@ class Channel:
             scheduler.wake(task, error=self._closed_error())
 
     def _add(self, item: object) -> None:
-        self._items.append((next(self._numbers), item))
-        if self._getters:
-            self._give(*self._getters.popitem(last=False))
+        self._insert((next(self._numbers), item))
 
     def _give(self, task: Task, scheduler: Scheduler) -> None:
         entry = self._items.popleft()
-        scheduler.wake(task, entry[1], undo=partial(self._take_back, entry))
-        if self._putters and len(self._items) < self.capacity:
+        scheduler.wake(task, entry[1], undo=partial(self._insert, entry))
+        if self._putters and self.size < self.capacity:
             putter, (its_scheduler, item) = self._putters.popitem(last=False)
             its_scheduler.wake(putter, undo=keep_answer)
             self._add(item)
 
-    def _take_back(self, entry: tuple[int, Any]) -> None:
-        # This may overfill the channel for a while, which is better than losing it.
+    def _insert(self, entry: tuple[int, Any]) -> None:
+        # An item that comes back may overfill the channel, but it must not be lost.
         insort(self._items, entry)
         if self._getters:
             self._give(*self._getters.popitem(last=False))
@@ -159,17 +157,13 @@ class SyncCall(SysCall, Generic[Resource]):
         self.item = item
 
     @property
-    def _name(self) -> str:
+    def __name__(self) -> str:
         return type(self).__name__.lower()
 
     def __repr__(self) -> str:
+        subject = self.resource.name or type(self.resource).__name__.lower()
         item = reprlib.repr(self.item) if isinstance(self, Put) else ""
-        return f"{self.subject}.{self._name}({item})"
-
-    @property
-    def subject(self) -> str:
-        """The name of the lock or channel, or else its kind."""
-        return str(self.resource.name or type(self.resource).__name__.lower())
+        return f"{subject}.{self.__name__}({item})"
 
 
 class Acquire(SyncCall[Lock]):
@@ -187,7 +181,7 @@ class Put(SyncCall[Channel]):
         channel = self.resource
         if channel.closed:
             raise channel._closed_error()
-        if len(channel._items) < channel.capacity:
+        if channel.size < channel.capacity:
             channel._add(self.item)
             task.undo = keep_answer
         else:

@@ -6,9 +6,9 @@ from socket import socket
 
 from coro import mistakes
 from coro.cleanup import errors_leaving
-from coro.coroutines import Resumable, name_of
+from coro.coroutines import name_of
 from coro.errors import TaskKilled, as_one, mention_earlier
-from coro.requests import Request, SysCall
+from coro.requests import Runnable, SysCall
 from coro.scheduler import Scheduler
 from coro.task import DONE, Task, keep_answer
 
@@ -24,18 +24,14 @@ class fork(SysCall):
     """Starts a new task, and answers with it. It may outlive the caller."""
 
     def __init__(
-        self,
-        coroutine: Resumable | Request,
-        *,
-        name: str | None = None,
-        priority: float = 0,
+        self, coroutine: Runnable, *, name: str | None = None, priority: float = 0
     ) -> None:
         self.coroutine = mistakes.fresh(coroutine, "fork")
         self._options = name, priority
 
     def handle(self, task: Task, scheduler: Scheduler) -> Task:
         name, priority = self._options
-        task.undo = keep_answer  # or a kill could leave a child that nobody knows of
+        task.undo = keep_answer  # A kill must not leave a child that nobody knows of.
         return scheduler.spawn(self.coroutine, name=name, priority=priority)
 
     def __repr__(self) -> str:
@@ -80,7 +76,7 @@ def tell_ending(scheduler: Scheduler, waiter: Task, target: Task) -> None:
     error = target.error
     if error is None:
         error = TaskKilled(f"{target.label} was killed")
-        if cause := as_one(target.cut_short or ()) or target.handling:
+        if cause := as_one(target.cut_short) or target.handling:
             error.__cause__ = cause
         mention_earlier(error, errors_leaving(waiter.coroutine))
     # If the waiter is killed before its turn, the error must not vanish with it.
@@ -111,28 +107,24 @@ class SocketCall(SysCall):
         self.sock = sock
 
     def __repr__(self) -> str:
-        return f"{self._name}(<socket>)"
+        return f"{name_of(self)}(<socket>)"
 
 
 class SocketWait(SocketCall):
     _event: int
-    _state: str
 
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         wake = partial(scheduler.wake, task)
         scheduler.block(task, self, scheduler.sockets.add(self.sock, self._event, wake))
 
-    def __str__(self) -> str:
-        return f"a socket to be {self._state}"
-
 
 class wait_readable(SocketWait):
     """Blocks the caller until the socket has data, a client, or an end of file."""
 
-    _event, _state = EVENT_READ, "readable"
+    _event = EVENT_READ
 
 
 class wait_writable(SocketWait):
     """Blocks the caller until the socket has room for more data."""
 
-    _event, _state = EVENT_WRITE, "writable"
+    _event = EVENT_WRITE

@@ -1,7 +1,7 @@
 """A task: one coroutine, and what the scheduler must remember between its steps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
 from typing import Any
@@ -53,10 +53,12 @@ class Task:
     # How it ended, whom to tell, and how many have been told of its error.
     result: Any = None
     error: BaseException | None = None
-    cut_short: list[BaseException] | None = None  # errors whose clean-up was killed
-    handling: BaseException | None = None  # the error that it had in hand when killed
-    waiters: "dict[Task, Callable[[Task], object]] | None" = None
+    waiters: "dict[Task, Callable[[Task], object]]" = field(default_factory=dict)
     heard: int = 0
+
+    # The errors whose clean-up a kill cut short, and the one that it was handling.
+    cut_short: list[BaseException] = field(default_factory=list)
+    handling: BaseException | None = None
 
     def __hash__(self) -> int:
         """Not by its address, so that a set of tasks has one order in every run."""
@@ -74,19 +76,17 @@ class Task:
             self.state, self.result = DONE, stop.value
         except BaseException as ending:
             self.state, self.error = FAILED, ending
-        del error  # its traceback holds this frame, which would make a cycle
+        del error  # Its traceback holds this frame, which would make a cycle.
 
     def on_end(self, waiter: "Task", tell: "Callable[[Task], object]") -> Undo:
         """Have `tell(self)` called when it ends. Returns the way to undo that."""
-        if self.waiters is None:  # most tasks never need the memory
-            self.waiters = {}
         self.waiters[waiter] = tell
         return partial(self.waiters.pop, waiter)
 
     def tell_waiters(self) -> None:
         """Tell those that wait for it that it has ended."""
-        for waiter in list(self.waiters or ()):
-            if self.waiters and waiter in self.waiters:  # telling one can kill another
+        for waiter in list(self.waiters):
+            if waiter in self.waiters:  # Telling one can kill another.
                 self.waiters.pop(waiter)(self)
 
     @property

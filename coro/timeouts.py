@@ -10,22 +10,19 @@ from typing import Any
 from coro import mistakes
 from coro.cleanup import Grace
 from coro.clock import Timer
-from coro.coroutines import Driven, Resumable, name_of
+from coro.coroutines import Driven, name_of
 from coro.errors import Cancelled, as_one, cancelling
 from coro.net import close
-from coro.requests import Helper, Request, Steps, SysCall, mark_used
+from coro.requests import Helper, Runnable, Steps, SysCall, mark_used
 from coro.scheduler import Scheduler
 from coro.task import BLOCKED, Task
 
 
-def timeout(seconds: float, coroutine: Resumable | Request) -> Helper:
+def timeout(seconds: float, coroutine: Runnable) -> Helper:
     """Give the coroutine's result, or cancel it and raise TimeoutError."""
     inner = mistakes.fresh(coroutine, "timeout")
     mistakes.number(seconds, "seconds", least=0)
-    driven = Driven([inner])
-    steps = limit(seconds, driven)
-    driven.by(steps)
-    return Helper("timeout", steps)
+    return Helper("timeout", limit(seconds, Driven([inner])))
 
 
 class Alarm(SysCall):
@@ -77,17 +74,17 @@ def limit(seconds: float, driven: Driven) -> Steps:
     try:
         while True:
             if isinstance(error, Cancelled):
-                alarm.disarm()  # the deadline must not cut its clean-up short
+                alarm.disarm()  # The deadline must not cut its clean-up short.
             yielded = inner.send(value) if error is None else inner.throw(error)
             value = error = None
 
             is_call = isinstance(call := unwrap(yielded), SysCall)
-            skippable = is_call and not isinstance(call, close)  # that would leak
+            skippable = is_call and not isinstance(call, close)  # A socket would leak.
             if skippable and alarm.due and not alarm.due.covers(inner):
                 mistakes.excuse(yielded)
                 error = cancelled = cancelling(inner, "timed out")
                 continue
-            if alarm.due or alarm.timer is None:  # once due, it rings at the next wait
+            if alarm.due or alarm.timer is None:  # Once due, it rings at a wait.
                 alarm.rides_on, yielded = yielded, alarm
 
             try:
@@ -112,7 +109,6 @@ def limit(seconds: float, driven: Driven) -> Steps:
     finally:
         alarm.disarm()
         if cancelled and cancelled.cut_short:  # No TimeoutError will carry them.
-            alarm.task.cut_short = alarm.task.cut_short or []
             alarm.task.cut_short += cancelled.cut_short
     too_late = TimeoutError(f"`{name_of(inner)}` did not finish within {seconds} s")
     if cause is None:  # `from None` would hide an error that the caller has in hand.

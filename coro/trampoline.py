@@ -30,9 +30,7 @@ def stacked(generator: Steps) -> Steps:
     outermost = mistakes.as_coroutine(generator, "stacked")
     if has_ended(outermost):
         raise mistakes.used_up(outermost, "stacked", "finished")
-    stack = Driven([outermost])
-    wrapper: Any = trampoline(stack)
-    stack.by(wrapper)
+    wrapper: Any = trampoline(Driven([outermost]))
     wrapper.__name__ = name_of(outermost)
     return wrapper  # type: ignore[no-any-return]
 
@@ -58,7 +56,7 @@ def trampoline(stack: list[Resumable]) -> Steps:
             else:
                 value, error = None, ending
                 if isinstance(ending, RecursionError) and len(stack) > 10:
-                    ending.__traceback__ = None  # nobody can read a million lines
+                    ending.__traceback__ = None  # Nobody can read a million lines.
             if 0 < len(stack) < closing:
                 # A closed callee's caller is closed next, whatever the callee returned.
                 closing = len(stack)

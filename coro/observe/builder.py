@@ -7,6 +7,7 @@ from threading import get_ident
 from types import TracebackType
 from typing import Any, Literal
 
+from coro.coroutines import name_of
 from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Wait, Who
 from coro.observe.frames.stacks import Stacks
 from coro.observe.frames.tracebacks import (
@@ -34,7 +35,7 @@ from coro.observe.trace import (
 from coro.observe.values.numbers import Numbers
 from coro.observe.values.reprs import show
 from coro.observe.window import without_first
-from coro.requests import Request, is_syscall, request_name
+from coro.requests import Request, is_syscall
 from coro.timeouts import unwrap
 
 MOST_PRINTED = 1_000_000  # characters in one step
@@ -225,7 +226,7 @@ class Builder:
         if value is not None and is_syscall(value):
             ours = issubclass(type(value), Request)
             draft.stop = "call"
-            draft.call = request_name(value) if ours else type(value).__name__
+            draft.call = name_of(value) if ours else type(value).__name__
 
     def ended(self, ending: BaseException, failed: bool) -> None:
         """The step came to the end of its task."""

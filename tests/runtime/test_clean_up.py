@@ -12,6 +12,7 @@ from small_tasks import asker, assert_nothing_left, idler, run, scheduler_with
 import coro
 from coro import Channel, Lock, Shuffle, cleanup, gather, getpid, kill, sleep, timeout
 from coro.observe import Recorder
+from coro.observe.schedules.sleeps_and_alarms import pending
 
 # Each takes something, does some work, and gives it back. WAIT is `yield from` or
 # `await`. None of the clean-up ever has to wait.
@@ -114,7 +115,7 @@ def kill_several(scheduler, rng):
 
 
 def ring_a_deadline(scheduler, rng):
-    for timer in scheduler.timers:
+    for timer in pending(scheduler.timers):
         if timer.deadline > 900 or rng.random() < 0.2:
             timer.ring()
 

@@ -7,6 +7,7 @@ import pytest
 from small_tasks import idler, logger, run, scheduler_with
 
 from coro import Deadlock, Priority, Scheduler, clock, sleep
+from coro.observe.schedules.sleeps_and_alarms import pending
 
 
 def sleeper(log, name, seconds):
@@ -116,9 +117,12 @@ def test_ticks_of_a_tenth_add_up_exactly():
 def test_a_chosen_timer_can_be_rung_early_and_only_once():
     scheduler = scheduler_with(sleep(5), sleep(9), sleep(7))
     scheduler.run(max_steps=3)
-    assert [timer.task.id for timer in scheduler.timers] == [1, 3, 2]
-    middle = list(scheduler.timers)[1]
+    assert [timer.task.id for timer in pending(scheduler.timers)] == [1, 3, 2]
+    middle = pending(scheduler.timers)[1]
     middle.ring()
     middle.ring()
     assert [task.id for task in scheduler.ready] == [3]
-    assert ([t.deadline for t in scheduler.timers], scheduler.now) == ([5, 9], 0)
+    assert ([t.deadline for t in pending(scheduler.timers)], scheduler.now) == (
+        [5, 9],
+        0,
+    )

@@ -4,21 +4,16 @@ import gc
 import linecache
 import textwrap
 from collections.abc import Callable, Sequence
-from inspect import (
-    CO_ASYNC_GENERATOR,
-    CO_COROUTINE,
-    CO_GENERATOR,
-    CO_ITERABLE_COROUTINE,
-    CO_OPTIMIZED,
-)
+from inspect import CO_OPTIMIZED
 from itertools import islice
 from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, GeneratorType
 from typing import Any, NamedTuple
 
-from coro.coroutines import GO_BETWEENS, driven_by
+from coro.coroutines import GO_BETWEENS, RESUMABLE, driven_by
 from coro.observe.frames.ownership import is_shown, owner
 from coro.observe.frames.places import file_name
 from coro.observe.frames.variables import cells, closure_names, variables
+from coro.observe.messages import say
 from coro.observe.trace import Frame, Source, Stack
 from coro.observe.values.reprs import show, way_of
 from coro.observe.values.shared import Shared, Variable
@@ -27,7 +22,6 @@ from coro.observe.watching.standin import Awaiting, StandIn
 MOST_FRAMES = 12
 MOST_LOCALS = 40
 QUICK = 2**30
-RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ITERABLE_COROUTINE | CO_ASYNC_GENERATOR
 
 Link = tuple[Any, FrameType]  # a generator of any kind, and its frame
 
@@ -136,7 +130,7 @@ class Stacks:
                 shared.append((len(shown), self.shared.hold(task, value, text)))
             shown.append(self.pairs.setdefault(pair := (name, text), pair))
             if len(shown) == MOST_LOCALS < len(named):
-                shown.append(("…", f"{len(named) - MOST_LOCALS:,} more"))
+                shown.append(("…", say("{n:,} more", n=len(named) - MOST_LOCALS)))
                 break
         line = frame.f_lineno or frame.f_code.co_firstlineno
         return tuple.__new__(

@@ -5,8 +5,8 @@ from threading import get_ident
 from types import CodeType
 from typing import Any, ClassVar
 
+from coro.coroutines import RESUMABLE
 from coro.observe.frames.ownership import is_shown
-from coro.observe.frames.stacks import RESUMABLE
 from coro.observe.lines.tracer import MOST_EVENTS, Lines, Tracer
 
 _monitoring: Any = vars(sys)["monitoring"]

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from coro.observe.frames.stacks import RESUMABLE, Stacks
+from coro.coroutines import RESUMABLE
+from coro.observe.frames.stacks import Stacks
 from coro.observe.lines.tracer import MOST_EVENTS, Lines, Tracer
 
 

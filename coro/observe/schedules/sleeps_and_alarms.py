@@ -40,6 +40,11 @@ class WatchedClock(TickClock):
         self.time = max(self.time, deadline)
 
 
+def pending(timers: Timers) -> list[Timer]:
+    """Those that have yet to ring, earliest first."""
+    return [timer for *_, timer in sorted(timers.heap) if timer.action]
+
+
 class ChosenTimers(Timers):
     """Timers that the scheduler cannot ring.
 
@@ -66,7 +71,7 @@ class ChosenTimers(Timers):
 
     def hold(self, ready: bool) -> None:
         """From now on, only a choice rings the timers that are due."""
-        due = self._due(list(self), ready)
+        due = self._due(pending(self), ready)
         self._held.update(timer for timer in due if _matters(timer))
 
     def _due(self, timers: list[Timer], ready: bool) -> list[Timer]:
@@ -79,7 +84,7 @@ class ChosenTimers(Timers):
 
     def offers(self, ready: list[int]) -> Offers:
         """All that can happen next, the plain choices first."""
-        timers = list(self)
+        timers = pending(self)
         sleeps = {t.task.id: t for t in timers if t.task and is_sleep(t)}
         alarms = [timer for timer in timers if not is_sleep(timer)]
         hurried = {_id(alarm) for alarm in alarms if alarm in self._instant}

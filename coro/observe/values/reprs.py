@@ -303,7 +303,8 @@ def task_name(task: Any, function: str = "") -> str:
 
 def _request(request: Any, depth: int) -> str:
     if type(request) is Put:
-        return f"{request.subject}.put({_show(request.item, depth - 1)})"
+        channel = request.resource.name or "channel"
+        return f"{channel}.put({_show(request.item, depth - 1)})"
     return repr(request)
 
 
