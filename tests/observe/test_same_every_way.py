@@ -3,12 +3,27 @@
 import io
 import random
 from contextlib import redirect_stdout
+from math import inf
 
 import pytest
 from random_programs import source, spawn_program
 from small_tasks import wind_up
 
-from coro import FirstCome, Lifo, Priority, RoundRobin, Scheduler, Shuffle, TickClock
+from coro import (
+    Channel,
+    Deadlock,
+    FirstCome,
+    Lifo,
+    Lock,
+    Priority,
+    RoundRobin,
+    Scheduler,
+    Shuffle,
+    TickClock,
+    gather,
+    sleep,
+    wait,
+)
 from coro.observe import Playthrough, Recorder, explore, record, replay
 from coro.observe.queues import apply_splices
 
@@ -42,6 +57,22 @@ def test_await_is_yield_from():
     for seed in SEEDS:
         expected = plain_story(*prepare(seed))
         assert plain_story(*prepare(seed, native=True)) == expected, source(seed, 3)
+
+
+def test_a_trace_words_a_deadlock_as_the_runtime_does():
+    # The runtime's exception stays English, and a trace's words can be translated.
+    def stuck():
+        scheduler, lock = Scheduler(clock=TickClock()), Lock("door")
+        full, empty = Channel(name="full"), Channel(name="empty")
+        calls = [lock.acquire(), lock.acquire(), full.put(1), full.put(2), empty.get()]
+        for call in [*calls, wait(2), gather(sleep(inf)), *map(sleep, [inf] * 6)]:
+            scheduler.spawn(call)
+        return scheduler
+
+    with pytest.raises(Deadlock) as raised:
+        stuck().run()
+    assert record(stuck()).problem == str(raised.value)
+    assert str(raised.value).endswith("and 2 more")
 
 
 def test_recording_changes_nothing():

@@ -1,71 +1,80 @@
 """Reading a policy's order after each step, as edits of the order before."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from coro.observe.queues import splices
 from coro.observe.trace import Queue, Splice
-from coro.policies import FirstCome, Lifo, Priority, RoundRobin
+from coro.policies import Line, Priority
 from coro.task import Task
 
-SHORT = 30  # a queue this short is simply listed again
+SHORT = 30  # A queue this short is simply listed again.
 
 
 class PolicyQueue:
     """Listing a long queue at every step would take quadratic time.
 
-    So where the policy's rule is known, this follows the tasks that come and go.
+    So of a policy in which no task overtakes another while both wait, this finds only
+    the places of those that have joined.
     """
 
     def __init__(self, policy: Any) -> None:
         self._policy = policy
         self._order: list[Task] = []
-        self._moves: list[tuple[Task, bool]] = []  # and whether it joined
+        self._joined: dict[Task, None] = {}  # a set that keeps its order
         self.kind: Queue = "ordered" if isinstance(policy, Iterable) else "unordered"
 
     def joined(self, task: Task) -> None:
-        self._moves.append((task, True))
+        self._joined[task] = None
 
     def left(self, task: Task) -> None:
-        self._moves.append((task, False))
+        self._joined.pop(task, None)
 
     def edits(self, ran: Task | None = None) -> list[Splice]:
         """What has changed since the last call. `ran` took the step in between."""
-        moves, self._moves = self._moves, []
+        joined, self._joined = self._joined, {}
         if self.kind == "unordered":
             return []
         order, edits = self._order, []
-        if len(order) > SHORT and hasattr(self._policy, "place_of"):
-            moves[1:] = sorted(
-                moves[1:], key=lambda move: self._policy.place_of(move[0])
-            )
-        for task, joined in moves if len(order) > SHORT else ():
-            if not joined and order[0] is task:
+        if len(order) > SHORT and (places := self._places(joined)) is not None:
+            if order[0] is ran:
                 del order[0]
                 edits.append(Splice(0, 1, ()))
-            elif joined and (place := self._place(task, ran)) is not None:
+            for place, task in places:
                 order.insert(place, task)
                 edits.append(Splice(place, 0, (task.id,)))
-            else:
-                break
-        if edits and len(edits) == len(moves) and len(order) == len(self._policy):
-            return [] if ran and edits == _stays(ran) else edits
+            if len(order) == len(self._policy):
+                stayed = ran and edits == [Splice(0, 1, ()), Splice(0, 0, (ran.id,))]
+                return [] if stayed else edits
         self._order = list(self._policy)
         return [*edits, *splices([t.id for t in order], [t.id for t in self._order])]
 
-    def _place(self, task: Task, ran: Task | None) -> int | None:
-        policy, order = self._policy, self._order
-        if type(policy) is Priority:
-            return bisect_right(order, -task.priority, key=lambda each: -each.priority)
+    def _places(self, joined: Collection[Task]) -> Iterable[tuple[int, Task]] | None:
+        """Where to insert each in turn. None if only a full listing can tell."""
+        policy = self._policy
+        if type(policy) is Priority:  # A heap cannot say where an entry will come out.
+            return (
+                (bisect_right(self._order, _rank(task), key=_rank), task)
+                for task in joined
+            )
+        if isinstance(policy, Line):
+            return sorted(_near_the_ends(policy, joined))
         if hasattr(policy, "place_of"):
-            return int(policy.place_of(task))
-        if type(policy) is Lifo:
-            return 0
-        if type(policy) in (RoundRobin, FirstCome):
-            return 0 if task is ran and task is next(iter(policy)) else len(order)
+            return sorted((policy.place_of(task), task) for task in joined)
         return None
 
 
-def _stays(task: Task) -> list[Splice]:
-    return [Splice(0, 1, ()), Splice(0, 0, (task.id,))]
+def _rank(task: Task) -> float:
+    return -task.priority
+
+
+def _near_the_ends(line: Line, wanted: Collection[Task]) -> Iterator[tuple[int, Task]]:
+    """Look in from both ends of a line at once, until all are found."""
+    missing, n = set(wanted), 0
+    while missing and n < len(line):
+        for place in n, len(line) - 1 - n:
+            if (task := line.tasks[place]) in missing:
+                missing.remove(task)
+                yield place, task
+        n += 1
