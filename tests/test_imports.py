@@ -21,7 +21,6 @@ NOTEBOOKS_AND_SERVER = {
 KNOWN = {
     ("coro.observe.frames", "coro.observe.watching"),
     ("coro.observe.values", "coro.observe.frames"),
-    ("coro.views.timeline.image", "coro.views.timeline.svg"),
 }
 
 

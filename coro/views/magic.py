@@ -19,6 +19,7 @@ from IPython.display import display
 
 from coro.aio.running.interrupts import uninterrupted
 from coro.aio.running.scripts import ScriptRun, run_script
+from coro.observe.messages import say
 from coro.views.scripts import presented, troubles
 from coro.views.stepper.recorded import Stepper
 
@@ -40,8 +41,10 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
 
     def misplaced(line: str) -> None:
         raise UsageError(
-            "`%%stepper` must be the very first line of its cell. Move what is above "
-            "it, comments too, to below it."
+            say(
+                "`%%stepper` must be the very first line of its cell. Move what is "
+                "above it, comments too, to below it."
+            )
         )
 
     shell.register_magic_function(stepper, "cell")
@@ -53,15 +56,20 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
     """Show the cell's stepper, and give the error with which it ended."""
     if not (options := OPTIONS.fullmatch(line.partition("#")[0].strip())):
         raise UsageError(
-            "%%stepper takes only a limit, as in `%%stepper --max-steps 50000`, but "
-            f"got `{line}`. The code goes on the lines below it."
+            say(
+                "%%stepper takes only a limit, as in `%%stepper --max-steps 50000`, "
+                "but got `{line}`. The code goes on the lines below it.",
+                line=line,
+            )
         )
     try:
         code = _compiled(shell, line, cell)
     except SyntaxError as mistake:
         mistake.filename = "cell"  # raised as it is, it would come under our frames
         told = "".join(format_exception_only(mistake)).rstrip()
-        return UsageError(f"The cell did not compile, so nothing ran.\n{told}")
+        return UsageError(
+            say("The cell did not compile, so nothing ran.\n{error}", error=told)
+        )
     names = shell.user_global_ns
     top_level = _TopLevel(names, code) if code.co_flags & CO_COROUTINE else None
     with uninterrupted():
@@ -71,7 +79,9 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
     if not isinstance(run.escaped, SystemExit):
         return run.escaped
     if status := run.escaped.code:
-        return UsageError(f"The script ended with `sys.exit({status!r})`.")
+        return UsageError(
+            say("The script ended with `sys.exit({status!r})`.", status=status)
+        )
     return None
 
 

@@ -10,6 +10,7 @@ from coro.gathering import Group
 from coro.observe.builder import Builder
 from coro.observe.facts import Stuck, Wait, Who
 from coro.observe.frames.stacks import chain
+from coro.observe.messages import say
 from coro.observe.trace import Resource
 from coro.observe.values.naming import name_in
 from coro.observe.values.reprs import show
@@ -70,7 +71,7 @@ class Waits:
             name = str(thing.name or name_in(above, thing, task.coroutine))
             label = self.resources.label(thing, name)
             if not (thing.name and label.name):  # which would tell it from all others
-                kind = "lock" if isinstance(thing, Lock) else "channel"
+                kind = say("lock") if isinstance(thing, Lock) else say("channel")
                 name = f"{name or kind} {label.number}"
             self.resources.follow(thing, name)
         return label

@@ -7,6 +7,7 @@ from weakref import ref
 
 from coro.observe.facts import Wait
 from coro.observe.frames.stacks import Link
+from coro.observe.messages import say
 from coro.observe.trace import Resource
 from coro.observe.values.identity import ByIdentity
 from coro.observe.values.naming import could_be_misread, innermost, name_at_line
@@ -70,8 +71,9 @@ class Resources:
             self._last.append(None)
             self.keep(thing)
         else:
-            note = (
-                f"Only the first {MOST_RESOURCES} locks, queues and channels are shown."
+            note = say(
+                "Only the first {n} locks, queues and channels are shown.",
+                n=MOST_RESOURCES,
             )
             self._notes[note] = None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from types import CellType
 from typing import Any, NamedTuple
 
+from coro.observe.messages import say
 from coro.observe.values.reprs import show
 
 # Up to this many are read after every step. Of more, only the running task's are.
@@ -88,7 +89,7 @@ def _read(values: Iterable[Held], fresh: Container[Held] = ()) -> list[tuple[int
                     thing = thing.scope[thing.name]
                 text = show(thing.cell_contents if type(thing) is CellType else thing)
             except (KeyError, ValueError):
-                text = "(deleted)"
+                text = say("(deleted)")
             if text != held.text:
                 held.text = text
                 changed.append((held.number, text))

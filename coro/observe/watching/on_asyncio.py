@@ -9,11 +9,6 @@ from coro.observe.frames.ownership import is_shown
 from coro.observe.frames.stacks import chain
 from coro.observe.watching.standin import StandIn
 
-UNWATCHED = (
-    "Some asyncio tasks were not watched, so their steps and prints are missing here. "
-    "To see every task, use `coro.aio.record(main())`."
-)
-
 
 def tasks() -> set[asyncio.Task[Any]]:
     """The tasks of the running loop, if there is one."""

@@ -14,10 +14,11 @@ from coro.observe.facts import Failure, Halt, Stuck, Wait
 from coro.observe.frames.stacks import chain, chain_of_list
 from coro.observe.frames.tracebacks import error_line
 from coro.observe.frames.variables import variables
+from coro.observe.messages import say
 from coro.observe.trace import ENDED, Change, Stack, TaskInfo, TaskState, Trace, Way
 from coro.observe.watching.hindsight import with_endings, without_tasks
-from coro.observe.watching.on_asyncio import UNWATCHED, Strangers
-from coro.observe.watching.standin import StandIn, Watcher
+from coro.observe.watching.on_asyncio import Strangers
+from coro.observe.watching.standin import Callbacks, StandIn
 from coro.observe.watching.their_queue import TheirQueue
 
 
@@ -52,8 +53,8 @@ class Recorder:
         )
         self._clock = clock
         self._zero: float | None = None
-        self._watcher = Watcher(self._drive, self._awaited, self._dropped)
-        self._queue = TheirQueue(ready, self._builder, self._watcher)
+        self._callbacks = Callbacks(self._drive, self._awaited, self._dropped)
+        self._queue = TheirQueue(ready, self._builder, self._callbacks)
         self._strangers = Strangers()
         self._callees: set[int] = set()  # watched, but only awaited by another task
         self._list_names: dict[int, str | None] = {}
@@ -71,7 +72,7 @@ class Recorder:
         If it is a trampoline, `stack` names the local list that holds its generators.
         """
         inner = mistakes.as_coroutine(coroutine, "watch")
-        if type(inner) is StandIn and inner.watcher is self._watcher:
+        if type(inner) is StandIn and inner.callbacks is self._callbacks:
             return inner
         if has_ended(inner):
             raise mistakes.used_up(inner, "watch", "finished")
@@ -96,7 +97,7 @@ class Recorder:
         builder.tasks[id] = TaskInfo(id, str(name), parent, 0, first)
         builder.change(Change(id, self._queue.resting, self._now()))
         self._queue.stale = True
-        return StandIn(id, inner, self._watcher)
+        return StandIn(id, inner, self._callbacks)
 
     @property
     def trace(self) -> Trace:
@@ -246,8 +247,12 @@ class Recorder:
         builder = self._builder
         # Listing the tasks takes time, so among many it is done less often.
         due = builder.steps % (1 + len(builder.tasks) // 50) == 0
-        if due and UNWATCHED not in builder.notes and self._strangers.any_new():
-            builder.notes[UNWATCHED] = None
+        if due and self._strangers.any_new():
+            note = say(
+                "Some asyncio tasks were not watched, so their steps and prints are "
+                "missing here. To see every task, use `coro.aio.record(main())`."
+            )
+            builder.notes[note] = None
 
     def _leave(self, watched: StandIn, state: TaskState, wait: Wait | None) -> None:
         builder = self._builder

@@ -11,7 +11,7 @@ from coro.observe.values.reprs import attributes
 DEEPEST = 3  # as in a tuple that holds a Task that holds a stand-in
 
 
-class Watcher(NamedTuple):
+class Callbacks(NamedTuple):
     """What a stand-in tells its Recorder."""
 
     drive: Callable[["StandIn", Way, Any], Any]
@@ -26,13 +26,13 @@ class StandIn:
     before its first step, and would die of a first `send` that the real one survives.
     """
 
-    __slots__ = ("__weakref__", "id", "inner", "watcher")
+    __slots__ = ("__weakref__", "id", "inner", "callbacks")
 
-    def __init__(self, id: int, inner: Any, watcher: Watcher) -> None:
-        self.id, self.inner, self.watcher = id, inner, watcher
+    def __init__(self, id: int, inner: Any, callbacks: Callbacks) -> None:
+        self.id, self.inner, self.callbacks = id, inner, callbacks
 
     def send(self, value: object) -> Any:
-        return self.watcher.drive(self, "send", value)
+        return self.callbacks.drive(self, "send", value)
 
     def throw(self, error: Any, *rest: Any) -> Any:
         if isinstance(error, type) and issubclass(error, BaseException):
@@ -41,19 +41,19 @@ class StandIn:
             error = given if isinstance(given, error) else error(*arguments)
         if not isinstance(error, BaseException):
             return self.inner.throw(error)  # for Python's own TypeError
-        return self.watcher.drive(self, "throw", error)
+        return self.callbacks.drive(self, "throw", error)
 
     def close(self) -> Any:
-        return self.watcher.drive(self, "close", GeneratorExit())
+        return self.callbacks.drive(self, "close", GeneratorExit())
 
     def __next__(self) -> Any:
-        return self.watcher.drive(self, "send", None)
+        return self.callbacks.drive(self, "send", None)
 
     def __iter__(self) -> "StandIn":
         return self
 
     def __await__(self) -> "Awaiting":
-        self.watcher.awaited(self)
+        self.callbacks.awaited(self)
         return Awaiting(self)
 
     @property  # type: ignore[misc]
@@ -67,7 +67,7 @@ class StandIn:
         return repr(self.inner)
 
     def __del__(self) -> None:
-        self.watcher.dropped(self.id)
+        self.callbacks.dropped(self.id)
 
 
 class Awaiting:

@@ -6,6 +6,7 @@ from typing import Any
 from coro.observe.builder import Builder
 from coro.observe.facts import Wait
 from coro.observe.frames.tracebacks import error_line
+from coro.observe.messages import say
 from coro.observe.queues import splices
 from coro.observe.trace import ENDED, Change, Queue, TaskState
 from coro.observe.watching.standin import find_stand_in
@@ -18,10 +19,10 @@ class TheirQueue:
         self,
         ready: Callable[[], Iterable[Any]] | None,
         builder: Builder,
-        watcher: object,
+        callbacks: object,
     ) -> None:
         self._ready, self._builder = ready, builder
-        self._watcher = watcher  # tells this recorder's stand-ins from another's
+        self._callbacks = callbacks  # tells this recorder's stand-ins from another's
         self._missing: dict[int, int] = {}  # task: the step after which it vanished
         self.order: list[int] = []  # as the latest step left it
         self._sampled = -1, self.order  # that step's number, and the queue before it
@@ -46,7 +47,10 @@ class TheirQueue:
         try:
             queue = self._read(self._ready(), about_to_run)
         except Exception as error:  # the program must not suffer for being watched
-            note = f"The ready queue is hidden: `ready` gave {error_line(error)}"
+            note = say(
+                "The ready queue is hidden: `ready` gave {error}",
+                error=error_line(error),
+            )
             builder.notes[note], self.kind = None, "hidden"
             return
         # The scheduler has already taken the next task out, from the front.
@@ -97,7 +101,7 @@ class TheirQueue:
             if any(id != about_to_run for id in self._builder.states):
                 raise LookupError("no item in it holds a watched generator")
         ours = (each for each in found if each is not None)
-        return list(dict.fromkeys(s.id for s in ours if s.watcher is self._watcher))
+        return list(dict.fromkeys(s.id for s in ours if s.callbacks is self._callbacks))
 
     def dropped(self) -> dict[int, int]:
         """The tasks that left the queue without running, and never came back."""

@@ -4,6 +4,7 @@ import textwrap
 from typing import NamedTuple
 
 from coro.observe import wording
+from coro.observe.messages import say
 from coro.observe.values.reprs import shorten
 from coro.views.palette import TASK_COLOURS
 from coro.views.timeline.layout import Layout, Window
@@ -122,17 +123,19 @@ def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> C
         for kind in ("fork", "kill")
     }
 
-    notes = []
+    notes: list[str] = []
     if len(layout.tasks) > MOST_LANES:
-        notes.append(f"the first {MOST_LANES} of {len(layout.tasks):,} tasks")
+        notes.append(
+            say("the first {n} of {all:,} tasks", n=MOST_LANES, all=len(layout.tasks))
+        )
     if len(marks["call"]) > MOST_MARKS or len(spans["running"]) > 1000:
         marks["call"] = []
-        notes.append("for detail, pass window=(first, last)")
+        notes.append(say("for detail, pass window=(first, last)"))
     if any(len(each) > MOST_MARKS for each in arrows.values()):
         arrows = {}
-        notes.append("too many arrows to draw")
-    unit = {"simulated": "time (simulated)", "real": "time (seconds)"}[layout.clock]
-    axis = "step" if by_steps else unit
+        notes.append(say("too many arrows to draw"))
+    unit = say("time (seconds)") if layout.clock == "real" else say("time (simulated)")
+    axis = say("step") if by_steps else unit
     first = int(limits[0]) + 1
     each_step = range(first, min(first + int(width), layout.steps + 1))
     return Chart(
@@ -150,12 +153,7 @@ def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> C
         marks={kind: [m[:2] for m in each] for kind, each in marks.items() if each},
         calls=marks["call"] if by_steps and len(lanes) <= 8 else [],
         arrows={kind: each for kind, each in arrows.items() if each},
-        terms={"call": "system call"}
-        | (
-            {"fork": "create", "kill": "cancel", "killed": "cancelled"}
-            if layout.asyncio
-            else {}
-        ),
+        terms=_terms(layout.asyncio),
     )
 
 
@@ -177,6 +175,21 @@ def on_one_scale(charts: list[Chart]) -> list[Chart]:
 
 def describe(charts: list[Chart]) -> str:
     return f"<Timeline {'; '.join(each.summary for each in charts)}>"
+
+
+def _terms(asyncio: bool) -> dict[str, str]:
+    return {
+        "running": say("running"),
+        "ready": say("ready"),
+        "paused": say("paused"),
+        "blocked": say("blocked"),
+        "call": say("system call"),
+        "done": say("done"),
+        "failed": say("failed"),
+        "killed": say("cancelled") if asyncio else say("killed"),
+        "fork": say("create") if asyncio else say("fork"),
+        "kill": say("cancel") if asyncio else say("kill"),
+    }
 
 
 def _lane_name(name: str) -> str:

@@ -121,7 +121,7 @@ def _label(ax: Axes, chart: Chart) -> None:
     ax.set_yticks(range(lanes), chart.names, fontsize=size, color=INK, **as_typed())
     ax.set_ylim(max(lanes, 1) - 0.5, -0.7)
 
-    ax.set_xlabel(chart.axis, color=INK, fontsize=TYPE)
+    ax.set_xlabel(chart.axis, color=INK, fontsize=TYPE, **as_typed())
     if chart.ticks is None:
         locator = MaxNLocator(12, integer=chart.whole, steps=[1, 2, 5, 10])
         ax.xaxis.set_major_locator(locator)

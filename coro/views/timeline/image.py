@@ -5,12 +5,10 @@ from __future__ import annotations
 import io
 import warnings
 from base64 import b64encode
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from coro.views.timeline.svg import Drawing
 
 SCREEN_DPI = 100
 PNG_DPI = 150  # sharp on a dense screen
@@ -30,7 +28,8 @@ class Picture(NamedTuple):
         return f"data:{self.type};base64,{b64encode(data).decode()}"
 
 
-def picture(timeline: Figure | Drawing) -> Picture:
+def picture(timeline: Any) -> Picture:
+    """A matplotlib figure, or an SVG drawing, as a notebook holds it."""
     alt = getattr(timeline, "alt", "")  # A figure that the caller made has none.
     if hasattr(timeline, "svg"):
         return Picture("image/svg+xml", timeline.svg, alt)

@@ -5,55 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from coro.observe.messages import counted, say, series, together
 from coro.observe.values.reprs import shorten
+from coro.observe.wording import headline
 from coro.views.timeline.layout import Layout, Window
 
 MOST_CHARACTERS = 1_500  # over a minute of speech
 MOST_LANES = 12
 MOST_PERIODS = 6  # in one sentence
-
-# A sentence about a state has two forms: for one step or moment, and for more. A wait
-# that takes no time is not told.
-_STATES = {
-    "steps": {
-        "running": ("{task} runs in step {at}.", "{task} runs in steps {at}."),
-        "ready": (
-            "{task} waits for a turn in step {at}.",
-            "{task} waits for a turn in steps {at}.",
-        ),
-        "blocked": (
-            "{task} is blocked in step {at}.",
-            "{task} is blocked in steps {at}.",
-        ),
-        "paused": ("{task} is paused in step {at}.", "{task} is paused in steps {at}."),
-    },
-    "time": {
-        "running": ("{task} runs at time {at}.", "{task} runs at times {at}."),
-        "ready": ("", "{task} waits for a turn from time {at}."),
-        "blocked": ("", "{task} is blocked from time {at}."),
-        "paused": ("", "{task} is paused from time {at}."),
-    },
-}
-_SENTENCES = {
-    "steps": {
-        "whole": "This timeline ends at step {last}.",
-        "part": "This timeline shows a part of the run: steps {first} to {last}.",
-        "more": "That happens again, for the last time in step {at}.",
-        "done": "After step {at}, {task} is done.",
-        "failed": "After step {at}, {task} has failed.",
-        "killed": "After step {at}, {task} has been killed.",
-        "cancelled": "After step {at}, {task} has been cancelled.",
-    },
-    "time": {
-        "whole": "This timeline goes from time {first} to {last}.",
-        "part": "This timeline shows a part of the run: times {first} to {last}.",
-        "more": "That happens again, up to time {at}.",
-        "done": "At time {at}, {task} is done.",
-        "failed": "At time {at}, {task} fails.",
-        "killed": "At time {at}, {task} is killed.",
-        "cancelled": "At time {at}, {task} is cancelled.",
-    },
-}
 
 
 class Account(NamedTuple):
@@ -76,33 +35,33 @@ def alt_text(accounts: list[Account]) -> str:
                 break
             said.append(lane)
             size -= 1
-        if size == 1:
-            said.append("One lane is not described.")
-        elif size:
-            said.append(f"{size:,} lanes are not described.")
+        if size:
+            said.append(
+                counted(
+                    "One lane is not described.", "{n:,} lanes are not described.", size
+                )
+            )
     if rest := len(accounts) - len(told):
-        said.append(f"{rest:,} more timelines are not described.")
-    return " ".join(said)
+        said.append(say("{n:,} more timelines are not described.", n=rest))
+    return together(*said)
 
 
 def account_of(layout: Layout, window: Window | None, title: str) -> Account:
     """The words for the part of a layout that is in view."""
     view = _View(layout, window)
-    whole = _SENTENCES[layout.x]["part" if window else "whole"]
-    opening = [whole.format(first=_number(view.first), last=_number(view.last))]
+    opening = [view.extent(is_part=bool(window))]
     if title:
-        opening.insert(0, f"{_line(title, 80)}.")
+        opening.insert(0, say("{sentence}.", sentence=_line(title, 80)))
     if layout.outcome != "finished":
-        problem = f"{layout.outcome.capitalize()}: {layout.problem}".replace("`", "")
-        opening.append(f"{_line(problem, 200)}.")
+        problem = headline(layout.outcome, layout.problem).replace("`", "")
+        opening.append(say("{sentence}.", sentence=_line(problem, 200)))
     uses = Counter(name for _, name in layout.tasks)
     lanes = []
     for task, name in layout.tasks[:MOST_LANES]:
         label = _line(name, 28) + f" #{task}" * (uses[name] > 1)
-        lanes.append(
-            " ".join(view.tell(task, label)) or f"The lane of {label} is empty."
-        )
-    return Account(" ".join(opening), lanes, len(layout.tasks))
+        told = together(*view.tell(task, label))
+        lanes.append(told or say("The lane of {task} is empty.", task=label))
+    return Account(together(*opening), lanes, len(layout.tasks))
 
 
 class _View:
@@ -127,34 +86,44 @@ class _View:
         else:
             self.first, self.last = self._place(first), self._place(last)
 
+    def extent(self, is_part: bool) -> str:
+        ends = {"first": _number(self.first), "last": _number(self.last)}
+        if self._by_steps and is_part:
+            return say(
+                "This timeline shows a part of the run: steps {first} to {last}.",
+                **ends,
+            )
+        if is_part:
+            return say(
+                "This timeline shows a part of the run: times {first} to {last}.",
+                **ends,
+            )
+        if self._by_steps:
+            return say("This timeline ends at step {last}.", **ends)
+        return say("This timeline goes from time {first} to {last}.", **ends)
+
     def tell(self, task: int, label: str) -> Iterator[str]:
-        layout, sentences = self._layout, _SENTENCES[self._layout.x]
+        layout, words = self._layout, _by_steps if self._by_steps else _by_time
         stuck = False
-        for state, (one, many) in _STATES[layout.x].items():
+        for state in "running", "ready", "blocked", "paused":
             spans = [
                 span[1:] for span in layout.spans.get(state, ()) if span[0] == task
             ]
             stuck |= state == "blocked" and any(end > self._end for _, end in spans)
             if not (periods := self._periods(spans, state == "running")):
                 continue
-            at = ", ".join(
-                _number(start)
-                if start == end
-                else f"{_number(start)} to {_number(end)}"
-                for start, end in periods[:MOST_PERIODS]
-            )
-            is_one = periods[0][0] == periods[-1][1]
-            yield (one if is_one else many).format(task=label, at=at)
+            at = series(_period(*each) for each in periods[:MOST_PERIODS])
+            n = 1 if periods[0][0] == periods[-1][1] else 2
+            yield words(n, task=label, at=at)[state]
             if len(periods) > MOST_PERIODS:
-                yield sentences["more"].format(at=_number(periods[-1][1]))
+                yield words(1, task=label, at=_number(periods[-1][1]))["more"]
         if stuck and self.last >= self._place(self._end):
-            yield f"At the end of the run, {label} is still blocked."
+            yield say("At the end of the run, {task} is still blocked.", task=label)
         for ending in "done", "failed", "killed":
-            word = "cancelled" if ending == "killed" and layout.asyncio else ending
+            kind = "cancelled" if ending == "killed" and layout.asyncio else ending
             for ended, place, _ in layout.marks.get(ending, ()):
                 if ended == task and self.first <= self._place(place) <= self.last:
-                    at = _number(self._place(place))
-                    yield sentences[word].format(task=label, at=at)
+                    yield words(1, task=label, at=_number(self._place(place)))[kind]
 
     def _place(self, at: float) -> float:
         """A time, or the step that has just ended."""
@@ -173,6 +142,61 @@ class _View:
                 start = periods.pop()[0]
             periods.append((start, end))
         return periods
+
+
+def _by_steps(n: int, **holes: str) -> dict[str, str]:
+    """What can be said of a `task` in the steps `at`. `n` is 1 if they are one."""
+    return {
+        "running": counted(
+            "{task} runs in step {at}.", "{task} runs in steps {at}.", n, **holes
+        ),
+        "ready": counted(
+            "{task} waits for a turn in step {at}.",
+            "{task} waits for a turn in steps {at}.",
+            n,
+            **holes,
+        ),
+        "blocked": counted(
+            "{task} is blocked in step {at}.",
+            "{task} is blocked in steps {at}.",
+            n,
+            **holes,
+        ),
+        "paused": counted(
+            "{task} is paused in step {at}.",
+            "{task} is paused in steps {at}.",
+            n,
+            **holes,
+        ),
+        "more": say("That happens again, for the last time in step {at}.", **holes),
+        "done": say("After step {at}, {task} is done.", **holes),
+        "failed": say("After step {at}, {task} has failed.", **holes),
+        "killed": say("After step {at}, {task} has been killed.", **holes),
+        "cancelled": say("After step {at}, {task} has been cancelled.", **holes),
+    }
+
+
+def _by_time(n: int, **holes: str) -> dict[str, str]:
+    """The same for the times `at`. A wait that takes no time is never told."""
+    return {
+        "running": counted(
+            "{task} runs at time {at}.", "{task} runs at times {at}.", n, **holes
+        ),
+        "ready": say("{task} waits for a turn from time {at}.", **holes),
+        "blocked": say("{task} is blocked from time {at}.", **holes),
+        "paused": say("{task} is paused from time {at}.", **holes),
+        "more": say("That happens again, up to time {at}.", **holes),
+        "done": say("At time {at}, {task} is done.", **holes),
+        "failed": say("At time {at}, {task} fails.", **holes),
+        "killed": say("At time {at}, {task} is killed.", **holes),
+        "cancelled": say("At time {at}, {task} is cancelled.", **holes),
+    }
+
+
+def _period(first: float, last: float) -> str:
+    if first == last:
+        return _number(first)
+    return say("{first} to {last}", first=_number(first), last=_number(last))
 
 
 def _line(text: str, limit: int) -> str:
