@@ -9,6 +9,7 @@ from lesson_code import run_lesson
 import coro
 from coro.course import check, lookup
 from coro.observe import record
+from coro.observe.schedules.sleeps_and_alarms import pending
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +134,7 @@ def test_with_spinner_kills_its_spinner_whenever_it_is_stopped(way):
             scheduler.step()
         if way == "kill":
             scheduler.kill(caller)
-        for timer in scheduler.timers:
+        for timer in pending(scheduler.timers):
             if way == "deadline" and timer.deadline == 50:
                 timer.ring()
         with suppress(TimeoutError):
