@@ -77,7 +77,7 @@ class TestsForEquality(SubtractsFirst):
         return self.n
 
 
-@wrong("countdown", "starts the count again")
+@wrong("countdown", "for this start too")
 class Rewinds(OnARange):
     def __init__(self, start):
         self.start = start
@@ -355,7 +355,7 @@ slip(
     "= self.start = start",
     "return self\n",
     "self.remaining = self.remaining and self.start\n        return self\n",
-    "starts the count again",
+    "for this start too",
 )
 slip(
     "first_few",
@@ -378,13 +378,13 @@ slip(
     "there was an error",
 )
 slip("countdown", "<= 0", "<= 1", "one value too soon")
-slip("countdown", "self.remaining -= 1", "pass", "never changes")
+slip("countdown", "self.remaining -= 1", "pass", "should give 4, 3, 2, 1")
 slip("countdown", "raise StopIteration", "raise ValueError", "ends a loop quietly")
 slip("countdown", "return self\n", "return self.remaining\n", "its own iterator")
 slip("countdown", "= start", "= start or 1", "for this start too")
 slip("first_few", "next(self.iterator)", "next(self)", "this very method")
 slip("first_few", "next(self.iterator)", "self.iterator.next()", "is a function")
-slip("first_few", "-= 1", "+= 1", "does not stop it")
+slip("first_few", "-= 1", "+= 1", "past the limit")
 slip("first_few", "<= 0", ">= 0", "ends too soon")
 slip("first_few", "next(self.iterator)", "self.remaining", "should give a, b, c")
 slip(
@@ -394,14 +394,6 @@ slip(
     "self.remaining -= 1\n        return",
     "return",
     "every call after the end",
-)
-slip(
-    "vote_shares",
-    "sum(counts)",
-    "100 / sum(counts)",
-    "100 * count / total",
-    "count * total",
-    "nothing to divide",
 )
 slip(
     "vote_shares",

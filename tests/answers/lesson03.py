@@ -106,7 +106,7 @@ def indexes(items, size):
         yield list(items[start : start + size])
 
 
-@wrong("batches", "first batch comes again")
+@wrong("batches", "after the first batch")
 def slices_the_iterable(items, size):
     while batch := list(islice(items, size)):
         yield batch

@@ -273,7 +273,7 @@ def names_two_endings(save, size):
         raise
 
 
-slip("high_score", "max(", "min(", "never wins")
+slip("high_score", "max(", "min(", "even the first")
 slip("fill_in", "question = form.send", "form.send", "returns the next question")
 slip("fill_in", "answers[question]", "answers(question)", "square brackets")
 slip("lost_records", "if batch:", "if len(batch) > 1:", "the test before `save`")
@@ -301,7 +301,7 @@ slip(
     "keeps the value that is sent",
 )
 slip("high_score", "best = yield", "best = None", "uses `None` as a score")
-slip("high_score", "max(best, score)", "score", "the latest score")
+slip("high_score", "max(best, score)", "score", "even the first")
 slip("high_score", "max(best, score)", "best + score", "even the first")
 slip("fill_in", "next(form)", "form.send(answers)", "Prime the form first")
 slip("fill_in", "answers[question]", "question", "What do you give to `send`")

@@ -323,14 +323,6 @@ slip(
     "yielded = self.coroutine.send(value)\n            return value",
     "resume the coroutine once",
 )
-slip(
-    "throwing_task",
-    "self.throw_error = None\n",
-    "pass\n",
-    "error, self.throw_error = self.throw_error, None",
-    "error = getattr(self, 'throw_error', None)",
-    "must set `self.throw_error`",
-)
 slip("throwing_task", "throw(error)", "throw(self.throw_error)", "is no exception")
 slip(
     "throwing_task",

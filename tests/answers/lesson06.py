@@ -236,7 +236,7 @@ slip("round_robin", "next(generator)", "next(ready)", "for one generator")
 slip("round_robin", "popleft()", "pop(0)", "use `popleft()`")
 slip("round_robin", "while ready", "while True", "is not there")
 slip("round_robin", "while ready", "while not ready", "No generator ran")
-slip("round_robin", "ready.append(generator)", "pass", "got no other turn")
+slip("round_robin", "ready.append(generator)", "pass", "whatever the value")
 slip(
     "round_robin",
     "while ready:\n        generator = ready.popleft()",

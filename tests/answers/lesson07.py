@@ -31,7 +31,7 @@ class ExpressToTheFront(Line):
         (self.tasks.appendleft if task.priority > 0 else self.tasks.append)(task)
 
 
-@wrong("express_lane", "did not add exactly 1")
+@wrong("express_lane", "wrong after a `push`")
 class CountsOneLane(OneLine):
     def __len__(self):
         return sum(task.priority > 0 for task in self.tasks)
@@ -203,7 +203,7 @@ slip("express_lane", "task.priority", "self.priority", "belongs to `task`")
 slip("fewest_steps", "return task", "return steps", "is not a task")
 slip("fewest_steps", "heappop(self.heap)", "self.heap.pop()", "use both")
 slip("ageing", "steps - task", "steps + task", "A low priority wins")
-slip("weighted", "used < task", "used <= task", "one step too many")
+slip("weighted", "used < task", "used <= task", "too long")
 slip(
     "express_lane",
     "return lane.popleft()",
@@ -220,7 +220,7 @@ slip(
     "express_lane",
     "self.ordinary = deque()",
     "self.ordinary = self.express",
-    "did not add exactly 1",
+    "wrong after a `push`",
 )
 slip("express_lane", "lane.append", "self.ordinary.append", "Which lane does")
 slip("express_lane", "> 0", "<= 0", "lanes swapped")
@@ -239,7 +239,7 @@ slip(
     "express_lane",
     "len(self.express) + len(self.ordinary)",
     "len([self.express, self.ordinary])",
-    "is not empty",
+    "wrong after a `push`",
 )
 slip("ageing", "self.steps - task.priority", "self.steps", "Does each score start")
 slip(

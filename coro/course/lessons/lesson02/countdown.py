@@ -52,25 +52,15 @@ def diagnose(miss: Miss) -> str | None:
         return together(gives("Countdown(4)", values), explain(values))
     if miss.case is None:
         return say("Two countdowns share one count. Each must keep its own, on `self`.")
-    if restarts(miss.answer, 1) or restarts(miss.answer, 2):
-        return say("`__iter__` starts the count again. It should only `return self`.")
     if miss.expected is StopIteration and miss.index > miss.case:
         return say(
             "An exhausted iterator stays exhausted: every later `next` raises too. "
             "Does the count still change in a call that raises?"
         )
     return say(
-        "`Countdown(4)` works. Does your test for the end come first, and does it hold "
-        "for this start too?"
+        "`Countdown(4)` works if only `next` is called. Does `__iter__` do nothing but "
+        "`return self`? Does your test for the end hold for this start too?"
     )
-
-
-def restarts(answer: Any, calls: int) -> bool:
-    """Whether a new loop, after so many values, goes back to the first."""
-    countdown = answer(2)
-    first_values(countdown, calls)
-    iter(countdown)
-    return first_values(countdown, 1) == [2]
 
 
 def explain(values: list[Any]) -> str:
@@ -84,8 +74,6 @@ def explain(values: list[Any]) -> str:
             return say("It ends one value too soon. Look at your test for the end.")
         case [4, 3, 2, 1, *_]:
             return say("It goes on after 1. When do you raise `StopIteration`?")
-        case [int(first), second, *_] if first == second:
-            return say("The value never changes. Does each call store a new one?")
     return say(
         "It should give 4, 3, 2, 1. Where does it start, how does each call change the "
         "number, and what does `__next__` return?"

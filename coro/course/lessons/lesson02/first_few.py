@@ -89,8 +89,6 @@ def diagnose(miss: Miss) -> str | None:
 def explain(values: list[Any]) -> str:
     """What the first three letters of the alphabet show."""
     match values:
-        case ["a", "b", "c", "d"]:
-            return say("That is one past the limit. Check your test and first count.")
         case [] | ["a"] | ["a", "b"]:
             return say(
                 "It ends too soon. Where does your count start, how does each call "
@@ -98,8 +96,8 @@ def explain(values: list[Any]) -> str:
             )
         case ["a", "b", "c", *_]:
             return say(
-                "The limit does not stop it. Does each call move the count towards the "
-                "limit, and does your test then raise `StopIteration`?"
+                "It goes past the limit. Where does your count start, does each call "
+                "move it towards the limit, and when do you raise `StopIteration`?"
             )
         case ["a", "a", *_]:
             return say(

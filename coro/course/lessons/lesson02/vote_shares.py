@@ -19,9 +19,7 @@ def diagnose(miss: Miss) -> str | None:
     votes = miss.case()
     if told := needless_yield(miss):
         return told
-    if isinstance(miss.error, ZeroDivisionError):
-        if not list(miss.case()):
-            return say("With no votes, there is nothing to divide. The result is `[]`.")
+    if isinstance(miss.error, ZeroDivisionError) and list(miss.case()):
         return say("The total is 0. Was `votes` exhausted before you added it up?")
     if isinstance(votes, Iterator) and type(votes).__name__ in str(miss.error):
         return say("An iterator cannot be measured or sliced. It has only `next`.")

@@ -39,17 +39,13 @@ def explain(texts: list[str]) -> str:
     match texts:
         case ["abc", "def"]:
             return say("The last item is lost. What is left over when the loop ends?")
-        case ["abc", "abc", *_]:
-            return say(
-                "The first batch comes again. Do you read on with one iterator, and "
-                "yield each list only once?"
-            )
         case ["abc", "efg", *_]:
             return say("The item after a full batch is lost. Is every item appended?")
         case ["abc", *_]:
             return say(
-                "It goes wrong after the first batch. Does the loop go on after a "
-                "`yield`, with a new list, and with a new count if you keep one?"
+                "It goes wrong after the first batch. After a `yield`, do you read on "
+                "from the same iterator, with a new list, and a new count if you keep "
+                "one?"
             )
         case ["abcd", *_] | ["ab", "cd", *_]:
             return say("The size is wrong by one. Look at your test for a full batch.")

@@ -7,7 +7,7 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.lessons.slips import NEEDS_YIELD
-from coro.observe.messages import series, together
+from coro.observe.messages import series
 
 
 def probe(answer: Any, scores: list[int], log: Log) -> None:
@@ -16,21 +16,6 @@ def probe(answer: Any, scores: list[int], log: Log) -> None:
     log.step(say("the priming `next`"), next, board)
     for score in scores:
         log.step(f"`send({score})`", board.send, score)
-
-
-def explain(values: list[object]) -> str:
-    """What the answers to 3, 8, 5 and 9 show."""
-    if values == [3, 8, 5, 9]:
-        return say(
-            "That is the latest score. Do you keep the best from one round to the "
-            "next, and yield that?"
-        )
-    if values == [3, 3, 3, 3]:
-        return say("A higher score never wins. Check how you compare and store.")
-    return say(
-        "Is every score received and compared with the best, even the first? Does the "
-        "next `yield` then give the best?"
-    )
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -63,8 +48,12 @@ def diagnose(miss: Miss) -> str | None:
     board = miss.answer()
     values = [board.send(score) for score in (None, 3, 8, 5, 9)][1:]
     if values != [3, 8, 8, 9]:
-        told = say("Sending 3, 8, 5 and 9 gives {values}.", values=quote(values))
-        return together(told, explain(values))
+        return say(
+            "Sending 3, 8, 5 and 9 gives {values}. Is every score compared with the "
+            "best, even the first? Is the higher of the two kept for the next round, "
+            "and is that what the `yield` gives?",
+            values=quote(values),
+        )
     if miss.actual not in [None, *miss.case]:
         return say(
             "Nobody scored {value}. Start from the first score, which may be any "

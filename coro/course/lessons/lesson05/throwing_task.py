@@ -54,9 +54,6 @@ def probe(answer: Any, case: Plan, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     error, tag = miss.error, miss.expected_tag
-    if isinstance(error, AttributeError) and type(error.obj) is miss.answer:
-        if error.name == "throw_error":
-            return say("`__init__` must set `self.throw_error` to `None`.")
     if (
         "Task.__init__()" in str(error)
         or "'int' object has no" in str(error)

@@ -75,12 +75,10 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "One generator ended, and that stopped them all. What ends your loop?"
         )
-    if not seen and len(order(miss)) == 4:
-        return say("A generator that yields, whatever the value, needs another turn.")
     if not seen:
         return say(
             "A generator yielded, but got no other turn. Does it stay in the queue "
-            "after a `yield`, and does your loop go round again?"
+            "after a `yield`, whatever the value, and does your loop go round again?"
         )
     if seen == so_far[-1]:
         return say(
@@ -99,19 +97,6 @@ def diagnose(miss: Miss) -> str | None:
         "The generators must keep their order, even when one has ended. Which one do "
         "you take next, and where do you put it afterwards?"
     )
-
-
-def order(miss: Miss) -> list[str]:
-    """The steps of two generators that each yield a true value once."""
-    steps: list[str] = []
-
-    def once(name: str) -> Iterator[object]:
-        steps.append(name)
-        yield True
-        steps.append(name)
-
-    miss.answer([once("a"), once("b")])
-    return steps
 
 
 ROUND_ROBIN = Exercise(

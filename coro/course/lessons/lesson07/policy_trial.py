@@ -163,18 +163,13 @@ def slip(miss: Miss) -> str | None:
 def miscount(miss: Miss) -> str:
     """Find the call after which the length of a policy is first wrong."""
     policy = miss.answer()
-    if len(policy):
-        return say(
-            "A new policy is not empty. Do all policies share one list, or does "
-            "`__len__` count something else?"
-        )
     for id, work in enumerate(miss.case, start=1):
         policy.push(Task(id, noting("", 1), work.priority))
         if policy.__len__() != id:
             return say(
-                "A `push` with priority {priority} did not add exactly 1 to the "
-                "length. Is the task stored once, and does `__len__` add up every "
-                "place that holds tasks?",
+                "The length is wrong after a `push` with priority {priority}. Does "
+                "each policy start with empty lists of its own, is the task stored "
+                "once, and does `__len__` add up all the tasks?",
                 priority=work.priority,
             )
     return say(

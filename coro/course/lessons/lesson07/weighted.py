@@ -18,15 +18,10 @@ from coro.observe.messages import series, together
 
 def explain(first: int) -> str:
     """What the length of the first turn shows, where it should be 3."""
-    if first > 4:
+    if first > 3:
         return say(
-            "That is too long. Does every step add 1 to the count, and is the count "
-            "kept until the turn ends?"
-        )
-    if first == 4:
-        return say(
-            "That is one step too many. Print your count where you compare it. What is "
-            "it after the first step of a turn?"
+            "That is too long. Print your count where you compare it. Does each step "
+            "add 1 to it, and at which count should the turn end?"
         )
     if first < 3:
         return say(
