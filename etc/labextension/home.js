@@ -1,4 +1,4 @@
-// The button say("Progress") in the top bar: the lesson to go on with, the review, and the marks.
+// The button "Progress" in the top bar: the lesson to go on with, the review, and the marks.
 import { goTo } from "./home-place.js";
 import { folderOf, notebooksIn, python, textsOf } from "./home-standing.js";
 import { addStyle, addToTopBar, element, openNotebooks } from "./page.js";
@@ -95,10 +95,11 @@ function contentOf(app, folder, home, close) {
 async function show(app, contexts) {
   const current = app.shell.currentWidget;
   const folder = current?.sessionContext && current.context ? folderOf(current.context.path) : "";
-  const dialog = element("dialog", { className: "coro-home jp-ThemedContainer", ariaLabel: say("Your progress") });
+  const ariaLabel = say("Your progress");
+  const dialog = element("dialog", { className: "coro-home jp-ThemedContainer", ariaLabel });
   const close = () => dialog.close();
   const shut = element("button", { onclick: close }, say("Close"));
-  const top = element("div", { className: "coro-row" }, element("h2", {}, say("Your progress")), shut);
+  const top = element("div", { className: "coro-row" }, element("h2", {}, ariaLabel), shut);
   const status = element("p", { role: "status" }, say("Reading your lessons…"));
   dialog.append(element("div", {}, top, status));
   dialog.onclose = () => dialog.remove();
@@ -123,6 +124,6 @@ export default function (app) {
 
   addStyle(STYLE);
   const onclick = () => app.commands.execute(COMMAND);
-  const node = element("div", {}, element("button", { onclick, ariaHasPopup: "dialog" }, say("Progress")));
-  addToTopBar(app, "coro-home-button", node, 999);
+  const button = element("button", { onclick, ariaHasPopup: "dialog" }, say("Progress"));
+  addToTopBar(app, "coro-home-button", element("div", {}, button), 999);
 }

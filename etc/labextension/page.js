@@ -54,7 +54,8 @@ export async function withAddress(contents, path, use) {
 export const storedBytes = (contents, path) =>
   withAddress(contents, path, async (address) => {
     const response = await fetch(address);
-    if (!response.ok) throw new Error(say("{path} gave error {status}.", { path, status: response.status }));
+    const { ok, status } = response;
+    if (!ok) throw new Error(say("{path} gave error {status}.", { path, status }));
     return new Uint8Array(await response.arrayBuffer());
   });
 

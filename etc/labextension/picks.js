@@ -90,9 +90,11 @@ function inWords({ picks, answer }, offered) {
 
 function outcome({ name, picks: [first], answer, round }) {
   if (first === answer) {
-    return round ? say("{name}: right in review.", { name }) : say("{name}: right at the first try.", { name });
+    if (round) return say("{name}: right in review.", { name });
+    return say("{name}: right at the first try.", { name });
   }
-  return round ? say("{name}: missed in review.", { name }) : say("{name}: missed at the first try.", { name });
+  if (round) return say("{name}: missed in review.", { name });
+  return say("{name}: missed at the first try.", { name });
 }
 
 let cardsSeen = 0;

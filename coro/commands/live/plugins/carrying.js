@@ -145,7 +145,8 @@ async function place(contents, path, bytes) {
     await contents.save(target, model);
   } catch (error) {
     const { message, name } = error.cause ?? error;
-    throw new Unfit(say("{file} could not be stored ({cause}).", { file: path, cause: message || name }));
+    const cause = message || name;
+    throw new Unfit(say("{path} could not be stored ({cause}).", { path, cause }));
   }
   return target;
 }
