@@ -247,7 +247,7 @@ def through_a_large_buffer(sources, target):
     target.close()
 
 
-@wrong("stuck_transfer", "Keep `pay`")
+@wrong("stuck_transfer", "share a lock")
 def moves_the_money_itself(source, target, amount):
     source.balance -= amount
     target.balance += amount
@@ -287,7 +287,12 @@ slip(
 )
 slip("semaphore", "self.free += 1", "pass", "before this task came")
 slip("stuck_transfer", "account.number", "account.balance", "no fixed order")
-slip("stuck_transfer", "second.lock.acquire", "first.lock.acquire", "waits for itself")
+slip(
+    "stuck_transfer",
+    "second.lock.acquire",
+    "first.lock.acquire",
+    "release those same two",
+)
 slip("stuck_transfer", "first.lock.release()", "pass", "release those same two")
 slip("merge_channels", "target.put", "source.put", "never reached `target`")
 slip("merge_channels", "put(item)", "put(source)", "More came out")
@@ -303,11 +308,11 @@ slip(
     "merge_channels",
     "target.close()",
     "yield coro.sleep(1)\n    target.close()",
-    "at the moment when",
+    "still waits for more",
 )
 
 
-@wrong("semaphore", "leave at the same moment")
+@wrong("semaphore", "did not get its place")
 class WakesTheSameWaiterTwice:
     def __init__(self, places):
         self.free, self.gates = places, deque()
@@ -381,7 +386,6 @@ slip(
 )
 
 RELEASE = "    finally:\n        lock.release()"
-slip("with_lock", "lock.release()", "if lock.held: lock.release()", "need not ask")
 slip(
     "with_lock",
     RELEASE,
@@ -407,7 +411,6 @@ slip(
     "What do you return",
 )
 slip("semaphore", "> 0", ">= 0", "exactly none is left")
-slip("semaphore", "if self.waiters:", "if self.free == 0:", "test the queue")
 slip("semaphore", "self.semaphore.free > 0", "self.free > 0", "is the system call")
 slip("semaphore", "append((task, scheduler))", "append(task)", "queue hold both")
 slip(
@@ -422,16 +425,6 @@ slip(
     "self.free += 1",
     "self.free += 1\n        yield",
     "used as a plain call",
-)
-slip(
-    "semaphore",
-    "self.semaphore.free > 0",
-    "not self.semaphore.held",
-    "return TakePlace(self)",
-    "yield Acquire(self)",
-    "class TakePlace",
-    "class Acquire",
-    "a lock's flag",
 )
 slip(
     "stuck_transfer",

@@ -159,7 +159,7 @@ def strips_each_line(connection):
 
 
 slip("recv_exactly", "< size", "<= size", "whole message was sent")
-slip("recv_exactly", "data += piece", "data = piece + data", "wrong order")
+slip("recv_exactly", "data += piece", "data = piece + data", "not the bytes that")
 slip("recv_exactly", "not piece", "not data", "whole message was sent")
 slip("reverse_lines", "line[::-1]", "line", "whole line backwards")
 slip("reverse_lines", "line[::-1]", "data[::-1]", "newline comes first")
@@ -218,17 +218,8 @@ slip(
 )
 
 slip("recv_exactly", "raise EOFError", "return EOFError", "Use `raise`")
-slip("recv_exactly", "size - len(data)", "len(data) - size", "negative number")
 slip(
     "recv_exactly", "data += piece", "last = data + piece", "All the bytes had arrived"
-)
-slip(
-    "recv_exactly",
-    "import coro",
-    "class SysCall: ...\ndef recv(sock, size): yield SysCall()",
-    "coro.net.recv",
-    "recv",
-    "your own loop",
 )
 slip("relay", "yield from coro.net.recv", "coro.net.recv", "gives its bytes only")
 slip("recv_exactly", "not piece", "piece == ''", "mixes a string")
@@ -265,7 +256,12 @@ slip(
     r'line, unfinished = (unfinished + data).split(b"\n"); lines = [line]',
     "one part more",
 )
-slip("reverse_lines", "line[::-1]", "line.decode()[::-1].encode()", "need not be text")
+slip(
+    "reverse_lines",
+    "line[::-1]",
+    "line.decode()[::-1].encode()",
+    "Only a newline is special",
+)
 slip("reverse_lines", "            for line", "        for line", "No answer came")
 slip(
     "reverse_lines",

@@ -189,7 +189,7 @@ slip(
     "return [await task for task in tasks]",
     "if not tasks: return []\n    done, _ = await asyncio.wait(tasks)\n"
     "    return [task.result() for task in done]",
-    "have no order",
+    "order of `names`",
 )
 slip(
     "fastest",

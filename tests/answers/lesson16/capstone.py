@@ -89,7 +89,7 @@ async def holds_its_place_too_long(fetch, start, limit):
     return pages
 
 
-@wrong("crawl_together", "Give the fetches their own tasks")
+@wrong("crawl_together", "never `limit` requests")
 async def still_in_turn(fetch, start, limit):
     return await recursive(fetch, start)
 
@@ -272,7 +272,7 @@ slip("crawl_in_turn", "fetch(url)", "fetch(start)", "for every page")
 slip("crawl_in_turn", ".extend(", ".append(", "used as one URL")
 slip("crawl_together", "Channel(limit)", "Channel(1)", "never `limit` requests")
 slip("crawl_together", "await places.get()", "pass", "right after its `fetch`")
-slip("fetch_patiently", "== attempts - 1", "== attempts", "`raise` did not run")
+slip("fetch_patiently", "== attempts - 1", "== attempts", "must reach the caller")
 slip("fetch_patiently", "timeout(seconds", "timeout(attempts", "should be `seconds`")
 slip("fetch_patiently", "return await", "return", "no `await` before it")
 slip("crawl", "return pages, failed", "return failed, pages", "in this order")
@@ -290,7 +290,7 @@ slip(
     "crawl_in_turn",
     "    return pages",
     "        else: break\n    return pages",
-    "other URLs still wait",
+    "A page is missing",
 )
 slip(
     "crawl_in_turn",
@@ -370,13 +370,6 @@ slip("crawl", "url, seconds,", "url, 10,", "should fail is not in")
 slip("crawl", "(fetch_or_note,", "(fetch_patiently,", "`f` of your own")
 slip("crawl", "return []", "raise", "One bad page")
 slip("crawl", "return []", "pass", "also after an error")
-slip(
-    "crawl",
-    "    return pages",
-    "    for url in visited:\n        if url in failed: del visited[url]\n    return "
-    "pages",
-    "cannot delete",
-)
 slip(
     "crawl",
     PATIENT,

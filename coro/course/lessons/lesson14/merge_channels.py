@@ -119,13 +119,11 @@ def diagnose_items(miss: Miss) -> str:
             "An item never reached `target`. Does each source have a loop that gets "
             "from it, and puts each item into `target`?"
         )
-    if not closed:
+    if not closed or not miss.expected_tag:
         return say(
-            "The consumer still waits for more. Does `target.close()` run once all the "
-            "sources have ended, even if there are none?"
+            "The consumer still waits for more. Does `target.close()` run as soon as "
+            "all the sources have ended, even if there are none?"
         )
-    if not miss.expected_tag:
-        return say("Is `target` closed at the moment when the last source ends?")
     return say(
         "An item came out late. A task waits for one thing at a time. Does each source "
         "have a task of its own, and do all start before you wait for any?"

@@ -150,10 +150,6 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 def diagnose_error(miss: Miss) -> str | None:
     error = miss.error
-    if isinstance(error, IndexError):
-        return say(
-            "Nobody may be waiting. Do you test the queue before you take from it?"
-        )
     if isinstance(error, AttributeError) and isinstance(error.obj, SysCall):
         return say(
             "There, `self` is the system call. Does it keep the semaphore, and reach "
@@ -169,13 +165,7 @@ def diagnose_error(miss: Miss) -> str | None:
             "On `coro`, you do not change the ready queue yourself. Use "
             "`scheduler.block` and `scheduler.wake`, as the lesson's `Lock` does."
         )
-    name = getattr(error, "name", "")
-    if name == "held":
-        return say(
-            "The lesson's `Acquire` works on a lock's flag. A semaphore needs a system "
-            "call of its own."
-        )
-    if name in ("wake", "block") or "unpack" in str(error):
+    if getattr(error, "name", "") in ("wake", "block") or "unpack" in str(error):
         return say(
             "`release` needs the task and its scheduler, for `scheduler.wake(task)`. "
             "Does the queue hold both, and do you keep them in one order?"
@@ -235,8 +225,6 @@ def diagnose(miss: Miss) -> str | None:
             "does `release` count one more place as free? Is any place counted as "
             "taken twice?"
         )
-    if case.arrivals[:2] == (0, 0):
-        return say("Two tasks leave at the same moment. Does each let a waiter in?")
     return say(
         "A task left, and the waiter did not get its place. Is each blocked task put "
         "in the queue, and does `release` take it out and call `wake` on that task's "

@@ -98,10 +98,6 @@ def probe(answer: Any, transfers: Transfers, log: Log) -> None:
 
 def diagnose_one(miss: Miss) -> str | None:
     """Name what is wrong with a transfer that runs alone."""
-    if isinstance(miss.error, Deadlock):
-        return say(
-            "One transfer waits for itself. Does it ask for the same lock twice?"
-        )
     if "not supported between" in str(miss.error):
         return say(
             "Accounts and locks have no order of their own. Compare each account's "
@@ -114,7 +110,7 @@ def diagnose_one(miss: Miss) -> str | None:
             "Is that object an account, its number or its lock? Only an account has "
             "`.number`, `.lock` and `pay`, and only a lock has `acquire` and `release`."
         )
-    if isinstance(miss.error, RuntimeError) or miss.actual_tag == "held":
+    if isinstance(miss.error, RuntimeError | Deadlock) or miss.actual_tag == "held":
         return say(
             "Whichever account has the lower number, do you acquire each of the two "
             "locks once, and release those same two?"
@@ -159,13 +155,9 @@ def diagnose(miss: Miss) -> str | None:
             "`pay` changes two accounts. Is the `.lock` of each held for all the time "
             "that it runs?"
         )
-    if miss.actual < miss.expected:
-        return say(
-            "No payment took its 5 seconds. Keep `pay`, and change only the locking."
-        )
     return say(
-        "These two transfers share no account, so neither should wait. Do they share a "
-        "lock, or does one sleep?"
+        "These two transfers share no account, so they take as long as one `pay`. Do "
+        "they share a lock, or does one sleep, or skip `pay`?"
     )
 
 

@@ -121,11 +121,6 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if not source.mentions("acquire"):
         return say("Your code never takes the lock with `yield from lock.acquire()`.")
-    if isinstance(miss.error, AttributeError) and isinstance(miss.error.obj, Lock):
-        return say(
-            "You need not ask the lock anything. Once `acquire()` has ended, this task "
-            "has it, until its own `release()`."
-        )
     if tag == "apart":
         return say(
             "A kill stops only its own task. Do you run `work` in this task, with "

@@ -79,8 +79,6 @@ def diagnose_bytes(miss: Miss) -> str:
             "You took too many bytes, or kept some twice. Does each `recv` ask only "
             "for what is still missing, and does each call start with nothing?"
         )
-    if sorted(actual) == sorted(expected):
-        return say("The pieces are in the wrong order. Each new piece goes at the end.")
     if actual and expected.startswith(actual):
         return say(
             "The end is missing. `recv` gives only what has arrived so far. Does a "
@@ -88,18 +86,13 @@ def diagnose_bytes(miss: Miss) -> str:
         )
     return say(
         "These are not the bytes that were sent. Does each call start with nothing, "
-        "and add every piece, unchanged, to what it returns?"
+        "and add every piece, unchanged, at the end of what it returns?"
     )
 
 
 def diagnose(miss: Miss) -> str | None:
     if told := wire.common_slip(miss) or clues.wrong_total(miss, b""):
         return told
-    if isinstance(miss.error, ValueError) and "negative" in str(miss.error):
-        return say(
-            "You ask for a negative number of bytes. What is missing is `size` minus "
-            "what you have. Is each byte counted once?"
-        )
     if miss.case.size == 0:
         return say(
             'With a size of 0, the result is `b""` at once. Do you test before the '

@@ -131,11 +131,7 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "The connection was used after it was closed. Is it closed inside the loop?"
         )
-    if isinstance(error, UnicodeError):
-        return say(
-            "A line can hold any bytes, so it need not be text. Keep it as bytes."
-        )
-    if miss.kind == "differs":
+    if miss.kind == "differs" or isinstance(error, UnicodeError):
         return diagnose_answer(miss)
     if tag == "open":
         return say(

@@ -107,12 +107,6 @@ def finish(task: Task, log: Log, complaint: str) -> Steps:
 def common_slip(miss: Miss) -> str | None:
     """The mistakes that any of these exercises can meet."""
     error, said = miss.error, str(miss.error)
-    if "SysCall" in said and (node := clues.first(miss, "recv(...)", "sendall(...)")):
-        return say(
-            "The helpers of your own loop do not work here. Put `coro.net.` before "
-            "{piece}.",
-            piece=clues.at(node),
-        )
     if isinstance(error, BlockingIOError):
         return say(
             "The socket's own methods do not wait. Use `coro.net.recv` and "

@@ -137,11 +137,6 @@ def diagnose(miss: Miss) -> str | None:
             "`crawl_together` needs a list of links for every page. Does your function "
             "return one, also after an error?"
         )
-    if "changed size during iteration" in str(error):
-        return say(
-            "You cannot delete from a dictionary while a loop goes over it. Loop over "
-            "`failed`, or build a new dictionary."
-        )
     if tag in ("limit", "few", "idle", "stray"):
         return say(
             "Does `crawl_together` decide when each fetch begins, and does it get "

@@ -1,10 +1,8 @@
 """Stage 1: every page, once."""
 
-import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.lessons.slips import describe_error
 
@@ -52,17 +50,6 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "A `for` loop cannot go over a set or a dictionary that grows. Use "
             "`while`, and take one URL out in each round."
-        )
-    leaves = clues.first(miss, ast.Break, ast.Return, inside=ast.While)
-    if (
-        leaves
-        and miss.kind == "differs"
-        and isinstance(miss.actual, dict)
-        and miss.actual.keys() < miss.expected.keys()
-    ):
-        return say(
-            "Does {piece} end the crawl while other URLs still wait?",
-            piece=clues.at(leaves),
         )
     return rules.diagnose_pages(miss)
 

@@ -39,7 +39,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    tag, forks = miss.expected_tag, miss.source.mentions("fork")
+    tag = miss.expected_tag
     if told := rules.common_slip(miss) or rules.wrong_url(miss):
         return told
     if tag == "left":
@@ -64,14 +64,11 @@ def diagnose(miss: Miss) -> str | None:
             "Is a place taken before each `fetch`, and given back only after it? Are "
             "there just `limit` places, made once and shared by all the tasks?"
         )
-    if tag == "few" and not (forks or miss.source.mentions("gather")):
-        return say(
-            "`await` alone runs one thing at a time. Give the fetches their own tasks."
-        )
     if tag == "few":
         return say(
-            "There were never `limit` requests at once. Is there room for that many, "
-            "and do all the tasks start before you wait for any?"
+            "There were never `limit` requests at once. `await` alone runs one thing "
+            "at a time. Does each fetch have a task, do all start before you wait for "
+            "any, and is there room for `limit`?"
         )
     if tag == "idle":
         return say(

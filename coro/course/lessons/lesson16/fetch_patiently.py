@@ -1,6 +1,5 @@
 """Stage 3: one page, with a timeout and retries."""
 
-import ast
 from typing import Any, NamedTuple
 
 from coro import Cancelled, timeout
@@ -149,13 +148,11 @@ def diagnose(miss: Miss) -> str | None:
         )
     if tag == "outcome" and isinstance(miss.expected, list):
         return say("The request worked. Do you return the links that `fetch` gave?")
-    if tag == "outcome" and miss.actual is None and miss.source.has(ast.Raise, ast.If):
-        return say(
-            "The last attempt failed, but your `raise` did not run. Is its test true "
-            "in the last round? `range(attempts)` ends at `attempts - 1`."
-        )
     if tag == "outcome":
-        return say("When the last attempt fails, its own error must reach the caller.")
+        return say(
+            "When the last attempt fails, its own error must reach the caller. Does a "
+            "`raise` run in that round? `range(attempts)` ends at `attempts - 1`."
+        )
     return say(
         "After a success, or after the last attempt, there is nothing to pause for. "
         "Does a pause come before your `return` or `raise`?"

@@ -70,13 +70,9 @@ def diagnose(miss: Miss) -> str | None:
     if isinstance(miss.actual, list) and sorted(miss.actual, key=str) == sorted(
         miss.expected
     ):
-        if source.has("_.wait(...)"):
-            return say(
-                "`asyncio.wait` gives sets, which have no order. Loop over your own "
-                "list."
-            )
         return say(
-            "The results are all there, but they must keep the order of `names`."
+            "The results must keep the order of `names`. A set, such as `asyncio.wait` "
+            "gives, has no order. What do you loop over?"
         )
     return clues.dropped(miss, "_.gather(...)") or say(
         "The result should be one list, with what each download gave. What do you "
