@@ -91,7 +91,7 @@ def _wrong_keyword(miss: Miss) -> str | None:
         return say(
             "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
         )
-    if re.match(r"'(Timeout|TaskGroup|Lock|aclosing)' .* the context manager", text):
+    if re.search(r"(Timeout|TaskGroup|Lock|aclosing)' .* the context manager", text):
         return say("That block may have to wait, so it needs `async with`, not `with`.")
     if "catching classes that do not inherit" in text:
         return say(
