@@ -122,7 +122,7 @@ async def async_def_in_a_thread(write, names):
     return sum([await asyncio.to_thread(in_background, name) for name in names])
 
 
-@wrong("back_up", "needs its argument")
+@wrong("back_up", "there was an error")
 async def no_argument(write, names):
     return sum([await asyncio.to_thread(write) for _ in names])
 

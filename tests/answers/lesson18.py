@@ -239,7 +239,7 @@ for *changes, phrase in [
     ("return self.connection", f"return {GET}", "only once, on the pool"),
     (GET, f"None if self.pool.empty() else {GET}", "only wait"),
     (GET, "self.pool.pop()", "has no `pop`"),
-    ("return self.c", f"{PUT}\n        return self.c", "stays out of the pool"),
+    ("return self.c", f"{PUT}\n        return self.c", "connections left"),
     (PUT, f"{PUT}\n        raise error", "It need not raise"),
     ("put(self.connection)", "put(self)", "the very connection"),
     (

@@ -331,7 +331,7 @@ for *changes, phrase in [
     slip("timer_loop", *changes, phrase)
 
 for *changes, phrase in [
-    ("await future", "return future", "Does `wait_for_socket` await"),
+    ("await future", "return future", "await a new future"),
     ("await future", "yield future", "async generator"),
     ("super().wait", "self.wait", "this very method"),
     (
@@ -359,7 +359,7 @@ for *changes, phrase in [
         "except asyncio.CancelledError: pass\n        finally:",
         "class",
         "import asyncio\nclass",
-        "also catches",
+        "What catches it",
     ),
     ("return super().wait(seconds)", "return", "With no socket to watch"),
 ]:

@@ -144,8 +144,6 @@ def diagnose(miss: Miss) -> str | None:
                     "an `async def`, so the thread only makes a coroutine.",
                     name=function.name,
                 )
-    if isinstance(miss.error, TypeError) and "'name'" in str(miss.error):
-        return say("The function needs its argument: `to_thread(function, argument)`.")
     if told := asyncio_slip(miss):
         return told
     if tag == "total":

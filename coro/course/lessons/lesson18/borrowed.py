@@ -44,7 +44,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         )
         async with borrowed as connection:
             log.value(say("the value after `as`"), connection, tag="given")
-            log.value(say("the number of connections left"), pool.qsize(), tag="left")
+            log.value(say("the number of connections left"), pool.qsize())
             entered.append(now())
             await asyncio.sleep(2)
             if case.fails:
@@ -60,7 +60,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         sorted((pool.get_nowait() for _ in range(pool.qsize())), key=str),
         tag="pool",
     )
-    log.value(say("the list of times at which the blocks begin"), entered, tag="wait")
+    log.value(say("the list of times at which the blocks begin"), entered)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -90,8 +90,6 @@ def diagnose(miss: Miss) -> str | None:
         return say("When the pool is empty, only wait. `await pool.get()` does that.")
     if tag == "given":
         return say("`as` gets what `__aenter__` returns. That is the connection.")
-    if tag == "left":
-        return say("One connection stays out of the pool until `__aexit__` runs.")
     if miss.how == "gives":
         return say(
             "The exception was stopped, because `__aexit__` returned a true value. "

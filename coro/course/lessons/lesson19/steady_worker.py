@@ -1,6 +1,5 @@
 """A worker that an error ends, so that `join` waits for the items behind it."""
 
-import ast
 import asyncio
 from typing import Any, NamedTuple
 
@@ -78,11 +77,10 @@ def diagnose(miss: Miss) -> str | None:
         if told := clues.too_wide(miss, asyncio.CancelledError):
             return told
     if isinstance(miss.error, OSError):
-        if miss.source.has(ast.Raise):
-            return say("An error that you raise again ends the worker. Let it go on.")
         return say(
             "The `OSError` left the loop, and so the worker takes no more items. Is "
-            "`save` inside a `try` whose `except` names that class?"
+            "`save` inside a `try` whose `except` names that class, and does not "
+            "raise again?"
         )
     if miss.kind == "deadlock" and not miss.case.cancelled:
         return say(

@@ -11,7 +11,6 @@ from selectors import EVENT_READ, EVENT_WRITE
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
 from coro.course.lessons.lesson20 import timer_loop
 from coro.course.lessons.lesson20.probing import (
     demand,
@@ -67,8 +66,7 @@ async def waiting(loop: Any, sock: Any) -> Any:
     task = loop.create_task(loop.wait_for_socket(sock, EVENT_READ))
     demand(
         not await has_ended(task),
-        say("The socket was silent, but the task went on."),
-        tag="silent",
+        say("The socket was silent, but the task went on. Does it await a new future?"),
     )
     return task
 
@@ -146,7 +144,7 @@ async def timed_out(loop: Any, log: Log, near: Any, far: Any) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(0.01):
             await loop.wait_for_socket(near, EVENT_READ)
-        demand(False, say("The cancellation of the wait was lost."), tag="lost")
+        demand(False, say("The cancellation was lost. What catches it?"))
     count_sockets(loop, log, "cancelled")
 
 
@@ -156,7 +154,7 @@ async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
     task.cancel()
     with suppress(asyncio.CancelledError):
         await task
-    demand(task.cancelled(), say("The cancellation of the wait was lost."))
+    demand(task.cancelled(), say("The cancellation was lost. What catches it?"))
 
 
 async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
@@ -220,8 +218,6 @@ def diagnose(miss: Miss) -> str | None:
             "what you gave to `register` as `data`. That must be the future, which "
             "then gets `set_result(None)`."
         )
-    if tag == "silent":
-        return say("Does `wait_for_socket` await a new future that only `wait` fills?")
     if tag == "woken" and miss.case is one_writer:
         return say("Register the socket for `event`, which is not always `EVENT_READ`.")
     if tag == "woken":
@@ -237,10 +233,6 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "`unregister` the socket however the wait ends. A cancelled task gets "
             "`CancelledError` at its `await`, and a `finally` block runs then too."
-        )
-    if tag == "lost":
-        return clues.finally_returns(miss) or clues.too_wide(
-            miss, asyncio.CancelledError
         )
     if tag == "deadlock":
         return say("With no socket to watch, call `super().wait(seconds)`.")
