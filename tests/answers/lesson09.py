@@ -344,3 +344,9 @@ slip("limited_stack", "stack.pop()\n            value", "value", "never ends")
 slip("limited_stack", "error = thrown", "raise", "An exception from outside")
 slip("first_mirror", "return None", "return ''", "The right mirrors")
 slip("bounce", "if not callers", "if callers", "too short for that line")
+slip(
+    "folder_size",
+    "        if isinstance",
+    "        total = 0\n        if isinstance",
+    "starts again",
+)

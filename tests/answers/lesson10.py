@@ -249,3 +249,4 @@ slip(
 )
 slip("delegate", "(yield value)", "(yield argument)", "yielded last")
 slip("delegate", "return stop.value", "return stop.value or None", "the `.value` of")
+slip("second_try", "attempt())", "attempt)", "It needs brackets")

@@ -309,3 +309,18 @@ slip("keep_trying", "attempt()", "attempt", "needs a generator")
 slip(
     "with_spinner", "yield coro.fork(spinner)", "yield from spinner", "in your own task"
 )
+slip("with_spinner", "pass", "return", "is inside `finally`")
+
+
+@wrong("first_of", "but never yielded")
+def kills_in_a_comprehension(*coroutines):
+    tasks, ended = [], coro.Channel(len(coroutines))
+
+    def run(coroutine):
+        yield from ended.put((yield from coroutine))
+
+    for coroutine in coroutines:
+        tasks.append((yield coro.fork(run(coroutine))))
+    result = yield from ended.get()
+    [coro.kill(task) for task in tasks]
+    return result

@@ -24,24 +24,21 @@ def first(miss: Miss, *patterns: Pattern, inside: Any = object) -> Any:
     return next((n for each in patterns for n in miss.source.find(each, inside)), None)
 
 
-def value_of(node: ast.expr, **names: object) -> Any:
-    """What an expression gives with these names, or None if it needs others."""
-    try:
-        return eval(ast.unparse(node), {"__builtins__": {}, "len": len, **names})
-    except Exception:
-        return None
-
-
 def wrong_rounds(miss: Miss, wanted: int, **names: int) -> str | None:
     """The only `for` loop goes over a `range` of another length."""
-    loops = miss.source.find("for _ in range(...): ...")
-    rounds = value_of(loops[0].iter, range=range, **names) if len(loops) == 1 else None
-    if rounds is None or len(rounds) == wanted:
+    try:
+        (loop,) = miss.source.find("for _ in range(...): ...")
+        rounds = len(
+            eval(ast.unparse(loop.iter), {"__builtins__": {"range": range}, **names})
+        )
+    except Exception:  # There is no such loop, or its length needs other names.
+        return None
+    if rounds == wanted:
         return None
     return say(
         "The number of rounds of {piece} is {rounds} here, and it should be {wanted}.",
-        piece=at(loops[0].iter),
-        rounds=len(rounds),
+        piece=at(loop.iter),
+        rounds=rounds,
         wanted=wanted,
     )
 
@@ -241,8 +238,6 @@ def not_delegated(miss: Miss, name: str, arguments: str | None = "") -> str | No
             name=name,
             right=right,
         )
-    if source.has(f"yield from {name}") and (node := first(miss, f"return {name}")):
-        return say("{piece} returns the generator, and not its result.", piece=at(node))
     if not source.has(name):
         return say(
             "Your code never uses `{name}`. Run it with {right}.",
@@ -312,11 +307,3 @@ def not_waited_for(miss: Miss, call: str, word: str) -> str | None:
                     word=word,
                 )
     return None
-
-
-def compare_with(miss: Miss, name: str) -> str:
-    """Point at the only comparison that uses this name, as one more sentence."""
-    tests = [
-        each for each in miss.source.find(ast.Compare) if miss.source.has(name, each)
-    ]
-    return say("Look at {piece}.", piece=at(tests[0])) if len(tests) == 1 else ""
