@@ -117,7 +117,13 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
         stores = [
             parent(source, n) for n in source.find(name, function) if is_stored(n)
         ]
-        if all(isinstance(each, ast.For) for each in stores):
+        if name in [each.name for each in source.find(ast.ExceptHandler, function)]:
+            return say(
+                "Python forgets `{name}` when its `except` clause ends. To use it "
+                "later, keep it under another name.",
+                name=name,
+            )
+        if stores and all(isinstance(each, ast.For) for each in stores):
             return say(
                 "`{name}` gets its value from a `for` loop, which has not run here. "
                 "Should that line be inside the loop?",
@@ -219,14 +225,21 @@ def unknown_attribute(miss: Miss, model: Source) -> str | None:
             "A list or a `deque` has no `{name}`. Its method is called `append`.",
             name=name,
         )
-    if near := nearest(name, [each for each in dir(error.obj) if each[:2] != "__"]):
+    # What is read and never called is no misspelling of a method.
+    called = source.has(f"_.{name}(...)")
+    alike = [
+        each
+        for each in dir(error.obj)
+        if each[:2] != "__" and callable(getattr(type(error.obj), each, None)) <= called
+    ]
+    if near := nearest(name, alike):
         return say(
             "That object has no `{name}`, but it has `{near}`. Is one of the two "
             "misspelt?",
             name=name,
             near=near,
         )
-    if ours and source.has(f"self.{name}") and not hasattr(miss.answer, name):
+    if ours and source.has(f"self.{name}") and not called:
         stores = [*filter(is_stored, source.find(f"self.{name}"))]
         if not any(scope(source, each).name == "__init__" for each in stores):
             return say(
