@@ -13,6 +13,7 @@
     "home-place",
     "alt-text",
     "reach",
+    "tags",
     "paper",
   ];
   // The browser edition adds plugins of its own, in a folder.

@@ -13,10 +13,6 @@ function prepare(panel) {
   addEventListener("afterprint", () => panel.content.node.classList.remove(PRINTED), {
     once: true,
   });
-  // A stepper finds its `print-step-N` among these, as it does on the site.
-  for (const { node, model } of panel.content.widgets) {
-    node.dataset.coroTags = (model.getMetadata("tags") ?? []).join(" ");
-  }
 }
 
 // JupyterLab draws the cells that are out of view only when it is idle, in this way.

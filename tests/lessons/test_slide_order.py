@@ -70,4 +70,5 @@ def test_each_stepper_names_its_panes_and_has_a_slide_to_itself(slides):
     for slide in slides:
         for cell in slide:
             if cell.cell_type == "code" and "Stepper(" in cell.source:
-                assert "on_slides=" in cell.source and slide == [cell], cell.id
+                tags = " ".join(cell.metadata.get("tags", []))
+                assert "panes-" in tags and slide == [cell], cell.id

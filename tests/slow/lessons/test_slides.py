@@ -63,9 +63,9 @@ def test_every_slide_fits_and_can_be_read(lab, show, path):
     assert faults(slides) == {}
     # A name that the run has no pane for would be passed over in silence.
     for cell in cells:
-        if named := re.search(r'on_slides="(.*?)"', cell.source):
+        if named := re.search(r"panes-([\w-]+)", str(cell.metadata.get("tags"))):
             (slide,) = (slide for slide in slides if cell.id in slide.cells)
-            assert len(slide.panes) == len(named[1].split()), cell.source
+            assert len(slide.panes) == len(named[1].split("-")), cell.source
 
 
 def test_a_lesson_fits_other_screens_when_it_is_opened_again(lab, show):

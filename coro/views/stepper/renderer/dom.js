@@ -11,6 +11,12 @@ export function el(tag, className, ...children) {
   return node;
 }
 
+// The rest of the tag of this node's cell that starts with `prefix`, if there is one.
+export function tagged(node, prefix) {
+  const tags = node.closest("[data-coro-tags]")?.dataset.coroTags.split(" ");
+  return tags?.find((tag) => tag.startsWith(prefix))?.slice(prefix.length);
+}
+
 export function button(label, className, onClick) {
   const node = el("button", className, label);
   node.type = "button";

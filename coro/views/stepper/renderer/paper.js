@@ -1,14 +1,13 @@
 // A stepper on paper: one step in the panes, and the sentences of the steps round it.
 
-import { el, prose } from "./dom.js";
+import { el, prose, tagged } from "./dom.js";
 
 const STEPS_ON_PAPER = 30;
 
 // A cell's tag names the step. With none it is the one on show, or the last for step 0.
 function stepToPrint(host, run, index) {
-  const tags = host.closest("[data-coro-tags]")?.dataset.coroTags;
-  const stated = tags?.match(/(?:^| )print-step-(\d+)(?: |$)/);
-  return Math.min(stated ? Number(stated[1]) : index || run.length, run.length);
+  const stated = tagged(host, "print-step-")?.match(/^\d+$/);
+  return Math.min(stated ? Number(stated[0]) : index || run.length, run.length);
 }
 
 function sentencesRound(run, index) {

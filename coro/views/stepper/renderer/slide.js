@@ -1,6 +1,6 @@
 // A stepper on a slide: large, as tall as the slide allows, and with only a few panes.
 
-import { button, el, group } from "./dom.js";
+import { button, el, group, tagged } from "./dom.js";
 import { say } from "./words.js";
 
 // A stepper that names no panes shows the first few of these that its run has.
@@ -24,7 +24,8 @@ export function slideMode(host, root, named) {
       return board.arrange(null);
     }
     const offered = BY_IMPORTANCE.filter((name) => board.titles.has(name));
-    const wanted = offered.filter((name) => named.includes(name));
+    const asked = tagged(host, "panes-")?.split("-") ?? named;
+    const wanted = offered.filter((name) => asked.includes(name));
     const usual = wanted.length ? wanted : offered.slice(0, PANES_BY_DEFAULT);
     const names = [...board.titles.keys()];
     const shown = names.filter((name) => switched.get(name) ?? usual.includes(name));

@@ -1,0 +1,4 @@
+"""Slips that `check` names in any exercise, and that no lesson's own answers make."""
+
+from answers import slip
+
