@@ -6,6 +6,7 @@ import platform
 import time
 import tracemalloc
 from contextlib import nullcontext
+from functools import partial
 
 import frontrun
 
@@ -36,44 +37,48 @@ def program(locked, workers=WORKERS):
 
 
 def with_coro(locked):
-    """Whether it found the lost update, and how many schedules it took if it did not."""
     try:
         found = aio.verify(program(locked), max_schedules=100_000, max_seconds=600)
     except AssertionError:
-        return True, None
-    assert found.complete
-    return False, found.schedules
+        return "found"
+    return f"{'passed' if found.complete else 'undecided'}, {found.schedules:,} runs"
 
 
-def with_frontrun(locked):
-    async def search():
-        return await frontrun.explore(
-            setup=lambda: Counter(locked),
-            workers=Counter.add,
-            count=WORKERS,
-            invariant=lambda counter: counter.value == WORKERS,
-        )
+def with_frontrun(locked, **options):
+    search = frontrun.explore(
+        setup=lambda: Counter(locked),
+        workers=Counter.add,
+        count=WORKERS,
+        invariant=lambda counter: counter.value == WORKERS,
+        **options,
+    )
+    result = asyncio.run(search)
+    if result.property_holds is False:
+        return "found"
+    verdict = "passed" if result.property_holds else "undecided"
+    return f"{verdict}, {result.num_explored:,} runs"
 
-    result = asyncio.run(search())
-    return not result.property_holds, result.num_explored
+
+SEARCHES = {
+    "`aio.verify`": with_coro,
+    "frontrun": with_frontrun,
+    'frontrun, `clock="virtual"`': partial(with_frontrun, clock="virtual"),
+}
 
 
 def compare(title, locked, rounds):
-    """The two take turns, and each has its best CPU time."""
-    times, runs = {with_coro: [], with_frontrun: []}, {}
+    """They take turns, and each has its best CPU time."""
+    times, verdicts = {name: [] for name in SEARCHES}, {}
     for _ in range(rounds):
-        for search in times:
+        for name, search in SEARCHES.items():
             gc.collect()
             start = time.process_time()
-            found, runs[search] = search(locked)
-            times[search].append(time.process_time() - start)
-            assert found != locked
-    cells = [
-        f"{min(times[each]):.3f} s" + (f", {runs[each]:,} runs" if locked else "")
-        for each in times
-    ]
-    ratio = min(times[with_coro]) / min(times[with_frontrun])
-    print(f"| {title} | {' | '.join(cells)} | {ratio:.2f} |", flush=True)
+            verdicts[name] = search(locked)
+            times[name].append(time.process_time() - start)
+    ours = min(times["`aio.verify`"])
+    for name, verdict in verdicts.items():
+        best = min(times[name])
+        print(f"| {title} | {name} | {verdict} | {best:.3f} | {ours / best:.2f} |")
 
 
 def peak_megabytes(schedules):
@@ -86,9 +91,11 @@ def peak_megabytes(schedules):
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}\n")
-    print("| CPU time | `aio.verify` | frontrun | Ratio |\n|---|---|---|---|")
-    compare("To the first lost update", locked=False, rounds=5)
-    compare("With a lock, to the end of the search", locked=True, rounds=1)
+    print(
+        "| Search | Tool | Result | CPU seconds | Ours over its |\n" + "|---" * 5 + "|"
+    )
+    compare("No lock", locked=False, rounds=5)
+    compare("A lock", locked=True, rounds=1)
     print("\n| Schedules | Peak memory |\n|---|---|")
     for schedules in 4_000, 40_000:
         print(f"| {schedules:,} | {peak_megabytes(schedules):.1f} MB |", flush=True)

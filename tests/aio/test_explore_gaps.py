@@ -255,10 +255,11 @@ def test_futures_that_the_loop_did_not_make_come_in_every_order():
     assert outcomes(main) == ORDERS
 
 
+@pytest.mark.parametrize("kind", [list, set])
 @pytest.mark.parametrize("delay", [0, 1])
-def test_as_completed_starts_coroutines_in_every_order(delay):
+def test_as_completed_starts_coroutines_in_every_order(delay, kind):
     async def main():
-        fetches = [give(number, delay) for number in (1, 2, 3)]
+        fetches = kind(give(number, delay) for number in (1, 2, 3))
         return [await each for each in as_completed(fetches)]
 
     assert outcomes(main) == ORDERS

@@ -115,6 +115,17 @@ def test_the_sample_reaches_a_rare_order_and_the_schedule_is_made_plain():
     assert schedule == caught(main, max_schedules=200).schedule
 
 
+def test_a_failure_that_needs_another_order_in_the_programs_own_set_replays():
+    async def main():
+        tasks = [asyncio.create_task(asyncio.sleep(0)) for _ in range(2)]
+        await asyncio.gather(*tasks)
+        assert list(set(tasks)) == tasks
+
+    schedule = caught(main).schedule
+    assert aio.replay(main, schedule).failures
+    assert aio.replay(main, schedule[1:]).outcome == "finished"
+
+
 # Tickers
 
 

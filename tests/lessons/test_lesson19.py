@@ -104,11 +104,11 @@ def test_the_script_looks_right_under_coro_trace_but_has_six_outcomes(lesson, tm
     assert len(all_outcomes(lesson.file_runs)) == 6
 
 
-def test_explore_refuses_a_thread():
+def test_explore_refuses_a_socket():
     async def main():
-        await asyncio.to_thread(print)
+        await asyncio.start_server(print, "127.0.0.1", 0)
 
-    with pytest.raises(RuntimeError, match="uses a thread"):
+    with pytest.raises(RuntimeError, match="uses a socket"):
         aio.explore(main)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import math
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from threading import Thread
@@ -18,6 +18,7 @@ from coro.aio.following.recorder import AsyncioRecorder, is_writing
 from coro.aio.running.browser import BrowserLoop
 from coro.aio.running.interrupts import Handler, Terminated, overhear
 from coro.aio.running.threads import any_at_work, handles_signals
+from coro.aio.winding_up import GRACE_PASSES, WindUp
 from coro.clock import TickClock
 from coro.observe import wording
 
@@ -30,7 +31,7 @@ else:
 
 GLANCE = 0.05  # seconds between two looks at the threads
 # Once a recording has stopped, a cancelled task gets this long before the next cancel.
-GRACE_SECONDS, GRACE_PASSES = 1, 1_000
+GRACE_SECONDS = 1
 
 
 _call_soon = asyncio.BaseEventLoop.call_soon
@@ -38,15 +39,6 @@ _call_soon = asyncio.BaseEventLoop.call_soon
 
 class Halted(SystemExit):
     """Leaves a program whose recording has stopped. Its tasks have been cancelled."""
-
-
-def cancel_all(tasks: Iterable[asyncio.Task[Any]], attempt: int) -> None:
-    """A task that has ignored a few cancellations is closed too."""
-    for task in tasks:
-        if attempt > 2:
-            with suppress(Exception, SystemExit):
-                task.get_coro().close()
-        task.cancel()
 
 
 class WatchedLoop(asyncio.BaseEventLoop):
@@ -121,7 +113,7 @@ class RealLoop(WatchedLoop, UsualLoop):
         self.recorder, self._clock, self._other_threads = recorder, clock, other_threads
         self._jobs = 0  # in executors
         self._deadlines: dict[float, float] = {}
-        self._cancels = self._passes = 0
+        self._winding = WindUp()
         self._cancelled_at = math.inf
         self._left = recorder.closed
         self._has_warned = False
@@ -190,7 +182,7 @@ class RealLoop(WatchedLoop, UsualLoop):
     def _end_by_force(self) -> None:
         """`asyncio.run` would only cancel the tasks once more, and wait again."""
         self.recorder.stop(None)
-        self._cancels, self._left = 2, True  # they have ignored that many
+        self._winding, self._left = WindUp(ignored=True), True
         with suppress(Halted):
             super().run_forever()
 
@@ -244,18 +236,17 @@ class RealLoop(WatchedLoop, UsualLoop):
         left = asyncio.all_tasks(self)
         if left and all(map(private.is_housekeeping, left)):
             return timeout
-        self._passes += 1
+        self._winding.passes += 1
         self._cancelled_at = min(self._cancelled_at, time.monotonic())
         overdue = time.monotonic() - self._cancelled_at > GRACE_SECONDS
         hopeless = timeout is None and not (self._jobs or private.has_sockets(self))
-        if not left and (timeout != 0 or self._passes > GRACE_PASSES):
+        spins = self._winding.passes > GRACE_PASSES
+        if not left and (timeout != 0 or spins):
             self.stop()
-        elif overdue or hopeless or self._passes > GRACE_PASSES:
-            self._cancels, self._passes = self._cancels + 1, 0
+        elif overdue or hopeless or spins:
             self._cancelled_at = math.inf
-            if self._cancels > 4:
+            if not self._winding.again(left):
                 raise Halted
-            cancel_all(left, self._cancels)
         elif timeout != 0 and self._clock is not None and timeout is not None:
             self._clock.wait_until(self._clock.now + timeout)
         else:

@@ -12,15 +12,14 @@ from itertools import islice
 from typing import Any
 
 from coro.aio import private
-from coro.aio.running.loop import cancel_all
 from coro.aio.schedules.loop import ChosenLoop
 from coro.aio.schedules.offers import Offer, Timer
+from coro.aio.winding_up import GRACE_PASSES, WindUp
 from coro.observe.schedules.lookout import watched
 from coro.observe.schedules.runs import Choice, Pick, first
 
 GO_ON = ("on",)  # the choice to go on, when no task is in the ready queue
 MOST_SILENT_PASSES = 100  # of callbacks alone, before they count as a step
-CLEAN_UP = 1_000  # callbacks for each task that is cancelled when a run is abandoned
 
 
 class Driver:
@@ -39,6 +38,7 @@ class Driver:
         patience: float,
     ) -> None:
         self._loop, self._patience = loop, patience
+        self._pick, loop.sets.pick = first, self._picking
         self._at_rest = False  # whether only a cancellation could still happen
         self.main = loop.create_task(main)
         self._stages = self._as_asyncio_run(shutting_down)
@@ -66,16 +66,11 @@ class Driver:
     def take(self, choice: Choice, pick: Pick) -> None:
         """Make one of `choices` happen, and all that follows without a choice."""
 
-        def picking(members: int) -> int:
-            # With another pick, the loop might not be idle after this pass.
-            self._could_wait = None
-            return pick(members)
-
         if self._at_rest and choice == GO_ON:
             self.offers, self.choices = {}, []
             return
         self._at_rest = False
-        self._loop.sets.pick = picking
+        self._pick = pick
         try:
             if choice in self.offers:
                 self._ring(self.offers[choice][0])
@@ -87,7 +82,12 @@ class Driver:
             self.taken += 1
             self._look_ahead()
         finally:
-            self._loop.sets.pick = first
+            self._pick = first
+
+    def _picking(self, members: int) -> int:
+        # With another pick, the loop might not be idle after this pass.
+        self._could_wait = None
+        return self._pick(members)
 
     # Passes
 
@@ -115,8 +115,7 @@ class Driver:
                 return
         if self._stage is not None:
             # At the end of a stage, a cancel may yet put a task in the queue.
-            tasks = (loop.steps[each] for each in loop.ready if each in loop.steps)
-            self.next_task = next(tasks, None)
+            self.next_task = next(iter(loop.steps.values()), None)
             go_on = GO_ON if self.next_task is None else loop.id_of(self.next_task)
             overdue = self.taken >= self._patience and self._any_wait()
             self.choices.insert(int(overdue), go_on)
@@ -134,11 +133,10 @@ class Driver:
     def _is_idle(self) -> bool:
         """Whether, after this pass, nothing of note happens until a wait ends."""
         loop = self._loop
-        return (
-            all(map(private.only_counts, islice(loop.ready, self._left, None)))
-            and not loop.stopping
-            and not loop.timers.any_instant()
-        )
+        for handle in islice(loop.ready, self._left, None):
+            if handle in loop.steps or not private.only_counts(handle):
+                return False
+        return not loop.stopping and not loop.timers.any_instant()
 
     def _wait(self) -> None:
         loop = self._loop
@@ -155,8 +153,10 @@ class Driver:
 
     def _begin_pass(self) -> None:
         loop = self._loop
-        only_sleeps = all(timer.kind == "rouse" for timer, _ in self.offers.values())
-        self._could_wait = self.taken if self.offers and only_sleeps else None
+        self._could_wait = self.taken if self.offers else None
+        for timer, _ in self.offers.values():
+            if timer.kind != "rouse":
+                self._could_wait = None
         self._last_in_pass, self._roused = self._roused, []
         if loop.stopping:
             self._could_wait, self._last_in_pass = None, []
@@ -217,7 +217,7 @@ class Driver:
     def _as_asyncio_run(self, shutting_down: Callable[[], object]) -> Iterator[Any]:
         loop = self._loop
         yield self.main
-        if left := sorted(asyncio.all_tasks(loop), key=loop.id_of):
+        if left := sorted(loop.unfinished(), key=loop.id_of):
             shutting_down()
             for task in loop.sets.order_of(left):
                 task.cancel()
@@ -253,15 +253,19 @@ def _all_ended(tasks: list[Any]) -> Any:
 
 def wind_up(loop: ChosenLoop) -> None:
     """End the tasks that are left, so that none cleans up during a later run."""
-    for attempt in range(10):
-        left = asyncio.all_tasks(loop)
-        cancel_all(left, attempt)
-        if not left:
-            if not private.has_generators(loop):
-                break
-            loop.create_task(loop.shutdown_asyncgens())
-        for _ in range(CLEAN_UP * (len(left) + 1)):
-            if not loop.ready:
-                break
+    winding = WindUp()
+    while winding.again(left := loop.unfinished()) and left:
+        _drain(loop)
+    if private.has_generators(loop):
+        loop.create_task(loop.shutdown_asyncgens())
+        _drain(loop)
+        wind_up(loop)
+
+
+def _drain(loop: ChosenLoop) -> None:
+    for _ in range(GRACE_PASSES):
+        for _ in range(len(loop.ready)):
             with suppress(SystemExit):
                 private.run_handle(loop.ready.popleft())
+        if not loop.ready:
+            break

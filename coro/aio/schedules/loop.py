@@ -6,7 +6,7 @@ import math
 import sys
 import threading
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any, NoReturn
@@ -36,6 +36,10 @@ class Future(Numbered, asyncio.Future[Any]):
 
 class Task(Numbered, asyncio.Task[Any]):
     __module__ = "asyncio"
+
+    def __init__(self, coro: Any, *, loop: Any, **options: Any) -> None:
+        self.number(loop)  # asyncio hashes a task as it makes it
+        super().__init__(coro, loop=loop, **options)
 
 
 class TimerHandle(asyncio.TimerHandle):
@@ -68,7 +72,8 @@ class ChosenLoop(SealedLoop):
         self.steps: dict[asyncio.Handle, Any] = {}  # the task of each that has one
         self.tasks: dict[Any, int] = {}  # with their ids
         self._ids: dict[int, int] = {}  # the same, by address
-        self.made: Counter[type] = Counter()
+        self._housekeeping: list[Any] = []  # the tasks that have no id
+        self.made = {Task: 0, Future: 0}
         self.boxes: set[Any] = set()  # futures of `concurrent.futures` that it has made
         self.passes = 0
         self.readings = 0  # of the clocks of the `time` module
@@ -78,6 +83,7 @@ class ChosenLoop(SealedLoop):
         self.refusal: Exception | None = None
         self._unentered: Counter[int] = Counter()  # timeouts, by the pass of each
         self.naps: list[float] | None = None  # of a thread's function, while it runs
+        self._asker: Any = None  # the task that last gave a function to a thread
         self._answers: dict[Any, deque[Callable[[], None]]] = {}  # by executor
         self.thread = threading.get_ident()
 
@@ -87,20 +93,28 @@ class ChosenLoop(SealedLoop):
             known = self._ids[id(task)] = self.tasks[task] = len(self.tasks) + 1
         return known
 
+    def _adopts(self, task: Any) -> bool:
+        return not private.is_housekeeping(task) and bool(self.id_of(task))
+
+    def unfinished(self) -> Collection[Any]:
+        if sys.version_info >= (3, 12):  # An eager task can begin without our knowing.
+            return asyncio.all_tasks(self)
+        # `all_tasks` would go through the tasks of earlier runs too.
+        return [task for task in [*self.tasks, *self._housekeeping] if not task.done()]
+
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
         if self.sets.finished and getattr(callback, "__name__", "") in COMPLETIONS:
             args = (self.sets.finished.pop(0),)
         handle = super().call_soon(callback, *args, context=context)
-        task = private.task_stepped_by(callback)
-        if task is not None and not private.is_housekeeping(task):
-            self.id_of(task)
-            self.steps[handle] = task
+        if (task := private.task_stepped_by(callback)) is not None:
+            if id(task) in self._ids or self._adopts(task):
+                self.steps[handle] = task
         return handle
 
     def create_task(self, coro: Any, **options: Any) -> Any:
         task = super().create_task(coro, **options)
-        if not private.is_housekeeping(task):
-            self.id_of(task)  # an eager one may never be queued
+        if id(task) not in self._ids and not self._adopts(task):
+            self._housekeeping.append(task)
         code = getattr(coro, "cr_code", None)
         if (
             code
@@ -111,7 +125,8 @@ class ChosenLoop(SealedLoop):
         return task
 
     def create_future(self) -> Future:
-        return Future(loop=self)
+        (future := Future(loop=self)).number(self)
+        return future
 
     def set_task_factory(self, factory: Any) -> None:
         if sys.version_info >= (3, 12) and factory is asyncio.eager_task_factory:
@@ -185,7 +200,8 @@ class ChosenLoop(SealedLoop):
         """Run the function now, and let the schedule say when its answer comes."""
         if isinstance(executor, ProcessPoolExecutor):
             self.reached_for("a subprocess")
-        note("thread", self._origins.get(task := asyncio.current_task(self)))
+        self._asker = task = asyncio.current_task(self)
+        note("thread", self._origins.get(task))
         future, self.naps = self.create_future(), []
         try:
             with private.outside_the_running_loop(set_again=False):
@@ -226,7 +242,7 @@ class ChosenLoop(SealedLoop):
         raise Refused
 
     def reached_for(self, what: str) -> NoReturn:
-        at = place() or self._origins.get(private.current_task())
+        at = place() or self._origins.get(private.current_task() or self._asker)
         self.refuse(beyond_reach(what, at))
 
     def call_soon_threadsafe(self, callback: Any, *args: Any, **options: Any) -> Any:  # type: ignore[override]

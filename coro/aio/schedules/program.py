@@ -27,7 +27,15 @@ from coro.observe.frames.stacks import chain
 from coro.observe.frames.tracebacks import error_line
 from coro.observe.schedules.gaps import Place, innermost
 from coro.observe.schedules.lookout import watched
-from coro.observe.schedules.runs import Choice, Ending, Meaning, Pick, Program, first
+from coro.observe.schedules.runs import (
+    HASHES,
+    Choice,
+    Ending,
+    Meaning,
+    Pick,
+    Program,
+    first,
+)
 from coro.observe.trace import Trace
 from coro.observe.values.reprs import task_name
 
@@ -82,12 +90,13 @@ class AsyncProgram(Program):
             self._coroutine(), self._fence, self._hashes, self.patience, recorded
         )
 
-    def with_other_hashes(self) -> list["AsyncProgram"]:
-        programs = []
-        for hashes in self._hashes.others():
-            programs.append(copy.copy(self))
-            programs[-1]._hashes = hashes
-        return programs
+    def other_hashes(self) -> list[Choice]:
+        return [(HASHES, *order) for order in self._hashes.others()]
+
+    def with_hashes(self, entry: Any) -> "AsyncProgram":
+        other = copy.copy(self)
+        other._hashes = Hashes(entry[1:])
+        return other
 
     def not_repeatable(self, difference: str) -> RuntimeError:
         return RuntimeError(
@@ -187,12 +196,14 @@ class AsyncRun:
         if choice not in self.choices:
             return False
         self.choices = []  # if this fails, the run is over
-        with self._running():
-            self._driver.take(choice, pick)
-            if isinstance(self._loop, RecordedLoop):
+        if isinstance(self._loop, RecordedLoop):
+            with self._running():
+                self._driver.take(choice, pick)
                 self._loop.find_eager_tasks()
                 if self._driver.deadlock:
                     self._loop.recorder.stop(None)
+        else:
+            self._driver.take(choice, pick)
         if self._recorder is None or self._recorder.recording:
             self.choices = self._driver.choices
         return True

@@ -14,10 +14,13 @@ from types import CodeType, FrameType
 from typing import Any
 
 from coro.aio import private
+from coro.coroutines import name_of
+from coro.observe.frames.variables import variables
 from coro.observe.schedules.gaps import is_machinery, note
 from coro.observe.schedules.runs import Pick, first
+from coro.observe.values.reprs import show
 
-Key = tuple[bool, int]  # whether a future is a task, and its number among its kind
+Key = int  # a task's number, or minus that of another future
 SMALLEST_TABLE = 8  # A set has this many slots, so lower hashes keep their order in it.
 _WEAK = [
     kind.__init__.__code__.co_filename
@@ -34,20 +37,20 @@ class Hashes:
         self.given: set[Key] = set()  # in a set of asyncio's, which it may have copied
 
     def of(self, key: Key) -> int:
-        return self._ranks.get(key, len(self._ranks) + key[1])
+        return self._ranks.get(key, len(self._ranks) + abs(key))
 
-    def others(self) -> list["Hashes"]:
+    def others(self) -> list[list[Key]]:
         """Those that put each pair in both orders, and each that is kept in front."""
-        keys = sorted(self.kept | self.given, key=lambda key: key[::-1])
+        keys = sorted(self.kept | self.given, key=lambda key: (abs(key), key))
         if len(keys) < 2:
             return []
         orders = [keys[::-1]]
-        if keys[-1][1] >= SMALLEST_TABLE:
+        if abs(keys[-1]) >= SMALLEST_TABLE:
             orders.append(keys)
         for front in keys[1:-1]:
             if front in self.kept:
                 orders.append([front, *(key for key in keys if key != front)])
-        return [Hashes(order) for order in orders]
+        return orders
 
 
 class Numbered:
@@ -55,15 +58,12 @@ class Numbered:
 
     __slots__ = ()  # a future has a `__dict__` of its own kind
     _key: Key
-    _hash: int
     _hashes: Hashes
 
-    def __init__(self: Any, *arguments: Any, loop: Any, **options: Any) -> None:
+    def number(self, loop: Any) -> None:
         number = loop.made[type(self)] = loop.made[type(self)] + 1
-        self._key = isinstance(self, asyncio.Task), number
+        self._key = number if isinstance(self, asyncio.Task) else -number
         self._hashes = loop.sets.hashes
-        self._hash = self._hashes.of(self._key)
-        super().__init__(*arguments, loop=loop, **options)  # type: ignore[call-arg]
 
     def __hash__(self) -> int:
         caller: Any = sys._getframe(1)
@@ -71,7 +71,7 @@ class Numbered:
             caller = caller.f_back
         if role == "program":
             self._hashes.kept.add(self._key)
-        return self._hash
+        return self._hashes.of(self._key)
 
 
 def _role(code: CodeType) -> str:
@@ -137,11 +137,17 @@ class Sets:
         others = [each for each in distinct if not asyncio.isfuture(each)]
         self.finished = list(self.order_of(list({f for f in futures if f.done()})))
         loop: Any = private.running_loop()
+        if isinstance(members, set | frozenset):
+            others.sort(key=_call_of)  # Their addresses change from run to run.
+        # One that ends as it starts is reported in the order of hashes.
         if len(others) > 1 and loop.is_eager:
-            note(
-                "set"
-            )  # One that ends as it starts is reported in the order of hashes.
+            note("set")
         return futures + self.in_any_order(others)
+
+
+def _call_of(coroutine: Any) -> str:
+    frame = getattr(coroutine, "cr_frame", None)
+    return str((name_of(coroutine), frame and [*map(show, variables(frame).values())]))
 
 
 class ChosenSet(set[Any]):

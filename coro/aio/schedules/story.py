@@ -75,7 +75,6 @@ def _play(
     play: Playthrough, schedule: list[Choice]
 ) -> tuple[list[str], dict[int, Place | None]]:
     """A sentence for each choice that had a rival, and where each task last paused."""
-    run: Any = play.run
     told: list[tuple[bool, str]] = []
     places: dict[int, Place | None] = {}
     for choice in schedule:
@@ -83,6 +82,7 @@ def _play(
             told.append((False, say("A set gives its members in another order.")))
             play.choose(choice)
             continue
+        run: Any = play.run
         kind, id, plain, _ = play.meaning(choice)
         if kind != "run" and len(play.choices) > 1:
             sentence = _event(kind, _task(run, id) if id else "", plain)

@@ -81,7 +81,9 @@ def verify(
     runs.close()
     if wrong is not None:
         schedule, ending = wrong
-        if not ending.stopped and (search.sampled or len(schedule) > SHORT):
+        is_long = search.sampled or len(schedule) > SHORT
+        # One with other hashes is not of this search's program.
+        if is_long and not ending.stopped and schedule is search.schedule:
             schedule, ending = shrunk(search, schedule, ending)
         found.gaps = search.gaps
         raise failure(program, schedule, ending, found.warnings())

@@ -15,7 +15,7 @@ T = TypeVar("T")
 Hear = Callable[[str, object, FrameType], None]  # the name, its owner, and the caller
 
 
-class ByProfile:
+class ByProfile(threading.local):
     """For Python 3.11. The hook is slow, so it is set only while the program runs."""
 
     def __init__(self, names: Container[str], hear: Hear) -> None:
@@ -24,12 +24,15 @@ class ByProfile:
                 hear(function.__name__, function.__self__, frame)
 
         self._on_event = on_event
+        self.wanted = True  # or else the calls that follow have been heard before
 
     @contextmanager
     def ready(self) -> Iterator[None]:
         yield
 
     def watched(self, function: Callable[..., T], *arguments: Any) -> T:
+        if not self.wanted:
+            return function(*arguments)
         previous: Any = sys.getprofile()
         try:
             sys.setprofile(self._on_event)
@@ -50,6 +53,7 @@ class ByMonitoring:
     def __init__(self, names: Container[str], hear: Hear) -> None:
         self._names, self._hear = names, hear
         self._monitoring: Any = vars(sys)["monitoring"]
+        self.wanted = True  # To hear a call again costs little here.
         self._searches = 0
         self._lock = threading.RLock()
 

@@ -79,6 +79,7 @@ class Exploration:
         """Count each run of the search, and yield it. Ctrl+C ends this early."""
         try:
             with attending(self._progress) as attend, closing(iter(search)) as runs:
+                search.pulse = attend
                 for schedule, ending in runs:
                     self._add(schedule, ending, count_as)
                     yield schedule, ending

@@ -48,30 +48,34 @@ _SHARED: Any = vars(random)["_inst"]  # what `random.random()` and its kin draw 
 
 
 class Lookout:
-    """Adds what one run shows to `found`, for as long as it is entered."""
+    """Adds what a run shows to `found`. It is entered for each run of a search."""
 
     def __init__(self, found: Gaps) -> None:
         self._found = found
-        self._seeded: list[object] = []  # by the run itself
-        self._callers_dice: Any = None
+        self.saw_dice = False  # in any run
 
     def __enter__(self) -> None:
+        self._seeded: list[object] = []  # by the run itself
+        self._callers_dice: Any = None
         self._outer = gaps.current.gaps, _current.lookout
         gaps.current.gaps, _current.lookout = self._found, self
         _swap(_REAL_CLOCKS, _TELLING_CLOCKS)
 
     def __exit__(self, *error: object) -> None:
+        calls.wanted = True
         _swap(_TELLING_CLOCKS, _REAL_CLOCKS)
         gaps.current.gaps, _current.lookout = self._outer
         if self._callers_dice is not None:
             random.setstate(self._callers_dice)
 
     def seeds(self, generator: object, seed: object) -> None:
+        self.saw_dice = True
         self._seeded = [each for each in self._seeded if each is not generator]
         if seed is not None:
             self._seeded.append(generator)
 
     def draws(self, generator: object) -> None:
+        self.saw_dice = True
         if any(each is generator for each in self._seeded):
             return
         gaps.note("chance")

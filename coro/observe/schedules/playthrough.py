@@ -9,7 +9,7 @@ from typing import Any
 from coro import mistakes
 from coro.observe.facts import Halt
 from coro.observe.schedules.lookout import SEED
-from coro.observe.schedules.runs import ORDER, Choice, Meaning, Program
+from coro.observe.schedules.runs import HASHES, ORDER, Choice, Meaning, Program
 from coro.observe.schedules.search import Search
 from coro.observe.schedules.setups import Setup, as_program
 from coro.observe.trace import Trace
@@ -37,10 +37,10 @@ class Playthrough:
         self._rehearsed = False
         self._start()
 
-    def _start(self) -> None:
+    def _start(self, variant: Program | None = None) -> None:
         self._dice = random.Random(SEED).getstate()
         with redirect_stdout(io.StringIO()), self._own_dice():
-            self.run = self._program.start(recorded=True)
+            self.run = (variant or self._program).start(recorded=True)
             self.ending = self.run.ending()
         self.schedule: list[Choice] = []
         self._offered = [self.choices]  # before each pick, and now
@@ -80,7 +80,10 @@ class Playthrough:
         else:
             choice = mistakes.id_of(choice)
             what = f"Task {choice} cannot run"
-        if not _is_order(choice):
+        if isinstance(choice, tuple) and choice[:1] == (HASHES,) and not self.schedule:
+            self.close()
+            self._start(self._program.with_hashes(choice))
+        elif not _is_order(choice):
             self._take(choice, what)
         self.schedule.append(choice)
         self._offered.append(self.choices)

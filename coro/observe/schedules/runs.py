@@ -15,6 +15,8 @@ Choice = Hashable
 # set comes next. If any pick is not 0, `(ORDER, *picks)` comes before the step.
 Pick = Callable[[int], int]
 ORDER = "order"
+# At the start of a schedule, `(HASHES, ...)` reorders the program's own sets of tasks.
+HASHES = "hashes"
 
 
 def first(members: int) -> int:
@@ -97,6 +99,10 @@ class Program(ABC):
     def not_repeatable(self, difference: str) -> Exception:
         """The error for two runs that made the same choices and yet differed."""
 
-    def with_other_hashes(self) -> Sequence["Program"]:
-        """The same with other orders in its sets of tasks, if its runs have had any."""
+    def other_hashes(self) -> Sequence[Choice]:
+        """Other orders for its own sets of tasks, if its runs have had any."""
         return ()
+
+    def with_hashes(self, entry: Any) -> "Program":
+        """The same program with one of those."""
+        raise ValueError(f"{entry!r} fits only a program on asyncio.")

@@ -4,7 +4,7 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import lru_cache
 from typing import NamedTuple, Protocol, TextIO
@@ -78,6 +78,8 @@ class Search:
         self._left_some_out = False
         self._steps = 0
         self.gaps: Gaps = {}
+        self.pulse: Callable[[], None] = lambda: None  # for runs that it does not yield
+        self._lookout = Lookout(self.gaps)
 
     @property
     def complete(self) -> bool:
@@ -88,12 +90,13 @@ class Search:
         with searching() as sink:
             self._rehearse(sink)
             endings = set()
+            self._begin_part(self._seconds)
             for ending in self._each_in_order(sink):
                 endings.add(_summary(ending))
                 yield self.schedule, ending
-            if self.complete and self._depends_on_hashes(endings, sink):
-                self.gaps["set"] = None
-            self._begin_part()
+            if not self.cut_short:
+                yield from self._with_other_hashes(endings, sink)
+            self._begin_part(self._seconds)
             while self._left_some_out and self.sampled < self._at_random:
                 if self._is_spent():
                     break
@@ -103,8 +106,8 @@ class Search:
                 self.sampled += 1
                 yield self.schedule, ending
 
-    def _begin_part(self) -> None:
-        self._steps, self._deadline = 0, time.monotonic() + self._seconds
+    def _begin_part(self, seconds: float) -> None:
+        self._steps, self._deadline = 0, time.monotonic() + seconds
 
     def _is_spent(self) -> bool:
         late = self._steps > 0 and time.monotonic() > self._deadline
@@ -113,28 +116,38 @@ class Search:
 
     def _each_in_order(self, sink: TextIO) -> Iterator[Ending]:
         wasted = 0
-        self._begin_part()
         for path in _paths(self._in_order):
             endless = wasted > MOST_STEPS_IN_ENDLESS_RUNS
             if self.tried == self._in_order or endless or self._is_spent():
                 self.cut_short = self._left_some_out = True
                 return
-            ending = self._walk(path, sink)
+            # Only the last fork of a path is new. A pick's step is not known.
+            seen = path[-1].step or 0 if path else 0
+            ending = self._walk(path, sink, seen)
             self.tried += 1
             if ending.stopped:
                 self.cut_short = True
                 wasted += self.max_steps
             yield ending
 
-    def _depends_on_hashes(self, endings: set[Summary], sink: TextIO) -> bool:
-        for program in self.program.with_other_hashes():
-            other = Search(
-                program, self._in_order, self.max_steps, seconds=self._seconds
-            )
-            found = map(_summary, other._each_in_order(sink))
-            if not all(each in endings for each in found) or not other.complete:
-                return True
-        return False
+    def _with_other_hashes(
+        self, endings: set[Summary], sink: TextIO
+    ) -> Iterator[tuple[list[Choice], Ending]]:
+        """Note a gap if they give a new ending, and yield one that goes wrong."""
+        for entry in self.program.other_hashes():
+            program = self.program.with_hashes(entry)
+            other = Search(program, self._in_order, self.max_steps)
+            other._begin_part(self._deadline - time.monotonic())
+            for ending in other._each_in_order(sink):
+                self.pulse()
+                if _summary(ending) not in endings:
+                    self.gaps["set"] = None
+                    if not ending.finished:
+                        yield [entry, *other.schedule], ending
+                        return
+            if other.cut_short or other.gaps.keys() - self.gaps.keys():
+                self.gaps["set"] = None
+                return
 
     def rehearse(self) -> None:
         """Raise an error unless the first schedule ends in the same way twice."""
@@ -151,17 +164,17 @@ class Search:
                 f"one schedule gave {' and then '.join(told)}"
             )
 
-    def _walk(self, path: list[Fork], sink: TextIO) -> Ending:
+    def _walk(self, path: list[Fork], sink: TextIO, seen: int = 0) -> Ending:
         known, guide = len(path), AlongPath(path, self.program, self.gaps)
-        run, ending = self.run(guide, sink)
+        run, ending = self.run(guide, sink, seen)
         guide.check_end()
         for at in range(known, len(path)):
             if (step := path[at].step) is not None and not run.matters(step):
                 path[at] = _fork(*path[at][:-1], False)
         return ending
 
-    def run(self, guide: Guide, sink: TextIO) -> tuple[Run, Ending]:
-        """Make one run, inside `searching`."""
+    def run(self, guide: Guide, sink: TextIO, seen: int = 0) -> tuple[Run, Ending]:
+        """Make one run, inside `searching`. Its first `seen` steps repeat another's."""
         schedule: list[Choice] = []
         self.schedule = schedule
         picks: list[int] = []
@@ -170,12 +183,15 @@ class Search:
             picks.append(guide.pick(members))
             return picks[-1]
 
-        with redirect_stdout(sink), Lookout(self.gaps):
+        with redirect_stdout(sink), self._lookout:
+            # Each draw must be heard, since the lookout seeds `random`.
+            seen = 0 if self._lookout.saw_dice else seen
             run = self.program.start()
             try:
                 for step in range(self.max_steps):
                     if not run.choices:
                         break
+                    calls.wanted = step >= seen
                     schedule.append(guide.choose(run, step))
                     run.take(schedule[-1], pick)
                     if picks:
