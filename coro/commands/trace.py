@@ -35,8 +35,9 @@ def main(words: list[str]) -> int:
         raise CommandError("the script did not compile, so nothing ran.") from None
 
     process, terminal = os.getpid(), sys.stderr
-    names = _become_main(code, options.argv)
-    _claim(code, options.own)
+    folder = os.getcwd() if options.module else os.path.dirname(os.path.realpath(name))
+    _claim(code, options.own, folder)
+    names = _become_main(code, options.argv, folder)
     with uninterrupted(), uninterrupted(signal.SIGTERM):
         run = run_script(code, names, options.max_steps, owns_process=True)
         if os.getpid() != process:  # the script forked, and its parent writes the page
@@ -122,14 +123,17 @@ def _compiled(script: str) -> CodeType:
     return code
 
 
-def _claim(code: CodeType | str, packages: list[str] | None) -> None:
+def _claim(code: CodeType | str, packages: list[str] | None, folder: str) -> None:
     """Have the user's own code shown, even where it lies among the libraries."""
     from coro.observe.frames.ownership import claim
 
     module = [code] if isinstance(code, str) else []
     for name in *module, *(packages or ()):
         top = name.partition(".")[0]  # to find more than this would run its code
-        if not top or top == "__main__" or (spec := find_spec(top)) is None:
+        spec = PathFinder.find_spec(top, [folder])
+        if spec is None or spec.origin is None:  # a bare folder yields to a package
+            spec = (top.isidentifier() and top != "__main__" and find_spec(top)) or spec
+        if not spec:
             raise CommandError(f"there is no module named {name!r} in this Python.")
         if name in (packages or module) and top not in (
             *sys.stdlib_module_names,
@@ -141,15 +145,14 @@ def _claim(code: CodeType | str, packages: list[str] | None) -> None:
         claim(code.co_filename)
 
 
-def _become_main(code: CodeType | str, argv: list[str]) -> dict[str, Any]:
+def _become_main(code: CodeType | str, argv: list[str], folder: str) -> dict[str, Any]:
     """Give the process to the script for good: its threads and `atexit` outlast us."""
-    module, folder = ModuleType("__main__"), os.getcwd()
+    module = ModuleType("__main__")
     vars(module).update(__builtins__=builtins)
     if not isinstance(code, str):
         path = code.co_filename
         loader = SourceFileLoader("__main__", path)
         vars(module).update(__file__=path, __cached__=None, __loader__=loader)
-        folder = os.path.dirname(os.path.realpath(path))
     # By the second name, multiprocessing finds the classes of a worker's results.
     sys.modules["__main__"] = sys.modules["__mp_main__"] = module
     sys.argv = argv

@@ -8,7 +8,18 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 
-from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Wait, Who, circle_in
+from coro.observe.facts import (
+    Cause,
+    Failure,
+    Halt,
+    Place,
+    Remark,
+    Stuck,
+    Taker,
+    Wait,
+    Who,
+    circle_in,
+)
 from coro.observe.messages import counted, listed, say, series
 
 MOST_FAILURES = 3
@@ -129,11 +140,63 @@ def awaited(wait: Wait) -> str:
 
 
 def deadlock(stuck: tuple[Stuck, ...]) -> list[str]:
-    """A line for each task in a deadlock."""
-    lines = [_stuck(each) for each in stuck[:MOST_STUCK]]
+    """A line for each task in a deadlock, and under it who has its semaphore."""
+    lines, told = [], set()
+    for each in stuck[:MOST_STUCK]:
+        lines.append(_stuck(each))
+        if each.takers not in told:
+            told.add(each.takers)
+            lines += [f"  {line}" for line in _takers(each.takers)]
     if len(stuck) > MOST_STUCK:
         lines.append(say("and {n:,} more", n=len(stuck) - MOST_STUCK))
     return lines
+
+
+def _takers(takers: tuple[Taker, ...] | None) -> list[str]:
+    """What each did, which stays true if it has handed its place to another task."""
+    if takers is None:
+        return [
+            say(
+                "its holders are not known, since it has been released by code that "
+                "was not seen to acquire it"
+            )
+        ]
+    groups: dict[tuple[Place | None, bool], list[Who]] = {}
+    for who, place, ended in dict.fromkeys(takers):
+        groups.setdefault((place, ended), []).append(who)
+    lines = []
+    for (place, ended), tasks in groups.items():
+        if ended:
+            line = say(
+                "{tasks} acquired it, and ended without releasing it", tasks=some(tasks)
+            )
+        else:
+            line = counted(
+                "{tasks} acquired it, and has not released it",
+                "{tasks} acquired it, and have not released it",
+                len(tasks),
+                tasks=some(tasks),
+            )
+        lines.append(at(place, line))
+    return lines
+
+
+def at(place: Place | None, words: str) -> str:
+    """The words, after the line of code that they are about."""
+    if place is None:
+        return words
+    if place.file:
+        return say(
+            "{place}: {words}",
+            place=verbatim(f"{place.file}:{place.line}"),
+            words=words,
+        )
+    return say(
+        "{function}, line {n}: {words}",
+        function=code(place.function),
+        n=place.line,
+        words=words,
+    )
 
 
 def circle(stuck: tuple[Stuck, ...]) -> list[str]:

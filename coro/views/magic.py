@@ -87,9 +87,9 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
 
 def _show(run: ScriptRun) -> None:
     trace, lines = presented(run, "%%stepper")
-    # The stepper's own banners tell of the steps that it has.
-    if not trace.steps or len(trace.steps) < len(run.trace.steps):
-        lines += troubles(run.trace, len(trace.steps) + 1)
+    # The stepper's banners tell of these too, but a hang needs its answer at once.
+    if trace.signal or not trace.steps:
+        lines += troubles(trace)
     sys.stdout.flush()  # so that the script has the first word
     for text in lines:
         print(text, file=sys.stderr, flush=True)

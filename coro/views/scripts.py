@@ -6,12 +6,12 @@ from traceback import walk_tb
 from coro.aio import private
 from coro.aio.running.scripts import ScriptRun
 from coro.observe import wording
-from coro.observe.messages import counted, say, together
+from coro.observe.messages import counted, say
 from coro.observe.trace import Trace
 from coro.observe.wording import as_text
+from coro.views import standstill
 from coro.views.stepper.alarms import findings
 from coro.views.stepper.excerpt import excerpt
-from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS
 
 
 def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
@@ -47,11 +47,21 @@ def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
             "script was stopped."
         )
         lines.append(idle)
-    later = []
-    if shown is not whole:
-        lines.append(_left_out(whole, shown))
-        later = troubles(whole, len(shown.steps) + 1)
-    return replace(shown, notes=(*lines, *shown.notes, *later)), lines
+    if shown.earlier.steps:
+        earlier = counted(
+            "The stepper leaves out the {n:,} step that came before its step 1.",
+            "The stepper leaves out the {n:,} steps that came before its step 1.",
+            shown.earlier.steps,
+        )
+        lines.append(earlier)
+    if shown.later:
+        later = counted(
+            "The stepper leaves out the last {n:,} step, after the interrupt.",
+            "The stepper leaves out the last {n:,} steps, after the interrupt.",
+            shown.later,
+        )
+        lines.append(later)
+    return replace(shown, notes=(*lines, *shown.notes)), lines
 
 
 def _refused(refusal: str) -> str:
@@ -83,33 +93,16 @@ def _unseen(package: str) -> str:
     )
 
 
-def _left_out(whole: Trace, shown: Trace) -> str:
-    steps = say(
-        "A stepper holds {most_steps:,} steps and {most_tasks:,} tasks, so this one "
-        "has the first {shown:,} of {steps}.",
-        most_steps=MAX_STEPS,
-        most_tasks=MAX_TASKS,
-        shown=len(shown.steps),
-        steps=counted("{n:,} step", "{n:,} steps", len(whole.steps)),
-    )
-    hidden = len(whole.tasks) - len(shown.tasks)
-    tasks = counted(
-        "It leaves out {n:,} task, from its counts too.",
-        "It leaves out {n:,} tasks, from its counts too.",
-        hidden,
-    )
-    return together(steps, tasks) if hidden else steps
-
-
-def troubles(trace: Trace, first_step: int = 0) -> list[str]:
-    """What a stepper's banners say, as text, from that step on."""
+def troubles(trace: Trace) -> list[str]:
+    """What a stepper's banners say, as text, with who waits for what."""
     lines = []
     for kind, words, number in findings(trace):
-        text = as_text(words)
+        text, waits = as_text(words), []
         if kind == "deadlock":
-            waits = wording.deadlock(trace.deadlock) + wording.circle(trace.deadlock)
-            text += "".join(f"\n  {as_text(line)}" for line in waits)
-        elif kind == "mistake":
+            waits = standstill.waits(trace.deadlock) + wording.circle(trace.deadlock)
+        elif kind == "interrupted" and trace.signal:
+            waits = standstill.at_signal(trace.signal)
+        elif kind == "mistake" and number:
             id = trace.steps[number - 1].task
             name = next(task.name for task in trace.tasks if task.id == id)
             text = say(
@@ -117,6 +110,5 @@ def troubles(trace: Trace, first_step: int = 0) -> list[str]:
             )
         elif kind == "stopped" and trace.halt and trace.halt.kind in ("limit", "exit"):
             continue  # `presented` tells of the one, and the script chose the other
-        if number >= first_step:
-            lines.append(text)
+        lines.append("\n  ".join([text, *map(as_text, waits)]))
     return lines

@@ -1,5 +1,7 @@
 """A few plain sentences for each step of a trace."""
 
+import math
+
 from coro.observe import wording
 from coro.observe.messages import counted, say, together
 from coro.observe.queues import apply_splices
@@ -28,6 +30,15 @@ def waiting(change: Change, names: Names) -> str:
     return ""
 
 
+def waiting_until(change: Change, names: Names) -> str:
+    """The same, with the deadline of a timeout that will end the wait."""
+    wait = change.wait
+    if not wait or wait.deadline is None or wait.deadline >= (wait.until or math.inf):
+        return waiting(change, names)
+    holes = {"wait": waiting(change, names), "time": moment(wait.deadline)}
+    return say("{wait} (timeout at time {time})", **holes)
+
+
 class Narrator:
     """Tells the steps of a trace, in order, and keeps up with what they change.
 
@@ -44,6 +55,8 @@ class Narrator:
     def opening(self) -> str:
         if not self.trace.tasks:
             return say("There is nothing to run.")
+        if self.trace.earlier.steps:
+            return say("The run began earlier. These are its latest steps.")
         # A task with no code of the program's has no frame by which to tell.
         seen = {id for id in self.states if self.stacks[id].depth}
         if seen - unstarted(self.trace):

@@ -53,8 +53,8 @@ def test_a_deadlock_is_told_and_a_second_run_replaces_the_page(tmp_path):
     assert status == 1
     assert err.splitlines()[:2] == [
         "coro: This run ends in a deadlock.",
-        "  `main` (task 1) waits for `task_done` on queue `jobs`, which never came for "
-        "1 item",
+        "  script.py:6: `main` (task 1) waits for `task_done` on queue `jobs`, which "
+        "never came for 1 item",
     ]
     assert "this is a deadlock" in page_in(tmp_path)
 
@@ -67,6 +67,8 @@ def test_a_deadlock_is_told_and_a_second_run_replaces_the_page(tmp_path):
     ("words", "message"),
     [
         (["absent.py"], "cannot read absent.py: No such file"),
+        (["-m", "absent.cli"], "there is no module named 'absent.cli'"),
+        (["--own", "absent", "script.py"], "there is no module named 'absent'"),
         (["folder.html"], "cannot read folder.html"),
         (["lesson.ipynb"], "start a cell with `%%stepper`"),
         (["wide.py"], "UTF-16"),

@@ -1,6 +1,7 @@
 """What is shown and said of a script's run."""
 
 import asyncio
+import signal
 
 import pytest
 from traced_scripts import DEADLOCK, WORKERS
@@ -67,27 +68,40 @@ async def main():
 asyncio.run(main())"""
 
 
-def test_of_too_many_tasks_the_first_are_shown():
+def test_of_too_many_tasks_those_of_the_last_steps_are_shown():
     result = run(CROWD.format(1_200))
     trace, (said,) = presented(result, "")
-    assert "first 1,000 of 2,402 steps. It leaves out 201 tasks" in said
-    assert trace.order == list(range(1, MAX_TASKS + 1))
+    assert "leaves out the 1,602 steps that came before" in said
+    assert trace.order == result.trace.order[-800:]
     queue = list(trace.initial_queue)
-    for step in trace.steps:
+    for step in trace.steps[:-1]:  # A callback queues `main` just before its step.
         assert queue[0] == step.task
         apply_splices(queue, step.queue)
-    assert (trace.failures, trace.halt.kind) == ((), "unfinished")
+    assert trace.failures[0].step == 800
+    assert len(payload(trace)["tasks"]) == 800
+
+
+def test_a_crowd_that_is_cancelled_does_not_push_out_the_interrupt():
+    source = CROWD.format(1_200).replace("sleep(0)", "sleep(99)")
+    press = "await asyncio.sleep(0); signal.raise_signal(2); await asyncio.wait"
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        result = run("import signal\n" + source.replace("await asyncio.wait", press))
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+    trace, _ = presented(result, "")
+    assert (trace.signal.step, len(trace.steps), trace.later) == (800, 800, 1_201)
     assert len(payload(trace)["tasks"]) == MAX_TASKS
-    assert "KeyError" in trace.notes[-1]
+    assert "201 tasks that take no step here are left out" in trace.notes[-1]
+    assert "1,197 more wait at this line too" in troubles(trace)[0]
 
 
-def test_of_too_many_steps_the_first_are_shown(monkeypatch):
-    monkeypatch.setattr(excerpt, "MAX_STEPS", 4)
-    result = run(WORKERS)
-    trace, (said,) = presented(result, "")
-    assert said.endswith("the first 4 of 6 steps.")
-    assert (trace.order, trace.output) == ([1, 2, 3, 2], "Ada is done\n")
-    assert trace.problem == "`main` (task 1) and `worker` (task 3) had not ended"
+def test_of_too_many_steps_the_last_are_shown(monkeypatch):
+    monkeypatch.setattr(excerpt, "MAX_STEPS", 2)
+    trace, (said,) = presented(run(WORKERS), "")
+    assert "leaves out the 4 steps" in said
+    assert (trace.order, trace.output) == ([3, 1], "Bo is done\n")
+    assert [task.id for task in trace.tasks] == [1, 3]
 
 
 # A SystemExit ends the thread, which Python allows in silence.

@@ -3,8 +3,10 @@
 from typing import Any
 
 from coro.observe import wording
+from coro.observe.facts import Signal
 from coro.observe.messages import say
 from coro.observe.trace import Step, Trace
+from coro.views import standstill
 from coro.views.prose import Names, Part, parts
 
 Alarm = tuple[str, str, tuple[tuple[Part, ...], ...]]  # a kind, a heading, and lines
@@ -33,6 +35,11 @@ def deadlock(trace: Trace, names: Names) -> tuple[Alarm, ...]:
     return (("waits", say("Deadlock"), waits),)
 
 
+def interrupt(signal: Signal, names: Names) -> tuple[Alarm, ...]:
+    waits = tuple(parts(names.marked(line)) for line in standstill.at_signal(signal))
+    return (("waits", say("When it was interrupted"), waits),)
+
+
 def findings(trace: Trace) -> list[tuple[str, str, int]]:
     """Each thing to say before all else: its kind, its words, and where it shows."""
     found: list[tuple[str, str, int]] = []
@@ -44,15 +51,32 @@ def findings(trace: Trace) -> list[tuple[str, str, int]]:
         found.append(
             ("deadlock", say("This run ends in a deadlock."), len(trace.steps))
         )
-    if trace.halt:
-        words = say("This run is not complete: {why}", why=wording.halt(trace.halt))
-        found.append(("stopped", words, len(trace.steps)))
+    halt, signal = trace.halt, trace.signal
+    is_halted_by_it = bool(signal and halt and halt.kind == "interrupt")
+    if signal and not is_halted_by_it:
+        words = say("This run was interrupted, and the program handled that itself.")
+        found.append(("interrupted", words, signal.step))
+    if halt:
+        words = say("This run is not complete: {why}", why=wording.halt(halt))
+        if signal and is_halted_by_it:
+            found.append(("interrupted", words, signal.step))
+        else:
+            found.append(("stopped", words, len(trace.steps)))
     return found + mistakes(trace)
 
 
 def mistakes(trace: Trace) -> list[tuple[str, str, int]]:
     unseen = set(MISTAKES) - ({"circle"} if trace.deadlock else set())
     found = []
+    for who, remark in trace.earlier.remarks:
+        if remark.kind in unseen:
+            unseen.remove(remark.kind)
+            words = say(
+                "In an earlier step of {task}: {mistake}",
+                task=wording.task(who),
+                mistake=wording.remark(remark),
+            )
+            found.append(("mistake", words, 0))
     for number, step in enumerate(trace.steps, start=1):
         for remark in step.remarks:
             if remark.kind in unseen:

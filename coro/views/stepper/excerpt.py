@@ -1,33 +1,55 @@
-"""As much of the start of a long run as a stepper can show."""
+"""As much of the end of a long run as a stepper can show."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice
 
-from coro.observe.facts import Halt, Who
+from coro.observe.messages import counted
 from coro.observe.queues import apply_splices, splices
-from coro.observe.trace import ENDED, Change, TaskState, Trace
+from coro.observe.trace import Change, Trace
+from coro.observe.window import renumbered, without_first
 from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS
+
+MOST_THAT_RUN = MAX_TASKS * 4 // 5  # which leaves room for tasks that only wait
 
 
 def excerpt(trace: Trace) -> Trace:
-    """The trace itself if it fits, or else its first tasks until another one runs."""
+    """The trace itself if it fits, or else the steps up to its signal or its end."""
     if len(trace.steps) <= MAX_STEPS and len(trace.tasks) <= MAX_TASKS:
         return trace
-    kept = {task.id: task for task in trace.tasks[:MAX_TASKS]}
-    states: dict[int, TaskState] = {}
+    # A clean-up must not push the signal, and what led to it, out of the stepper.
+    if trace.signal and _first_that_fits(trace) > max(0, trace.signal.step - 100):
+        steps = trace.steps[: trace.signal.step]
+        later = trace.later + len(trace.steps) - len(steps)
+        trace = renumbered(replace(trace, steps=steps, later=later), 0)
+    return _with_fewer_tasks(without_first(trace, _first_that_fits(trace)))
+
+
+def _first_that_fits(trace: Trace) -> int:
+    ran, earliest = set(), max(0, len(trace.steps) - MAX_STEPS)
+    for at in reversed(range(earliest, len(trace.steps))):
+        ran.add(trace.steps[at].task)
+        if len(ran) > MOST_THAT_RUN:
+            return at + 1
+    return earliest
+
+
+def _with_fewer_tasks(trace: Trace) -> Trace:
+    """Keep those that run, and then the eldest."""
+    kept = set(trace.order)
+    changed = (c for s in trace.steps for c in s.before + s.changes)
+    idle = {change.task for change in (*trace.initial, *changed)} - kept
+    kept.update(islice(sorted(idle), MAX_TASKS - len(kept)))
 
     def ids(tasks: Iterable[int]) -> tuple[int, ...]:
         return tuple(id for id in tasks if id in kept)
 
     def changes(entered: Iterable[Change]) -> tuple[Change, ...]:
-        shown = tuple(change for change in entered if change.task in kept)
-        states.update((change.task, change.state) for change in shown)
-        return shown
+        return tuple(change for change in entered if change.task in kept)
 
-    initial, steps = changes(trace.initial), []
-    whole_queue, queue = list(trace.initial_queue), list(ids(trace.initial_queue))
-    for step in takewhile(lambda step: step.task in kept, trace.steps[:MAX_STEPS]):
+    whole_queue, steps = list(trace.initial_queue), []
+    queue = list(ids(whole_queue))
+    for step in trace.steps:
         apply_splices(whole_queue, step.queue)
         earlier, queue = queue, list(ids(whole_queue))
         steps.append(
@@ -39,19 +61,19 @@ def excerpt(trace: Trace) -> Trace:
                 queue=splices(earlier, queue),
             )
         )
-    shown = replace(
-        trace,
-        tasks=tuple(task for id, task in kept.items() if id in states),
-        steps=tuple(steps),
-        initial=initial,
-        initial_queue=ids(trace.initial_queue),
-    )
-    if len(steps) == len(trace.steps):
-        return shown
-    left = [Who(id, kept[id].name) for id in states if states[id] not in ENDED]
+    notes = trace.notes
+    if hidden := len(idle - kept):
+        note = counted(
+            "{n:,} task that takes no step here is left out, from the counts too.",
+            "{n:,} tasks that take no step here are left out, from the counts too.",
+            hidden,
+        )
+        notes += (note,)
     return replace(
-        shown,
-        failures=tuple(each for each in trace.failures if each.step <= len(steps)),
-        deadlock=(),
-        halt=Halt("unfinished", len(left), tuple(left)) if left else None,
+        trace,
+        tasks=tuple(task for task in trace.tasks if task.id in kept),
+        steps=tuple(steps),
+        initial=changes(trace.initial),
+        initial_queue=ids(trace.initial_queue),
+        notes=notes,
     )

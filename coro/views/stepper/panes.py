@@ -13,6 +13,7 @@ PANES = (
     "ready",
     "output",
     "timeline",
+    "globals",
 )
 
 

@@ -17,11 +17,17 @@ from coro.views.sentences import (
     sentences,
     time_after,
     unstarted,
-    waiting,
+    waiting_until,
 )
-from coro.views.stepper.alarms import Alarm, banners, deadlock, failure
+from coro.views.stepper.alarms import Alarm, banners, deadlock, failure, interrupt
 from coro.views.stepper.highlight import highlight
-from coro.views.stepper.shape import SLOTS_IN_A_CHANNEL, Shape, card_rows, shape_of
+from coro.views.stepper.shape import (
+    SLOTS_IN_A_CHANNEL,
+    Shape,
+    card_rows,
+    file_names,
+    shape_of,
+)
 from coro.views.stepper.terminal import Terminal
 
 MAX_STEPS = 50_000
@@ -79,10 +85,11 @@ def payload(trace: Trace, room_for: Shape | None = None) -> dict[str, Any]:
             {
                 "name": s.function,
                 "file": s.file,
+                "fileName": name,
                 "first": s.first_line,
                 "lines": highlight(s.lines),
             }
-            for s in trace.sources
+            for s, name in zip(trace.sources, file_names(trace), strict=True)
         ],
         "moments": pooled(moments(trace, names, told, shape.clock)),
         "queue": trace.queue,
@@ -147,7 +154,7 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
 
     def states(changes: Iterable[Change]) -> tuple[State, ...]:
         return tuple(
-            (c.task, shown_as.get(c.state, c.state), parts(waiting(c, names)))
+            (c.task, shown_as.get(c.state, c.state), parts(waiting_until(c, names)))
             for c in changes
         )
 
@@ -157,6 +164,7 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
         changes=states(trace.initial),
         queue=(Splice(0, 0, trace.initial_queue),),
         printedAfter=shown(trace.printed_before),
+        resources=tuple(map(as_drawn, trace.earlier.resources)),
     )
     found = [start] + [
         Moment(
@@ -182,6 +190,9 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
         for step, sentence in zip(trace.steps, told[1:], strict=True)
     ]
     found[-1] = found[-1]._replace(alarms=deadlock(trace, names) + found[-1].alarms)
+    if signal := trace.signal:
+        alarms = interrupt(signal, names) + found[signal.step].alarms
+        found[signal.step] = found[signal.step]._replace(alarms=alarms)
     return found
 
 

@@ -5,10 +5,11 @@ The renderer sizes itself from this once, so that nothing moves from step to ste
 
 from collections import Counter
 from dataclasses import astuple, dataclass
+from itertools import chain
 
 from coro.observe.trace import Resource, Stack, TaskState, Trace
 from coro.views.prose import Names, plain
-from coro.views.sentences import has_value, is_pipeline, waiting
+from coro.views.sentences import has_value, is_pipeline, waiting_until
 
 CARD_COLUMNS = 56  # how many characters fit across a task's card on a laptop
 ALARM_ROWS = 9
@@ -31,6 +32,8 @@ class Shape:
     semaphores: int
     events: int
     channels: int
+    globals: int
+    variable: int  # the longest name and value of a global
     label: int  # the longest name of a task, in characters
     wait: int  # the longest account of what a task waits for
     resource: int  # the longest name and contents of a lock or a channel
@@ -46,16 +49,22 @@ def shape_of(trace: Trace) -> Shape:
     steps = trace.steps
     listings = [source.lines or ("",) for source in trace.sources]
     cards = sum(rows + 0.5 for rows in card_rows(trace).values())
-    alarm = bool(trace.deadlock) or any(step.traceback for step in steps)
+    alarm = bool(trace.deadlock or trace.signal) or any(
+        step.traceback for step in steps
+    )
     crossing = any(has_value(step.sent) or has_value(step.value) for step in steps)
     most = fullest(trace)
     names = Names(trace)
-    waits = (c for step in steps for c in step.changes if c.state == "blocked")
-    resources = Counter({r.id: r.kind for s in steps for r in s.resources}.values())
+    changes = chain(trace.initial, *(step.changes for step in steps))
+    waits = (change for change in changes if change.state == "blocked")
+    things = [*trace.earlier.resources, *(r for s in steps for r in s.resources)]
+    variables = [r for r in things if r.kind == "global"]
+    resources = Counter({r.id: r.kind for r in things}.values())
+    headings = sum(map(bool, file_names(trace)))
     lanes = len(trace.tasks) > 1 or most["blocked"] or crossing
     return Shape(
         steps=len(steps),
-        code=sum(len(lines) + 0.5 for lines in listings) - 0.5,
+        code=sum(len(lines) + 0.5 for lines in listings) - 0.5 + headings,
         columns=max((len(line) for lines in listings for line in lines), default=0),
         cards=max(cards, ALARM_ROWS * alarm),
         crossing=crossing,
@@ -66,12 +75,20 @@ def shape_of(trace: Trace) -> Shape:
         semaphores=resources["semaphore"],
         events=resources["event"],
         channels=resources["channel"] + resources["queue"],
+        globals=resources["global"],
+        variable=max((len(r.name + r.items[0]) for r in variables), default=0),
         label=max(map(len, names.labels.values()), default=0),
-        wait=max((len(plain(waiting(c, names), "")) for c in waits), default=0),
-        resource=max((length(r) for s in steps for r in s.resources), default=0),
+        wait=max((len(plain(waiting_until(c, names), "")) for c in waits), default=0),
+        resource=max((length(r) for r in things if r.kind != "global"), default=0),
         lanes=len(trace.tasks) if lanes else 0,
         output=len(trace.output.removesuffix("\n").split("\n")) * bool(trace.output),
     )
+
+
+def file_names(trace: Trace) -> list[str]:
+    """One for each source. The name of the only file would tell nothing."""
+    has_several = len({source.file for source in trace.sources}) > 1
+    return [source.file_name * has_several for source in trace.sources]
 
 
 def length(resource: Resource) -> int:
@@ -102,10 +119,13 @@ def fullest(trace: Trace) -> Counter[TaskState]:
 def card_rows(trace: Trace) -> dict[int, int]:
     """About how many rows each task's card takes at its tallest."""
 
+    files = file_names(trace)
+
     def rows(stack: Stack) -> int:
         widths = (
             len(trace.sources[frame.source].function) * (stack.depth > 1)
             + len(f" line {frame.line}")
+            + len(files[frame.source])
             + sum(len(name) + len(value) + 5 for name, value in frame.locals)
             for frame in stack.frames
         )
@@ -119,7 +139,8 @@ def card_rows(trace: Trace) -> dict[int, int]:
 
 def clock_matters(trace: Trace) -> bool:
     """Whether the time tells the reader anything that the step's number does not."""
-    if any(c.until is not None for step in trace.steps for c in step.changes):
+    waits = (c.wait for step in trace.steps for c in step.changes if c.wait)
+    if any((wait.until, wait.deadline) != (None, None) for wait in waits):
         return True
     return trace.clock == "simulated" and any(
         step.end not in (0, number) for number, step in enumerate(trace.steps, 1)

@@ -84,7 +84,9 @@ def test_a_slip_is_named_and_leaves_the_kernels_loop_whole(notebook, source):
 
 
 ENDLESS = {
-    script("await asyncio.sleep(3600, print('go'))"): "was interrupted",
+    script("await asyncio.sleep(3600, print('go'))"): (
+        "was interrupted\n  `main`, line 4: `main` (task 1) waits for the end of its"
+    ),
     script("time.sleep(1)\nprint('go')\nwhile True: pass"): "was interrupted",
     "import asyncio\nprint('go')\nawait asyncio.Event().wait()": "CancelledError",
 }

@@ -19,7 +19,7 @@ export function banners(run, go) {
     const words = el("span", "words", ...prose(text, run));
     words.title = words.textContent;
     const label = say("Go to step {n}", { n: figure(step) });
-    const jump = button(label, "link", () => go(step));
+    const jump = step > 0 && button(label, "link", () => go(step));
     return el("div", `banner ${kind}`, words, jump);
   });
 }
@@ -104,9 +104,10 @@ export function board(run, go) {
     scroll();
   }
 
-  function show(index) {
-    now = run.at(index);
-    pages.follow(now.running);
+  // The cards follow the task that the reader has `chosen`, or else the one that ran.
+  function show(index, chosen) {
+    now = { ...run.at(index), chosen };
+    pages.follow(chosen ?? now.running);
     draw();
   }
 

@@ -40,9 +40,11 @@ export function codePane(run) {
   const listing = el(
     "div",
     "listing",
-    ...inOrder.map((i, place) =>
-      el("div", opens(place) ? "function opens" : "function", ...rows[i]),
-    ),
+    ...inOrder.map((i, place) => {
+      const { fileName } = sources[i];
+      const heading = fileName && el("div", "file quiet", fileName);
+      return el("div", opens(place) ? "function opens" : "function", heading, ...rows[i]);
+    }),
   );
   const scroller = el("div", "scroller", listing);
   const key = el("span", "key", el("i", "swatch ran"), say("ran in this step"));

@@ -2,6 +2,7 @@
 
 import { banners, board, clockFace, sentenceLine } from "./board.js";
 import { button, el, enable } from "./dom.js";
+import { follower } from "./follower.js";
 import { onPaper } from "./paper.js";
 import { Run } from "./run.js";
 import { shell } from "./shell.js";
@@ -28,6 +29,7 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
   counter.style.minWidth = `${2 * figure(run.length).length + 7}ch`;
   const story = sentenceLine();
   const panes = board(run, go);
+  const oneTask = follower(run, go, (task) => panes.show(index, task));
 
   const root = shell(host, style, say("Stepper: the arrow keys step, and Space plays"), {
     ArrowRight: forward,
@@ -37,6 +39,7 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
     Home: () => go(0),
     End: () => go(run.length),
     " ": togglePlay,
+    ...oneTask.keys,
   });
   const controls = el(
     "div",
@@ -49,7 +52,7 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
     counter,
     clock,
   );
-  root.append(...banners(run, go), controls, story.node, panes.node);
+  root.append(...banners(run, go), controls, ...oneTask.nodes, story.node, panes.node);
 
   function show(wanted) {
     index = wanted;
@@ -61,6 +64,7 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
     enable(back, index > 0);
     enable(step, index < run.length);
     story.tell(run, index);
+    oneTask.show(index);
     panes.show(index);
   }
 

@@ -23,6 +23,7 @@ export function shell(host, style, label, keys) {
     if (!isForTheNotebook(event)) event.stopPropagation();
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (event.target.matches("button") && event.key === " ") return;
+    if (event.target.matches("select") && event.key !== "Escape") return;
     if (event.target.matches(SCROLLING) && SCROLL_KEYS.includes(event.key)) return;
     if (event.key in keys) {
       event.preventDefault();
@@ -34,7 +35,7 @@ export function shell(host, style, label, keys) {
   });
   // After a click the keys belong to the stepper, not to the button that was clicked.
   root.addEventListener("click", (event) => {
-    if (event.detail) root.focus({ preventScroll: true });
+    if (event.detail && !event.target.closest("select")) root.focus({ preventScroll: true });
   });
   return root;
 }

@@ -5,7 +5,7 @@ import { say } from "./words.js";
 
 // A stepper that names no panes shows the first few of these that its run has.
 const BY_IMPORTANCE =
-  "code tasks locks channels semaphores events blocked ready output timeline".split(" ");
+  "code tasks locks channels semaphores events blocked ready output timeline globals".split(" ");
 const PANES_BY_DEFAULT = 4;
 const GROWTHS = [4 / 3, 11 / 9, 10 / 9, 1]; // of the type, where there is room
 const SLIDE_MARGINS = 36; // in pixels, above and below together

@@ -3,7 +3,7 @@
 import { chip, el, leaveOut, pane, prose, reveal, tint } from "./dom.js";
 import { counted, figure, say, stateName } from "./words.js";
 
-function localsOf(locals, earlier) {
+export function localsOf(locals, earlier) {
   const old = earlier && new Map(earlier);
   return locals.map(([name, value]) => {
     const changed = old && old.get(name) !== value;
@@ -25,10 +25,10 @@ function localsOf(locals, earlier) {
 function framesOf(run, { task, frames, depth }, earlier) {
   const rows = frames.map(([source, line, locals], level) => {
     const before = earlier && (earlier[level]?.[0] === source ? earlier[level][2] : []);
-    const { name } = run.sources[source];
+    const { name, fileName } = run.sources[source];
     const named =
       (depth > 1 || name !== task.name) && el("code", "", `${name}() `);
-    const at = say("line {line}", { line });
+    const at = fileName ? `${fileName}:${line}` : say("line {line}", { line });
     const place = el("span", "place quiet", level > 0 && "↳ ", named, at);
     const row = el("div", "frame", place, ...localsOf(locals, before));
     row.style.setProperty("--level", Math.min(level, 5));
@@ -85,7 +85,7 @@ export function tasksPane(run, pageTurner) {
     return card;
   }
 
-  function show({ index, moment, running, tasks, listed, hasBlocked }) {
+  function show({ index, moment, running, chosen, tasks, listed, hasBlocked }) {
     if (listed !== page) {
       page = listed;
       cards = new Map(listed.map((task) => [task, { card: blankCard(task) }]));
@@ -117,7 +117,8 @@ export function tasksPane(run, pageTurner) {
         return [el("strong", "", heading), el("div", kind, ...text)];
       }),
     );
-    focus = alarm.hidden ? (cards.get(running)?.card ?? list.firstChild) : alarm;
+    const followed = cards.get(chosen ?? running)?.card ?? list.firstChild;
+    focus = alarm.hidden || chosen ? followed : alarm;
   }
 
   function scroll(onSlide) {

@@ -2,6 +2,7 @@
 
 import { chip, el, group, prose } from "./dom.js";
 import { latest } from "./run.js";
+import { localsOf } from "./tasks.js";
 import { figure, say } from "./words.js";
 
 const TASKS_IN_A_STRIP = 8;
@@ -29,7 +30,7 @@ function strip({
     const items = itemsAt(now);
     const shown = items
       .slice(0, limit)
-      .map((item, place) => el("li", "", ...draw(item, place)));
+      .map((item, place) => el("li", "", ...draw(item, place, now)));
     const more = items.length - shown.length;
     list.replaceChildren(...shown);
     if (more) list.append(el("li", "quiet", say("and {n} more", { n: figure(more) })));
@@ -107,18 +108,34 @@ function lockContents({ owner, size }, run) {
   return [quiet(say("held by")), task ? chip(task) : say("task {id}", { id: owner })];
 }
 
-function resourceStrip(run, kind, title, contents) {
+function statesOf(run, kind) {
   const histories = [...run.resources.values()].filter(
     ([first]) => first.kind === kind || (kind === "channel" && first.kind === "queue"),
   );
+  return ({ index }) => histories.map((states) => latest(states, index)).filter(Boolean);
+}
+
+function globalsStrip(run) {
+  return strip({
+    name: "globals",
+    title: say("Globals"),
+    whenEmpty: say("none has changed yet"),
+    most: run.shape.globals,
+    characters: run.shape.variable + 5,
+    itemsAt: statesOf(run, "global"),
+    draw: ({ at, name, items: [value, old] }, _, { index }) =>
+      localsOf([[name, value]], at === index && index > 0 && [[name, old]]),
+  });
+}
+
+function resourceStrip(run, kind, title, contents) {
   return strip({
     name: `${kind}s`,
     title,
     whenEmpty: say("not used yet"),
     most: run.shape[`${kind}s`],
     characters: run.shape.resource + (kind === "lock" ? run.shape.label + 11 : 15),
-    itemsAt: ({ index }) =>
-      histories.map((states) => latest(states, index)).filter(Boolean),
+    itemsAt: statesOf(run, kind),
     draw: (resource) => [el("code", "", resource.name), ...contents(resource, run)],
   });
 }
@@ -133,5 +150,6 @@ export function waitingStrips(run) {
     semaphores && resourceStrip(run, "semaphore", say("Semaphores"), semaphoreContents),
     events && resourceStrip(run, "event", say("Events"), eventContents),
     channels && resourceStrip(run, "channel", conduits, channelContents),
+    run.shape.globals && globalsStrip(run),
   ].filter(Boolean);
 }
