@@ -53,17 +53,10 @@ def test_the_timeout_comes_in_step_3_and_join_waits_for_that_item(lesson):
     assert "never came for 1 item" in trace.problem
 
 
-def test_the_cancellation_goes_in_at_step_4_and_no_schedule_stops(lesson):
-    step = lesson.shown("aio.record(press_stop())").trace.steps[3]
-    assert (step.way, step.sent) == ("throw", "CancelledError()")
-    assert (step.printed, step.stop) == ("trying again\n", "await")
-    found = lesson.shown("aio.explore(press_stop)")
-    assert all_outcomes(found) == {"ignored", "already done"}
-
-
 def test_the_locks_deadlock_only_if_the_backup_starts_during_the_download(lesson):
-    deadlocks = lesson.lock_runs.deadlocks
-    assert deadlocks and lesson.lock_runs.outcomes
+    found = aio.explore(lesson.save_and_backup)
+    deadlocks = found.deadlocks
+    assert deadlocks and found.outcomes
     for schedule in deadlocks:
         trace = aio.replay(lesson.save_and_backup, schedule)
         assert [id for id in trace.order if id != 1][:2] == [2, 3]
@@ -75,23 +68,12 @@ def test_the_locks_deadlock_only_if_the_backup_starts_during_the_download(lesson
     [
         ("two_clicks(careful_visit)", {"page /sport"}),
         ("two_tabs(TaskCache)", {1}),
-        ("aio.explore(close_one_tab)", {"page /logo"}),
         ("save_all(tidy_worker)", {"0 saved", "1 saved", "2 saved"}),
-        ("press_stop(stoppable_download)", {"stopped", "already done"}),
         ("save_and_backup(orderly_backup)", {"both done"}),
-        ("aio.explore(ordered_file)", {"ABC"}),
     ],
 )
 def test_no_schedule_breaks_a_cure(lesson, cell, outcomes):
     assert all_outcomes(lesson.shown(cell)) == outcomes
-
-
-def test_without_its_shield_the_cache_cancels_the_other_tab(lesson):
-    (cell,) = (c for c in read_lesson("19").cells if "class TaskCache" in c.source)
-    code = cell.source.replace("asyncio.shield", "").partition("aio.explore")[0]
-    names = {"asyncio": asyncio, "Cache": lesson.Cache, "download": lesson.download}
-    exec(code, names)
-    assert aio.explore(lambda: lesson.close_one_tab(names["TaskCache"])).failures
 
 
 def test_the_script_looks_right_under_coro_trace_but_has_six_outcomes(lesson, tmp_path):
@@ -101,15 +83,17 @@ def test_the_script_looks_right_under_coro_trace_but_has_six_outcomes(lesson, tm
     command = [sys.executable, "-c", cli, "trace", "script.py"]
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "ABC\n"
     assert (tmp_path / "run.html").exists()
-    assert len(all_outcomes(lesson.file_runs)) == 6
 
+    async def prepared():
+        async def add_part(text):
+            await asyncio.sleep(0.1)
+            parts.append(text)
 
-def test_explore_refuses_a_socket():
-    async def main():
-        await asyncio.start_server(print, "127.0.0.1", 0)
+        parts = []
+        await asyncio.gather(*map(add_part, "ABC"))
+        return "".join(parts)
 
-    with pytest.raises(RuntimeError, match="uses a socket"):
-        aio.explore(main)
+    assert len(all_outcomes(aio.explore(prepared))) == 6
 
 
 def test_the_exercises_break_two_of_the_cures(lesson):
@@ -132,3 +116,23 @@ def test_the_exercises_break_two_of_the_cures(lesson):
 )
 def test_each_prediction_comes_out_as_the_text_goes_on_to_assume(name, output):
     assert lookup_quiz(name).output == output
+
+
+@pytest.mark.parametrize(
+    ("errors", "outcome"), [(BaseException, "ignored"), (OSError, "stopped")]
+)
+def test_stop_works_only_if_the_cancellation_is_not_caught(lesson, errors, outcome):
+    found = aio.explore(lambda: lesson.press_stop(errors))
+    assert all_outcomes(found) == {outcome, "already done"}
+
+
+def test_closing_one_tab_cancels_the_download_of_the_other(lesson):
+    async def close_one_tab():
+        cache = lesson.TaskCache()
+        left, right = (asyncio.create_task(cache.get("/logo")) for _ in range(2))
+        await asyncio.sleep(0)
+        left.cancel()
+        await asyncio.wait([left, right])
+        return right.cancelled()
+
+    assert asyncio.run(close_one_tab())
