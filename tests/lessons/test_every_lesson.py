@@ -92,7 +92,7 @@ def test_no_cell_hides_from_nbval(code):
     needs = {"needs-threads", "needs-processes", "needs-sockets"}
     for cell in code:
         tags = cell.metadata.get("tags", ())
-        assert {tag for tag in tags if not tag.startswith("print-step-")} <= {
+        assert {t for t in tags if not t.startswith(("print-step-", "panes-"))} <= {
             "exercise",
             "in-jupyter",
             IGNORED,
