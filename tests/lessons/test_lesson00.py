@@ -42,8 +42,7 @@ def prose():
 
 def test_the_map_leads_to_every_other_lesson():
     linked = set(re.findall(r"\((\d\d_\w+\.ipynb)\)", prose()))
-    assert linked >= {path.name for path in LESSONS[1:]}
-    assert len(linked) == 20
+    assert linked == {path.name for path in LESSONS[1:]}
 
 
 def test_the_asyncio_program_brings_both_downloads(capsys):
