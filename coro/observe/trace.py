@@ -168,8 +168,8 @@ class Trace:
     initial_queue: tuple[int, ...]
     printed_before: str  # by a learner's scheduler, before the first step
     # "ordered": the splices give the order of running. "unordered": the policy keeps
-    # its order to itself, so the queue is the tasks whose state is "ready". "hidden":
-    # there is no queue, or it is not known.
+    # its order to itself, or held over 1,000 tasks, so the queue is the tasks whose
+    # state is "ready". "hidden": there is no queue, or it is not known.
     queue: Queue
     clock: Literal["simulated", "real"]
     asyncio: bool  # whether that ran it, so that views use its terms

@@ -157,7 +157,7 @@ def test_a_long_queue_is_followed_exactly(policy):
 
 
 @pytest.mark.parametrize("kind", [Priority, RoundRobin, ShortestJob])
-def test_a_long_queue_is_not_listed_at_every_step(kind, monkeypatch):
+def test_a_queue_too_long_for_a_stepper_is_never_listed(kind, monkeypatch):
     listed, original = [], kind.__iter__
 
     def counted(policy):
@@ -166,14 +166,9 @@ def test_a_long_queue_is_not_listed_at_every_step(kind, monkeypatch):
             yield task
 
     monkeypatch.setattr(kind, "__iter__", counted)
-    trace = simulate(
-        [Job("job", 1 + n % 3, n // 2, n % 5) for n in range(1000)], kind()
-    ).trace
-    assert len(listed) < 5 * len(trace.steps)
-    queue = list(trace.initial_queue)
-    for step, following in zip(trace.steps, trace.steps[1:], strict=False):
-        apply_splices(queue, step.queue)
-        assert queue[0] == following.task
+    trace = simulate([Job("job", 1)] * 1_001, kind()).trace
+    assert (trace.queue, listed) == ("unordered", [])
+    assert simulate([Job("job", 1)] * 1_000, kind()).trace.queue == "ordered"
 
 
 async def worker():

@@ -1,6 +1,6 @@
 """`record`: run one of coro's schedulers, and keep what happened."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import CoroutineType, GeneratorType
 from typing import Any
@@ -11,14 +11,16 @@ from coro.coroutines import is_new, name_of
 from coro.observe.builder import Builder, Flood
 from coro.observe.facts import Failure, Halt
 from coro.observe.frames.stacks import chain
-from coro.observe.on_scheduler.policy_queue import PolicyQueue
 from coro.observe.on_scheduler.waits import Waits
-from coro.observe.trace import Change, Stack, TaskInfo, Trace, Way
+from coro.observe.queues import splices
+from coro.observe.trace import Change, Queue, Splice, Stack, TaskInfo, Trace, Way
 from coro.scheduler import Scheduler
-from coro.task import BLOCKED, FAILED, READY, Task
+from coro.task import BLOCKED, FAILED, Task
 from coro.timeouts import unwrap
 
-MOST_TASKS = 10_000  # at the start: a learner's policy is listed after every step
+MOST_TASKS = 10_000  # at the start
+# The ready queue is listed after every step, but not one too long for any stepper.
+LONGEST_QUEUE = 1_000
 
 
 def record(scheduler: Scheduler, max_steps: int = 10_000) -> Trace:
@@ -71,7 +73,8 @@ class SchedulerRecorder:
         simulated = isinstance(scheduler.clock, TickClock)
         self._builder = builder = Builder("simulated" if simulated else "real")
         self._waits = Waits(scheduler, builder)
-        self._queue = PolicyQueue(scheduler.ready)
+        self._queue: list[int] = []
+        self._order: Queue = "ordered"
         self._unstarted: set[int] = set()
         self._touched: dict[Task, None] = {}  # since the last note of changes
         self._running: Task | None = None
@@ -82,7 +85,7 @@ class SchedulerRecorder:
         for task, error in scheduler.failures.items():
             self._failures[task.id] = builder.failure(task.id, error)
         builder.draft.changes = self._changes()
-        builder.draft.queue = self._queue.edits()
+        builder.draft.queue = self._queue_edits()
 
     @contextmanager
     def attached(self) -> Iterator[None]:
@@ -106,12 +109,10 @@ class SchedulerRecorder:
         assert task is not None
         builder.pause()
         builder.finish(self._scheduler.now, self._stack(task))
-        if task.state is READY:
-            self._queue.joined(task)
         draft = builder.draft
         draft.changes = self._changes()
         draft.resources = self._waits.resources.changed()
-        draft.queue = self._queue.edits(task)
+        draft.queue = self._queue_edits()
 
     def _hear(self, event: str, task: Task, value: Any) -> None:
         builder = self._builder
@@ -126,10 +127,8 @@ class SchedulerRecorder:
                 self._failures[task.id] = builder.failure(task.id, error)
         elif event == "spawn":
             self._add(task)
-            self._queue.joined(task)
         elif event == "wake":
             self._touched[task] = None
-            self._queue.joined(task)
         elif event == "kill" and self._running is not None:
             builder.draft.killed.append(task.id)
 
@@ -140,7 +139,6 @@ class SchedulerRecorder:
         if task.throw_error is not None:
             way, sent = "throw", task.throw_error
         self._unstarted.discard(task.id)
-        self._queue.left(task)
         self._running, self._touched = task, {task: None}
         draft = self._builder.begin(task.id, self._scheduler.now, way, sent)
         draft.before = tuple(before)
@@ -159,6 +157,15 @@ class SchedulerRecorder:
 
     def _stack(self, task: Task) -> Stack:
         return self._builder.stacks.take(task.id, *chain(task.coroutine))
+
+    def _queue_edits(self) -> list[Splice]:
+        policy = self._scheduler.ready
+        if isinstance(policy, Iterable) and len(policy) <= LONGEST_QUEUE:
+            if self._order == "ordered":
+                earlier, self._queue = self._queue, [task.id for task in policy]
+                return list(splices(earlier, self._queue))
+        self._order = "unordered"
+        return []
 
     def _changes(self) -> list[Change]:
         if not self._touched:
@@ -181,6 +188,6 @@ class SchedulerRecorder:
         failures = [self._failures[task.id] for task in scheduler.failures]
         going = scheduler.ready or scheduler.timers.heap or scheduler.sockets.waiting
         if going or self.flooded:
-            return self._builder.trace(self._queue.kind, failures, halt=halt)
+            return self._builder.trace(self._order, failures, halt=halt)
         stuck = map(self._waits.stuck, scheduler.tasks.values())
-        return self._builder.trace(self._queue.kind, failures, stuck)
+        return self._builder.trace(self._order, failures, stuck)
