@@ -1,9 +1,10 @@
-"""The later part of a long run, as a trace that begins where that part does."""
+"""A part of a run as a trace of its own: its later steps, or some of its tasks."""
 
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
-from coro.observe.queues import apply_splices
-from coro.observe.trace import ENDED, Earlier, Frame, Stack, Trace
+from coro.observe.queues import apply_splices, splices
+from coro.observe.trace import ENDED, Change, Earlier, Frame, Stack, Trace
 
 
 def without_first(trace: Trace, count: int) -> Trace:
@@ -45,6 +46,40 @@ def without_first(trace: Trace, count: int) -> Trace:
         earlier=Earlier(forgotten, (*resources.values(),), (*remarks.values(),)),
     )
     return renumbered(later, count)
+
+
+def without_tasks(trace: Trace, gone: Container[int]) -> Trace:
+    """Leave out these tasks, which must have taken no step."""
+    if not gone:
+        return trace
+
+    def ids(tasks: Iterable[int]) -> tuple[int, ...]:
+        return tuple(id for id in tasks if id not in gone)
+
+    def changes(entered: Iterable[Change]) -> tuple[Change, ...]:
+        return tuple(change for change in entered if change.task not in gone)
+
+    whole_queue, steps = list(trace.initial_queue), []
+    queue = list(ids(whole_queue))
+    for step in trace.steps:
+        apply_splices(whole_queue, step.queue)
+        earlier, queue = queue, list(ids(whole_queue))
+        steps.append(
+            step._replace(
+                before=changes(step.before),
+                changes=changes(step.changes),
+                forked=ids(step.forked),
+                killed=ids(step.killed),
+                queue=splices(earlier, queue),
+            )
+        )
+    return replace(
+        trace,
+        tasks=tuple(task for task in trace.tasks if task.id not in gone),
+        steps=tuple(steps),
+        initial=changes(trace.initial),
+        initial_queue=ids(trace.initial_queue),
+    )
 
 
 def renumbered(trace: Trace, by: int) -> Trace:

@@ -16,10 +16,10 @@ from coro.observe.frames.tracebacks import error_line
 from coro.observe.frames.variables import variables
 from coro.observe.messages import say
 from coro.observe.trace import ENDED, Change, Stack, TaskInfo, TaskState, Trace, Way
-from coro.observe.watching.hindsight import with_endings, without_tasks
 from coro.observe.watching.on_asyncio import Strangers
 from coro.observe.watching.standin import Callbacks, StandIn
 from coro.observe.watching.their_queue import TheirQueue
+from coro.observe.window import without_tasks
 
 
 class Recorder:
@@ -119,7 +119,7 @@ class Recorder:
             halt = Halt("unfinished", len(live), tuple(map(builder.who, live[:3])))
         failures = [failure for _, failure in self._failures]
         trace = builder.trace(self._queue.kind, failures, stuck, halt)
-        return without_tasks(with_endings(trace, dropped), self._callees)
+        return without_tasks(self._queue.with_endings(trace), self._callees)
 
     def __enter__(self) -> Self:
         self._blocks.append(ExitStack())

@@ -1,6 +1,7 @@
 """Reading a learner's ready queue between steps, and what it says of their tasks."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from coro.observe.builder import Builder
@@ -8,7 +9,7 @@ from coro.observe.facts import Wait
 from coro.observe.frames.tracebacks import error_line
 from coro.observe.messages import say
 from coro.observe.queues import splices
-from coro.observe.trace import ENDED, Change, Queue, TaskState
+from coro.observe.trace import ENDED, Change, Queue, TaskState, Trace
 from coro.observe.watching.standin import find_stand_in
 
 
@@ -107,3 +108,16 @@ class TheirQueue:
         """The tasks that left the queue without running, and never came back."""
         states = self._builder.states
         return {id: at for id, at in self._missing.items() if states[id] == "blocked"}
+
+    def with_endings(self, trace: Trace) -> Trace:
+        """Show each dropped task as killed in the step after which it went missing."""
+        steps = list(trace.steps)
+        for id, index in self.dropped().items():
+            step = steps[index]
+            changes = tuple(
+                Change(id, "killed", change.time) if change.task == id else change
+                for change in step.changes
+            )
+            killed = (*step.killed, id) if step.stop == "call" else step.killed
+            steps[index] = step._replace(changes=changes, killed=killed)
+        return replace(trace, steps=tuple(steps))

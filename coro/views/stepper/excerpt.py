@@ -1,13 +1,11 @@
 """As much of the end of a long run as a stepper can show."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
 from coro.observe.messages import counted
-from coro.observe.queues import apply_splices, splices
-from coro.observe.trace import Change, Trace
-from coro.observe.window import renumbered, without_first
+from coro.observe.trace import Trace
+from coro.observe.window import renumbered, without_first, without_tasks
 from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS
 
 MOST_THAT_RUN = MAX_TASKS * 4 // 5  # which leaves room for tasks that only wait
@@ -40,40 +38,11 @@ def _with_fewer_tasks(trace: Trace) -> Trace:
     changed = (c for s in trace.steps for c in s.before + s.changes)
     idle = {change.task for change in (*trace.initial, *changed)} - kept
     kept.update(islice(sorted(idle), MAX_TASKS - len(kept)))
-
-    def ids(tasks: Iterable[int]) -> tuple[int, ...]:
-        return tuple(id for id in tasks if id in kept)
-
-    def changes(entered: Iterable[Change]) -> tuple[Change, ...]:
-        return tuple(change for change in entered if change.task in kept)
-
-    whole_queue, steps = list(trace.initial_queue), []
-    queue = list(ids(whole_queue))
-    for step in trace.steps:
-        apply_splices(whole_queue, step.queue)
-        earlier, queue = queue, list(ids(whole_queue))
-        steps.append(
-            step._replace(
-                before=changes(step.before),
-                changes=changes(step.changes),
-                forked=ids(step.forked),
-                killed=ids(step.killed),
-                queue=splices(earlier, queue),
-            )
-        )
-    notes = trace.notes
     if hidden := len(idle - kept):
         note = counted(
             "{n:,} task that takes no step here is left out, from the counts too.",
             "{n:,} tasks that take no step here are left out, from the counts too.",
             hidden,
         )
-        notes += (note,)
-    return replace(
-        trace,
-        tasks=tuple(task for task in trace.tasks if task.id in kept),
-        steps=tuple(steps),
-        initial=changes(trace.initial),
-        initial_queue=ids(trace.initial_queue),
-        notes=notes,
-    )
+        trace = replace(trace, notes=(*trace.notes, note))
+    return without_tasks(trace, {task.id for task in trace.tasks} - kept)
