@@ -16,6 +16,7 @@ from coro.observe.frames.tracebacks import (
     is_a_new_timeout,
 )
 from coro.observe.lines import LineTracer
+from coro.observe.messages import say
 from coro.observe.output import Tap
 from coro.observe.queues import apply_splices
 from coro.observe.trace import (
@@ -40,10 +41,6 @@ from coro.timeouts import unwrap
 
 MOST_PRINTED = 1_000_000  # characters in one step
 FEW_WRITES = 100  # a step that prints this seldom is in no endless loop
-STALE = (
-    "The tasks hold too many objects to read after every step, so a card may show an "
-    "older state of one until its own task runs again."
-)
 
 
 class Flood(SystemExit):
@@ -254,7 +251,11 @@ class Builder:
         if shared.by_task and (values := shared.changed(draft.task)):
             draft.values = tuple(values)
         if shared.overflowed:
-            self.notes[STALE] = None
+            stale = say(
+                "The tasks hold too many objects to read after every step, so a card "
+                "may show an older state of one until its own task runs again."
+            )
+            self.notes[stale] = None
         if self._timeout:
             draft.remarks, self._timeout = (*draft.remarks, Remark("timeout")), 0
 

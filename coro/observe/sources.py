@@ -8,17 +8,13 @@ from typing import Any
 from coro.coroutines import has_ended, name_of
 from coro.observe.builder import Flood
 from coro.observe.facts import Halt
+from coro.observe.messages import say
 from coro.observe.on_scheduler.recorder import advice, record
 from coro.observe.trace import Trace
 from coro.observe.watching import on_asyncio
 from coro.observe.watching.recorder import Recorder
 from coro.requests import SysCall, mark_used
 from coro.scheduler import Scheduler
-
-UNANSWERED = (
-    "No scheduler is running this generator, so each of its system calls gets None. "
-    "To have them carried out, spawn it on a Scheduler and view that."
-)
 
 
 def as_trace(source: Any, max_steps: int = 10_000) -> Trace:
@@ -60,7 +56,12 @@ def _record_alone(coroutine: Any, max_steps: int) -> Trace:
                     break
                 if issubclass(type(yielded), SysCall):
                     mark_used(yielded)
-                    notes = (UNANSWERED,)
+                    unanswered = say(
+                        "No scheduler is running this generator, so each of its system "
+                        "calls gets None. To have them carried out, spawn it on a "
+                        "Scheduler and view that."
+                    )
+                    notes = (unanswered,)
     except (Exception, Flood) as ending:  # the trace holds it
         foreign = on_asyncio.came_from_asyncio(ending)
     if (started := on_asyncio.tasks() - earlier) or foreign:

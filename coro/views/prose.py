@@ -72,7 +72,8 @@ class Names:
     def _relabelled(self, span: re.Match[str]) -> str:
         text, id = span.groups()
         if id:
-            return self.task(int(id)) if int(id) in self.labels else code(text)
+            is_shown = int(id) in self.labels  # A long run leaves some tasks out.
+            return self.task(int(id)) if is_shown else code(f"{text} #{id}")
         if id is None:
             return wording.code(shorten(text, 200))
         return wording.verbatim(shorten(text, 300))

@@ -14,8 +14,10 @@ from coro.aio.running.recording import ProgramRunner
 from coro.observe.window import without_first
 from coro.observe.wording import as_text
 from coro.views import standstill
+from coro.views.prose import Names
 from coro.views.scripts import troubles
 from coro.views.sentences import sentences
+from coro.views.stepper.alarms import deadlock
 from coro.views.stepper.payload import payload
 
 
@@ -156,6 +158,17 @@ def test_the_takers_of_a_semaphore_are_named_and_those_that_gave_up_are_not():
     assert trace.signal.waiting[0].takers[0].place.function == "keeps"
     assert trace.signal.waiting[0].takers[1].place.function == "hoards"
     assert payload(trace)["banners"][0]["step"] == len(trace.steps) - 2
+
+
+def test_a_holder_whose_steps_are_forgotten_keeps_its_number():
+    async def main():
+        await asyncio.create_task(keeps(slots := asyncio.Semaphore()))
+        await service(12)
+        await slots.acquire()
+
+    trace = latest(main(), keep=20)
+    ((_, _, (_, holder)),) = deadlock(trace, Names(trace))
+    assert ("keeps #2",) in holder
 
 
 def test_a_place_that_is_handed_to_a_waiter_is_that_waiters():

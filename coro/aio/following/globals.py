@@ -4,6 +4,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from coro.observe.frames.ownership import owner
+from coro.observe.messages import say
 from coro.observe.trace import Resource
 from coro.observe.values.reprs import show
 
@@ -40,7 +41,7 @@ class Globals:
         changed = []
         for place, (key, (scope, old)) in enumerate(list(self.followed.items())):
             name = key[1]
-            text = show(scope[name]) if name in scope else "(deleted)"
+            text = show(scope[name]) if name in scope else say("(deleted)")
             if text != old:
                 self.followed[key] = scope, text
                 if (module := scope.get("__name__", "__main__")) != "__main__":

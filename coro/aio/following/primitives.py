@@ -15,6 +15,7 @@ from coro.observe.facts import Place, ResourceKind, Taker
 from coro.observe.frames.ownership import is_shown
 from coro.observe.frames.places import place_of, running_in
 from coro.observe.frames.variables import variables
+from coro.observe.messages import say
 from coro.observe.trace import Resource
 from coro.observe.values.identity import ByIdentity
 from coro.observe.values.reprs import PLAIN
@@ -153,7 +154,8 @@ class Primitives:
         name = find(thing) if self._labelled <= 4 * MOST_RESOURCES else ""
         label, kind = self.resources.label(thing, name), kind_of(thing)
         if kind and (kind != "queue" or private.store_of(thing) is not None):
-            self.resources.follow(thing, f"{name or otherwise or kind} {label.number}")
+            called = name or otherwise or _word_for(kind)
+            self.resources.follow(thing, f"{called} {label.number}")
             self.followed = True
         if isinstance(thing, asyncio.Condition):
             self.follow(private.lock_of(thing), find, name)
@@ -186,6 +188,15 @@ class Primitives:
         if type(items) is list:
             items = _next_out_first(thing, items)
         return Resource(id, kind, name, None, (), *state), items
+
+
+def _word_for(kind: ResourceKind) -> str:
+    return {
+        "lock": say("lock"),
+        "semaphore": say("semaphore"),
+        "event": say("event"),
+        "queue": say("queue"),
+    }[kind]
 
 
 def _next_out_first(queue: object, items: list[Any]) -> Iterable[Any]:

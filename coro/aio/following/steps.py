@@ -19,9 +19,8 @@ from coro.observe.builder import Builder
 from coro.observe.facts import Cause, Failure, Remark, Who
 from coro.observe.frames.stacks import Link, chain
 from coro.observe.lines.tracer import Lines
+from coro.observe.messages import say
 from coro.observe.trace import Change, Splice, TaskInfo, Way
-
-FLOOD = "Some prints are left out, since there were too many to keep."
 
 _LEAVES_THE_FRONT = Splice(0, 1, ())
 _new = tuple.__new__  # twice as quick as calling a NamedTuple
@@ -164,7 +163,8 @@ class StepWriter:
     def forgive_a_flood(self) -> None:
         """What reaches the screen may be the program's results, so it must go on."""
         if self._show and self.builder.halt and self.builder.halt.kind == "flood":
-            self.builder.halt, self.builder.notes[FLOOD] = None, None
+            note = say("Some prints are left out, since there were too many to keep.")
+            self.builder.halt = self.builder.notes[note] = None
 
     def _state(self, seen: Seen, links: list[Link], now: float) -> Change:
         if seen.queued:

@@ -17,9 +17,8 @@ from coro.clock import RealClock, TickClock
 from coro.coroutines import is_new, name_of
 from coro.observe.builder import Flood
 from coro.observe.facts import Halt
+from coro.observe.messages import say
 from coro.observe.trace import Trace
-
-OTHER_THREAD = "A loop ran in another thread, and its tasks are not shown."
 
 _recording = threading.RLock()
 
@@ -153,7 +152,8 @@ class ProgramRunner:
             if type(loop) is not UsualLoop:
                 usual(loop, *arguments, **options)
             elif threading.get_ident() != self._thread:
-                self._recorder.builder.notes[OTHER_THREAD] = None
+                note = say("A loop ran in another thread, and its tasks are not shown.")
+                self._recorder.builder.notes[note] = None
                 usual(loop, *arguments, **options)
             else:
                 made: Any = loop

@@ -29,10 +29,7 @@ def any_at_work(earlier: Collection[threading.Thread]) -> bool:
 
 def handles_signals() -> bool:
     """Whether a function of the program's is the handler of some signal."""
-    handlers = map(
-        unwrap, filter(callable, map(signal.getsignal, signal.valid_signals()))
-    )
-    own = (getattr(handler, "__wrapped__", handler) for handler in handlers)
-    functions = (getattr(handler, "func", handler) for handler in own)
+    handlers = filter(callable, map(signal.getsignal, signal.valid_signals()))
+    functions = (getattr(each, "func", each) for each in map(unwrap, handlers))
     codes = (getattr(function, "__code__", None) for function in functions)
     return any(code and is_shown(code.co_filename) for code in codes)

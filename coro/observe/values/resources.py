@@ -69,17 +69,13 @@ class Resources:
         if len(self._last) < MOST_RESOURCES:
             self._followed.append((ref(thing), name))
             self._last.append(None)
-            self.keep(thing)
+            self._kept.append(thing)
         else:
             note = say(
                 "Only the first {n} locks, queues and channels are shown.",
                 n=MOST_RESOURCES,
             )
             self._notes[note] = None
-
-    def keep(self, thing: object) -> None:
-        """See that it lasts until the end of this step."""
-        self._kept.append(thing)
 
     def changed(self) -> tuple[Resource, ...]:
         if not self._last:

@@ -67,7 +67,7 @@ def findings(trace: Trace) -> list[tuple[str, str, int]]:
 
 def mistakes(trace: Trace) -> list[tuple[str, str, int]]:
     unseen = set(MISTAKES) - ({"circle"} if trace.deadlock else set())
-    found = []
+    found: list[tuple[str, str, int]] = []
     for who, remark in trace.earlier.remarks:
         if remark.kind in unseen:
             unseen.remove(remark.kind)

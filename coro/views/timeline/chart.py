@@ -136,6 +136,8 @@ def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> C
         notes.append(say("too many arrows to draw"))
     unit = say("time (seconds)") if layout.clock == "real" else say("time (simulated)")
     axis = say("step") if by_steps else unit
+    for note in notes:
+        axis = say("{axis} ({note})", axis=axis, note=note)
     first = int(limits[0]) + 1
     each_step = range(first, min(first + int(width), layout.steps + 1))
     return Chart(
@@ -145,7 +147,7 @@ def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> C
         names=[f"{_lane_name(name)} ({task})" for task, name in tasks],
         bars={kind: Bars(STATES[kind], each) for kind, each in spans.items() if each},
         limits=limits,
-        axis=f"{axis} ({'; '.join(notes)})" if notes else axis,
+        axis=axis,
         whole=by_steps or (layout.clock == "simulated" and width >= 4),
         ticks=each_step if by_steps and width <= 30 else None,
         grid=not by_steps,
