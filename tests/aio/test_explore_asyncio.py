@@ -383,7 +383,7 @@ def test_a_way_outside_is_refused_though_the_program_catches_everything(use, wha
 
     with pytest.raises(RuntimeError, match=f"uses {what}.*aio.record") as refusal:
         use(main)
-    assert f"{__file__}:" in str(refusal.value)
+    assert " of test_explore_asyncio.py" in str(refusal.value)
 
 
 def test_state_that_outlives_a_run_is_named_as_the_cause():

@@ -118,7 +118,9 @@ def test_a_cache_that_expires_is_not_complete_and_the_line_is_named(monkeypatch)
     monkeypatch.setitem(sys.modules, "library", DEFAULTED)
     found = aio.explore(main)
     assert found.outcomes == {"miss": 1} and not found.complete
-    assert repr(found).endswith(f"may end otherwise. (`main`, line {line})")
+    assert repr(found).endswith(
+        f"may end otherwise. (`main`, test_explore_gaps.py:{line})"
+    )
 
 
 def test_a_callback_that_reads_the_clock_is_noticed():
@@ -255,11 +257,10 @@ def test_futures_that_the_loop_did_not_make_come_in_every_order():
     assert outcomes(main) == ORDERS
 
 
-@pytest.mark.parametrize("kind", [list, set])
 @pytest.mark.parametrize("delay", [0, 1])
-def test_as_completed_starts_coroutines_in_every_order(delay, kind):
+def test_as_completed_starts_coroutines_in_every_order(delay):
     async def main():
-        fetches = kind(give(number, delay) for number in (1, 2, 3))
+        fetches = [give(number, delay) for number in (1, 2, 3)]
         return [await each for each in as_completed(fetches)]
 
     assert outcomes(main) == ORDERS
@@ -390,14 +391,12 @@ def test_a_refusal_names_the_line_even_of_a_pool_that_has_its_thread_already():
 
     with ThreadPoolExecutor(1) as pool:
         pool.submit(int).result()
-        for main, source in (submits, "pool.submit"), (gathers, "asyncio.to_thread"):
+        for main in submits, gathers:
             line = main.__code__.co_firstlineno + 1
             with pytest.raises(RuntimeError) as refusal:
                 aio.explore(main)
-            assert f"`{main.__name__}` uses a thread in line {line}" in str(
-                refusal.value
-            )
-            assert source in str(refusal.value)
+            told = f"`{main.__name__}` uses a thread in line {line} of test_explore_"
+            assert told in str(refusal.value)
 
 
 def test_work_for_a_thread_that_began_earlier_is_a_gap():

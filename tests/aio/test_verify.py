@@ -57,7 +57,7 @@ def test_a_failure_has_its_cause_its_story_and_a_line_that_replays_it():
     error = caught(main)
     assert type(error.__cause__) is AssertionError
     pays = main.__code__.co_firstlineno + 9
-    assert f"cancels `book` (task 4) at its pause. (`book`, line {pays})" in str(error)
+    assert f"(task 4) at its pause. (`book`, test_verify.py:{pays})" in str(error)
     line = str(error).splitlines()[-1]
     trace = eval(line, {"Stepper": lambda trace: trace, "aio": aio, "main": main})
     assert trace == aio.replay(main, error.schedule) and trace.outcome == "failed"
@@ -87,7 +87,7 @@ def test_a_deadlock_says_who_waits_for_what_and_where():
     error = caught(two_locks)
     assert error.__cause__ is None and aio.replay(two_locks, error.schedule).deadlock
     held = [line for line in str(error).splitlines() if "held by" in line]
-    assert len(held) == 2 and all(", line " in line for line in held)
+    assert len(held) == 2 and all("asyncio_races.py:" in line for line in held)
 
 
 @pytest.mark.parametrize("limit", ["max_schedules", "max_steps", "max_seconds"])

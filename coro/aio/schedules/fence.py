@@ -16,7 +16,7 @@ from coro.aio.schedules.aliases import StandIn, aliases
 from coro.aio.schedules.loop import ChosenLoop
 from coro.aio.schedules.sets import ChosenSet
 from coro.observe.schedules.gaps import current, is_machinery, note
-from coro.observe.schedules.lookout import CLOCKS
+from coro.observe.schedules.lookout import CLOCKS, is_the_programs
 
 WAYS_OUT = [
     (threading.Thread, "start", "a thread"),
@@ -27,10 +27,12 @@ ABSENT = object()
 READ = 1e-6  # The seconds that it takes to read a clock, so that no two readings tie.
 
 Check = Callable[..., None]
+Clock = Callable[[], float]
 
 
 class _Fenced(threading.local):
     loop: ChosenLoop | None = None  # A thread's function runs with no running loop.
+    starts: dict[Clock, int]
 
 
 _fenced = _Fenced()
@@ -65,25 +67,19 @@ class Fence:
             *aliases(_TIME, main),
         ]
         # Every run starts at the same time, which is later than any that is stored.
-        self._starts = {real: int(real() + 1) for real in CLOCKS}
+        self._starts = {real: int(real() + 1) for real in _CLOCKS}
 
     @contextmanager
     def up(self, loop: ChosenLoop) -> Iterator[None]:
-        def read(real: Callable[[], float]) -> float:
-            loop.readings += 1
-            passed = loop.clock.now + sum(loop.naps or ()) + loop.readings * READ
-            in_units = round(passed * 1e9) if real.__name__.endswith("_ns") else passed
-            return self._starts[real] + in_units
-
         before = [(o, name, getattr(o, name, ABSENT)) for o, name, _ in self._stand_ins]
-        outer = _fenced.loop, current.read_clock
+        outer = _fenced.loop
         try:
-            _fenced.loop, current.read_clock = loop, read
+            _fenced.loop, _fenced.starts, current.clocks_move = loop, self._starts, True
             for owner, name, stand_in in self._stand_ins:
                 setattr(owner, name, stand_in)
             yield
         finally:
-            _fenced.loop, current.read_clock = outer
+            _fenced.loop, current.clocks_move = outer, outer is not None
             for owner, name, original in before:
                 if original is not ABSENT:
                     setattr(owner, name, original)
@@ -98,7 +94,24 @@ def _sleep(seconds: float, real: Callable[[float], None] = time.sleep) -> None:
         _fenced.loop.block(seconds)
 
 
-_TIME = {**CLOCKS, time.sleep: staticmethod(_sleep)}
+def _moving(real: Clock) -> Clock:
+    """A clock that moves with the waits of the run."""
+
+    def read() -> float:
+        if (loop := _fenced.loop) is None or not is_the_programs(sys._getframe(1)):
+            return real()
+        note("clock")
+        loop.readings += 1
+        passed = loop.clock.now + sum(loop.naps or ()) + loop.readings * READ
+        in_units = round(passed * 1e9) if real.__name__.endswith("_ns") else passed
+        return _fenced.starts[real] + in_units
+
+    # A class that the run defines may keep a clock, which must not become a method.
+    return staticmethod(read)
+
+
+_CLOCKS = {real: _moving(real) for real in map(vars(time).__getitem__, CLOCKS)}
+_TIME = {**_CLOCKS, time.sleep: staticmethod(_sleep)}
 
 
 def _after(check: Check, function: Any) -> Any:

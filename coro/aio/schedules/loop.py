@@ -1,7 +1,6 @@
 """An asyncio loop that does nothing by itself, and has no sockets."""
 
 import asyncio
-import linecache
 import math
 import sys
 import threading
@@ -17,8 +16,9 @@ from coro.aio.schedules.offers import Purpose, Timers
 from coro.aio.schedules.sets import Generators, Hashes, Numbered, Sets
 from coro.aio.sealed import SealedLoop
 from coro.clock import TickClock
+from coro.observe.facts import Place
 from coro.observe.frames.ownership import is_shown
-from coro.observe.schedules.gaps import Place, is_machinery, note, place
+from coro.observe.schedules.gaps import is_machinery, note, place
 
 # The callbacks with which `as_completed` hears that a future is done.
 COMPLETIONS = "_on_completion", "_handle_completion"
@@ -259,17 +259,12 @@ class RecordedLoop(ChosenLoop, WatchedLoop):
 
 def beyond_reach(what: str, at: Place | None) -> RuntimeError:
     """The error for a way out, which the program has tried at this line."""
-    advice = (
-        "Put `await asyncio.sleep(1)` in its place, which stands for a wait of any "
-        "length. To see one real run, use `aio.record`."
-    )
-    if at is None:
-        return RuntimeError(
-            f"The program uses {what}, and no schedule can choose when that answers. "
-            f"{advice}"
-        )
-    source = linecache.getline(at.file, at.line).strip()
+    who, where = "The program", ""
+    if at is not None:
+        who = f"`{at.function}`"
+        where = f" in line {at.line}" + f" of {at.file}" * bool(at.file)
     return RuntimeError(
-        f"`{at.function}` uses {what} in line {at.line}, and no schedule can choose "
-        f"when that answers. {advice}\n  {at.file}:{at.line}: {source}"
+        f"{who} uses {what}{where}, and no schedule can choose when that answers. Put "
+        "`await asyncio.sleep(1)` in its place, which stands for a wait of any length. "
+        "To see one real run, use `aio.record`."
     )

@@ -23,9 +23,7 @@ from coro.aio.schedules.reading import as_chosen
 from coro.aio.schedules.sets import Hashes
 from coro.coroutines import is_new, name_of
 from coro.observe.facts import Cause, Failure, Halt, Stuck
-from coro.observe.frames.stacks import chain
 from coro.observe.frames.tracebacks import error_line
-from coro.observe.schedules.gaps import Place, innermost
 from coro.observe.schedules.lookout import watched
 from coro.observe.schedules.runs import (
     HASHES,
@@ -175,14 +173,6 @@ class AsyncRun:
         if self._recorder and (known := self._recorder.tasks.among([task])):
             return known[0].id
         return self._loop.id_of(task)
-
-    def paused_at(self, id: int) -> Place | None:
-        """The line at which a task waits."""
-        for task in self._loop.tasks:
-            if self._id(task) == id:
-                links = chain(task.get_coro())[0]
-                return innermost([(frame, frame.f_lineno) for _, frame in links[::-1]])
-        return None
 
     def stuck(self) -> tuple[Stuck, ...]:
         """What each task of a recorded run waits for."""

@@ -14,11 +14,8 @@ from types import CodeType, FrameType
 from typing import Any
 
 from coro.aio import private
-from coro.coroutines import name_of
-from coro.observe.frames.variables import variables
 from coro.observe.schedules.gaps import is_machinery, note
 from coro.observe.schedules.runs import Pick, first
-from coro.observe.values.reprs import show
 
 Key = int  # a task's number, or minus that of another future
 SMALLEST_TABLE = 8  # A set has this many slots, so lower hashes keep their order in it.
@@ -137,17 +134,10 @@ class Sets:
         others = [each for each in distinct if not asyncio.isfuture(each)]
         self.finished = list(self.order_of(list({f for f in futures if f.done()})))
         loop: Any = private.running_loop()
-        if isinstance(members, set | frozenset):
-            others.sort(key=_call_of)  # Their addresses change from run to run.
         # One that ends as it starts is reported in the order of hashes.
         if len(others) > 1 and loop.is_eager:
             note("set")
         return futures + self.in_any_order(others)
-
-
-def _call_of(coroutine: Any) -> str:
-    frame = getattr(coroutine, "cr_frame", None)
-    return str((name_of(coroutine), frame and [*map(show, variables(frame).values())]))
 
 
 class ChosenSet(set[Any]):

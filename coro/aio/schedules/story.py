@@ -6,10 +6,10 @@ from typing import Any
 
 from coro.aio.schedules.program import AsyncProgram
 from coro.observe import wording
-from coro.observe.facts import Stuck
+from coro.observe.facts import Stuck, Who
 from coro.observe.frames.tracebacks import error_line
 from coro.observe.messages import counted, listed, say
-from coro.observe.schedules.gaps import Place, located, raised_at
+from coro.observe.schedules.gaps import located, raised_at
 from coro.observe.schedules.playthrough import Playthrough
 from coro.observe.schedules.runs import Choice, Ending
 
@@ -24,13 +24,13 @@ def failure(
     if ending.stopped:
         schedule, busy = _until_it_repeats(schedule)
     with closing(Playthrough(program)) as play:
-        told, places = _play(play, schedule)
+        told = _play(play, schedule)
         run: Any = play.run
         errors = ending.failures or (run.unheard() if ending.stopped else {})
         for id, error in list(errors.items())[:MOST_TOLD]:
             told.append(located(_raised(run, id, error), raised_at(error)))
         stuck = run.stuck() if ending.stopped else play.trace.deadlock
-        told += _waits([each for each in stuck if each.task.id not in busy], places)
+        told += _waits([s for s in stuck if s.wait and s.task.id not in busy])
         if going := [_task(run, id) for id in sorted(busy) if id in run.names]:
             tasks = listed(going[:MOST_TOLD])
             told.append(say("The steps of {tasks} go on and on.", tasks=tasks))
@@ -71,12 +71,9 @@ def _until_it_repeats(schedule: list[Choice]) -> tuple[list[Choice], set[int]]:
     return schedule[: end + AFTERWARDS], busy
 
 
-def _play(
-    play: Playthrough, schedule: list[Choice]
-) -> tuple[list[str], dict[int, Place | None]]:
-    """A sentence for each choice that had a rival, and where each task last paused."""
+def _play(play: Playthrough, schedule: list[Choice]) -> list[str]:
+    """A sentence for each choice that had a rival."""
     told: list[tuple[bool, str]] = []
-    places: dict[int, Place | None] = {}
     for choice in schedule:
         if choice not in play.choices:
             told.append((False, say("A set gives its members in another order.")))
@@ -86,12 +83,11 @@ def _play(
         kind, id, plain, _ = play.meaning(choice)
         if kind != "run" and len(play.choices) > 1:
             sentence = _event(kind, _task(run, id) if id else "", plain)
-            told.append((plain, located(sentence, places.get(id or 0))))
+            at = next((each.place for each in run.stuck() if each.task.id == id), None)
+            told.append((plain, located(sentence, at)))
         play.choose(choice)
-        if kind == "run" and id:
-            places[id] = run.paused_at(id)
     if all(plain for plain, _ in told) and len(told) > 2 or not told:
-        return [say("The waits end in their usual order.")], places
+        return [say("The waits end in their usual order.")]
     if len(told) > MOST_TOLD:
         told = [each for each in told if not each[0]]
     lines = [sentence for _, sentence in told[:MOST_TOLD]]
@@ -103,7 +99,7 @@ def _play(
                 more,
             )
         )
-    return lines, places
+    return lines
 
 
 def _event(kind: str, task: str, plain: bool) -> str:
@@ -119,7 +115,7 @@ def _event(kind: str, task: str, plain: bool) -> str:
 
 
 def _task(run: Any, id: int) -> str:
-    return say("`{name}` (task {id})", name=run.names[id], id=id)
+    return wording.as_text(wording.task(Who(id, run.names[id])))
 
 
 def _raised(run: Any, id: int, error: BaseException) -> str:
@@ -129,11 +125,10 @@ def _raised(run: Any, id: int, error: BaseException) -> str:
     return say("{task} raises {error}", task=_task(run, id), error=line)
 
 
-def _waits(stuck: list[Stuck], places: dict[int, Place | None]) -> Iterator[str]:
+def _waits(stuck: list[Stuck]) -> Iterator[str]:
     for each in stuck[:MOST_TOLD]:
-        if each.wait is not None:
-            (words,) = wording.deadlock((each,))
-            sentence = say("{wait}.", wait=wording.as_text(words))
-            yield located(sentence, places.get(each.task.id))
+        wait, *holders = map(wording.as_text, wording.deadlock((each,)))
+        yield located(say("{wait}.", wait=wait), each.place)
+        yield from holders
     if (more := len(stuck) - MOST_TOLD) > 0:
         yield counted("{n} more task waits.", "{n} more tasks wait.", more)

@@ -54,29 +54,20 @@ class ByMonitoring:
         self._names, self._hear = names, hear
         self._monitoring: Any = vars(sys)["monitoring"]
         self.wanted = True  # To hear a call again costs little here.
-        self._searches = 0
-        self._lock = threading.RLock()
 
     @contextmanager
     def ready(self) -> Iterator[None]:
         monitoring, call = self._monitoring, self._monitoring.events.CALL
-        with self._lock:
-            if not self._searches:
-                free = (t for t in self.TOOLS if monitoring.get_tool(t) is None)
-                self._tool = next(free, self.TOOLS[0])
-                monitoring.use_tool_id(self._tool, "coro's search")
-                monitoring.register_callback(self._tool, call, self._on_call)
-                monitoring.set_events(self._tool, call)
-            self._searches += 1
+        tool = next((t for t in self.TOOLS if monitoring.get_tool(t) is None), 0)
+        monitoring.use_tool_id(tool, "coro's search")
         try:
+            monitoring.register_callback(tool, call, self._on_call)
+            monitoring.set_events(tool, call)
             yield
         finally:
-            with self._lock:
-                self._searches -= 1
-                if not self._searches:
-                    monitoring.set_events(self._tool, 0)
-                    monitoring.register_callback(self._tool, call, None)
-                    monitoring.free_tool_id(self._tool)
+            monitoring.set_events(tool, 0)
+            monitoring.register_callback(tool, call, None)
+            monitoring.free_tool_id(tool)
 
     def watched(self, function: Callable[..., T], *arguments: Any) -> T:
         return function(*arguments)

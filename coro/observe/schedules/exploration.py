@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from coro import mistakes
+from coro.observe.facts import Place
 from coro.observe.frames.tracebacks import error_line
 from coro.observe.messages import counted, say, series
-from coro.observe.schedules.gaps import Gaps, Place, located, raised_at, warning
+from coro.observe.schedules.gaps import Gaps, located, raised_at, warning
 from coro.observe.schedules.outcomes import countable
 from coro.observe.schedules.progress import attending
 from coro.observe.schedules.runs import Choice, Ending, Program

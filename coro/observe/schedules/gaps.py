@@ -3,30 +3,20 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
 from functools import cache
 from traceback import walk_stack, walk_tb
 from types import FrameType
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
 import coro
+from coro.observe.facts import Place
 from coro.observe.frames.ownership import is_shown
+from coro.observe.frames.places import file_name
 from coro.observe.messages import say
 
 Gap = Literal[
     "clock", "real clock", "chance", "thread", "outside", "state", "delays", "set"
 ]
-
-
-class Place(NamedTuple):
-    """A line of the program."""
-
-    function: str
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        return say("`{name}`, line {line}", name=self.function, line=self.line)
 
 
 Gaps = dict[Gap, Place | None]  # each with the first line that showed it
@@ -60,13 +50,17 @@ def warning(gap: Gap, at: Place | None) -> str:
 
 
 def located(sentence: str, at: Place | None) -> str:
-    return say("{sentence} ({place})", sentence=sentence, place=at) if at else sentence
+    if at is None:
+        return sentence
+    holes = {"sentence": sentence, "name": at.function, "line": at.line}
+    if at.file:
+        return say("{sentence} (`{name}`, {file}:{line})", file=at.file, **holes)
+    return say("{sentence} (`{name}`, line {line})", **holes)
 
 
 class _Current(threading.local):
-    gaps: Gaps | None = None  # of the run that a search is making in this thread
-    # On asyncio, what a clock of the `time` module says in this run.
-    read_clock: Callable[[Callable[[], float]], float] | None = None
+    lookout: Any = None  # of the run that a search is making in this thread
+    clocks_move = False  # whether those of the `time` module move with its waits
 
 
 current = _Current()
@@ -74,8 +68,8 @@ current = _Current()
 
 def note(gap: Gap, otherwise: Place | None = None) -> None:
     """The code that is running has just shown this gap."""
-    if current.gaps is not None and gap not in current.gaps:
-        current.gaps[gap] = place() or otherwise
+    if current.lookout is not None and gap not in current.lookout.found:
+        current.lookout.found[gap] = place() or otherwise
 
 
 def place() -> Place | None:
@@ -91,14 +85,15 @@ def place() -> Place | None:
 
 def innermost(frames: list[tuple[FrameType, int]]) -> Place | None:
     """Of frames with their lines, from the inside out."""
-    places = [Place(f.f_code.co_name, f.f_code.co_filename, n) for f, n in frames]
-    own = [each for each in places if is_shown(each.file)]
-    installed = [
-        each
-        for each in places
-        if "-packages" in each.file and not is_machinery(each.file)
-    ]
-    return next(iter(own + installed), None)
+    for wanted in is_shown, _is_installed:
+        for frame, line in frames:
+            if wanted(frame.f_code.co_filename):
+                return Place(file_name(frame), line, frame.f_code.co_name)
+    return None
+
+
+def _is_installed(filename: str) -> bool:
+    return "-packages" in filename and not is_machinery(filename)
 
 
 def raised_at(error: BaseException) -> Place | None:

@@ -7,9 +7,7 @@ import datetime
 import os
 import random
 import sys
-import threading
 import time
-from collections.abc import Callable
 from queue import SimpleQueue
 from types import FrameType
 from typing import Any
@@ -21,7 +19,7 @@ from coro.observe.schedules.gaps import Gap, Gaps
 
 SEED = 0  # Each run draws the same numbers from `random`, so that it can be replayed.
 
-_CLOCKS = [
+CLOCKS = [
     name + unit
     for name in ("time", "monotonic", "perf_counter")
     for unit in ("", "_ns")
@@ -33,7 +31,7 @@ _OTHER_CLOCKS = [
 ]
 # The built-in functions that show a gap, by the module or the class that has them.
 _SOURCES: list[tuple[Gap, Any, list[str]]] = [
-    ("clock", time, _CLOCKS + _OTHER_CLOCKS),
+    ("clock", time, CLOCKS + _OTHER_CLOCKS),
     ("clock", datetime.date, ["now", "utcnow", "today"]),
     ("clock", sys.modules[os.name], ["times"]),
     ("chance", sys.modules[os.name], ["urandom", "getrandom"]),
@@ -51,20 +49,17 @@ class Lookout:
     """Adds what a run shows to `found`. It is entered for each run of a search."""
 
     def __init__(self, found: Gaps) -> None:
-        self._found = found
+        self.found = found
         self.saw_dice = False  # in any run
 
     def __enter__(self) -> None:
         self._seeded: list[object] = []  # by the run itself
         self._callers_dice: Any = None
-        self._outer = gaps.current.gaps, _current.lookout
-        gaps.current.gaps, _current.lookout = self._found, self
-        _swap(_REAL_CLOCKS, _TELLING_CLOCKS)
+        self._outer, gaps.current.lookout = gaps.current.lookout, self
 
     def __exit__(self, *error: object) -> None:
         calls.wanted = True
-        _swap(_TELLING_CLOCKS, _REAL_CLOCKS)
-        gaps.current.gaps, _current.lookout = self._outer
+        gaps.current.lookout = self._outer
         if self._callers_dice is not None:
             random.setstate(self._callers_dice)
 
@@ -85,23 +80,16 @@ class Lookout:
             random.seed(SEED)
 
 
-class _Current(threading.local):
-    lookout: Lookout | None = None
-
-
-_current = _Current()
-
-
 def _hear(name: str, owner: object, caller: FrameType) -> None:
     gap, home = _BY_NAME[name]
     kind = owner if isinstance(owner, type) else type(owner)
     is_source = owner is home or (isinstance(home, type) and issubclass(kind, home))
-    if not is_source or (lookout := _current.lookout) is None:
+    if not is_source or (lookout := gaps.current.lookout) is None:
         return
     if home is not _random.Random:
-        if _is_the_programs(caller):
+        if is_the_programs(caller):
             gaps.note(gap)
-            if gap == "clock" and gaps.current.read_clock:
+            if gap == "clock" and gaps.current.clocks_move:
                 gaps.note("real clock")
     elif name == "seed":
         lookout.seeds(owner, caller.f_locals.get("a"))  # as `Random.seed` calls it
@@ -109,39 +97,12 @@ def _hear(name: str, owner: object, caller: FrameType) -> None:
         lookout.draws(owner)
 
 
-def _is_the_programs(caller: FrameType) -> bool:
+def is_the_programs(caller: FrameType) -> bool:
     file = caller.f_code.co_filename
     # A check's guard reads the clock from a signal handler, in the middle of any step.
     is_ours = gaps.is_machinery(file) and file != clock.__file__
     # The time on a log record is not given back to the code that logs.
     return not is_ours and caller.f_globals.get("__name__") != "logging"
-
-
-def _telling(read: Callable[[], float]) -> Any:
-    """A clock that tells of its use by compiled code too, as in a `defaultdict`."""
-
-    def tell() -> float:
-        if _is_the_programs(sys._getframe(1)):
-            gaps.note("clock")
-            if gaps.current.read_clock:
-                return gaps.current.read_clock(read)
-        return read()
-
-    # A class that the run defines may keep a clock, which must not become a method.
-    return staticmethod(tell)
-
-
-_REAL_CLOCKS = {name: getattr(time, name) for name in _CLOCKS}
-_TELLING_CLOCKS = {name: _telling(read) for name, read in _REAL_CLOCKS.items()}
-CLOCKS = {_REAL_CLOCKS[name]: _TELLING_CLOCKS[name] for name in _CLOCKS}
-
-
-def _swap(old: dict[str, Any], new: dict[str, Any]) -> None:
-    """A clock that the program's own tests have put in place is left there."""
-    clocks = vars(time)
-    for name in _CLOCKS:
-        if clocks[name] is old[name]:
-            clocks[name] = new[name]
 
 
 calls = Calls(_BY_NAME, _hear)

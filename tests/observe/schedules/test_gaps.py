@@ -45,7 +45,7 @@ def test_a_look_at_what_no_schedule_chooses_is_a_gap(gap, look):
     found = explore(beside_a_sleeper(look))
     assert not found.complete
     assert list(found.gaps) == [gap]
-    assert "(`<lambda>`, line" in repr(found)
+    assert "(`<lambda>`, test_gaps.py:" in repr(found)
 
 
 def test_a_look_at_whether_a_sleeper_has_ended_is_none():
