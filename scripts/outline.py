@@ -6,7 +6,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from coro.course.catalog import lookup
-from coro.course.notebooks import exercise_cells, names_in
+from coro.course.notebooks import exercise_cells, names_in, stage_cells
 from coro.course.work import outline
 from coro.course.work.definitions import fingerprint
 from coro.course.work.outline import Lesson, Slot
@@ -20,6 +20,7 @@ NEED_SOCKETS = {
     "relay",
     "selector_loop",
     "socket_loop",
+    "contest_for_real",
 }
 
 
@@ -39,6 +40,8 @@ def lesson(path: Path) -> Lesson:
         Slot(name, lookup(name).defines, cell["id"])
         for name, cell in exercise_cells(notebook)
     ]
+    stages = [name for name, _ in stage_cells(notebook)]
+    checked = [each.name for each in exercises] + stages
     # This reads the English source. All other code asks the outline.
     further = dropwhile(
         lambda cell: not cell["source"].startswith("## Going further"),
@@ -50,13 +53,16 @@ def lesson(path: Path) -> Lesson:
         exercises,
         [name for cell in notebook["cells"] for name in names_in(cell, "quiz")],
         [name for c in further for name in names_in(c, "check") + names_in(c, "quiz")],
-        [each.name for each in exercises if each.name in NEED_SOCKETS],
+        [name for name in checked if name in NEED_SOCKETS],
+        stages=stages,
     )
 
 
 def text() -> str:
     entries = [asdict(lesson(path)) for path in LESSONS]
     for entry in entries:
+        if not entry["stages"]:
+            del entry["stages"]
         for each in entry["exercises"]:
             # The history has the first, and only a teacher's exercise has the others.
             del each["stubs"], each["variable"], each["module"], each["mark"]

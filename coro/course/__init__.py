@@ -46,11 +46,17 @@ __all__ = [
 
 
 def check(name: "str | Exercise", answer: object) -> "Result":
-    """Try `answer` on the cases of an exercise. A wrong answer never raises."""
-    from coro.course.catalog import lookup
-    from coro.course.checker.check import verdict
+    """Try `answer` on the cases of an exercise. A wrong answer never raises.
 
-    return verdict(lookup(name), answer, by_name=isinstance(name, str))
+    For a stage of the project, `answer` is the name of a file.
+    """
+    from coro.course.catalog import lookup_task
+    from coro.course.checker.check import verdict
+    from coro.course.checker.project import Stage, stage_verdict
+
+    if isinstance(task := lookup_task(name), Stage):
+        return stage_verdict(task, answer)
+    return verdict(task, answer, by_name=isinstance(name, str))
 
 
 def quiz(name: "str | Quiz") -> "PredictionCard":

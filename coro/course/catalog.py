@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 from coro.course import lessons
 from coro.course.checker.exercise import Exercise
+from coro.course.checker.project import Stage
 from coro.course.questions.prediction import Quiz
 
-Item = TypeVar("Item", Exercise, Quiz)
+Item = TypeVar("Item", Exercise, Quiz, Stage)
 
 # A teacher's own, by name, once they have been used. The course's names come first.
 _met: dict[tuple[type, str], Any] = {}
@@ -19,6 +20,13 @@ _met: dict[tuple[type, str], Any] = {}
 def lookup(name: str | Exercise) -> Exercise:
     """The exercise of that name, or the one that is given."""
     return _find(name, Exercise)
+
+
+def lookup_task(name: str | Exercise) -> Exercise | Stage:
+    """As `lookup`, but the name may also be that of a project's stage."""
+    if isinstance(name, str) and name in homes(Stage):
+        return _find(name, Stage)
+    return lookup(name)
 
 
 def lookup_quiz(name: str | Quiz) -> Quiz:
@@ -65,7 +73,8 @@ def _find(name: str | Item, kind: type[Item]) -> Item:
             return item
     if isinstance(own := _met.get((kind, name)), kind):
         return own
-    near = get_close_matches(name.lower(), names, n=3, cutoff=0.5)
+    known = [*names, *homes(Stage)] if kind is Exercise else [*names]
+    near = get_close_matches(name.lower(), known, n=3, cutoff=0.5)
     if near:
         advice = f"Did you mean {' or '.join(map(repr, near))}?"
     else:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from coro.course.catalog import lookup
+from coro.course.catalog import lookup_task
 from coro.course.checker.advice import spell
 from coro.course.checker.exercise import Exercise
 from coro.course.checker.markup import block, card, prose
@@ -30,7 +30,7 @@ class Note:
 
 def hint(name: str | Exercise, number: int | None = None) -> Note:
     """The next hint, starting over after the last; or the hint with that number."""
-    exercise, asking = lookup(name), spell(name).asking
+    exercise, asking = lookup_task(name), spell(name).asking
     name, hints = exercise.name, exercise.hints
     worked = say("For a worked answer, run {call}.", call=asking("solution"))
     if not hints:
@@ -52,7 +52,7 @@ def hint(name: str | Exercise, number: int | None = None) -> Note:
 
 def solution(name: str | Exercise) -> Note:
     """The worked solution, and why it works."""
-    exercise = lookup(name)
+    exercise = lookup_task(name)
     return Note(
         say("{name}: a solution", name=exercise.name), exercise.why, exercise.code
     )

@@ -5,7 +5,8 @@ import copy
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from coro.course.catalog import lookup
+from coro.course.catalog import homes, lookup, lookup_task
+from coro.course.checker.project import Stage
 from coro.course.work.definitions import parsed
 
 Notebook = TypeVar("Notebook", bound=dict[str, Any])
@@ -48,6 +49,13 @@ def exercise_cells(notebook: dict[str, Any]) -> Iterator[tuple[str, dict[str, An
             yield names[0], cell
 
 
+def stage_cells(notebook: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each cell that checks a stage of a project, with the name of that stage."""
+    checks = [(n, cell) for cell in notebook["cells"] for n in names_in(cell, "check")]
+    stages = homes(Stage) if checks else {}
+    return ((name, cell) for name, cell in checks if name in stages)
+
+
 def solved(notebook: Notebook) -> Notebook:
     """A copy of `notebook` with the solution in each exercise cell."""
     notebook = copy.deepcopy(notebook)
@@ -57,4 +65,20 @@ def solved(notebook: Notebook) -> Notebook:
         slideshow = cell["metadata"].get("slideshow", {})
         if slideshow.get("slide_type") in ("", "fragment"):
             slideshow["slide_type"] = "slide"
+    _solve_project(notebook)
     return notebook
+
+
+def _solve_project(notebook: dict[str, Any]) -> None:
+    """The solution gets a file of its own, so it never replaces a learner's."""
+    if not (stages := list(stage_cells(notebook))):
+        return
+    for _, cell in stages:
+        cell["source"] = "".join(cell["source"]).replace('.py"', '_solved.py"')
+    name, first = stages[0]
+    file = first["source"].split('"')[-2]
+    writer = copy.deepcopy(first)
+    source = f"%%writefile {file}\n{lookup_task(name).code}"
+    writer.update(id=f"{first['id']}-file", source=source, outputs=[])
+    writer.update(execution_count=None, metadata={"slideshow": {"slide_type": "skip"}})
+    notebook["cells"].insert(notebook["cells"].index(first), writer)

@@ -9,9 +9,13 @@ export const folderOf = (path) => path.replace(/[^/]*$/, "");
 export const nameOf = (path) => path.split("/").pop();
 export const textOf = (context) => lean(context.model.toJSON());
 
-export async function notebooksIn({ serviceManager: { contents } }, folder) {
+// A Python file may be the answer to a project.
+const isScript = ({ type, name }) => type === "file" && name.endsWith(".py");
+
+export async function workFilesIn({ serviceManager: { contents } }, folder) {
   const { content } = await contents.get(folder, { content: true });
-  return content.filter(({ type, name }) => type === "notebook" && !name.startsWith("."));
+  const shown = content.filter(({ name }) => !name.startsWith("."));
+  return shown.filter((file) => file.type === "notebook" || isScript(file));
 }
 
 const known = new Map(); // by path: the file's time, and its text
@@ -22,7 +26,7 @@ export async function savedText({ serviceManager: { contents } }, { path, last_m
     if (!bytes) return null;
     const text = new TextDecoder().decode(bytes);
     try {
-      known.set(path, { last_modified, text: lean(JSON.parse(text)) });
+      known.set(path, { last_modified, text: path.endsWith(".py") ? text : lean(JSON.parse(text)) });
     } catch {
       return text; // Python says what is wrong with it.
     }

@@ -1,6 +1,6 @@
 // The button "Progress" in the top bar: the lesson to go on with, the review, and the marks.
 import { goTo } from "./home-place.js";
-import { folderOf, notebooksIn, python, textsOf } from "./home-standing.js";
+import { folderOf, workFilesIn, python, textsOf } from "./home-standing.js";
 import { addStyle, addToTopBar, element, openNotebooks } from "./page.js";
 import { say } from "./words.js";
 
@@ -47,7 +47,7 @@ async function open(app, path) {
 
 // A review's answers are kept in the cell that asks, so it has a notebook of its own.
 export async function makeReview(app, folder) {
-  if ((await notebooksIn(app, folder)).some(({ name }) => name === REVIEW)) return;
+  if ((await workFilesIn(app, folder)).some(({ name }) => name === REVIEW)) return;
   const cells = [{ ...REVIEW_CELL, id: "review", outputs: [], execution_count: null }];
   const metadata = { kernelspec: { name: "python3", display_name: "Python 3", language: "python" } };
   const content = { cells, metadata, nbformat: 4, nbformat_minor: 5 };
@@ -108,7 +108,7 @@ async function show(app, contexts) {
   document.body.append(dialog);
   dialog.showModal();
   try {
-    const home = await python.ask(app, await textsOf(app, await notebooksIn(app, folder), contexts));
+    const home = await python.ask(app, await textsOf(app, await workFilesIn(app, folder), contexts));
     status.replaceWith(...contentOf(app, folder, home, close));
     dialog.querySelector(".coro-ways button")?.focus();
   } catch (error) {

@@ -16,9 +16,9 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from coro.commands.links import relink
-from coro.course.catalog import lookup
+from coro.course.catalog import lookup, lookup_task
 from coro.course.checker.markup import prose
-from coro.course.notebooks import exercise_cells
+from coro.course.notebooks import exercise_cells, stage_cells
 from coro.observe.messages import say
 
 # A cell with this tag, or a span of this class, says what can be done only in Jupyter.
@@ -36,6 +36,8 @@ def with_solutions(notebook: NotebookNode) -> NotebookNode:
         cells[check].metadata.checks = name
         solution = new_code_cell(lookup(name).code, metadata={"solves": name})
         cells.insert(check + 1, solution)
+    for name, cell in stage_cells(notebook):
+        cell.metadata.stage = name
     return notebook
 
 
@@ -54,6 +56,10 @@ def cells_as_html(notebook: NotebookNode) -> Iterator[str]:
         elif name := cell.metadata.get("checks"):
             # Checking a bug shows its symptom, but checking a blank shows nothing.
             yield _cell(cell, outputs=bool(lookup(name).stub))
+        elif name := cell.metadata.get("stage"):
+            yield _cell(cell, outputs=False)
+            # One solution serves every stage, so it comes only after the last.
+            yield _help(name, solve=name == [*stage_cells(notebook)][-1][0])
         elif name := cell.metadata.get("solves"):
             answers.add(lookup(name).defines)
             yield _help(name)
@@ -118,12 +124,13 @@ def _output(output: NotebookNode) -> str:
     return f'<pre class="printed">{ansi2html(text)}</pre>'
 
 
-def _help(name: str) -> str:
-    exercise = lookup(name)
+def _help(name: str, solve: bool = True) -> str:
+    exercise = lookup_task(name)
     folds = [
         (say("Hint {n}", n=n), prose(hint)) for n, hint in enumerate(exercise.hints, 1)
     ]
-    folds.append((say("Solution"), _code(exercise.code) + prose(exercise.why)))
+    if solve:
+        folds.append((say("Solution"), _code(exercise.code) + prose(exercise.why)))
     advice = say("This page cannot run your answer. Work it out, then compare.")
     return (
         f'<div class="help"><p>{advice}</p>'

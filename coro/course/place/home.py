@@ -17,11 +17,15 @@ from coro.observe.messages import say
 
 
 def home(texts: Mapping[str, str | None]) -> dict[str, Any]:
-    """`texts` has each notebook by its file's name, or None if it could not be had."""
+    """`texts` has each notebook by its file's name, or None if it could not be had.
+
+    It has the folder's Python files too, since one may be the answer to a project.
+    """
     files, unreadable = [], {}
-    for name in sorted(texts):
+    scripts = {name: text for name, text in texts.items() if name.endswith(".py")}
+    for name in sorted(texts.keys() - scripts.keys()):
         try:
-            files.append(_work(name, texts[name]))
+            files.append(_work(name, texts[name], frozenset(scripts.items())))
         except Unreadable as fault:
             unreadable[Path(name)] = fault
     found = Standing.of(files, unreadable)
@@ -39,10 +43,11 @@ def home(texts: Mapping[str, str | None]) -> dict[str, Any]:
 
 # From one question to the next, most notebooks stay the same.
 @lru_cache(maxsize=32)
-def _work(name: str, text: str | None) -> Work:
+def _work(name: str, text: str | None, scripts: frozenset[Any]) -> Work:
     if text is None:
         raise Unreadable(say("{file} cannot be read", file=""))
-    return work_in(Path(name), parse(text.encode(errors="replace")))
+    notebook = parse(text.encode(errors="replace"))
+    return work_in(Path(name), notebook, dict(scripts).get)
 
 
 def _about(work: Work) -> dict[str, Any]:

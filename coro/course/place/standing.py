@@ -14,6 +14,7 @@ from coro.course.work.answers import Answer, Verdict, answers
 from coro.course.work.outline import Lesson, lesson_of, lessons
 from coro.course.work.records import Record, predictions, records, records_in, time_of
 from coro.course.work.saved import Cell, Notebook, Unreadable, read_folder
+from coro.course.work.stages import Files, stage_answers, text_of
 
 IN_BROWSER = sys.platform == "emscripten"
 
@@ -47,6 +48,7 @@ class Work:
         if not self.lesson:
             return []
         names = {slot.name for slot in self.lesson.exercises} - {*self.lesson.optional}
+        names |= {*self.lesson.stages}
         return [
             a for a in self.answers if a.name in names and not self.cannot_run(a.name)
         ]
@@ -135,12 +137,17 @@ def standing(folder: Path) -> Standing:
     return Standing.of((work_in(*each) for each in notebooks.items()), unreadable)
 
 
-def work_in(path: Path, notebook: Notebook) -> Work:
+def work_in(path: Path, notebook: Notebook, files: Files | None = None) -> Work:
+    """`files` gives a project's file. Without it, that is read from beside `path`."""
     lesson = lesson_of(notebook, path.name)
     found = answers(notebook, lesson)
+    if lesson:
+        beside = files or (lambda name: text_of(path.parent / name))
+        found += stage_answers(notebook, lesson, beside)
     # A page of notes may have a lesson's title, but it lacks most of the exercises.
     lacking = sum(answer.index is None for answer in found)
-    if lesson and path.name != lesson.file and lacking > len(lesson.exercises) / 2:
+    asked = len(lesson.exercises) + len(lesson.stages) if lesson else 0
+    if lesson and path.name != lesson.file and lacking > asked / 2:
         lesson, found = None, answers(notebook, None)
     picked = [
         record

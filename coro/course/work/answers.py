@@ -62,6 +62,8 @@ def answers(notebook: Notebook, lesson: Lesson | None) -> list[Answer]:
     cells = notebook["cells"]
     for index, cell in enumerate(cells):
         for record in records_in(cell, "verdict"):
+            if "file" in record:  # It is about a project; see stages.py.
+                continue
             name, judged = record["name"], record["judged"]
             given = [each for _, _, each in _calls(cell) if each]
             given.sort(key=lambda each: each not in judged)

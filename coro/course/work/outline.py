@@ -43,6 +43,7 @@ class Lesson:
     predictions: Sequence[str]
     optional: Sequence[str] = ()  # the exercises and predictions under "Going further"
     needs_install: Sequence[str] = ()  # the exercises that a browser cannot check
+    stages: Sequence[str] = ()  # of its project, each checked on a file
 
     @property
     def file(self) -> str:
@@ -96,7 +97,8 @@ def lesson_of(notebook: Notebook, file_name: str = "") -> Lesson | None:
     asked = {name for c in notebook["cells"] for name in _ASKS.findall(c["source"])}
 
     def likeness(lesson: Lesson) -> float:
-        names = {*lesson.predictions, *(slot.name for slot in lesson.exercises)}
+        names = {*lesson.predictions, *lesson.stages}
+        names |= {slot.name for slot in lesson.exercises}
         has_title = lesson.title in titles or lesson.name[:2] in numbers
         return len(names & asked) / max(len(names), 1) + 0.6 * has_title
 

@@ -1,6 +1,6 @@
 // A learner's standing, with no server to ask. The site's front page has no Python either,
 // so it is left Python's last answer, which holds only for the very files that were read.
-import { nameOf, notebooksIn, python, savedText, textOf, textsOf } from "../home-standing.js";
+import { nameOf, workFilesIn, python, savedText, textOf, textsOf } from "../home-standing.js";
 import { REVIEW, makeReview, review } from "../home.js";
 import { MIME } from "../page.js";
 import { askKernel, kernelsOf, withNewKernel } from "./kernels.js";
@@ -15,7 +15,7 @@ const summaryOf = (app) => JSON.parse(localStorage.getItem(keyOf(app)));
 const mayHoldWork = (text) => text.includes(MIME) || text.includes('"edited":');
 
 async function renewSummary(app, kernel) {
-  const files = await notebooksIn(app, "");
+  const files = await workFilesIn(app, "");
   const times = Object.fromEntries(files.map((file) => [file.name, file.last_modified]));
   const { table, ...answer } = await askKernel(kernel, "home", await textsOf(app, files));
   const summary = { ...answer, times };

@@ -1,0 +1,1 @@
+"""The project: a contest server, checked from outside."""

@@ -1,0 +1,250 @@
+"""The players and the judge that a learner's server meets, and what they saw it do."""
+
+import asyncio
+import inspect
+import math
+import socket
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from coro.aio import private
+from coro.aio.schedules.program import AsyncProgram
+from coro.course.checker.project import Breach, Load, Trial
+from coro.course.checker.quoting import code, plain
+from coro.course.network import HOST, MOST_STEPS, Network
+from coro.observe.messages import say, together
+from coro.observe.schedules.sample import AtRandom
+
+SCHEDULES = 40
+PATIENCE = 300  # choices at random, after which each wait ends in its turn
+REAL_SECONDS = 2.5
+LINES_SHOWN = 14
+
+Story = Callable[["Scene"], Awaitable[None]]
+
+
+class Scene:
+    """One run of the server. A word's score is the number of its letters."""
+
+    def __init__(self, port: int = 8023) -> None:
+        self.port, self.network = port, Network()
+        self.seconds: dict[str, float] = {}  # that the judge needs for a word
+        self.failing: set[str] = set()  # words on which the judge fails once
+        self.judged: list[str] = []
+        self.judged_in_the_loop = False
+        self.players: list[Player] = []
+        self.lines: list[str] = []
+        self.breach: Breach | None = None  # what to report if the run goes no further
+        self.is_over = False
+
+    def judge(self, word: str) -> int:
+        self.judged.append(word)
+        self.judged_in_the_loop |= private.running_loop() is not None
+        time.sleep(self.seconds.get(word, 0.01))
+        if word in self.failing:
+            self.failing.remove(word)
+            raise ValueError(word)
+        return len(word.strip("?"))
+
+    def event(self, what: str) -> None:
+        self.lines.append(f"({what})")
+
+    def require(self, holds: object, rule: str, finding: str) -> None:
+        if not holds:
+            raise Breach(rule, finding)
+
+    async def wait(self, waited: Awaitable[Any], rule: str, finding: str) -> Any:
+        """If the run hangs here, that is the finding."""
+        self.breach = Breach(rule, finding)
+        return await waited
+
+    async def join(self, *names: str) -> list["Player"]:
+        for name in names:
+            streams = await asyncio.open_connection(HOST, self.port)
+            self.players.append(Player(self, name, *streams))
+        return self.players[-len(names) :]
+
+    async def listens(self) -> bool:
+        try:
+            await self.join("Zoe")
+        except ConnectionError:
+            return False
+        return True
+
+    def cancel(self) -> None:
+        self.event(say("serve is cancelled"))
+        self.server.cancel()
+
+    async def play(self, load: Load, story: Story) -> None:
+        try:
+            await self._start(load)
+            try:
+                await story(self)
+            except ConnectionRefusedError:
+                raise Breach("1.1", say("The server stopped listening.")) from None
+            self.breach = None
+        except Breach as breach:
+            self.breach = breach
+        self.is_over = True
+
+    async def _start(self, load: Load) -> None:
+        try:
+            serve = load().get("serve")
+        except (Exception, SystemExit) as error:
+            finding = say("Your file could not be imported.")
+            raise Breach("1.1", finding, error=error) from None
+        finding = say("Your file has no `async def serve(port, judge)`.")
+        self.require(inspect.iscoroutinefunction(serve), "1.1", finding)
+        self.server = asyncio.create_task(serve(self.port, self.judge))  # type: ignore[misc]
+        self.breach = Breach("1.1", say("Nothing listens on the port that was given."))
+        while not (self.server.done() or await self.listens()):
+            await asyncio.sleep(0.01)
+        finding = say("`serve` ended, though nobody had cancelled it.")
+        self.require(not self.server.done(), "1.1", finding)
+        for each in self.network.servers.values():
+            finding = say("The server listens on {host}.", host=code(repr(each.host)))
+            self.require(each.host in (HOST, "localhost"), "1.1", finding)
+
+    def report(self, errors: list[BaseException], remark: str = "") -> None:
+        """Raise what went wrong, if anything did. A crash explains all after it."""
+        breach = self.breach
+        if errors:
+            finding = say("Nothing in your server caught this exception.")
+            breach = Breach("1.7", finding, error=errors[0])
+        if breach:
+            cut = ["…"] * (len(self.lines) > LINES_SHOWN)
+            breach.detail = "\n".join(cut + self.lines[-LINES_SHOWN:])
+            breach.finding = together(breach.finding, remark)
+            raise breach
+
+
+class Player:
+    def __init__(self, scene: Scene, name: str, reader: Any, writer: Any) -> None:
+        self.scene, self.name, self.reader, self.writer = scene, name, reader, writer
+
+    def send(self, request: str | bytes) -> None:
+        """A text is a whole line, and bytes go as they are."""
+        shown = request if isinstance(request, str) else repr(request)
+        self.scene.lines.append(f"{self.name:3} → {shown}")
+        self.writer.write(f"{request}\n".encode() if shown == request else request)
+
+    async def read(self, rule: str, finding: str) -> str | None:
+        """The next line, or None at the end of the stream."""
+        data = b""
+        with suppress(ConnectionError):
+            data = await self.scene.wait(self.reader.readline(), rule, finding)
+        line = data.decode(errors="replace").removesuffix("\n")
+        if data:
+            self.scene.lines.append(f"{self.name:3} ← {plain(line, 70)}")
+        return line if data else None
+
+    async def expect(self, rule: str, right: str) -> None:
+        holes = {"player": self.name, "right": code(right)}
+        silence = say(
+            "{player} waits for the line {right}, and it never comes.", **holes
+        )
+        line = await self.read(rule, silence)
+        closed = say("{player} should get {right}, but the connection ended.", **holes)
+        self.scene.require(line is not None, rule, closed)
+        wrong = code(plain(repr(line), 70))
+        other = say(
+            "{player} should get {right}, but got {wrong}.", wrong=wrong, **holes
+        )
+        self.scene.require(line == right, rule, other)
+
+    async def ask(self, request: str | bytes, rule: str, right: str) -> None:
+        self.send(request)
+        await self.expect(rule, right)
+
+    async def rest(self, rule: str) -> list[str]:
+        """All the lines that come before the server closes the connection."""
+        finding = say("The connection of {player} is never closed.", player=self.name)
+        lines = []
+        while (line := await self.read(rule, finding)) is not None:
+            lines.append(line)
+        return lines
+
+    def finish(self) -> None:
+        self.scene.event(say("{player} has no more to send", player=self.name))
+        self.writer.write_eof()
+
+    def stall(self) -> None:
+        self.scene.event(say("{player} stops reading", player=self.name))
+        self.writer.transport.pause_reading()
+
+    def read_again(self) -> None:
+        self.scene.event(say("{player} reads again", player=self.name))
+        self.writer.transport.resume_reading()
+
+    def vanish(self) -> None:
+        self.scene.event(say("the connection of {player} breaks", player=self.name))
+        self.writer.transport.peer.lose(
+            ConnectionResetError("Connection reset by peer")
+        )
+
+
+def on_time(story: Story) -> Trial:
+    """The one run in which each wait takes the time that it states."""
+    return partial(_in_memory, story, None)
+
+
+def in_any_order(story: Story) -> list[Trial]:
+    """A sample, since a server that keeps a set does not repeat itself for a search."""
+    return [partial(_in_memory, story, seed) for seed in (None, *range(1, SCHEDULES))]
+
+
+def _in_memory(story: Story, seed: int | None, load: Load) -> None:
+    scene = Scene()
+
+    async def main() -> None:
+        scene.network.install()
+        await scene.play(load, story)
+
+    patience = math.inf if seed is None else PATIENCE
+    guide = AtRandom(seed or 0, 0 if seed is None else patience)
+    with scene.network.closing():
+        run = AsyncProgram(main, "check", patience).start()
+        try:
+            for step in range(MOST_STEPS):
+                if scene.is_over or not run.choices:
+                    break
+                run.take(guide.choose(run, step))
+            errors = [*run.ending().failures.values(), *run.unheard().values()]
+        except RuntimeError:  # This is how the loop refuses a way to the outside.
+            finding = say("Your server starts a thread or opens a socket by itself.")
+            raise Breach("2.1", finding) from None
+        finally:
+            run.abandon()
+    late = say("In this schedule, some waits took longer than others.")
+    scene.report(errors, "" if seed is None else late)
+
+
+def for_real(story: Story) -> Trial:
+    """A run with sockets and threads, on a free port of this computer."""
+
+    async def main(scene: Scene, load: Load, errors: list[Any]) -> None:
+        loop = asyncio.get_running_loop()
+        loop.set_exception_handler(
+            lambda _, about: errors.append(about.get("exception"))
+        )
+        # In debug mode, asyncio refuses a call that comes from another thread.
+        loop.set_debug(True)
+        loop.slow_callback_duration = math.inf
+        with suppress(TimeoutError):
+            await asyncio.wait_for(scene.play(load, story), REAL_SECONDS)
+        if scene.server.done() and not scene.server.cancelled():
+            errors.append(scene.server.exception())
+        for player in scene.players:
+            player.writer.close()
+
+    def trial(load: Load) -> None:
+        with socket.create_server((HOST, 0)) as spare:
+            scene = Scene(spare.getsockname()[1])
+        errors: list[Any] = []
+        asyncio.run(main(scene, load, errors))
+        scene.report([each for each in errors if isinstance(each, Exception)])
+
+    return trial

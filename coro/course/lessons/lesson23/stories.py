@@ -1,0 +1,268 @@
+"""What the players do, and the rule of the specification behind each expectation."""
+
+import asyncio
+from asyncio import sleep
+from itertools import dropwhile
+
+from coro.course.checker.quoting import code
+from coro.course.lessons.lesson23.scene import Player, Scene
+from coro.course.simulation import now
+from coro.observe.messages import say
+
+GRACE = 5  # seconds that a server may take to stop
+SLACK = 0.5  # seconds that still count as "at once"
+MOST_BEHIND = 5  # lines
+
+
+async def one_player(scene: Scene) -> None:
+    (ada,) = await scene.join("Ada")
+    await ada.ask("BEST", "1.4", "BEST none")
+    await ada.ask("TRY ?", "1.3", "SCORE 0")
+    await ada.ask("BEST", "1.4", "BEST ? 0")
+    for word in ("wren", "hummingbird", "owl", "nightingale", "héron"):
+        await ada.ask(f"TRY {word}", "1.3", f"SCORE {len(word)}")
+    await ada.ask("BEST", "1.4", "BEST hummingbird 11")
+
+
+async def odd_lines(scene: Scene) -> None:
+    (ada,) = await scene.join("Ada")
+    for line in ("HELLO", b"\n", "TRY", "TRY two words", "BEST now", "best"):
+        await ada.ask(line, "1.5", "ERROR")
+    await ada.ask(b"TRY \xff\n", "1.5", "ERROR")
+    await ada.ask(b" TRY  owl \r\n", "1.2", "SCORE 3")
+
+
+async def pieces(scene: Scene) -> None:
+    (ada,) = await scene.join("Ada")
+    scene.seconds["heron"] = 2
+    ada.send(b"TRY he")
+    await sleep(1)
+    ada.send(b"ron\nTRY owl\nBEST\n")
+    for right in ("SCORE 5", "SCORE 3", "BEST heron 5"):
+        await ada.expect("1.2", right)
+
+
+async def leaving(scene: Scene) -> None:
+    (ada,) = await scene.join("Ada")
+    ada.send("TRY owl")
+    ada.finish()
+    await ada.expect("1.6", "SCORE 3")
+    await _is_closed(ada, "1.6")
+
+
+async def slow_word(scene: Scene) -> None:
+    ada, bo = await scene.join("Ada", "Bo")
+    await ada.ask("TRY emu", "1.3", "SCORE 3")
+    finding = say("`judge` was called in the event loop, where it stops every task.")
+    scene.require(not scene.judged_in_the_loop, "2.1", finding)
+    scene.seconds["albatross"] = 10
+    ada.send("TRY albatross")
+    await sleep(1)
+    await _at_once(bo, "BEST", "2.2", "BEST emu 3")
+    await _at_once(bo, "TRY wren", "2.2", "SCORE 4")
+    await _at_once(bo, "TRY emu", "2.3", "TAKEN")
+    await _at_once(bo, "TRY albatross", "2.3", "TAKEN")
+    await ada.expect("1.3", "SCORE 9")
+    _judged_once(scene)
+
+
+async def failing_judge(scene: Scene) -> None:
+    ada, bo = await scene.join("Ada", "Bo")
+    scene.failing.add("owl")
+    scene.event(say("the judge will fail once"))
+    await ada.ask("TRY owl", "2.4", "ERROR")
+    await ada.ask("BEST", "2.4", "BEST none")
+    await bo.ask("TRY owl", "2.4", "SCORE 3")
+
+
+async def vanishing(scene: Scene) -> None:
+    ada, bo, cy = await scene.join("Ada", "Bo", "Cy")
+    scene.seconds["heron"] = 2
+    ada.send("TRY heron")
+    await sleep(1)
+    ada.vanish()
+    cy.vanish()
+    await sleep(2)
+    await bo.ask("BEST", "2.5", "BEST heron 5")
+
+
+async def crowd(scene: Scene) -> None:
+    players = await scene.join("Ada", "Bo", "Cy")
+    for player, word in zip(players, ("heron", "owl", "wren"), strict=True):
+        asyncio.get_running_loop().call_later(1, player.send, f"TRY {word}")
+    for player, score in zip(players, (5, 3, 4), strict=True):
+        await player.expect("1.3", f"SCORE {score}")
+    await players[1].ask("BEST", "1.4", "BEST heron 5")
+
+
+async def watching(scene: Scene) -> None:
+    ada, bo, cy = await scene.join("Ada", "Bo", "Cy")
+    await bo.ask("WATCH", "3.1", "BEST none")
+    await ada.ask("TRY wren", "1.3", "SCORE 4")
+    await bo.expect("3.1", "BEST wren 4")
+    await cy.ask("WATCH", "3.1", "BEST wren 4")
+    await ada.ask("TRY owl", "1.3", "SCORE 3")
+    await ada.ask("TRY heron", "1.3", "SCORE 5")
+    await bo.expect("3.1", "BEST heron 5")
+    await cy.expect("3.1", "BEST heron 5")
+    bo.finish()
+    await _is_closed(bo, "3.5")
+    cy.vanish()
+    await ada.ask("TRY magpie", "3.5", "SCORE 6")
+    await sleep(1)
+
+
+async def slow_watcher(scene: Scene) -> None:
+    ada, bo, cy = await scene.join("Ada", "Bo", "Cy")
+    for watcher in (bo, cy):
+        await watcher.ask("WATCH", "3.1", "BEST none")
+    bo.stall()
+    words = ["z" * length for length in range(1, 13)]
+    for word in words:
+        await _at_once(ada, f"TRY {word}", "3.3", f"SCORE {len(word)}")
+        await cy.expect("3.3", f"BEST {word} {len(word)}")
+    await sleep(30)
+    bo.read_again()
+    lines = await _catch_up(bo, words)
+    finding = say("{n} lines had piled up for {player}.", n=lines, player=bo.name)
+    scene.require(lines <= MOST_BEHIND, "3.4", finding)
+
+
+async def watching_a_crowd(scene: Scene) -> None:
+    *players, di = await scene.join("Ada", "Bo", "Cy", "Di")
+    await di.ask("WATCH", "3.1", "BEST none")
+    later, words = asyncio.get_running_loop().call_later, ["owl", "wren", "heron"]
+    di.stall()
+    later(2, di.read_again)
+    for player, word in zip(players, words, strict=True):
+        later(1, player.send, f"TRY {word}")
+    await _catch_up(di, words)
+
+
+async def stopping(scene: Scene) -> None:
+    ada, bo, cy = await scene.join("Ada", "Bo", "Cy")
+    await cy.ask("WATCH", "3.1", "BEST none")
+    scene.seconds["heron"] = 3
+    ada.send("TRY heron")
+    ada.send("TRY owl")
+    await sleep(1)
+    scene.cancel()
+    await sleep(SLACK)
+    finding = say("A new player could still connect.")
+    scene.require(not await scene.listens(), "4.1", finding)
+    await ada.expect("4.2", "SCORE 5")
+    finding = say("The server began to judge a word after it was cancelled.")
+    scene.require("owl" not in scene.judged, "4.2", finding)
+    await _says_bye(ada, bo, cy)
+    await _ends(scene, by=3, since=1)
+
+
+async def stopping_with_laggards(scene: Scene) -> None:
+    ada, bo, cy, di = await scene.join("Ada", "Bo", "Cy", "Di")
+    await ada.ask("WATCH", "3.1", "BEST none")
+    ada.stall()
+    await bo.ask("TRY owl", "1.3", "SCORE 3")
+    scene.seconds |= {"albatross": 20, "emu": 5}
+    cy.send("TRY albatross")
+    di.send("TRY emu")
+    await sleep(1)
+    scene.cancel()
+    since = now()
+    await di.expect("4.2", "SCORE 3")
+    await _says_bye(bo, di)
+    await _ends(scene, by=since + GRACE, since=since)
+
+
+async def stopping_at_any_moment(scene: Scene) -> None:
+    ada, bo, cy = await scene.join("Ada", "Bo", "Cy")
+    later = asyncio.get_running_loop().call_later
+    later(1, ada.send, "TRY owl")
+    later(1, bo.send, "WATCH")
+    later(3, cy.vanish)
+    await sleep(2)
+    scene.cancel()
+    await _ends(scene)
+
+
+async def whole_contest(scene: Scene) -> None:
+    ada, bo, cy = await scene.join("Ada", "Bo", "Cy")
+    await cy.ask("WATCH", "6.1", "BEST none")
+    await ada.ask("TRY owl", "6.1", "SCORE 3")
+    await cy.expect("6.1", "BEST owl 3")
+    await bo.ask("TRY owl", "6.1", "TAKEN")
+    scene.seconds["emu"] = 0.2
+    ada.send("TRY emu")
+    await scene.wait(_judging(scene, "emu"), "6.1", say("The judge is never called."))
+    scene.cancel()
+    await ada.expect("6.1", "SCORE 3")
+    await _says_bye(ada, bo, cy)
+    await _has_ended(scene)
+
+
+async def _judging(scene: Scene, word: str) -> None:
+    while word not in scene.judged:
+        await sleep(0.01)
+
+
+def _judged_once(scene: Scene) -> None:
+    finding = say("The judge was asked twice about one word.")
+    scene.require(len({*scene.judged}) == len(scene.judged), "2.3", finding)
+
+
+async def _at_once(player: Player, request: str, rule: str, right: str) -> None:
+    start = now()
+    await player.ask(request, rule, right)
+    waited = now() - start
+    finding = say(
+        "{player} had to wait {n:.1f} seconds for that.", player=player.name, n=waited
+    )
+    player.scene.require(waited <= SLACK, rule, finding)
+
+
+async def _is_closed(player: Player, rule: str) -> None:
+    finding = say("{player} got a line too many.", player=player.name)
+    player.scene.require(not await player.rest(rule), rule, finding)
+
+
+async def _catch_up(watcher: Player, words: list[str]) -> int:
+    """Read until the last of these ever better words. Gives the number of lines."""
+    left, count = [f"BEST {word} {len(word)}" for word in words], 0
+    holes = {"player": watcher.name, "line": code(left[-1])}
+    never = say("{player} never gets the newest line, {line}.", **holes)
+    stale = say("The last line of {player} is no new best.", player=watcher.name)
+    while left:
+        line = await watcher.read("3.2", never)
+        watcher.scene.require(line in left, "3.2", never if line is None else stale)
+        left, count = left[left.index(str(line)) + 1 :], count + 1
+    return count
+
+
+async def _says_bye(*players: Player) -> None:
+    for player in players:
+        lines = [*dropwhile(lambda x: x.startswith("BEST "), await player.rest("4.3"))]
+        finding = say("{player} should get `BYE`, and no more.", player=player.name)
+        player.scene.require(lines == ["BYE"], "4.3", finding)
+
+
+async def _has_ended(scene: Scene) -> None:
+    never = say(
+        "`serve` never ends. `wait_closed`, `serve_forever` and `async with server` "
+        "all wait for every connection to close."
+    )
+    await scene.wait(asyncio.wait([scene.server]), "4.4", never)
+
+
+async def _ends(scene: Scene, by: float | None = None, since: float = 0) -> None:
+    await _has_ended(scene)
+    late = say("`serve` took {n:.1f} seconds to end.", n=now() - since)
+    scene.require(by is None or now() <= by + SLACK, "4.4", late)
+    swallowed = say("`serve` did not raise `CancelledError`.")
+    scene.require(scene.server.cancelled(), "4.5", swallowed)
+    for _ in range(10):  # A task may need a few more steps, but no more time.
+        await sleep(0)
+    for player in scene.players:
+        finding = say("The connection of {player} is still open.", player=player.name)
+        scene.require(player.writer.transport.peer.lost, "4.5", finding)
+    for task in asyncio.all_tasks() - {asyncio.current_task()}:
+        name = code(getattr(task.get_coro(), "__qualname__", "?").rpartition(".")[2])
+        scene.require(False, "4.5", say("A task still runs {name}.", name=name))
