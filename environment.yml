@@ -20,7 +20,6 @@ dependencies:
       - nbval>=0.11,<0.12
       - playwright>=1.50,<2
       - pydantic>=2.10,<3
-      - pytest>=8,<10
       - pytest-xdist>=3.6,<4
       - ruff>=0.12,<1
       - uv>=0.8,<1

@@ -1,0 +1,93 @@
+"""Holding a cancellation back until some work has ended."""
+
+import asyncio
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import on_asyncio
+
+CODE = """
+async def finish_first(coroutine):
+    task = asyncio.create_task(coroutine)
+    cancellation = None
+    while not task.done():
+        try:
+            await asyncio.wait([task])
+        except asyncio.CancelledError as error:
+            cancellation = error
+    if cancellation is not None:
+        raise cancellation
+    return task.result()
+"""
+
+
+def probe(answer: Any, case: tuple[bool, tuple[int, ...]], log: Log) -> None:
+    fails, cancellations = case
+    states = ["not started"]
+
+    async def payment() -> str:
+        states.append("under way")
+        try:
+            await asyncio.sleep(5)
+        except asyncio.CancelledError:
+            states.append("cancelled")
+            raise
+        states.append("ended")
+        if fails:
+            raise ConnectionError
+        return "receipt"
+
+    async def caller() -> Any:
+        task: Any = asyncio.current_task()
+        for time in cancellations:
+            asyncio.get_running_loop().call_at(time, task.cancel)
+        return await answer(payment())
+
+    ending = on_asyncio.run(caller, look=lambda: states[-1])
+    ending.log_outcome(log)
+    log.value(say("the state of the payment at the end"), ending.seen, tag="payment")
+    log.value(say("the time at which the call ends"), ending.time)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if told := on_asyncio.asyncio_slip(miss):
+        return told
+    if miss.expected_tag == "payment" and miss.actual == "cancelled":
+        return say(
+            "The cancellation reached the payment. It goes down into any coroutine or "
+            "task that you await directly."
+        )
+    if miss.expected_tag == "payment" and miss.actual == "under way":
+        return say(
+            "Your function ended before the payment did. After each cancellation, does "
+            "it wait again?"
+        )
+    if miss.expected is asyncio.CancelledError and miss.how == "gives":
+        return say("Remember that you were cancelled, and raise that at the end.")
+    return on_asyncio.wrong_ending(miss)
+
+
+FINISH_FIRST = Exercise(
+    "finish_first",
+    code=CODE,
+    given={"asyncio": asyncio},
+    cases={
+        "a payment of 5 seconds": (False, ()),
+        "a payment that raises `ConnectionError`": (True, ()),
+        "a payment of 5 seconds, and a cancellation at 1": (False, (1,)),
+        "a payment of 5 seconds, and cancellations at 1, 2 and 3": (False, (1, 2, 3)),
+    },
+    probe=probe,
+    describe=on_asyncio.describe,
+    diagnose=diagnose,
+    hints=[
+        "Give the coroutine a task of its own. Neither `asyncio.wait` nor `shield` "
+        "passes a cancellation down to that task.",
+        "Wait in a loop, until the task is done. Catch each `CancelledError`, and keep "
+        "it for later.",
+    ],
+    why="""
+    The payment has its own task, which `asyncio.wait` never cancels. Each cancellation
+    only ends one round of the loop. It is not swallowed, since it is raised at the end.
+    """,
+)

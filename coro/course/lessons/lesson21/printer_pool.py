@@ -1,0 +1,156 @@
+"""A printer that is handed to a waiter who is cancelled before it can run."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from coro.aio import cancel_anywhere
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import on_asyncio
+
+STUB = """
+class PrinterPool:
+    def __init__(self, printers):
+        self.free, self.waiters = list(printers), []
+
+    async def take(self):
+        if self.free:
+            return self.free.pop()
+        future = asyncio.get_running_loop().create_future()
+        self.waiters.append(future)
+        return await future
+
+    def give_back(self, printer):
+        while self.waiters:
+            future = self.waiters.pop(0)
+            if not future.cancelled():
+                future.set_result(printer)
+                return
+        self.free.append(printer)
+"""
+
+CODE = STUB.replace(
+    "        return await future\n",
+    """\
+        try:
+            return await future
+        except asyncio.CancelledError:
+            if not future.cancelled():
+                self.give_back(future.result())
+            raise
+""",
+)
+
+
+def probe(answer: Any, case: tuple[int, int, bool], log: Log) -> None:
+    count, customers, one_may_leave = case
+    printers = [f"printer {number}" for number in range(1, count + 1)]
+
+    async def main(asked: str) -> object:
+        pool = answer(list(printers))
+        came: list[str] = []
+        served: list[str] = []
+        paid: list[str] = []
+        in_use: list[str] = []
+        seen: dict[str, object] = {"wrong": 0, "swallowed": 0}
+
+        async def customer(name: str) -> None:
+            came.append(name)
+            printer = await pool.take()
+            served.append(name)
+            if printer in in_use or printer not in printers:
+                seen["wrong"] = 1
+            in_use.append(printer)
+            try:
+                await asyncio.sleep(1)
+            finally:
+                in_use.remove(printer)
+                pool.give_back(printer)
+            paid.append(name)
+
+        async def may_leave(name: str) -> None:
+            visit: Any = customer(name)
+            visit.__name__ = visit.__qualname__ = name  # Its task is shown by this.
+            if await cancel_anywhere(visit) and name in paid:
+                seen["swallowed"] = 1
+
+        tasks = []
+        for name in ("Ada", "Bo", "Cy")[:customers]:
+            if one_may_leave and name == "Bo":
+                tasks.append(asyncio.create_task(may_leave(name)))
+            else:
+                tasks.append(asyncio.create_task(customer(name), name=name))
+            # The next customer comes only when this one has asked for a printer.
+            for _ in range(2):
+                await asyncio.sleep(0)
+        for task in tasks:
+            await task
+        seen["order"] = int(served != [name for name in came if name in served])
+
+        # Any pool can be counted from outside: ask for one printer too many.
+        takers = [asyncio.create_task(pool.take()) for _ in range(count + 1)]
+        for _ in range(5):
+            await asyncio.sleep(0)
+        seen["free"] = sum(taker.done() for taker in takers)
+        for taker in takers:
+            taker.cancel()
+        return seen[asked]
+
+    for asked, what, value in (
+        ("swallowed", say("the number of cancellations that are lost"), 0),
+        ("wrong", say("the number of times that `take` gives no free printer"), 0),
+        ("free", say("the number of printers that can be taken at the end"), count),
+        ("order", say("the number of times that the order of arrival is broken"), 0),
+    ):
+        log.every_schedule(what, partial(main, asked), value, tag=asked)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if isinstance(miss.error, asyncio.InvalidStateError):
+        return say(
+            "A future has a result only after `set_result`, and a cancelled one cannot "
+            "be given any. Which state is this future in?"
+        )
+    if told := on_asyncio.asyncio_slip(miss):
+        return told
+    tag = miss.expected_tag if miss.kind == "differs" else None
+    if miss.kind == "deadlock" or (tag == "free" and miss.actual < miss.expected):
+        return say(
+            "A printer did not reach the next customer. If `take` is cancelled just "
+            "after its future got a printer, where does that printer go?"
+        )
+    if tag == "swallowed":
+        return say("A cancelled `take` must raise, even if it was handed a printer.")
+    if tag in ("wrong", "free"):
+        return say(
+            "`take` must return a printer that nobody else has. Does it return one on "
+            "every path? Is a printer given back while a customer still has it?"
+        )
+    return None
+
+
+PRINTER_POOL = Exercise(
+    "printer_pool",
+    code=CODE,
+    stub=STUB,
+    given={"asyncio": asyncio},
+    cases={
+        "one printer and three customers": (1, 3, False),
+        "two printers and three customers": (2, 3, False),
+        "one printer, Ada, and Bo who may leave": (1, 2, True),
+        "one printer, Ada, Bo who may leave, and Cy": (1, 3, True),
+    },
+    probe=probe,
+    diagnose=diagnose,
+    hints=[
+        "Ada gives Bo's future its result. Before Bo runs, he is cancelled. What does "
+        "his `await future` do, and where is the printer?",
+        "Catch `CancelledError` in `take`. If the future was not cancelled, its "
+        "`result()` is a printer that nobody will use.",
+    ],
+    why="""
+    `give_back` can skip only a customer who has left already. One who leaves just
+    afterwards has the printer in their future, and must pass it on. `give_back` does
+    that, so the next waiter is woken too.
+    """,
+)

@@ -1,0 +1,134 @@
+"""The learner writes the test, and the check supplies right and faulty programs."""
+
+import asyncio
+from typing import Any
+
+from coro import aio
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import on_asyncio
+from coro.course.lessons.lesson22 import senders
+from coro.course.lessons.lesson22.fake_courier import FAKE_COURIER
+
+CODE = """
+async def examine(send_all):
+    courier = FakeCourier()
+    results = await send_all(courier.send, ["A", "B", "C"])
+    assert results == ["sent to A", "sent to B", "sent to C"]
+    assert courier.most <= 2
+
+    try:
+        await send_all(courier.send, ["nowhere", "B"])
+    except ConnectionError:
+        assert courier.busy == 0
+    else:
+        raise AssertionError("the error was lost")
+
+    await aio.cancel_anywhere(send_all(courier.send, ["A", "B"]))
+    assert courier.busy == 0
+"""
+
+SCHEDULES = 100  # for each version, so that a check takes about a second
+RIGHT = (senders.one_by_one, senders.two_at_once)
+
+
+def probe(answer: Any, version: Any, log: Log) -> None:
+    async def main() -> None:
+        await answer(version)
+
+    try:
+        aio.verify(main, max_schedules=SCHEDULES)
+    except AssertionError as error:
+        failure = error
+    else:
+        log.require(version in RIGHT, say("Your test passed this faulty version."))
+        return
+    if version not in RIGHT:
+        return
+    # The learner's own error comes with the line that raised it.
+    if failure.__cause__ is not None:
+        raise failure.__cause__
+    log.require(
+        False,
+        say("Under some schedule, your test never ends. What does it wait for?"),
+    )
+
+
+def describe(miss: Miss) -> str | None:
+    if miss.kind == "raised":
+        return say("Your test should pass this version, but it raised an error.")
+    return None
+
+
+def diagnose(miss: Miss) -> str | None:
+    if miss.case in RIGHT:
+        if isinstance(miss.error, AssertionError):
+            return say(
+                "This version keeps all four promises. Does that line ask for more "
+                "than they do, or is your fake's count wrong?"
+            )
+        if isinstance(miss.error, ConnectionError):
+            return say("That error is promised. Your test must expect it and catch it.")
+        return on_asyncio.asyncio_slip(miss)
+    if miss.kind != "rule":
+        return None
+    return on_asyncio.asyncio_slip(miss) or {
+        senders.in_order_of_arrival: say(
+            "Do you compare the whole list of results, for different addresses? Does "
+            "your fake really wait, so that a later send can end first?"
+        ),
+        senders.three_at_once: say(
+            "Do you give it at least three addresses, and then look at how many sends "
+            "were under way together?"
+        ),
+        senders.hides_an_error: say(
+            "Does one of your sends fail? If no `ConnectionError` then comes out, your "
+            "test must raise an error of its own."
+        ),
+        senders.goes_on_after_an_error: say(
+            "When one send fails, is there another beside it? Look at what is under "
+            "way as soon as `send_all` has raised."
+        ),
+        senders.goes_on_when_cancelled: say(
+            "Does your test ever cancel `send_all`? Look at what is under way as soon "
+            "as it has ended."
+        ),
+    }.get(miss.case)
+
+
+EXAMINE = Exercise(
+    "examine",
+    code=CODE,
+    given={"asyncio": asyncio, "aio": aio, "FakeCourier": FAKE_COURIER.solution()},
+    stages={
+        "Pass the right versions": {
+            "a right `send_all` that sends one at a time": senders.one_by_one,
+            "a right `send_all` that sends two at once": senders.two_at_once,
+        },
+        "Catch the faulty versions": {
+            "a `send_all` that breaks promise 1": senders.in_order_of_arrival,
+            "a `send_all` that breaks promise 2": senders.three_at_once,
+            "a `send_all` that breaks promise 3": senders.hides_an_error,
+            "a `send_all` that breaks promise 4 after an error": (
+                senders.goes_on_after_an_error
+            ),
+            "a `send_all` that breaks promise 4 in another way": (
+                senders.goes_on_when_cancelled
+            ),
+        },
+    },
+    probe=probe,
+    describe=describe,
+    diagnose=diagnose,
+    hints=[
+        "Call `send_all` three times: with good addresses, with `nowhere` among them, "
+        "and inside `aio.cancel_anywhere`.",
+        "To expect an error, put the call in a `try`. Its `else` runs if nothing was "
+        "raised, so make the test fail there.",
+        "After the error, and after the cancellation, `courier.busy` must be 0.",
+    ],
+    why="""
+    Each promise has its own `assert`, and each way to end has its own call. The test
+    chooses no delays: `verify` tries the orders. It asserts `most <= 2` and not
+    `most == 2`, since a test must allow all that the promises allow.
+    """,
+)

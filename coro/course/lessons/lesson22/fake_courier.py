@@ -1,0 +1,96 @@
+"""A fake that really waits, and counts the calls that are under way."""
+
+import asyncio
+from typing import Any
+
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import on_asyncio
+from coro.course.simulation import now, simulate
+
+CODE = """
+class FakeCourier:
+    def __init__(self):
+        self.busy = self.most = 0
+
+    async def send(self, address):
+        self.busy += 1
+        self.most = max(self.most, self.busy)
+        try:
+            await asyncio.sleep(1)
+            if address == "nowhere":
+                raise ConnectionError(address)
+            return f"sent to {address}"
+        finally:
+            self.busy -= 1
+"""
+
+
+def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
+    rounds, cancelled = case
+
+    async def main() -> None:
+        courier = answer()
+        log.value(say("`busy` at the start"), courier.busy)
+        log.value(say("`most` at the start"), courier.most)
+        for addresses in rounds:
+            start = now()
+            tasks = [asyncio.create_task(courier.send(each)) for each in addresses]
+            await asyncio.sleep(0)
+            busy = courier.busy
+            if cancelled:
+                tasks[0].cancel()
+            await asyncio.wait(tasks)
+            for address, task in zip(addresses, tasks, strict=True):
+                log.call(f"`send({address!r})`", task.result, catch=on_asyncio.PLANNED)
+            log.require(
+                cancelled or now() > start,
+                say(
+                    "`send` took no time. Let it sleep for longer than 0 seconds, so "
+                    "that a search can choose when the wait ends."
+                ),
+            )
+            log.value(say("`busy` during the wait"), busy, tag="during")
+            log.value(say("`busy` afterwards"), courier.busy, tag="after")
+            log.value(say("`most` afterwards"), courier.most, tag="most")
+
+    simulate(main(), max_rounds=on_asyncio.MOST_ROUNDS)
+
+
+def diagnose(miss: Miss) -> str | None:
+    if told := on_asyncio.asyncio_slip(miss):
+        return told
+    tag = miss.expected_tag if miss.kind == "differs" else None
+    if tag == "during":
+        return say("A send is under way while it waits. Is it counted before that?")
+    if tag == "after":
+        return say(
+            "A send can return, raise or be cancelled. Does each of the three take "
+            "exactly 1 from `busy`?"
+        )
+    if tag == "most":
+        return say("`most` changes only when `busy` becomes larger than ever before.")
+    return None
+
+
+FAKE_COURIER = Exercise(
+    "fake_courier",
+    code=CODE,
+    given={"asyncio": asyncio},
+    cases={
+        "one send": ([["Oslo"]], False),
+        "three sends together, and then one": ([["A", "B", "C"], ["D"]], False),
+        "a send to `nowhere`": ([["nowhere"]], False),
+        "a send that is cancelled": ([["Oslo"]], True),
+    },
+    probe=probe,
+    describe=on_asyncio.describe,
+    diagnose=diagnose,
+    hints=[
+        "Add 1 to `busy`, and bring `most` up to date. Then `await asyncio.sleep(1)`.",
+        "`busy` is like lesson 21's printer: take the 1 away again in a `finally`.",
+    ],
+    why="""
+    The sleep gives other tasks a turn, as a real courier would. The two counts let a
+    test see what happened during that wait.
+    """,
+)

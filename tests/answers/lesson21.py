@@ -1,0 +1,152 @@
+"""Other answers for lesson 21."""
+
+import asyncio
+from collections import deque
+from contextlib import AsyncExitStack
+
+from answers import right, slip, wrong
+
+
+@right("print_poster")
+async def on_a_stack(printers, cutters, work):
+    async with AsyncExitStack() as stack:
+        printer = await printers.get()
+        stack.callback(printers.put_nowait, printer)
+        cutter = await cutters.get()
+        stack.callback(cutters.put_nowait, cutter)
+        return await work(printer, cutter)
+
+
+@right("print_poster")
+async def with_markers(printers, cutters, work):
+    printer = cutter = None
+    try:
+        printer = await printers.get()
+        cutter = await cutters.get()
+        return await work(printer, cutter)
+    finally:
+        if printer is not None:
+            await printers.put(printer)
+        if cutter is not None:
+            await cutters.put(cutter)
+
+
+@wrong("print_poster", "has given it a value")
+async def one_try(printers, cutters, work):
+    printer = await printers.get()
+    try:
+        cutter = await cutters.get()
+        return await work(printer, cutter)
+    finally:
+        printers.put_nowait(printer)
+        cutters.put_nowait(cutter)
+
+
+@wrong("print_poster", "only what you took")
+async def puts_back_none(printers, cutters, work):
+    printer, cutter = await printers.get(), None
+    try:
+        cutter = await cutters.get()
+        return await work(printer, cutter)
+    finally:
+        printers.put_nowait(printer)
+        cutters.put_nowait(cutter)
+
+
+@wrong("print_poster", "never put back")
+async def cutter_first(printers, cutters, work):
+    cutter = await cutters.get()
+    printer = await printers.get()
+    try:
+        return await work(printer, cutter)
+    finally:
+        printers.put_nowait(printer)
+        cutters.put_nowait(cutter)
+
+
+@wrong("print_poster", "put back too early")
+async def holds_nothing(printers, cutters, work):
+    printers.put_nowait(printer := await printers.get())
+    cutters.put_nowait(cutter := await cutters.get())
+    return await work(printer, cutter)
+
+
+slip(
+    "print_poster",
+    "    finally:\n        printers",
+    "    except asyncio.CancelledError:\n        pass\n    finally:\n        printers",
+    "must go on to the caller",
+)
+
+
+@right("printer_pool")
+class OnASemaphore:
+    def __init__(self, printers):
+        self.free, self.places = deque(printers), asyncio.Semaphore(len(printers))
+
+    async def take(self):
+        await self.places.acquire()
+        return self.free.popleft()
+
+    def give_back(self, printer):
+        self.free.append(printer)
+        self.places.release()
+
+
+PASS_ON = "self.give_back(future.result())"
+slip("printer_pool", PASS_ON, "pass", "did not reach the next")
+slip(
+    "printer_pool",
+    PASS_ON,
+    "self.free.append(future.result())",
+    "did not reach the next",
+)
+slip("printer_pool", PASS_ON, "return future.result()", "must raise")
+slip("printer_pool", PASS_ON, f"{PASS_ON}; {PASS_ON}", "nobody else has")
+slip(
+    "printer_pool",
+    "except asyncio.CancelledError",
+    "finally",
+    "            raise\n",
+    "",
+    "nobody else has",
+)
+slip("printer_pool", "pop(0)", "pop()", "order of arrival")
+slip(
+    "printer_pool",
+    "not future.cancelled():\n                future",
+    "True:\n                future",
+    "Which state",
+)
+
+
+@right("finish_first")
+async def behind_a_shield(coroutine):
+    task, cancelled = asyncio.ensure_future(coroutine), False
+    while True:
+        try:
+            result = await asyncio.shield(task)
+            break
+        except asyncio.CancelledError:
+            cancelled = True
+    if cancelled:
+        raise asyncio.CancelledError
+    return result
+
+
+@wrong("finish_first", "ended before the payment")
+async def only_a_shield(coroutine):
+    return await asyncio.shield(coroutine)
+
+
+@wrong("finish_first", "reached the payment")
+async def shields_once(coroutine):
+    task = asyncio.create_task(coroutine)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await task
+        raise
+
+
+slip("finish_first", "cancellation = error", "pass", "raise that at the end")
