@@ -11,8 +11,8 @@ from typing import NamedTuple
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["runtime", "observe", "aio", "views", "course", "commands"]
-STANDARD_LIBRARY_ONLY = {"runtime", "observe", "aio"}
+LAYERS = ["runtime", "observe", "languages", "aio", "views", "course", "commands"]
+STANDARD_LIBRARY_ONLY = {"runtime", "observe", "languages", "aio"}
 NOTEBOOKS_AND_SERVER = {
     *("nbclient", "nbconvert", "nbformat"),
     *("jupyter_client", "jupyter_server", "jupyterlab", "tornado"),

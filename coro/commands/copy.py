@@ -6,8 +6,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coro.commands.errors import warn
+from coro.commands.errors import CommandError, warn
 from coro.commands.folders import folder_named, quoted, write_whole, writing_to
+from coro.languages import ENGLISH, LANGUAGES
 
 if TYPE_CHECKING:
     from coro.commands.survey import Survey
@@ -25,26 +26,43 @@ def main(words: list[str]) -> int:
         description="Copy the lessons that DIR lacks. No file is ever overwritten.",
     )
     parser.add_argument("folder", metavar="DIR", help="made if it does not exist")
-    add_solutions_option(parser)
+    add_edition_options(parser)
     arguments = parser.parse_args(words)
-    copy_to(folder_named(arguments.folder), solutions=arguments.solutions)
+    folder = folder_named(arguments.folder)
+    copy_to(folder, solutions=arguments.solutions, language=arguments.language)
     return 0
 
 
-def add_solutions_option(parser: argparse.ArgumentParser) -> None:
+def add_edition_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--solutions", action="store_true", help="fill in the answers to the exercises"
     )
+    parser.add_argument(
+        "--language",
+        choices=LANGUAGES,
+        help="zh is Simplified Chinese; a copy remembers its language",
+    )
 
 
-def copy_to(folder: Path, *, solutions: bool) -> None:
+class OtherLanguage(CommandError):
+    """The folder has its lessons in another language than was asked for."""
+
+
+def copy_to(folder: Path, *, solutions: bool, language: str | None = None) -> None:
     from coro.commands.material import read_course
     from coro.commands.survey import Survey
     from coro.observe.messages import counted
 
-    course = read_course(solutions=solutions)
+    course = read_course(solutions=solutions, language=language or ENGLISH)
     with writing_to(folder):
         survey = Survey(folder, course)
+        if (own := survey.language()) != course.language:
+            if language:
+                raise OtherLanguage(
+                    f"{folder} is in another language. To change it and keep your "
+                    f"work, run: coro update {quoted(folder)} --language {language}"
+                )
+            course = survey.course = read_course(solutions=solutions, language=own)
         for name, content in {**course.others(), **course.lessons}.items():
             path = folder / name
             if content and os.path.lexists(path) and (fault := _damage(path, survey)):

@@ -3,6 +3,7 @@
 import argparse
 
 from coro.commands.folders import folder_named
+from coro.languages import ENGLISH, LANGUAGES
 
 SUMMARY = "write the course as a site that needs no install"
 
@@ -20,10 +21,16 @@ def main(words: list[str]) -> int:
         help="add DIR/live, in which the lessons run in the reader's browser "
         "(needs the extra `live`, npm and, the first time, a network)",
     )
+    parser.add_argument(
+        "--english-only",
+        action="store_true",
+        help="leave out the Chinese pages, in zh/",
+    )
     arguments = parser.parse_args(words)
     folder = folder_named(arguments.folder)
 
     from coro.commands.site import export
 
-    export(folder, report=lambda line: print(line, flush=True), live=arguments.live)
+    languages = [ENGLISH] if arguments.english_only else [*LANGUAGES]
+    export(folder, languages, lambda line: print(line, flush=True), live=arguments.live)
     return 0

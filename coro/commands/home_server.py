@@ -1,14 +1,19 @@
 """A Jupyter Server extension that gives the page a learner's standing.
 
-It reads no file and runs no code, so it answers even while a lesson's kernel is busy.
+It runs no code, so it answers even while a lesson's kernel is busy. It speaks the
+language of the folder that is served, and so does the page.
 """
 
 import asyncio
+from pathlib import Path
 from typing import Any
 
 from jupyter_server.base.handlers import APIHandler
 from jupyter_server.utils import url_path_join
 from tornado import web
+
+from coro.commands.layout import language_of
+from coro.languages import catalogue, speak
 
 
 class Home(APIHandler):
@@ -29,5 +34,9 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
+    language = language_of(Path(server.root_dir))
+    speak(language)
+    page = server.web_app.settings.setdefault("page_config_data", {})
+    page["coroWords"] = catalogue(language, "page")
     address = url_path_join(server.base_url, "coro/home")
     server.web_app.add_handlers(".*$", [(address, Home)])

@@ -3,8 +3,12 @@
 A copy has all of `notebooks/` at its top, and the handouts in `docs/`.
 """
 
+import json
 import os
+from contextlib import suppress
 from pathlib import Path
+
+from coro.languages import ENGLISH, LANGUAGES
 
 # A wheel holds notebooks/ and docs/ here; a checkout has them beside the package.
 _PACKAGED = Path(__file__).with_name("files")
@@ -25,6 +29,8 @@ HANDOUTS = (
 )
 
 DEFAULT_FOLDER = "my-course"
+# Only a lesson can carry a stamp, and an editor may drop even that.
+LEDGER = ".coro-handed-out.json"
 _LESSON = "[0-9][0-9]_*.ipynb"
 
 
@@ -59,3 +65,12 @@ def is_a_copy(folder: Path) -> bool:
     return holds(*(path.name for path in lesson_paths())) and (
         folder.name == DEFAULT_FOLDER or holds(*(f"docs/{name}" for name in HANDOUTS))
     )
+
+
+def language_of(folder: Path) -> str:
+    """That of a learner's copy, as its ledger has it."""
+    with suppress(OSError, ValueError):
+        match json.loads((folder / LEDGER).read_bytes()):
+            case {"language": str(language)} if language in LANGUAGES:
+                return language
+    return ENGLISH

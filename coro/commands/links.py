@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from urllib.parse import unquote
 
 _CODE_OR_LINK = re.compile(
     r"""
@@ -36,3 +37,8 @@ def relink(markdown: str, aim: Callable[[str], str | None]) -> str:
         return f"{before}{address or found[part]}{after}"
 
     return _CODE_OR_LINK.sub(replace, markdown)
+
+
+def slug(fragment: str) -> str:
+    """Make JupyterLab's and GitHub's names for a heading the same."""
+    return re.sub(r"[^\w-]", "", unquote(fragment).lower())

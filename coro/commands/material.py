@@ -18,8 +18,10 @@ from nbformat import NotebookNode
 from coro.commands import layout
 from coro.commands.errors import CommandError, warn
 from coro.commands.links import relink
+from coro.commands.translation import translate
 from coro.course.notebooks import solved
 from coro.course.updating.edition import Edition, marks
+from coro.languages import ENGLISH, speaking
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Course:
     files: dict[str, bytes] = field(default_factory=dict)  # pictures, data and so on
     editions: dict[str, Edition] = field(default_factory=dict)  # of the lessons
     version: str = field(default_factory=lambda: version("coro-course"))
+    language: str = ENGLISH
 
     def others(self) -> dict[str, bytes]:
         """All but the lessons."""
@@ -49,21 +52,24 @@ class Course:
         return self.others() | {name: self.lesson_file(name) for name in self.lessons}
 
 
-def read_course(*, solutions: bool = False) -> Course:
+def read_course(*, solutions: bool = False, language: str = ENGLISH) -> Course:
     """Warns of each link to a file that a learner will not have."""
     with reading(layout.ROOT / "notebooks"):
-        course = Course(files=layout.files_beside(layout.ROOT / "notebooks"))
+        files = layout.files_beside(layout.ROOT / "notebooks")
+    course = Course(files=files, language=language)
     for path in layout.lesson_paths():
         with reading(path):
             notebook = _read_lesson(path, course)
-            notebook = solved(notebook) if solutions else notebook
-            course.lessons[path.name] = notebook
-            edition = Edition(path.name, course.version, solutions, marks(notebook))
-            course.editions[path.name] = edition
+            course.lessons[path.name] = solved(notebook) if solutions else notebook
     for path in layout.handout_paths():
         with reading(path):
             text = relink(path.read_text("utf-8-sig"), partial(_aim, course, path, ()))
             course.handouts[f"docs/{path.name}"] = text
+    with speaking(language):
+        translate(course.lessons, course.handouts, course.files)
+    for name, notebook in course.lessons.items():
+        edition = Edition(name, course.version, solutions, marks(notebook), language)
+        course.editions[name] = edition
     return course
 
 

@@ -26,11 +26,15 @@ from coro.commands.writers import only_update_of, refuse_if_served
 from coro.course.updating import BACKUPS
 from coro.course.updating.merge import merge
 from coro.course.work.saved import Unreadable, parse
+from coro.languages import speaking
+from coro.observe.messages import english
 
 _IN_USE = "was changed just now by another program. Close it, and run this again."
 
 
-def update(folder: Path, *, solutions: bool, tabs_closed: bool) -> int:
+def update(
+    folder: Path, *, solutions: bool, tabs_closed: bool, language: str | None = None
+) -> int:
     """The exit status is 1 if some file had to be left as it was."""
     no_lessons = CommandError(
         f"there are no lessons in {folder}. Name your copy, or make one with: "
@@ -44,7 +48,10 @@ def update(folder: Path, *, solutions: bool, tabs_closed: bool) -> int:
         survey = Survey(folder, read_course())
         if not (survey.held or survey.unreadable):
             raise no_lessons
-        solved = cache(lambda: read_course(solutions=True))
+        language = language or survey.language()
+        if language != survey.course.language:
+            survey.course = read_course(language=language)
+        solved = cache(lambda: read_course(solutions=True, language=language))
         if solutions or survey.is_solved():
             survey.course = solved()
         due = []
@@ -136,10 +143,11 @@ class _Run:
         except (OSError, Unreadable):
             return self.leave(f"{held.path} {_IN_USE}")
         lesson = parse(course.lesson_file(held.lesson))
-        merged, summary = merge(notebook, lesson, held.handed)
+        with speaking(course.language):
+            merged, summary = merge(notebook, lesson, held.handed)
         _pass_trust_on(old, merged)
         if self.replace(held.path, old, merged):
-            print(f"{held.path.name}: {summary}", flush=True)
+            print(f"{held.path.name}: {english(summary)}", flush=True)
 
     def replace(self, path: Path, old: bytes, new: bytes) -> bool:
         write_whole(self.backups / path.relative_to(self.folder), old)

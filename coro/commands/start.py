@@ -1,14 +1,16 @@
 """`coro start`: copy the lessons, and open the one where the learner stopped."""
 
 import argparse
+import os
 from pathlib import Path
 from urllib.parse import quote
 
-from coro.commands.copy import add_solutions_option, copy_to
+from coro.commands.copy import OtherLanguage, add_edition_options, copy_to
 from coro.commands.errors import warn
 from coro.commands.folders import add_folder_argument, current_folder
-from coro.commands.layout import DEFAULT_FOLDER, is_a_copy, lesson_paths
+from coro.commands.layout import DEFAULT_FOLDER, is_a_copy, language_of, lesson_paths
 from coro.commands.unpack import unpacked
+from coro.languages import FOLDER
 
 SUMMARY = "copy the lessons to a folder and go on where you stopped"
 
@@ -19,8 +21,18 @@ def main(words: list[str]) -> int:
     folder = unpacked(arguments.folder)
     if arguments.folder is None and folder == here and is_a_copy(Path(DEFAULT_FOLDER)):
         print(f"This copy has another in it. To open that: coro start {DEFAULT_FOLDER}")
-    copy_to(folder, solutions=arguments.solutions)
+    edition = {"solutions": arguments.solutions, "language": arguments.language}
+    try:
+        copy_to(folder, **edition)
+    except OtherLanguage:
+        from coro.commands.renewal import update
+
+        update(folder, tabs_closed=False, **edition)
     lesson = _lesson_to_open(folder)
+
+    # A language's folder has the default for JupyterLab's own menus.
+    settings = os.environ.get("JUPYTER_CONFIG_PATH"), str(FOLDER / language_of(folder))
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
 
     from jupyterlab.labapp import LabApp
 
@@ -40,14 +52,15 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         prog="coro start",
         allow_abbrev=False,
-        usage="coro start [DIR | ZIP] [--solutions] [JupyterLab's options]",
+        usage="coro start [DIR | ZIP] [--solutions] [--language zh] "
+        "[JupyterLab's options]",
         description="Copy the lessons that DIR lacks, and open the one where you "
         "stopped in JupyterLab. Given the zip from the browser edition, first bring "
         "its work into your copy. Your work is never overwritten.",
         epilog="Other options, such as --port=9000 or --no-browser, go to JupyterLab.",
     )
     add_folder_argument(parser)
-    add_solutions_option(parser)
+    add_edition_options(parser)
     parser.parse_known_args(words)  # --help needs no JupyterLab
 
     from jupyter_server import serverapp

@@ -6,9 +6,11 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from coro.commands.folders import write_whole
+from coro.commands.layout import LEDGER
 from coro.commands.material import Course
 from coro.course.updating.edition import (
     FORMAT,
@@ -21,9 +23,7 @@ from coro.course.updating.edition import (
 )
 from coro.course.work.outline import history, lesson_of
 from coro.course.work.saved import Notebook, read_folder
-
-# Only a lesson can carry a stamp, and an editor may drop even that.
-LEDGER = ".coro-handed-out.json"
+from coro.languages import LANGUAGES
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,11 @@ class Survey:
         solutions = [text in texts for text in history()["solutions"]]
         return sum(stamps) > len(stamps) / 2 or sum(solutions) > len(solutions) * 0.9
 
+    def language(self) -> str:
+        """That of most of its lessons, or the course's if it has none."""
+        known = [held.handed.language for held in self.held if held.handed]
+        return mode([*filter(LANGUAGES.get, known)] or [self.course.language])
+
     def has_update(self) -> bool:
         """Quick, since it looks up no solutions to compare a solved lesson with."""
 
@@ -111,7 +116,11 @@ class Survey:
             if stamp := stamp_of(held.notebook):
                 ledger["lessons"][held.lesson] = stamp.stamp()
         course = self.ledger["course"] if self.is_ahead else self.course.version
-        facts = ledger | {"version": FORMAT, "course": course}
+        facts = ledger | {
+            "version": FORMAT,
+            "course": course,
+            "language": self.language(),
+        }
         if facts != self.ledger:
             write_whole(
                 self.folder / LEDGER, json.dumps(facts, sort_keys=True).encode()

@@ -2,7 +2,7 @@
 
 import argparse
 
-from coro.commands.copy import add_solutions_option
+from coro.commands.copy import add_edition_options
 from coro.commands.folders import add_folder_argument, learners_folder
 
 SUMMARY = "get newer lessons, and keep your work"
@@ -15,7 +15,7 @@ def main(words: list[str]) -> int:
         "that you added or edited, are kept. The old files go to DIR/before-update.",
     )
     add_folder_argument(parser)
-    add_solutions_option(parser)
+    add_edition_options(parser)
     parser.add_argument(
         "--tabs-closed",
         action="store_true",
@@ -28,5 +28,6 @@ def main(words: list[str]) -> int:
     return update(
         learners_folder(arguments.folder),
         solutions=arguments.solutions,
+        language=arguments.language,
         tabs_closed=arguments.tabs_closed,
     )

@@ -7,7 +7,8 @@ from coro.course.catalog import lookup_task
 from coro.course.checker.advice import spell
 from coro.course.checker.exercise import Exercise
 from coro.course.checker.markup import block, card, prose
-from coro.observe.messages import say, together
+from coro.languages.texts import in_code
+from coro.observe.messages import say, together, translated
 
 _asked: Counter[str] = Counter()
 
@@ -47,12 +48,11 @@ def hint(name: str | Exercise, number: int | None = None) -> Note:
     else:
         more = together(say("That is all."), worked)
     title = say("{name}: hint {n} of {all}", name=name, n=number, all=len(hints))
-    return Note(title, f"{hints[number - 1]}\n\n{more}")
+    return Note(title, f"{translated(hints[number - 1])}\n\n{more}")
 
 
 def solution(name: str | Exercise) -> Note:
     """The worked solution, and why it works."""
     exercise = lookup_task(name)
-    return Note(
-        say("{name}: a solution", name=exercise.name), exercise.why, exercise.code
-    )
+    title = say("{name}: a solution", name=exercise.name)
+    return Note(title, translated(exercise.why), in_code(exercise.code, translated))

@@ -6,6 +6,9 @@ Code never joins, conjugates or compares words. It picks a message and fills its
 from collections.abc import Iterable
 from typing import Any
 
+# By their English. It is empty until `coro.languages` fills it.
+TRANSLATIONS: dict[str, str] = {}
+
 
 class Message(str):
     """The text of a message, which remembers which one it is and what fills it."""
@@ -13,13 +16,18 @@ class Message(str):
     template: str
     values: dict[str, Any]
 
+    def join(self, items: Iterable[str], /) -> "Message":
+        holes = {f"item{number}": item for number, item in enumerate(items)}
+        template = "{between}".join(f"{{{hole}}}" for hole in holes)
+        return say(template, between=self, **holes)
+
 
 def say(template: str, /, **values: Any) -> Message:
     """Fill the holes of `template`, which must be written out in the call.
 
     A hole takes a name, a number, quoted code, or another whole message.
     """
-    message = Message(template.format(**values))
+    message = Message(TRANSLATIONS.get(template, template).format(**values))
     message.template, message.values = template, values
     return message
 
@@ -29,10 +37,27 @@ def counted(one: str, many: str, n: int, /, **values: Any) -> Message:
     return say(one if n == 1 else many, n=n, **values)
 
 
+def translated(text: str) -> str:
+    """A constant, such as a hint, or a message that was made in another language."""
+    if isinstance(text, Message):
+        values = text.values.items()
+        again = {k: translated(v) if isinstance(v, Message) else v for k, v in values}
+        return say(text.template, **again)
+    return TRANSLATIONS.get(text, text)
+
+
+def english(text: Any) -> Any:
+    """A message as it reads in English, whatever language it was said in."""
+    if not isinstance(text, Message):
+        return text
+    plain = text.template.format(**{k: english(v) for k, v in text.values.items()})
+    return plain[:1].upper() + plain[1:] if "is_capital" in vars(text) else plain
+
+
 def capital(message: Message) -> Message:
     """For a sentence that starts with a hole, where the language has capitals."""
     sentence = Message(message[:1].upper() + message[1:])
-    vars(sentence).update(vars(message))
+    vars(sentence).update(vars(message), is_capital=True)
     return sentence
 
 

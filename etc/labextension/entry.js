@@ -17,7 +17,8 @@
     "paper",
   ];
   // The browser edition adds plugins of its own, in a folder.
-  const { coroPlugins = [] } = JSON.parse(document.getElementById("jupyter-config-data").text);
+  const settings = JSON.parse(document.getElementById("jupyter-config-data").text);
+  const { coroPlugins = [], coroWords } = settings;
   PLUGINS.push(...coroPlugins.map((name) => `plugins/${name}`));
   const here = document.currentScript.src;
 
@@ -30,6 +31,7 @@
   (window._JUPYTERLAB ??= {})["coro-course"] = {
     init() {},
     async get() {
+      if (coroWords) Object.assign((await import(new URL("words.js", here))).WORDS, coroWords);
       const plugins = await Promise.all(PLUGINS.map(plugin));
       return () => ({ __esModule: true, default: plugins });
     },

@@ -1,4 +1,1 @@
 """Slips that `check` names in any exercise, and that no lesson's own answers make."""
-
-from answers import slip
-

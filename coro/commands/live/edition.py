@@ -6,6 +6,8 @@ from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
 
+import nbformat
+
 from coro.commands import layout
 from coro.commands.live import downloads
 from coro.commands.live.fresh import kept_fresh
@@ -14,6 +16,8 @@ from coro.commands.live.lite import lite_files
 from coro.commands.live.python import kernel_files
 from coro.commands.live.trees import WEB, files_in, under, words
 from coro.commands.material import Course
+from coro.commands.translation import translate
+from coro.observe.messages import say
 
 PLAYGROUND = Path(__file__).with_name("playground.ipynb")
 
@@ -21,6 +25,10 @@ PLAYGROUND = Path(__file__).with_name("playground.ipynb")
 def build(course: Course) -> dict[str, bytes]:
     """Every file of the live edition, by its path. No lesson is run."""
     sources = [json.loads(path.read_bytes()) for path in layout.lesson_paths()]
+    # A cell is known by its text, which a translation changes.
+    for source, lesson in zip(sources, course.lessons.values(), strict=True):
+        for cell, handed_out in zip(source["cells"], lesson.cells, strict=True):
+            cell["source"] = handed_out.source
     python = kernel_files({saved.FILE: saved.table(sources)})
     files = lite_files(contents(course))
     _add_to_pages(files, python, first=next(iter(course.lessons)))
@@ -33,7 +41,9 @@ def build(course: Course) -> dict[str, bytes]:
 
 def contents(course: Course) -> dict[str, bytes]:
     """The folder that a learner finds in the browser."""
-    files = course.contents() | {PLAYGROUND.name: PLAYGROUND.read_bytes()}
+    playground = nbformat.read(PLAYGROUND, as_version=4)
+    translate({PLAYGROUND.name: playground}, {}, {})
+    files = course.contents() | {PLAYGROUND.name: nbformat.writes(playground).encode()}
     return {name: _for_lite(name, content) for name, content in files.items()}
 
 
@@ -50,7 +60,17 @@ def _add_to_pages(
 ) -> None:
     sizes = {k.removesuffix(".bin"): len(v) for k, v in python.items() if ".bin" in k}
     edition = escape(json.dumps({"parts": sizes, "first": first})).encode()
-    loading = (WEB / "loading.html").read_bytes().replace(b"EDITION", edition)
+    slow = say(
+        "This is taking long. If it does not move, check the network and reload."
+    )
+    holes = {
+        b"EDITION": edition,
+        b"LOADING": say("Loading").encode(),
+        b"SLOW": slow.encode(),
+    }
+    loading = (WEB / "loading.html").read_bytes()
+    for hole, text in holes.items():
+        loading = loading.replace(hole, text)
     lab = files["lab/index.html"].replace(b"</body>", loading + b"</body>")
     files["lab/index.html"] = lab.replace(b"<title>JupyterLite", b"<title>Coro")
     script = (

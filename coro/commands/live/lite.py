@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 
 from coro.commands import layout
 from coro.commands.live import downloads
-from coro.commands.live.trees import WEB, files_in, under, write_all
+from coro.commands.live.trees import WEB, files_in, under, words, write_all
+from coro.languages import FOLDER, LANGUAGES, spoken
 
 ETC = layout.ROOT / "etc"
 EXTENSIONS = (
@@ -38,7 +39,9 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
     """`contents` is a learner's folder."""
     config = json.loads((WEB / "jupyter-lite.json").read_bytes())
     overrides: dict[str, object] = {}
-    for path in sorted((ETC / "jupyterlab").glob("*.json")):
+    for path in sorted(
+        [*ETC.glob("jupyterlab/*"), *FOLDER.glob(f"{spoken()}/*/*.json")]
+    ):
         overrides |= json.loads(path.read_bytes())
     shared = downloads.wheels() / "share/jupyter/labextensions"
     extensions = [*(shared / name for name in EXTENSIONS), "coro-course"]
@@ -67,13 +70,16 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
         recipe = version("jupyterlite-core") + _UNUSED_SOURCE + _SHARED_SOURCE
         chunks = downloads.kept("chunks", recipe.encode(), _list_unused_chunks)
         unused = [*_UNUSED, *(chunks / "unused.txt").read_text("utf-8").split()]
+        # JupyterLite takes every language pack that is installed.
+        others = {*LANGUAGES} - {spoken(), "en"}
+        unused += [f"api/translations/{language}_*" for language in others]
         return files_in(scratch / "_output", without=unused)
 
 
 def extension_files() -> dict[str, bytes]:
     """JupyterLab's extension, with the plugins that web/jupyter-lite.json names."""
     plugins = files_in(WEB.with_name("plugins"))
-    return files_in(ETC / "labextension") | under("plugins", plugins)
+    return files_in(ETC / "labextension") | words() | under("plugins", plugins)
 
 
 def _list_unused_chunks(folder: Path) -> None:

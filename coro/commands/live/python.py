@@ -19,6 +19,7 @@ from coro.commands.live.trees import (
     words,
     write_all,
 )
+from coro.languages import spoken
 
 _KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/*/static/pypi"
 # These serve JupyterLab's server or page, or are tests, or colour other languages.
@@ -87,11 +88,17 @@ def _packages() -> dict[str, bytes]:
 def _course() -> dict[str, bytes]:
     release = version("coro-course")
     metadata = f"Metadata-Version: 2.1\nName: coro-course\nVersion: {release}\n"
+    said = [
+        f"*/{spoken()}/{name}.po" for name in ("messages", "stepper", "exercises/*")
+    ]
     files = {
         name: content
         for name, content in package_files(without=["commands/files/*"]).items()
-        if matches(name, _FOR_THE_KERNEL) or not name.startswith("coro/commands/")
+        if matches(name, [*_FOR_THE_KERNEL, *said])
+        or not matches(name, ["coro/commands/*", "*.po"])
     }
+    # The page's own questions, and a blank notebook, have no line to set the language.
+    files["coro/commands/live/kernel/language.txt"] = spoken().encode()
     return files | {f"coro_course-{release}.dist-info/METADATA": metadata.encode()}
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import coro
 from coro.commands import layout
+from coro.languages import with_words
 
 WEB = Path(__file__).with_name("web")
 
@@ -31,7 +32,8 @@ def package_files(*, without: Sequence[str]) -> dict[str, bytes]:
 
 def words() -> dict[str, bytes]:
     """The script that makes messages, for a part that must work with no extension."""
-    return files_in(layout.ROOT / "etc/labextension", only=["words.js"])
+    script = (layout.ROOT / "etc/labextension/words.js").read_text("utf-8")
+    return {"words.js": with_words(script, "page").encode()}
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:

@@ -18,8 +18,9 @@ from pygments.lexers.python import PythonLexer
 from coro.commands.links import relink
 from coro.course.catalog import lookup, lookup_task
 from coro.course.checker.markup import prose
+from coro.course.hints import solution
 from coro.course.notebooks import exercise_cells, stage_cells
-from coro.observe.messages import say
+from coro.observe.messages import say, translated
 
 # A cell with this tag, or a span of this class, says what can be done only in Jupyter.
 IN_JUPYTER = "in-jupyter"
@@ -127,10 +128,12 @@ def _output(output: NotebookNode) -> str:
 def _help(name: str, solve: bool = True) -> str:
     exercise = lookup_task(name)
     folds = [
-        (say("Hint {n}", n=n), prose(hint)) for n, hint in enumerate(exercise.hints, 1)
+        (say("Hint {n}", n=n), prose(translated(hint)))
+        for n, hint in enumerate(exercise.hints, 1)
     ]
     if solve:
-        folds.append((say("Solution"), _code(exercise.code) + prose(exercise.why)))
+        worked = solution(name)
+        folds.append((say("Solution"), _code(worked.code) + prose(worked.text)))
     advice = say("This page cannot run your answer. Work it out, then compare.")
     return (
         f'<div class="help"><p>{advice}</p>'

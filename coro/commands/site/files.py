@@ -14,72 +14,103 @@ from coro.commands.live.edition import build
 from coro.commands.material import Course, read_course, reading
 from coro.commands.seals import INDEX
 from coro.commands.site.cells import with_solutions
-from coro.commands.site.pages import LIVE, address, render_site
+from coro.commands.site.pages import LIVE, address, render_site, root_of
+from coro.languages import LANGUAGES, speaking
 
 SERVER = Path(__file__).with_name("serve.py")
+Report = Callable[[str], object]
+
+
+class Site:
+    """The pages of one language. Each has a folder, but English has the top."""
+
+    def __init__(self, top: Path, language: str) -> None:
+        self.folder = top / root_of(language)
+        self.course = course = read_course(language=language)
+        self.pages = dict.fromkeys(
+            map(address, [INDEX, *course.lessons, *course.handouts]), ""
+        )
+        self.linked: dict[str, bytes] = {}
+        self.live: dict[str, bytes] = {}
+
+    def refuse_foreign(self) -> None:
+        files = dict.fromkeys(self.pages) | self.linked
+        with writing_to(self.folder):
+            seals.refuse_foreign("export", self.folder, files)
+            if self.live:
+                seals.refuse_unlisted(self.folder / LIVE, self.live)
+
+    def make(self, languages: list[str], live: bool, report: Report) -> None:
+        if live:
+            report("Building the live edition")
+            self.live = build(self.course)
+            self.refuse_foreign()
+        _run_lessons(self.course, report)
+        self.pages, self.linked = render_site(self.course, languages, live=live)
+        needed = [*LANGUAGES, *([LIVE, SERVER.name] if live else [])]
+        for name in self.linked:
+            if name in self.pages or name.partition("/")[0] in needed:
+                raise CommandError(
+                    f"a lesson links to {name}, but the site needs that name. "
+                    "Rename it."
+                )
+        if live and not root_of(self.course.language):
+            self.linked[SERVER.name] = SERVER.read_bytes()
+        self.pages[INDEX] += "".join(map(seals.carried, self.linked.values()))
+
+    def write(self) -> None:
+        with writing_to(self.folder):
+            if self.live:
+                seals.renew(self.folder / LIVE, self.live)
+                # Otherwise GitHub Pages takes the handouts for templates of Jekyll's.
+                (self.folder / ".nojekyll").touch()
+            for name, content in self.linked.items():
+                write_whole(self.folder / name, content)
+            for name, html in self.pages.items():
+                write_whole(self.folder / name, seals.sealed("export", html.encode()))
 
 
 def export(
-    folder: Path, report: Callable[[str], object] = print, *, live: bool = False
+    folder: Path, languages: list[str], report: Report = print, *, live: bool = False
 ) -> None:
     """Write the site to `folder`, and give `report` a line as each part starts."""
     if live:
         require_tools()
-    course = read_course()
-    edition = {}
-    with writing_to(folder):
-        names = map(address, [INDEX, *course.lessons, *course.handouts])
-        seals.refuse_foreign("export", folder, dict.fromkeys(names))
+    sites = [Site(folder, language) for language in languages]
+    for site in sites:
+        site.refuse_foreign()
+    for site in sites:
+        with speaking(site.course.language):
+            site.make(languages, live, report)
+    # The lessons take long enough for somebody to have saved a file meanwhile.
+    for site in sites:
+        site.refuse_foreign()
+    for site in sites:
+        site.write()
+    pages = sum(len(site.pages) for site in sites)
     if live:
-        report("Building the live edition")
-        edition = build(course)
-        with writing_to(folder):
-            seals.refuse_unlisted(folder / LIVE, edition)
-    _run_lessons(course, report)
-    pages, linked = render_site(course, live=live)
-    for name in linked:
-        if name in pages or (live and name.partition("/")[0] in (LIVE, SERVER.name)):
-            raise CommandError(
-                f"a lesson links to {name}, but the site needs that name. Rename it."
-            )
-    if live:
-        linked[SERVER.name] = SERVER.read_bytes()
-    for content in linked.values():
-        pages[INDEX] += seals.carried(content)
-    with writing_to(folder):
-        # The lessons take long enough for somebody to have saved a file meanwhile.
-        seals.refuse_foreign("export", folder, dict.fromkeys(pages) | linked)
-        if live:
-            seals.refuse_unlisted(folder / LIVE, edition)
-            seals.renew(folder / LIVE, edition)
-            # Otherwise GitHub Pages takes the handouts for templates of Jekyll's.
-            (folder / ".nojekyll").touch()
-        for name, content in linked.items():
-            write_whole(folder / name, content)
-        for name, html in pages.items():
-            write_whole(folder / name, seals.sealed("export", html.encode()))
-    if live:
-        report(f"Wrote {len(pages)} pages and the live edition, which needs a server.")
+        report(f"Wrote {pages} pages and the live edition, which needs a server.")
         report(f"To try it, run: python {quoted(folder / SERVER.name)}")
         return
-    report(f"Wrote {len(pages)} pages. Open {folder / INDEX} in a browser.")
+    report(f"Wrote {pages} pages. Open {folder / INDEX} in a browser.")
     if (folder / LIVE / "lab").is_dir():
         warn(
             f"{folder / LIVE} is left as it was, with no link to it. --live renews it."
         )
 
 
-def _run_lessons(course: Course, report: Callable[[str], object]) -> None:
+def _run_lessons(course: Course, report: Report) -> None:
     lessons = course.lessons
     for number, (name, notebook) in enumerate(lessons.items(), 1):
-        report(f"[{number:2}/{len(lessons)}] Running {name}")
-        with reading(name):
+        where = root_of(course.language) + name
+        report(f"[{number:2}/{len(lessons)}] Running {where}")
+        with reading(where):
             notebook = with_solutions(notebook)
         try:
             lessons[name] = execute(notebook, course.files)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raise CommandError(
-                f"{name} failed ({_cause(error)}), so nothing was written."
+                f"{where} failed ({_cause(error)}), so nothing was written."
             ) from error
 
 

@@ -5,15 +5,19 @@ import posixpath
 import re
 from base64 import b64encode
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from coro.commands.links import slug
 from coro.commands.material import Course
 from coro.commands.seals import INDEX
 from coro.commands.site import install_page
 from coro.commands.site.cells import IN_JUPYTER, cells_as_html, markdown_as_html
+from coro.languages import ENGLISH, LANGUAGES
+from coro.observe.messages import translated
 
 LIVE = "live"
 # This is Python's own table. The system's may give a picture a wrong type.
@@ -36,8 +40,25 @@ def address(name: str) -> str:
     return re.sub(r"\.(ipynb|md)$", ".html", name)
 
 
+def root_of(language: str) -> str:
+    """Where a language's pages are, from the top of the site."""
+    return "" if language == ENGLISH else f"{language}/"
+
+
+def environment() -> Any:
+    templates: Any = Environment(
+        loader=PackageLoader("coro.commands.site"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        extensions=["jinja2.ext.i18n"],
+    )
+    templates.install_gettext_callables(translated, None, newstyle=True)
+    templates.policies["ext.i18n.trimmed"] = True
+    return templates
+
+
 def render_site(
-    course: Course, *, live: bool = False
+    course: Course, languages: list[str], *, live: bool = False
 ) -> tuple[dict[str, str], dict[str, bytes]]:
     """The HTML of every page, and each file that one links to, by their addresses."""
     linked: dict[str, bytes] = {}
@@ -52,17 +73,16 @@ def render_site(
 
     lessons = [page_of(k, "".join(cells_as_html(v))) for k, v in course.lessons.items()]
     extras = [page_of(k, markdown_as_html(v)) for k, v in course.handouts.items()]
-    templates = Environment(
-        loader=PackageLoader("coro.commands.site"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        extensions=["jinja2.ext.i18n"],
-    )
-    templates.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
-    templates.policies["ext.i18n.trimmed"] = True
+    templates = environment()
     opener = f"{LIVE}/lab/index.html?path=" if live else ""
     templates.globals.update(
         lessons=lessons, handouts=extras, live=opener, version=course.version
+    )
+    up = "../" if root_of(course.language) else ""
+    others = [each for each in languages if each != course.language]
+    templates.globals.update(
+        language=LANGUAGES[course.language],
+        others={up + root_of(each): LANGUAGES[each] for each in others},
     )
     site = {INDEX: templates.get_template("index.html").render(page=None, top="")}
     for page in lessons + extras:
@@ -94,7 +114,7 @@ def _resolve_links(soup: BeautifulSoup, name: str, course: Course) -> dict[str, 
             path = posixpath.normpath(path)
             is_section = not url.path and tag.find_parent(class_="prose")
             if is_section or path in course.lessons or path in course.handouts:
-                url = url._replace(path=address(url.path), fragment=_slug(url.fragment))
+                url = url._replace(path=address(url.path), fragment=slug(url.fragment))
                 tag[attribute] = url.geturl()
             elif path in course.files:
                 kind = _TYPES.guess_type(path)[0]
@@ -110,7 +130,7 @@ def _page(name: str, soup: BeautifulSoup) -> Page:
     for pilcrow in soup.select(".prose .anchor-link"):
         pilcrow.decompose()
     for heading in soup.select(".prose :is(h1, h2, h3, h4)"):
-        heading["id"] = _slug(str(heading.get("id", heading.get_text())))
+        heading["id"] = slug(str(heading.get("id", heading.get_text())))
 
     first = soup.select_one(".prose h1")
     whole_title = first.get_text() if first else name.removesuffix(".ipynb")
@@ -131,8 +151,3 @@ def _page(name: str, soup: BeautifulSoup) -> Page:
         sections,
         str(soup),
     )
-
-
-def _slug(fragment: str) -> str:
-    """Make JupyterLab's and GitHub's names for a heading the same."""
-    return re.sub(r"[^\w-]", "", unquote(fragment).lower())

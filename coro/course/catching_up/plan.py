@@ -9,6 +9,7 @@ from coro.course.work.basis import Names
 from coro.course.work.definitions import SCOPES
 from coro.course.work.effects import ANY, effects
 from coro.course.work.statements import Statement, statements
+from coro.languages import LANGUAGES
 
 
 class Placed(NamedTuple):
@@ -57,6 +58,9 @@ class Plan:
                 self._own |= dict.fromkeys(each.sets, each.code.node)
         self._supplied: dict[tuple[str, int], bool] = {}
         self._supply(ANY, self._end)
+        # No cell uses the name of the lesson's language, but every message needs it.
+        for name in LANGUAGES.keys() - self._own.keys():
+            self._supply(name, self._end)
         self._prepare_cell(self._index)
         # Half of a value would give a wrong result, where none gives a NameError.
         self.wanted -= self.lacking

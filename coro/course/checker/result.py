@@ -17,7 +17,7 @@ from coro.course.checker.markup import (
 )
 from coro.course.needs_install import install_link, where_it_runs
 from coro.course.work.records import MIME, Record, new_record
-from coro.observe.messages import say, stored
+from coro.observe.messages import english, say, stored, translated
 from coro.views.timeline import Picture
 
 _COLOURS = {"passed": GOOD, "failed": BAD}
@@ -60,7 +60,8 @@ class Result:
     def outcome(self) -> Record:
         """The fields of its record that say how the answer did."""
         told = {"case": self.case, "finding": self.finding, "diagnosis": self.diagnosis}
-        return told | {
+        # A record is the same in every language, so that a report can compare them.
+        return {key: english(text) for key, text in told.items()} | {
             "status": self.status,
             "miss": self.miss,
             "error": self.error,
@@ -102,10 +103,8 @@ class Result:
         marks = ["✓"] * self.reached + ["✗"] * (self.status == "failed")
         marks += ["○"] * len(self.stages)
         return [
-            say(
-                "{mark} Stage {n}: {title}", mark=marks[index], n=index + 1, title=stage
-            )
-            for index, stage in enumerate(self.stages)
+            say("{mark} Stage {n}: {title}", mark=marks[n - 1], n=n, title=stage)
+            for n, stage in enumerate(map(translated, self.stages), 1)
         ]
 
     def _parts(self) -> list[tuple[str, bool]]:
@@ -114,7 +113,7 @@ class Result:
         if self.case and self.status == "not started":
             parts.append((say("You have not changed the code yet."), False))
         if self.case:
-            parts.append((say("Tried: {case}", case=self.case), False))
+            parts.append((say("Tried: {case}", case=translated(self.case)), False))
         parts += [(self.finding, False), (self.detail, True), (self.diagnosis, False)]
         parts += [
             (say("Python warned: {text}", text=text), False) for text in self.warnings

@@ -12,7 +12,7 @@ from coro.course.needs_install import install_link
 from coro.course.place.standing import Standing, Work, standing
 from coro.course.work.answers import Answer, oddities
 from coro.course.work.outline import lessons
-from coro.observe.messages import say, series
+from coro.observe.messages import say, series, translated
 
 
 class Look(NamedTuple):
@@ -71,7 +71,7 @@ def title(work: Work) -> str:
     """With the name of the file, if that is not the lesson's own."""
     if not work.lesson:
         return work.path.stem
-    words = work.lesson.title.replace("`", "")
+    words = translated(work.lesson.title).replace("`", "")
     is_renamed = work.path.name != work.lesson.file
     return f"{words} ({work.path.name})" if is_renamed else words
 
@@ -182,7 +182,7 @@ def _rows(found: Standing) -> list[Row]:
         else:
             is_broken = lesson.file in broken
             why = say("cannot be read") if is_broken else say("not in this folder")
-            rows.append(Row(lesson.title.replace("`", ""), None, why))
+            rows.append(Row(translated(lesson.title).replace("`", ""), None, why))
     return rows + [Row(title(work), work) for work in found.others]
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coro.course.work.answers import Answer, Verdict, answers
+from coro.course.work.definitions import fingerprint
 from coro.course.work.outline import Lesson, lesson_of, lessons
 from coro.course.work.records import Record, predictions, records, records_in, time_of
 from coro.course.work.saved import Cell, Notebook, Unreadable, read_folder
@@ -197,7 +198,8 @@ def _is_written(answer: Answer) -> bool:
     # The catalog loads the checker, which most folders do not need.
     from coro.course.catalog import lookup
 
-    return answer.source != lookup(answer.name).code
+    solution, name = lookup(answer.name).code, answer.defines
+    return fingerprint(answer.source, name) != fingerprint(solution, name)
 
 
 def _time(work: Work) -> float:

@@ -9,7 +9,8 @@ from typing import Any
 from coro.course.checker.markup import BAD, BOX, CALM, GOOD, block, card, inline, prose
 from coro.course.questions.prediction import Choice, Quiz
 from coro.course.work.records import VERSION
-from coro.observe.messages import say
+from coro.languages.texts import in_code
+from coro.observe.messages import say, translated
 from coro.views.portable import MARK
 
 # The choices are folds, which need neither a kernel nor a script. They work without
@@ -45,12 +46,15 @@ class PredictionCard:
     ) -> None:
         self._quiz, self._answer = prediction, prediction.answer
         self._round, self._is_own = review_round, is_own
-        self._title = say("Predict: {question}", question=prediction.question)
+        self._title = say(
+            "Predict: {question}", question=translated(prediction.question)
+        )
+        self._program = in_code(prediction.program, translated)
 
     def __repr__(self) -> str:
-        text = [self._title, indent(self._quiz.program, "    ")]
+        text = [self._title, indent(self._program, "    ")]
         for letter, choice in zip(LETTERS, self._quiz.choices, strict=False):
-            face = indent(choice.label or choice.output, "    ")
+            face = indent(translated(choice.label) or choice.output, "    ")
             text.append(f"({letter}){face[3:]}")
         return "\n\n".join(text)
 
@@ -59,7 +63,7 @@ class PredictionCard:
         return {"text/plain": repr(self), "text/html": self.html()}, MARK
 
     def html(self) -> str:
-        program = block(self._quiz.program, python=True)
+        program = block(self._program, python=True)
         folds = "".join(map(self._fold, range(len(self._quiz.choices))))
         # The z-index lifts the card above the overlays that turn slides and scroll.
         return (
@@ -94,7 +98,7 @@ class PredictionCard:
             title, colour = say("✓ {letter} is right", letter=letter), GOOD
         else:
             title, colour = say("✗ Not {letter}. Try again.", letter=letter), BAD
-        verdict = card(title, prose(choice.why), colour)
+        verdict = card(title, prose(translated(choice.why)), colour)
         # Of the folds that share a name, only one is open at a time.
         return (
             f'<details name="coro-{escape(self._quiz.name)}">'
@@ -106,4 +110,5 @@ class PredictionCard:
 def _face(choice: Choice) -> str:
     if not choice.label:
         return block(choice.output)
-    return f'<div style="{BOX}; line-height: 1.35">{inline(choice.label)}</div>'
+    label = inline(translated(choice.label))
+    return f'<div style="{BOX}; line-height: 1.35">{label}</div>'

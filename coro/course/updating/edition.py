@@ -15,6 +15,7 @@ from zlib import crc32
 from coro.course.notebooks import names_in
 from coro.course.work.outline import history
 from coro.course.work.saved import Cell, Notebook
+from coro.languages import ENGLISH
 
 FORMAT = 1
 LAYOUT = ("tags", "slideshow")  # the metadata of a cell that a lesson sets
@@ -40,6 +41,7 @@ class Edition:
     course: str  # the version of the package
     solved: bool
     cells: Sequence[Mark]
+    language: str = ENGLISH
 
     @property
     def digest(self) -> str:
@@ -86,7 +88,8 @@ def from_stamp(stamp: Any) -> Edition | None:
                 cells = [Mark(*line.split(" ", 5)) for line in lines]
             except (KeyError, TypeError, AttributeError):
                 return None
-            return Edition(lesson, course, stamp.get("solved") is True, cells)
+            language = str(stamp.get("language", ENGLISH))
+            return Edition(lesson, course, stamp.get("solved") is True, cells, language)
     return None
 
 

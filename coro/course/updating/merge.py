@@ -15,26 +15,30 @@ from coro.course.updating.edition import LAYOUT, Edition, Mark, layout_of
 from coro.course.updating.outputs import carry_records
 from coro.course.updating.places import Place, Plan, plan
 from coro.course.work.saved import Cell, Notebook
+from coro.languages import ENGLISH
 
 
 def merge(old: Notebook, new: Notebook, handed: Edition | None) -> tuple[bytes, str]:
     """The file to write, and what was done in words. Both are as `parse` gives them."""
     old, new = copy.deepcopy((old, new))
     draft = _Draft(old["cells"], plan(old, new, handed.cells if handed else []))
-    is_solved = new["metadata"]["coro"]["solved"]
+    stamp = new["metadata"]["coro"]
+    # In another language, a stub of the same version differs only in its comments.
+    is_translation = handed and handed.language != stamp.get("language", ENGLISH)
+    is_same_version = handed and handed.course == stamp["course"]
+    shows_stubs = not (stamp["solved"] or (is_translation and is_same_version))
     for index in draft.plan.opening:
         draft.keep_added(index)
     code = [names.code_in(place.new) for place in draft.plan.places]
     for number, place in enumerate(draft.plan.places, 1):
-        draft.fill(place, is_solved)
+        draft.fill(place, shows_stubs)
         if place.added:
             draft.still_needed = names.taken(chain(*code[number:]))
         for index in place.added:
             draft.keep_added(index)
     carry_records(old["cells"], draft.with_outputs, draft.plan.places)
 
-    stamp = {"coro": new["metadata"]["coro"]}
-    merged = new | {"metadata": new["metadata"] | old["metadata"] | stamp}
+    merged = new | {"metadata": new["metadata"] | old["metadata"] | {"coro": stamp}}
     if any("id" in cell for cell in [*old["cells"], *new["cells"]]):
         merged["nbformat_minor"] = max(5, new["nbformat_minor"])
         _give_ids(draft.cells, lessons=new["cells"])
@@ -60,7 +64,7 @@ class _Draft:
         self.cells.append(cell)
         self.scope = names.after(self.scope, cell)
 
-    def fill(self, place: Place, is_solved: bool) -> None:
+    def fill(self, place: Place, shows_stubs: bool) -> None:
         new, index = place.new, place.old
         if index is None:
             if place.has_changed or self.is_missed(new):
@@ -77,7 +81,7 @@ class _Draft:
             self.add(new)
         elif is_exercise or not place.has_changed:
             self.tally["answers" if is_exercise else "edited"] += 1
-            if place.was and place.has_changed and not is_solved:
+            if place.was and place.has_changed and shows_stubs:
                 self.tally["both"] += 1
                 self.add(notes.new_start(new["source"]))
             self.restore_names(index)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from coro.languages import with_words
 from coro.views.stepper.payload import to_json
 
 RENDERER = Path(__file__).with_name("renderer")
@@ -42,7 +43,7 @@ def script(entry: str) -> str:
 
 def widget_module(render: str) -> str:
     """What anywidget loads: `render` names a function of `widget.js`."""
-    return f"{WIDGETS}\nexport default {{ render: {render} }};\n"
+    return f"{with_words(WIDGETS, 'stepper')}\nexport default {{ render: {render} }};\n"
 
 
 STYLE = "\n".join(read(f"{name}.css") for name in STYLE_SHEETS)
@@ -55,7 +56,7 @@ def fragment(payload: str, index: int, still: str, panes: Sequence[str] = ()) ->
     # Strict mode and the braces keep the renderer's names out of the page.
     return (
         f'<div class="coro-stepper">{still}'
-        f'<script>"use strict";{{\n{RECORDED}\n'
+        f'<script>"use strict";{{\n{with_words(RECORDED, "stepper")}\n'
         "recordedStepper(document.currentScript.parentElement, "
         f"{to_json(STYLE)}, {payload}, {index}, {to_json(panes)});\n"
         "}</script></div>"

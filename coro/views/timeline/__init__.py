@@ -2,7 +2,8 @@
 
 A trace becomes a `layout`, and that a `chart`, which matplotlib paints. It takes a
 second to load, so it loads with the first timeline. The browser has none, and there
-`svg` paints the same chart.
+`svg` paints the same chart. It does so in other languages too, since matplotlib may
+have no font for them, and the reader's browser has.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from coro.languages import ENGLISH, speaking, spoken
 from coro.observe import as_trace
 from coro.views.timeline.chart import WIDTH, Chart, chart_of, on_one_scale
 from coro.views.timeline.image import Picture, picture, png
@@ -39,12 +41,12 @@ def timeline(
     With `x="time"` it runs along the clock. `window=(first, last)` shows only a part.
     """
     _check(x, window)
-    shown = chart_of(_layout(source, x), window)
     if ax is None:
-        return paint([shown])
+        return paint([chart_of(_layout(source, x), window)])
     from coro.views.timeline.figure import in_axes
 
-    return in_axes(ax, shown)
+    with speaking(ENGLISH):
+        return in_axes(ax, chart_of(_layout(source, x), window))
 
 
 def side_by_side(
@@ -63,7 +65,7 @@ def side_by_side(
 
 def paint(charts: list[Chart], width: int = WIDTH) -> Figure | Drawing:
     """Charts one above another, in a picture so many pixels wide."""
-    if find_spec("matplotlib"):
+    if spoken() == ENGLISH and find_spec("matplotlib"):
         from coro.views.timeline.figure import new_figure
 
         return new_figure(charts, width)

@@ -4,6 +4,9 @@ This folder alone, of all the commands, goes into the browser's Python.
 """
 
 from importlib import import_module
+from pathlib import Path
+
+from coro.languages import speak
 
 
 def start() -> None:
@@ -23,6 +26,7 @@ def start() -> None:
         streams,
     )
 
+    speak(Path(__file__).with_name("language.txt").read_text())
     shell = get_ipython()
     kernel_loop.install(shell)
     stepper.install(shell)

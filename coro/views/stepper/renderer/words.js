@@ -3,8 +3,11 @@
 
 export const figure = new Intl.NumberFormat("en").format;
 
+// In another language, `with_words` in `coro/languages` fills this.
+const WORDS = {};
+
 export function say(template, holes = {}) {
-  return template.replace(/\{(\w+)\}/g, (_, hole) => holes[hole]);
+  return (WORDS[template] ?? template).replace(/\{(\w+)\}/g, (_, hole) => holes[hole]);
 }
 
 // Says `one` or `many`, by the number that fills the hole `n`.
