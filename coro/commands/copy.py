@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from coro.commands.errors import CommandError, warn
 from coro.commands.folders import folder_named, quoted, write_whole, writing_to
-from coro.languages import ENGLISH, LANGUAGES
+from coro.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from coro.commands.survey import Survey
@@ -53,16 +53,15 @@ def copy_to(folder: Path, *, solutions: bool, language: str | None = None) -> No
     from coro.commands.survey import Survey
     from coro.observe.messages import counted
 
-    course = read_course(solutions=solutions, language=language or ENGLISH)
+    course = read_course(solutions=solutions)
     with writing_to(folder):
         survey = Survey(folder, course)
-        if (own := survey.language()) != course.language:
-            if language:
-                raise OtherLanguage(
-                    f"{folder} is in another language. To change it and keep your "
-                    f"work, run: coro update {quoted(folder)} --language {language}"
-                )
-            course = survey.course = read_course(solutions=solutions, language=own)
+        if survey.held and language not in (None, survey.language()):
+            raise OtherLanguage(
+                f"{folder} is in another language. To change it and keep your work, "
+                f"run: coro update {quoted(folder)} --language {language}"
+            )
+        course = survey.course = course.in_language(language or survey.language())
         for name, content in {**course.others(), **course.lessons}.items():
             path = folder / name
             if content and os.path.lexists(path) and (fault := _damage(path, survey)):

@@ -6,7 +6,7 @@ import os
 import posixpath
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -33,7 +33,24 @@ class Course:
     files: dict[str, bytes] = field(default_factory=dict)  # pictures, data and so on
     editions: dict[str, Edition] = field(default_factory=dict)  # of the lessons
     version: str = field(default_factory=lambda: version("coro-course"))
+    solved: bool = False
     language: str = ENGLISH
+
+    def in_language(self, language: str) -> "Course":
+        """This English course, or a translated copy of it."""
+        if language == ENGLISH:
+            return self
+        course = replace(copy.deepcopy(self), language=language)
+        with speaking(language):
+            translate(course.lessons, course.handouts, course.files)
+        course.note_editions()
+        return course
+
+    def note_editions(self) -> None:
+        self.editions = {
+            name: Edition(name, self.version, self.solved, marks(lesson), self.language)
+            for name, lesson in self.lessons.items()
+        }
 
     def others(self) -> dict[str, bytes]:
         """All but the lessons."""
@@ -52,11 +69,11 @@ class Course:
         return self.others() | {name: self.lesson_file(name) for name in self.lessons}
 
 
-def read_course(*, solutions: bool = False, language: str = ENGLISH) -> Course:
+def read_course(*, solutions: bool = False) -> Course:
     """Warns of each link to a file that a learner will not have."""
     with reading(layout.ROOT / "notebooks"):
         files = layout.files_beside(layout.ROOT / "notebooks")
-    course = Course(files=files, language=language)
+    course = Course(files=files, solved=solutions)
     for path in layout.lesson_paths():
         with reading(path):
             notebook = _read_lesson(path, course)
@@ -65,11 +82,7 @@ def read_course(*, solutions: bool = False, language: str = ENGLISH) -> Course:
         with reading(path):
             text = relink(path.read_text("utf-8-sig"), partial(_aim, course, path, ()))
             course.handouts[f"docs/{path.name}"] = text
-    with speaking(language):
-        translate(course.lessons, course.handouts, course.files)
-    for name, notebook in course.lessons.items():
-        edition = Edition(name, course.version, solutions, marks(notebook), language)
-        course.editions[name] = edition
+    course.note_editions()
     return course
 
 

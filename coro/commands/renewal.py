@@ -49,9 +49,8 @@ def update(
         if not (survey.held or survey.unreadable):
             raise no_lessons
         language = language or survey.language()
-        if language != survey.course.language:
-            survey.course = read_course(language=language)
-        solved = cache(lambda: read_course(solutions=True, language=language))
+        survey.course = survey.course.in_language(language)
+        solved = cache(lambda: read_course(solutions=True).in_language(language))
         if solutions or survey.is_solved():
             survey.course = solved()
         due = []

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from nbformat import NotebookNode
 
 from coro.commands.links import relink, slug
-from coro.languages import ENGLISH, catalogue, spoken
+from coro.languages import ENGLISH, catalogue, language_now
 from coro.languages.texts import Change, in_code, in_diagram, in_markdown
 from coro.observe.messages import say, translated
 
@@ -27,7 +27,7 @@ def translate(
     files: dict[str, bytes],
 ) -> None:
     """Change them in place. What has no translation, such as a teacher's, stays."""
-    if spoken() == ENGLISH:
+    if language_now() == ENGLISH:
         return
     english = dict(handouts)
 
@@ -44,7 +44,7 @@ def translate(
         for cell in notebook.cells:
             if cell.cell_type == "code" and not cell.source.startswith("%%"):
                 why = say("A model translated this. No person has reviewed it.")
-                line = f"from coro.languages import {spoken()}  # {why}"
+                line = f"from coro.languages import {language_now()}  # {why}"
                 cell.source = f"{line}\n{cell.source}"
                 break
     for name, text in english.items():
@@ -56,7 +56,7 @@ def translate(
 
 
 def _words_of(name: str) -> Change:
-    words = catalogue(spoken(), catalogue_of(name))
+    words = catalogue(language_now(), catalogue_of(name))
     # A lesson's title, and the comments in a solution, are among the messages.
     return lambda text: words.get(text) or translated(text)
 

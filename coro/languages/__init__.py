@@ -43,7 +43,7 @@ def catalogue(language: str, *names: str) -> dict[str, str]:
     }
 
 
-def spoken() -> str:
+def language_now() -> str:
     return _spoken
 
 
@@ -57,7 +57,7 @@ def speak(language: str) -> None:
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    before = spoken()
+    before = language_now()
     speak(language)
     try:
         yield
@@ -68,5 +68,5 @@ def speaking(language: str) -> Iterator[None]:
 def with_words(script: str, name: str) -> str:
     """JavaScript whose `words.js` holds the catalogue of that name."""
     # The script may stand in a page, where `</script>` would end it.
-    words = json.dumps(catalogue(spoken(), name)).replace("<", "\\u003c")
+    words = json.dumps(catalogue(language_now(), name)).replace("<", "\\u003c")
     return script.replace("const WORDS = {};", f"const WORDS = {words};")

@@ -20,7 +20,7 @@ _CODE = re.compile(
 _MARKDOWN = re.compile(
     r"""^(?P<fence>```+|~~~+) (?P<kind>\w*) (?s:.*?) ^(?P=fence)
       | ^(?P<start>\#+[ ]) (?P<heading>.+)
-      | (?P<paragraph>\S.* (?:\n(?!```|~~~).*\S.*)*)""",
+      | (?P<paragraph>^\|.* | \S.* (?:\n(?!```|~~~).*\S.*)*)""",
     re.VERBOSE | re.MULTILINE,
 )
 _LABEL = re.compile(r"(<text[^>]*>)(.+?)(?=</text>)", re.DOTALL)
@@ -46,7 +46,7 @@ def in_code(source: str, change: Change) -> str:
 
 
 def in_markdown(text: str, change: Change, comments: Change | None = None) -> str:
-    """Its headings and paragraphs, and the comments in its Python and shell code."""
+    """Its headings, paragraphs and rows, and the comments in its code."""
 
     def replace(found: re.Match[str]) -> str:
         if found["fence"]:

@@ -46,7 +46,7 @@ def test_a_second_export_renews_its_pages_and_nothing_else(site, course):
 
     assert main(["export", str(site)]) == 0
     assert soup(page).h1.text == "01 · Renamed"
-    assert set(contents(site)) == PAGES | set(mine)
+    assert set(contents(site)) == {*PAGES, *(f"zh/{name}" for name in PAGES), *mine}
     assert mine.items() <= contents(site).items()
 
 

@@ -129,7 +129,7 @@ def test_an_export_that_was_stopped_half_way_is_renewed(site, edition, monkeypat
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(seals, "write_whole", stop_at_the_last)
-        files.export(site, live=True)
+        files.export(site, ["en"], live=True)
     edition["lab/index.html"] = b"third"
     assert export(site) == 0
     assert live_files(site) == edition

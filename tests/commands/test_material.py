@@ -78,7 +78,8 @@ def test_a_copy_has_all_files_beside_and_a_site_those_with_links(course, mine, s
     assert main(["copy", str(mine)]) == main(["export", str(site)]) == 0
     pages = {"00_one.ipynb", "01_two.ipynb", "docs/glossary.md"}
     assert set(contents(mine)) == pages | linked | {"data/jobs.csv", LEDGER}
-    assert set(contents(site)) == PAGES | linked
+    both = {root + name for root in ("", "zh/") for name in PAGES | linked}
+    assert set(contents(site)) == both
     found = [link["href"] for link in soup(site / "01_two.html").select("article a")]
     assert found == [link.removeprefix("../") for link in links]
 

@@ -47,7 +47,15 @@ def exported(tmp_path_factory, worker_id):
     with FileLock(shared / "export.lock"):
         if not said.exists():
             program = "import sys, coro.commands.cli as c; sys.exit(c.main())"
-            command = [sys.executable, "-c", program, "export", site, "--live"]
+            command = [
+                sys.executable,
+                "-c",
+                program,
+                "export",
+                site,
+                "--live",
+                "--english-only",
+            ]
             done = subprocess.run(command, capture_output=True)
             said.write_bytes(done.stderr + b"status %d" % done.returncode)
     assert said.read_text("utf-8") == "status 0"

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from coro.commands import layout
 from coro.commands.live import downloads
 from coro.commands.live.trees import WEB, files_in, under, words, write_all
-from coro.languages import FOLDER, LANGUAGES, spoken
+from coro.languages import FOLDER, LANGUAGES, language_now
 
 ETC = layout.ROOT / "etc"
 EXTENSIONS = (
@@ -40,7 +40,7 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
     config = json.loads((WEB / "jupyter-lite.json").read_bytes())
     overrides: dict[str, object] = {}
     for path in sorted(
-        [*ETC.glob("jupyterlab/*"), *FOLDER.glob(f"{spoken()}/*/*.json")]
+        [*ETC.glob("jupyterlab/*"), *FOLDER.glob(f"{language_now()}/*/*.json")]
     ):
         overrides |= json.loads(path.read_bytes())
     shared = downloads.wheels() / "share/jupyter/labextensions"
@@ -71,7 +71,7 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
         chunks = downloads.kept("chunks", recipe.encode(), _list_unused_chunks)
         unused = [*_UNUSED, *(chunks / "unused.txt").read_text("utf-8").split()]
         # JupyterLite takes every language pack that is installed.
-        others = {*LANGUAGES} - {spoken(), "en"}
+        others = {*LANGUAGES} - {language_now(), "en"}
         unused += [f"api/translations/{language}_*" for language in others]
         return files_in(scratch / "_output", without=unused)
 

@@ -19,7 +19,7 @@ from coro.commands.live.trees import (
     words,
     write_all,
 )
-from coro.languages import spoken
+from coro.languages import language_now
 
 _KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/*/static/pypi"
 # These serve JupyterLab's server or page, or are tests, or colour other languages.
@@ -89,7 +89,8 @@ def _course() -> dict[str, bytes]:
     release = version("coro-course")
     metadata = f"Metadata-Version: 2.1\nName: coro-course\nVersion: {release}\n"
     said = [
-        f"*/{spoken()}/{name}.po" for name in ("messages", "stepper", "exercises/*")
+        f"*/{language_now()}/{name}.po"
+        for name in ("messages", "stepper", "exercises/*")
     ]
     files = {
         name: content
@@ -98,7 +99,7 @@ def _course() -> dict[str, bytes]:
         or not matches(name, ["coro/commands/*", "*.po"])
     }
     # The page's own questions, and a blank notebook, have no line to set the language.
-    files["coro/commands/live/kernel/language.txt"] = spoken().encode()
+    files["coro/commands/live/kernel/language.txt"] = language_now().encode()
     return files | {f"coro_course-{release}.dist-info/METADATA": metadata.encode()}
 
 

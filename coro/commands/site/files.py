@@ -24,9 +24,8 @@ Report = Callable[[str], object]
 class Site:
     """The pages of one language. Each has a folder, but English has the top."""
 
-    def __init__(self, top: Path, language: str) -> None:
-        self.folder = top / root_of(language)
-        self.course = course = read_course(language=language)
+    def __init__(self, top: Path, course: Course) -> None:
+        self.folder, self.course = top / root_of(course.language), course
         self.pages = dict.fromkeys(
             map(address, [INDEX, *course.lessons, *course.handouts]), ""
         )
@@ -76,7 +75,8 @@ def export(
     """Write the site to `folder`, and give `report` a line as each part starts."""
     if live:
         require_tools()
-    sites = [Site(folder, language) for language in languages]
+    course = read_course()
+    sites = [Site(folder, course.in_language(language)) for language in languages]
     for site in sites:
         site.refuse_foreign()
     for site in sites:

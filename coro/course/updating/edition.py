@@ -50,7 +50,8 @@ class Edition:
 
     def stamp(self) -> dict[str, Any]:
         cells = [" ".join(mark) for mark in self.cells]
-        return vars(self) | {"version": FORMAT, "digest": self.digest, "cells": cells}
+        stamp = vars(self) | {"version": FORMAT, "digest": self.digest, "cells": cells}
+        return {k: v for k, v in stamp.items() if (k, v) != ("language", ENGLISH)}
 
     def is_behind(self, ours: "Edition") -> bool:
         return self.digest != ours.digest and not is_later(self.course, ours.course)

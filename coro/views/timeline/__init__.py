@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from coro.languages import ENGLISH, speaking, spoken
+from coro.languages import ENGLISH, language_now, speaking
 from coro.observe import as_trace
 from coro.views.timeline.chart import WIDTH, Chart, chart_of, on_one_scale
 from coro.views.timeline.image import Picture, picture, png
@@ -65,7 +65,7 @@ def side_by_side(
 
 def paint(charts: list[Chart], width: int = WIDTH) -> Figure | Drawing:
     """Charts one above another, in a picture so many pixels wide."""
-    if spoken() == ENGLISH and find_spec("matplotlib"):
+    if language_now() == ENGLISH and find_spec("matplotlib"):
         from coro.views.timeline.figure import new_figure
 
         return new_figure(charts, width)
