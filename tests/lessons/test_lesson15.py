@@ -1,6 +1,5 @@
 """Lesson 15's own servers, against clients that share no code with them."""
 
-import ast
 import asyncio
 import gc
 import queue
@@ -12,10 +11,11 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
-from lesson_code import read_lesson, run_lesson
+from lesson_code import run_lesson
 
 from coro.course import check, lookup
 
@@ -164,15 +164,8 @@ def test_the_lessons_sendall_outlasts_a_full_buffer(lesson):
         speaker.setblocking(False)
         loop.spawn(speak(speaker))
         loop.spawn(listen(listener.accept()[0]))
-        loop.run()
+        loop.run(PATIENCE)
     assert heard == data
-
-
-def test_a_server_that_nobody_visits_gives_up(lesson, monkeypatch):
-    monkeypatch.setitem(lesson.namespace, "PATIENCE", 0.05)
-    for serve in (lesson.blocking_server, lesson.event_loop_server, lesson.coro_server):
-        with lesson.listen() as listener, pytest.raises(TimeoutError):
-            serve(listener, 1)
 
 
 def test_adas_task_takes_its_second_step_only_after_bo_has_his_answer(lesson):
@@ -193,52 +186,12 @@ def test_the_lesson_and_its_checks_leave_no_socket_or_thread():
             assert not check(name, quitter).passed
 
 
-def classes(number):
-    cells = [cell for cell in read_lesson(number).cells if cell.cell_type == "code"]
-    nodes = [node for cell in cells for node in ast.parse(cell.source).body]
-    return {n.name: ast.unparse(n) for n in nodes if isinstance(n, ast.ClassDef)}
-
-
-def test_the_loop_is_lesson_11s_scheduler_with_one_part_added(lesson):
-    here, before = classes("15"), classes("11")
-    names = [kind.__name__ for kind in lesson.EventLoop.__mro__[:-1]]
-    assert names[:3] == ["EventLoop", "SocketTable", "TimedScheduler"]
-    for name in [*names[2:], "Task", "SysCall", "Sleep"]:
-        assert here[name] == before[name]
-
-
-def test_a_sleeper_wakes_while_another_task_waits_for_a_silent_socket(lesson):
-    def reader(sock):
-        log.append((yield from lesson.recv(sock, 10)))
-
-    def sleeper(sock):
-        yield lesson.Sleep(0.01)
-        log.append("awake")
-        sock.sendall(b"late")
-
-    log, loop = [], lesson.EventLoop()
-    left, right = socket.socketpair()
-    with left, right:
-        loop.spawn(reader(left))
-        loop.spawn(sleeper(right))
-        loop.step()
-        loop.step()
-        assert loop.time_to_wait() <= 0.01
-        loop.run()
-    assert log == ["awake", b"late"]
-
-
 def test_the_link_leads_to_a_page_and_the_server_stops_by_itself(lesson, monkeypatch):
-    def closing_time(seconds):
-        while not visited.is_set():
-            yield lesson.Sleep(0.01)
-
-    printed, visited = queue.Queue(), threading.Event()
+    printed, clock = queue.Queue(), SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setitem(lesson.namespace, "print", lambda text, **_: printed.put(text))
-    monkeypatch.setitem(lesson.namespace, "closing_time", closing_time)
+    monkeypatch.setitem(lesson.namespace, "time", clock)
     with nothing_left_behind(), ThreadPoolExecutor(1) as pool, ExitStack() as stack:
         server = pool.submit(lesson.serve_pages, PATIENCE)
-        stack.callback(visited.set)
         link = urlsplit(printed.get(timeout=PATIENCE).removeprefix("Open "))
         assert link.hostname == "127.0.0.1"
         address = link.hostname, link.port
@@ -248,7 +201,8 @@ def test_the_link_leads_to_a_page_and_the_server_stops_by_itself(lesson, monkeyp
         with browser.getresponse() as page:
             assert page.headers["Content-Type"] == "text/plain"
             assert page.read().endswith(b"You said: GET /hello HTTP/1.1")
-        visited.set()
+        clock.monotonic = lambda: PATIENCE
+        silent.shutdown(socket.SHUT_WR)  # This wakes the loop, if it still waits.
         server.result(PATIENCE)
         assert silent.recv(1) == b""
 
@@ -257,3 +211,18 @@ def test_a_page_server_that_nobody_visits_stops_at_its_deadline(lesson, capsys):
     with nothing_left_behind():
         lesson.serve_pages(0.01)
     assert capsys.readouterr().out.endswith("The server has stopped.\n")
+
+
+def test_at_its_deadline_the_loop_closes_a_task_that_still_waits(lesson):
+    near, far = socket.socketpair()
+    with far:
+        loop = lesson.EventLoop()
+        loop.spawn(lesson.echo(near))
+        loop.step()
+        loop.run(0.01)
+    assert near.fileno() == -1
+
+
+def test_only_the_event_loop_answers_bo(lesson):
+    assert lesson.printed("ada_and_bo(blocking_server") == "Bo gets nothing.\n"
+    assert lesson.printed("ada_and_bo(event_loop_server") == "Bo gets b'hello'\n"

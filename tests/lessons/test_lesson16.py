@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+from itertools import accumulate
 
 import pytest
 from lesson_code import read_lesson, run_lesson
@@ -22,17 +23,9 @@ def lesson():
 @pytest.mark.parametrize("library", ["asyncio", "coro"])
 def test_every_name_that_the_text_gives_exists(library):
     names = set(re.findall(rf"`(?:[^`]*await )?({library}\.[\w.]+)", PROSE))
-    assert len(names) >= 3
+    assert len(names) >= 2
     for name in names:
         assert pkgutil.resolve_name(name)
-
-
-def test_the_first_column_of_the_table_holds_coros_names():
-    names = re.findall(r"^\| `(\w+)` \| .*(?:asyncio|task).*\|$", PROSE, re.M)
-    names = [name for name in names if name != "coro"]
-    assert len(names) == 5
-    for name in names:
-        assert pkgutil.resolve_name(f"coro:{name}")
 
 
 def test_a_plain_yield_is_at_the_top_of_the_stack(lesson):
@@ -41,60 +34,14 @@ def test_a_plain_yield_is_at_the_top_of_the_stack(lesson):
     assert [s.function for s in sources] == ["download", "get_part", "__await__"]
 
 
-def test_async_with_and_async_for_can_give_up_the_turn_with_no_await_in_sight():
-    async def pages():
-        await coro.sleep(0)
-        yield 1
-
-    async def enters():
-        async with lock:
-            log.append("entered")
-
-    async def loops():
-        async for _ in pages():
-            log.append("looped")
-
-    async def other():
-        log.append("other")
-
-    log, lock, scheduler = [], coro.Lock(), coro.Scheduler(clock=coro.TickClock())
-    for task in (enters, loops, other):
-        scheduler.spawn(task())
-    scheduler.run()
-    assert (log[0], sorted(log[1:])) == ("other", ["entered", "looped"])
-
-
-def test_both_spellings_take_the_same_steps(lesson):
-    old, new = lesson.printed("for style in").splitlines()
-    assert old.removeprefix("old_style") == new.removeprefix("new_style")
-    assert "[1, 2, 3, 1, 1, 2, 2, 3, 3]" in new
-
-
 def test_only_the_coroutine_refuses_a_caller_that_forgot_to_wait(lesson):
     assert lesson.printed("for link in old_links") == "found None\n"
-    assert lesson.printed("not_awaited = ").startswith("TypeError")
-
-
-def test_a_task_that_awaits_a_future_goes_on_when_it_is_filled(lesson):
-    assert lesson.printed("def reply_later").splitlines() == [
-        "is it filled? False",
-        "filling the future",
-        "got the logo",
-    ]
-
-
-@pytest.mark.parametrize("name", ["coro_trace", "asyncio_trace"])
-def test_the_downloads_overlap_on_both_loops(lesson, name):
-    trace = getattr(lesson, name)
-    assert [task.name for task in trace.tasks] == ["film", "song", "photo"]
-    assert trace.order[:3] == [1, 2, 3]
-    assert sorted(trace.order) == [1] * 4 + [2] * 4 + [3] * 4
-    assert {step.changes[-1].state for step in trace.steps[:3]} == {"blocked"}
+    assert lesson.printed("for link in coroutine").startswith("TypeError")
 
 
 def test_the_capstone_needs_only_the_first_cell_of_the_lesson():
     cells = solved(read_lesson("16")).cells
-    start = next(n for n, c in enumerate(cells) if c.source.startswith("## Capstone"))
+    start = next(n for n, c in enumerate(cells) if c.source.startswith("### Capstone"))
     namespace = {}
     for cell in [cells[1], *cells[start:]]:
         if cell.cell_type == "code":
@@ -160,3 +107,24 @@ def test_a_request_that_is_cancelled_before_it_is_made_is_not_logged(lesson):
 def test_the_site_names_a_list_that_was_passed_as_a_url(lesson):
     with pytest.raises(TypeError, match="one string"):
         lesson.run(bakery().fetch(["/"]))
+
+
+def test_only_the_page_that_awaits_a_future_leaves_the_queue(lesson):
+    assert lesson.printed("def impatient_page").count("nothing yet") == 3
+    assert lesson.future_trace.order == [1, 2, 2, 2, 1]
+    assert lesson.future_trace.steps[4].printed == "    the page shows the logo\n"
+
+
+def test_filling_a_future_does_not_run_the_page(lesson):
+    assert lesson.printed("waiting = page(logo)").splitlines() == [
+        "it yields the future: True",
+        "the future is filled",
+        "    the page shows the logo",
+    ]
+
+
+@pytest.mark.parametrize("places", [1, 2, 3])
+def test_counting_pages_uses_every_place_and_no_more(lesson, places, capsys):
+    assert lesson.run(lesson.count_pages("/", coro.Channel(places))) == 5
+    lines = capsys.readouterr().out.splitlines()
+    assert max(accumulate(1 if "asks" in line else -1 for line in lines)) == places

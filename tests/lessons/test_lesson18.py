@@ -1,27 +1,18 @@
-"""What lesson 18 says of `async with`, `async for`, queues and its crawler."""
+"""What lesson 18 says of streams, `async with`, `async for`, queues and its crawler."""
 
 import asyncio
-import sys
 
 import pytest
 from lesson_code import run_lesson
 
-from coro.course.simulation import now, simulate
-from coro.course.website import AsyncioWebsite, NotFound, bakery
+from coro.course.simulation import simulate
 
-CLOSED_IN_A_HURRY = "1 s  opened\n2 s  part 1\n3.5 s  closed\n3.5 s  too slow\n"
-WHOLE = "1 s  opened\n2 s  part 1\n3 s  part 2\n4 s  closed\n"
+CLOSED_IN_A_HURRY = "1 s  b'line 1\\n'\n1.5 s  closed\n1.5 s  too slow\n"
 
 
 @pytest.fixture(scope="module")
 def lesson():
     return run_lesson("18")
-
-
-def test_only_a_context_manager_closes_in_a_hurry(lesson):
-    assert "closed" not in lesson.printed("in_a_hurry(careless())")
-    assert lesson.printed("in_a_hurry(careful())") == "\n".join([CLOSED_IN_A_HURRY] * 2)
-    assert lesson.printed("@asynccontextmanager") == CLOSED_IN_A_HURRY
 
 
 @pytest.mark.parametrize("handled", [True, None])
@@ -58,62 +49,53 @@ def test_async_with_by_hand_does_what_pythons_does(lesson, error, handled):
     assert len(stories[0]) == (3 if error and not handled else 2)
 
 
-def test_the_generator_replaces_the_class(lesson):
-    assert lesson.printed("simulate(whole_download())") == WHOLE
-    assert lesson.printed("simulate(show_all())") == WHOLE
+def test_only_a_context_manager_closes_in_a_hurry(lesson):
+    assert "closed" not in lesson.printed("in_a_hurry(careless())")
+    assert lesson.printed("in_a_hurry(careful())") == "\n".join([CLOSED_IN_A_HURRY] * 2)
 
 
-def test_step_3_goes_through_the_yield_and_on_to_the_next_read(lesson):
-    trace = lesson.shown("Stepper(trace_of(show_all())").trace
-    step = trace.steps[2]
-    assert step.printed == "2 s  part 1\n"
-    assert "read" in [
-        trace.sources[frame.source].function for frame in step.stack.frames
+def test_the_second_client_does_not_wait_for_the_first(lesson):
+    assert lesson.printed("server.sockets").startswith("asked for many")
+
+
+@pytest.mark.parametrize("request_", [b"", b"\n", b"-1\n", b"\xff\n"])
+def test_the_server_answers_a_bad_request_and_hangs_up(lesson, request_):
+    async def client():
+        reader, writer = await asyncio.open_connection(*lesson.ADDRESS)
+        writer.write(request_)
+        writer.write_eof()
+        assert await reader.read() == b"please send a number\n"
+
+    lesson.try_client(client())
+
+
+def test_async_for_does_what_the_loop_by_hand_does(lesson):
+    whole = "1 s  line 1\n2 s  line 2\n2 s  closed\n"
+    assert lesson.printed("def loop_by_hand") == whole
+    assert lesson.printed("def whole_download") == whole
+
+
+def test_only_drain_keeps_the_unsent_bytes_few(lesson):
+    assert lesson.printed("def flood").splitlines() == [
+        "0 s  1,000,000 bytes wait in the writer",
+        "5 s  1,000 bytes wait in the writer",
     ]
-
-
-def test_break_leaves_the_connection_open_and_aclosing_does_not(lesson):
-    late = "62 s  the other work is done\n63 s  closed\n"
-    assert lesson.printed("simulate(peek_and_wait())").endswith(late)
-    at_once = "3 s  closed\n3 s  other work begins\n"
-    assert lesson.printed("simulate(tidy_peek())").endswith(at_once)
 
 
 def test_a_limit_keeps_the_queue_short_and_costs_no_time(lesson):
     assert lesson.printed("copy(maxsize=0)").splitlines() == [
-        "29 s  lengths: [1, 1, 2, 3, 3, 4, 5, 5]",
-        "29 s  lengths: [1, 1, 2, 2, 2, 2, 2, 2]",
+        "29 s  closed",
+        "the queue held [1, 1, 2, 3, 3, 4, 5, 5]",
+        "29 s  closed",
+        "the queue held [1, 1, 2, 2, 2, 2, 2, 2]",
     ]
-    assert asyncio.Queue().maxsize == 0
 
 
-def test_workers_and_a_semaphore_both_let_two_run_at_once(lesson):
-    for cell, times in ("two_workers", "2244"), ("two_at_a_time", "002"):
-        lines = lesson.printed(f"simulate({cell}())").splitlines()
-        assert "".join(line[0] for line in lines) == times
+def test_break_leaves_the_connection_open_and_aclosing_does_not(lesson):
+    assert lesson.printed("def peek").endswith("\n61 s  closed\n")
+    assert lesson.printed("def tidy_peek").endswith("\n1 s  closed\n")
 
 
-def test_the_crawl_is_as_described(lesson):
-    assert len(lesson.pages) == 9
-    kinds = {url: type(error) for url, error in lesson.failed.items()}
-    assert kinds == {"/jobs": NotFound, "/order": TimeoutError}
-    first, second, third = lesson.site.requests_for("/news")
-    assert (second.start - first.end, third.start - second.end) == (1, 2)
-
-
-@pytest.mark.parametrize("limit", [1, 2, 3])
-def test_the_crawler_keeps_its_limit_and_fetches_no_answered_page_again(lesson, limit):
-    site = AsyncioWebsite(bakery().pages)
-    pages, _ = simulate(lesson.crawl(site.fetch, "/", limit))
-    assert site.most_at_once == limit
-    answered = [each.url for each in site.requests if each.outcome == "answered"]
-    assert sorted(answered) == sorted(pages) == sorted(lesson.pages)
-
-
-def test_what_is_new_since_3_13():
-    async def main():
-        endings = asyncio.as_completed([asyncio.sleep(2, "b"), asyncio.sleep(1, "a")])
-        assert [(await each, now()) for each in endings] == [("a", 1), ("b", 2)]
-        return hasattr(endings, "__aiter__"), hasattr(asyncio.Queue, "shutdown")
-
-    assert simulate(main()) == (sys.version_info >= (3, 13),) * 2
+def test_the_crawler_keeps_its_limit_and_fetches_each_page_once(lesson):
+    assert lesson.site.most_at_once == 3
+    assert sorted(each.url for each in lesson.site.requests) == sorted(lesson.pages)

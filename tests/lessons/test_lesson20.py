@@ -13,7 +13,7 @@ import pytest
 from lesson_code import read_lesson, run_lesson
 
 from coro.course import solved
-from coro.course.own_loop import save_loop, start_chat, stop_chat
+from coro.course.own_loop import save_loop, start_chat, stop_chat, try_on
 
 PROSE = "\n".join(c.source for c in read_lesson("20").cells if c.cell_type != "code")
 DOWNLOADS = "got logo\ngot song\nfilm took too long\n"
@@ -57,20 +57,6 @@ def test_unsolved_it_says_what_is_missing_and_writes_no_file(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_asyncios_sleep_needs_a_running_loop(lesson):
-    assert lesson.printed("coro.Scheduler()") == "RuntimeError: no running event loop\n"
-
-
-def test_the_stepper_shows_the_steps_that_the_text_names(lesson):
-    steps = lesson.queue_trace.steps
-    assert lesson.queue_trace.order[:3] == [1, 2, 1]
-    assert [step.printed for step in steps[:3]] == [
-        "downloaded logo\n",
-        "    saved logo\n",
-        "downloaded song\n",
-    ]
-
-
 def test_the_downloads_go_the_same_way_on_both_loops(lesson):
     assert lesson.printed("await download_all()") == DOWNLOADS
     assert lesson.printed("run_on(TimerLoop()") == DOWNLOADS
@@ -106,7 +92,9 @@ Loop().run_until_complete(main())
 def test_saving_again_says_the_same_and_never_replaces_an_edit(lesson, capsys):
     for _ in range(2):
         save_loop(lesson.Loop, "my_loop.py")
-        assert capsys.readouterr().out == lesson.printed("save_loop(Loop")
+        assert "b'hello'\n" + capsys.readouterr().out == lesson.printed(
+            "save_loop(Loop"
+        )
     path = Path("my_loop.py")
     path.write_text(edited := path.read_text() + "# mine\n")
     save_loop(lesson.Loop, "my_loop.py")
@@ -216,3 +204,29 @@ def test_the_reader_is_sent_to_code_that_exists():
     assert asyncio.tasks._PyTask._Task__step.__module__ == "asyncio.tasks"
     assert "`coro/course/own_loop/chat.py`" in PROSE
     assert (lesson_code.ROOT / "coro/course/own_loop/chat.py").is_file()
+
+
+@pytest.mark.parametrize(
+    ("cell", "method"),
+    [
+        ("try_on(BaseLoop(), hello", "call_soon"),
+        ("try_on(ReadyLoop(), asyncio.sleep", "call_later"),
+        ("try_on(ClockLoop(), asyncio.sleep", "call_at"),
+        ("try_on(ClockLoop(), send_hello", "sock_accept"),
+    ],
+)
+def test_each_program_names_the_method_to_write_next(lesson, cell, method):
+    (line,) = lesson.printed(cell).splitlines()
+    assert line.startswith(f"NotImplementedError in {method}(")
+
+
+def test_the_finished_loop_misses_nothing(lesson):
+    assert lesson.printed("try_on(Loop()").startswith("b'hello'\n")
+
+
+def test_a_programs_own_error_is_not_taken_for_a_missing_method(lesson):
+    async def close():
+        raise NotImplementedError
+
+    with pytest.raises(NotImplementedError):
+        try_on(lesson.ReadyLoop(), close())

@@ -34,7 +34,7 @@ def test_only_its_definitions_run_and_a_note_leads_the_output(monkeypatch, capsy
 
 
 def test_an_edited_cell_really_runs():
-    lines = CELLS["15-download"].source.replace("Ada", "Bo").splitlines(True)
+    lines = CELLS["15-005"].source.replace("hello", "bye").splitlines(True)
     assert saved.stand_in(lines) == lines
 
 
