@@ -96,7 +96,7 @@ SLOW_DOWNLOADS = Exercise(
     hints=[
         "One of the two comments is false. What does calling an `async def` run?",
         "`await` runs a coroutine inside the task that awaits it. To run beside that "
-        "task, a coroutine needs a task of its own: look for `fork` in the table.",
+        "task, a coroutine needs a task of its own. How did `fetch_both` make one?",
     ],
     why="""
     `download(name)` only builds a coroutine. To await it is like a call: the caller
