@@ -15,7 +15,7 @@ from coro.course.lessons.lesson08 import built
 
 @pytest.fixture(scope="module")
 def lesson():
-    return run_lesson("08", until="worker yields your GetPid()")
+    return run_lesson("08")
 
 
 def queues(trace):
@@ -44,17 +44,8 @@ def run(scheduler, *coroutines):
     return tasks
 
 
-def test_it_starts_from_the_scheduler_of_lesson_06_unchanged():
-    def source(number, start):
-        cells = read_lesson(number).cells
-        (cell,) = (cell for cell in cells if cell.source.startswith(start))
-        return cell.source.removeprefix(start)
-
-    assert source("08", "class PlainScheduler:") == source("06", "class Scheduler:")
-
-
 def test_both_tasks_ask_before_either_is_answered(lesson):
-    printed = lesson.printed("AnsweringScheduler()\nscheduler.spawn(worker())")
+    printed = lesson.printed("scheduler.spawn(worker())")
     assert printed.splitlines() == ["Who am I?"] * 2 + ["I am task 1", "I am task 2"]
 
 
@@ -66,10 +57,6 @@ def test_the_walk_through_step_quotes_both_schedulers_in_order(lesson):
         source = inspect.getsource(kind.step)
         places = [source.index(row[column]) for row in rows]
         assert places == sorted(places)
-
-    others = re.findall(r"^\| `(\w+)`", text["l08-other-lines"], re.M)
-    real = inspect.getsource(coro.Scheduler.step)
-    assert others and [name for name in others if name not in real] == []
 
 
 def test_the_recorder_shows_the_lessons_ready_queue(lesson):
@@ -94,7 +81,11 @@ def test_the_spinner_ends_in_step_7_and_its_killer_hears_in_step_8(lesson):
 
 
 def test_a_task_that_kills_itself_gets_an_ending(lesson):
-    trace = lesson.traced(lesson.Scheduler(), lesson.quitter())
+    def quitter():
+        yield lesson.Kill((yield lesson.GetPid()))
+        print("this line never runs")
+
+    trace = lesson.traced(lesson.Scheduler(), quitter())
     assert states(trace, 1) == {1: "ready", 2: "killed"}
     assert (trace.output, trace.outcome) == ("", "finished")
 
@@ -119,30 +110,11 @@ def test_polling_takes_11_steps_and_waiting_takes_8(lesson):
     assert parent == {1: "ready", 3: "blocked", 7: "ready", 8: "done"}
 
 
-def test_the_lessons_own_call_is_refused_by_coro_with_the_reason(lesson):
-    with pytest.raises(TypeError, match="`GetPid`, built on your own SysCall class"):
-        run(coro.Scheduler(), lesson.worker())
-
-
-def test_the_edges_of_the_lessons_scheduler_are_as_its_table_says(lesson):
-    def asks(call):
-        return (yield call)
-
-    def waits_for_itself():
-        yield lesson.Wait(scheduler.tasks[1])
-
-    scheduler = lesson.BlockingScheduler()
-    child = scheduler.spawn(lesson.download("film", 9))
-    calls = lesson.Wait(child), lesson.Kill(child.id), lesson.GetPid
-    tasks = run(scheduler, *map(asks, calls))
-    assert [task.done for task in tasks] == [True] * 3
-    assert [task.result for task in tasks] == [None, True, None]
-
-    scheduler = lesson.BlockingScheduler()
-    assert not run(scheduler, waits_for_itself())[0].done
-
-    with pytest.raises(NotImplementedError):
-        run(lesson.Scheduler(), asks(lesson.SysCall()))
+def test_a_parent_that_is_only_blocked_is_left_behind_when_its_child_ends(lesson):
+    scheduler = lesson.BlockOnlyScheduler()
+    (parent,) = run(scheduler, lesson.patient())
+    assert scheduler.blocked[parent].result == "film"
+    assert not parent.done
 
 
 @pytest.mark.parametrize("name", ["who_runs_after_a_fork", "killing_yourself"])

@@ -14,7 +14,7 @@ from coro.course.lessons.lesson09 import built
 
 @pytest.fixture(scope="module")
 def lesson():
-    return run_lesson("09", until="coro.stacked(backup_of(")
+    return run_lesson("09")
 
 
 def stacks(trace):
@@ -65,25 +65,6 @@ def test_an_error_in_the_clean_up_after_retval_reaches_the_caller(lesson):
             yield "caught"
 
     assert list(lesson.trampoline(caller())) == ["caught"]
-
-
-def test_a_callee_that_swallows_a_close_is_where_the_lesson_and_coro_part(lesson):
-    def callee():
-        try:
-            yield
-        except GeneratorExit:
-            return
-
-    def caller():
-        yield callee()
-        ran_on.append(wrap)
-
-    ran_on = []
-    for wrap in (lesson.trampoline, coro.stacked):
-        outer = wrap(caller())
-        next(outer)
-        outer.close()
-    assert ran_on == [lesson.trampoline]
 
 
 def random_nest(rng, depth, errors):
@@ -157,14 +138,6 @@ def test_the_lesson_its_exercises_and_coro_agree_on_random_nests(
     assert events <= seen
 
 
-def test_recursion_fills_pythons_stack_and_not_the_list(lesson):
-    assert lesson.printed("print(parts_in(3))").splitlines() == [
-        "3",
-        "RecursionError: Python's call stack is full",
-    ]
-    assert lesson.shown("count_parts(20_000)") == 20_000
-
-
 def test_a_paused_caller_is_not_on_pythons_stack_as_the_diagram_shows(lesson):
     def callee():
         yield [frame.name for frame in traceback.extract_stack()]
@@ -175,3 +148,9 @@ def test_a_paused_caller_is_not_on_pythons_stack_as_the_diagram_shows(lesson):
     names = next(lesson.simple_trampoline(caller()))
     assert names[-2:] == ["simple_trampoline", "callee"]
     assert "caller" not in names
+
+
+def test_the_call_by_hand_prints_what_the_trampoline_prints(lesson):
+    by_hand = lesson.printed("stack = [backup()]")
+    asked = "the scheduler is asked: getpid()\n"
+    assert by_hand.replace(asked, "") == lesson.backup_trace.output

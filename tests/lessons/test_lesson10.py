@@ -12,27 +12,38 @@ def lesson():
 
 
 @pytest.mark.parametrize(
-    ("case", "last_line"),
-    [
-        ("send_sizes", "send(4) -> 7"),
-        ("finish", "send(None) -> 3 MB"),
-        ("late_part", "send(4) -> 7"),
-        ("send_nonsense", "send -> that is not a size"),
-        ("close_early", "browser: cleans up"),
-    ],
+    "case", ["tab.throw(TimeoutError())", 'tab.send("big")', "tab.close()"]
 )
-def test_the_two_columns_of_each_case_are_equal(lesson, case, last_line):
-    rows = lesson.printed(f"on_both({case})").splitlines()[1:]
-    old, new = [row[:30].rstrip() for row in rows], [row[30:] for row in rows]
-    assert old == new
-    assert new[-1] == last_line
+def test_the_trampoline_treats_each_exception_in_the_same_way(lesson, case, capsys):
+    (caller,) = (cell.source for cell in lesson.ran if "def browser" in cell.source)
+    (cell,) = (cell for cell in lesson.ran if case in cell.source)
+    source = f"{caller}\nprint('the case')\n{cell.source}".replace(
+        "yield from", "yield"
+    )
+    exec(
+        source.replace("= browser()", "= coro.stacked(browser())"), {**lesson.namespace}
+    )
+    assert capsys.readouterr().out.split("the case\n")[1] == cell.printed
 
 
-def test_the_traces_are_equal_with_depths_1_2_1_and_calls_in_steps_3_and_4(lesson):
-    assert lesson.facts(lesson.old) == lesson.facts(lesson.new)
+def test_the_two_runs_are_the_same_step_for_step(lesson):
+    def facts(trace):
+        return [
+            (step.task, step.sent, step.value, step.printed, step.stack.depth)
+            for step in trace.steps
+        ]
+
+    assert facts(lesson.old) == facts(lesson.new)
     steps = lesson.new.steps
     assert [step.stack.depth for step in steps if step.task == 1] == [1, 2, 1, 0]
-    assert [number for number, step in enumerate(steps, 1) if step.call] == [3, 4]
+
+
+def test_the_page_forks_three_times_blocks_and_kills(lesson):
+    steps = [step for step in lesson.page_trace.steps if step.task == 1]
+    calls = [step.call for step in steps if step.call]
+    assert calls == ["fork", "fork", "fork", "wait", "wait", "kill"]
+    changes = [change for step in steps for change in step.changes]
+    assert (1, "blocked") in [(change.task, change.state) for change in changes]
 
 
 def test_the_example_of_the_delegate_exercise_holds(lesson):
