@@ -1,13 +1,13 @@
 """What lesson 11 says about time, tested on its own code."""
 
-import ast
 import random
 import time
 
 import pytest
-from lesson_code import read_lesson, run_lesson
+from lesson_code import run_lesson
 
 import coro
+from coro.course.lessons.lesson08.built import Fork, Kill, Wait
 
 
 @pytest.fixture(scope="module")
@@ -60,17 +60,6 @@ def test_a_busy_task_does_not_keep_a_sleeper_asleep(lesson):
     assert woke == [4]  # it joins the queue at 3, behind one more step of `busy`
 
 
-def test_polling_doubles_the_printers_time_and_sleeping_is_late(lesson):
-    assert lesson.polling_trace.output.splitlines() == [
-        "printer: 12 pages at 6.25 s",
-        "client: result at 10 s, after 28 questions",
-    ]
-    assert lesson.sleeping_trace.output.splitlines() == [
-        "printer: 12 pages at 3.5 s",
-        "client: result at 11.25 s, after 6 questions",
-    ]
-
-
 def test_the_stepper_shows_three_sleeps_and_then_the_order_of_deadlines(lesson):
     trace = lesson.downloads_trace
     assert trace.order == lesson.overlap_trace.order == [1, 2, 3, 2, 3, 1]
@@ -78,16 +67,6 @@ def test_the_stepper_shows_three_sleeps_and_then_the_order_of_deadlines(lesson):
     for step in trace.steps[:3]:
         states = {change.task: change.state for change in step.changes}
         assert states[step.task] == "blocked"
-
-
-@pytest.mark.parametrize("client", ["polling_client", "sleeping_client"])
-def test_the_remote_job_takes_no_real_time(lesson, naps, client):
-    clock = coro.TickClock(tick=0.25)
-    scheduler = coro.Scheduler(clock=clock)
-    scheduler.spawn(getattr(lesson, client)(clock))
-    scheduler.run()
-    assert clock.now > 10
-    assert naps == []
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -116,27 +95,7 @@ def test_the_timed_scheduler_agrees_with_coro(lesson, seed):
         assert story(yours, lesson.Sleep, plans) == story(ours, coro.sleep, plans)
 
 
-def classes_of(number):
-    """The code of each class that a lesson defines, without comments and layout."""
-    cells = [cell for cell in read_lesson(number).cells if cell.cell_type == "code"]
-    return {
-        node.name: ast.unparse(node)
-        for cell in cells
-        for node in ast.parse(cell.source).body
-        if isinstance(node, ast.ClassDef)
-    }
-
-
-def test_the_scheduler_is_that_of_lesson_08_with_one_part_added():
-    before, now = classes_of("08"), classes_of("11")
-    for name in ["Task", "SysCall", "TaskTable", "Scheduler", "BlockingScheduler"]:
-        assert now[name] == before[name]
-
-
 def test_the_calls_of_lesson_08_work_beside_sleep(lesson):
-    names = {"SysCall": lesson.SysCall}
-    for name in ["Fork", "Kill", "Wait"]:
-        exec(classes_of("08")[name], names)
     clock, log = lesson.SimulatedClock(), []
 
     def sleeper(seconds):
@@ -147,10 +106,10 @@ def test_the_calls_of_lesson_08_work_beside_sleep(lesson):
     def parent():
         children = []
         for seconds in (2, 5, 9):
-            children.append((yield names["Fork"](sleeper(seconds))))
-        yield names["Kill"](children[0].id)
-        yield names["Kill"](children[2].id)
-        log.append(((yield names["Wait"](children[1])), clock.now))
+            children.append((yield Fork(sleeper(seconds))))
+        yield Kill(children[0].id)
+        yield Kill(children[2].id)
+        log.append(((yield Wait(children[1])), clock.now))
 
     scheduler = lesson.TimedScheduler(clock)
     scheduler.spawn(parent())

@@ -14,7 +14,7 @@ from coro.observe.schedules.sleeps_and_alarms import pending
 
 @pytest.fixture(scope="module")
 def lesson():
-    return run_lesson("12", until="coro_gather_trace =")
+    return run_lesson("12")
 
 
 def simulated():
@@ -33,13 +33,8 @@ def endings(trace):
 
 def test_no_demonstration_fails_by_accident(lesson):
     traces = [v for name, v in lesson.namespace.items() if name.endswith("_trace")]
-    assert len(traces) == 13
+    assert len(traces) == 7
     assert {trace.outcome for trace in traces} == {"finished"}
-
-
-def test_the_hasty_kill_is_lost_on_a_sleeper_and_the_full_one_is_not(lesson):
-    assert endings(lesson.hasty_trace)[2] == ("done", 61)
-    assert endings(lesson.kill_trace)[2] == ("killed", 4)
 
 
 def test_the_steps_that_the_text_points_to(lesson):
@@ -51,29 +46,33 @@ def test_the_steps_that_the_text_points_to(lesson):
     assert (end.task, end.stop, end.value) == (2, "raise", "Cancelled()")
 
 
-def test_the_timelines_show_what_the_text_says(lesson):
+def test_timeout_and_both_gathers_end_after_the_clean_up(lesson):
     assert endings(lesson.timeout_trace) == {
-        1: ("done", 9),
-        2: ("done", 3),
-        3: ("killed", 3),
-        4: ("killed", 9),
-        5: ("done", 8),
+        1: ("done", 6),
+        2: ("killed", 6),
+        3: ("done", 5),
     }
-    late, coros = endings(lesson.late_trace), endings(lesson.coro_gather_trace)
-    assert late[3] == coros[3] == ("failed", 2)
-    assert (late[1], late[4]) == (("done", 8), ("killed", 8))
-    assert (coros[1], coros[4]) == (("done", 3), ("killed", 3))
-    assert endings(lesson.prompt_trace) == coros
+    expected = {1: ("done", 3), 2: ("killed", 3), 3: ("failed", 2), 4: ("killed", 3)}
+    assert endings(lesson.gather_trace) == endings(lesson.coro_gather_trace) == expected
 
 
-def test_only_the_first_timeout_leaves_an_orphan(lesson):
-    assert lesson.orphan_trace.steps[-1].end == 61
-    assert lesson.tidy_trace.steps[-1].end == 3
-    assert lesson.coro_timeout_trace.output == lesson.tidy_trace.output
+def without(lesson, line):
+    """The lesson's names, with a line of its `Kill` left out."""
+
+    def download(name, seconds):
+        yield coro.sleep(seconds)
+
+    names = lesson.namespace | {"download": download}
+    for cell in lesson.ran:
+        if cell.source.startswith(("class Kill", "def viewer")):
+            exec(cell.source.replace(line, "pass"), names)
+    return names
 
 
-def test_a_kill_that_does_not_undo_the_sleep_leaves_its_timer(lesson):
-    assert lesson.printed("viewer(WakingKill)").startswith("60 s  Cannot wake `film`")
+def test_a_kill_needs_both_the_undo_and_the_wake(lesson):
+    with pytest.raises(RuntimeError, match="Cannot wake `film`"):
+        without(lesson, "victim.undo()")
+    assert 2 not in endings(without(lesson, "scheduler.wake(victim)")["kill_trace"])
 
 
 def test_a_kill_reaches_the_waiter_as_task_killed_and_not_the_child(lesson):
@@ -147,9 +146,9 @@ def test_gather_has_no_such_gap():
     assert not steps_at_which_a_kill_leaves_a_task(solution("first_of"))
 
 
-def test_the_repaired_helpers_leave_a_task_only_if_killed_in_stop_all(lesson):
+def test_the_lessons_helpers_leave_a_task_only_if_killed_in_stop_all(lesson):
     def limited(slow, _):
-        return lesson.tidy_timeout(100, slow)
+        return lesson.timeout(100, slow)
 
     def failing(slow, quick):
         def fails():
@@ -157,35 +156,11 @@ def test_the_repaired_helpers_leave_a_task_only_if_killed_in_stop_all(lesson):
             raise ConnectionError
 
         with suppress(ConnectionError):
-            yield from lesson.tidy_gather(slow, fails())
+            yield from lesson.gather(slow, fails())
 
-    assert not steps_at_which_a_kill_leaves_a_task(lesson.tidy_gather)
+    assert not steps_at_which_a_kill_leaves_a_task(lesson.gather)
     assert not steps_at_which_a_kill_leaves_a_task(limited)
     assert set(steps_at_which_a_kill_leaves_a_task(failing).values()) == {4}
-
-
-def test_only_coros_gather_waits_on_after_an_error_in_a_clean_up(lesson):
-    def work(clean_up, error=None):
-        try:
-            yield coro.sleep(60)
-        finally:
-            yield coro.sleep(clean_up)
-            if error:
-                raise error
-
-    def ends_at(gather):
-        with suppress(ConnectionError, KeyError):
-            yield from gather(work(1, KeyError), work(5), lesson.broken())
-        return scheduler.now
-
-    times = []
-    for gather in (lesson.tidy_gather, coro.gather):
-        scheduler = simulated()
-        task = scheduler.spawn(ends_at(gather))
-        with suppress(KeyError):
-            scheduler.run()
-        times.append(task.result)
-    assert times == [3, 7]
 
 
 def test_first_of_can_be_built_from_the_lessons_parts(lesson):
@@ -278,7 +253,6 @@ def test_timeout_and_gather_agree_with_coro_while_nothing_fails(lesson, seed):
         ]
         yours = story(lesson.timeout, lesson.gather, jobs)
         assert yours == story(coro.timeout, coro.gather, jobs), jobs
-        assert yours == story(lesson.tidy_timeout, lesson.tidy_gather, jobs), jobs
 
 
 def test_only_coros_kill_lets_the_clean_up_finish(lesson):

@@ -29,42 +29,11 @@ def test_bo_polls_while_ada_sleeps(lesson):
     assert lesson.polite_trace.order[:7] == [1, 2, 2, 2, 2, 2, 1]
 
 
-def test_bo_blocks_in_step_2_and_is_woken_in_step_4(lesson):
+def test_bo_blocks_in_step_2_and_is_woken_in_step_3(lesson):
     trace = lesson.locked_trace
-    assert trace.order[:5] == [1, 2, 1, 1, 2]
+    assert trace.order == [1, 2, 1, 2, 2]
     assert states(trace.steps[1]) == {2: "blocked"}
-    assert states(trace.steps[3]) == {1: "done", 2: "ready"}
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_lessons_lock_agrees_with_coros(lesson, seed):
-    def entries(lock):
-        def guest(name):
-            for _ in range(3):
-                yield from lock.acquire()
-                log.append(f"{name} in")
-                yield
-                log.append(f"{name} out")
-                lock.release()
-
-        log, scheduler = [], coro.Scheduler(coro.Shuffle(seed))
-        for name in "abcd":
-            scheduler.spawn(guest(name))
-        scheduler.run()
-        return log
-
-    log = entries(lesson.Lock())
-    assert log == entries(coro.Lock())
-    assert [line[0] for line in log[::2]] == [line[0] for line in log[1::2]]
-
-
-def test_the_downloader_first_blocks_on_photo_5_in_step_14(lesson):
-    number, step = next(
-        (number, step)
-        for number, step in enumerate(lesson.photo_trace.steps, start=1)
-        if any("room" in change.waits_for for change in step.changes)
-    )
-    assert (number, step.value) == (14, "photos.put(5)")
+    assert states(trace.steps[2]) == {1: "done", 2: "ready"}
 
 
 def test_a_deadlock_of_the_philosophers_is_always_the_whole_circle(lesson):
@@ -97,11 +66,6 @@ def test_a_failure_shows_the_schedule_that_breaks_the_answer(name, answer):
     result = check(name, answer)
     assert result.finding.startswith("When the steps go")
     assert result.picture.data.startswith(b"\x89PNG")
-
-
-def test_a_system_call_answers_after_yield_and_after_yield_from(lesson):
-    lines = lesson.printed("def both_ways").splitlines()
-    assert [line.split()[-1] for line in lines] == ["1", "1"]
 
 
 def test_on_the_lessons_channel_photo_5_waits_at_time_5_and_no_time_is_lost(lesson):
@@ -149,13 +113,47 @@ def test_with_if_in_place_of_while_some_schedule_breaks_the_channel(lesson):
     assert 0 < found.outcomes["ab"] < found.schedules
 
 
+def most_inside(kind):
+    """How many of three guests hold the lock at once, under each schedule."""
+
+    def setup(scheduler):
+        def guest():
+            yield from lock.acquire()
+            inside.append(inside[-1] + 1)
+            yield
+            inside.append(inside[-1] - 1)
+            lock.release()
+
+        lock, inside = kind(), [0]
+        for _ in range(3):
+            scheduler.spawn(guest())
+        return lambda: max(inside)
+
+    found = explore(setup)
+    assert found.complete and not found.deadlocks
+    return set(found.outcomes)
+
+
+def test_the_lock_lets_two_in_only_if_release_always_frees_it(lesson):
+    class Freed(lesson.Lock):
+        def release(self):
+            lesson.wake_first(self.waiters)
+            self.held = False
+
+    assert most_inside(lesson.Lock) == {1}
+    assert most_inside(Freed) == {1, 2}
+
+
 def test_a_semaphore_in_the_form_of_the_lessons_lock_passes(lesson):
     class Semaphore:
         def __init__(self, places):
             self.free, self.waiters = places, lesson.deque()
 
         def acquire(self):
-            yield Enter(self)
+            if self.free:
+                self.free -= 1
+            else:
+                yield lesson.WaitIn(self.waiters, "a place")
 
         def release(self):
             if self.waiters:
@@ -163,15 +161,5 @@ def test_a_semaphore_in_the_form_of_the_lessons_lock_passes(lesson):
             else:
                 self.free += 1
 
-    class Enter(coro.SysCall):
-        def __init__(self, semaphore):
-            self.semaphore = semaphore
-
-        def handle(self, task, scheduler):
-            if self.semaphore.free:
-                self.semaphore.free -= 1
-            else:
-                self.semaphore.waiters.append((task, scheduler))
-                scheduler.block(task, "a place")
-
-    assert check("semaphore", Semaphore).passed
+    result = check("semaphore", Semaphore)
+    assert result.passed, result.message

@@ -126,8 +126,8 @@ BACK_OFF = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "Start from `sleeping_client` in the lesson. What stays fixed there that must "
-        "change here?",
+        "Start from `polling_download` in the lesson. What takes the place of its "
+        "plain `yield`?",
         "Keep the pause in a variable. After each sleep, replace it with the smaller "
         "of twice itself and `longest`.",
     ],

@@ -260,8 +260,8 @@ SEMAPHORE = Exercise(
     hints=[
         "The lesson's `Lock` keeps a flag and a queue of waiters. What takes the place "
         "of the flag?",
-        "Write a system call like `Acquire`. It takes a free place if there is one, "
-        "and otherwise queues the task and blocks it.",
+        "`acquire` takes a free place if there is one. Otherwise it waits in the line, "
+        "and the place is its own when it is woken.",
         "`release` does exactly one of two things: it wakes the first waiter, or it "
         "adds one to the count. Never both.",
     ],
