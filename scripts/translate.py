@@ -23,6 +23,7 @@ from coro.commands.site.pages import environment
 from coro.commands.translation import catalogue_of
 from coro.course.authoring import Exercise, Quiz
 from coro.course.catalog import held_by, homes
+from coro.course.checker.project import Stage
 from coro.course.work import outline
 from coro.course.work.saved import read
 from coro.languages import ENGLISH, FOLDER, LANGUAGES, catalogue
@@ -124,12 +125,15 @@ def _said(path: Path) -> Iterator[str]:
 
 def _constants() -> Iterator[tuple[str, str, list[str], str]]:
     """What exercises and predictions look up as they are shown, and their code."""
-    for module in sorted({*homes(Exercise).values(), *homes(Quiz).values()}):
+    modules = [*homes(Exercise).values(), *homes(Stage).values(), *homes(Quiz).values()]
+    for module in sorted({*modules}):
         name = _catalogue(Path(module.replace(".", "/")))
         for each in held_by(module, Exercise):
             labels = [label for cases in each.stages.values() for label in cases]
             prose = [*each.stages, *labels, *each.hints, each.why]
             yield name, each.name, prose, each.code
+        for stage in held_by(module, Stage):
+            yield name, stage.name, [*stage.cases, *stage.hints, stage.why], stage.code
         for quiz in held_by(module, Quiz):
             choices = [text for c in quiz.choices for text in (c.label, c.why)]
             yield name, quiz.name, [quiz.question, *choices], quiz.program

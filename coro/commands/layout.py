@@ -17,6 +17,7 @@ ROOT = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
 # The other docs are for teachers and contributors, and some give answers away.
 HANDOUTS = (
     "glossary.md",
+    "sheet.md",
     "stepper.md",
     "reference.md",
     "progress.md",

@@ -29,7 +29,7 @@ def test_only_a_number_before_the_dot_is_a_lessons_number(site, course):
     write(course, "00_one", "# 00 · Locks · Part 1")
     write(course, "01_two", "# Extra · Queues")
     main(["export", str(site)])
-    cards = soup(site / "index.html").select(".lessons li")
+    cards = soup(site / "index.html").select(".lessons li[data-lesson]")
     titles = [(card.select_one(".number").text, card.strong.text) for card in cards]
     assert titles == [("00", "Locks · Part 1"), ("", "Extra · Queues")]
 

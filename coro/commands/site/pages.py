@@ -16,6 +16,7 @@ from coro.commands.material import Course
 from coro.commands.seals import INDEX
 from coro.commands.site import install_page
 from coro.commands.site.cells import IN_JUPYTER, cells_as_html, markdown_as_html
+from coro.course.place.parts import parts, roads
 from coro.languages import ENGLISH, LANGUAGES
 from coro.observe.messages import translated
 
@@ -81,6 +82,8 @@ def render_site(
     up = "../" if root_of(course.language) else ""
     others = [each for each in languages if each != course.language]
     templates.globals.update(
+        parts=parts(),
+        roads=roads(),
         language=LANGUAGES[course.language],
         others={up + root_of(each): LANGUAGES[each] for each in others},
     )

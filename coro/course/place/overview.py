@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from coro.course.checker.markup import BAD, BOX, CALM, GOOD, TINT, card, inline, prose
 from coro.course.needs_install import install_link
+from coro.course.place.parts import parts, roads
 from coro.course.place.standing import Standing, Work, standing
 from coro.course.work.answers import Answer, oddities
 from coro.course.work.outline import lessons
@@ -93,6 +94,7 @@ class Row(NamedTuple):
     title: str
     work: Work | None
     remark: str = ""  # why there is no work
+    part: str = ""  # the title of the part that it begins
 
     @property
     def states(self) -> dict[str, str]:
@@ -128,20 +130,21 @@ class Overview:
     standing: Standing
 
     def __repr__(self) -> str:
-        table = [_columns()]
-        table += [
-            (row.title, row.predictions, _in_words(row), row.finished)
-            for row in _rows(self.standing)
-        ]
+        table, rows = [_columns()], _rows(self.standing)
+        table += [(r.title, r.predictions, _in_words(r), r.finished) for r in rows]
         first, second, last = (max(len(row[n]) for row in table) for n in (0, 1, 3))
         # The exercises come last here, since their words may be many.
         lines = [f"{a:{first}}  {d:{last}}  {b:{second}}  {c}" for a, b, c, d in table]
-        parts = [
+        lines[1:] = [
+            f"\n{row.part}\n{line}" if row.part else line
+            for row, line in zip(rows, lines[1:], strict=True)
+        ]
+        paragraphs = [
             "\n".join(map(str.rstrip, lines)) if table[1:] else "",
             "\n".join(_notes(self.standing)),
             advice(self.standing),
         ]
-        return "\n\n".join(filter(None, parts))
+        return "\n\n".join(filter(None, paragraphs))
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
         words = say("In your own copy of the course, this shows how far you are.")
@@ -167,7 +170,7 @@ class Overview:
         return (
             '<table style="margin: 0.4em 0; font: inherit; table-layout: auto">'
             f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-            f"<div>{key}</div>{notes}"
+            f"<div>{key}</div>{prose(roads())}{notes}"
         )
 
 
@@ -176,6 +179,7 @@ def _rows(found: Standing) -> list[Row]:
     broken = {path.name for path in found.unreadable}
     rows = []
     for lesson in lessons() if found.lessons else ():
+        first = len(rows)
         if work := found.lessons.get(lesson.name):
             twins = [twin for twin in found.twins if twin.lesson is lesson]
             rows += [Row(title(each), each) for each in (work, *twins)]
@@ -183,6 +187,7 @@ def _rows(found: Standing) -> list[Row]:
             is_broken = lesson.file in broken
             why = say("cannot be read") if is_broken else say("not in this folder")
             rows.append(Row(translated(lesson.title).replace("`", ""), None, why))
+        rows[first] = rows[first]._replace(part=parts().get(lesson.name[:2], ""))
     return rows + [Row(title(work), work) for work in found.others]
 
 
@@ -209,14 +214,14 @@ def _notes(found: Standing) -> Iterator[str]:
 def _in_words(row: Row) -> str:
     if not (row.work and row.states):
         return row.remark
-    parts = [
+    counts = [
         say("{n} of {all} passed", n=row.work.count("passed"), all=len(row.states))
     ]
     for state in (*_OPEN, "needs install"):
         if names := [name for name, each in row.states.items() if each == state]:
             words = _looks()[state].words
-            parts.append(say("{state}: {names}", state=words, names=series(names)))
-    return say("; ").join(parts)
+            counts.append(say("{state}: {names}", state=words, names=series(names)))
+    return say("; ").join(counts)
 
 
 def _as_html(row: Row, current: Work | None) -> str:
@@ -227,7 +232,9 @@ def _as_html(row: Row, current: Work | None) -> str:
     cells = (name, row.predictions, marks, row.finished)
     body = "".join(f'<td style="{_CELL}">{cell}</td>' for cell in cells)
     tint = TINT if current and row.work is current else "none"
-    return f'<tr style="background: {tint}">{body}</tr>'
+    part = f'<tr style="background: none"><th colspan="4" style="{_CELL}">{row.part}'
+    heading = f"{part}</th></tr>" if row.part else ""
+    return f'{heading}<tr style="background: {tint}">{body}</tr>'
 
 
 def link(work: Work, text: str) -> str:
