@@ -129,7 +129,8 @@ def test_the_table_is_the_same_in_a_terminal_and_a_notebook(half_way, status):
     printed = status().out
     assert printed == f"{progress()!r}\n"
     lines = [" ".join(line.split()) for line in printed.splitlines()]
-    assert lines[3] == (
+    assert lines[2] == "Part 1 · Generators"
+    assert lines[5] == (
         f"02 · Iterators 1 of {len(half_way.lesson.predictions)}, 1 missed "
         "1 of 4 passed; not right yet: first_few; not checked: vote_shares"
     )

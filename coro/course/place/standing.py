@@ -198,7 +198,11 @@ def _is_written(answer: Answer) -> bool:
     # The catalog loads the checker, which most folders do not need.
     from coro.course.catalog import lookup
 
-    solution, name = lookup(answer.name).code, answer.defines
+    solution = lookup(answer.name).code
+    if answer.source.isascii():
+        return answer.source != solution
+    # A translated solution has other comments.
+    name = answer.defines
     return fingerprint(answer.source, name) != fingerprint(solution, name)
 
 
