@@ -164,7 +164,7 @@ def fault(text: str, translation: str, kind: str) -> str:
     # Lessons and steppers speak of lines by their numbers.
     if kind == "comment" and text.count("\n") != translation.count("\n"):
         return "has another number of lines"
-    if kind == "comment" and '"""' in f'{translation}""'[:-1]:
+    if kind == "comment" and re.search('"""|"$', translation) and text[-1] != '"':
         return "would end its docstring"
     if kind == "label" and width(translation) > max(width(text) + 1, 4):
         return "is wider than its place in the diagram"
@@ -190,7 +190,7 @@ def renew(language: str, found: Texts) -> None:
             path.unlink()
     for name, entries in found.items():
         path = FOLDER / language / f"{name}.po"
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         template, old = Catalog(), Catalog()
         if path.exists():
             with path.open("rb") as file:

@@ -1,7 +1,8 @@
 """All that a timeline shows and says, for `drawing.py` or `svg.py` to paint."""
 
 import textwrap
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 from coro.observe import wording
 from coro.observe.messages import say
@@ -207,9 +208,17 @@ def _summary(layout: Layout) -> str:
 
 def _heading(layout: Layout, title: str) -> list[str]:
     """The lines above a timeline: its title, and what went wrong if anything did."""
-    lines = textwrap.wrap(title, 80)
+    lines = _wrapped(title)
     if layout.outcome != "finished":
         problem = wording.headline(layout.outcome, layout.problem).replace("`", "")
         for line in problem.split("\n"):
-            lines += textwrap.wrap(line, 80, max_lines=2, placeholder=" …")
+            lines += _wrapped(line, max_lines=2, placeholder=" …")
     return lines if len(lines) <= 7 else [*lines[:6], "…"]
+
+
+def _wrapped(text: str, **options: Any) -> list[str]:
+    """In lines of about 80 columns, of which a Chinese character takes two."""
+    wide = sum(east_asian_width(letter) in "WF" for letter in text)
+    return textwrap.wrap(
+        text, 80 * len(text) // (len(text) + wide or 1) or 1, **options
+    )
