@@ -23,6 +23,8 @@ def stopped(folder, number, *words):
 def test_a_semaphore_that_leaks_after_50_000_steps_is_explained(tmp_path):
     status, err = stopped(tmp_path, signal.SIGINT, SERVICE, "18000", "leaks")
     told = err.partition("it was interrupted\n")[2].splitlines()
+    if told[0].endswith(" is running"):  # The signal may come in the heartbeat's step.
+        del told[0]
     assert status == 130
     assert told[0].startswith("  stuck_service.py:16: `handle` (task ")
     assert told[0].endswith("waits for semaphore `slots`")

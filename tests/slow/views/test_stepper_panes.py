@@ -72,7 +72,8 @@ def test_what_crossed_the_yield_and_the_sentence(notebook):
     view = show(notebook, "Stepper(trace_of(killer()), index=1)")
     expect(view(".crossing .out")).to_contain_text("fork(sleeper")
     expect(view.sentence).to_have_text(
-        "killer started, forked sleeper as task 2 and went to the back of the queue."
+        "killer started. It forked sleeper as task 2. Now it is at the back of the "
+        "queue."
     )
     view.click("Step", "Step", "Step")
     expect(view(".crossing .in")).to_have_text(re.compile(r"thrown\s*Cancelled\(\)"))
