@@ -8,11 +8,9 @@ WHERE_A_CANCELLATION_ARRIVES = Quiz(
     "where_a_cancellation_arrives",
     given={"asyncio": asyncio},
     program="""
-    async def check_paper():
-        print("paper")
-
     async def job():
-        await check_paper()
+        print("paper")
+        await asyncio.Queue().put("a sheet")
         print("ink")
         await asyncio.sleep(0.01)
         print("photo")
@@ -27,7 +25,7 @@ WHERE_A_CANCELLATION_ARRIVES = Quiz(
     choices=[
         Choice(
             "paper",
-            "`check_paper` never waits, so the task does not pause at that `await`.",
+            "That queue has room, so `put` does not wait, and the task does not pause.",
         ),
         Choice(
             "paper\nink",

@@ -1,0 +1,89 @@
+"""What lesson 21 says of leaks, shields, a clean end and a lock that is handed over."""
+
+import asyncio
+import inspect
+import subprocess
+import sys
+
+import pytest
+from lesson_code import run_lesson
+
+from coro import aio
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("21")
+
+
+def all_outcomes(found):
+    assert found.complete and not found.deadlocks and not found.failures
+    return set(found.outcomes)
+
+
+def test_the_printer_is_lost_in_the_warm_up_at_step_3_until_the_try_moves(lesson):
+    assert lesson.shown("simulate(leaves_after_3_seconds())") == "1 free"
+    assert all_outcomes(lesson.leaving_runs) == {"0 free", "1 free"}
+    steps = lesson.shown('example("0 free")').trace.steps
+    assert [step.way for step in steps[:3]].index("throw") == 2
+    assert all_outcomes(lesson.shown("may_leave(tidy_print_photo)")) == {"1 free"}
+
+
+def test_bo_gets_his_price_only_with_the_shield(lesson, monkeypatch):
+    assert all_outcomes(lesson.shown("explore(ada_may_leave)")) == {"Bo pays 3"}
+    monkeypatch.setattr(asyncio, "shield", lambda task: task)
+    with pytest.raises(AssertionError):
+        aio.verify(lesson.ada_may_leave)
+
+
+def test_only_the_hasty_stop_bills_a_customer_who_left(lesson):
+    right = {"left: False, bills: 1", "left: True, bills: 0"}
+    assert set(lesson.shown("explore(billing)")) == right | {"left: True, bills: 1"}
+    assert all_outcomes(aio.explore(lambda: lesson.billing(lesson.stop))) == right
+
+
+@pytest.mark.parametrize(
+    ("cell", "last"),
+    [
+        ("with_ctrl_c(print_photos(", ["2 s  photo 1 is done", "2 s  photo 2 starts"]),
+        ("run_shop(seconds=2)", ["4 s  photo 2 is done", "4 s  closed"]),
+        ("run_shop(seconds=3600)", ["0 s  photo 1 starts", "8 s  closed"]),
+    ],
+)
+def test_how_the_shop_ends_after_ctrl_c(lesson, cell, last):
+    assert lesson.printed(cell).splitlines()[-3:] == [*last, "KeyboardInterrupt"]
+
+
+def test_the_shop_ends_as_cleanly_under_the_real_asyncio_run(lesson):
+    parts = (lesson.stop, lesson.print_photos, lesson.run_shop)
+    script = "\n".join(
+        [
+            "import asyncio, signal",
+            "def say(text):",
+            "    print(text)",
+            "    if text == 'photo 2 starts': signal.raise_signal(signal.SIGINT)",
+            *map(inspect.getsource, parts),
+            "asyncio.run(run_shop(0.01))",
+        ]
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True
+    )
+    assert done.stdout.splitlines()[-2:] == ["photo 2 is done", "closed"]
+    assert done.stderr.splitlines()[-1] == "KeyboardInterrupt"
+
+
+def test_each_repair_of_the_lock_leaves_fewer_deadlocks(lesson):
+    first = lesson.shown("aio.explore(three_pay)")
+    assert len(first.deadlocks) > len(lesson.lock_runs.deadlocks) > 0
+    assert all_outcomes(lesson.shown("three_pay(SafeLock)")) == {"all served"}
+
+
+def test_bo_is_cancelled_before_ada_releases_in_step_4_and_learns_it_in_step_5(lesson):
+    trace = lesson.shown("lock_runs.deadlocks[0]").trace
+    names = {task.id: task.name for task in trace.tasks}
+    assert [names[id] for id in trace.order[3:5]] == ["Ada", "pay"]
+    assert trace.steps[4].way == "throw"
+    schedule = lesson.lock_runs.deadlocks[0]
+    before = schedule[: schedule.index(("cancel", trace.order[4]))]
+    assert sum(isinstance(choice, int) for choice in before) == 3

@@ -1,0 +1,87 @@
+"""What lesson 22 says of mocks, fakes, `verify` and asyncio's own tools."""
+
+import inspect
+
+import pytest
+from lesson_code import run_lesson
+
+from coro import aio
+from coro.course import lookup
+from coro.course.lessons.lesson22.examine import RIGHT
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("22")
+
+
+def test_the_mock_passes_the_program_that_the_fake_fails(lesson):
+    assert "1 passed" in lesson.report
+    assert lesson.printed("simulate(two_customers())") == (
+        "The test fails: 2 gifts were sent\n"
+    )
+
+
+def test_under_pytest_verify_takes_the_place_of_asyncio_run(lesson):
+    parts = (lesson.safe_redeem, lesson.quick_redeem, lesson.redeem, lesson.may_leave)
+    text = "\n".join(
+        [
+            "import asyncio",
+            "from coro import aio",
+            lesson._cell_with("class FakePost").source,
+            *map(inspect.getsource, parts),
+            "def test_quick(): aio.verify(may_leave)",
+            "def test_safe(): aio.verify(lambda: may_leave(safe_redeem))",
+        ]
+    )
+    report = lesson.python("-m pytest --quiet --color=no", {"test_shop.py": text})
+    assert "1 failed, 1 passed" in report and "::test_quick" in report
+
+
+def test_each_search_that_passes_had_something_to_vary(lesson):
+    for found in (
+        lesson.shown("aio.verify(lambda: two_customers(quick_redeem))"),
+        lesson.shown("aio.verify(one_client)"),
+        aio.verify(lambda: lesson.two_customers(lesson.safe_redeem)),
+        aio.verify(lambda: lesson.may_leave(lesson.safe_redeem)),
+    ):
+        assert found.complete and found.schedules > 1
+    assert "no gift and no coupon" in lesson.printed("aio.verify(may_leave)")
+
+
+def test_a_post_office_that_has_the_order_already_breaks_the_repair(
+    lesson, monkeypatch
+):
+    async def send(post, code):
+        post.sent.append(code)
+        await lesson.asyncio.sleep(1)
+
+    monkeypatch.setattr(lesson.FakePost, "send", send)
+    with pytest.raises(AssertionError):
+        aio.verify(lambda: lesson.may_leave(lesson.safe_redeem))
+
+
+def test_asyncios_own_tools_name_the_customer(lesson):
+    assert "1 s  [Ada] sent MUG" in lesson.printed("simulate(two_visits())")
+    assert lesson.printed("simulate(silent_client())") == "Ada: in serve, line 3\n"
+    assert "readline" in inspect.getsource(lesson.serve).splitlines()[2]
+    assert "name='Ada' ...> took" in lesson.printed("debug=True")
+    assert lesson.printed("await follow_parcel()") == "packed and posted\n"
+
+
+@pytest.mark.parametrize("version", RIGHT)
+def test_the_right_versions_of_send_all_keep_their_promises_in_any_order(version):
+    courier_class = lookup("fake_courier").solution()
+
+    async def main():
+        courier, ending = courier_class(), []
+
+        async def call():
+            with pytest.raises(ConnectionError):
+                await version(courier.send, ["A", "nowhere", "B"])
+            ending.append("raised")
+
+        left = await aio.cancel_anywhere(call())
+        assert (left or ending) and courier.busy == 0 and courier.most <= 2
+
+    assert aio.verify(main).complete
