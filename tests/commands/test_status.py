@@ -108,7 +108,7 @@ def begun(printed):
 def test_json_has_each_exercise_and_nothing_is_changed(half_way, folder, status):
     before = contents(folder)
     rows = json.loads(status("--json").out)
-    assert len(rows) == sum(len(lesson.exercises) for lesson in lessons())
+    assert len(rows) == sum(len([*each.exercises, *each.stages]) for each in lessons())
     assert [(r["exercise"], r["verdict"]) for r in rows if "02" in r["lesson"]] == [
         ("countdown", "passed"),
         ("first_few", "failed"),

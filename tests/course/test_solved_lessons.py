@@ -10,11 +10,12 @@ from lesson_code import LESSONS, read_lesson, verdicts
 from coro.course import lookup, solved
 from coro.course.authoring import Exercise, Quiz
 from coro.course.catalog import homes
+from coro.course.checker.project import Stage
 from coro.course.notebooks import exercise_cells, names_in
 
 each_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
 with_exercises = pytest.mark.parametrize(
-    "number", [path.name[:2] for path in LESSONS if path.name >= "02"]
+    "number", [path.name[:2] for path in LESSONS if "02" <= path.name < "23"]
 )
 lesson = functools.cache(read_lesson)
 
@@ -70,4 +71,5 @@ def test_each_is_asked_in_exactly_one_lesson(kind, function):
     asked = Counter(
         name for path in LESSONS for name in set(called(lesson(path.name), function))
     )
-    assert dict(asked) == dict.fromkeys(homes(kind), 1)
+    stages = homes(Stage) if kind is Exercise else {}
+    assert dict(asked) == dict.fromkeys(homes(kind) | stages, 1)

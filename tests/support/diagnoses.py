@@ -16,7 +16,7 @@ FILES = [*COURSE.glob("lessons/**/*.py"), *COURSE.glob("checker/general/*.py")]
 SAYS = {"say": 1, "counted": 2}  # how many of the first arguments are templates
 # What these are given names a case or an observation, and is no diagnosis.
 LABELS = {"Exercise", "Quiz", "Choice", "value", "call", "step", "event"}
-LABELS |= {"every_schedule"}
+LABELS |= {"every_schedule", "Stage"}
 
 
 def called(node):
@@ -47,7 +47,9 @@ def unmarked():
     """The places of sentences that `written` would miss, since they are no messages."""
     places = []
     for path in sorted(FILES):
-        nodes = [*outside(ast.parse(path.read_bytes()), {*SAYS, "Quiz", "Exercise"})]
+        nodes = [
+            *outside(ast.parse(path.read_bytes()), {*SAYS, "Quiz", "Exercise", "Stage"})
+        ]
         prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
         prose |= {n for r in nodes if isinstance(r, ast.Raise) for n in ast.walk(r)}
         places += [

@@ -190,7 +190,7 @@ def _cells(file: str) -> list[CellMark]:
 
 def _names(every: tuple[Lesson, ...]) -> set[str]:
     exercises = {slot.name for lesson in every for slot in lesson.exercises}
-    return exercises.union(*(lesson.predictions for lesson in every))
+    return exercises.union(*([*each.predictions, *each.stages] for each in every))
 
 
 @cache

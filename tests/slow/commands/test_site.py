@@ -16,7 +16,8 @@ from playwright.sync_api import expect
 
 from coro.commands.layout import HANDOUTS
 from coro.course import lookup
-from coro.course.notebooks import exercise_cells, names_in
+from coro.course.catalog import lookup_task
+from coro.course.notebooks import exercise_cells, names_in, stage_cells
 
 PHONE = {"width": 360, "height": 740}
 LESSON_PAGES = [f"{path.stem}.html" for path in LESSONS]
@@ -123,7 +124,10 @@ def test_steppers_step_and_help_folds_open(site, page, name):
         expect(sentence).to_have_text(before)
 
     exercises = [lookup(name) for name, _ in exercise_cells(lesson)]
-    for exercise, help in zip(exercises, page.locator(".help").all(), strict=True):
+    # Of a project's stages, only the last shows the solution.
+    exercises += [lookup_task(name) for name, _ in stage_cells(lesson)][-1:]
+    helps = page.locator(".help", has=page.get_by_text("Solution", exact=True))
+    for exercise, help in zip(exercises, helps.all(), strict=True):
         expect(help.locator("details")).to_have_count(len(exercise.hints) + 1)
         code = help.locator("details .highlight")
         expect(code).to_be_hidden()

@@ -2,10 +2,13 @@
 
 import codecs
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import answers
 import diagnoses
 import pytest
+from answers import lesson23
 
 from coro.course import check
 from coro.course.authoring import Exercise, Log
@@ -46,11 +49,30 @@ def test_a_diagnosis_does_not_depend_on_the_words_of_the_log(name, monkeypatch):
     assert [check(name, answer).diagnosis for answer in wrong] == in_english
 
 
+@cache
+def verdict_on_file(stage, text):
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "contest.py")).write_text(text, "utf-8")
+        return check(stage, path)
+
+
+@pytest.mark.parametrize(
+    ("stage", "text", "rule", "phrase"),
+    lesson23.WRONG,
+    ids=[f"lesson23-{stage}-{rule}" for stage, _, rule, _ in lesson23.WRONG],
+)
+def test_a_faulty_project_is_told_what_it_did_and_the_rule(stage, text, rule, phrase):
+    result = verdict_on_file(stage, text)
+    assert result.status == "failed" and phrase in result.message, result.message
+    assert not rule or f"See rule {rule} " in result.finding, result.message
+
+
 def test_each_diagnosis_is_given_to_some_wrong_answer():
     results = [
         verdict(name, answer)
         for name, wrong in answers.WRONG.items()
         for answer, _ in wrong
     ]
+    results += [verdict_on_file(stage, text) for stage, text, *_ in lesson23.WRONG]
     assert len(diagnoses.written()) > 100
     assert diagnoses.untold(results) == {}

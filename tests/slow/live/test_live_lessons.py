@@ -41,7 +41,8 @@ def test_a_solved_lesson_runs_as_it_does_when_installed(path, notebook, host):
     committed = {cell.id: cell for cell in read_lesson(path.name).cells}
     code = [cell for cell in lesson.cells if cell.cell_type == "code"]
     for index, cell in enumerate(run_cells(notebook, *code)):
-        text, saved = text_of(cell), committed[cell.id]
+        # The cell that writes the project's solution is only in a solved copy.
+        text, saved = text_of(cell), committed.get(cell.id, cell)
         where = f"{cell.source}\n\n{text}"
         assert cell.execution_count, where
         assert "error" not in [output.output_type for output in cell.outputs], where

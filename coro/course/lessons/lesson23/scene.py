@@ -92,13 +92,16 @@ class Scene:
 
     async def _start(self, load: Load) -> None:
         try:
-            serve = load().get("serve")
+            serve: Any = load().get("serve")
         except (Exception, SystemExit) as error:
             finding = say("Your file could not be imported.")
             raise Breach("1.1", finding, error=error) from None
         finding = say("Your file has no `async def serve(port, judge)`.")
         self.require(inspect.iscoroutinefunction(serve), "1.1", finding)
-        self.server = asyncio.create_task(serve(self.port, self.judge))  # type: ignore[misc]
+        try:
+            self.server = asyncio.create_task(serve(self.port, self.judge))
+        except TypeError as error:
+            raise Breach("1.1", finding, error=error) from None
         self.breach = Breach("1.1", say("Nothing listens on the port that was given."))
         while not (self.server.done() or await self.listens()):
             await asyncio.sleep(0.01)
@@ -159,11 +162,11 @@ class Player:
         self.send(request)
         await self.expect(rule, right)
 
-    async def rest(self, rule: str) -> list[str]:
+    async def rest(self, rule: str, question: str = "") -> list[str]:
         """All the lines that come before the server closes the connection."""
         finding = say("The connection of {player} is never closed.", player=self.name)
         lines = []
-        while (line := await self.read(rule, finding)) is not None:
+        while (line := await self.read(rule, together(finding, question))) is not None:
             lines.append(line)
         return lines
 
@@ -214,7 +217,7 @@ def _in_memory(story: Story, seed: int | None, load: Load) -> None:
                 run.take(guide.choose(run, step))
             errors = [*run.ending().failures.values(), *run.unheard().values()]
         except RuntimeError:  # This is how the loop refuses a way to the outside.
-            finding = say("Your server starts a thread or opens a socket by itself.")
+            finding = say("Your server starts a thread, or uses a socket or a signal.")
             raise Breach("2.1", finding) from None
         finally:
             run.abandon()

@@ -151,6 +151,7 @@ async def stopping(scene: Scene) -> None:
     finding = say("A new player could still connect.")
     scene.require(not await scene.listens(), "4.1", finding)
     await ada.expect("4.2", "SCORE 5")
+    await sleep(SLACK / 2)
     finding = say("The server began to judge a word after it was cancelled.")
     scene.require("owl" not in scene.judged, "4.2", finding)
     await _says_bye(ada, bo, cy)
@@ -238,17 +239,19 @@ async def _catch_up(watcher: Player, words: list[str]) -> int:
 
 
 async def _says_bye(*players: Player) -> None:
+    question = say(
+        "Does `serve` wait for the connections before it has told them to stop? "
+        "`serve_forever`, `wait_closed` and the end of `async with server` all wait."
+    )
     for player in players:
-        lines = [*dropwhile(lambda x: x.startswith("BEST "), await player.rest("4.3"))]
+        rest = await player.rest("4.3", question)
+        lines = [*dropwhile(lambda line: line.startswith("BEST "), rest)]
         finding = say("{player} should get `BYE`, and no more.", player=player.name)
         player.scene.require(lines == ["BYE"], "4.3", finding)
 
 
 async def _has_ended(scene: Scene) -> None:
-    never = say(
-        "`serve` never ends. `wait_closed`, `serve_forever` and `async with server` "
-        "all wait for every connection to close."
-    )
+    never = say("`serve` never ends. What is it still waiting for?")
     await scene.wait(asyncio.wait([scene.server]), "4.4", never)
 
 

@@ -1,0 +1,435 @@
+"""Whole files for the project: other right designs, and faulty ones.
+
+They are no functions, so tests/slow/course/test_wrong_answers.py checks the
+faulty ones, and tests/lessons/test_lesson23.py the right ones.
+"""
+
+from coro.course.lessons.lesson23.worked import CODE, TESTS
+
+HEAD = """
+import asyncio
+import time
+from contextlib import suppress
+from coro.course.network import in_memory
+
+async def send(writer, line):
+    writer.write(f"{line}\\n".encode())
+    await writer.drain()
+"""
+
+# It stops by cancelling, shields the judge, and gives each watcher a queue of one.
+CANCELLING = """
+async def serve(port, judge):
+    scores, outboxes, handlers = {}, set(), {}
+
+    def best():
+        known = {word: n for word, n in scores.items() if n is not None}
+        word = max(known, key=known.get, default=None)
+        return f"BEST {word} {known[word]}" if known else "BEST none"
+
+    async def attempt(word):
+        scores[word] = None
+        try:
+            score = await asyncio.get_running_loop().run_in_executor(None, judge, word)
+        except Exception:
+            del scores[word]
+            return "ERROR"
+        before = best()
+        del scores[word]
+        scores[word] = score
+        for outbox in outboxes if best() != before else ():
+            if outbox.full():
+                outbox.get_nowait()
+            outbox.put_nowait(best())
+        return f"SCORE {score}"
+
+    async def watch(reader, writer):
+        async def forward():
+            while True:
+                await send(writer, await outbox.get())
+
+        outbox = asyncio.Queue(1)
+        outbox.put_nowait(best())
+        outboxes.add(outbox)
+        try:
+            async with asyncio.TaskGroup() as group:
+                sender = group.create_task(forward())
+                await reader.read()
+                sender.cancel()
+        except* ConnectionError:
+            pass
+        finally:
+            outboxes.discard(outbox)
+
+    async def handle(reader, writer):
+        handlers[asyncio.current_task()], judging = writer, None
+        with suppress(ConnectionError, asyncio.CancelledError):
+            try:
+                async for line in reader:
+                    words = line.decode(errors="replace").split()
+                    if words == ["WATCH"]:
+                        await watch(reader, writer)
+                    elif words == ["BEST"]:
+                        await send(writer, best())
+                    elif len(words) != 2 or words[0] != "TRY" or "\\ufffd" in words[1]:
+                        await send(writer, "ERROR")
+                    elif words[1] in scores:
+                        await send(writer, "TAKEN")
+                    else:
+                        scores[words[1]] = None
+                        judging = asyncio.create_task(attempt(words[1]))
+                        reply, judging = await asyncio.shield(judging), None
+                        await send(writer, reply)
+            except asyncio.CancelledError:
+                if judging:
+                    await send(writer, await judging)
+                await send(writer, "BYE")
+            writer.close()
+            await writer.wait_closed()
+        del handlers[asyncio.current_task()]
+
+    async with await asyncio.start_server(handle, "localhost", port) as server:
+        try:
+            await asyncio.Future()
+        finally:
+            server.close()
+            for task in handlers:
+                task.cancel()
+            late = (await asyncio.wait(handlers, timeout=5))[1] if handlers else ()
+            for task in late & handlers.keys() if late else ():
+                handlers[task].transport.abort()
+                task.cancel()
+            await asyncio.gather(*late)
+"""
+
+# One task owns all the data and never waits for a client. The others send it messages.
+ONE_OWNER = """
+from asyncio import start_server
+from dataclasses import dataclass
+
+@dataclass(eq=False)
+class Client:
+    writer: "asyncio.StreamWriter"
+    turn: "asyncio.Lock"
+    busy: bool = False
+    shown: str = ""
+
+async def serve(port, judge):
+    inbox, clients, tasks, words = asyncio.Queue(), set(), set(), set()
+    top, stopping = (-1, "BEST none"), False
+
+    def start(coroutine):
+        tasks.add(task := asyncio.create_task(coroutine))
+        task.add_done_callback(tasks.discard)
+
+    def put(client, line):
+        if not client.writer.is_closing():
+            client.writer.write(line.encode() + b"\\n")
+
+    async def listen(client, reader):
+        with suppress(ConnectionError):
+            while line := await reader.readline():
+                await client.turn.acquire()
+                inbox.put_nowait((request, client, line))
+        await client.turn.acquire()
+        client.writer.close()
+
+    async def hold(client):
+        with suppress(ConnectionError):
+            await client.writer.wait_closed()
+        clients.discard(client)
+        inbox.put_nowait((show, client))
+
+    def connected(reader, writer):
+        print("from", writer.get_extra_info("peername"))
+        clients.add(client := Client(writer, asyncio.Lock()))
+        start(listen(client, reader))
+        start(hold(client))
+
+    async def ask(client, word):
+        try:
+            score = await asyncio.to_thread(judge, word)
+        except Exception:
+            score = None
+        inbox.put_nowait((judged, client, word, score))
+
+    async def flush(client):
+        with suppress(ConnectionError):
+            await client.writer.drain()
+        client.busy = False
+        inbox.put_nowait((show, client))
+
+    def show(client):
+        if client.shown not in ("", top[1]) and not (client.busy or stopping):
+            client.shown, client.busy = top[1], True
+            put(client, top[1])
+            start(flush(client))
+
+    def reply(client, line):
+        put(client, line)
+        client.busy = False
+        client.turn.release()
+
+    def judged(client, word, score):
+        nonlocal top
+        if score is None:
+            words.remove(word)
+        elif score > top[0]:
+            top = score, f"BEST {word} {score}"
+        reply(client, "ERROR" if score is None else f"SCORE {score}")
+        for each in clients:
+            show(each)
+
+    def request(client, line):
+        verb, *rest = line.split() or [b""]
+        if stopping:
+            return
+        if verb in (b"BEST", b"WATCH") and not rest:
+            client.shown = top[1] * (verb == b"WATCH")
+            return reply(client, top[1])
+        if verb != b"TRY" or len(rest) != 1 or b"\\xff" in line:
+            return reply(client, "ERROR")
+        if (word := rest[0].decode()) in words:
+            return reply(client, "TAKEN")
+        words.add(word)
+        client.busy = True
+        start(ask(client, word))
+
+    async def act():
+        action, *arguments = await inbox.get()
+        action(*arguments)
+
+    server = await start_server(connected, host="127.0.0.1", port=port)
+    print(server.sockets[0].getsockname())
+    try:
+        while True:
+            await act()
+    finally:
+        server.close()
+        stopping = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(5):
+                while clients:
+                    for client in clients:
+                        if not client.busy:
+                            put(client, "BYE")
+                            client.writer.close()
+                    await act()
+        for client in clients:
+            client.writer.transport.abort()
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+"""
+
+RIGHT = {
+    "events": CODE,
+    "cancelling": HEAD + CANCELLING + TESTS,
+    "one owner": HEAD + ONE_OWNER + TESTS,
+}
+WRONG = []
+
+
+def fault(stage, rule, phrase, *changes):
+    """The worked file, changed by pairs, is told `phrase` and `rule` at this stage."""
+    text = CODE
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in text, old
+        text = text.replace(old, new, 1)
+    WRONG.append((f"contest_{stage}", text, rule, phrase))
+
+
+FOR_EVER = "await asyncio.Event().wait()"
+THREAD = "await asyncio.to_thread(self.judge, word)"
+TRY = "await send(writer, await self.try_word(word))"
+TELL = "await send(writer, self.best_line)\n            await changed.wait()"
+WAIT = "await asyncio.wait(self.connections, timeout=5)"
+CHANGE = "self.changed.set()"
+LAST = "await asyncio.gather(*self.connections, return_exceptions=True)"
+
+fault("replies", "1.1", "SyntaxError", "class Contest:", "class Contest")
+fault("replies", "1.1", "not be imported", '__name__ == "__main__"', "True")
+fault("replies", "1.1", "has no `async def serve", "def serve(", "def server(")
+fault("replies", "1.1", "has no `async def serve", "(port, judge)", "(port)")
+fault("replies", "1.1", "Nothing listens", '"127.0.0.1", port)', '"127.0.0.1", 80)')
+fault("replies", "1.1", "listens on `None`", '"127.0.0.1", port)', "port=port)")
+fault("replies", "1.1", "`serve` ended", FOR_EVER, "pass")
+fault(
+    "replies",
+    "1.1",
+    "stopped listening",
+    "contest.talk,",
+    "lambda *streams: server.close() or contest.talk(*streams),",
+)
+fault("replies", "1.4", "never comes", "{line}\\n", "{line}")
+fault("replies", "1.4", "but got `'BEST none'`", "= -1,", "= 0,")
+fault("replies", "1.4", "nightingale", "score > self", "score >= self")
+fault("replies", "1.7", "TypeError", '\\n".encode())', '\\n")')
+fault("replies", "1.7", "UnicodeDecodeError", "except UnicodeDecodeError", "except ()")
+fault("replies", "1.5", "connection ended", 'await send(writer, "ERROR")', "return")
+fault("replies", "1.2", "`SCORE 3`", ".split()", '[:-1].split(" ")')
+fault("replies", "1.2", "`SCORE 5`", "reader.readline(), self", "reader.read(99), self")
+fault("replies", "1.6", "never closed", "writer.close()", "pass")
+fault("replies", "1.6", "a line too many", "if self.stopping.is_set():", "if True:")
+fault(
+    "replies", "", "so it was stopped", "self.taken.add(word)", "while True: str(word)"
+)
+fault("players", "2.1", "in the event loop", THREAD, "self.judge(word)")
+fault(
+    "players",
+    "2.1",
+    "starts a thread",
+    THREAD,
+    "__import__('threading').Thread().start()",
+)
+fault(
+    "players",
+    "2.2",
+    "had to wait 9.0 seconds",
+    "self.taken = set()",
+    "self.taken, self.turn = set(), asyncio.Lock()",
+    "score = await",
+    "async with self.turn: score = await",
+)
+fault(
+    "players",
+    "2.2",
+    "`BEST emu 3`",
+    "(contest.talk,",
+    "(lambda *s: Contest(judge).talk(*s),",
+)
+fault(
+    "players",
+    "2.3",
+    "`TAKEN`",
+    "self.taken.add(word)",
+    "pass",
+    "if score >",
+    "self.taken.add(word)\n        if score >",
+)
+fault(
+    "players",
+    "2.3",
+    "asked twice",
+    'return "TAKEN"',
+    f'return {THREAD.replace("word", "word[:3]")} and "TAKEN"',
+)
+fault("players", "2.4", "`'TAKEN'`", "self.taken.discard(word)", "pass")
+fault("players", "1.7", "ValueError", "except Exception:", "except KeyError:")
+fault(
+    "players", "1.7", "ConnectionResetError", "suppress(ConnectionError)", "suppress()"
+)
+fault(
+    "players",
+    "1.4",
+    "`'BEST wren 4'`",
+    "self.taken.add(word)",
+    "self.taken.add(word); old = self.best_score",
+    "score > self.best_score",
+    "score > old",
+)
+fault("watchers", "3.1", "never comes", CHANGE, "pass")
+fault(
+    "watchers",
+    "3.1",
+    "`'BEST wren 4'`",
+    'return f"SCORE',
+    f'{CHANGE}; self.changed = asyncio.Event()\n        return f"SCORE',
+)
+fault("watchers", "3.5", "never closed", "telling, reader.read(),", "telling,")
+fault(
+    "watchers",
+    "3.4",
+    "12 lines had piled up",
+    TELL,
+    TELL.replace(
+        "await send(writer, self.best_line)",
+        'writer.write(f"{self.best_line}\\n".encode())',
+    ),
+)
+fault(
+    "watchers",
+    "3.2",
+    "never gets the newest",
+    "await changed.wait()",
+    "await self.changed.wait()",
+)
+fault(
+    "watchers",
+    "3.3",
+    "never comes",
+    CHANGE,
+    f"{CHANGE}; await asyncio.sleep(0); "
+    "[await w.drain() for w in [*self.connections.values()]]",
+    "self.changed = asyncio.Event()\n        return",
+    "pass\n        return",
+    CHANGE,
+    f"{CHANGE}; self.changed = asyncio.Event()",
+)
+fault(
+    "watchers",
+    "3.2",
+    "no new best",
+    TELL,
+    f"t = time.monotonic(); {TELL}".replace(
+        "\n ",
+        "\n            if time.monotonic() > t + 9: await send(writer, 'BEST z 1')\n ",
+    ),
+)
+fault("stopping", "4.1", "could still connect", "server.close()", "pass")
+fault(
+    "stopping",
+    "4.2",
+    "but got `'BYE'`",
+    TRY,
+    "t = await first_of(self.try_word(word), self.stopping.wait()); "
+    "t.cancelled() or await send(writer, t.result())",
+)
+fault(
+    "stopping",
+    "4.2",
+    "began to judge",
+    "self.stopping.is_set() or not",
+    "reading.cancelled() or not",
+)
+fault("stopping", "4.2", "connection ended", "timeout=5", "timeout=3")
+fault("stopping", "4.3", "should get `BYE`", 'writer.write(b"BYE\\n")', "pass")
+fault("stopping", "4.3", "never closed", FOR_EVER, "await server.serve_forever()")
+fault("stopping", "4.4", "took 5.0 seconds", WAIT, "await asyncio.sleep(5)")
+fault("stopping", "4.4", "never ends", ", timeout=5", "")
+fault(
+    "stopping",
+    "4.5",
+    "did not raise",
+    "finally:\n        server",
+    "except BaseException:\n        server",
+)
+fault(
+    "stopping", "4.5", "Ada is still open", "writer.transport.abort()", "writer.close()"
+)
+fault("stopping", "4.5", "still runs `talk`", f"task.cancel()\n        {LAST}", "pass")
+fault("tests", "5.1", "no function named", *["def test_", "def try_"] * 3)
+fault("tests", "5.1", "must be a plain", "def test_", "async def test_")
+fault("tests", "5.1", "fails with your own", '3\\n", 3)\n', '3\\n", 4)\n')
+fault(
+    "tests", "5.2", "a server that is right", '"TAKEN"', '"USED"', 'b"TAKEN', 'b"USED'
+)
+fault("tests", "5.3", "breaks rule 2.2", "def test_a_long", "def a_long")
+fault("tests", "5.3", "breaks rule 2.3", "def test_a_word_is", "def a_word_is")
+fault("tests", "5.3", "breaks rule 4.2", "def test_a_word_gets", "def a_word_gets")
+fault("for_real", "6.1", "never called", THREAD, f'3 if word == "emu" else {THREAD}')
+fault(
+    "for_real",
+    "6.1",
+    "`'ERROR'`",
+    THREAD,
+    "await asyncio.to_thread(self.judge_and_tell, word)",
+    "        if score >",
+    """        return f"SCORE {score}"
+
+    def judge_and_tell(self, word):
+        score = self.judge(word)
+        if score >""",
+    'Event()\n        return f"SCORE {score}"',
+    "Event()\n        return score",
+)
