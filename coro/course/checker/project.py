@@ -21,6 +21,7 @@ from coro.course.work.stages import file_fingerprint, text_of
 from coro.observe.messages import counted, say, together
 
 MODULE = "<project>"  # It is not "__main__", so the file does not start its program.
+SECONDS = 6  # for one trial, which may wait for real sockets
 
 # Runs the file from its top, and gives its names.
 Load = Callable[[], dict[str, Any]]
@@ -90,7 +91,7 @@ def _judge(stage: Stage, load: Load) -> Result:
     for label, case in stage.cases.items():
         trials: Iterable[Trial] = [case] if callable(case) else case
         for trial in trials:
-            guard, output = Guard(), Output()
+            guard, output = Guard(seconds=SECONDS), Output()
             with isolated(output):
                 error = guard.run(partial(trial, load))
             if isinstance(error, NeedsInstall):

@@ -20,7 +20,7 @@ from coro.observe.schedules.sample import AtRandom
 
 SCHEDULES = 40
 PATIENCE = 300  # choices at random, after which each wait ends in its turn
-REAL_SECONDS = 2.5
+REAL_SECONDS = 4
 LINES_SHOWN = 14
 
 Story = Callable[["Scene"], Awaitable[None]]
@@ -228,26 +228,30 @@ def _in_memory(story: Story, seed: int | None, load: Load) -> None:
 def for_real(story: Story) -> Trial:
     """A run with sockets and threads, on a free port of this computer."""
 
-    async def main(scene: Scene, load: Load, errors: list[Any]) -> None:
-        loop = asyncio.get_running_loop()
-        loop.set_exception_handler(
-            lambda _, about: errors.append(about.get("exception"))
-        )
+    async def main(scene: Scene, load: Load) -> None:
+        loop, errors = asyncio.get_running_loop(), []
+        loop.set_exception_handler(lambda _, told: errors.append(told.get("exception")))
         # In debug mode, asyncio refuses a call that comes from another thread.
         loop.set_debug(True)
         loop.slow_callback_duration = math.inf
-        with suppress(TimeoutError):
-            await asyncio.wait_for(scene.play(load, story), REAL_SECONDS)
-        if scene.server.done() and not scene.server.cancelled():
-            errors.append(scene.server.exception())
-        for player in scene.players:
-            player.writer.close()
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(scene.play(load, story), REAL_SECONDS)
+            if scene.server.done() and not scene.server.cancelled():
+                errors.append(scene.server.exception())
+            scene.report([each for each in errors if isinstance(each, Exception)])
+        finally:
+            for player in scene.players:
+                player.writer.close()
+            # The verdict is known, so a server that is stuck gets no time to stop.
+            while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks, timeout=0.01)
 
     def trial(load: Load) -> None:
         with socket.create_server((HOST, 0)) as spare:
             scene = Scene(spare.getsockname()[1])
-        errors: list[Any] = []
-        asyncio.run(main(scene, load, errors))
-        scene.report([each for each in errors if isinstance(each, Exception)])
+        asyncio.run(main(scene, load))
 
     return trial

@@ -151,10 +151,11 @@ async def stopping(scene: Scene) -> None:
     finding = say("A new player could still connect.")
     scene.require(not await scene.listens(), "4.1", finding)
     await ada.expect("4.2", "SCORE 5")
+    await _says_bye(bo, cy)
     await sleep(SLACK / 2)
     finding = say("The server began to judge a word after it was cancelled.")
     scene.require("owl" not in scene.judged, "4.2", finding)
-    await _says_bye(ada, bo, cy)
+    await _says_bye(ada)
     await _ends(scene, by=3, since=1)
 
 
