@@ -56,10 +56,11 @@ class Quiz:
             )
         if guard.exceeded:
             raise ValueError(f"The program of quiz {self.name!r} does not end.")
-        if isinstance(error, NeedsInstall):
-            if self.saved_output is None:
-                raise error
+        # In a browser, asyncio's loop refuses a thread with the plain base class.
+        if isinstance(error, NotImplementedError) and self.saved_output is not None:
             return self.saved_output
+        if isinstance(error, NeedsInstall):
+            raise error
         ending = "" if error is None else type(error).__name__
         return _trim(f"{_trim(printed.text)}\n{ending}")
 
