@@ -16,10 +16,9 @@ def test_a_loop_asks_once_more_than_there_are_pages(lesson):
     assert (calls.count("__iter__"), calls.count("__next__")) == (1, 3)
 
 
-def test_pages_stay_used_up_but_a_report_starts_again(lesson):
-    pages, report = lesson.Pages(2), lesson.Report(2)
+def test_pages_stay_used_up(lesson):
+    pages = lesson.Pages(2)
     assert [list(pages), list(pages)] == [["page 1", "page 2"], []]
-    assert list(report) == list(report) == ["page 1", "page 2"]
 
 
 def test_workers_that_share_an_iterator_download_each_page_once(lesson):
@@ -38,6 +37,6 @@ def test_workers_that_share_a_list_download_each_page_twice(lesson):
 
 def test_the_examples_in_the_exercises_are_true(lesson):
     assert list(lookup("first_few").solution()("abcde", 2)) == ["a", "b"]
-    assert lesson.shares(map(int, ["1", "3"])) == []
+    assert lesson.shares(iter([1, 3])) == []
     pairs = lookup("from_php").solution()(lesson.PhpPages(2))
     assert list(pairs) == [(0, "page 1"), (1, "page 2")]

@@ -9,30 +9,22 @@ def lesson():
     return run_lesson("03")
 
 
-@pytest.mark.parametrize("count", [0, 1, 5])
-def test_the_generator_is_the_same_iterator_as_the_class(lesson, count):
-    assert list(lesson.pages(count)) == list(lesson.Pages(count))
+def test_the_generator_gives_the_same_requests_as_the_list(lesson):
+    lines = lesson.LOG.splitlines()
+    assert list(lesson.parse(lines)) == lesson.parse_all(lines)
+    assert lesson.parse_all(lines)[1] == ("/logo.png", 404, 153)
 
 
-def test_the_frame_keeps_the_balance_and_step_4_yields_nothing(lesson):
-    steps = lesson.shown("Stepper(savings").trace.steps
-    assert dict(steps[0].stack.frames[0].locals)["balance"] == "1100"
-    assert [step.stop for step in steps] == ["yield", "yield", "yield", "return"]
+def test_the_frame_keeps_the_total_and_step_3_yields_nothing(lesson):
+    steps = lesson.shown("Stepper(running_total").trace.steps
+    assert dict(steps[1].stack.frames[0].locals)["total"] == "700"
+    assert [step.stop for step in steps] == ["yield", "yield", "return"]
 
 
-def test_the_list_needs_tens_of_megabytes(lesson):
-    assert 30e6 < lesson.for_list < 50e6
-
-
-def test_in_steps_4_to_8_one_request_reads_two_lines(lesson):
+def test_one_next_reads_two_lines_of_the_log(lesson):
     steps = lesson.shown("Stepper(recorder.trace").trace.steps
-    assert [(step.stop, step.value) for step in steps[3:8]] == [
-        ("resume", "read"),
-        ("yield", "'ok'"),
-        ("resume", "read"),
-        ("yield", "'ERROR no song'"),
-        ("yield", "'no song'"),
-    ]
+    assert [step.stop for step in steps] == ["resume", "yield"] * 2 + ["yield"]
+    assert steps[-1].value == "'/logo.png'"
 
 
 def test_the_examples_in_the_exercises_are_true(lesson):

@@ -16,9 +16,9 @@ def lesson():
     return run_lesson("05")
 
 
-def test_an_uncleared_value_is_paid_in_three_times_and_a_cleared_one_once(lesson):
-    assert lesson.printed("50, and ended with").split()[-1] == "150"
-    assert lesson.printed("this time ended with").split()[-1] == "50"
+def test_an_uncleared_value_is_paid_in_twice_and_a_cleared_one_once(lesson):
+    assert lookup_quiz("one_deposit").output.split()[-1] == "100"
+    assert lesson.printed("50, and ended with").split()[-1] == "50"
 
 
 @pytest.mark.parametrize("parts", range(4))

@@ -1,5 +1,6 @@
 """Lesson 07's own policies do what the lesson says, and what `coro`'s do."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -13,7 +14,7 @@ from coro.course import check, lookup
 from coro.course.catalog import lookup_quiz
 from coro.course.lessons.lesson07 import built
 from coro.course.lessons.lesson07.policy_trial import Work, trace
-from coro.observe import Recorder
+from coro.observe import Job, Recorder, simulate
 
 # The lesson's class, the class in coro, and the arguments of both.
 POLICIES = [
@@ -76,12 +77,13 @@ def test_the_office_is_served_as_the_text_says(lesson):
     assert schedule(lesson, lesson.Priority()) == "33121212121"
 
 
-def test_the_answers_about_the_quantum_are_right(lesson):
+def test_longer_turns_switch_less_respond_later_and_become_first_come(lesson):
+    rows = re.findall(r"response=(\S+)  switches=(\d+)", lesson.printed("range(1, 7)"))
+    responses, switches = ([float(row[i]) for row in rows] for i in (0, 1))
+    assert (responses, switches) == (sorted(responses), sorted(switches)[::-1])
     by_quantum = {q: schedule(lesson, lesson.RoundRobin(q)) for q in range(1, 7)}
     first_come = schedule(lesson, lesson.FirstCome())
     assert [q for q, order in by_quantum.items() if order == first_come] == [5, 6]
-    ticket_out = [order.rindex("3") + 1 for order in by_quantum.values()]
-    assert ticket_out == [6, 6, 8, 10, 11, 11]
 
 
 def test_the_note_starves_for_14_steps_and_with_decay_runs_in_step_7(lesson):
@@ -91,11 +93,18 @@ def test_the_note_starves_for_14_steps_and_with_decay_runs_in_step_7(lesson):
     assert (places, decaying.order[6]) == ([2, 2, 2, 2, 2, 1, 0], 1)
 
 
-def test_no_policy_wins_on_both_turnaround_and_response(lesson):
-    rows = [row.rsplit(None, 2) for row in lesson.printed("simulate(").splitlines()[1:]]
-    assert rows[0] == ["first come", f"{25 / 3:.1f}", f"{14 / 3:.1f}"]
-    best = [min(rows, key=lambda row, i=i: float(row[i]))[0] for i in (1, 2)]
-    assert best == ["shortest job", "round robin, quantum 1"]
+@pytest.mark.parametrize("policy", ["Line", "FirstCome", "Lifo", "Priority"])
+def test_measure_agrees_with_simulate(lesson, capsys, policy):
+    jobs = [Job(name, pages, priority=p) for name, pages, p in lesson.OFFICE]
+    run = simulate(jobs, getattr(lesson, policy)())
+    lesson.measure("", getattr(lesson, policy)())
+    both = f"turnaround={run.mean_turnaround:.1f}  response={run.mean_response:.1f}"
+    assert both in capsys.readouterr().out
+
+
+def test_only_with_decay_does_the_late_message_run_straight_through(lesson):
+    assert simulate(lesson.jobs, lesson.Decaying()).trace.order[8:11] == [3, 3, 3]
+    assert simulate(lesson.jobs, lesson.Line()).trace.order[8:11].count(3) == 1
 
 
 @pytest.mark.parametrize("name", ["last_in_first_out", "a_tie_in_the_heap"])
