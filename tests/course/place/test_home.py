@@ -45,7 +45,7 @@ def test_a_lesson_opens_where_the_learner_stopped():
     learner.cells_of("run_until")[0]["source"] = WRONG
     assert opens_at(learner) == "run_until"
     solve(learner, "polite_total")
-    assert opens_at(learner) == "run_limited"
+    assert opens_at(learner) == "polite_total"
     solve(learner, "run_limited")
     assert opens_at(learner) == "run_until"
     solve(learner, "run_until")
