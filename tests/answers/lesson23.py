@@ -328,6 +328,13 @@ fault(
     "score > self.best_score",
     "score > old",
 )
+fault(
+    "players",
+    "1.4",
+    "In this schedule",
+    "> self.best_score:",
+    "> self.best_score:\n            await asyncio.sleep(0)",
+)
 fault("watchers", "3.1", "never comes", CHANGE, "pass")
 fault(
     "watchers",

@@ -6,7 +6,7 @@ import math
 import socket
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -244,14 +244,16 @@ def for_real(story: Story) -> Trial:
             for player in scene.players:
                 player.writer.close()
             # The verdict is known, so a server that is stuck gets no time to stop.
-            while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
-                for task in tasks:
+            for _ in range(10):
+                for task in asyncio.all_tasks() - {asyncio.current_task()}:
                     task.cancel()
-                await asyncio.wait(tasks, timeout=0.01)
+                await asyncio.sleep(0.005)
 
     def trial(load: Load) -> None:
         with socket.create_server((HOST, 0)) as spare:
             scene = Scene(spare.getsockname()[1])
-        asyncio.run(main(scene, load))
+        # `asyncio.run` would wait for ever for a task that another thread has woken.
+        with closing(asyncio.new_event_loop()) as loop:
+            loop.run_until_complete(main(scene, load))
 
     return trial

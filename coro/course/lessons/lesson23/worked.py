@@ -149,13 +149,12 @@ if __name__ == "__main__":
 
 CODE = (SERVER + TESTS).rstrip()
 
-WHY = (
-    "This is one design of many, and it passes every stage. A word is taken before the "
-    "`await`, and its score is compared after it. Each watcher is served by its own "
-    "task, which sends whatever is best when the watcher is ready. To stop, the server "
-    "sets an event that ends each wait for a request, and it cancels only the tasks "
-    "that are left after 5 seconds."
-)
+WHY = """\
+This is one design of many, and it passes every stage. A word is taken before the
+`await`, and its score is compared after it. Each watcher is served by its own task,
+which sends whatever is best when the watcher is ready. To stop, the server sets an
+event that ends each wait for a request, and it cancels only the tasks that are left
+after 5 seconds."""
 
 # For each rule, the changes to SERVER that break it.
 FAULTS = {
