@@ -90,6 +90,23 @@ def test_a_deadlock_says_who_waits_for_what_and_where():
     assert len(held) == 2 and all("asyncio_races.py:" in line for line in held)
 
 
+def test_a_deadlock_on_a_semaphore_names_the_task_that_kept_its_place():
+    async def main():
+        pool = asyncio.Semaphore(1)
+
+        async def use():
+            await pool.acquire()
+            await asyncio.sleep(1)
+            pool.release()
+
+        await aio.cancel_anywhere(use())
+        await use()
+
+    told = str(caught(main))
+    assert "`main` (task 1) waits for semaphore `pool`" in told
+    assert "`use` (task 2) acquired it, and ended without releasing it" in told
+
+
 @pytest.mark.parametrize("limit", ["max_schedules", "max_steps", "max_seconds"])
 def test_a_limit_of_zero_is_refused(limit):
     with pytest.raises(ValueError, match=limit):
@@ -321,6 +338,33 @@ def test_the_clocks_move_with_the_waits_in_a_search_and_in_its_replay(read):
     assert (found.outcomes, list(found.gaps)) == ({60: 1}, ["clock"])
     assert aio.replay(main, found.example(60)).steps[-1].value == "60"
     assert monotonic is time.monotonic is Cache().timer and Cache.clock is time.time
+
+
+def test_a_sleep_that_was_put_in_late_takes_no_real_time_either(monkeypatch):
+    async def main():
+        await asyncio.to_thread(time.sleep, 60)
+        return round(asyncio.get_running_loop().time())
+
+    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("It really slept."))
+    assert aio.verify(main).outcomes == {60: 1}
+
+
+@pytest.mark.parametrize("looks_again", [False, True])
+def test_a_rate_limiter_must_look_again_after_its_sleep(looks_again):
+    async def main():
+        calls = [0]
+
+        async def call():
+            while (early := calls[-1] + 1 - time.monotonic()) > 0:
+                await asyncio.sleep(early)
+                if not looks_again:
+                    break
+            calls.append(time.monotonic())
+
+        await asyncio.gather(call(), call(), call())
+        return calls[-1] - calls[-2] >= 1
+
+    assert set(aio.explore(main).outcomes) == {looks_again}
 
 
 def test_a_failure_on_a_clock_that_does_not_move_is_told_with_that_doubt():

@@ -64,7 +64,8 @@ class Fence:
             (asyncio.tasks, "set", _set),
             (asyncio.taskgroups, "set", _set),
             (asyncio, "all_tasks", _all_tasks),
-            *aliases(_TIME, main),
+            # A browser's kernel puts in a sleep of its own after this file is imported.
+            *aliases({time.sleep: _virtual(time.sleep), **_TIME}, main),
         ]
         # Every run starts at the same time, which is later than any that is stored.
         self._starts = {real: int(real() + 1) for real in _CLOCKS}
@@ -87,11 +88,14 @@ class Fence:
                     delattr(owner, name)
 
 
-def _sleep(seconds: float, real: Callable[[float], None] = time.sleep) -> None:
-    if _fenced.loop is None or not seconds > 0:
-        real(seconds)
-    else:
-        _fenced.loop.block(seconds)
+def _virtual(real: Callable[[float], None]) -> Any:
+    def sleep(seconds: float) -> None:
+        if _fenced.loop is None or not seconds > 0:
+            real(seconds)
+        else:
+            _fenced.loop.block(seconds)
+
+    return staticmethod(sleep)
 
 
 def _moving(real: Clock) -> Clock:
@@ -111,7 +115,7 @@ def _moving(real: Clock) -> Clock:
 
 
 _CLOCKS = {real: _moving(real) for real in map(vars(time).__getitem__, CLOCKS)}
-_TIME = {**_CLOCKS, time.sleep: staticmethod(_sleep)}
+_TIME = {**_CLOCKS, time.sleep: _virtual(time.sleep)}
 
 
 def _after(check: Check, function: Any) -> Any:

@@ -76,8 +76,8 @@ def shop(guard):
     app = FastAPI()
 
     @app.post("/buy")
-    async def buy():
-        await asyncio.sleep(0.1)  # Signs the buyer in.
+    async def buy(delay: float):
+        await asyncio.sleep(delay)  # Signs the buyer in.
         async with app.state.guard:
             if not app.state.seats:
                 raise HTTPException(409)
@@ -87,8 +87,9 @@ def shop(guard):
     async def main():
         app.state.seats, app.state.guard = 1, guard()
         async with AsyncClient(transport=ASGITransport(app)) as client:
-            url = "http://shop/buy"
-            replies = await asyncio.gather(*(client.post(url) for _ in range(3)))
+            # With the delays as they stand, no two buyers meet.
+            urls = [f"http://shop/buy?delay={delay}" for delay in (0.1, 0.2, 0.3)]
+            replies = await asyncio.gather(*map(client.post, urls))
         assert sorted(reply.status_code for reply in replies) == [200, 409, 409]
 
     return main

@@ -13,7 +13,6 @@ TESTS = Path(__file__).with_name("released_races.py")
 
 def run(test, packages, folder):
     """What plain pytest says, with these packages in front of the others."""
-
     install = [find_uv_bin(), "pip", "install", "-q", "--python", sys.executable]
     subprocess.run([*install, "--target", folder, *packages], check=True)
     plain = ["-c", os.devnull, "--noconftest", "-p", "no:cacheprovider"]
@@ -47,4 +46,4 @@ def test_an_old_release_fails_and_its_mend_passes(
 def test_a_fastapi_app_sells_its_last_seat_twice_until_it_has_a_lock(tmp_path):
     said = run("a_shop", ["fastapi>=0.115,<1", "httpx>=0.28,<1"], tmp_path)
     assert "1 failed, 1 passed" in said and "::test_a_shop_without_a_lock" in said
-    assert "raises AssertionError: assert [200, 200, " in said
+    assert "raises AssertionError: assert [200, 200, " in said and "out of turn" in said

@@ -1,7 +1,7 @@
 """The playground, and asyncio in the live edition. They share one kernel."""
 
 from pathlib import Path
-from textwrap import indent
+from textwrap import dedent, indent
 
 import answers
 import nbformat
@@ -37,6 +37,31 @@ def test_the_playground_steps_its_script_and_finds_the_race(notebook):
     manual = View(notebook.output(3).locator(".coro-stepper"))
     manual.click("Run tickets_left", "Run Ada", "Run Bo")
     manual.is_at(3)
+
+
+def test_verify_finds_a_lost_seat_and_its_line_opens_a_stepper(notebook):
+    program = """
+import asyncio, time
+from coro import aio
+async def main():
+    free, sold, start = 1, 0, time.monotonic()
+    async def book():
+        nonlocal free, sold
+        free -= 1
+        await asyncio.to_thread(time.sleep, 60)
+        assert time.monotonic() - start >= 60
+        sold += 1
+    await guard(book())
+    assert free + sold == 1
+"""
+    passed = said(notebook, f"{program}guard = asyncio.create_task\naio.verify(main)")
+    assert "did not go wrong" in passed and "Races inside threads" in passed
+    told = said(notebook, "guard = aio.cancel_anywhere\naio.verify(main)")
+    assert "cancels `book` (task 2) at its pause. (`book`, line 9)" in told
+    run_cells(notebook, dedent(told.partition("into a notebook:\n")[2]))
+    stepper = View(notebook.output(0).locator(".coro-stepper"))
+    stepper.click("Step")
+    stepper.is_at(1)
 
 
 def test_cells_run_on_asyncios_own_loop(notebook):

@@ -26,3 +26,12 @@ def test_the_reader_ends_the_waits_of_an_asyncio_program(lab):
     view.click("Reset")
     view.is_at(0)
     assert notebook.errors == []
+
+
+def test_verify_tells_a_deadlock_in_a_cell(lab):
+    shutil.copy(asyncio_races.__file__, lab.folder)
+    notebook = open_notebook(lab, "verify.ipynb", "")
+    run(notebook, "from asyncio_races import *\nfrom coro import aio")
+    told = run(notebook, "aio.verify(two_locks)", cell=1)
+    expect(told).to_contain_text("`two_locks` ends in a deadlock")
+    expect(told).to_contain_text("(`knife`), held by `eat` (task 3). (`eat`, asyncio_")
