@@ -1,6 +1,6 @@
 """Textbook CPU scheduling, on the real Scheduler: one step is one unit of work."""
 
-from bisect import bisect_left, insort
+from bisect import insort
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -96,7 +96,6 @@ class ShortestJob:
     def __init__(self, preemptive: bool = False) -> None:
         self._preemptive = preemptive
         self._queue: list[Place] = []  # sorted
-        self._places: dict[Task, Place] = {}
         self._counter = count()
         self._left = 0  # of the job that was popped last
         self._running: Place | None = None  # that job, if it keeps its turn
@@ -118,20 +117,11 @@ class ShortestJob:
 
     def _place(self, task: Task, left: int) -> Place:
         # The counter breaks ties, so two tasks are never compared.
-        self._places[task] = left, next(self._counter), task
-        return self._places[task]
-
-    def place_of(self, task: Task) -> int:
-        """How many are ahead of it. This spares a recording from listing them all."""
-        place = self._places[task]
-        if place is self._running:
-            return 0
-        return bisect_left(self._queue, place) + (self._running is not None)
+        return left, next(self._counter), task
 
     def pop(self) -> Task:
         self._left, _, task = self._running or self._queue.pop(0)
         self._running = None
-        del self._places[task]
         return task
 
     def __len__(self) -> int:
