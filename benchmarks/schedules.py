@@ -3,10 +3,11 @@
 import asyncio
 import gc
 import platform
+import resource
 import time
-import tracemalloc
 from contextlib import nullcontext
 from functools import partial
+from itertools import count
 
 import frontrun
 
@@ -81,21 +82,25 @@ def compare(title, locked, rounds):
         print(f"| {title} | {name} | {verdict} | {best:.3f} | {ours / best:.2f} |")
 
 
-def peak_megabytes(schedules):
-    tracemalloc.start()
-    aio.explore(program(True, workers=7), schedules)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+def watch_memory(schedules, every):
+    """Print the peak of the process as one search goes on. Linux counts it in kB."""
+    runs, peaks, seven = count(1), {}, program(True, workers=7)
+
+    def main():
+        if (run := next(runs)) % every == 0:
+            peaks[run] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return seven()
+
+    aio.explore(main, schedules)
+    print("| Schedules so far | Peak memory |\n|---|---|")
+    for run, peak in peaks.items():
+        print(f"| {run:,} | {peak / 1000:.1f} MB |")
 
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}\n")
-    print(
-        "| Search | Tool | Result | CPU seconds | Ours over its |\n" + "|---" * 5 + "|"
-    )
+    watch_memory(60_000, every=5_000)  # first, before frontrun raises the peak
+    print("\n| Search | Tool | Result | CPU seconds | Ours over its |")
+    print("|---" * 5 + "|")
     compare("No lock", locked=False, rounds=5)
     compare("A lock", locked=True, rounds=1)
-    print("\n| Schedules | Peak memory |\n|---|---|")
-    for schedules in 4_000, 40_000:
-        print(f"| {schedules:,} | {peak_megabytes(schedules):.1f} MB |", flush=True)
