@@ -38,7 +38,8 @@ class Driver:
         patience: float,
     ) -> None:
         self._loop, self._patience = loop, patience
-        self._pick, loop.sets.pick = first, self._picking
+        self._pick: Pick = first
+        loop.sets.pick = self._picking
         self._at_rest = False  # whether only a cancellation could still happen
         self.main = loop.create_task(main)
         self._stages = self._as_asyncio_run(shutting_down)

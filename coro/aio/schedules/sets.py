@@ -57,7 +57,7 @@ class Numbered:
     _key: Key
     _hashes: Hashes
 
-    def number(self, loop: Any) -> None:
+    def number(self: Any, loop: Any) -> None:
         number = loop.made[type(self)] = loop.made[type(self)] + 1
         self._key = number if isinstance(self, asyncio.Task) else -number
         self._hashes = loop.sets.hashes

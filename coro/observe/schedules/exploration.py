@@ -44,7 +44,7 @@ class Exploration:
     sampled: int = 0  # the schedules that were drawn at random
     interrupted: bool = False
     _examples: dict[Hashable, list[Choice]] = field(default_factory=dict)
-    _errors: dict[Hashable, ErrorGroup] = field(default_factory=dict)
+    _errors: dict[tuple[type, Place | None], ErrorGroup] = field(default_factory=dict)
 
     @property
     def errors(self) -> list[ErrorGroup]:

@@ -74,7 +74,7 @@ def note(gap: Gap, otherwise: Place | None = None) -> None:
 
 def place() -> Place | None:
     """The program's innermost line that is running, or else an installed library's."""
-    frames = []
+    frames: list[tuple[FrameType, int]] = []
     for frame, line in walk_stack(sys._getframe()):
         code = frame.f_code
         if code.co_name == "watched" and is_machinery(code.co_filename):

@@ -22,7 +22,7 @@ class Loosely:
 
     def choose(self, run: Run, step: int) -> Choice:
         while self._wishes:
-            wish = self._wishes.popleft()
+            wish: Choice = self._wishes.popleft()
             if wish in run.choices:
                 self.detours += wish != run.choices[0]
                 return wish
