@@ -67,7 +67,7 @@ def _find(name: str | Item, kind: type[Item]) -> Item:
         raise TypeError(f"{name!r} is no {noun}. It is for `{call}`.")
     if not isinstance(name, str):
         raise TypeError(f"The name of the {noun} comes first, in quotes: got {name!r}.")
-    names = homes(kind)
+    names: dict[str, str] = homes(kind)
     for item in held_by(names.pop(name), kind) if name in names else []:
         if item.name == name:
             return item

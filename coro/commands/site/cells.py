@@ -38,7 +38,7 @@ def with_solutions(notebook: NotebookNode) -> NotebookNode:
         solution = new_code_cell(lookup(name).code, metadata={"solves": name})
         cells.insert(check + 1, solution)
     for name, cell in stage_cells(notebook):
-        cell.metadata.stage = name
+        cell["metadata"]["stage"] = name
     return notebook
 
 
