@@ -22,7 +22,10 @@ def right(name):
 
 
 def wrong(name, phrase):
-    """Mark a plausible wrong answer, whose message must hold `phrase`."""
+    """Mark a plausible wrong answer, whose message must hold `phrase`.
+
+    With None, it is told the symptom alone, and no cause.
+    """
 
     def mark(answer):
         WRONG[name].append((answer, phrase))

@@ -44,7 +44,7 @@ class ReachesZero(OnARange):
         self.numbers = iter(range(start, -1, -1))
 
 
-@wrong("countdown", "should give 4, 3, 2, 1")
+@wrong("countdown", "gives `1`, `2`, `3`, `4`.")
 class CountsUp(OnARange):
     def __init__(self, start):
         self.numbers = iter(range(1, start + 1))
@@ -77,7 +77,7 @@ class TestsForEquality(SubtractsFirst):
         return self.n
 
 
-@wrong("countdown", "for this start too")
+@wrong("countdown", None)
 class Rewinds(OnARange):
     def __init__(self, start):
         self.start = start
@@ -94,7 +94,7 @@ class SharesItsCount(OnARange):
         SharesItsCount.numbers = iter(range(start, 0, -1))
 
 
-@wrong("countdown", "also needs `__iter__`")
+@wrong("countdown", None)
 class ForgetsIter:
     __init__, __next__ = OnARange.__init__, OnARange.__next__
 
@@ -222,7 +222,7 @@ def sums_the_original(votes):
     return [100 * count / total for count in counts]
 
 
-@wrong("vote_shares", "measured or sliced")
+@wrong("vote_shares", None)
 def copies_by_slicing(votes):
     total = sum(votes[:])
     return [100 * count / total for count in votes]
@@ -277,7 +277,7 @@ class NeverMoves(MovesOnLater):
         cursor.next = lambda: None
 
 
-@wrong("from_php", "must be a tuple")
+@wrong("from_php", None)
 class LeavesOutTheKey(MovesOnLater):
     def __next__(self):
         return super().__next__()[1]
@@ -315,7 +315,7 @@ class RewindsTwice(MovesOnLater):
         cursor.rewind()
 
 
-@wrong("from_php", "when the end has come")
+@wrong("from_php", None)
 class EndsAtAKeyOfNone(MovesOnLater):
     def __next__(self):
         key, value = super().__next__()
@@ -340,7 +340,7 @@ slip("first_few", "self.remaining -= 1", "self.remaning = 0", "Nothing reads")
 slip("first_few", "return next", "next", "no `return` with a value")
 slip("vote_shares", "in counts]", "in votes]", "first pass exhausts")
 slip("from_php", ".valid()", ".valid", "no brackets after it")
-slip("from_php", "not self", "self", "when the end has come")
+slip("from_php", "not self", "self", None)
 slip(
     "first_few",
     "class",
@@ -355,7 +355,7 @@ slip(
     "= self.start = start",
     "return self\n",
     "self.remaining = self.remaining and self.start\n        return self\n",
-    "for this start too",
+    None,
 )
 slip(
     "first_few",
@@ -378,22 +378,27 @@ slip(
     "there was an error",
 )
 slip("countdown", "<= 0", "<= 1", "one value too soon")
-slip("countdown", "self.remaining -= 1", "pass", "should give 4, 3, 2, 1")
-slip("countdown", "raise StopIteration", "raise ValueError", "ends a loop quietly")
+slip(
+    "countdown",
+    "self.remaining -= 1",
+    "pass",
+    "gives `4`, `4`, `4`, `4`, `4`, `4`, `4`, and so on.",
+)
+slip("countdown", "raise StopIteration", "raise ValueError", None)
 slip("countdown", "return self\n", "return self.remaining\n", "its own iterator")
-slip("countdown", "= start", "= start or 1", "for this start too")
+slip("countdown", "= start", "= start or 1", None)
 slip("first_few", "next(self.iterator)", "next(self)", "this very method")
-slip("first_few", "next(self.iterator)", "self.iterator.next()", "is a function")
+slip("first_few", "next(self.iterator)", "self.iterator.next()", None)
 slip("first_few", "-= 1", "+= 1", "past the limit")
 slip("first_few", "<= 0", ">= 0", "ends too soon")
-slip("first_few", "next(self.iterator)", "self.remaining", "should give a, b, c")
+slip("first_few", "next(self.iterator)", "self.remaining", "gives `2`, `1`, `0`.")
 slip(
     "first_few",
     "if self.remaining <= 0",
     "self.remaining -= 1\n        if self.remaining == -1",
     "self.remaining -= 1\n        return",
     "return",
-    "every call after the end",
+    None,
 )
 slip(
     "vote_shares",
@@ -401,8 +406,8 @@ slip(
     "(100 * count / total for count in counts)",
     "must be a list",
 )
-slip("vote_shares", "100 * ", "", "your formula")
-slip("from_php", "self.cursor.next()", "next(self.cursor)", "not a Python iterator")
+slip("vote_shares", "100 * ", "", None)
+slip("from_php", "self.cursor.next()", "next(self.cursor)", None)
 slip(
     "from_php",
     "not self.cursor.valid()",
@@ -411,7 +416,7 @@ slip(
 )
 
 
-@wrong("countdown", "asks for a class")
+@wrong("countdown", None)
 def as_a_function(start):
     return list(range(start, 0, -1))
 

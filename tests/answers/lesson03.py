@@ -138,12 +138,12 @@ def returns_the_inner_function(first, last, render):
     return rendered
 
 
-@wrong("late_complaint", "with both of them")
+@wrong("late_complaint", None)
 def leaves_out_the_last(first, last, render):
     return islice(mapped(first, last, render), last - first)
 
 
-@wrong("late_complaint", "refuse exactly")
+@wrong("late_complaint", None)
 def refuses_a_single_page(first, last, render):
     if first >= last:
         raise ValueError
@@ -163,7 +163,7 @@ def starts_from_minus_one(readings):
     return starts_from_an_empty_text(readings, -1)
 
 
-slip("changes", "!=", "==", "finds the repeats")
+slip("changes", "!=", "==", "gives `5`, `5`, `7`.")
 slip("changes", "    first, previous = F", "first, previous = F", "be inside the loop")
 slip("batches", "if batch:\n        yield", "if batch:\n        return", "never sees")
 slip("batches", "== size", "> size", "wrong by one")
@@ -171,30 +171,40 @@ slip("batches", "    batch = []\n    if", "    batch == []\n    if", "only compa
 slip("batches", "batch.append", "batch = batch.append", "puts `None` in `batch`")
 slip("batches", "if batch:", "raise StopIteration\n    if batch:", "must not raise")
 slip("late_complaint", "return rendered", "rendered", "and return the result")
-slip("late_complaint", "render(number)", "render(first)", "its own page")
+slip("late_complaint", "render(number)", "render(first)", None)
 slip(
     "changes",
     "reading != previous",
     "str(reading) != str(previous)",
     "readings are equal",
 )
-slip("batches", "if batch:", "if any(batch):", "What is different here")
-slip("batches", "== size", "is size", "What is different here")
+slip("batches", "if batch:", "if any(batch):", None)
+slip("batches", "== size", "is size", None)
 slip(
     "changes", "first, previous = False, reading", "previous = reading", "gets through"
 )
 slip("changes", "False, reading", "False, readings[0]", "with the first")
 slip("changes", "first or", "not first and", "first reading is missing")
-slip("changes", "if first or", "previous = reading\n        if first or", "are missed")
-slip("changes", "yield reading", "yield previous", "should give 5, 7, 5, 3")
-slip("changes", "first or", "previous is None or", "there may be none")
-slip("changes", "True, None", "True, readings[0]", "not indexes")
-slip("changes", "True, None", "True, next(readings)", "only an iterable")
+slip("changes", "if first or", "previous = reading\n        if first or", "gives `5`.")
+slip("changes", "yield reading", "yield previous", "gives `None`, `5`, `7`, `5`.")
+slip("changes", "first or", "previous is None or", None)
+slip("changes", "True, None", "True, readings[0]", None)
+slip("changes", "True, None", "True, next(readings)", None)
 slip("batches", "yield batch", "yield from batch", "must be one list")
 slip("batches", "\n            batch = []", "", "after the first batch")
-slip("batches", "len(batch) == size", "batch == size", "counts as full")
-slip("batches", "== size", "<= size", "is not full")
-slip("batches", "batch.append(item)", "batch = [item]", "Items are missing")
+slip(
+    "batches",
+    "len(batch) == size",
+    "batch == size",
+    "gives `['a', 'b', 'c', 'd', 'e', 'f', 'g']`.",
+)
+slip(
+    "batches",
+    "== size",
+    "<= size",
+    "gives `['a']`, `['b']`, `['c']`, `['d']`, `['e']`, `['f']`, ",
+)
+slip("batches", "batch.append(item)", "batch = [item]", "gives `['g']`.")
 slip(
     "batches",
     "batch.append(item)\n        if len(batch) == size:",

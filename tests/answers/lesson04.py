@@ -23,7 +23,7 @@ def starts_from_zero():
         best = max(best, (yield best))
 
 
-@wrong("high_score", "No score has come yet")
+@wrong("high_score", None)
 def primes_with_zero():
     best = 0
     while True:
@@ -179,7 +179,7 @@ def forgets_to_raise(save, size):
             save(batch)
 
 
-@wrong("lost_records", "An empty list")
+@wrong("lost_records", None)
 def always_saves(save, size):
     batch = []
     try:
@@ -212,7 +212,7 @@ def starts_from_a_low_score():
         best = max(best, (yield best))
 
 
-@wrong("fill_in", "may come again")
+@wrong("fill_in", None)
 def uses_each_answer_once(form, answers):
     try:
         question = next(form)
@@ -252,12 +252,12 @@ def saves_tuples(save, size):
     return clearing_writer(save, size, copy=tuple)
 
 
-@wrong("lost_records", "as soon as it is full")
+@wrong("lost_records", None)
 def always_in_twos(save, size):
     return clearing_writer(save, 2)
 
 
-@wrong("lost_records", "records too")
+@wrong("lost_records", None)
 def skips_false_records(save, size):
     return clearing_writer(save, size, wanted=bool)
 
@@ -276,9 +276,9 @@ def names_two_endings(save, size):
 slip("high_score", "max(", "min(", "even the first")
 slip("fill_in", "question = form.send", "form.send", "returns the next question")
 slip("fill_in", "answers[question]", "answers(question)", "square brackets")
-slip("lost_records", "if batch:", "if len(batch) > 1:", "the test before `save`")
-slip("lost_records", "\n                batch = []", "", "saved again")
-slip("lost_records", "== size", "== max(size, 2)", "as soon as it is full")
+slip("lost_records", "if batch:", "if len(batch) > 1:", None)
+slip("lost_records", "\n                batch = []", "", None)
+slip("lost_records", "== size", "== max(size, 2)", None)
 slip("high_score", "max(best, score)", "max(best, score or best)", "taken for no score")
 slip(
     "fill_in",
@@ -290,7 +290,7 @@ slip(
     "lost_records",
     "if batch:\n            save(batch)",
     "if batch:\n            save([record])",
-    "gets the wrong records",
+    None,
 )
 slip(
     "high_score",
@@ -304,8 +304,8 @@ slip("high_score", "best = yield", "best = None", "uses `None` as a score")
 slip("high_score", "max(best, score)", "score", "even the first")
 slip("high_score", "max(best, score)", "best + score", "even the first")
 slip("fill_in", "next(form)", "form.send(answers)", "Prime the form first")
-slip("fill_in", "answers[question]", "question", "What do you give to `send`")
-slip("fill_in", "while True", "if question", "still waits")
+slip("fill_in", "answers[question]", "question", None)
+slip("fill_in", "while True", "if question", None)
 slip("fill_in", "stop.value", "stop", "each way of ending")
 slip("fill_in", "StopIteration", "Exception", "the form's own errors")
 slip("fill_in", "KeyError(question)", "KeyError", "must be told")
@@ -322,8 +322,6 @@ def tries_inside_the_loop(save, size):
                 save(batch)
 
 
-slip(
-    "fill_in", "question = form.throw(KeyError(question))", "continue", "end that loop"
-)
-slip("lost_records", "while True", "for _ in range(size)", "ended by itself")
-slip("fill_in", "question = next(form)", "question = None", "yielded last")
+slip("fill_in", "question = form.throw(KeyError(question))", "continue", None)
+slip("lost_records", "while True", "for _ in range(size)", None)
+slip("fill_in", "question = next(form)", "question = None", None)

@@ -75,7 +75,7 @@ def drops_false_answers(task, answers):
     return task.result
 
 
-@wrong("interview", "its own question's value")
+@wrong("interview", None)
 def keeps_the_last_answer(task, answers):
     answer = None
     while not task.done:
@@ -252,7 +252,7 @@ def through_the_class(task):
     return task.result
 
 
-@wrong("throwing_task", "no different from the others")
+@wrong("throwing_task", None)
 class AlwaysPrimesFirst(lookup("throwing_task").solution()):
     started = False
 
@@ -275,26 +275,26 @@ slip(
     "last = None\n    while",
     "answers.get(question)",
     "question and (last := answers.get(question, last))",
-    "its own question's value",
+    None,
 )
 slip("flagged_task", "send(value)", "send(value or None)", "even if that is `0`")
 slip("throwing_task", "throw(error)", "throw(type(error))", "the very exception")
-slip("throwing_task", "__init__(id,", "__init__(0,", "needs just this")
-slip("finish", "task.step()", "next(task)", "is not a generator")
-slip("finish", "task.step()", "pass", "Nothing calls")
+slip("throwing_task", "__init__(id,", "__init__(0,", None)
+slip("finish", "task.step()", "next(task)", None)
+slip("finish", "task.step()", "pass", None)
 slip(
     "finish",
     "while not task.done",
     "done = task.done\n    while not done",
-    "read `task.done` again",
+    None,
 )
 slip("finish", "task.step()", "yield task.step()", "must be an ordinary function")
-slip("interview", "return task.result", "return question", "and no further")
+slip("interview", "return task.result", "return question", None)
 slip(
     "interview",
     "task.send_value =",
     "if question is None:\n            break\n        task.send_value =",
-    "need not be the last",
+    None,
 )
 slip(
     "interview",
@@ -323,14 +323,12 @@ slip(
     "yielded = self.coroutine.send(value)\n            return value",
     "resume the coroutine once",
 )
-slip("throwing_task", "throw(error)", "throw(self.throw_error)", "is no exception")
+slip("throwing_task", "throw(error)", "throw(self.throw_error)", None)
 slip(
     "throwing_task",
     "except StopIteration",
     "except TimeoutError:\n            self.done = True\n        except StopIteration",
-    "must come out of `step`",
+    None,
 )
-slip(
-    "throwing_task", "send(value)", "send(self.send_value)", "With no exception waiting"
-)
+slip("throwing_task", "send(value)", "send(self.send_value)", None)
 slip("finish", "while", "if", "inside a `while` loop")

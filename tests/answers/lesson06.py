@@ -225,17 +225,17 @@ slip(
 )
 slip("run_until", "while", "if", "inside a `while` loop")
 slip("polite_total", "yield total", "yield added", "all the numbers so far")
-slip("run_limited", "    scheduler.step()", "scheduler.step()", "what is indented")
+slip("run_limited", "    scheduler.step()", "scheduler.step()", None)
 slip(
     "polite_total",
     "added == chunk",
     "(numbers.index(number) + 1) % chunk == 0",
     "Does the count grow",
 )
-slip("round_robin", "next(generator)", "next(ready)", "for one generator")
-slip("round_robin", "popleft()", "pop(0)", "use `popleft()`")
+slip("round_robin", "next(generator)", "next(ready)", None)
+slip("round_robin", "popleft()", "pop(0)", None)
 slip("round_robin", "while ready", "while True", "is not there")
-slip("round_robin", "while ready", "while not ready", "No generator ran")
+slip("round_robin", "while ready", "while not ready", None)
 slip("round_robin", "ready.append(generator)", "pass", "whatever the value")
 slip(
     "round_robin",
@@ -247,10 +247,10 @@ slip(
     "round_robin",
     "continue",
     "ready.rotate(-1)\n            continue",
-    "keep their order",
+    None,
 )
-slip("run_until", "task.done", "scheduler.done", "belong to the task")
-slip("run_until", "step()", "step(task)", "takes no argument")
+slip("run_until", "task.done", "scheduler.done", None)
+slip("run_until", "step()", "step(task)", None)
 slip("run_until", "return", "scheduler.ready.clear()\n    return", "What changes it")
 slip(
     "run_until",
@@ -258,9 +258,9 @@ slip(
     "if scheduler.step():\n            break",
     "stops before the task",
 )
-slip("run_until", "task.result", "task", "return it unchanged")
-slip("polite_total", "return total", "return added", "not the result")
-slip("polite_total", "== chunk", "== 3", "What is different here")
+slip("run_until", "task.result", "task", None)
+slip("polite_total", "return total", "return added", None)
+slip("polite_total", "== chunk", "== 3", None)
 slip("run_limited", "waiting.popleft()", "[waiting.popleft()]", "`spawn` takes one")
 slip("run_limited", "while waiting and", "if waiting and", "There was room")
 slip("run_limited", "scheduler.spawn(", "scheduler.ready.append(", "`spawn` takes one")

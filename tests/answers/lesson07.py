@@ -229,12 +229,12 @@ slip(
     "express_lane",
     "len(self.express) + len(self.ordinary)",
     "self.express + self.ordinary",
-    "returns a number",
+    None,
 )
-slip("fewest_steps", "self.steps.get(task.id, 0)", "task.count", "keep that itself")
+slip("fewest_steps", "self.steps.get(task.id, 0)", "task.count", None)
 slip("fewest_steps", ".get(task.id, 0)", "[task.id]", "a task that is new")
-slip("fewest_steps", "heappush(self.heap, ", "heappush(", "takes two arguments")
-slip("fewest_steps", "steps, _, task", "steps, task", "one name for each part")
+slip("fewest_steps", "heappush(self.heap, ", "heappush(", None)
+slip("fewest_steps", "steps, _, task", "steps, task", None)
 slip(
     "express_lane",
     "len(self.express) + len(self.ordinary)",

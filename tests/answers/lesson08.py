@@ -219,10 +219,10 @@ OTHERS = "sorted(id for id in scheduler.tasks if id != task.id)"
 slip("other_tasks", "(SysCall)", "", "Only a subclass")
 slip("other_tasks", "scheduler.tasks", "self.tasks", "belongs to `scheduler`")
 slip("other_tasks", "id != task.id", "id.id != task.id", "An id was used as a task")
-slip("other_tasks", "id != task.id", "id > task.id", "which does your test leave out")
+slip("other_tasks", "id != task.id", "id > task.id", None)
 slip("other_tasks", "return sorted", "return tuple", "always a list")
 slip("other_tasks", OTHERS, "sorted(scheduler.ready)", "compares `Task` objects")
-slip("other_tasks", OTHERS, "[t.id for t in scheduler.ready]", "smallest must come")
+slip("other_tasks", OTHERS, "[t.id for t in scheduler.ready]", None)
 slip(
     "other_tasks",
     OTHERS,
@@ -232,14 +232,14 @@ slip(
 slip("fork_join", "Fork(coroutine)", "Fork(coroutine())", "do not call them")
 slip("fork_join", "Fork(coroutine)", "Fork(coroutines)", "takes one generator")
 slip("fork_join", "in coroutines", "in reversed(coroutines)", "should become a child")
-slip("fork_join", "Wait(child)", "Wait(children[0])", "one result for each child")
+slip("fork_join", "Wait(child)", "Wait(children[0])", None)
 slip("fork_join", "Wait(child))", "Wait(child)).result", "must hold results")
-slip("hand_over", "return False", "return None", "The queue is right")
-slip("hand_over", "appendleft", "append", "not at the front")
+slip("hand_over", "return False", "return None", None)
+slip("hand_over", "appendleft", "append", None)
 slip("hand_over", "scheduler.ready.appendleft(chosen)", "pass", "has left the queue")
 slip("exec_call", "task.coroutine.close", "task.close", "a method of `task.coroutine`")
-slip("exec_call", "task.coroutine =", "task.generator =", "that this call was given")
-slip("exec_call", "self.coroutine =", "Exec.coroutine =", "that this call was given")
+slip("exec_call", "task.coroutine =", "task.generator =", None)
+slip("exec_call", "self.coroutine =", "Exec.coroutine =", None)
 slip(
     "exec_call",
     "close()",

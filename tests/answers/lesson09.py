@@ -295,7 +295,7 @@ def catches_every_os_error(fetch, mirrors):
             pass
 
 
-@wrong("folder_size", "with nothing after it")
+@wrong("folder_size", None)
 def yields_each_size(folder):
     total = 0
     for item in folder:
@@ -311,17 +311,17 @@ slip(
     "first_mirror",
     "yield fetch(mirror)",
     "yield fetch(mirrors[0])",
-    "Which mirror does each",
+    None,
 )
 slip("first_mirror", "return text", "yield text", "goes to the scheduler")
-slip("first_mirror", "return text", "return mirror", "nothing uses `text`")
+slip("first_mirror", "return text", "return mirror", "The right mirrors")
 slip(
     "first_mirror", "except ConnectionError", "except TimeoutError", "no `except` that"
 )
 slip("folder_size", "total += item", "total = item", "replaces all")
 slip("folder_size", "total = 0", "total = 1", "wrong first value")
 slip("folder_size", "folder_size(item)", "folder_size(folder)", "same folder again")
-slip("folder_size", "(item, list)", "(item, int)", "used in the right way")
+slip("folder_size", "(item, list)", "(item, int)", None)
 slip("bounce", "\n            continue", "", "needs a `continue`")
 slip("bounce", "callers.pop()", "callers.pop(0)", "oldest generator")
 slip("bounce", "value = yield yielded", "yield yielded", "Do you keep it")
@@ -338,12 +338,12 @@ slip("first_mirror", "continue", "raise", "came out of your function")
 slip("first_mirror", "return text", "retval(text)", "only makes the box")
 slip("folder_size", "total += item", "total += 1", "each file's size once")
 slip("bounce", "value = stop.value", "value = stop", "only holds the result")
-slip("bounce", "return stop.value", "return value", "first generator's result")
-slip("bounce", "yield yielded", "yield value", "each kind of yield")
-slip("limited_stack", "stack.pop()\n            value", "value", "never ends")
+slip("bounce", "return stop.value", "return value", None)
+slip("bounce", "yield yielded", "yield value", None)
+slip("limited_stack", "stack.pop()\n            value", "value", None)
 slip("limited_stack", "error = thrown", "raise", "An exception from outside")
 slip("first_mirror", "return None", "return ''", "The right mirrors")
-slip("bounce", "if not callers", "if callers", "too short for that line")
+slip("bounce", "if not callers", "if callers", None)
 slip(
     "folder_size",
     "        if isinstance",

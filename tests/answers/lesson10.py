@@ -41,7 +41,7 @@ def counts_one_level(folder):
     return files
 
 
-@wrong("walk_folder", "not one more item")
+@wrong("walk_folder", None)
 def yields_the_count(folder):
     names = list(with_a_list_to_do(folder))
     yield from names
@@ -157,7 +157,7 @@ def leaves_inner_open(inner):
     return as_the_language_defines_it(inner, close=False)
 
 
-@wrong("delegate", "is a step too")
+@wrong("delegate", "yielded last")
 def drops_what_throw_gives(inner):
     sent = None
     try:
@@ -223,7 +223,7 @@ slip(
     "walk_folder",
     "files += yield from walk(item)",
     "return files + (yield from walk(item))",
-    "leave the loop early",
+    None,
 )
 slip("walk_folder", "yield from walk(item)", "walk(item)", "nothing runs it")
 slip("walk_folder", "files += 1", "pass", "1 for each file")
@@ -236,11 +236,9 @@ slip(
     "does not keep it",
 )
 slip("delegate", "return stop.value", "return stop", "the `.value` of")
-slip(
-    "delegate", "resume, argument = inner.send, (", "argument = (", "go back to `send`"
-)
+slip("delegate", "resume, argument = inner.send, (", "argument = (", None)
 slip("walk_folder", "isinstance(item, list)", "len(item) > 0", "without end")
-slip("walk_folder", "yield item", "yield folder", "as if it were a name")
+slip("walk_folder", "yield item", "yield folder", None)
 slip(
     "second_try",
     "return (yield from attempt())\n",
@@ -250,3 +248,4 @@ slip(
 slip("delegate", "(yield value)", "(yield argument)", "yielded last")
 slip("delegate", "return stop.value", "return stop.value or None", "the `.value` of")
 slip("second_try", "attempt())", "attempt)", "It needs brackets")
+slip("delegate", "            raise\n", "", "`close()` went wrong")

@@ -14,7 +14,7 @@ def by_powers(job, longest):
         yield from coro.sleep(min(2 ** (asked - 1), longest))
 
 
-@wrong("back_off", "Ask before the first sleep")
+@wrong("back_off", None)
 def sleeps_first(job, longest):
     for asked in count(1):
         yield coro.sleep(min(2 ** (asked - 1), longest))
@@ -191,7 +191,7 @@ class LeavesTheDeadOnTop(Rebuilding):
         return [task for task in super().pop_due(now) if task is not None]
 
 
-@wrong("timers", "the same key")
+@wrong("timers", None)
 class ReusesTickets(Rebuilding):
     def add(self, deadline, task):
         key = len(self.heap)
@@ -202,7 +202,7 @@ class ReusesTickets(Rebuilding):
         self.heap = sorted(entry for entry in self.heap if entry[2] != key)
 
 
-@wrong("timers", "the same key")
+@wrong("timers", None)
 class OneTimerForEachTask:
     def __init__(self):
         self.deadlines = {}
@@ -226,29 +226,29 @@ class OneTimerForEachTask:
 
 
 slip("back_off", "min(", "max(", "No pause may be more")
-slip("back_off", "while not", "while", "The job said yes")
+slip("back_off", "while not", "while", None)
 slip("back_off", "return questions", "return pause", "counted too")
-slip("back_off", "        questions += 1", "    questions += 1", "outside the loop")
-slip("metronome", "range(times)", "range(times + 1)", "number of rounds")
+slip("back_off", "        questions += 1", "    questions += 1", "is in no loop")
+slip("metronome", "range(times)", "range(times + 1)", "run in every round")
 slip("metronome", "yield from work()", "yield work()", "does not run it")
 slip("metronome", " - clock.now", "", "came too late")
 slip("timers", "return key", "pass", "`add` returns nothing")
 slip("timers", "<= now", "< now", "exactly `now`")
-slip("timers", "(deadline, key))", "(key, deadline))", "first part of each entry")
+slip("timers", "(deadline, key))", "(key, deadline))", None)
 slip("metronome", "start + beat", "clock.now + beat", "came too late")
 slip("back_off", "pause = 1", "pause = 2", "its first value")
 slip("back_off", "pause = 1", "pause = 0", "more than 0 seconds")
-slip("back_off", "while not", "if not", "ask again after each no")
-slip("metronome", "range(times)", "times", "needs `range(times)`")
+slip("back_off", "while not", "if not", None)
+slip("metronome", "range(times)", "times", None)
 slip("metronome", "beat * period", "(beat + 1) * period", "due at once")
 slip("metronome", "        yield from", "    yield from", "run in every round")
-slip("timers", "not in self.live", "in self.live", "is still set")
+slip("timers", "not in self.live", "in self.live", None)
 slip("timers", "return self.heap[0][0]", "return self.heap[0]", "a deadline alone")
-slip("timers", "append(self.live.pop(key))", "append(key)", "only tasks in it")
-slip("timers", "due.append(", "due.insert(0, ", "The order is wrong")
+slip("timers", "append(self.live.pop(key))", "append(key)", None)
+slip("timers", "due.append(", "due.insert(0, ", None)
 slip("timers", "self.live.pop(key, None)", "self.live.get(key)", "A cancelled timer")
 slip("timers", "<= now", ">= now", "not due yet")
-slip("timers", "= heappop(self.heap)", "= self.heap[0]", "remove an entry")
+slip("timers", "= heappop(self.heap)", "= self.heap[0]", None)
 slip("timers", " if self.heap else None", "", "can be empty")
 slip("timers", "if key in self.live:\n                ", "", "was not found")
 slip(

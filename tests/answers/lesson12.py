@@ -246,9 +246,9 @@ def sleeps_through_a_kill(attempt, tries):
     raise ConnectionError("gave up")
 
 
-slip("settle", '"failed", error', 'error, "failed"', "tuple of two")
-slip("settle", '"killed", None', '"killed"', "tuple of two")
-slip("settle", "wait(task)", "wait()", "error of your own code")
+slip("settle", '"failed", error', 'error, "failed"', None)
+slip("settle", '"killed", None', '"killed"', None)
+slip("settle", "wait(task)", "wait()", None)
 slip("with_spinner", "kill(task)", "kill(spinner)", "It needs the task")
 slip("with_spinner", "return (yield from work)", "yield from work", "does not keep it")
 slip(
@@ -262,7 +262,7 @@ slip("first_of", "gather(*[", "gather([", "Put a `*`")
 slip("first_of", "raise coro.Cancelled", "pass", "Who stops them")
 slip("settle", "(yield coro.wait(task))", "(yield) or task.result", "never waits")
 slip("settle", 'return "failed", error', "raise", "came out of `settle`")
-slip("settle", '"failed", error', '"failed", str(error)', "The word is right")
+slip("settle", '"failed", error', '"failed", str(error)', None)
 slip("with_spinner", "yield coro.kill(task)", "pass", "ran to its end")
 slip(
     "with_spinner", "    try:", "    yield coro.kill(task)\n    try:", "beside the work"
@@ -273,7 +273,7 @@ slip(
     "kill(task)\n        yield coro.wait(task)",
     "Is that wait inside",
 )
-slip("keep_trying", "sleep(1)", "sleep(2)", "worked before")
+slip("keep_trying", "sleep(1)", "sleep(2)", None)
 slip(
     "keep_trying",
     "TimeoutError):",
@@ -288,8 +288,8 @@ slip(
     "sleep(1)\n            if isinstance(error, coro.Cancelled): raise",
     "came out late",
 )
-slip("keep_trying", "2, attempt()", "attempt(), 2", "The seconds come first")
-slip("first_of", "*coroutines", "coroutines", "needs a `*`")
+slip("keep_trying", "2, attempt()", "attempt(), 2", None)
+slip("first_of", "*coroutines", "coroutines", None)
 slip("first_of", "if not results:", "if results:", "Where do you catch it")
 slip("first_of", "results[0]", "results", "`first_of` returned `['A']` at 2 s")
 slip("first_of", "yield from coro.gather", "yield coro.gather", "takes several steps")
@@ -302,13 +302,11 @@ def swallows_a_kill(*coroutines):
 
 
 slip("keep_trying", "yield from coro", "coro", "does not give its result")
-slip("first_of", "yield from coroutine", "yield coroutine", "does not run it")
-slip("settle", "wait(task))", "wait(task)) or None", "The word is right")
+slip("first_of", "yield from coroutine", "yield coroutine", None)
+slip("settle", "wait(task))", "wait(task)) or None", None)
 slip("first_of", "results[0]", "results[0] or None", "returned `None` at 1 s")
 slip("keep_trying", "attempt()", "attempt", "needs a generator")
-slip(
-    "with_spinner", "yield coro.fork(spinner)", "yield from spinner", "in your own task"
-)
+slip("with_spinner", "yield coro.fork(spinner)", "yield from spinner", None)
 slip("with_spinner", "pass", "return", "is inside `finally`")
 
 

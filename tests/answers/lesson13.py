@@ -255,7 +255,7 @@ def waits_at_a_busy_sign(account, compute):
 
 slip("safe_transfer", "< amount", "<= amount", "exactly `amount` is enough")
 slip("safe_transfer", "target.balance +=", "target.balance =", "An update was lost")
-slip("safe_transfer", "source.balance <", "target.balance <", "no money moved")
+slip("safe_transfer", "source.balance <", "target.balance <", None)
 slip(
     "book_seat",
     "except BaseException:\n        seats[seat] = None\n        raise",
@@ -263,10 +263,8 @@ slip(
     "A line in `finally`",
 )
 slip("book_seat", "BaseException", "ValueError", "did not catch this one")
-slip(
-    "update_balance", "            return", "            pass", "No other task changes"
-)
-slip("update_balance", "== old", "== new", "No other task changes")
+slip("update_balance", "            return", "            pass", None)
+slip("update_balance", "== old", "== new", None)
 slip("update_balance", "balance = new", "balance += new", "With only one task")
 slip("interleavings", "yield []", "return []", "the empty one")
 slip("interleavings", "[task, *rest]", "[task, rest]", "a list inside it")
@@ -274,23 +272,23 @@ slip("interleavings", "[task, *rest]", "[task, rest]", "a list inside it")
 # Asking changes nothing, so the balance stays the very same object.
 right("update_balance")(changed("update_balance", "== old", "is old"))
 slip("safe_transfer", "return False", "pass", "held less than")
-slip("safe_transfer", "balance -=", "balance +=", "Which line changes")
+slip("safe_transfer", "balance -=", "balance +=", None)
 slip("safe_transfer", "return False", "return None", "if the money moved")
 slip(
     "safe_transfer",
     "yield from approve()",
     "if not (yield from approve()): return False",
-    "do not test its result",
+    None,
 )
 slip(
     "safe_transfer", "-= amount", "-= amount\n    yield from approve()", "exactly once"
 )
-slip("book_seat", "return None", "pass", "`index` raises")
+slip("book_seat", "return None", "pass", None)
 slip("book_seat", "return None", "return (yield from pay())", "No seat was free")
 slip("book_seat", "yield from pay()", "if seat: yield from pay()", "whenever you put")
-slip("update_balance", "compute(old)", "compute(account)", "should get the balance")
-slip("interleavings", "steps.items()", "steps", "the keys only")
-slip("interleavings", "[task, *rest]", "rest.append(task)", "yields `None`")
+slip("update_balance", "compute(old)", "compute(account)", None)
+slip("interleavings", "steps.items()", "steps", None)
+slip("interleavings", "[task, *rest]", "rest.append(task)", None)
 slip("interleavings", "[task, *rest]", "rest", "once for each of its steps")
 slip("interleavings", "left - 1", "left", "never ends")
 slip("book_seat", "seats[seat] = None", "seats[seat] = ''", "Give it back")

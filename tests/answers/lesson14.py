@@ -134,7 +134,7 @@ class NeverWakes(Gates):
         self.free += 1
 
 
-@wrong("semaphore", "room for `places`")
+@wrong("semaphore", None)
 class OnePlace(Gates):
     def __init__(self, places):
         super().__init__(1)
@@ -277,8 +277,8 @@ slip(
     "Leave out the `yield from`",
 )
 slip("with_lock", "from work", "from work()", "a generator already")
-slip("with_lock", "yield from lock.acquire()", "pass", "never takes the lock")
-slip("semaphore", "> 0", "> 1", "room for `places`")
+slip("with_lock", "yield from lock.acquire()", "pass", None)
+slip("semaphore", "> 0", "> 1", None)
 slip(
     "semaphore",
     'scheduler.block(task, "a free place")',
@@ -294,15 +294,15 @@ slip(
     "release those same two",
 )
 slip("stuck_transfer", "first.lock.release()", "pass", "release those same two")
-slip("merge_channels", "target.put", "source.put", "never reached `target`")
-slip("merge_channels", "put(item)", "put(source)", "More came out")
+slip("merge_channels", "target.put", "source.put", None)
+slip("merge_channels", "put(item)", "put(source)", None)
 right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account)"))
 right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account.lock)"))
 slip(
     "semaphore",
     "if self.waiters:",
     "while self.waiters: pass\n        if self.waiters:",
-    "kept running and did not end",
+    None,
 )
 slip(
     "merge_channels",
@@ -390,7 +390,7 @@ slip(
     "with_lock",
     RELEASE,
     "    except BaseException:\n        lock.release()\n        raise",
-    "no `release()` runs",
+    None,
 )
 slip(
     "with_lock",
@@ -419,7 +419,7 @@ slip(
     "append((scheduler, task))",
     "queue hold both",
 )
-slip("semaphore", "(coro.SysCall)", "", "is that class")
+slip("semaphore", "(coro.SysCall)", "", None)
 slip(
     "semaphore",
     "self.free += 1",
@@ -432,18 +432,18 @@ slip(
     "",
     "no order of their own",
 )
-slip("stuck_transfer", "first.lock.acquire", "first.acquire", "its number or its lock")
+slip("stuck_transfer", "first.lock.acquire", "first.acquire", None)
 slip(
     "stuck_transfer",
     "yield from source.pay",
     "if first is source: yield from source.pay",
-    "run exactly once",
+    None,
 )
 slip(
     "stuck_transfer",
     "    yield from first",
     "    while source.lock.owner or target.lock.owner: yield\n    yield from first",
-    "in a loop",
+    None,
 )
 slip("merge_channels", "while True", "while not source.closed", "can still hold items")
 slip(
@@ -471,12 +471,12 @@ slip(
     "coro.wait((yield coro.fork(work)))",
     "def ",
     "import coro\ndef ",
-    "only its own task",
+    None,
 )
 slip(
     "semaphore",
     "scheduler.wake(task)",
     "scheduler.ready.append(task)",
-    "queue yourself",
+    None,
 )
-slip("stuck_transfer", "pay(target, amount)", "pay(amount, target)", "are swapped")
+slip("stuck_transfer", "pay(target, amount)", "pay(amount, target)", None)

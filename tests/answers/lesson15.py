@@ -148,7 +148,7 @@ def relays_with_short_sends(left, right):
     )
 
 
-@wrong("reverse_lines", "Only a newline is special")
+@wrong("reverse_lines", None)
 def strips_each_line(connection):
     unfinished = b""
     with connection, suppress(ConnectionError):
@@ -159,9 +159,9 @@ def strips_each_line(connection):
 
 
 slip("recv_exactly", "< size", "<= size", "whole message was sent")
-slip("recv_exactly", "data += piece", "data = piece + data", "not the bytes that")
+slip("recv_exactly", "data += piece", "data = piece + data", None)
 slip("recv_exactly", "not piece", "not data", "whole message was sent")
-slip("reverse_lines", "line[::-1]", "line", "whole line backwards")
+slip("reverse_lines", "line[::-1]", "line", None)
 slip("reverse_lines", "line[::-1]", "data[::-1]", "newline comes first")
 slip("relay", "sendall(target", "sendall(source", "back to the client")
 slip("relay", "pump(right, left)", "pump(left, right)", "swapped in one")
@@ -169,7 +169,7 @@ slip(
     "relay",
     "        target.shutdown",
     "            target.shutdown",
-    "after it was shut down",
+    None,
 )
 
 
@@ -190,7 +190,7 @@ slip(
     "reverse_lines",
     'unfinished = b""',
     'global unfinished\n    unfinished = b""',
-    "keep its own bytes",
+    None,
 )
 slip(
     "recv_exactly",
@@ -218,21 +218,19 @@ slip(
 )
 
 slip("recv_exactly", "raise EOFError", "return EOFError", "Use `raise`")
-slip(
-    "recv_exactly", "data += piece", "last = data + piece", "All the bytes had arrived"
-)
+slip("recv_exactly", "data += piece", "last = data + piece", None)
 slip("relay", "yield from coro.net.recv", "coro.net.recv", "gives its bytes only")
 slip("recv_exactly", "not piece", "piece == ''", "mixes a string")
-slip("recv_exactly", "return data", "return len(data)", "joined into one")
-slip("recv_exactly", "return data", "return piece", "not the bytes that")
-slip("recv_exactly", "return data", "return data.strip()", "not the bytes that")
+slip("recv_exactly", "return data", "return len(data)", None)
+slip("recv_exactly", "return data", "return piece", None)
+slip("recv_exactly", "return data", "return data.strip()", None)
 slip("recv_exactly", "return data", "sock.close()\n    return data", "still needs it")
 slip("recv_exactly", "not piece", "len(piece) < size", "whole message was sent")
 slip(
     "recv_exactly",
     'data = b""',
     'yield coro.wait_readable(sock)\n    data = b""',
-    "With a size of 0",
+    None,
 )
 
 
@@ -260,9 +258,9 @@ slip(
     "reverse_lines",
     "line[::-1]",
     "line.decode()[::-1].encode()",
-    "Only a newline is special",
+    None,
 )
-slip("reverse_lines", "            for line", "        for line", "No answer came")
+slip("reverse_lines", "            for line", "        for line", None)
 slip(
     "reverse_lines",
     "while data := (",
@@ -284,8 +282,8 @@ def guards_only_the_sending(connection):
 
 
 slip("relay", "target.shutdown", "source.shutdown", "back to the client")
-slip("relay", "SHUT_WR", "SHUT_RDWR", "stops the reading")
-slip("relay", "(target, data)", "(target, data[::-1])", "each piece once")
+slip("relay", "SHUT_WR", "SHUT_RDWR", None)
+slip("relay", "(target, data)", "(target, data[::-1])", None)
 slip(
     "relay",
     "while data := (",
@@ -294,7 +292,7 @@ slip(
     "1024))",
     "        target.shutdown",
     "            if not data: target.shutdown",
-    "after it was shut down",
+    None,
 )
 
 
@@ -304,7 +302,7 @@ def forks_and_returns(left, right):
     yield coro.fork(copy_and_finish(right, left))
 
 
-@wrong("relay", "leave its loop")
+@wrong("relay", None)
 def forks_and_sleeps_for_ever(left, right):
     yield from forks_and_returns(left, right)
     while True:
@@ -315,5 +313,5 @@ slip(
     "reverse_lines",
     "            for line",
     "            connection.close()\n            for line",
-    "after it was closed",
+    None,
 )

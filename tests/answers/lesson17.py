@@ -264,7 +264,7 @@ async def stores_at_the_end(download, names, seconds):
     return {}
 
 
-@wrong("whatever_arrives", "waited for the limit")
+@wrong("whatever_arrives", None)
 async def sleeps_it_out(download, names, seconds):
     arrived = {}
     tasks = [asyncio.create_task(keep(download, name, arrived)) for name in names]
@@ -293,7 +293,7 @@ async def tasks_outside_the_group(download, names):
 TRY = "return await download(mirror)"
 for *changes, phrase in [
     ("async with", "with", "needs `async with`"),
-    ("for mirror", "async for mirror", "a plain `for`"),
+    ("for mirror", "async for mirror", None),
     ("(seconds)", "(seconds, download(mirror))", "takes only the seconds"),
     (
         TRY,
@@ -314,14 +314,14 @@ for *changes, phrase in [
     ("download(mirror)", "download(mirrors)", "there was an error"),
     ("in mirrors", "in sorted(mirrors)", "in the order of `mirrors`"),
     ("timeout(seconds)", "timeout(1)", "You left `a` after 1 s"),
-    ("pass", "raise", "your own `raise`"),
+    ("pass", "raise", "names this error"),
     (
         "(TimeoutError, ConnectionError)",
         "[TimeoutError, ConnectionError]",
-        "a class of",
+        None,
     ),
     ("pass", "return None", "gave up after `a`"),
-    ("return None", "return []", "When no mirror is left"),
+    ("return None", "return []", None),
 ]:
     slip("try_mirrors", *changes, phrase)
 
@@ -332,7 +332,7 @@ for *changes, phrase in [
     ("total +=", "total =", "write `+=`"),
     ("total += ", "", "add up all those"),
     (f"total += {THREAD}", f"asyncio.create_task({THREAD[6:]})", "add up all those"),
-    ("in names", "in sorted(names)", "one after another"),
+    ("in names", "in sorted(names)", None),
 ]:
     slip("back_up", *changes, phrase)
 
@@ -340,12 +340,12 @@ TASKS = "tasks = [group.create_task(download(name)) for name in names]"
 for *changes, phrase in [
     ("download(name)", "download, name", "takes one coroutine"),
     ("download(name)", "await download(name)", "takes one coroutine"),
-    ("group.create_task", "group.spawn", "has other names"),
+    ("group.create_task", "group.spawn", None),
     (TASKS, f"pass\n        {TASKS}", "outside the group's"),
     (TASKS, "await asyncio.gather([download(n) for n in names])", "`*` before"),
-    ("results = None", "results = []", "whole result is `None`"),
-    ("in tasks]", "in tasks[:1]]", "one result for each name"),
-    ("in names", "in sorted(names)", "keep the order"),
+    ("results = None", "results = []", None),
+    ("in tasks]", "in tasks[:1]]", None),
+    ("in names", "in sorted(names)", None),
     ("* ConnectionError", "* TimeoutError", "outside that block"),
     ("return results", "return results if all(results or []) else None", "An empty"),
 ]:
@@ -357,11 +357,11 @@ for *changes, phrase in [
     (
         "    group.create_task",
         "    pass\n            group.create_task",
-        "Not every download was started",
+        "still had time",
     ),
     ("timeout(seconds)", "timeout(1)", "still had time"),
-    ("pass", "arrived[name] = None", "Leave out the name"),
-    ("TimeoutError:\n        pass", "TimeoutError:\n        return", "every way out"),
+    ("pass", "arrived[name] = None", None),
+    ("TimeoutError:\n        pass", "TimeoutError:\n        return", None),
     ("except TimeoutError", "except ConnectionError", "outside that block"),
     (KEEP, "if text := await download(name): arrived[name] = text", "An empty text"),
 ]:

@@ -83,7 +83,7 @@ async def closes_another(open_lines, names, wanted):
                     return name
 
 
-@wrong("find_file", "You read on")
+@wrong("find_file", None)
 async def reads_it_all(open_lines, names, wanted):
     for name in names:
         if wanted in [line async for line in open_lines(name)]:
@@ -136,7 +136,7 @@ class NeverStops(Listing):
             return None
 
 
-@wrong("listing", "whole page")
+@wrong("listing", None)
 class GivesPages(Listing):
     async def __anext__(self):
         return await self.fetch_page(0)
@@ -188,7 +188,7 @@ for phrase, old, new in [
     ("ended without `/`", "await queue.join()", "await asyncio.sleep(0)"),
     ("no `await`", "await queue.put(start)", "queue.put(start)"),
     ("took too long", "while True", "while not queue.empty()"),
-    ("Start `limit` workers once", "range(limit)", "range(limit + 1)"),
+    (None, "range(limit)", "range(limit + 1)"),
     ("took too long", "range(limit)", "range(1)"),
     ("also awaited", "group.create_task", "asyncio.create_task"),
     ("marked as seen", "{start}", "set(start)"),
@@ -207,7 +207,7 @@ for phrase, old, new in [
     ("queue was empty", "await queue.get()", "queue.get_nowait()"),
     ("Every page was fetched", "return pages", "return seen"),
     ("ended without `/a`", "link not in seen", "link in seen"),
-    ("Cancel each task", "task.cancel()", "group.cancel()"),
+    (None, "task.cancel()", "group.cancel()"),
     ("poll", "await queue.join()", "while not pages: await asyncio.sleep(0)"),
 ]:
     slip("crawl_with_workers", old, new, phrase)
@@ -238,10 +238,10 @@ for *changes, phrase in [
     ("async def __aexit__", "def __aexit__", PUT, "pass", "needs an `async def"),
     ("return self.connection", f"return {GET}", "only once, on the pool"),
     (GET, f"None if self.pool.empty() else {GET}", "only wait"),
-    (GET, "self.pool.pop()", "has no `pop`"),
+    (GET, "self.pool.pop()", None),
     ("return self.c", f"{PUT}\n        return self.c", "connections left"),
-    (PUT, f"{PUT}\n        raise error", "It need not raise"),
-    ("put(self.connection)", "put(self)", "the very connection"),
+    (PUT, f"{PUT}\n        raise error", None),
+    ("put(self.connection)", "put(self)", None),
     (
         "self.connection =",
         "while self.pool.empty(): pass\n        self.connection =",
@@ -253,9 +253,9 @@ for *changes, phrase in [
 for *changes, phrase in [
     ("async with", "with", "needs `async with`"),
     ("async for", "for", "needs `async for`"),
-    ("import aclosing", "import closing", "async with a", "with ", "has no `close`"),
+    ("import aclosing", "import closing", "async with a", "with ", None),
     ("(open_lines(name))", "(open_lines)", "The form is"),
-    ("return name", "return line", "search itself"),
+    ("return name", "return line", None),
 ]:
     slip("find_file", *changes, phrase)
 
@@ -272,7 +272,7 @@ async def closes_after_the_loop(open_lines, names, wanted):
 
 for *changes, phrase in [
     ("return self.names", "yield self.names", "not `yield`"),
-    ("return self\n", "return self.names\n", "such as `self`"),
+    ("return self\n", "return self.names\n", None),
     (
         "async def",
         "def",
@@ -288,22 +288,22 @@ for *changes, phrase in [
     ("raise StopAsyncIteration", "pass", "No name is at that place"),
     ("raise Stop", "return Stop", "`raise StopAsyncIteration`"),
     ("if not self.names", "while not self.names", "`raise StopAsyncIteration`"),
-    ("pop(0)", "pop()", "Which one do you take"),
-    (".pop(0)", "[0]", "was not fetched"),
+    ("pop(0)", "pop()", None),
+    (".pop(0)", "[0]", None),
     ("if not self.names", "if self.number == 0", "ended too soon"),
 ]:
     slip("listing", *changes, phrase)
 
 
-slip("find_file", "line == wanted", "wanted in line", "search itself")
-slip("find_file", "line == wanted", "line is wanted", "search itself")
-slip("find_file", "in names", "in sorted(names)", "search itself")
-slip("find_file", "== wanted", "== 'x'", "search itself")
+slip("find_file", "line == wanted", "wanted in line", None)
+slip("find_file", "line == wanted", "line is wanted", None)
+slip("find_file", "in names", "in sorted(names)", None)
+slip("find_file", "== wanted", "== 'x'", None)
 slip("crawl_with_workers", "put(start)", "put('/')", "there was an error")
 slip("crawl_with_workers", "Queue()", "Queue(100)", "must have no limit")
 
 
-@wrong("crawl_with_workers", "Start `limit` workers once")
+@wrong("crawl_with_workers", None)
 async def a_task_for_each_page(fetch, start, limit):
     pages, waiting, running = {start: None}, [start], {}
     try:

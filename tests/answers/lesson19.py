@@ -76,7 +76,7 @@ async def done_too_soon(jobs, save, failed):
             failed.append(url)
 
 
-@wrong("steady_worker", "the URL of each missing page")
+@wrong("steady_worker", None)
 async def keeps_the_error(jobs, save, failed):
     while True:
         url = await jobs.get()
@@ -282,7 +282,7 @@ async def only_waits(task):
     await asyncio.wait([task])
 
 
-@wrong("stop_and_wait", "One is enough")
+@wrong("stop_and_wait", None)
 async def cancels_again_and_again(task):
     while task.cancel():
         await asyncio.sleep(0)
@@ -340,24 +340,24 @@ slip(
     'counts["visits"] =',
     'tab["visits"] ==',
     'counts["visits"] ==',
-    "in another tab",
+    None,
 )
-slip("get_once", "del cache[url]", "cache.clear()", "downloaded again")
+slip("get_once", "del cache[url]", "cache.clear()", None)
 slip(
     "get_once",
     "cache[url] = ",
     "cache.clear()\n        cache[url] = ",
-    "downloaded again",
+    None,
 )
 
-slip("newest_reply", "== number", "> number", "does it pass your test")
+slip("newest_reply", "== number", "> number", None)
 slip(
     "stop_and_wait", "await asyncio.wait([task])", "while not task.done(): pass", "poll"
 )
 SHARED = "return await asyncio.shield(cache[url])"
 for *changes, phrase in [
     ("if url not in cache", "if not cache[url]", "no such key"),
-    (SHARED, "    " + SHARED, "every path through"),
+    (SHARED, "    " + SHARED, None),
     ("raise", "return await download(url)", "did not reach"),
     (
         SHARED,
@@ -378,4 +378,4 @@ async def fills_a_future_only_on_success(cache, url, download):
 
 slip("steady_worker", "await jobs.get()", "jobs.get()", "no `await` before it")
 slip("newest_reply", '"visits", 0', '"visits"', "key is not there")
-slip("get_once", "del cache[url]", "cache[url] = None", "a finished result")
+slip("get_once", "del cache[url]", "cache[url] = None", None)

@@ -106,7 +106,7 @@ class AsInLesson11(TimerLoop):
         wake_well(self)
 
 
-@wrong("timer_loop", "would only delay it")
+@wrong("timer_loop", None)
 class ForgetsTheReady(TimerLoop):
     def fill_queue(self):
         self.wait(self.timers[0][0] - self.time() if self.timers else None)
@@ -140,7 +140,7 @@ class AddsTheTime(TimerLoop):
         return super().call_at(self.time() + when, callback, *args, context=context)
 
 
-@wrong("timer_loop", "wrong order")
+@wrong("timer_loop", None)
 class PopsTheFirst(TimerLoop):
     def fill_queue(self):
         wait_well(self)
@@ -317,23 +317,23 @@ for *changes, phrase in [
     (
         "handle = asyncio.Handle(callback, args, self, context)",
         "handle = self.call_soon(callback, *args)",
-        "waits in the heap",
+        None,
     ),
-    (f"self.ready.append({POP})", f"{POP}._run()", "waits in the heap"),
+    (f"self.ready.append({POP})", f"{POP}._run()", None),
     ("[0][0] -", "[0] -", "Which part of a timer"),
     ("self.timers and ", "", "Can the heap be empty"),
-    (POP, "self.timers[0][2]", "leave the heap"),
+    (POP, "self.timers[0][2]", None),
     (POP, "heappop(self.timers)", "not a handle"),
-    ("else None", "else 0", "that is `None`"),
+    ("else None", "else 0", None),
     ("max(", "min(", "subtract `self.time()`"),
-    (" and self.timers[0][0] <= self.time()", "", "before its deadline"),
+    (" and self.timers[0][0] <= self.time()", "", None),
 ]:
     slip("timer_loop", *changes, phrase)
 
 for *changes, phrase in [
     ("await future", "return future", "await a new future"),
     ("await future", "yield future", "async generator"),
-    ("super().wait", "self.wait", "this very method"),
+    ("super().wait", "self.wait", None),
     (
         "if not key.data.done():",
         "if key.data.done(): break\n            else:",
@@ -343,8 +343,8 @@ for *changes, phrase in [
     ("key, _ in", "key in", "gives pairs"),
     ("event, data=future", "future", "for the whole wait"),
     ("unregister(sock)", "unregister(future)", "for the whole wait"),
-    ("not key.data", "key.data", "the very future"),
-    ("not self.selector", "self.selector", "the very future"),
+    ("not key.data", "key.data", None),
+    ("not self.selector", "self.selector", None),
     (
         "future = ",
         "future = self.future = ",
@@ -352,7 +352,7 @@ for *changes, phrase in [
         "self.future.set",
         "key.data.done",
         "self.future.done",
-        "its own future",
+        None,
     ),
     (
         "finally:",
@@ -361,7 +361,7 @@ for *changes, phrase in [
         "import asyncio\nclass",
         "What catches it",
     ),
-    ("return super().wait(seconds)", "return", "With no socket to watch"),
+    ("return super().wait(seconds)", "return", None),
 ]:
     slip("selector_loop", *changes, phrase)
 
@@ -376,9 +376,9 @@ for *changes, phrase in [
     ),
     ("sock, selectors.EVENT_READ", "selectors.EVENT_READ, sock", "the socket first"),
     ("EVENT_WRITE", "EVENT_READ", "wrong event"),
-    ("while data", "while True", "end when nothing is left"),
-    ("connection, address =", "connection =", "gives a pair"),
-    ("recv(size)", "recv(1024)", "one `sock.recv(size)`"),
+    ("while data", "while True", None),
+    ("connection, address =", "connection =", None),
+    ("recv(size)", "recv(1024)", None),
     ("data[sock.send(data) :]", "sock.send(data)", "exactly the bytes after"),
     ("return connection, address", "return address, connection", "both things"),
 ]:

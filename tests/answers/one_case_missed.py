@@ -43,7 +43,7 @@ slip(
     "try: yield from approve()\n    except Exception: pass",
     "never returned",
 )
-slip("book_seat", "return seat", "return seats.index(name)", "index of that seat")
+slip("book_seat", "return seat", "return seats.index(name)", None)
 
 
 slip(
@@ -52,7 +52,7 @@ slip(
     "Listing.number =",
     "self.number +=",
     "Listing.number +=",
-    "its own names",
+    None,
 )
 slip(
     "borrowed",
@@ -66,11 +66,11 @@ slip(
     "steady_worker",
     "failed.append(url)",
     "failed[:] = [url]",
-    "the URL of each missing page",
+    None,
 )
 
 
-@wrong("get_once", "downloaded again")
+@wrong("get_once", None)
 async def takes_an_empty_page_for_none(cache, url, download):
     async with cache.setdefault((url, "lock"), asyncio.Lock()):
         if not cache.get(url):

@@ -7,9 +7,7 @@ import coro
 from answers import slip, wrong
 
 slip("fork_join", "return results", "return sorted(results)", "order of the list")
-slip(
-    "fork_join", "return results", "return [*filter(None, results)]", "is a result too"
-)
+slip("fork_join", "return results", "return [*filter(None, results)]", None)
 
 slip("first_mirror", "in mirrors", "in mirrors[:2]", "which was down")
 slip(
@@ -23,7 +21,7 @@ slip(
     "second_try",
     "return (yield from attempt())",
     "if (result := (yield from attempt())) is not None: return result",
-    "is a result too",
+    None,
 )
 slip("delegate", "throw, error", "throw, type(error)", "another exception")
 slip(
@@ -37,7 +35,7 @@ slip(
     "timers",
     "heap[0][0] if self.heap else None",
     "heap and self.heap[0][0] or None",
-    "A deadline of 0",
+    None,
 )
 
 
@@ -57,14 +55,14 @@ class InADict:
         return [self.timers.pop(key)[1] for key in due]
 
 
-@wrong("timers", "the same key")
+@wrong("timers", None)
 class KeyIsTheTimer(InADict):
     def add(self, deadline, task):
         self.timers[deadline, task] = deadline, task
         return deadline, task
 
 
-@wrong("timers", "the same key")
+@wrong("timers", None)
 class ReusesAKey(InADict):
     def add(self, deadline, task):
         key = max(self.timers, default=0) + 1
@@ -73,11 +71,11 @@ class ReusesAKey(InADict):
 
 
 slip("settle", "except Exception", "except (OSError, KeyError)", "catches `BadFile`")
-slip("keep_trying", "range(tries)", "range(3)", "more than `tries`")
-slip("first_of", "if not results:", "if False:", "Nothing has been stored")
+slip("keep_trying", "range(tries)", "range(3)", None)
+slip("first_of", "if not results:", "if False:", None)
 
 
-@wrong("with_spinner", "wait for each one you kill")
+@wrong("with_spinner", None)
 def waits_only_for_the_spinner(spinner, work):
     spinning = yield coro.fork(spinner)
     working = yield coro.fork(work)
@@ -138,8 +136,8 @@ slip("book_seat", "BaseException", "PermissionError", "did not catch this one")
 slip("book_seat", "BaseException", "Exception", "did not catch this one")
 slip("book_seat", "None not in seats", "not seats or seats[-1]", "A seat was free")
 slip("update_balance", "== old", "<= old", "One update is missing")
-slip("update_balance", "== old", "== old != new", "No other task changes")
-slip("update_balance", "while True", "for _ in range(5)", "give up")
+slip("update_balance", "== old", "== old != new", None)
+slip("update_balance", "while True", "for _ in range(5)", None)
 slip(
     "interleavings",
     "any(steps.values())",

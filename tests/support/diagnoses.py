@@ -16,10 +16,12 @@ FILES = [*COURSE.glob("lessons/**/*.py"), *COURSE.glob("checker/general/*.py")]
 SAYS = {"say": 1, "counted": 2}  # how many of the first arguments are templates
 # What these are given names a case or an observation, and is no diagnosis.
 LABELS = {"Exercise", "Quiz", "Choice", "value", "call", "step", "event"}
-LABELS |= {"every_schedule", "Stage"}
+LABELS |= {"every_schedule", "Stage", "expect", "label"}
 
 
 def called(node):
+    if isinstance(node, ast.FunctionDef):
+        return node.name == "label" and node.name
     return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2]
 
 

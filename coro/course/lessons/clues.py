@@ -24,25 +24,6 @@ def first(miss: Miss, *patterns: Pattern, inside: Any = object) -> Any:
     return next((n for each in patterns for n in miss.source.find(each, inside)), None)
 
 
-def wrong_rounds(miss: Miss, wanted: int, **names: int) -> str | None:
-    """The only `for` loop goes over a `range` of another length."""
-    try:
-        (loop,) = miss.source.find("for _ in range(...): ...")
-        rounds = len(
-            eval(ast.unparse(loop.iter), {"__builtins__": {"range": range}, **names})
-        )
-    except Exception:  # There is no such loop, or its length needs other names.
-        return None
-    if rounds == wanted:
-        return None
-    return say(
-        "The number of rounds of {piece} is {rounds} here, and it should be {wanted}.",
-        piece=at(loop.iter),
-        rounds=rounds,
-        wanted=wanted,
-    )
-
-
 def dropped(miss: Miss, *calls: str) -> str | None:
     """One of these calls is waited for, and its result is thrown away."""
     source = miss.source
@@ -55,12 +36,6 @@ def dropped(miss: Miss, *calls: str) -> str | None:
                     "{piece} gives a result, but that line does not keep it or return "
                     "it.",
                     piece=at(pause),
-                )
-            case ast.Assign([ast.Name(name)]) if all(map(is_stored, source.find(name))):
-                return say(
-                    "{piece} puts its result in `{name}`, but nothing uses `{name}`.",
-                    piece=at(pause),
-                    name=name,
                 )
     return None
 
@@ -76,15 +51,7 @@ def not_repeated(miss: Miss, *patterns: Pattern) -> str | None:
         f"{function.name}(...)", function
     ):
         return None
-    if source.has(Loop):
-        return say(
-            "{piece} is outside the loop, so it runs only once. Check its indentation.",
-            piece=at(node),
-        )
-    return say(
-        "{piece} is in no loop, so it runs only once. It must be repeated.",
-        piece=at(node),
-    )
+    return say("{piece} is in no loop, so it runs only once.", piece=at(node))
 
 
 def first_values(miss: Miss) -> list[Any]:
@@ -259,23 +226,6 @@ def not_delegated(miss: Miss, name: str, arguments: str | None = "") -> str | No
             piece=at(node),
             right=right,
         )
-    return None
-
-
-def wrong_argument(miss: Miss, call: str, *wanted: str | None) -> str | None:
-    """A call gets one of the answer's own parameters in the place of another."""
-    own = [each.arg for each in first(miss, ast.arguments).args]
-    for node in miss.source.find(call):
-        for number, (given, name) in enumerate(zip(node.args, wanted, strict=False), 1):
-            if name in own and ast.unparse(given) in {*own} - {name}:
-                return say(
-                    "In {piece}, argument {number} should be `{name}`, but it is "
-                    "`{given}`.",
-                    piece=at(node),
-                    number=number,
-                    name=name,
-                    given=given.id,
-                )
     return None
 
 

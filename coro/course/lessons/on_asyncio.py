@@ -93,15 +93,8 @@ def _wrong_keyword(miss: Miss) -> str | None:
         )
     if re.search(r"(Timeout|TaskGroup|Lock|aclosing)' .* the context manager", text):
         return say("That block may have to wait, so it needs `async with`, not `with`.")
-    if "catching classes that do not inherit" in text:
-        return say(
-            "`except` needs a class of exception, or a tuple of them, as in "
-            "`except (TimeoutError, ConnectionError):`."
-        )
     if "'async_generator' object is not iterable" in text:
         return say("A loop over an async generator needs `async for`, not `for`.")
-    if re.match(r"'async for' requires .* got (list|range|dict|set)", text):
-        return say("Those items are all there already, so loop with a plain `for`.")
     return None
 
 
@@ -174,31 +167,11 @@ def _wrong_object(miss: Miss) -> str | None:
         return say("You give back a task. The caller wants that task's result.")
     if isinstance(error, TypeError) and "'_asyncio.Task'" in str(error):
         return say("That line uses a task as if it were its result. `await` the task.")
-    if "a coroutine or an awaitable is required" in str(error):
-        return say(
-            "That call needs a task or a coroutine. Does it get a finished result, or "
-            "`None`?"
-        )
     if isinstance(error, AttributeError):
         held.append(error.obj)
         if hasattr(asyncio.Task, error.name or "") and inspect.iscoroutine(error.obj):
             return say(
                 "That is a coroutine, and not a task. `create_task` makes a task of it."
-            )
-        if error.name in ("spawn", "kill", "join") and isinstance(
-            error.obj, asyncio.Task | asyncio.TaskGroup | type(asyncio)
-        ):
-            return say(
-                "asyncio has other names: `create_task` for `spawn`, `task.cancel()` "
-                "for `kill`, and `await task` for `join`."
-            )
-        if error.name == "cancel" and isinstance(error.obj, list | asyncio.TaskGroup):
-            return say("That object has no `cancel`. Cancel each task, in a loop.")
-        if isinstance(error.obj, asyncio.Queue):
-            return say(
-                "An `asyncio.Queue` has no `{name}`. Add an item with `await "
-                "queue.put(item)`, and take one with `await queue.get()`.",
-                name=error.name,
             )
     unawaited = any("never awaited" in text for text in miss.warnings)
     if (

@@ -45,13 +45,4 @@ def slip(miss: Miss) -> str | None:
             "one system call.",
             piece=clues.at(node),
         )
-    if node := clues.first(miss, "coro.timeout(_, _)"):
-        if isinstance(node.args[0], ast.Call) and not isinstance(
-            node.args[1], ast.Call
-        ):
-            return say(
-                "The arguments of {piece} are in the wrong order. The seconds come "
-                "first.",
-                piece=clues.at(node),
-            )
     return clues.gathers_a_list(miss)

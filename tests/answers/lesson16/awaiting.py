@@ -25,7 +25,7 @@ class DropsTheAnswer(Question):
         yield self.question
 
 
-@wrong("ask", "the question itself")
+@wrong("ask", None)
 class YieldsItself(Question):
     def __await__(self):
         return (yield self)
@@ -88,7 +88,7 @@ async def start_race(coroutines):
     return done.pop(), losers
 
 
-@wrong("fastest", "losers go on running")
+@wrong("fastest", "only asks")
 async def leaves_the_losers(*coroutines):
     winner, _ = await start_race(coroutines)
     return winner.result()
@@ -135,7 +135,7 @@ async def gathers_a_list(download, names):
     return await asyncio.gather([download(name) for name in names])
 
 
-@wrong("ask", "the question itself")
+@wrong("ask", None)
 class YieldsItsText:
     def __init__(self, question):
         self.question = question
@@ -199,8 +199,8 @@ slip(
     "only asks",
 )
 
-slip("ask", "yield self", "yield from self", "takes the question apart")
-slip("ask", "self.question = question", "Ask.question = question", "its own question")
+slip("ask", "yield self", "yield from self", None)
+slip("ask", "self.question = question", "Ask.question = question", None)
 slip(
     "ask",
     "answer = yield self.question",
@@ -223,7 +223,7 @@ slip(
     "slow_downloads",
     "task for task in tasks",
     "download(n) for n in names",
-    "once for a name",
+    None,
 )
 slip("fastest", "asyncio.wait(tasks, ", "asyncio.wait(coroutines, ", "a list of tasks")
 slip(
@@ -235,7 +235,7 @@ slip(
     "at least one task",
 )
 slip("fastest", "done, _", "_, done", "has no index")
-slip("fastest", "done.pop().result()", "await tasks[0]", "from which do you take")
+slip("fastest", "done.pop().result()", "await tasks[0]", None)
 slip(
     "fastest",
     "        await asyncio.wait(tasks)",

@@ -182,7 +182,7 @@ async def gives_up_silently(*arguments):
         return await last_attempt_apart(*arguments)
 
 
-@wrong("fetch_patiently", "nothing to pause for")
+@wrong("fetch_patiently", None)
 async def pauses_at_the_end(fetch, url, seconds, attempts):
     for attempt in range(attempts):
         try:
@@ -226,12 +226,12 @@ async def failed_pages_stay(*arguments):
     return pages | {url: [] for url in failed}, failed
 
 
-@wrong("crawl", "can answer is in `failed`")
+@wrong("crawl", None)
 async def never_retries(fetch, start, limit, seconds, attempts):
     return await collects_as_it_goes(fetch, start, limit, seconds, 1)
 
 
-@wrong("crawl_in_turn", "one at a time")
+@wrong("crawl_in_turn", None)
 async def all_at_once(fetch, start):
     return await lookup("crawl_together").solution()(fetch, start, 100)
 
@@ -273,19 +273,19 @@ slip("crawl_in_turn", ".extend(", ".append(", "used as one URL")
 slip("crawl_together", "Channel(limit)", "Channel(1)", "never `limit` requests")
 slip("crawl_together", "await places.get()", "pass", "right after its `fetch`")
 slip("fetch_patiently", "== attempts - 1", "== attempts", "must reach the caller")
-slip("fetch_patiently", "timeout(seconds", "timeout(attempts", "should be `seconds`")
+slip("fetch_patiently", "timeout(seconds", "timeout(attempts", "and no longer")
 slip("fetch_patiently", "return await", "return", "no `await` before it")
 slip("crawl", "return pages, failed", "return failed, pages", "in this order")
-slip("crawl", "url, seconds, attempts", "url, attempts, seconds", "should be `seconds`")
+slip("crawl", "url, seconds, attempts", "url, attempts, seconds", None)
 slip("crawl", "if url not in failed", "if links", "even if it has none")
 slip("fetch_patiently", "fetch(url)", "fetch('/')", "should get `url`")
-slip("crawl", "note, start", "note, '/'", "`limit` unchanged")
-slip("crawl", "start, limit)", "start, 2)", "`limit` unchanged")
+slip("crawl", "note, start", "note, '/'", None)
+slip("crawl", "start, limit)", "start, 2)", None)
 
 slip("crawl_in_turn", "[start]", "['/']", "begin at `start`")
-slip("crawl_in_turn", "to_visit.pop()", "to_visit[0]", "taken off the list")
-slip("crawl_in_turn", "return pages", "return list(pages)", "should be a dictionary")
-slip("crawl_in_turn", "await fetch(url)", "sorted(await fetch(url))", "just as `fetch`")
+slip("crawl_in_turn", "to_visit.pop()", "to_visit[0]", None)
+slip("crawl_in_turn", "return pages", "return list(pages)", None)
+slip("crawl_in_turn", "await fetch(url)", "sorted(await fetch(url))", None)
 slip(
     "crawl_in_turn",
     "    return pages",
@@ -303,13 +303,13 @@ slip(
     "that grows",
 )
 slip("crawl_together", "places.put(url)", "places.get()", "No request was made")
-slip("crawl_together", "await places.put(url)", "pass", "Every page was fetched")
+slip("crawl_together", "await places.put(url)", "pass", None)
 slip("crawl_together", "seen = set()", "seen = {start}", "A page is missing")
 slip(
     "crawl_together",
     "await places.put",
     "while places.size == limit: await coro.sleep(0)\n        await places.put",
-    "Does a task poll",
+    None,
 )
 slip(
     "crawl_together",
@@ -376,5 +376,5 @@ slip(
     "try: return await fetch_patiently(fetch, url, seconds, 1)\n            except "
     "(TimeoutError, ConnectionError): return await fetch_patiently(fetch, url, "
     "seconds, attempts - 1)",
-    "called once for each",
+    None,
 )

@@ -4,10 +4,11 @@ import ast
 from dataclasses import fields
 
 import answers
+import diagnoses
 import pytest
 
 from coro.course import check, lookup
-from coro.course.authoring import Loop, Miss
+from coro.course.authoring import Exercise, Loop, Miss
 from coro.course.checker.general.diagnosis import diagnose
 from coro.course.checker.reading import Source
 from coro.course.checker.source import execute
@@ -93,11 +94,21 @@ def test_a_broken_rule_shows_its_line():
     assert result.detail == "In __iter__, line 7:\n    self.cursor.rewind()"
 
 
+def test_an_endless_run_shows_a_line_of_the_answer_and_not_of_the_lesson():
+    result = changed("run_limited", "    scheduler.step()", "scheduler.step()")
+    assert result.detail.startswith("In run_limited, line")
+
+
+def test_a_result_that_is_given_to_timeout_is_not_taken_for_a_list_of_tasks():
+    result = changed("fetch_patiently", "fetch(url))", "await fetch(url))")
+    assert "the inner `await`" in result.diagnosis
+    assert "one by one" not in result.message
+
+
 @pytest.mark.parametrize(
     ("body", "told"),
     [
         ("return [asyncio.run(download(name)) for name in names]", "already runs on"),
-        ("return await list(names)", "`list(names)` gives nothing that `await`"),
         ("asyncio.sleep(1)", "Without `await`, it never runs"),
     ],
 )
@@ -112,3 +123,21 @@ def test_with_no_source_nothing_is_said_of_the_code():
     exec("def finish(task):\n    task.step()\n    return task.result", names)
     result = check("finish", names["finish"])
     assert (result.status, result.diagnosis) == ("failed", "")
+
+
+def test_every_sentence_of_a_diagnosis_is_a_message():
+    assert diagnoses.unmarked() == []
+
+
+def test_a_generator_that_should_yield_nothing_is_told_to_end():
+    def probe(answer, case, log):
+        log.step("step 1", next, answer())
+
+    def yields():
+        yield 0
+
+    code = "def nothing():\n    yield from ()"
+    exercise = Exercise("nothing", code=code, cases={"one": 1}, probe=probe)
+    assert check(exercise, yields).finding.startswith(
+        "Step 1 should end the generator."
+    )

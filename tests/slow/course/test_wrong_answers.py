@@ -25,12 +25,15 @@ def verdict(name, answer):
 
 @each_exercise
 def test_each_wrong_answer_gets_its_own_message(name):
-    phrases = {phrase for _, phrase in answers.WRONG[name]}
+    phrases = {phrase for _, phrase in answers.WRONG[name] if phrase}
     assert len(phrases) >= 2, f"tests/answers needs two different @wrong({name!r})"
     for answer, phrase in answers.WRONG[name]:
         result = verdict(name, answer)
         report = f"{answer.__name__}: {result.message}"
         assert result.status == "failed", report
+        if phrase is None:
+            assert not result.diagnosis, report
+            continue
         # Where a rule is broken and nothing is diagnosed, the rule is the message.
         told = result.diagnosis or result.finding
         assert phrase in f"{result.finding}\n{told}", report

@@ -175,7 +175,8 @@ import answers.lesson17
 
 print(*(check("back_up", each).passed for each in answers.RIGHT["back_up"]))
 for each, phrase in answers.WRONG["back_up"]:
-    if phrase not in check("back_up", each).message:
+    result = check("back_up", each)
+    if result.passed or (phrase or "") not in result.message:
         print(each.__name__)
 """
 

@@ -78,10 +78,6 @@ def wrong_brackets(miss: Miss, model: Source) -> str | None:
                 "{code} cannot be called. To get an item, use square brackets.",
                 code=shown(value),
             )
-        case ast.Subscript(value) if "method' object is not subscriptable" in text:
-            return say(
-                "{code} is a method. Call it with round brackets.", code=shown(value)
-            )
         case ast.Call(ast.Attribute(ast.Name("super"))):
             return say("`super` needs brackets of its own: write `super()`.")
     return None
@@ -130,11 +126,7 @@ def waits_for_a_plain_value(miss: Miss, model: Source) -> str | None:
             code=shown(value),
             word=word,
         )
-    return say(
-        "{code} gives nothing that `{word}` can wait for. What kind of value is it?",
-        code=shown(value),
-        word=word,
-    )
+    return None
 
 
 def never_waited_for(miss: Miss, model: Source) -> str | None:

@@ -86,8 +86,6 @@ def no_effect(miss: Miss, model: Source) -> str | None:
 
 
 def wrong_assignment(miss: Miss, model: Source) -> str | None:
-    if "'tuple' object does not support item assignment" in str(miss.error):
-        return say("A tuple cannot be changed. Use a list, or make a new tuple.")
     for statement in miss.source.find(ast.Assign):
         line, target = statement.lineno, statement.targets[0]
         match statement.value:

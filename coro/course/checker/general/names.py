@@ -16,7 +16,7 @@ from coro.course.checker.general.evidence import (
     shown,
 )
 from coro.course.checker.miss import Miss
-from coro.course.checker.reading import Function, Loop, Source
+from coro.course.checker.reading import Function, Source
 from coro.observe.messages import say
 
 
@@ -91,11 +91,6 @@ def swapped_parameters(miss: Miss, model: Source) -> str | None:
                 "The parameters are in the wrong order. It must be {order}.",
                 order=order,
             )
-        if len(seen) != len(wanted) and f"{right.name}() " in str(miss.error):
-            return say(
-                "It has the wrong number of parameters. It must be {order}.",
-                order=order,
-            )
     return None
 
 
@@ -129,36 +124,12 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
                 "Should that line be inside the loop?",
                 name=name,
             )
-        looped = source.find(name, Loop)
-        if node not in looped and all(
-            n in looped for n in source.find(name, function) if is_stored(n)
-        ):
-            return say(
-                "`{name}` gets its value only inside a loop, which has not run here. "
-                "Is one of these lines on the wrong side of the loop?",
-                name=name,
-            )
-        only_added_to = all(isinstance(each, ast.AugAssign) for each in stores)
-        if only_added_to and (near := nearest(name, local)):
-            return say(
-                "`{name}` has no value yet on that line. Did you mean `{near}`?",
-                name=name,
-                near=near,
-            )
         return say(
             "That line reads `{name}` before `{function}` has given it a value. Where "
             "should it get its first value?",
             name=name,
             function=function.name,
         )
-    if model.has(f"_.{name}") and not inspect.isclass(miss.answer):
-        owner = model.find(f"_.{name}")[0]
-        if source.has(ast.unparse(owner.value)):
-            return say(
-                "Nothing has the name `{name}`. Did you mean {code}?",
-                name=name,
-                code=shown(owner),
-            )
     if name in model.functions[0].__globals__:
         return say(
             "`{name}` is not defined yet. Run the cell that imports or defines it.",
@@ -267,7 +238,9 @@ def lost_assignment(miss: Miss, model: Source) -> str | None:
                 if not (
                     source.has(f"self.{target.id}") or model.has(f"self.{target.id}")
                 ):
-                    near = nearest(target.id, read - {f"{target.id}s"})
+                    # A list is often named after its items, or after what makes them.
+                    kin = {f"{target.id}s", target.id.removesuffix("s")}
+                    near = nearest(target.id, read - kin)
                 if near:
                     return say(
                         "{code} sets a local variable that nothing reads. Did you mean "

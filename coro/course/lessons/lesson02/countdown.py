@@ -57,13 +57,10 @@ def diagnose(miss: Miss) -> str | None:
             "An exhausted iterator stays exhausted: every later `next` raises too. "
             "Does the count still change in a call that raises?"
         )
-    return say(
-        "`Countdown(4)` works if only `next` is called. Does `__iter__` do nothing but "
-        "`return self`? Does your test for the end hold for this start too?"
-    )
+    return None
 
 
-def explain(values: list[Any]) -> str:
+def explain(values: list[Any]) -> str | None:
     """What the values of a countdown from 4 show."""
     match values:
         case []:
@@ -74,10 +71,7 @@ def explain(values: list[Any]) -> str:
             return say("It ends one value too soon. Look at your test for the end.")
         case [4, 3, 2, 1, *_]:
             return say("It goes on after 1. When do you raise `StopIteration`?")
-    return say(
-        "It should give 4, 3, 2, 1. Where does it start, how does each call change the "
-        "number, and what does `__next__` return?"
-    )
+    return None
 
 
 COUNTDOWN = Exercise(

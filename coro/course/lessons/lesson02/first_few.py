@@ -54,8 +54,6 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.source.has("next(self)", miss.source.function("__next__")):
         return say("`next(self)` calls this very method. Ask the iterator of `items`.")
-    if "has no attribute 'next'" in error:
-        return say("In Python, `next` is a function. Write `next(iterator)`.")
     if isinstance(miss.error, LookupError) or re.search(
         "no len|subscript|'slice'", error
     ):
@@ -79,14 +77,10 @@ def diagnose(miss: Miss) -> str | None:
         return say("Other code may want the rest of `items`. What do you do to it?")
     if miss.actual is StopIteration and not miss.expected:
         return say("`0` and `None` are values too. Only `StopIteration` ends `items`.")
-    return say(
-        "It works for a limit of 3, until it first ends. Is the limit tested before "
-        "the first value, and again in every call after the end? Does `__iter__` "
-        "change nothing?"
-    )
+    return None
 
 
-def explain(values: list[Any]) -> str:
+def explain(values: list[Any]) -> str | None:
     """What the first three letters of the alphabet show."""
     match values:
         case [] | ["a"] | ["a", "b"]:
@@ -104,10 +98,7 @@ def explain(values: list[Any]) -> str:
                 "It never moves on. Do you call `iter` only once, and take a new value "
                 "from that iterator in each call?"
             )
-    return say(
-        "It should give a, b, c. Does each call of `__next__` take just one value with "
-        "`next`, and return that value?"
-    )
+    return None
 
 
 FIRST_FEW = Exercise(

@@ -53,11 +53,6 @@ def probe(answer: Any, pairs: list[tuple[Any, Any]], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if told := diagnose_protocol(miss):
         return told
-    if "'Cursor' object" in str(miss.error):
-        return say(
-            "A cursor is not a Python iterator. It has only the methods `rewind`, "
-            "`valid`, `key`, `current` and `next`, as in `cursor.next()`."
-        )
     if miss.expected_tag == "rewind":
         return say("Call `rewind` in `__init__` alone: that method runs just once.")
     if miss.expected_tag == "order":
@@ -69,15 +64,7 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if miss.index > 1 and miss.actual == miss.actual_all[miss.index - 1]:
         return say("The same pair comes again. Does each call move the cursor?")
-    if StopIteration in (miss.expected, miss.actual):
-        return say(
-            "Only `valid()` says when the end has come, since any value can be a key. "
-            "Do you raise `StopIteration` exactly when it is false?"
-        )
-    return say(
-        "Each value must be a tuple of `key()` and `current()`, in that order. What do "
-        "you return?"
-    )
+    return None
 
 
 FROM_PHP = Exercise(

@@ -1,6 +1,5 @@
 """The mistakes that any iterator class can make."""
 
-import ast
 import inspect
 from contextlib import suppress
 from typing import Any
@@ -35,16 +34,7 @@ def gives(call: str, values: list[Any], most: int = 7) -> str:
 
 
 def diagnose_protocol(miss: Miss) -> str | None:
-    if not inspect.isclass(miss.answer):
-        return say("This exercise asks for a class, with `__iter__` and `__next__`.")
     source, error = miss.source, miss.error
-    for method in ("__init__", "__next__", "__iter__"):
-        absent = getattr(miss.answer, method, object.__init__) is object.__init__
-        if absent and isinstance(error, TypeError):
-            return say(
-                "Your class also needs `{method}`, as a `def` inside the class.",
-                method=method,
-            )
     if inspect.isgeneratorfunction(getattr(miss.answer, "__next__", None)):
         return say("`__next__` gives one value at a time: use `return`, not `yield`.")
     for call in source.find("next(_)", source.function("__next__")):
@@ -56,9 +46,6 @@ def diagnose_protocol(miss: Miss) -> str | None:
             )
     if miss.how == "gives" and StopIteration in (miss.actual, type(miss.actual)):
         return say("You return `StopIteration` as a value. It has to be raised.")
-    raised = source.raised_at(error)
-    if isinstance(raised, ast.Raise) and not isinstance(error, StopIteration):
-        return say("The only exception that ends a loop quietly is `StopIteration`.")
     if miss.expected_tag == "iter" or "non-iterator" in str(error):
         if not source.has("return self", source.function("__iter__")):
             return say(

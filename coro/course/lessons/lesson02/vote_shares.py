@@ -1,6 +1,6 @@
 """A second pass over an iterator that the first has used up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -16,13 +16,10 @@ def probe(answer: Any, votes: Callable[[], object], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    votes = miss.case()
     if told := needless_yield(miss):
         return told
     if isinstance(miss.error, ZeroDivisionError) and list(miss.case()):
         return say("The total is 0. Was `votes` exhausted before you added it up?")
-    if isinstance(votes, Iterator) and type(votes).__name__ in str(miss.error):
-        return say("An iterator cannot be measured or sliced. It has only `next`.")
     if miss.kind != "differs":
         return None
     if not isinstance(miss.actual, list):
@@ -35,10 +32,7 @@ def diagnose(miss: Miss) -> str | None:
             "starts it again. Can you keep its values first, and then use only what "
             "you kept?"
         )
-    return say(
-        "There must be one share for each count, in the same order, and each is `100 * "
-        "count / total`. Compare your loop and your formula with that."
-    )
+    return None
 
 
 VOTE_SHARES = Exercise(

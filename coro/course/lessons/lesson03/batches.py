@@ -28,13 +28,10 @@ def diagnose(miss: Miss) -> str | None:
         return together(told, explain(texts))
     if miss.actual == []:
         return say("No batch may be empty. Yield the last one only if it has an item.")
-    return say(
-        "It works for a size of 3 and seven letters. What is different here: the size, "
-        "or an item such as `0` or `None`?"
-    )
+    return None
 
 
-def explain(texts: list[str]) -> str:
+def explain(texts: list[str]) -> str | None:
     """What the batches of three from seven letters show."""
     match texts:
         case ["abc", "def"]:
@@ -49,20 +46,7 @@ def explain(texts: list[str]) -> str:
             )
         case ["abcd", *_] | ["ab", "cd", *_]:
             return say("The size is wrong by one. Look at your test for a full batch.")
-        case ["abcdefg"]:
-            return say(
-                "No batch counts as full. Is your test inside the loop, and is it ever "
-                "true?"
-            )
-        case ["a", *_]:
-            return say(
-                "It yields a batch that is not full. Which `yield` runs for the first "
-                "item, and why?"
-            )
-    return say(
-        "Items are missing. Do you append each item, yield each full batch, and only "
-        "then start a new list?"
-    )
+    return None
 
 
 BATCHES = Exercise(

@@ -22,8 +22,6 @@ def probe(answer: Any, case: tuple[Any], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if told := diagnose_reading(miss):
         return told
-    if isinstance(miss.error, IndexError):
-        return say("The readings may be empty or endless, so use `for`, not indexes.")
     if miss.kind not in ("differs", "extra"):
         return None
     values, told = trial(miss, [5, 5, 7, 7, 5, 3])
@@ -40,13 +38,10 @@ def diagnose(miss: Miss) -> str | None:
                 "These readings are equal, though they are two objects. Do you compare "
                 "the readings themselves, with `!=` or `==`?"
             )
-    return say(
-        "It works for 5, 5, 7, 7, 5, 3. But a reading may be any value, and there may "
-        "be none. Does your code take a value for “no reading yet”?"
-    )
+    return None
 
 
-def explain(values: list[Any]) -> str:
+def explain(values: list[Any]) -> str | None:
     """What the changes in 5, 5, 7, 7, 5, 3 show."""
     match values:
         case [5, 5, 7, 7, 5, 3]:
@@ -60,19 +55,7 @@ def explain(values: list[Any]) -> str:
             return say("Each reading is compared with the first. Do you update it?")
         case [7, 5, 3]:
             return say("The first reading is missing. It always counts as a change.")
-        case [5, 5, 7] | [5, 7] | [5, 5]:
-            return say(
-                "Is your test the wrong way round, so that it finds the repeats?"
-            )
-        case [5] | [] | [3] | [5, 3]:
-            return say(
-                "Changes are missed. Is your test inside the loop, and can it be true "
-                "after the first reading? Do you test a reading before you store it?"
-            )
-    return say(
-        "It should give 5, 7, 5, 3. Do you compare each reading with the one before "
-        "it, and yield the new one at once?"
-    )
+    return None
 
 
 CHANGES = Exercise(

@@ -69,14 +69,7 @@ def diagnose(miss: Miss) -> str | None:
             "Is the loop in an inner function with a `yield`? Does `render_range` "
             "itself call that function, and return the result?"
         )
-    if miss.kind == "rule":
-        return say("Does your test refuse exactly a `first` greater than `last`?")
-    if StopIteration in (miss.expected, miss.actual):
-        return say("Does your range go from `first` to `last`, with both of them?")
-    return say(
-        "Does each round call `render` once, with the number of its own page, and "
-        "yield what it returns?"
-    )
+    return None
 
 
 LATE_COMPLAINT = Exercise(

@@ -59,8 +59,6 @@ def diagnose_reading(miss: Miss) -> str | None:
             "`next` found the input empty. A `StopIteration` that comes out of a "
             "generator becomes this `RuntimeError`. Catch it, or read with `for`."
         )
-    if "is not an iterator" in error:
-        return say("`next` needs an iterator, and the input may be only an iterable.")
     if "'Stream'" in error:
         return say("A stream has no length and no indexes. Go through it with `for`.")
     if miss.expected_tag == "endless":

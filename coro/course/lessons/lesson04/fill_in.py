@@ -87,12 +87,7 @@ def diagnose(miss: Miss) -> str | None:
             "Does an `except` of yours also catch the form's own errors? Catch only "
             "`StopIteration`, and test for an answer with `question in answers`."
         )
-    if miss.kind == "endless":
-        return say(
-            "Does each round of your loop `send` or `throw`, and does the form's "
-            "`StopIteration` end that loop?"
-        )
-    if error and expected != "throw":
+    if miss.kind == "endless" or (error and expected != "throw"):
         return None
     if source.has("for _ in form: ..."):
         return say(
@@ -124,25 +119,9 @@ def diagnose(miss: Miss) -> str | None:
             "The form's result is the `.value` of its `StopIteration`. Does each way "
             "of ending return that?"
         )
-    if actual == "send":
-        return say("The form must get `answers[question]`. What do you give to `send`?")
-    if miss.actual is KeyError:
-        return say(
-            "This question has an answer. Do you look up what the form yielded last, "
-            "starting with what the priming `next` gives?"
-        )
-    if actual != "throw":
-        return say(
-            "The form still waits for an answer. Does a loop go on answering until the "
-            "form ends?"
-        )
-    if not wanted:
+    if actual == "throw" and not wanted:
         return say("An answer may be `0` or `None`. Test with `question in answers`.")
-    return say(
-        "This question has an answer, but your code throws. Does it throw only when "
-        "the answer is missing, and keep each answer for a question that may come "
-        "again?"
-    )
+    return None
 
 
 FILL_IN = Exercise(

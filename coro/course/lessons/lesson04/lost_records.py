@@ -68,8 +68,6 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     source, tag = miss.source, miss.expected_tag
-    if isinstance(miss.error, StopIteration):
-        return say("It has ended by itself. Is the `yield` in a loop that never ends?")
     if miss.kind != "differs":
         return None
     if tag == "close":
@@ -84,25 +82,9 @@ def diagnose(miss: Miss) -> str | None:
         )
     if tag != "end" and any(each.finalbody for each in source.find(ast.Try, Loop)):
         return say("The `try` is inside the loop, so its `finally` runs in each round.")
-    if [] in miss.actual:
-        return say(
-            "An empty list is saved. Do you test that the batch has a record, and save "
-            "it before you start a new one?"
-        )
-    if not all(miss.case.records):
-        return say("`0` and `None` are records too. Keep whatever is sent.")
-    if tag != "end":
-        return say(
-            "The full batches are wrong now. Does the loop append each record, save a "
-            "batch as soon as it is full, and then start a new list?"
-        )
-    if len(miss.actual) > len(miss.expected):
-        return say(
-            "Records are saved again. Do you start a new list after each full batch, "
-            "and does only one clause save the rest?"
-        )
-    if len(miss.actual) == len(miss.expected):
-        return say("The last `save` gets the wrong records. What do you give it?")
+    lost = tag == "end" and len(miss.actual) < len(miss.expected)
+    if not lost or [] in miss.actual or not all(miss.case.records):
+        return None
     if miss.case.thrown is Halt:
         return say(
             "`Halt` is only a `BaseException`. Which clause covers every ending?"
@@ -113,11 +95,7 @@ def diagnose(miss: Miss) -> str | None:
             "both?"
         )
     if catchers(miss, GeneratorExit) or any(t.finalbody for t in source.find(ast.Try)):
-        return say(
-            "You have a clause for this ending, but the rest is not saved. Is the "
-            "`yield` inside its `try`? Is the record in the batch by then, and is the "
-            "test before `save` true here?"
-        )
+        return None
     return say(
         "`close` raises `GeneratorExit` at the `yield`, and no clause of yours catches "
         "that. It is not an `Exception`, and it skips the lines after it."

@@ -43,25 +43,14 @@ def diagnose(miss: Miss) -> str | None:
         )
     if (told := diagnose_loop(miss, "task.step()")) or miss.kind != "differs":
         return told
-    if miss.expected_tag != "answer":
-        return say(
-            "Do you step until the task is done and no further, and then return "
-            "`task.result`?"
-        )
-    if miss.actual_tag != "answer":
-        return say(
-            "It stops before the task is done. Does only `task.done` end your loop? A "
-            "step that gives `None` need not be the last."
-        )
+    if miss.expected_tag != "answer" or miss.actual_tag != "answer":
+        return None
     if call := discarded(miss, "_.step()", inside=Loop):
         return say(
             "{call} may return a question, but your loop drops it.", call=at(call)
         )
     if miss.actual is not None:
-        return say(
-            "Each `yield` must get its own question's value in `answers`, or `None` if "
-            "there is none. What do you put in `send_value` for this one?"
-        )
+        return None
     if not miss.expected:
         return say("An answer such as `0` is false, but it is still an answer.")
     if miss.expected in miss.actual_all[: miss.index]:

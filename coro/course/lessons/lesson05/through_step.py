@@ -21,18 +21,11 @@ def require_step(log: Log) -> None:
 
 def diagnose_loop(miss: Miss, step: str) -> str | None:
     """The mistakes of a loop that should call `step` until a task is done."""
-    source, error = miss.source, str(miss.error)
+    source = miss.source
     if told := needless_yield(miss):
         return told
-    if "'Task' object" in error:
-        return say(
-            "A task is not a generator. It has `step()`, `done`, `result` and "
-            "`send_value`. Which of them do you need on that line?"
-        )
-    if miss.error or miss.kind == "rule":
+    if miss.error or miss.kind == "rule" or not source.has("_.step()"):
         return None
-    if not source.has("_.step()"):
-        return say("Nothing calls `{step}`, which is what runs the task.", step=step)
     if not source.has("_.step()", Loop):
         return say(
             "A task may need any number of steps, so `{step}` must be inside a `while` "
@@ -49,7 +42,4 @@ def diagnose_loop(miss: Miss, step: str) -> str | None:
             "Only `done` says that a task has ended. `step` catches the "
             "`StopIteration` itself, and even the result may be `None`."
         )
-    return say(
-        "Does each round of your loop take a step, read `task.done` again, and stop "
-        "when that is true?"
-    )
+    return None

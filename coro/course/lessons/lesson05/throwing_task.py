@@ -53,18 +53,7 @@ def probe(answer: Any, case: Plan, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    error, tag = miss.error, miss.expected_tag
-    if (
-        "Task.__init__()" in str(error)
-        or "'int' object has no" in str(error)
-        or tag == "id"
-    ):
-        return say("The base class needs just this: `super().__init__(id, coroutine)`.")
-    if "exceptions must" in str(error):
-        return say(
-            "That line was given something that is no exception. Is your test the "
-            "right way round, and do you save the exception before you clear it?"
-        )
+    tag = miss.expected_tag
     if (told := diagnose_step(miss)) or miss.kind != "differs":
         return told
     if tag in ("throw_error", "send_value"):
@@ -77,22 +66,15 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "`raise` raises it in `step`. `throw` raises it inside the coroutine."
         )
-    if miss.case.first:
-        return say("The first step is no different from the others: it can throw too.")
-    if miss.expected is TimeoutError:
-        return say(
-            "An error that the coroutine does not catch must come out of `step`."
-        )
+    if miss.case.first or miss.expected is TimeoutError:
+        return None
     if miss.expected == CAUGHT:
         return say(
             "This step must call `self.coroutine.throw` with the very exception in "
             "`throw_error`, even if a value waits too, and return what is yielded. Do "
             "you save the exception before you clear it?"
         )
-    return say(
-        "With no exception waiting, does `step` send the value from before you cleared "
-        "it, just once, and return what is yielded?"
-    )
+    return None
 
 
 THROWING_TASK = Exercise(

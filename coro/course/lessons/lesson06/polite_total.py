@@ -56,12 +56,7 @@ def diagnose(miss: Miss) -> str | None:
             "With ten 10s and a chunk of 3, it yields {totals}.", totals=quote(totals)
         )
         return together(told, explain(totals))
-    if miss.how == "returns" and miss.index == len(miss.expected_all) - 1:
-        return say("The yields are right, but not the result. Return the whole total.")
-    return say(
-        "Its yields are right for ten 10s and a chunk of 3. What is different here: "
-        "the chunk, or the numbers?"
-    )
+    return None
 
 
 POLITE_TOTAL = Exercise(

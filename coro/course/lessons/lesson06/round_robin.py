@@ -61,10 +61,7 @@ def diagnose(miss: Miss) -> str | None:
         return None
     so_far, seen = names(miss.expected_tags[: miss.index]), who(miss.actual_tag)
     if not so_far and not seen:
-        return say(
-            "No generator ran. Is your loop's condition true at the start, and does "
-            "the loop call `next(generator)`?"
-        )
+        return None
     if not so_far:
         return say(
             "The first generator of the list must run first. Which do you take? "
@@ -93,10 +90,7 @@ def diagnose(miss: Miss) -> str | None:
                 "You remove from a list while you loop over it, so the loop skips the "
                 "next item. Loop over a copy, or use a queue."
             )
-    return say(
-        "The generators must keep their order, even when one has ended. Which one do "
-        "you take next, and where do you put it afterwards?"
-    )
+    return None
 
 
 ROUND_ROBIN = Exercise(

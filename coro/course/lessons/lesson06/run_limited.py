@@ -46,12 +46,6 @@ def diagnose(miss: Miss) -> str | None:
         )
     if told := diagnose_queue(miss):
         return told
-    if miss.kind == "endless":
-        return say(
-            "The loop never ends. Does every round start a generator or take a step? "
-            "Check what is indented under each loop, your test for a free place, and "
-            "that a generator leaves the list when it starts."
-        )
     if miss.error or miss.kind not in ("differs", "missing"):
         return None
     wanted, seen = who(miss.expected_tag), who(miss.actual_tag)

@@ -50,10 +50,6 @@ def trace(answer: Any, case: Until) -> Trace:
 def diagnose(miss: Miss) -> str | None:
     source = miss.source
     wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
-    if isinstance(miss.error, AttributeError) and miss.error.name in ("done", "result"):
-        return say("`done` and `result` belong to the task, as in `task.done`.")
-    if "step() takes" in str(miss.error):
-        return say("`step` takes no argument. The scheduler chooses which task runs.")
     if not miss.error and source.has("task.step()"):
         return say(
             "`task.step()` runs the task without the scheduler, so the queue does not "
@@ -73,9 +69,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if wanted:
         return say("It stops before the task is done. What ends your loop?")
-    return say(
-        "Do you read `task.result` after the last step, and return it unchanged?"
-    )
+    return None
 
 
 RUN_UNTIL = Exercise(

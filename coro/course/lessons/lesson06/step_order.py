@@ -63,10 +63,6 @@ def diagnose_queue(miss: Miss) -> str | None:
         return say("That line raises `StopIteration` when a generator ends. Catch it.")
     if isinstance(error, AttributeError) and inspect.isgenerator(error.obj):
         return say("These are generators, not tasks. Step one with `next(generator)`.")
-    if "is not an iterator" in text or "'generator' object is not callable" in text:
-        return say(
-            "One step is `next(generator)`, for one generator. What does that line use?"
-        )
     if "mutated during iteration" in text:
         return say(
             "A `deque` must not change during a `for` loop over it. Use `while`."
@@ -76,6 +72,4 @@ def diagnose_queue(miss: Miss) -> str | None:
             "That line takes an item that is not there. Do you test that this same "
             "list or queue has one, before you take it?"
         )
-    if "pop() takes no arguments" in text:
-        return say("To take the first item of a `deque`, use `popleft()`.")
     return needless_yield(miss)

@@ -134,22 +134,6 @@ def slip(miss: Miss) -> str | None:
             "`pop` gave the scheduler something that is not a task. Does `push` store "
             "the task, and does `pop` return only the task?"
         )
-    if isinstance(error, AttributeError) and isinstance(error.obj, Task):
-        return say(
-            "A task has no `{name}`. The policy must keep that itself.", name=error.name
-        )
-    if isinstance(error, TypeError) and not miss.source.raised_at(error):
-        if "has no len()" in text or "as an integer" in text:
-            return say(
-                "A policy needs a method `__len__` that returns a number: how many "
-                "tasks are ready."
-            )
-    if "heappush" in text:
-        return say("`heappush` takes two arguments: first the list, then one tuple.")
-    if "values to unpack" in text:
-        return say(
-            "That line needs one name for each part of the entry that you stored."
-        )
     if isinstance(error, KeyError):
         return say("That key is not in the dictionary. What about a task that is new?")
     if isinstance(error, IndexError) and "empty" in text:

@@ -69,11 +69,6 @@ def diagnose(miss: Miss) -> str | None:
             "The answer goes to whichever generator the task resumes next. That is "
             "the new one, which can be sent only `None`."
         )
-    if miss.kind in ("differs", "missing"):
-        return say(
-            "Does `task.coroutine` get the generator that this call was given, with "
-            "none of it run yet?"
-        )
     return diagnose_call(miss)
 
 

@@ -76,12 +76,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if Counter(miss.actual) == Counter(miss.expected):
         return say("The results are right, but they must be in the order of the list.")
-    if None in miss.expected:
-        return say("`None` is a result too.")
-    return say(
-        "The list should have one result for each child. Is each child kept, and is "
-        "each waited for and its result added, inside the loop?"
-    )
+    return None
 
 
 FORK_JOIN = Exercise(

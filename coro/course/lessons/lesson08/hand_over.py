@@ -18,22 +18,15 @@ def diagnose(miss: Miss) -> str | None:
     if told := diagnose_call(miss):
         return told
     if miss.expected_tag == "answer":
-        return say(
-            "The queue is right. Does `handle` return `True` for a task that is "
-            "ready, and `False` for any other?"
-        )
+        return None
     if scene.argument not in scene.ready:
         return say(
             "Only a task in the ready queue can be moved. For any other id, even an "
             "unknown one, change nothing and answer `False`. Do you test for that "
             "first?"
         )
-    if miss.kind != "differs":
+    if miss.kind != "differs" or scene.caller in miss.actual:
         return None
-    if scene.caller in miss.actual:
-        return say(
-            "`task` is the caller, and `step` puts it back. Move the chosen task."
-        )
     if len(miss.actual) > len(miss.expected):
         return say("A task is in the queue twice. Take it out of its old place.")
     if len(miss.actual) < len(miss.expected):
@@ -42,10 +35,7 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "The chosen task is first, but another has lost its place. Move just one."
         )
-    return say(
-        "The chosen task is not at the front, which is the left end. Does your code "
-        "find it, and where does it put it?"
-    )
+    return None
 
 
 HAND_OVER = Exercise(

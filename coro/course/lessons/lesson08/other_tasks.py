@@ -38,16 +38,11 @@ def diagnose(miss: Miss) -> str | None:
             "The caller is in your answer. Do you keep only the ids that differ from "
             "`task.id`?"
         )
-    if sorted(miss.actual) == miss.expected:
-        return say("The ids are right, but the smallest must come first.")
     if set(miss.actual) == set(miss.case.ready) and miss.case.blocked:
         return say(
             "A blocked task is live, but not in the queue. Look in `scheduler.tasks`."
         )
-    return say(
-        "Each other live task's id must be there once. Where do your numbers come "
-        "from, and which does your test leave out?"
-    )
+    return None
 
 
 OTHER_TASKS = Exercise(

@@ -62,16 +62,6 @@ def diagnose_values(miss: Miss) -> str | None:
         )
     if isinstance(miss.actual, StopIteration) or is_retval(miss.actual):
         return say("That object only holds the result, which is in its `.value`.")
-    if miss.kind == "raised" and isinstance(miss.error, IndexError):
-        return say(
-            "Your list was too short for that line. Does every call add to it, and do "
-            "you stop when the first generator ends?"
-        )
-    if miss.kind == "endless":
-        return say(
-            "The loop never ends. Is a generator dropped as soon as it has returned "
-            "or raised, and does the trampoline end when none is left?"
-        )
     if miss.expected_tag == "call":
         return say(
             "The caller was not sent its callee's result. After a return, is the "
@@ -82,14 +72,7 @@ def diagnose_values(miss: Miss) -> str | None:
             "The scheduler's answer did not reach the generator. It is the value of "
             "your own `yield`. Do you keep it, and send it next?"
         )
-    if miss.kind != "differs":
-        return None
-    if miss.how == "returns" and miss.index == len(miss.expected_all) - 1:
-        return say("Does your trampoline return the first generator's result?")
-    return say(
-        "Follow each kind of yield through your loop. Does a generator become the "
-        "next to run, and does any other request go out to the scheduler as it is?"
-    )
+    return None
 
 
 def diagnose_stack(miss: Miss) -> str | None:

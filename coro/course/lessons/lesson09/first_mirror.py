@@ -64,12 +64,7 @@ def diagnose(miss: Miss) -> str | None:
             "before the next mirror?",
             mirror=tried[-1],
         )
-    return say(
-        "Your code tried `{tried}`, and it should try `{wanted}`. Which mirror does "
-        "each `fetch` get, and do you return as soon as one works?",
-        tried=tried,
-        wanted=wanted,
-    )
+    return None
 
 
 FIRST_MIRROR = Exercise(

@@ -32,14 +32,9 @@ def diagnose(miss: Miss) -> str | None:
     if isinstance(miss.error, TypeError):
         if "'generator'" in str(miss.error):
             return say("`folder_size(item)` builds a generator. To call it, yield it.")
-        return say(
-            "Is each item used in the right way? A file is a number to add. A folder "
-            "is a list, whose size is the value of `yield folder_size(item)`."
-        )
-    if miss.kind != "differs":
         return None
-    if miss.expected_tag == "values":
-        return say("Give up the turn with a bare `yield`, with nothing after it.")
+    if miss.kind != "differs" or miss.expected_tag == "values":
+        return None
     if miss.expected_tag == "turns":
         return say(
             "Does a bare `yield` run once for each file, at any depth, and never for "

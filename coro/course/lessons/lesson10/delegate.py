@@ -108,13 +108,6 @@ def diagnose(miss: Miss) -> str | None:
             "An error from `inner` did not reach the caller. Only `StopIteration` is "
             "a result. Which `except` keeps the error?"
         )
-    if wanted == "throw":
-        return say(
-            "`inner.throw` is a step too, in place of a `send`. Do you yield the "
-            "value that it gives, or return if `inner` ends?"
-        )
-    if wanted == "sent" and "throw" in miss.actual_tags[: miss.index]:
-        return say("After a throw, does your code go back to `send`?")
     if miss.kind != "differs":
         return None
     if wanted == "sent":
@@ -143,6 +136,7 @@ DELEGATE = Exercise(
         "sending `'fail'`, at which `inner` raises an error": (2, ["fail"]),
         "throwing an error that `inner` catches, then returns": (1, [KeyError]),
         "closing it half way": (2, [GeneratorExit]),
+        "a throw that `inner` catches, then closing it": (3, [KeyError, GeneratorExit]),
         "two throws in a row": (4, [KeyError, KeyError, None, 7]),
         "throwing `Halt`, a `BaseException`, which `inner` catches": (2, [Halt, "x"]),
         "an `inner` that yields a generator, and then `None`": None,

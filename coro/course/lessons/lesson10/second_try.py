@@ -56,9 +56,7 @@ def diagnose(miss: Miss) -> str | None:
     if told := clues.dropped(miss, "attempt()", "call"):
         return told
     if endings[0] is None:
-        return say(
-            "`None` is a result too. Only a `ConnectionError` means another try."
-        )
+        return None
     made, wanted = miss.actual_all[-1], miss.expected_all[-1]
     if made == wanted:
         return say(

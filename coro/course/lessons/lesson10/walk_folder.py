@@ -49,22 +49,12 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "`yield` hands out the generator itself. Use `yield from` to run it."
         )
-    if any(isinstance(each, list) for each in miss.actual):
-        return say(
-            "A folder was yielded as if it were a name. Do you yield only files, and "
-            "does each inner folder get its own `walk`?"
-        )
-    if any(isinstance(each, int) for each in miss.actual):
-        return say("The count is for the caller, and is not one more item. Return it.")
-    if any(len(str(each)) == 1 for each in miss.actual):
+    if any(isinstance(each, str) and len(each) == 1 for each in miss.actual):
         return say(
             "A name came out letter by letter. `yield from` and `for` take a string "
             "apart, so a name needs a plain `yield`."
         )
-    return say(
-        "Is each file yielded once, from left to right? Does each inner folder pass "
-        "its names on, and does nothing leave the loop early?"
-    )
+    return None
 
 
 WALK_FOLDER = Exercise(

@@ -97,18 +97,8 @@ def diagnose(miss: Miss) -> str | None:
             "The questions came at the right times. Do you return their number, with "
             "the one that got a yes counted too?"
         )
-    if wanted != "ask":
-        return say(
-            "The job said yes, but your code went on. Does it return at once after a "
-            "yes, and only then?"
-        )
-    if seen != "ask":
-        return say(
-            "Your code returned before the job had said yes. Does it ask again after "
-            "each no?"
-        )
-    if miss.index == 0:
-        return say("Ask before the first sleep: the job may have finished already.")
+    if wanted != "ask" or seen != "ask" or miss.index == 0:
+        return None
     return diagnose_pause(miss)
 
 

@@ -96,8 +96,6 @@ def diagnose(miss: Miss) -> str | None:
             "Your time to sleep was negative. Is it the deadline minus `clock.now`, "
             "in that order, and do you skip the sleep if the beat is late?"
         )
-    if node := clues.first(miss, "for _ in times: ..."):
-        return say("{piece} needs `range(times)`.", piece=clues.at(node))
     if miss.kind == "endless":
         return say(
             "Does each round of that loop sleep? A bare `yield` lets no time pass on "
@@ -107,9 +105,7 @@ def diagnose(miss: Miss) -> str | None:
         return None
     times, beats = len(miss.case.lengths), miss.actual_tags.count("beat")
     if beats != times and not miss.error:
-        return clues.wrong_rounds(
-            miss, times, times=times, period=miss.case.period
-        ) or say(
+        return say(
             "The number of beats should be {times}, but it was {beats}. Does the work "
             "run in every round, and when does your loop end?",
             times=times,

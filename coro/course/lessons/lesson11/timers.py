@@ -6,7 +6,6 @@ from enum import Enum
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
 
 CODE = """
 from heapq import heappop, heappush
@@ -72,14 +71,9 @@ def probe(answer: Any, script: Script, log: Log) -> None:
             )
 
 
-def diagnose_next(miss: Miss) -> str:
-    if miss.actual is None and miss.expected == 0:
-        return say("A deadline of 0 is false. Does your code take it for no timer?")
+def diagnose_next(miss: Miss) -> str | None:
     if miss.actual is None:
-        return say(
-            "A timer is still set, but `next_deadline` gave none. Does `add` store "
-            "it, and do you drop only the cancelled ones?"
-        )
+        return None
     if miss.actual not in [move[1] for move in miss.case if move[0] == "add"]:
         return say(
             "`next_deadline` should give a deadline alone, or `None` if no timer is "
@@ -97,19 +91,13 @@ def diagnose_next(miss: Miss) -> str:
     )
 
 
-def diagnose_due(miss: Miss, cancels: bool) -> str:
-    if not isinstance(miss.actual, list) or any(
-        type(each) is not Task for each in miss.actual
+def diagnose_due(miss: Miss, cancels: bool) -> str | None:
+    if (
+        not isinstance(miss.actual, list)
+        or any(type(each) is not Task for each in miss.actual)
+        or Counter(miss.actual) == Counter(miss.expected)
     ):
-        return say(
-            "`pop_due` should always give a list, even an empty one, with only tasks "
-            "in it. What do you add to the list, and is it always returned?"
-        )
-    if Counter(miss.actual) == Counter(miss.expected):
-        return say(
-            "The order is wrong. The earliest deadline comes first, and equal "
-            "deadlines keep the order in which they were added."
-        )
+        return None
     if Counter(miss.actual) - Counter(miss.expected):
         if cancels:
             return say(
@@ -121,10 +109,7 @@ def diagnose_due(miss: Miss, cancels: bool) -> str:
             "compare a deadline with `now`, and does it remove what it gives?"
         )
     if cancels:
-        return say(
-            "A timer that was not cancelled is missing. Can two timers get the same "
-            "key, or does a cancelled one end your loop?"
-        )
+        return None
     return say(
         "A timer is missing. Does your loop take all that are due, even at exactly "
         "`now`? Does each have a key of its own, and does `next_deadline` leave it in "
@@ -136,19 +121,10 @@ def diagnose(miss: Miss) -> str | None:
     source, cancels = miss.source, any(verb == "cancel" for verb, *_ in miss.case)
     if cancels and (add := source.function("add")) and not source.has(ast.Return, add):
         return say("`add` returns nothing, so `cancel` gets `None` in place of a key.")
-    for push in source.find("heappush(_, _)") + source.find("_.heappush(_, _)"):
-        if "deadline" in map(ast.unparse, getattr(push.args[1], "elts", [])[1:]):
-            return say(
-                "A heap sorts by the first part of each entry. In {piece}, that is "
-                "not the deadline.",
-                piece=clues.at(push),
-            )
     if miss.kind == "differs":
         if miss.expected_tag == "next":
             return diagnose_next(miss)
         return diagnose_due(miss, cancels)
-    if miss.kind == "endless":
-        return say("Does each round of that loop remove an entry?")
     if isinstance(miss.error, TypeError) and "'Task' and 'Task'" in str(miss.error):
         return say(
             "Python had to compare the tasks, as it does when two deadlines are "

@@ -1,11 +1,9 @@
 """Running several coroutines until one of them ends."""
 
-import ast
 from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
 from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
 from coro.course.lessons.slips import describe_error, slip
 
@@ -34,21 +32,10 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
 
 
 def diagnose_error(miss: Miss) -> str | None:
-    match miss.error, miss.source.raised_at(miss.error):
-        case TypeError(), ast.Yield(ast.Name()) as node:
-            return say(
-                "{piece} does not run it. A generator needs `yield from`.",
-                piece=clues.at(node),
-            )
     if isinstance(miss.error, ConnectionError):
         return say(
             "`run` raises the error of a task that nobody has waited for, even if you "
             "read its `.error`. Does anything `wait` for the task that failed?"
-        )
-    if isinstance(miss.error, IndexError):
-        return say(
-            "Nothing has been stored there. Does the code that keeps the winner's "
-            "result run, and before it raises?"
         )
     return None
 
@@ -56,8 +43,6 @@ def diagnose_error(miss: Miss) -> str | None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    if not clues.first(miss, ast.arguments).vararg:
-        return say("To take any number of coroutines, the parameter needs a `*`.")
     if miss.kind == "raised":
         return diagnose_error(miss)
     plans, kill_at = miss.case
@@ -92,10 +77,15 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.expected_tag and miss.expected_tag.how == "cancelled":
         return say("Are all the others killed before you wait for any of them?")
-    return say(
-        "As soon as the others have cleaned up, `first_of` should return the winner's "
-        "result or raise its error. What does yours do, and when?"
-    )
+    returned_a_task = isinstance(getattr(miss.actual_tag, "value", None), coro.Task)
+    if returned_a_task or (
+        first.gives is ConnectionError and miss.source.has("_.result")
+    ):
+        return say(
+            "`yield coro.wait(task)` gives the winner's result, or raises its error. "
+            "The task itself does neither, and its `.result` never raises."
+        )
+    return None
 
 
 FIRST_OF = Exercise(

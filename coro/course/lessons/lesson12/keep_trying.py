@@ -46,16 +46,7 @@ def diagnose_retries(miss: Miss) -> str | None:
         error = TimeoutError if plans[made - 1] == SLOW else ConnectionError
         if told := clues.uncaught(miss, error) or clues.leaves_after_an_error(miss):
             return told
-    if made != len(plans):
-        return say(
-            "Your code should not give up before it has made `tries` attempts, nor "
-            "make more than `tries`. When does the loop end?"
-        )
-    return say(
-        "This part worked before. Does each attempt still get 2 seconds, with a pause "
-        "of 1 second after a failure? Do you return its result, or raise "
-        "`ConnectionError` if none works?"
-    )
+    return None
 
 
 def diagnose(miss: Miss) -> str | None:

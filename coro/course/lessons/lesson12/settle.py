@@ -53,13 +53,6 @@ def diagnose(miss: Miss) -> str | None:
         miss.source.mentions("wait") and miss.source.has(ast.Yield | ast.YieldFrom)
     ):
         return say("Your code never waits for the task. Use `yield coro.wait(task)`.")
-    for event in miss.actual_tags:
-        match event.value:
-            case (_, TypeError() | NameError() | AttributeError() as own):
-                return say(
-                    "Your `except` caught an error of your own code: {error}.",
-                    error=quote(own),
-                )
     plan, victim = miss.case
     if victim == "caller":
         return clues.too_wide(miss, coro.Cancelled) or clues.finally_returns(miss)
@@ -81,10 +74,7 @@ def diagnose(miss: Miss) -> str | None:
         return None
     got, (word, _) = miss.actual_tag.value, miss.expected_tag.value
     if not isinstance(got, tuple) or len(got) != 2 or got[1] == word:
-        return say(
-            "Each of the three endings should return a tuple of two: first the word, "
-            "and then a value."
-        )
+        return None
     if victim and got[0] == "failed":
         return say(
             "`TaskKilled` is an `Exception` too, and the first clause that fits is "
@@ -92,10 +82,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if got[0] != word:
         return say("The word for this ending is `{word!r}`.", word=word)
-    return say(
-        "The word is right. The second part should be the value of your `yield`, or "
-        "the exception that `except ... as error` gives, or `None` after a kill."
-    )
+    return None
 
 
 SETTLE = Exercise(

@@ -45,18 +45,11 @@ def diagnose(miss: Miss) -> str | None:
             "coro.fork(...)` gives.",
             piece=clues.at(node),
         )
-    if node := clues.first(miss, "yield from spinner"):
-        return say(
-            "{piece} runs the spinner in your own task. Use `coro.fork` for it.",
-            piece=clues.at(node),
-        )
     if miss.kind == "raised":
         return None
     _, work, kill_at = miss.case
     if work.clean_up:
-        return say(
-            "A killed task needs time to end. Do you wait for each one you kill?"
-        )
+        return None
     events, stopped = miss.actual_tags, kill_at or isinstance(work.gives, type)
     times = {(event.who, event.how): event.time for event in events}
     if met_a_kill(events):

@@ -118,11 +118,6 @@ def diagnose_lost_seat(miss: Miss) -> str:
 def diagnose(miss: Miss) -> str | None:
     if told := clues.not_delegated(miss, "pay"):
         return told
-    if miss.kind == "raised" and isinstance(miss.error, ValueError):
-        return say(
-            "`index` raises `ValueError` if it finds nothing. Do you test for a free "
-            "seat first, in the same step?"
-        )
     fault = miss.expected_tag if miss.kind == "differs" else None
     if miss.case.declined and isinstance(miss.source.raised_at(miss.error), ast.Raise):
         fault = "not told"
@@ -158,10 +153,7 @@ def diagnose(miss: Miss) -> str | None:
                 "A seat was free, but the customer got none. Is your test for a free "
                 "seat the right way round, and does it look at every seat?"
             )
-    return say(
-        "Does a customer take only one seat, which was free? The result should be the "
-        "index of that seat in `seats`, or `None` if none is free."
-    )
+    return None
 
 
 BOOK_SEAT = Exercise(

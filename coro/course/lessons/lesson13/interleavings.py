@@ -84,17 +84,6 @@ def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if node := clues.first(miss, "yield _.append(_)", "yield _.insert(_, _)"):
-        return say(
-            "{piece} yields `None`, since that method changes the list and gives "
-            "nothing.",
-            piece=clues.at(node),
-        )
-    if node := clues.first(miss, "for _, _ in steps: ..."):
-        return say(
-            "{piece} loops over the keys only. For pairs, use `steps.items()`.",
-            piece=clues.at(node),
-        )
     if miss.kind == "endless" or isinstance(miss.error, RecursionError):
         return say(
             "It never ends. Does each choice give that task one step fewer, and is a "

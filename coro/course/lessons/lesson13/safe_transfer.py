@@ -1,6 +1,5 @@
 """Moving money with no yield between the test and the two writes."""
 
-import ast
 from collections.abc import Callable, Generator, Hashable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -98,7 +97,7 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
         log.every_schedule(LABELS[tag], watching(tag), outcome, tag=tag)
 
 
-def diagnose_one(miss: Miss) -> str:
+def diagnose_one(miss: Miss) -> str | None:
     """Ask about the balances after a single transfer."""
     if miss.case.amount > 100:
         return say(
@@ -106,16 +105,10 @@ def diagnose_one(miss: Miss) -> str:
             "before you change anything?"
         )
     if miss.actual != (100, 0):
-        return say(
-            "`source` should have `amount` less than before, and `target` that much "
-            "more. Which line changes each `.balance`?"
-        )
+        return None
     if miss.case.amount == 100:
         return say("A balance of exactly `amount` is enough.")
-    return say(
-        "`source` held enough, but no money moved. Do you test the balance of "
-        "`source`, the right way round, and store into each `.balance`?"
-    )
+    return None
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -123,13 +116,6 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if miss.kind != "differs":
         return None
-    if any(
-        miss.source.has("approve()", test.test) for test in miss.source.find(ast.If)
-    ):
-        return say(
-            "`approve()` gives `None`, so do not test its result. When it comes back, "
-            "the transfer is approved."
-        )
     if miss.case.refused:
         return say("`approve` raised, so it never returned. Why has money moved?")
     if miss.case.late:

@@ -65,25 +65,17 @@ def probe(answer: Any, case: Updates, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss) or clues.not_delegated(miss, "compute", "old"):
         return advice
-    if node := clues.first(miss, "compute(account)"):
-        return say("{piece} should get the balance.", piece=clues.at(node))
     case, tasks = miss.case, len(miss.case.numbers)
     alone = tasks == 1 and not (case.teller or case.deposits)
     if miss.kind == "endless" and alone:
-        return say(
-            "No other task changes the balance here, so the first try should be the "
-            "last. If the balance still equals the one that you read, do you write "
-            "and then leave the loop?"
-        )
+        return None
     if miss.kind == "endless":
         return say(
             "Does each new try read the balance again? A loop must not wait for "
             "another task, which may not get a turn."
         )
-    if miss.kind != "differs":
+    if miss.kind != "differs" or case.deposits:
         return None
-    if case.deposits:
-        return say("The balance can change during any try. Does your code give up?")
     if case.teller:
         return say(
             "`teller` shares only the balance with you, and knows nothing of any lock "

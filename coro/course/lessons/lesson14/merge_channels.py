@@ -93,17 +93,14 @@ def probe(answer: Any, case: list[Plan] | str, log: Log) -> None:
     scheduler.run()
 
 
-def diagnose_items(miss: Miss) -> str:
+def diagnose_items(miss: Miss) -> str | None:
     """Compare the items that came out of `target` with those that went in."""
     wanted, seen = (
         [tag[0] for tag in tags if tag]
         for tags in (miss.expected_tags, miss.actual_tags)
     )
     if any(seen.count(item) > wanted.count(item) for item in seen):
-        return say(
-            "More came out than the sources gave. Do you `put` just what `get` gave "
-            "you, once, and leave the loop when the source has ended?"
-        )
+        return None
     missing = [item for item in wanted if item not in seen]
     closed = None in miss.actual_tags
     if missing and not missing[0]:
@@ -115,10 +112,7 @@ def diagnose_items(miss: Miss) -> str:
             "for all of them?"
         )
     if missing:
-        return say(
-            "An item never reached `target`. Does each source have a loop that gets "
-            "from it, and puts each item into `target`?"
-        )
+        return None
     if not closed or not miss.expected_tag:
         return say(
             "The consumer still waits for more. Does `target.close()` run as soon as "

@@ -160,20 +160,10 @@ def diagnose_error(miss: Miss) -> str | None:
             "Only a blocked task can be woken. Do you call `scheduler.block` for each "
             "task that you put in the queue, and take it out when you wake it?"
         )
-    if isinstance(error, AttributeError) and miss.source.has("_.ready"):
-        return say(
-            "On `coro`, you do not change the ready queue yourself. Use "
-            "`scheduler.block` and `scheduler.wake`, as the lesson's `Lock` does."
-        )
     if getattr(error, "name", "") in ("wake", "block") or "unpack" in str(error):
         return say(
             "`release` needs the task and its scheduler, for `scheduler.wake(task)`. "
             "Does the queue hold both, and do you keep them in one order?"
-        )
-    if "not iterable" in str(error) and not miss.source.raised_at(error):
-        return say(
-            "`acquire()` goes after `yield from`. Does it yield or return a system "
-            "call on every path, and is that class a `coro.SysCall`?"
         )
     return None
 
@@ -215,10 +205,7 @@ def diagnose(miss: Miss) -> str | None:
             "waiter or count one place as free, and never do more?"
         )
     if tag == "blocked":
-        return say(
-            "Nobody had left yet. Is there room for `places` tasks at first, does each "
-            "take just one place, and is a task blocked only when none is left?"
-        )
+        return None
     if tag == "lost":
         return say(
             "The place had been released before this task came. When nobody waits, "

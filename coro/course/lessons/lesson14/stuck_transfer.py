@@ -6,7 +6,6 @@ from typing import Any
 
 from coro import Deadlock, Lock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
@@ -103,13 +102,8 @@ def diagnose_one(miss: Miss) -> str | None:
             "Accounts and locks have no order of their own. Compare each account's "
             "`.number`."
         )
-    if node := clues.first(miss, "_.pay(amount, _)"):
-        return say("The arguments of {piece} are swapped.", piece=clues.at(node))
     if isinstance(miss.error, AttributeError):
-        return say(
-            "Is that object an account, its number or its lock? Only an account has "
-            "`.number`, `.lock` and `pay`, and only a lock has `acquire` and `release`."
-        )
+        return None
     if isinstance(miss.error, RuntimeError | Deadlock) or miss.actual_tag == "held":
         return say(
             "Whichever account has the lower number, do you acquire each of the two "
@@ -122,10 +116,7 @@ def diagnose_one(miss: Miss) -> str | None:
             "The money went the wrong way. Whatever the order of the locks, `source` "
             "pays `target`."
         )
-    return say(
-        "Whichever account has the lower number, does `source.pay(target, amount)` run "
-        "exactly once?"
-    )
+    return None
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -143,12 +134,7 @@ def diagnose(miss: Miss) -> str | None:
             "Each transfer holds one lock and waits for another. Do all of them take "
             "their locks in one order, whichever way the money goes?"
         )
-    if miss.kind == "endless":
-        return say(
-            "Does a transfer test a lock in a loop? Let it block in `acquire`, and "
-            "choose which lock it takes first."
-        )
-    if miss.kind == "raised":
+    if miss.kind in ("endless", "raised"):
         return None
     if miss.kind == "rule" or miss.case != APART:
         return say(

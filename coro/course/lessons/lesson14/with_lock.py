@@ -119,18 +119,8 @@ def diagnose(miss: Miss) -> str | None:
     source, case, tag = miss.source, miss.case, miss.expected_tag
     if told := slip(miss) or clues.not_delegated(miss, "work", None):
         return told
-    if not source.mentions("acquire"):
-        return say("Your code never takes the lock with `yield from lock.acquire()`.")
-    if tag == "apart":
-        return say(
-            "A kill stops only its own task. Do you run `work` in this task, with "
-            "`yield from work`?"
-        )
-    if tag == "held":
-        return say(
-            "When `work` returns, no `release()` runs. Is it missing, only in an "
-            "`except`, or under a test that is false?"
-        )
+    if not source.mentions("acquire") or tag in ("apart", "held"):
+        return None
     if tag == "result":
         return clues.dropped(miss, "work") or say(
             "The result should be the value of `yield from work`. What do you return?"

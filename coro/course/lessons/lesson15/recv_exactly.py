@@ -61,7 +61,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         wire.converse(read(), talk)
 
 
-def diagnose_bytes(miss: Miss) -> str:
+def diagnose_bytes(miss: Miss) -> str | None:
     """Compare the result with the bytes that were sent."""
     expected, actual = miss.expected, miss.actual
     if actual is EOFError:
@@ -71,9 +71,7 @@ def diagnose_bytes(miss: Miss) -> str:
             'does the loop stop at `size` bytes? A `recv` of 0 bytes gives `b""` too.'
         )
     if not isinstance(actual, bytes | bytearray):
-        return say(
-            "The result should be the bytes, joined into one. What do you return?"
-        )
+        return None
     if miss.expected_tag == "rest" or len(actual) > len(expected):
         return say(
             "You took too many bytes, or kept some twice. Does each `recv` ask only "
@@ -84,21 +82,13 @@ def diagnose_bytes(miss: Miss) -> str:
             "The end is missing. `recv` gives only what has arrived so far. Does a "
             "loop go on until you have `size` bytes, and is each byte counted once?"
         )
-    return say(
-        "These are not the bytes that were sent. Does each call start with nothing, "
-        "and add every piece, unchanged, at the end of what it returns?"
-    )
+    return None
 
 
 def diagnose(miss: Miss) -> str | None:
     if told := wire.common_slip(miss) or clues.wrong_total(miss, b""):
         return told
-    if miss.case.size == 0:
-        return say(
-            'With a size of 0, the result is `b""` at once. Do you test before the '
-            "first `recv`?"
-        )
-    if miss.expected_tag is None:
+    if miss.case.size == 0 or miss.expected_tag is None:
         return None
     if miss.expected_all[0] is EOFError:
         return say(
@@ -109,10 +99,7 @@ def diagnose(miss: Miss) -> str | None:
         return None
     if miss.kind == "differs":
         return diagnose_bytes(miss)
-    return say(
-        "All the bytes had arrived, but your loop went on. Is each piece added to what "
-        "you have, and does the loop's test count bytes, and not pieces?"
-    )
+    return None
 
 
 RECV_EXACTLY = Exercise(

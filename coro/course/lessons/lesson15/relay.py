@@ -94,11 +94,6 @@ def diagnose(miss: Miss) -> str | None:
             "While you wait for one socket, the other has data. Each direction needs a "
             "task of its own."
         )
-    if node := clues.first(miss, "_.SHUT_RD", "_.SHUT_RDWR"):
-        return say(
-            '{piece} stops the reading. "I will send no more" is `SHUT_WR`.',
-            piece=clues.at(node),
-        )
     if tag == "early":
         return say(
             "Does `relay` wait for each of the two directions, and does each go on "
@@ -114,11 +109,6 @@ def diagnose(miss: Miss) -> str | None:
             "Is there a task for each direction, with the sockets swapped in one? Do "
             "both start before you wait for either, and does each send what it gets?"
         )
-    if tag == "unfinished":
-        return say(
-            'Does each direction leave its loop when `recv` gives `b""`, and does '
-            "`relay` return once both have?"
-        )
     if isinstance(miss.error, OSError | ValueError | None) and (
         node := clues.first(miss, "_.close(...)", ast.With)
     ):
@@ -132,13 +122,6 @@ def diagnose(miss: Miss) -> str | None:
             'The end must be passed on too. When `recv` gives `b""`, does '
             "`shutdown(socket.SHUT_WR)` run on the other socket?"
         )
-    if isinstance(miss.error, OSError) or miss.actual == END:
-        return say(
-            "A socket was used after it was shut down. Does `shutdown` run once, after "
-            "the loop has ended, and only for the socket that this loop writes to?"
-        )
-    if miss.kind == "differs":
-        return say("Do you send each piece once, just as `recv` gave it?")
     return None
 
 

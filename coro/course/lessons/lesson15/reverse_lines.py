@@ -1,7 +1,6 @@
 """A server that finds its own messages in the stream."""
 
 import socket
-from errno import EBADF
 from typing import Any, NamedTuple
 
 from coro import Task, fork, wait_readable
@@ -69,18 +68,11 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         wire.converse(answer(served), talk)
 
 
-def diagnose_answer(miss: Miss) -> str:
+def diagnose_answer(miss: Miss) -> str | None:
     """Compare what the client got with what it should get."""
     case, expected, actual = miss.case, miss.expected, miss.actual
-    if case.company:
-        return say(
-            "Several clients are served at once. Does each task keep its own bytes?"
-        )
-    if case.pieces == UNTIDY:
-        return say(
-            "Only a newline is special. Do you remove, decode or split at any other "
-            "byte?"
-        )
+    if case.company or case.pieces == UNTIDY:
+        return None
     if actual.startswith(expected) or miss.expected_tag == "rest":
         return say(
             "There are more answers than whole lines. The bytes after the last newline "
@@ -99,18 +91,12 @@ def diagnose_answer(miss: Miss) -> str:
             "of them get its own answer, in order?"
         )
     if not actual:
-        return say(
-            "No answer came while the client waited. Is each whole line found and sent "
-            "inside the loop, before the next `recv`?"
-        )
+        return None
     if actual.startswith(b"\n"):
         return say("The newline comes first. Reverse only the bytes before it.")
     if b"\n" not in actual:
         return say("The answer must end with a newline. `split` removes it.")
-    return say(
-        "The answer should be the whole line backwards, as `line[::-1]` gives it. What "
-        "do you send?"
-    )
+    return None
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -126,10 +112,6 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "`split` gives one part more than there are newlines, and a piece can hold "
             "any number of them."
-        )
-    if isinstance(error, OSError) and error.errno == EBADF:
-        return say(
-            "The connection was used after it was closed. Is it closed inside the loop?"
         )
     if miss.kind == "differs" or isinstance(error, UnicodeError):
         return diagnose_answer(miss)

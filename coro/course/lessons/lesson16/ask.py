@@ -4,7 +4,6 @@ import inspect
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
 
 CODE = """
 class Ask:
@@ -38,23 +37,12 @@ def diagnose(miss: Miss) -> str | None:
             "`await x` calls `x.__await__()`. That must be a plain `def`, with no "
             "`async`, and with a `yield` in it."
         )
-    if node := clues.first(miss, "yield from self._"):
-        return say(
-            "{piece} takes the question apart. Use a plain `yield`.",
-            piece=clues.at(node),
-        )
-    if miss.kind != "differs":
+    if (
+        miss.kind != "differs"
+        or (len(miss.case) > 1 and miss.how == "yields")
+        or miss.index == 0
+    ):
         return None
-    if len(miss.case) > 1 and miss.how == "yields":
-        return say(
-            "Each `Ask` has its own question, and asks it once, whatever the answer. "
-            "Is the question kept on `self`, and not on the class?"
-        )
-    if miss.index == 0:
-        return say(
-            "The driver sees just what `__await__` yields, and that should be the "
-            "question itself. What is after your `yield`?"
-        )
     if miss.how == "yields":
         return say(
             "A second `yield` goes to the driver again. Use `return` for the answer."

@@ -64,7 +64,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         log.value(say("the number of requests for `{url}`", url=url), len(requests))
         for number, (one, other) in enumerate(pairwise(requests)):
             hasty = say("`{url}` was tried again too soon.", url=url)
-            log.require(other.start - one.end >= 2**number, hasty, tag="again")
+            log.require(other.start - one.end >= 2**number, hasty)
     if case.pages in (rules.WIDE, rules.UNEVEN):
         rules.require_no_idling(site, case.limit, log)
 
@@ -93,11 +93,7 @@ def diagnose_result(miss: Miss) -> str | None:
             "its own URL, in the dictionary that you return? Does a request get just "
             "`seconds`?"
         )
-    return say(
-        "A page that can answer is in `failed`. Does each page get one whole call of "
-        "`fetch_patiently`, with `seconds` and `attempts`? Is `failed` new for each "
-        "crawl?"
-    )
+    return None
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -115,10 +111,6 @@ def diagnose(miss: Miss) -> str | None:
     if told := (
         rules.common_slip(miss)
         or rules.wrong_url(miss)
-        or clues.wrong_argument(
-            miss, "fetch_patiently(...)", "fetch", None, "seconds", "attempts"
-        )
-        or clues.wrong_argument(miss, "crawl_together(...)", None, "start", "limit")
         or clues.dropped(miss, "fetch_patiently(...)")
     ):
         return told
@@ -138,17 +130,9 @@ def diagnose(miss: Miss) -> str | None:
             "return one, also after an error?"
         )
     if tag in ("limit", "few", "idle", "stray"):
-        return say(
-            "Does `crawl_together` decide when each fetch begins, and does it get "
-            "`start` and `limit` unchanged?"
-        )
+        return None
     if tag in ("failed", "pages") and miss.kind == "differs":
         return diagnose_result(miss)
-    if tag == "again" or miss.kind == "differs":
-        return say(
-            "Is `fetch_patiently` called once for each page, and does it make every "
-            "request, with `attempts` unchanged?"
-        )
     return None
 
 

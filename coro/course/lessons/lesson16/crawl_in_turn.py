@@ -28,9 +28,7 @@ def diagnose(miss: Miss) -> str | None:
     if told := rules.common_slip(miss) or rules.wrong_url(miss):
         return told
     if tag == "limit":
-        return say(
-            "In this stage, fetch the pages one at a time. Stage 2 overlaps them."
-        )
+        return None
     if tag == "again" and miss.case == rules.CIRCLE:
         return say(
             "Links can lead back. Do you remember every page that you have fetched, "
@@ -40,11 +38,6 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "Two links can lead to one page. Can it be on your list twice before its "
             "first fetch? Does a page with no links count as fetched?"
-        )
-    if tag == "again" or miss.kind == "endless":
-        return say(
-            "Is each URL taken off the list and fetched just once, and does the loop "
-            "end when the list is empty?"
         )
     if "changed size during iteration" in str(miss.error):
         return say(

@@ -59,7 +59,7 @@ def run(coroutine: Any, log: Log) -> tuple[Any, float]:
         if not task.ended:
             scheduler.step()
     endless = say("The call took thousands of steps, and had not ended.")
-    log.require(task.ended, endless, tag="steps")
+    log.require(task.ended, endless)
     ended = scheduler.now
     with suppress(Deadlock):
         scheduler.run(MOST_STEPS)
@@ -181,23 +181,15 @@ def diagnose_pages(miss: Miss) -> str | None:
             "Does the crawl begin at `start`, and fetch each link as one whole string? "
             "`list`, `set`, `deque` and `extend` take a string apart."
         )
-    if miss.kind != "differs":
+    if miss.kind != "differs" or not isinstance(miss.actual, dict):
         return None
-    if not isinstance(miss.actual, dict):
-        return say(
-            "The result should be a dictionary from each URL to its list of links. "
-            "What do you return?"
-        )
     if miss.actual.keys() < miss.expected.keys():
         return say(
             "A page is missing. Is every page stored under its own URL, even one with "
             "no links? Does each link get a visit, or can it count as seen before "
             "that, or can the crawl end first?"
         )
-    return say(
-        "Each URL should have its own links, just as `fetch` gave them. What do you "
-        "store, and does anything change that list later?"
-    )
+    return None
 
 
 def wrong_url(miss: Miss) -> str | None:

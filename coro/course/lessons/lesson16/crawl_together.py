@@ -86,15 +86,6 @@ def diagnose(miss: Miss) -> str | None:
             "right after its `fetch`, before the page waits for its links? If you use "
             "workers, can all of them be stuck in `put`?"
         )
-    if tag == "hangs at the end":
-        return say(
-            "Every page was fetched. Does a `get` still wait on an empty channel? Each "
-            "needs a `put` before it, and workers must be told when to stop."
-        )
-    if tag == "steps":
-        return say(
-            "Does a task poll? Simulated time moves only when every task is blocked."
-        )
     return rules.diagnose_pages(miss)
 
 

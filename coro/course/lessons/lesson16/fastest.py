@@ -111,10 +111,7 @@ def diagnose(miss: Miss) -> str | None:
             )
         )
     if miss.kind == "differs":
-        return say(
-            "The result should come from the first task to end. Do they all run at "
-            "once, and from which do you take it?"
-        )
+        return None
     if case.fails or case.cancelled:
         return say(
             "An exception skipped part of your clean-up. Is the first wait inside a "
@@ -122,10 +119,6 @@ def diagnose(miss: Miss) -> str | None:
         )
     if tag == "finished":
         return say("Do you cancel every loser, before you wait for any of them?")
-    if not source.mentions("cancel"):
-        return say(
-            "The losers go on running, though nobody wants their results. Cancel them."
-        )
     return say(
         "`cancel()` only asks a task to stop. Do you cancel every loser, and then wait "
         "for them all?"

@@ -116,7 +116,6 @@ def diagnose(miss: Miss) -> str | None:
     if told := (
         clues.not_waited_for(miss, "_.timeout(...)", "await")
         or rules.common_slip(miss)
-        or clues.wrong_argument(miss, "_.timeout(...)", "seconds")
         or clues.dropped(miss, "_.timeout(...)")
     ):
         return told
@@ -153,10 +152,7 @@ def diagnose(miss: Miss) -> str | None:
             "When the last attempt fails, its own error must reach the caller. Does a "
             "`raise` run in that round? `range(attempts)` ends at `attempts - 1`."
         )
-    return say(
-        "After a success, or after the last attempt, there is nothing to pause for. "
-        "Does a pause come before your `return` or `raise`?"
-    )
+    return None
 
 
 PATIENTLY = Exercise(

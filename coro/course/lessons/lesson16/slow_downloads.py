@@ -61,12 +61,8 @@ def diagnose(miss: Miss) -> str | None:
             "To await a download is to wait until it ends. Is each in a task of its "
             "own? Start them all before you await any."
         )
-    if miss.kind != "differs":
+    if miss.kind != "differs" or tag == "started":
         return None
-    if tag == "started":
-        return say(
-            "Each call of `download` is another download. Call it once for a name."
-        )
     if isinstance(miss.actual, list) and sorted(miss.actual, key=str) == sorted(
         miss.expected
     ):

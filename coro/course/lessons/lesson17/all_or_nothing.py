@@ -3,7 +3,7 @@
 from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File
-from coro.course.lessons.on_asyncio import PLANNED, describe
+from coro.course.lessons.on_asyncio import describe
 
 CODE = """
 import asyncio
@@ -30,21 +30,7 @@ def diagnose(miss: Miss) -> str | None:
             "After the failure, you still waited for another download. A `TaskGroup` "
             "stops the others only when the error comes out of one of its tasks."
         )
-    if miss.expected_tag != "call" or miss.expected in PLANNED:
-        return None
-    if miss.expected is None:
-        return say(
-            "One download failed, so the whole result is `None`. What does your "
-            "function return after the error?"
-        )
-    if isinstance(miss.actual, list) and sorted(miss.actual, key=str) == sorted(
-        miss.expected
-    ):
-        return say("The results are all there, but must keep the order of `names`.")
-    return say(
-        "No download failed, so the result is a list with one result for each name. "
-        "Do you read every task's result after the block, and return that list?"
-    )
+    return None
 
 
 ALL_OR_NOTHING = Exercise(

@@ -120,7 +120,7 @@ def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
             say("the list of writes that stalled the loop"), disk.stalled, tag="stalled"
         )
     log.value(say("the result"), total, tag="total")
-    log.value(say("the list of writes that began too soon"), disk.early, tag="order")
+    log.value(say("the list of writes that began too soon"), disk.early)
     log.value(say("the list of files written"), disk.written, tag="order")
 
 
@@ -151,8 +151,6 @@ def diagnose(miss: Miss) -> str | None:
             "Awaiting `to_thread` gives what `write` returned. Do you add up all those "
             "sizes, and return the sum?"
         )
-    if tag == "order":
-        return say("Write the files one after another. Await each write in turn.")
     return None
 
 

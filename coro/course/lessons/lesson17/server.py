@@ -92,10 +92,7 @@ def common_slip(miss: Miss, *, together: bool) -> str | None:
             "for every name before you wait for any."
         )
     if together and len(server.starts) < len(server.files):
-        return say(
-            "Not every download was started. Does each name get a task, and does your "
-            "function wait for those tasks before it returns?"
-        )
+        return None
     if miss.expected_tag == "busy":
         if all(server.busy.values()):
             return say(
@@ -124,12 +121,6 @@ def escaped(miss: Miss) -> str | None:
         return say(
             "The `{error}` came out inside an exception group, where a plain `except` "
             "does not see it. `except*` looks there. Put its `try` around the block.",
-            error=miss.actual.__name__,
-        )
-    if source.has(ast.Raise):
-        return say(
-            "The `{error}` must not reach the caller. Does your own `raise` send it "
-            "there?",
             error=miss.actual.__name__,
         )
     if grouped or (miss.actual is TimeoutError and source.has(ast.AsyncWith)):

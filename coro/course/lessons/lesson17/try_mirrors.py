@@ -59,8 +59,6 @@ def diagnose(miss: Miss) -> str | None:
             "error, does your loop go on to its next round?",
             name=run.starts[-1][0],
         )
-    if miss.expected is None:
-        return say("When no mirror is left, the result is `None`.")
     return None
 
 

@@ -55,22 +55,15 @@ def diagnose(miss: Miss) -> str | None:
             "do you wait for every task? A group waits only for the tasks of its own "
             "`create_task`."
         )
-    if miss.expected_tag == "end" and time == limit:
-        return say("Every download had ended, and you still waited for the limit.")
     if miss.expected_tag != "call":
         return None
     if isinstance(miss.actual, dict):
-        if miss.actual.keys() > miss.expected.keys():
-            return say("Leave out the name of a download that did not succeed.")
         if miss.actual.keys() < miss.expected.keys():
             return say(
                 "A result arrived in time, and is missing. Where is it stored? Does a "
                 "timeout skip the line that stores it?"
             )
-    return say(
-        "Return a dictionary from each name to what its download gave. Does every way "
-        "out of your function do that, also when the time is over?"
-    )
+    return None
 
 
 ARRIVES = Exercise(

@@ -81,11 +81,6 @@ def diagnose(miss: Miss) -> str | None:
             "A task waits for ever. Do you call `get` only once, on the pool that you "
             "were given, and does that connection always go back?"
         )
-    if "must derive from BaseException" in str(miss.error):
-        return say(
-            "`__aexit__` also runs when there is no exception. It need not raise: an "
-            "exception goes on by itself if `__aexit__` returns nothing."
-        )
     if miss.case.users > len(miss.case.connections) and tag != "pool":
         return say("When the pool is empty, only wait. `await pool.get()` does that.")
     if tag == "given":
@@ -99,11 +94,6 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "The connection did not go back. Does `__aexit__` reach its `put` however "
             "the block ends, with an exception and without one?"
-        )
-    if tag == "pool":
-        return say(
-            "Put back the very connection that this object took, and only once. Keep "
-            "it in `self`."
         )
     return None
 

@@ -100,7 +100,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         raise crawl.hang
     crawl.ending.log_outcome(log)
     surplus, ending = max(0, len(crawl.tasks) - 1 - case.limit), crawl.ending
-    log.value(say("the number of tasks beyond the limit"), surplus, tag="surplus")
+    log.value(say("the number of tasks beyond the limit"), surplus)
     log.value(say("the time at which it ends"), ending.time, tag="end")
     log.value(say("the number of tasks left running"), ending.tasks_left, tag="left")
 
@@ -171,8 +171,6 @@ def diagnose(miss: Miss) -> str | None:
         return why_it_hangs(Crawl(miss.answer, miss.case))
     if tag == "call" and isinstance(miss.expected, dict):
         return why_pages_differ(miss)
-    if tag == "surplus":
-        return say("Start `limit` workers once. A new link goes into the queue.")
     if tag == "end" and miss.expected_all[1] in on_asyncio.PLANNED:
         return say("The crawl went on after the error. A `TaskGroup` stops it at once.")
     if tag == "end" and miss.actual > miss.expected:

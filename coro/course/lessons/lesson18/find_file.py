@@ -99,12 +99,7 @@ def diagnose(miss: Miss) -> str | None:
             "Leaving an `async for` early does not close its generator. What in your "
             "code awaits its `aclose()`, or enters `async with aclosing(...)`?"
         )
-    if miss.expected_tag == "read" and miss.actual > miss.expected:
-        return say("You read on after the line was found. Stop at that line.")
-    return say(
-        "The search itself has changed. Does it still read each file in turn, and "
-        "return the name at the first line that equals `wanted`?"
-    )
+    return None
 
 
 FIND_FILE = Exercise(

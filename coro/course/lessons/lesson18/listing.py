@@ -76,10 +76,6 @@ def diagnose(miss: Miss) -> str | None:
         return say("`__anext__` is called for each name. Use `return`, not `yield`.")
     if isinstance(getattr(error, "__cause__", None), StopIteration):
         return say("It must end with `StopAsyncIteration`, not `StopIteration`.")
-    if isinstance(error, TypeError) and "from __aiter__" in str(error):
-        return say(
-            "`__aiter__` must return an object with `__anext__`, such as `self`."
-        )
     if "from __anext__" in str(error):
         return say("`__anext__` is awaited, so write it with `async def`.")
     if inspect.isclass(miss.answer) and (told := on_asyncio.asyncio_slip(miss)):
@@ -91,10 +87,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if isinstance(error, Endless) or (miss.expected_tag == "ended" and miss.how):
         return say("At the empty page, `__anext__` must `raise StopAsyncIteration`.")
-    if miss.kind != "differs":
+    if miss.kind != "differs" or miss.case is None:
         return None
-    if miss.case is None:
-        return say("Does each `Listing` keep its own names and number, on `self`?")
     if miss.expected_tag == "fetched":
         if miss.actual != [*range(len(miss.actual))]:
             return say(
@@ -106,22 +100,12 @@ def diagnose(miss: Miss) -> str | None:
                 "A page was fetched before it was needed. Fetch one only when you have "
                 "given every name of the last page, and none after the empty page."
             )
-        if "ended" not in miss.actual_tags[miss.index :][:2]:
-            return say(
-                "The next page was needed by now, and was not fetched. Do you move "
-                "past each name that you give, and fetch when none is left?"
-            )
     if "ended" in miss.actual_tags[miss.index :][:2] and miss.actual_tag != "name":
         return say(
             "The loop ended too soon. When no name is left, fetch the next page first. "
             "Stop only if that page is empty."
         )
-    if isinstance(miss.actual, list):
-        return say("That is a whole page. Give its names one at a time.")
-    return say(
-        "Each call of `__anext__` returns the first name that it has not given yet. "
-        "Which one do you take? Does a call that has just fetched return one too?"
-    )
+    return None
 
 
 LISTING = Exercise(

@@ -109,10 +109,7 @@ def diagnose(miss: Miss) -> str | None:
             "Bo started a download while Ada's was under way. What does `cache` hold "
             "during her wait?"
         )
-    return say(
-        "A page that had arrived was downloaded again. Is it still in `cache` under "
-        "its URL, and does your test find it there, even if it is empty?"
-    )
+    return None
 
 
 def _wrong_pages(miss: Miss) -> str | None:
@@ -126,10 +123,7 @@ def _wrong_pages(miss: Miss) -> str | None:
             "The download failed, but its error did not reach the caller. Does your "
             "`except` end with `raise`, and does the caller get the download's outcome?"
         )
-    return say(
-        "A caller did not get the page of its own URL. Does every path through your "
-        "function return that page, also when it was in `cache` already?"
-    )
+    return None
 
 
 TWICE = {"Ada": ["/logo", "/logo"]}

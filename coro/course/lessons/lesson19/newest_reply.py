@@ -72,15 +72,12 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind == "deadlock" and miss.case.slow_first:
         return say("The new visit waits for the old one, whose server is very slow.")
-    if miss.kind != "differs":
+    if (
+        miss.kind != "differs"
+        or miss.case.new_tab
+        or miss.actual not in [page(number, url) for number, url in enumerate(urls, 1)]
+    ):
         return None
-    if miss.case.new_tab:
-        return say("A visit in another tab must not count. Keep everything in `tab`.")
-    if miss.actual not in [page(number, url) for number, url in enumerate(urls, 1)]:
-        return say(
-            'The last visit must put its page in `tab["shown"]`. Follow it through '
-            "your code: does it pass your test, and what does it store?"
-        )
     if len(set(urls)) < len(urls):
         return say(
             "Your code is right when the URLs differ, but here two visits have the "

@@ -95,10 +95,7 @@ def diagnose(miss: Miss) -> str | None:
             "When `join` returned, the saved pages were not the right ones. Does "
             "each `task_done` come after its one `save` has ended?"
         )
-    return say(
-        "`failed` should hold the URL of each missing page, and nothing else. Do you "
-        "`append` to the list that you were given, and only after an error?"
-    )
+    return None
 
 
 STEADY_WORKER = Exercise(

@@ -84,8 +84,6 @@ def diagnose(miss: Miss) -> str | None:
     fault = miss.expected_tag if miss.kind == "differs" else None
     if fault == EARLY:
         return say("`cancel` only asks. What in your code waits until the task ends?")
-    if fault == HURRIED:
-        return say("A second cancellation interrupted the clean-up. One is enough.")
     if fault == LEAKED:
         return say(
             "Asking a cancelled task for its result raises `CancelledError` in the "

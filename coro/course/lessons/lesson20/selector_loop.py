@@ -101,7 +101,7 @@ async def two_readers(loop: Any, log: Log, near: Any, far: Any) -> None:
     for sender in (near, far):
         sender.send(b"hello")
         ended = [n for n, task in enumerate(tasks, 1) if await has_ended(task)]
-        log.value(say("the list of tasks that have gone on"), ended, tag="own")
+        log.value(say("the list of tasks that have gone on"), ended)
 
 
 async def both_ready(
@@ -158,7 +158,7 @@ async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
 
 
 async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
-    log.call(say("`wait(None)`"), loop.wait, None, catch=RuntimeError, tag="deadlock")
+    log.call(say("`wait(None)`"), loop.wait, None, catch=RuntimeError)
     loop.selector.select = lambda timeout=None: log.require(
         False,
         say(
@@ -199,8 +199,6 @@ def diagnose(miss: Miss) -> str | None:
             "Cancelling the task cancelled its future, and a future that is done "
             "cannot get a result. In `wait`, skip such a future."
         )
-    if isinstance(miss.error, RecursionError) and source.has("self.wait(_)"):
-        return say("`self.wait` is this very method. The old one is `super().wait`.")
     if line in removals and len(removals) > 1 and isinstance(miss.error, KeyError):
         return say(
             "That socket has left the selector already. Your code has `unregister` "
@@ -220,13 +218,6 @@ def diagnose(miss: Miss) -> str | None:
         )
     if tag == "woken" and miss.case is one_writer:
         return say("Register the socket for `event`, which is not always `EVENT_READ`.")
-    if tag == "woken":
-        return say(
-            "Follow `wait` with one socket watched. Does it reach `select`, and then "
-            "`set_result`, on the very future that the task awaits?"
-        )
-    if tag == "own":
-        return say("Each wait needs its own future. Only a ready socket's is filled.")
     if tag == "both":
         return say("`select` can give several sockets. Does your loop reach them all?")
     if tag in ("after", "cancelled"):
@@ -234,8 +225,6 @@ def diagnose(miss: Miss) -> str | None:
             "`unregister` the socket however the wait ends. A cancelled task gets "
             "`CancelledError` at its `await`, and a `finally` block runs then too."
         )
-    if tag == "deadlock":
-        return say("With no socket to watch, call `super().wait(seconds)`.")
     return still_yields(miss)
 
 

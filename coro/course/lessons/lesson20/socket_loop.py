@@ -55,7 +55,7 @@ async def receiving(loop: Any, log: Log) -> None:
         far.sendall(b"hello, Bo")
         far.close()
         got = [await task] + [await loop.sock_recv(near, 5) for _ in range(2)]
-        log.value(say("the list of what three calls with size 5 gave"), got, tag="got")
+        log.value(say("the list of what three calls with size 5 gave"), got)
 
 
 async def sending(loop: Any, log: Log) -> None:
@@ -127,12 +127,6 @@ def diagnose(miss: Miss) -> str | None:
             "self.wait_for_socket(...)` before it, each time that it runs?",
             call=clues.at(line),
         )
-    if error_has(miss, "'tuple' object has no attribute 'setblocking'"):
-        return say("`accept` gives a pair: the new connection, and its address.")
-    if miss.kind == "endless" and miss.case is sending:
-        return say("Does your loop send something, and end when nothing is left?")
-    if tag == "got":
-        return say("Return what one `sock.recv(size)` gives, unchanged.")
     if tag == "sent" and MESSAGE.startswith(miss.actual):
         return say(
             "Each `send` may take only a few bytes. The rest must follow. Does your "

@@ -36,7 +36,7 @@ def one_timer(loop: Any, log: Log) -> None:
         isinstance(handle, asyncio.Handle),
         say("`call_at` must return the handle, so that asyncio can cancel the timer."),
     )
-    log.value(say("the number of ready callbacks"), len(loop.ready), tag="queued")
+    log.value(say("the number of ready callbacks"), len(loop.ready))
     log.require(
         [each[0] for each in loop.timers if isinstance(each, tuple | list)]
         == [NOW + 5],
@@ -69,7 +69,7 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> 
         loop.waits,
         tag="waits",
     )
-    log.value(say("the list of callbacks that `fill_queue` called"), ran, tag="early")
+    log.value(say("the list of callbacks that `fill_queue` called"), ran)
     log.require(
         all(isinstance(each, asyncio.Handle) for each in loop.ready),
         say(
@@ -80,9 +80,7 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> 
     loop.fill_queue = lambda: None
     loop.run_round()
     log.value(say("the list of callbacks that ran in the round"), ran, tag="ran")
-    log.value(
-        say("the number of timers left in the heap"), len(loop.timers), tag="left"
-    )
+    log.value(say("the number of timers left in the heap"), len(loop.timers))
 
 
 def woken_early(loop: Any, log: Log) -> None:
@@ -144,13 +142,6 @@ def diagnose(miss: Miss) -> str | None:
             "Can the heap be empty on that line, also after you have taken its last "
             "timer? If not, does the tuple have that many parts?"
         )
-    if tag == "left" or (miss.kind == "endless" and not callable(miss.case)):
-        return say("Does each timer that is due leave the heap, and no other timer?")
-    if tag in ("queued", "early"):
-        return say(
-            "A handle waits in the heap until it is due. Then `fill_queue` only moves "
-            "it to `self.ready`, and `run_round` runs it."
-        )
     if tag == "woken":
         return say("A socket can end a wait early. Do you ask `self.time()` after it?")
     if tag == "waits":
@@ -165,10 +156,8 @@ def _about_waiting(miss: Miss) -> str | None:
             "Call `self.wait` exactly once in every round, even for 0 seconds. In "
             "part 3, that call is where the loop looks at its sockets."
         )
-    if ready:
-        return say("A callback is ready, so any wait would only delay it.")
-    if not timers:
-        return say("With no callback and no timer, there is no limit: that is `None`.")
+    if ready or not timers:
+        return None
     if miss.actual[0] in [when - NOW for when in timers.values() if when > NOW]:
         return say(
             "That is not the earliest timer. It is `self.timers[0]`, if you add each "
@@ -186,13 +175,8 @@ def _about_waking(miss: Miss) -> str | None:
             "`call_soon` takes a function, and makes a new handle. A timer has its "
             "handle already, so append that to `self.ready`."
         )
-    if sorted(miss.actual) == sorted(miss.expected):
-        return say(
-            "They ran in the wrong order. Do you use only `heappush` and `heappop` on "
-            "the heap, with a number that grows, and `append` on the ready queue?"
-        )
-    if len(miss.actual) > len(miss.expected):
-        return say("A timer ran before its deadline. Move only those that are due.")
+    if len(miss.actual) >= len(miss.expected):
+        return None
     if set(miss.actual) & set(miss.case[1]):
         return say("Several timers can be due in one round. Are all of them moved?")
     return say(
