@@ -40,7 +40,7 @@ def test_the_playground_steps_its_script_and_finds_the_race(notebook):
 
 
 def test_verify_finds_a_lost_seat_and_its_line_opens_a_stepper(notebook):
-    program = """
+    program = """\
 import asyncio, time
 from coro import aio
 async def main():
@@ -57,7 +57,7 @@ async def main():
     passed = said(notebook, f"{program}guard = asyncio.create_task\naio.verify(main)")
     assert "did not go wrong" in passed and "Races inside threads" in passed
     told = said(notebook, "guard = aio.cancel_anywhere\naio.verify(main)")
-    assert "cancels `book` (task 2) at its pause. (`book`, line 9)" in told
+    assert "cancels `book` (task 2) at its pause. (`book`, line 8)" in told
     run_cells(notebook, dedent(told.partition("into a notebook:\n")[2]))
     stepper = View(notebook.output(0).locator(".coro-stepper"))
     stepper.click("Step")
