@@ -117,6 +117,10 @@ def test_a_parent_that_is_only_blocked_is_left_behind_when_its_child_ends(lesson
     assert not parent.done
 
 
+def test_the_parent_that_is_woken_by_hand_gets_its_film(lesson):
+    assert lesson.printed("scheduler.blocked.pop(parent)") == "Got the film\n"
+
+
 @pytest.mark.parametrize("name", ["who_runs_after_a_fork", "killing_yourself"])
 def test_a_quiz_has_the_same_answer_on_the_lessons_code(lesson, name, capsys):
     question = lookup_quiz(name)

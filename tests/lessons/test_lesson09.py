@@ -44,6 +44,10 @@ def test_the_exception_takes_two_generators_off_the_stack_in_step_3(lesson):
     assert trace.outcome == "finished"
 
 
+def test_an_error_from_outside_is_caught_by_the_callers_except(lesson):
+    assert lesson.printed("running.throw") == "will try tomorrow: the cable is out\n"
+
+
 def test_the_quiz_has_the_same_answer_on_the_lessons_trampoline(lesson, capsys):
     question = lookup_quiz("the_callee_raises")
     with pytest.raises(ConnectionError):
@@ -70,7 +74,8 @@ def test_an_error_in_the_clean_up_after_retval_reaches_the_caller(lesson):
 def random_nest(rng, depth, errors):
     """A generator's plan: its moves, what it catches round each, and how it ends."""
     catches = rng.choice([(), KeyError, (KeyError, ValueError)])
-    endings = ["return", "retval", "fall off", *[KeyError, ValueError] * errors]
+    # The simple trampoline knows neither errors nor `retval`.
+    endings = ["return", "fall off", *["retval", KeyError, ValueError] * errors]
     moves = [
         random_nest(rng, depth - 1, errors) if depth and rng.random() < 0.5 else None
         for _ in range(rng.randrange(4))

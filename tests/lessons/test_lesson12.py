@@ -33,7 +33,7 @@ def endings(trace):
 
 def test_no_demonstration_fails_by_accident(lesson):
     traces = [v for name, v in lesson.namespace.items() if name.endswith("_trace")]
-    assert len(traces) == 7
+    assert len(traces) == 6
     assert {trace.outcome for trace in traces} == {"finished"}
 
 
@@ -255,6 +255,5 @@ def test_timeout_and_gather_agree_with_coro_while_nothing_fails(lesson, seed):
         assert yours == story(coro.timeout, coro.gather, jobs), jobs
 
 
-def test_only_coros_kill_lets_the_clean_up_finish(lesson):
-    yours, coros = lesson.printed("def tidy_job").split("with coro.kill")
-    assert "cleaned up" not in yours and "cleaned up" in coros
+def test_the_simple_timeout_leaves_its_watchdog_asleep(lesson):
+    assert lesson.printed("play(simple_timeout").endswith("30 s  the program ends\n")

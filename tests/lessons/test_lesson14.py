@@ -29,6 +29,15 @@ def test_bo_polls_while_ada_sleeps(lesson):
     assert lesson.polite_trace.order[:7] == [1, 2, 2, 2, 2, 2, 1]
 
 
+def test_a_third_deposit_is_safe_only_if_the_lock_is_handed_on(lesson):
+    def balances(kind):
+        found = explore(lambda scheduler: lesson.three_deposits(scheduler, kind()))
+        assert found.complete
+        return set(found.outcomes)
+
+    assert balances(lesson.SimpleLock) > balances(lesson.Lock) == {116}
+
+
 def test_bo_blocks_in_step_2_and_is_woken_in_step_3(lesson):
     trace = lesson.locked_trace
     assert trace.order == [1, 2, 1, 2, 2]
@@ -135,13 +144,8 @@ def most_inside(kind):
 
 
 def test_the_lock_lets_two_in_only_if_release_always_frees_it(lesson):
-    class Freed(lesson.Lock):
-        def release(self):
-            lesson.wake_first(self.waiters)
-            self.held = False
-
     assert most_inside(lesson.Lock) == {1}
-    assert most_inside(Freed) == {1, 2}
+    assert most_inside(lesson.SimpleLock) == {1, 2}
 
 
 def test_a_semaphore_in_the_form_of_the_lessons_lock_passes(lesson):
