@@ -21,6 +21,10 @@ def test_an_uncleared_value_is_paid_in_twice_and_a_cleared_one_once(lesson):
     assert lesson.printed("50, and ended with").split()[-1] == "50"
 
 
+def test_a_send_that_goes_round_the_task_leaves_its_record_wrong(lesson):
+    assert lesson.printed("rushed = ").endswith("ended. done: False result: None\n")
+
+
 @pytest.mark.parametrize("parts", range(4))
 def test_a_task_takes_one_more_step_than_it_has_yields(lesson, parts):
     task, done = lesson.Task(1, lesson.download("file", parts)), []

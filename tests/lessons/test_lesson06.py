@@ -49,12 +49,11 @@ def test_the_printers_values_come_out_in_queue_order(lesson, firsts, expected):
     assert values == expected
 
 
-def test_the_clock_stands_still_for_the_hog_but_not_for_the_waiting_client(lesson):
+def test_the_scheduler_waits_for_the_hog_but_not_for_the_waiting_client(lesson):
     def speakers(cell):
         return " ".join(line.split()[0] for line in lesson.printed(cell).splitlines())
 
-    assert speakers("polite=False") == "tick added added added tick tick"
-    assert speakers("polite=True") == "tick added tick added tick added"
+    assert speakers("def hog") == "run step step"
     assert speakers("to be or not") == "client: tick tick tick client: tick tick"
 
 
