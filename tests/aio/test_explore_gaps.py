@@ -315,6 +315,21 @@ def test_the_generators_that_are_left_are_closed_in_every_order():
     assert outcomes(main) == ORDERS
 
 
+def test_a_schedule_replays_with_or_without_a_step_that_closes_a_finished_generator():
+    async def numbers():
+        yield 1
+
+    async def main():
+        asyncio.get_running_loop().kept = kept = numbers()
+        return [number async for number in kept][0]
+
+    assert aio.explore(main).example(1) == [1]
+    for schedule in [1], [1, 2]:  # The second is what 0.2.0 gave.
+        assert aio.replay(main, iter(schedule)).outcome == "finished"
+    with pytest.raises(ValueError, match="Task 3 cannot run at step 2: no task can"):
+        aio.replay(main, [1, 3])
+
+
 async def in_its_own_set():
     await asyncio.gather(*(tasks := start()))
     return results(set(tasks))

@@ -1,9 +1,13 @@
 """`explore` and `replay`, for a program that runs on asyncio."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import tee
 
 from coro import mistakes, observe
+from coro.aio import private
 from coro.aio.schedules.program import AsyncProgram, Main
+from coro.aio.schedules.sets import Generators
 from coro.observe.schedules.runs import Choice
 
 
@@ -22,4 +26,11 @@ def explore(
 
 def replay(main: Main, schedule: Iterable[Choice]) -> observe.Trace:
     """The trace of `main()`, with its waits ending as `schedule` says."""
-    return observe.replay(AsyncProgram(main, "aio.replay"), schedule)
+    program, (schedule, again) = AsyncProgram(main, "aio.replay"), tee(schedule)
+    try:
+        return observe.replay(program, schedule)
+    except ValueError:
+        # A schedule from 0.2.0 may have a step that closes a finished async generator.
+        with suppress(ValueError), private.replaced(Generators, "with_finished", True):
+            return observe.replay(program, again)
+        raise

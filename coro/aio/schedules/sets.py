@@ -199,6 +199,10 @@ for _name in (
 class Generators(weakref.WeakKeyDictionary[Any, None]):
     """Stands for the set of async generators that a loop closes when it shuts down."""
 
+    # The garbage collector decides whether a finished one is still here, so a step
+    # that closes it would not be in every run of a schedule.
+    with_finished = False
+
     def __init__(self, sets: Sets) -> None:
         super().__init__()
         self._sets = sets
@@ -210,4 +214,5 @@ class Generators(weakref.WeakKeyDictionary[Any, None]):
         self.pop(generator, None)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._sets.in_any_order(g for g in self.keys() if g.ag_frame))
+        to_close = (g for g in self.keys() if g.ag_frame or self.with_finished)
+        return iter(self._sets.in_any_order(to_close))
