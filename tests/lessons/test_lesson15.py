@@ -168,11 +168,20 @@ def test_the_lessons_sendall_outlasts_a_full_buffer(lesson):
     assert heard == data
 
 
-def test_adas_task_takes_its_second_step_only_after_bo_has_his_answer(lesson):
-    steps = lesson.echo_trace.steps
-    first, second = (n for n, step in enumerate(steps) if step.task == 3)
-    (answered,) = (n for n, step in enumerate(steps) if "Bo gets" in step.printed)
-    assert first < answered < second
+def test_by_hand_only_the_second_wake_brings_the_task_back(lesson):
+    assert lesson.printed("spawn(hear(").splitlines() == [
+        "step         ready: 0  in the selector: 1",
+        "wake         ready: 0  in the selector: 1",
+        "send, wake   ready: 1  in the selector: 0",
+        "    the task gets b'hello'",
+    ]
+
+
+def test_silent_clients_wait_in_the_selector_while_bo_is_served(lesson):
+    assert lesson.printed("spawn(visitor(").splitlines() == [
+        "Bo gets b'hello'",
+        "the loop has ready: 0  in the selector: 51",
+    ]
 
 
 def test_the_lesson_and_its_checks_leave_no_socket_or_thread():

@@ -14,7 +14,7 @@ PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type != "code")
 
 @pytest.fixture(scope="module")
 def lesson():
-    return run_lesson("17", until="simulate(with_gather")
+    return run_lesson("17", until="cured = ")
 
 
 def story(trace):
@@ -38,7 +38,7 @@ def test_every_name_that_the_text_gives_exists():
         ),
         ("simulate(together())", ["1 s  the photo", "2 s  the song", "3 s  the film"]),
         ("simulate(hopeful())", ["3 s  the film", "3 s  the game", "9 s  the map"]),
-        ("simulate(only_the_song())", ["(ConnectionError('song'),)"]),
+        ("simulate(repaired())", ["1 s  the game cannot start"]),
         (
             "simulate(change_of_mind())",
             ["1 s  asked it to stop; done: False", "2 s  the film's", "2 s  waited"],
@@ -48,12 +48,26 @@ def test_every_name_that_the_text_gives_exists():
             ["2 s  the song", "5 s  the map's", "5 s  too slow"],
         ),
         ("simulate(one_fails())", ["2 s  the film's", "2 s  failed: (ConnectionError"]),
-        ("simulate(with_gather())", ["1 s  the song failed", "3 s  the film is here"]),
+        ("simulate(gathered())", ["2 s  the song", "3 s  the film"]),
     ],
 )
 def test_a_cell_prints_what_the_text_says(lesson, cell, lines):
     for printed, start in zip(lesson.printed(cell).splitlines(), lines, strict=True):
         assert printed.startswith(start)
+
+
+def test_gather_keeps_the_order_and_raises_at_once_but_stops_nobody(lesson, capsys):
+    async def main():
+        with pytest.raises(ConnectionError):
+            await asyncio.gather(
+                lesson.download("map", 9), lesson.broken_download("song", 1)
+            )
+        lesson.say("failed")
+        await asyncio.sleep(60)
+
+    lesson.simulate(main())
+    assert capsys.readouterr().out == "1 s  failed\n9 s  the map is here\n"
+    assert lesson.simulate(lesson.gathered()) == [30, 20]
 
 
 def test_the_steps_of_the_failing_group_are_as_described(lesson):

@@ -5,8 +5,6 @@ import asyncio
 import pytest
 from lesson_code import run_lesson
 
-from coro.course.simulation import simulate
-
 CLOSED_IN_A_HURRY = "1 s  b'line 1\\n'\n1.5 s  closed\n1.5 s  too slow\n"
 
 
@@ -15,50 +13,17 @@ def lesson():
     return run_lesson("18")
 
 
-@pytest.mark.parametrize("handled", [True, None])
-@pytest.mark.parametrize("error", [None, ConnectionError, asyncio.CancelledError])
-def test_async_with_by_hand_does_what_pythons_does(lesson, error, handled):
-    log = []
-
-    class Manager:
-        async def __aenter__(self):
-            return "value"
-
-        async def __aexit__(self, *details):
-            log.append((details[0], *map(type, details[1:])))
-            return handled
-
-    async def block(value):
-        log.append(value)
-        if error:
-            raise error
-
-    async def pythons(manager, block):
-        async with manager as value:
-            await block(value)
-
-    stories = []
-    for version in lesson.async_with, pythons:
-        try:
-            simulate(version(Manager(), block))
-        except (ConnectionError, asyncio.CancelledError) as raised:
-            log.append(type(raised))
-        stories.append(log.copy())
-        log.clear()
-    assert stories[0] == stories[1]
-    assert len(stories[0]) == (3 if error and not handled else 2)
-
-
 def test_only_a_context_manager_closes_in_a_hurry(lesson):
     assert "closed" not in lesson.printed("in_a_hurry(careless())")
-    assert lesson.printed("in_a_hurry(careful())") == "\n".join([CLOSED_IN_A_HURRY] * 2)
+    assert lesson.printed("in_a_hurry(close_by_hand())") == CLOSED_IN_A_HURRY
+    assert lesson.printed("in_a_hurry(careful())") == CLOSED_IN_A_HURRY
 
 
 def test_the_second_client_does_not_wait_for_the_first(lesson):
     assert lesson.printed("server.sockets").startswith("asked for many")
 
 
-@pytest.mark.parametrize("request_", [b"", b"\n", b"-1\n", b"\xff\n"])
+@pytest.mark.parametrize("request_", [b"", b"\n", b"1.5\n", b"\xff\n"])
 def test_the_server_answers_a_bad_request_and_hangs_up(lesson, request_):
     async def client():
         reader, writer = await asyncio.open_connection(*lesson.ADDRESS)

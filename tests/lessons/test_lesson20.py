@@ -220,6 +220,23 @@ def test_each_program_names_the_method_to_write_next(lesson, cell, method):
     assert line.startswith(f"NotImplementedError in {method}(")
 
 
+def test_a_task_asks_for_each_of_its_steps(lesson):
+    printed = lesson.printed("try_on(LoudLoop()")
+    assert printed == "    call_soon\npart 1\n    call_soon\npart 2\n"
+
+
+def test_the_lessons_sleep_may_be_cancelled_just_as_its_timer_is_due(lesson, capsys):
+    async def main():
+        task = asyncio.create_task(lesson.my_sleep(0))
+        await asyncio.sleep(0)
+        task.cancel()
+        await asyncio.wait([task])
+        return task.cancelled()
+
+    assert lesson.Loop().run_until_complete(main())
+    assert capsys.readouterr().out == ""
+
+
 def test_the_finished_loop_misses_nothing(lesson):
     assert lesson.printed("try_on(Loop()").startswith("b'hello'\n")
 
