@@ -15,6 +15,7 @@ dependencies:
       # For `pytest`.
       - aiohttp>=3.11,<4
       - attrs>=23,<27
+      - babel>=2.16,<3
       - filelock>=3.16,<5
       - marionette-driver>=3.4,<4
       - nbval>=0.11,<0.12

@@ -35,6 +35,8 @@ def inline(text: str) -> str:
 
 
 def _no_maths(text: str) -> str:
+    # A hole has spaces round it in Chinese, in case it is filled with code.
+    text = re.sub(r"(?<=[\u3001-\u9fff]) (?=[\u3001-\u9fff])", "", text)
     # MathJax pairs dollar signs only within one element.
     return escape(text).replace("$", "<span>$</span>")
 

@@ -121,11 +121,11 @@ def _explain(
         )
         return Broken("raised", message, what, error=error, trace=trace)
     if ending.deadlock:
-        waits = map(wording.as_text, wording.deadlock(trace.deadlock))
+        waits = say("; ").join(map(wording.as_text, wording.deadlock(trace.deadlock)))
         message = say(
             "When the steps go {order}, no task can ever run again.", order=order
         )
-        return Broken("deadlock", together(message, *waits), what, trace=trace)
+        return Broken("deadlock", together(message, waits), what, trace=trace)
     if ending.stopped:
         message = say(
             "When the steps go {order}, the tasks are still running after {n} steps. "

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from textwrap import indent
 from typing import Any
+from unicodedata import east_asian_width
 
 import anywidget
 import traitlets
@@ -167,8 +168,14 @@ def _table(question: Drill) -> str:
     rows: list[tuple[object, ...]]
     rows = [(say("job"), say("arrival"), say("length"), say("priority"))]
     rows += [(j.name, j.arrival, j.length, j.priority) for j in question.jobs]
-    row = "{:3}{:>9}{:>8}" + ("{:>10}" if question.rule.has_priorities else "")
-    return "\n".join(row.format(*each) for each in rows)
+    widths = (3, 9, 8, 10) if question.rule.has_priorities else (3, 9, 8)
+
+    def cell(value: object, width: int) -> str:
+        # A Chinese character takes two columns.
+        width -= sum(east_asian_width(letter) == "W" for letter in str(value))
+        return f"{value:>{width}}" if width > 3 else f"{value:{width}}"
+
+    return "\n".join("".join(map(cell, row, widths)) for row in rows)
 
 
 def _statement(question: Drill) -> str:
