@@ -91,7 +91,7 @@ def test_each_section_in_the_notes_is_in_their_lesson(number):
     [
         "One lecture of 90 minutes",
         "A workshop of one day",
-        "A unit of four or six weeks",
+        "A unit of four or eight weeks",
     ],
 )
 def test_each_route_reaches_real_asyncio(route):
