@@ -14,7 +14,14 @@ from typing import Any
 from coro.course.checker.advice import spell
 from coro.course.checker.guard.isolation import Output, isolated, tried
 from coro.course.checker.guard.limits import Guard
-from coro.course.checker.quoting import code, own_traceback, plain, where, why_stopped
+from coro.course.checker.quoting import (
+    code,
+    headline,
+    own_traceback,
+    plain,
+    where,
+    why_stopped,
+)
 from coro.course.checker.result import Result
 from coro.course.needs_install import NeedsInstall, why_not_the_check
 from coro.course.work.stages import file_fingerprint, text_of
@@ -132,5 +139,5 @@ def _failure(name: str, error: BaseException | None, guard: Guard) -> Result:
         finding,
         miss="raised" if error else "rule",
         detail="\n\n".join(filter(None, [detail, traceback])),
-        error=traceback.rpartition("\n")[2],
+        error=headline(error) if error else "",
     )

@@ -3,6 +3,7 @@
 import linecache
 import re
 from collections.abc import Iterable
+from traceback import TracebackException
 from types import FrameType
 
 from coro.course.checker.guard.limits import Guard
@@ -34,6 +35,14 @@ def own_traceback(error: BaseException) -> str:
     """The traceback with the learner's frames only."""
     text = format_traceback(error, keep=lambda file: owner(file) == "program")
     return plain(text.rstrip(), len(text))
+
+
+def headline(error: BaseException) -> str:
+    """An error's type and message, without the notes that end its traceback."""
+    # This gives the message even if the error's own `__str__` raises.
+    message = str(TracebackException(type(error), error, None, lookup_lines=False))
+    name = type(error).__name__
+    return plain(f"{name}: {message}" if message else name)
 
 
 def innermost(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, str, int] | None:

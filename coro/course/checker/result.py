@@ -33,7 +33,7 @@ class Result:
     case: str = ""
     diagnosis: str = ""
     detail: str = ""  # a traceback, or the line at which the answer was stopped
-    error: str = ""  # the last line of that traceback
+    error: str = ""  # the type and message of that traceback's error
     printed: str = ""
     warnings: tuple[str, ...] = ()
     picture: Picture | None = None

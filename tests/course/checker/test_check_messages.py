@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 import coro
 from coro.course import check, hint, lookup, solution, solved
 from coro.course.authoring import Exercise
+from coro.course.checker.project import Stage, stage_verdict
 from coro.course.checker.source import execute
 
 
@@ -368,3 +369,21 @@ def test_solved_fills_in_a_copy():
     assert notebook.cells[0].source == "class Countdown: ..."
     with pytest.raises(ValueError, match="must be followed by"):
         solved(new_notebook(cells=[stub]))
+
+
+def test_the_error_of_a_task_is_given_and_not_its_note(tmp_path):
+    def fails():
+        yield
+        raise ValueError("out of paper")
+
+    def answer(_):
+        scheduler = coro.Scheduler()
+        scheduler.spawn(fails())
+        scheduler.run()
+
+    file = tmp_path / "program.py"
+    file.write_text("pass", encoding="utf-8")
+    stage = Stage("stage", cases={"a run": answer}, hints=[], code="", why="")
+    for result in (check(DOUBLE, answer), stage_verdict(stage, file)):
+        assert "This error ended" in result.detail
+        assert result.error == "ValueError: out of paper"
