@@ -429,3 +429,5 @@ slip(
     "[]",
     "first pass exhausts",
 )
+
+slip("first_few", "next(self.iterator)", "self.iterator", "the iterator itself")

@@ -138,7 +138,7 @@ def returns_the_inner_function(first, last, render):
     return rendered
 
 
-@wrong("late_complaint", None)
+@wrong("late_complaint", "with both of them")
 def leaves_out_the_last(first, last, render):
     return islice(mapped(first, last, render), last - first)
 

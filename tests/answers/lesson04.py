@@ -23,7 +23,7 @@ def starts_from_zero():
         best = max(best, (yield best))
 
 
-@wrong("high_score", None)
+@wrong("high_score", "No score has come")
 def primes_with_zero():
     best = 0
     while True:
@@ -179,7 +179,7 @@ def forgets_to_raise(save, size):
             save(batch)
 
 
-@wrong("lost_records", None)
+@wrong("lost_records", "An empty list is saved")
 def always_saves(save, size):
     batch = []
     try:

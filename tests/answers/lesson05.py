@@ -75,7 +75,7 @@ def drops_false_answers(task, answers):
     return task.result
 
 
-@wrong("interview", None)
+@wrong("interview", "its own question's value")
 def keeps_the_last_answer(task, answers):
     answer = None
     while not task.done:
@@ -275,7 +275,7 @@ slip(
     "last = None\n    while",
     "answers.get(question)",
     "question and (last := answers.get(question, last))",
-    None,
+    "its own question's value",
 )
 slip("flagged_task", "send(value)", "send(value or None)", "even if that is `0`")
 slip("throwing_task", "throw(error)", "throw(type(error))", "the very exception")
@@ -332,3 +332,17 @@ slip(
 )
 slip("throwing_task", "send(value)", "send(self.send_value)", None)
 slip("finish", "while", "if", "inside a `while` loop")
+
+
+@wrong("flagged_task", "resumes the coroutine again")
+class FallsThrough(Task):
+    started = False
+
+    def step(self):
+        if not self.started:
+            self.started = True
+            try:
+                return next(self.coroutine)
+            except StopIteration as stop:
+                self.done, self.result = True, stop.value
+        return super().step()

@@ -264,3 +264,14 @@ slip("polite_total", "== chunk", "== 3", None)
 slip("run_limited", "waiting.popleft()", "[waiting.popleft()]", "`spawn` takes one")
 slip("run_limited", "while waiting and", "if waiting and", "There was room")
 slip("run_limited", "scheduler.spawn(", "scheduler.ready.append(", "`spawn` takes one")
+
+
+@wrong("round_robin", "`break` ends the round")
+def starts_the_round_again(generators):
+    while generators:
+        for generator in list(generators):
+            try:
+                next(generator)
+            except StopIteration:
+                generators.remove(generator)
+                break

@@ -141,7 +141,7 @@ class Buggy(Line):
             self.tasks.append(task)
 
 
-@wrong("weighted", "too long")
+@wrong("weighted", "never ends")
 class ResetsAtEveryPop(Buggy):
     def pop(self):
         self.used = 0

@@ -249,3 +249,12 @@ slip("delegate", "(yield value)", "(yield argument)", "yielded last")
 slip("delegate", "return stop.value", "return stop.value or None", "the `.value` of")
 slip("second_try", "attempt())", "attempt)", "It needs brackets")
 slip("delegate", "            raise\n", "", "`close()` went wrong")
+
+slip(
+    "delegate",
+    "except GeneratorExit:\n            inner.close()\n            raise\n        ",
+    "",
+    "BaseException",
+    "Exception",
+    "no `except` of yours",
+)

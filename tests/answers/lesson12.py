@@ -262,7 +262,7 @@ slip("first_of", "gather(*[", "gather([", "Put a `*`")
 slip("first_of", "raise coro.Cancelled", "pass", "Who stops them")
 slip("settle", "(yield coro.wait(task))", "(yield) or task.result", "never waits")
 slip("settle", 'return "failed", error', "raise", "came out of `settle`")
-slip("settle", '"failed", error', '"failed", str(error)', None)
+slip("settle", '"failed", error', '"failed", str(error)', "the exception itself")
 slip("with_spinner", "yield coro.kill(task)", "pass", "ran to its end")
 slip(
     "with_spinner", "    try:", "    yield coro.kill(task)\n    try:", "beside the work"

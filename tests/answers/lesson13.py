@@ -263,8 +263,8 @@ slip(
     "A line in `finally`",
 )
 slip("book_seat", "BaseException", "ValueError", "did not catch this one")
-slip("update_balance", "            return", "            pass", None)
-slip("update_balance", "== old", "== new", None)
+slip("update_balance", "            return", "            pass", "the first try should")
+slip("update_balance", "== old", "== new", "the first try should")
 slip("update_balance", "balance = new", "balance += new", "With only one task")
 slip("interleavings", "yield []", "return []", "the empty one")
 slip("interleavings", "[task, *rest]", "[task, rest]", "a list inside it")

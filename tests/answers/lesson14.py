@@ -480,3 +480,12 @@ slip(
     None,
 )
 slip("stuck_transfer", "pay(target, amount)", "pay(amount, target)", None)
+
+slip(
+    "semaphore",
+    "scheduler.wake(task)",
+    "scheduler.wake(task); self.free -= 1",
+    "free > 0",
+    "free != 0",
+    "never do more",
+)

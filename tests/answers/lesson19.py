@@ -76,7 +76,7 @@ async def done_too_soon(jobs, save, failed):
             failed.append(url)
 
 
-@wrong("steady_worker", None)
+@wrong("steady_worker", "should hold the URL")
 async def keeps_the_error(jobs, save, failed):
     while True:
         url = await jobs.get()
@@ -350,7 +350,7 @@ slip(
     None,
 )
 
-slip("newest_reply", "== number", "> number", None)
+slip("newest_reply", "== number", "> number", "alone shows nothing")
 slip(
     "stop_and_wait", "await asyncio.wait([task])", "while not task.done(): pass", "poll"
 )

@@ -31,7 +31,7 @@ async def with_markers(printers, cutters, work):
             await cutters.put(cutter)
 
 
-@wrong("print_poster", "has given it a value")
+@wrong("print_poster", "`finally` also runs")
 async def one_try(printers, cutters, work):
     printer = await printers.get()
     try:
@@ -150,3 +150,5 @@ async def shields_once(coroutine):
 
 
 slip("finish_first", "cancellation = error", "pass", "raise that at the end")
+
+slip("printer_pool", "future.result()", "future", "not a printer")

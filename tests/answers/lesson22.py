@@ -93,3 +93,11 @@ slip(
 )
 slip("examine", '["nowhere", "B"]', '["nowhere"]', "another beside it")
 slip("examine", "aio.cancel_anywhere(", "(", "ever cancel")
+
+slip("examine", "courier.send", "courier", "calls its first argument")
+slip(
+    "fake_courier",
+    "await asyncio.sleep(1)",
+    "import time; time.sleep(0.001)",
+    "stops the whole thread",
+)

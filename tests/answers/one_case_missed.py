@@ -66,7 +66,7 @@ slip(
     "steady_worker",
     "failed.append(url)",
     "failed[:] = [url]",
-    None,
+    "should hold the URL",
 )
 
 

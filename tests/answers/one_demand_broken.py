@@ -136,7 +136,7 @@ slip("book_seat", "BaseException", "PermissionError", "did not catch this one")
 slip("book_seat", "BaseException", "Exception", "did not catch this one")
 slip("book_seat", "None not in seats", "not seats or seats[-1]", "A seat was free")
 slip("update_balance", "== old", "<= old", "One update is missing")
-slip("update_balance", "== old", "== old != new", None)
+slip("update_balance", "== old", "== old != new", "the first try should")
 slip("update_balance", "while True", "for _ in range(5)", None)
 slip(
     "interleavings",

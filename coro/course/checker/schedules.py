@@ -129,8 +129,7 @@ def _explain(
     if ending.stopped:
         message = say(
             "When the steps go {order}, the tasks are still running after {n} steps. "
-            "A task that loops until another acts can be given every turn; one that "
-            "blocks cannot.",
+            "Does a loop have no end, or wait for a task that may get no turn?",
             order=order,
             n=len(schedule),
         )

@@ -25,7 +25,7 @@ class DropsTheAnswer(Question):
         yield self.question
 
 
-@wrong("ask", None)
+@wrong("ask", "question itself")
 class YieldsItself(Question):
     def __await__(self):
         return (yield self)
@@ -135,7 +135,7 @@ async def gathers_a_list(download, names):
     return await asyncio.gather([download(name) for name in names])
 
 
-@wrong("ask", None)
+@wrong("ask", "question itself")
 class YieldsItsText:
     def __init__(self, question):
         self.question = question
@@ -199,7 +199,7 @@ slip(
     "only asks",
 )
 
-slip("ask", "yield self", "yield from self", None)
+slip("ask", "yield self", "yield from self", "question itself")
 slip("ask", "self.question = question", "Ask.question = question", None)
 slip(
     "ask",

@@ -124,6 +124,18 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
                 "Should that line be inside the loop?",
                 name=name,
             )
+        if any(
+            node in ast.walk(last)
+            for block in source.find(ast.Try, function)
+            for last in block.finalbody
+            if any(each in ast.walk(block) for each in stores)
+        ):
+            return say(
+                "The `finally` also runs if its `try` ends before `{name}` gets a "
+                "value, as after a cancellation. Should the `try` for `{name}` start "
+                "only after that line?",
+                name=name,
+            )
         return say(
             "That line reads `{name}` before `{function}` has given it a value. Where "
             "should it get its first value?",

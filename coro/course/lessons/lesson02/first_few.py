@@ -98,6 +98,8 @@ def explain(values: list[Any]) -> str | None:
                 "It never moves on. Do you call `iter` only once, and take a new value "
                 "from that iterator in each call?"
             )
+        case [Iterator(), *_]:
+            return say("That is the iterator itself. Take a value from it with `next`.")
     return None
 
 

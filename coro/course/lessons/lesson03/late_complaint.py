@@ -69,6 +69,8 @@ def diagnose(miss: Miss) -> str | None:
             "Is the loop in an inner function with a `yield`? Does `render_range` "
             "itself call that function, and return the result?"
         )
+    if StopIteration in (miss.expected, miss.actual):
+        return say("Does your range go from `first` to `last`, with both of them?")
     return None
 
 

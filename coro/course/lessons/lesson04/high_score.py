@@ -36,8 +36,13 @@ def diagnose(miss: Miss) -> str | None:
             "It must answer every `send`, for ever. Is the `yield` inside a loop that "
             "nothing ends, not even a `return`?"
         )
-    if miss.kind != "differs" or miss.index == 0:
+    if miss.kind != "differs":
         return None
+    if miss.index == 0:
+        return say(
+            "No score has come yet, so the first `yield` should give `None`. Does your "
+            "best score start as something else?"
+        )
     if len(looping) > 1 and any(each in unused for each in looping):
         return say(
             "Each `send` runs only to the next `yield`, and your loop has two. Let one "

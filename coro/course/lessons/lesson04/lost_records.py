@@ -82,8 +82,13 @@ def diagnose(miss: Miss) -> str | None:
         )
     if tag != "end" and any(each.finalbody for each in source.find(ast.Try, Loop)):
         return say("The `try` is inside the loop, so its `finally` runs in each round.")
+    if [] in miss.actual:
+        return say(
+            "An empty list is saved. Do you test that the batch has a record, and save "
+            "it before you start a new one?"
+        )
     lost = tag == "end" and len(miss.actual) < len(miss.expected)
-    if not lost or [] in miss.actual or not all(miss.case.records):
+    if not lost or not all(miss.case.records):
         return None
     if miss.case.thrown is Halt:
         return say(

@@ -38,9 +38,29 @@ def probe(answer: Any, case: Script, log: Log) -> None:
     log.value("`result`", task.result, tag="result")
 
 
+def steps_twice(miss: Miss) -> bool:
+    """Whether one step resumes a coroutine twice, if that ends at once."""
+    resumed = []
+
+    class Ended:
+        def send(self, value: object = None) -> None:
+            resumed.append(value)
+            raise StopIteration
+
+        __next__ = send
+
+    miss.answer(1, Ended()).step()
+    return len(resumed) > 1
+
+
 def diagnose(miss: Miss) -> str | None:
     if miss.index == 0 and miss.kind == "differs":
         return say("Making a task must run none of it. Leave the first step to `step`.")
+    if miss.expected_tag == "result" and not miss.case.yields and steps_twice(miss):
+        return say(
+            "The first step resumes the coroutine again after it has ended, and that "
+            "gives the result `None`. Does the first step's branch `return`?"
+        )
     if (told := diagnose_step(miss)) or miss.kind != "differs":
         return told
     if miss.expected is ValueError:

@@ -50,7 +50,10 @@ def diagnose(miss: Miss) -> str | None:
             "{call} may return a question, but your loop drops it.", call=at(call)
         )
     if miss.actual is not None:
-        return None
+        return say(
+            "Each `yield` must get its own question's value in `answers`, or `None` if "
+            "there is none. What do you put in `send_value` for this one?"
+        )
     if not miss.expected:
         return say("An answer such as `0` is false, but it is still an answer.")
     if miss.expected in miss.actual_all[: miss.index]:

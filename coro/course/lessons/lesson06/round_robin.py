@@ -90,6 +90,11 @@ def diagnose(miss: Miss) -> str | None:
                 "You remove from a list while you loop over it, so the loop skips the "
                 "next item. Loop over a copy, or use a queue."
             )
+        if miss.source.has(ast.Break, loop):
+            return say(
+                "`break` ends the round, so the rest of the list lose their turn. Can "
+                "the round go on after a generator has ended?"
+            )
     return None
 
 

@@ -18,10 +18,15 @@ from coro.observe.messages import series, together
 
 def explain(first: int) -> str:
     """What the length of the first turn shows, where it should be 3."""
+    if first == 9:
+        return say(
+            "The turn never ends. Does each step add 1 to your count? Is the count set "
+            "back to 0 in the middle of a turn?"
+        )
     if first > 3:
         return say(
-            "That is too long. Print your count where you compare it. Does each step "
-            "add 1 to it, and at which count should the turn end?"
+            "That is too long. Print your count where you compare it. At which count "
+            "should the turn end?"
         )
     if first < 3:
         return say(

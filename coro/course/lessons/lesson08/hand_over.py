@@ -18,7 +18,10 @@ def diagnose(miss: Miss) -> str | None:
     if told := diagnose_call(miss):
         return told
     if miss.expected_tag == "answer":
-        return None
+        return say(
+            "The queue is right. Does `handle` return `True` for a task that is "
+            "ready, and `False` for any other?"
+        )
     if scene.argument not in scene.ready:
         return say(
             "Only a task in the ready queue can be moved. For any other id, even an "

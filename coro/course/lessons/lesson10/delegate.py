@@ -90,6 +90,11 @@ def diagnose(miss: Miss) -> str | None:
             "`RuntimeError`."
         )
     if GeneratorExit in moves:
+        if not (clues.catchers(miss, GeneratorExit) or miss.source.mentions("close")):
+            return say(
+                "`close()` raises `GeneratorExit` at your `yield`. That is not an "
+                "`Exception`, so no `except` of yours catches it and closes `inner`."
+            )
         return say(
             "`close()` went wrong. It raises `GeneratorExit` at your `yield`. Does "
             "your code then close `inner`, and end with no further `yield`?"

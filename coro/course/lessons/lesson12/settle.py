@@ -82,6 +82,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if got[0] != word:
         return say("The word for this ending is `{word!r}`.", word=word)
+    if word == "failed" and isinstance(got[1], str | type):
+        return say("Give the exception itself, and not its text or its class.")
     return None
 
 

@@ -68,7 +68,11 @@ def diagnose(miss: Miss) -> str | None:
     case, tasks = miss.case, len(miss.case.numbers)
     alone = tasks == 1 and not (case.teller or case.deposits)
     if miss.kind == "endless" and alone:
-        return None
+        return say(
+            "No other task changes the balance here, so the first try should be the "
+            "last. If the balance still equals the one that you read, do you write "
+            "and then leave the loop?"
+        )
     if miss.kind == "endless":
         return say(
             "Does each new try read the balance again? A loop must not wait for "

@@ -202,7 +202,9 @@ def diagnose(miss: Miss) -> str | None:
     if tag == "over later":
         return say(
             "A task that leaves gives back one place. Does `release` either wake one "
-            "waiter or count one place as free, and never do more?"
+            "waiter or count one place as free, and never do more? Does a waiter that "
+            "is handed a place take it from the count again, so that the count goes "
+            "below 0?"
         )
     if tag == "blocked":
         return None

@@ -37,12 +37,13 @@ def diagnose(miss: Miss) -> str | None:
             "`await x` calls `x.__await__()`. That must be a plain `def`, with no "
             "`async`, and with a `yield` in it."
         )
-    if (
-        miss.kind != "differs"
-        or (len(miss.case) > 1 and miss.how == "yields")
-        or miss.index == 0
-    ):
+    if miss.kind != "differs" or (len(miss.case) > 1 and miss.how == "yields"):
         return None
+    if miss.index == 0:
+        return say(
+            "The driver sees just what `__await__` yields, and that should be the "
+            "question itself. What is after your `yield`?"
+        )
     if miss.how == "yields":
         return say(
             "A second `yield` goes to the driver again. Use `return` for the answer."

@@ -72,6 +72,12 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind == "deadlock" and miss.case.slow_first:
         return say("The new visit waits for the old one, whose server is very slow.")
+    if miss.kind == "differs" and len(urls) == 1 and miss.actual is None:
+        return say(
+            "Even a visit that is alone shows nothing. Does it store its own mark in "
+            "`tab` before the `await`, so that it passes your test afterwards? Does it "
+            'then set `tab["shown"]`?'
+        )
     if (
         miss.kind != "differs"
         or miss.case.new_tab

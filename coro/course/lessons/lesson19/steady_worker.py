@@ -95,7 +95,10 @@ def diagnose(miss: Miss) -> str | None:
             "When `join` returned, the saved pages were not the right ones. Does "
             "each `task_done` come after its one `save` has ended?"
         )
-    return None
+    return say(
+        "`failed` should hold the URL of each missing page, and nothing else. Do you "
+        "`append` the URL, to the list that you were given, and only after an error?"
+    )
 
 
 STEADY_WORKER = Exercise(

@@ -52,13 +52,15 @@ def probe(answer: Any, case: tuple[int, int, bool], log: Log) -> None:
         served: list[str] = []
         paid: list[str] = []
         in_use: list[str] = []
-        seen: dict[str, object] = {"wrong": 0, "swallowed": 0}
+        seen: dict[str, object] = {"no printer": 0, "wrong": 0, "swallowed": 0}
 
         async def customer(name: str) -> None:
             came.append(name)
             printer = await pool.take()
             served.append(name)
-            if printer in in_use or printer not in printers:
+            if printer not in printers:
+                seen["no printer"] = 1
+            elif printer in in_use:
                 seen["wrong"] = 1
             in_use.append(printer)
             try:
@@ -98,7 +100,8 @@ def probe(answer: Any, case: tuple[int, int, bool], log: Log) -> None:
 
     for asked, what, value in (
         ("swallowed", say("the number of cancellations that are lost"), 0),
-        ("wrong", say("the number of times that `take` gives no free printer"), 0),
+        ("no printer", say("the number of times that `take` gives no printer"), 0),
+        ("wrong", say("the number of times that `take` gives a printer in use"), 0),
         ("free", say("the number of printers that can be taken at the end"), count),
         ("order", say("the number of times that the order of arrival is broken"), 0),
     ):
@@ -121,10 +124,15 @@ def diagnose(miss: Miss) -> str | None:
         )
     if tag == "swallowed":
         return say("A cancelled `take` must raise, even if it was handed a printer.")
+    if tag == "no printer":
+        return say(
+            "`take` gave something that is not a printer. Does it return one on every "
+            "path? Do you pass on a future's `result()`, and not the future itself?"
+        )
     if tag in ("wrong", "free"):
         return say(
-            "`take` must return a printer that nobody else has. Does it return one on "
-            "every path? Is a printer given back while a customer still has it?"
+            "`take` must return a printer that nobody else has. Is a printer given "
+            "back twice, or left in `free` while a customer has it?"
         )
     return None
 

@@ -1,5 +1,6 @@
 """The learner writes the test, and the check supplies right and faulty programs."""
 
+import ast
 import asyncio
 from typing import Any
 
@@ -65,6 +66,14 @@ def diagnose(miss: Miss) -> str | None:
             return say(
                 "This version keeps all four promises. Does that line ask for more "
                 "than they do, or is your fake's count wrong?"
+            )
+        if "object is not callable" in str(miss.error) and any(
+            not isinstance(call.args[0], ast.Attribute)
+            for call in miss.source.find("send_all(_, _)")
+        ):
+            return say(
+                "`send_all` calls its first argument. Do you give it the method "
+                "`courier.send`, with no brackets after it?"
             )
         if isinstance(miss.error, ConnectionError):
             return say("That error is promised. Your test must expect it and catch it.")

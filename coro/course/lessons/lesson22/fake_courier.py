@@ -45,8 +45,8 @@ def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
             log.require(
                 cancelled or now() > start,
                 say(
-                    "`send` took no time. Let it sleep for longer than 0 seconds, so "
-                    "that a search can choose when the wait ends."
+                    "`send` took no time on the loop's clock. It must await a sleep of "
+                    "more than 0 seconds, so that a search can choose when that ends."
                 ),
             )
             log.value(say("`busy` during the wait"), busy, tag="during")
@@ -59,6 +59,11 @@ def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if told := on_asyncio.asyncio_slip(miss):
         return told
+    if miss.kind == "rule" and miss.source.has("time.sleep(...)"):
+        return say(
+            "`time.sleep` stops the whole thread, so no other task runs during it. "
+            "Use `await asyncio.sleep`."
+        )
     tag = miss.expected_tag if miss.kind == "differs" else None
     if tag == "during":
         return say("A send is under way while it waits. Is it counted before that?")
