@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from coro.commands import copy, export, report, start, status, trace, update
+from coro.commands import copy, export, handout, report, start, status, trace, update
 from coro.commands.errors import CommandError, warn
 
 VERBS = {
@@ -21,6 +21,7 @@ VERBS = {
     "update": update,
     "copy": copy,
     "export": export,
+    "handout": handout,
     "report": report,
     "trace": trace,
 }

@@ -127,6 +127,11 @@ class Report:
         self.folder = folder
 
     @property
+    def grades(self):
+        """The lines of the sheet for a gradebook."""
+        return (self.folder / "grades.csv").read_text("utf-8-sig").splitlines()
+
+    @property
     def room(self):
         """The source of the page for the projector."""
         return (self.folder / "projector.html").read_text("utf-8")

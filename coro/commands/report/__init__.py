@@ -10,17 +10,18 @@ SUMMARY = "show how a class did on its homework"
 def main(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="coro report",
-        description="Write OUT/index.html and OUT/results.csv: each student's verdicts "
-        "and the commonest mistakes. OUT/projector.html has the mistakes and no names. "
-        "By default it reads the verdicts that are saved in the notebooks, and runs no "
-        "student's code.",
+        description="Write each student's verdicts, their totals and the commonest "
+        "mistakes into OUT. Without --recheck, it runs no student's code.",
     )
     parser.add_argument(
         "submissions",
+        type=folder_named,
         metavar="SUBMISSIONS",
         help="a folder or zip with a folder, a zip or a notebook for each student",
     )
-    parser.add_argument("out", metavar="OUT", help="made if it does not exist")
+    parser.add_argument(
+        "out", type=folder_named, metavar="OUT", help="made if it does not exist"
+    )
     parser.add_argument(
         "--recheck",
         action="store_true",
@@ -29,6 +30,7 @@ def main(words: list[str]) -> int:
     parser.add_argument(
         "--exercises",
         metavar="FILE",
+        type=folder_named,
         action="append",
         default=[],
         help="your own copy of a Python file with your exercises; may be repeated",
@@ -38,26 +40,22 @@ def main(words: list[str]) -> int:
         metavar="NUMBER",
         action="append",
         default=[],
-        help="only this lesson of the course; may be repeated "
-        "(default: each lesson in which a student has worked)",
+        help="only this lesson of the course; may be repeated",
     )
     parser.add_argument(
         "--canvas",
         action="store_true",
         help="the files are a download from Canvas, so their names say whose they are",
     )
+    parser.add_argument(
+        "--class-list",
+        metavar="FILE",
+        type=folder_named,
+        help="a CSV file of the students, which settles who is who",
+    )
     arguments = parser.parse_args(words)
-    submissions, out = map(folder_named, (arguments.submissions, arguments.out))
-    files = [*map(folder_named, arguments.exercises)]
 
     from coro.commands.report.steps import report
 
-    report(
-        submissions,
-        out,
-        files,
-        arguments.lesson,
-        recheck=arguments.recheck,
-        canvas=arguments.canvas,
-    )
+    report(**vars(arguments))
     return 0

@@ -32,6 +32,12 @@ class File:
     size: int = 0
     open: Callable[[], IO[bytes]] | None = None  # None for a folder
     is_packed: bool = False
+    attempt: str = ""  # when it was handed in, if a platform says so; the text sorts
+    prefix: str = ""  # what a platform has put before its name
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1].removeprefix(self.prefix)
 
     def __str__(self) -> str:
         return "/".join(self.parts)
@@ -55,7 +61,7 @@ def opener(path: Path) -> Callable[[], IO[bytes]]:
 def in_folder(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[File]:
     """A link to a folder is followed only at the top, so that there is no circle."""
     for path in sorted(folder.iterdir()):
-        name = _spelt(os.fsencode(path.name))
+        name = spelt(os.fsencode(path.name))
         if _is_clutter(name):
             continue
         inner = (*parts, name)
@@ -81,7 +87,7 @@ def in_zip(file: File, stack: ExitStack) -> list[File]:
     for member in archive.infolist():
         name = member.orig_filename
         if not member.flag_bits & _UTF8_NAME:
-            name = _spelt(name.encode("cp437"))
+            name = spelt(name.encode("cp437"))
         name = unicodedata.normalize("NFC", name).replace("\\", "/")
         parts = [part for part in name.split("/") if part not in ("", ".", "..")]
         if parts and not any(map(_is_clutter, parts)):
@@ -90,18 +96,19 @@ def in_zip(file: File, stack: ExitStack) -> list[File]:
                 open_it = None
             elif member.flag_bits & _ENCRYPTED:
                 open_it = partial(_refuse, "needs a password")
-            found.append(File((*file.parts, *parts), member.file_size, open_it, True))
+            inner = (*file.parts, *parts)
+            found.append(File(inner, member.file_size, open_it, True, file.attempt))
     return found
 
 
-def _spelt(name: bytes) -> str:
+def spelt(name: bytes, western: str = "cp437") -> str:
     """A zip need not say how its names are encoded, and Windows uses its local way."""
     # Chinese has two high bytes together, which a Western name seldom has.
     may_be_chinese = re.search(rb"[\x80-\xff]{2}", name)
     for encoding in ["utf-8", "gbk"] if may_be_chinese else ["utf-8"]:
         with suppress(UnicodeDecodeError):
             return unicodedata.normalize("NFC", name.decode(encoding))
-    return name.decode("cp437")
+    return name.decode(western)
 
 
 def _is_clutter(name: str) -> bool:

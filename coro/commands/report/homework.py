@@ -4,14 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
-from os.path import commonprefix
 
 from coro.commands.report.files import CHECKPOINTS, File, in_zip
 from coro.commands.report.papers import Paper, read_paper
 from coro.commands.report.submissions import NOTEBOOK, OTHER_ARCHIVE, Owner, Submission
 from coro.commands.report.syllabus import Syllabus
 from coro.course.updating import BACKUPS
-from coro.course.work.definitions import definitions
 from coro.course.work.saved import MAX_BYTES, Unreadable, parse
 
 MAX_DEPTH = 3  # of zips inside zips
@@ -25,7 +23,7 @@ class Student:
     papers: list[Paper] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     has_unreadable: bool = False
-    in_scripts: set[str] = field(default_factory=set)  # what its Python files define
+    scripts: dict[File, bytes] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -36,26 +34,23 @@ class Student:
         self.notes.append(f"{file} {why}.")
 
 
-def read_homework(submission: Submission, syllabus: Syllabus, recheck: bool) -> Student:
+def read_homework(submission: Submission, syllabus: Syllabus) -> Student:
     student = Student(submission.owner)
+    latest_first = sorted(submission.files, key=lambda file: file.attempt, reverse=True)
     with ExitStack() as stack:
-        files = [*_within_limit(_unpacked(submission.files, student, stack), student)]
+        files = [*_within_limit(_unpacked(latest_first, student, stack), student)]
         spares = [*filter(_is_spare, files)]
         files = [file for file in files if not _is_spare(file)]
         student.papers += _papers(files, student, syllabus)
         if student.has_unreadable or not student.papers:
             _fall_back_on(spares, student, syllabus)
-        scripts = _scripts(files)
-        for content in scripts.values():
-            text = content.decode("utf-8-sig", errors="replace")
-            student.in_scripts |= {*(definitions(text) or ())}
-        if recheck:
-            for paper in student.papers:
-                paper.helpers = _helpers(paper, scripts) if paper.is_touched else {}
-    if not (student.papers or student.has_unreadable):
+        student.scripts = _scripts(files)
+    if not (student.papers or student.scripts or student.has_unreadable):
         others = ", ".join(file.parts[-1] for file in files[:5])
-        note = f"No notebook was handed in, only {others}."
-        student.notes.append(note if others else "No notebook was handed in.")
+        note = f"No notebook or Python file was handed in, only {others}."
+        student.notes.append(note if others else "Nothing was handed in.")
+    if len({file.attempt for file in files} - {""}) > 1:
+        student.notes.append("Of several attempts, the latest with an answer counts.")
     return student
 
 
@@ -97,16 +92,13 @@ def _within_limit(files: Iterable[File], student: Student) -> Iterator[File]:
 def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Paper]:
     """Of files that are the same, as in a zip and its unpacked folder, one counts."""
     papers: dict[bytes, Paper] = {}
-    doubled: dict[tuple[str, str], None] = {}
     for file in files:
         is_notebook = NOTEBOOK.search(file.parts[-1])
         if not (is_notebook or file.suffix in (".json", ".txt", "")):
             continue
         try:
             content = file.read(MAX_BYTES)
-            if first := papers.get(digest := sha256(content).digest()):
-                doubled[_parting(first.file, file)] = None
-            else:
+            if (digest := sha256(content).digest()) not in papers:
                 papers[digest] = read_paper(file, parse(content), syllabus)
                 papers[digest].digest = digest
         except Unreadable as error:
@@ -115,17 +107,7 @@ def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Pap
         except Exception as error:
             # However strange a file is, the rest of the class gets its report.
             student.cannot_read(file, f"could not be read ({error!r:.200})")
-    student.notes += [
-        f"{one} and {other} hold the same work, which counts once."
-        for one, other in doubled
-    ]
     return [*papers.values()]
-
-
-def _parting(one: File, other: File) -> tuple[str, str]:
-    """Each path, as far as the first place at which the two differ."""
-    end = len(commonprefix([one.parts, other.parts])) + 1
-    return "/".join(one.parts[:end]), "/".join(other.parts[:end])
 
 
 def _fall_back_on(spares: list[File], student: Student, syllabus: Syllabus) -> None:
@@ -145,13 +127,3 @@ def _scripts(files: list[File]) -> dict[File, bytes]:
                 found[file] = file.read(room)
                 room -= file.size
     return found
-
-
-def _helpers(paper: Paper, scripts: dict[File, bytes]) -> dict[str, str]:
-    """The Python files beside a notebook, which it may import."""
-    return {
-        file.parts[-1]: content.decode("latin-1")
-        for file, content in scripts.items()
-        if file.parts[:-1] == paper.file.parts[:-1]
-        and file.parts[-1][:-3].isidentifier()
-    }

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from coro.course.authoring import Exercise
+from coro.course.checker.project import Stage
 from coro.course.work.definitions import SCOPES, is_remark, parsed
 
 # "natural": it is, but the solution is so short that honest work often comes out so.
@@ -17,13 +18,14 @@ CANNOT_UNPARSE = (RecursionError, ValueError, SyntaxError)
 
 
 @lru_cache(maxsize=1024)
-def likeness(source: str, exercise: Exercise) -> Likeness:
+def likeness(source: str, exercise: Exercise | Stage) -> Likeness:
     """Comments, layout, annotations and the names of variables do not count."""
     with suppress(*CANNOT_UNPARSE):
         if _fetches(source):
             return "yes"
         if _shapes(exercise.code) <= _shapes(source):
-            fresh = [x for x in _lines(exercise.code) if x not in _lines(exercise.stub)]
+            stub = _lines(getattr(exercise, "stub", ""))
+            fresh = [line for line in _lines(exercise.code) if line not in stub]
             return "yes" if len(fresh) > SHORT else "natural"
     return ""
 

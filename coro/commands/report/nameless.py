@@ -20,6 +20,7 @@ import coro
 from coro import course
 from coro.commands.report.commonest import Mistake
 from coro.course.authoring import Exercise
+from coro.course.checker.project import Stage
 
 # An escape such as \n, a number as long as an id, or a word, which a capital starts.
 _WORD = re.compile(r"\\[nrt]|\d{4,}|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
@@ -28,11 +29,13 @@ _CAST = {"ada", "bo", "cy"}
 
 
 def nameless(
-    mistake: Mistake, exercise: Exercise, own_file: str, names: frozenset[str]
+    mistake: Mistake, exercise: Exercise | Stage, own_file: str, names: frozenset[str]
 ) -> Mistake:
     """`own_file` is the teacher's text, and `names` the words in the class's names."""
-    labels = [label for cases in exercise.stages.values() for label in cases]
-    task = [exercise.code, exercise.stub, *labels, *exercise.given, own_file]
+    task = [exercise.code, own_file]
+    if isinstance(exercise, Exercise):
+        task += [exercise.stub, *exercise.given]
+        task += [label for cases in exercise.stages.values() for label in cases]
     asked = {*_WORD.findall(" ".join(task))}
     hidden: dict[str, str] = {}
 

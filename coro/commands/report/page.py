@@ -10,9 +10,10 @@ from coro.commands.report.commonest import Mistake, Vote, mistakes, votes
 from coro.commands.report.nameless import nameless, words_in
 from coro.commands.report.papers import Mark
 from coro.commands.report.results import Results
-from coro.commands.report.syllabus import Key
+from coro.commands.report.syllabus import Key, keys_of
 from coro.course.authoring import Choice, Quiz
 from coro.course.checker.markup import block, inline
+from coro.course.checker.project import Stage
 from coro.course.work.outline import Lesson
 
 # Each has a sign of its own, so that colour is not needed.
@@ -116,7 +117,7 @@ def _look(mark: Mark) -> str:
 
 
 def _section(lesson: Lesson, results: Results) -> Section:
-    columns = [_column((lesson.name, s.name), results) for s in lesson.exercises]
+    columns = [_column(key, results) for key in keys_of(lesson)]
     section = Section(lesson, columns, [], [])
     for name in lesson.predictions:
         key = lesson.name, name
@@ -136,6 +137,9 @@ def _column(key: Key, results: Results) -> Column:
     place = results.columns.index(key)
     marks = {row.student: row.marks[place] for row in results.rows}
     found = mistakes(marks)
+    if isinstance(results.syllabus.exercise(key), Stage):
+        # The start of a whole program would show nothing of its mistake.
+        found = [replace(each, code="") for each in found]
     return Column(
         "-".join(key),
         key[1],

@@ -37,7 +37,6 @@ class Mark:
     error: str = ""
     messages: str = ""  # which messages it was told, and their values, in any language
     notes: tuple[str, ...] = ()
-    at: str = ""  # when the saved verdict was given
 
     def judged(self, record: Record) -> "Mark":
         told = {key: record[key] for key in VERDICT_TEXTS}
@@ -60,7 +59,8 @@ class Paper:
     notes: list[str] = field(default_factory=list)
     # By position: the text of each code cell, and whether the student wrote it.
     code: dict[int, tuple[str, bool]] = field(default_factory=dict)
-    helpers: dict[str, str] = field(default_factory=dict)
+    notebook: Notebook = field(default_factory=dict)  # only if it checks a project
+    is_project: bool = False
     python: tuple[int, ...] = ()  # the version of the kernel, if it is recorded
     digest: bytes = b""
 
@@ -86,7 +86,7 @@ def is_tried(answer: Answer) -> bool:
 
 def read_paper(file: File, notebook: Notebook, syllabus: Syllabus) -> Paper:
     lesson = lesson_of(notebook, file.parts[-1])
-    paper = Paper(file, lesson)
+    paper = Paper(file, lesson, notebook=notebook if lesson and lesson.stages else {})
     cells = notebook["cells"]
     checked = {name for cell in cells for name in names_in(cell, "check")}
     picked = records(notebook, "prediction")
@@ -98,7 +98,8 @@ def read_paper(file: File, notebook: Notebook, syllabus: Syllabus) -> Paper:
                 key = each.name, slot.name
                 if found:
                     paper.marks[key] = [
-                        (answer, _mark(answer, file, key, syllabus)) for answer in found
+                        (answer, mark_for(answer, file, key, syllabus))
+                        for answer in found
                     ]
         for record in picked:
             if record["name"] in each.predictions:
@@ -148,10 +149,10 @@ def _is_example(cell: Cell, notebook: Notebook, lesson: Lesson | None) -> bool:
     return any(mark.text == each.text and not each.exercise for each in ours)
 
 
-def _mark(answer: Answer, file: File, key: Key, syllabus: Syllabus) -> Mark:
+def mark_for(answer: Answer, file: File, key: Key, syllabus: Syllabus) -> Mark:
     mark = Mark(answer.verdict, answer.verdict, str(file), answer.source)
     if answer.record:
-        mark = replace(mark.judged(answer.record), at=str(answer.record.get("at", "")))
+        mark = mark.judged(answer.record)
     if is_tried(answer):
         mark = replace(mark, likeness=likeness(answer.source, syllabus.exercise(key)))
     return replace(mark, notes=tuple(oddities()[each] for each in answer.oddities))

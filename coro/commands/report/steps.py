@@ -2,38 +2,45 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from coro.commands.errors import CommandError
 from coro.commands.report import output
+from coro.commands.report.class_list import ClassList
 from coro.commands.report.homework import read_homework
 from coro.commands.report.page import pages
-from coro.commands.report.results import Results, tabulate
-from coro.commands.report.sheet import sheet
+from coro.commands.report.results import Results, lessons_shown, tabulate
+from coro.commands.report.scripts import add_project, add_scripts
+from coro.commands.report.sheet import grades, sheet
 from coro.commands.report.students import sort_out
-from coro.commands.report.submissions import CANVAS, open_submissions
+from coro.commands.report.submissions import open_submissions
 from coro.commands.report.syllabus import Syllabus
 from coro.observe.messages import counted
+
+_say = partial(print, flush=True)
 
 
 def report(
     submissions: Path,
     out: Path,
-    files: Sequence[Path],
-    numbers: Sequence[str],
+    exercises: Sequence[Path],
+    lesson: Sequence[str],
+    class_list: Path | None,
     *,
     recheck: bool,
     canvas: bool,
 ) -> None:
     if out.resolve().is_relative_to(submissions.resolve()):
         raise CommandError(f"{out} is inside {submissions}. Choose another folder.")
-    for file in files:
+    for file in exercises:
         if file.resolve().is_relative_to(submissions.resolve()):
             raise CommandError(
                 f"{file} is among the submissions, where a student may have changed "
                 "it. Give your own copy."
             )
-    syllabus = Syllabus(files, numbers)
+    syllabus = Syllabus(exercises, lesson)
+    roll = ClassList(class_list) if class_list else None
     with open_submissions(submissions, canvas=canvas) as (handed_in, strays):
         output.refuse_foreign(out)
         if recheck:
@@ -43,19 +50,23 @@ def report(
             )
         else:
             _say("Reading the saved verdicts. No student's code is run.")
-        students = [read_homework(each, syllabus, recheck) for each in handed_in]
-    students = sort_out(students)
+        handed_in = roll.settle(handed_in) if roll else handed_in
+        students = sort_out([read_homework(each, syllabus) for each in handed_in])
+    shown = lessons_shown(students, syllabus)
+    for student in students:
+        add_scripts(student, syllabus, [x for x in syllabus.lessons if x.name in shown])
+        for project in (each for each in syllabus.lessons if each.stages):
+            add_project(student, syllabus, project)
     if recheck:
         from coro.commands.report.recheck import recheck_all
 
         recheck_all(students, syllabus)
-    may_be_canvas = not canvas and any(CANVAS.match(s.owner.exact) for s in handed_in)
     results = tabulate(
-        students, syllabus, strays, rechecked=recheck, may_be_canvas=may_be_canvas
+        students, syllabus, strays, roll.headings if roll else [], recheck
     )
-    output.write(out, *pages(results), sheet(results))
+    output.write(out, *pages(results), sheet(results), grades(results))
     _summarise(results)
-    _say(f"Wrote {out / output.SHEET}. Open {out / output.PAGE} in a browser.")
+    _say(f"Wrote {out / output.GRADES}. Open {out / output.PAGE} in a browser.")
     _say(f"To show the class, open {out / output.ROOM}, which has no names.")
 
 
@@ -65,10 +76,8 @@ def _summarise(results: Results) -> None:
     students = counted("{n:,} student", "{n:,} students", len(results.rows))
     exercises = counted("{n:,} exercise", "{n:,} exercises", len(results.columns))
     _say(f"{students} and {exercises}{totals.replace(',', ':', 1)}.")
-    if results.apart:
-        _say("Some rows may be one student's. The top of the page lists them.")
-    if results.may_be_canvas:
-        _say("If Canvas named these files, add --canvas to join each student's.")
+    if results.apart or (results.headings and not all(r.listed for r in results.rows)):
+        _say("It is not sure whose some rows are. The top of the page lists them.")
     if odd := len(results.strays) + sum(len(row.notes) for row in results.rows):
         things = counted("{n:,} odd thing", "{n:,} odd things", odd)
         _say(f"The page names {things} in what was handed in.")
@@ -82,7 +91,3 @@ def _summarise(results: Results) -> None:
         )
     if verdicts["not checked"] and not results.rechecked:
         _say("To judge the answers that are not checked, add --recheck.")
-
-
-def _say(line: str) -> None:
-    print(line, flush=True)

@@ -57,7 +57,7 @@ def _split(student: Student) -> list[Student]:
 
     Lessons that lie in one folder under their own names are a course, and stay so.
     """
-    if not _has_two_versions(student.papers):
+    if student.owner.is_sure or not _has_two_versions(student.papers):
         return [student]
     courses: dict[str, list[Paper]] = {}
     loose, others = [], []
@@ -79,6 +79,11 @@ def _split(student: Student) -> list[Student]:
             owner=replace(student.owner, name=place, exact=place),
             papers=papers,
             notes=[*student.notes],
+            scripts={
+                file: content
+                for file, content in student.scripts.items()
+                if file.parts[:-1] == papers[0].file.parts[:-1]
+            },
         )
         for place, papers in [*courses.items(), *loose]
     ]

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from coro.commands.errors import CommandError
 from coro.course.authoring import Exercise, Quiz
-from coro.course.catalog import held_by, lookup, lookup_quiz
+from coro.course.catalog import held_by, lookup_quiz, lookup_task
 from coro.course.checker.advice import spell
+from coro.course.checker.check import verdict
 from coro.course.checker.judged import slot_of
+from coro.course.checker.project import Stage
 from coro.course.work.outline import Lesson, lessons
 
 Key = tuple[str, str]  # the names of a lesson and of an exercise or prediction
@@ -30,20 +32,25 @@ class OwnFile:
 
 class Syllabus:
     def __init__(self, files: Sequence[Path] = (), numbers: Sequence[str] = ()) -> None:
-        self.own = {own.lesson.name: own for own in map(_load, files)}
+        self.own = {own.lesson.name: own for own in map(load, files)}
         self.chosen = {_lesson(number).name for number in numbers}
         course = [each for each in lessons() if each.name in self.chosen or not numbers]
         self.lessons = [*course, *(own.lesson for own in self.own.values())]
         self.exercise = cache(self._exercise)
 
-    def _exercise(self, key: Key) -> Exercise:
-        lesson, name = key
-        return self.own[lesson].exercises[name] if lesson in self.own else lookup(name)
+    def _exercise(self, key: Key) -> Exercise | Stage:
+        own = self.own.get(key[0])
+        return own.exercises[key[1]] if own else lookup_task(key[1])
 
     def quiz(self, key: Key) -> Quiz:
         lesson, name = key
         own = self.own.get(lesson)
         return own.quizzes[name] if own else lookup_quiz(name)
+
+
+def keys_of(lesson: Lesson) -> list[Key]:
+    names = [*(slot.name for slot in lesson.exercises), *lesson.stages]
+    return [(lesson.name, name) for name in names]
 
 
 def _lesson(number: str) -> Lesson:
@@ -54,7 +61,7 @@ def _lesson(number: str) -> Lesson:
     raise CommandError(f"there is no lesson {number}. Give one from 00 to {last}.")
 
 
-def _load(file: Path) -> OwnFile:
+def load(file: Path) -> OwnFile:
     """Import it under the name by which the students' notebooks do."""
     path, name = file.resolve(), file.stem
     spec = importlib.util.spec_from_file_location(name, path)
@@ -75,7 +82,23 @@ def _load(file: Path) -> OwnFile:
         raise CommandError(
             f"cannot use {file}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
         ) from error
+    if any(each.recorded for each in exercises.values()):
+        raise CommandError(f"{file} is the students' copy. Give your own.")
     quizzes = {each.name: each for each in held_by(name, Quiz)}
     if not (exercises or quizzes):
         raise CommandError(f"{file} has no variable that holds an Exercise or a Quiz.")
     return OwnFile(path, Lesson(name, path.name, slots, [*quizzes]), exercises, quizzes)
+
+
+def prove(own: OwnFile) -> None:
+    """An exercise that its own solution cannot pass would fail the whole class."""
+    for name, exercise in own.exercises.items():
+        try:
+            result = verdict(exercise, exercise.solution(), draw=False)
+            fault = "" if result.passed else result.finding
+        except Exception as error:
+            fault = str(error)
+        if fault:
+            raise CommandError(
+                f"the solution of {name} in {own.path.name} is unfit. {fault}"
+            )

@@ -13,7 +13,7 @@ from coro.observe.messages import say
 
 
 class Attempt:
-    """What the probe saw of `answer`, and how the run ended."""
+    """What the probe saw of `answer`, and how the run ended. None is not run."""
 
     def __init__(self, exercise: Exercise, answer: Any, case: Any, guard: Guard):
         self.answer, self.case, self.guard = answer, case, guard
@@ -26,9 +26,9 @@ class Attempt:
                 log.event(say("an empty line was printed"))
 
         self.output = Output(printed if exercise.prints else None)
-        fresh = copy.deepcopy(case)
+        fresh, watch = copy.deepcopy(case), exercise.watch
         with isolated(self.output):
-            error = guard.run(lambda: exercise.watch(answer, fresh, log))
+            error = guard.run(lambda: answer is None or watch(answer, fresh, log))
         self.output.finish()
         error = log.broken.error if log.broken else error
         while isinstance(error, BaseExceptionGroup):

@@ -17,6 +17,7 @@ from coro.course.checker.guard.unattended import NobodyThere
 from coro.course.checker.judged import judged
 from coro.course.checker.miss import Miss, Reach
 from coro.course.checker.quoting import headline, own_traceback, plain, quote, where
+from coro.course.checker.recorded import Recorded
 from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
 from coro.course.needs_install import NeedsInstall, why_not_the_check
@@ -68,14 +69,14 @@ def verdict(
 
 def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> Result:
     solution = exercise.solution()
-    if not exercise.probe:
+    if not (exercise.probe or exercise.recorded):
         _prove(exercise, solution)
     stages = tuple(stage for stage in exercise.stages if stage)
     searches: list[Reach] = []
     cases, spent = 0, 0.0
     for number, (stage, inputs) in enumerate(exercise.stages.items()):
         for label, case in inputs.items():
-            model = _model(exercise, solution, label, case)
+            model = model_of(exercise, solution, stage, label)
             if isinstance(model.error, NeedsInstall):
                 finding = why_not_the_check(model.error.need)
                 return Result(exercise.name, "needs install", finding)
@@ -100,8 +101,18 @@ def _judge(exercise: Exercise, answer: Any, kept: list[Attempt], draw: bool) -> 
     return Result(exercise.name, "passed", finding, stages=stages, reached=len(stages))
 
 
-def _model(exercise: Exercise, solution: Any, label: str, case: Any) -> Attempt:
-    model = Attempt(exercise, solution, case, Guard(10 * LINES, 20 * SECONDS))
+def model_of(exercise: Exercise, solution: Any, stage: str, label: str) -> Attempt:
+    """What the solution does in one case, or what it did when it was recorded."""
+    guard = Guard(10 * LINES, 20 * SECONDS)
+    if exercise.recorded:
+        recorded = Recorded.loads(exercise.recorded)
+        if (stage, label) not in recorded.runs:
+            raise _at_fault(exercise, f"{label} is not a case that was handed out.")
+        model = Attempt(exercise, None, None, guard)
+        model.log.entries = recorded.entries(stage, label)
+        _, guard.lines, guard.seconds = recorded.runs[stage, label]
+        return model
+    model = Attempt(exercise, solution, exercise.stages[stage][label], guard)
     if model.ending and not isinstance(model.error, NeedsInstall):
         error = model.error
         detail = f"{type(error).__name__}: {error}" if error else model.ending
@@ -114,9 +125,9 @@ def _model(exercise: Exercise, solution: Any, label: str, case: Any) -> Attempt:
 def _prove(exercise: Exercise, solution: Any) -> None:
     """Make sure that a list of calls can tell a right answer from a wrong one."""
     seen, twin = [], exercise.solution()
-    for label, case in exercise.stages[""].items():
-        model = _model(exercise, solution, label, case)
-        if found := compare(model, _model(exercise, twin, label, case), ""):
+    for label in exercise.stages[""]:
+        model = model_of(exercise, solution, "", label)
+        if found := compare(model, model_of(exercise, twin, "", label), ""):
             raise _at_fault(
                 exercise,
                 f"its own solution does not pass {label}. {found[1]} A call must give "

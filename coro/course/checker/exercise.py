@@ -34,6 +34,7 @@ class Exercise:
     describe: Callable[[Miss], str | None] | None = None
     trace: Callable[[Any, Any], Trace] | None = None
     x: Literal["steps", "time"] = "steps"
+    recorded: str = ""  # `coro handout` writes it, and leaves a blank answer in `code`
 
     def __post_init__(self) -> None:
         if bool(self.cases) == bool(self.stages):

@@ -12,6 +12,7 @@ from types import FunctionType
 from typing import Any
 
 from coro.course.checker.exercise import Exercise
+from coro.course.checker.recorded import Recorded
 from coro.course.work.basis import Names, overrides
 from coro.course.work.definitions import definitions, digest, fingerprint, parsed
 from coro.course.work.effects import ANY, effects
@@ -65,8 +66,16 @@ def mark_of(exercise: Exercise) -> str:
     if home and home.__name__.startswith("coro."):
         return ""
     probe = "".join(linecache.getlines(getattr(home, "__file__", "")))
+    mark = mark_from(exercise.code, exercise, re.sub(r", recorded='\S+'", "", probe))
+    # The students' copy speaks for the teacher's, unless it has been edited.
+    recorded = Recorded.loads(exercise.recorded) if exercise.recorded else None
+    return recorded.mark if recorded and recorded.copy == mark else mark
+
+
+def mark_from(code: str, exercise: Exercise, probe: str) -> str:
+    """`probe` is the text of the file that has the probe."""
     labels = f"labels = {[[*cases] for cases in exercise.stages.values()]!a}"
-    trees = filter(None, map(parsed, (exercise.code, labels, probe)))
+    trees = filter(None, map(parsed, (code, labels, probe)))
     return digest([statement for tree in trees for statement in tree.body])
 
 

@@ -80,18 +80,7 @@ def test_first_picks_are_matched_by_their_text_in_any_version(tmp_path):
     assert "1 of 3 right at first" in page.text
 
 
-@pytest.mark.parametrize(
-    ("teachers", "students", "counted"),
-    [
-        # After a right pick, the card records no other.
-        ([RIGHT_PICK], [[], [], []], {}),
-        ([0], [[RIGHT_PICK], [2, RIGHT_PICK], []], {"✓": "a", "✗": "b"}),
-        ([0, RIGHT_PICK], [[], [], []], {}),
-    ],
-)
-def test_a_pick_that_came_with_the_notebook_is_nobodys(
-    tmp_path, teachers, students, counted
-):
+def test_a_pick_that_came_with_the_notebook_is_nobodys(tmp_path):
     def picked(picks, **when):
         choices = [choice.output for choice in lookup_quiz("spawn_then_run").choices]
         fields = dict(choices=choices, answer=RIGHT_PICK, picks=picks, **when)
@@ -99,12 +88,10 @@ def test_a_pick_that_came_with_the_notebook_is_nobodys(
 
     handed_out = dict(at="2026-10-01T09:30:00.123Z")
     files = {
-        f"{name}.ipynb": picked(teachers + own, **handed_out)(Homework())
-        for name, own in zip("abc", students, strict=True)
+        f"{n}.ipynb": picked([RIGHT_PICK], **handed_out)(Homework()) for n in "abc"
     }
     report = report_on(tmp_path / "one", files)
-    votes = report.page.select(".vote")
-    assert {vote.h5.text[0]: vote.details.text[3:] for vote in votes} == counted
+    assert not report.page.select(".vote")
     assert "came with the notebook" in report.odd("c")
 
     picked([2])(files["c.ipynb"])
@@ -117,14 +104,6 @@ def test_a_pick_in_another_question_of_the_same_name_is_left_out(tmp_path):
     report = report_on(tmp_path, {"ada.ipynb": work})
     assert not report.page.select(".vote")
     assert "for another question" in report.odd("ada")
-
-
-def test_a_pass_that_came_with_the_notebook_is_named(tmp_path):
-    handout = Homework(round_robin=OWN_WORK)
-    files = {"a.ipynb": bytes(handout), "b.ipynb": handout.add(0, "1"), **RIGHT}
-    report = report_on(tmp_path, files)
-    named = [name for name in ("a", "b", "ada") if "same check" in report.odd(name)]
-    assert named == ["a", "b"]
 
 
 def test_a_students_text_stays_text(tmp_path):
@@ -189,11 +168,12 @@ def test_nothing_is_run_and_the_submissions_stay_as_they_are(tmp_path):
     assert left == {
         *("in", "in/ada", "in/ada/a.ipynb"),
         *("out", "out/index.html", "out/projector.html", "out/results.csv"),
+        "out/grades.csv",
     }
     assert (tmp_path / "in/ada/a.ipynb").read_bytes() == bytes(work)
 
 
-@pytest.mark.parametrize("name", ["index.html", "projector.html", "results.csv"])
+@pytest.mark.parametrize("name", output.FILES)
 @pytest.mark.parametrize("reported", [False, True])
 def test_a_file_that_it_did_not_write_is_kept(tmp_path, capsys, name, reported):
     if reported:

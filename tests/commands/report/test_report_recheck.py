@@ -1,9 +1,4 @@
-"""`coro report --recheck`, and the guide from its first step to its last."""
-
-import re
-import shlex
-import subprocess
-import sys
+"""`coro report --recheck`."""
 
 import pytest
 from classroom import (
@@ -11,75 +6,17 @@ from classroom import (
     OWN_WORK,
     UNTIL,
     Homework,
-    Report,
-    hand_in,
     report_on,
-    zipped,
 )
-from learner import Learner, code
-from lesson_code import ROOT
 
-from coro.commands.cli import main
 from coro.commands.report.recheck.job import Cell
 from coro.commands.report.recheck.plan import plan
 from coro.course import lookup
-from coro.course.work.records import MIME, new_record
-from coro.course.work.saved import read
+from coro.course.work.records import MIME
 
 
 def unchecked(**answers):
     return Homework(checked=False, **answers)
-
-
-def test_the_guide_leads_from_handing_out_to_the_report(tmp_path, monkeypatch, capsys):
-    guide = (ROOT / "docs" / "homework.md").read_text("utf-8")
-    file, *cells = re.findall(r"(?s)```python\n(.*?)```", guide)
-    commands = re.findall(r"(?s)```sh\ncoro (.*?)```", guide)
-    copy, report, recheck = map(shlex.split, commands)
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "week2.py").write_text(file)
-    assert main(copy) == 0
-
-    def work(answer, own_file):
-        student = Learner("06")
-        student.notebook = read(tmp_path / "handout" / student.lesson.file)
-        student.cells = student.notebook["cells"]
-        student.answer("round_robin", OWN_WORK)
-        added = [*map(code, [cells[0], answer, *cells[2:]])]
-        student.cells += added
-        hand_in(tmp_path, {"desk/week2.py": own_file.encode()})
-        with monkeypatch.context() as patch:
-            patch.syspath_prepend(tmp_path / "desk")
-            student.run(*added)
-            del sys.modules["week2"]
-        pick = dict(choices=["3 3", "3 0"], answer=1, picks=[0, 1])
-        record = new_record("prediction", "summed_twice", **pick)
-        added[-1]["outputs"].append({"data": {MIME: record}})
-        return student.save(tmp_path / "desk").read_bytes()
-
-    right = "def evens(limit):\n    yield from range(0, limit, 2)"
-    wrong = right.replace("limit, 2", "limit + 1, 2")
-    easier = re.sub(r"cases=.*", 'cases=["evens(3)"],', file)
-    homework = {
-        "Ada.ipynb": work(right, file),
-        "Bo.zip": zipped({"a.ipynb": work(wrong, easier), "week2.py": easier.encode()}),
-        "陈静/my-course/06_scheduler.ipynb": work(wrong, file),
-    }
-    hand_in(tmp_path / "homework", homework)
-    assert main(report[:3]) == 0
-    assert "give your file with --exercises" in capsys.readouterr().out
-
-    for words, bo in [(report, "not checked"), (recheck, "failed")]:
-        command = [sys.executable, "-c", "from coro.commands.cli import *; main()"]
-        ran = subprocess.run([*command, *words], capture_output=True, check=True)
-        assert (b"with your rights" in ran.stdout) == (words is recheck)
-        assert (b"3 of 3 notebooks" in ran.stderr) == (words is recheck)
-        found = Report(tmp_path / "report")
-        assert found.column("evens") == {"Ada": "passed", "Bo": bo, "陈静": "failed"}
-        assert {*found.column("round_robin").values()} == {"passed"}
-        assert "limit + 1" in found.page.select_one("#week2-evens .mistake pre").text
-        assert "A list can be read twice" in found.page.select_one(".vote").text
-    assert "not from the teacher's own copy" in found.odd("Bo")
 
 
 def test_a_student_cannot_talk_the_checker_round(tmp_path):

@@ -31,11 +31,6 @@ WHEN = "2026-10-01-09-30-00"
         (FILE, "06_scheduler-Copy1.ipynb", True),
         ("section A/ada.ipynb", "section A/bo.ipynb", True),
         (f"ada/{FILE}", f"ada/from Bo/{FILE}", True),
-        (
-            f"10001-500001 - Ada Li - Oct 10, 2025 1022 AM/{FILE}",
-            f"10001-500001 - Ada Li - Oct 11, 2025 915 PM/{FILE}",
-            True,
-        ),
     ],
 )
 def test_two_files_that_may_be_two_students_get_two_rows(
@@ -60,6 +55,8 @@ def test_two_files_that_may_be_two_students_get_two_rows(
         (f"Lab 2_pb21000001_尝试_{WHEN}_{{}}", [], "pb21000001"),
         (f"TP 2_ali3_Tentative_{WHEN}_{{}}", [], "ali3"),
         (f"HW1_ann_lee_attempt_{WHEN}_{{}}", [], "HW1_ann_lee"),
+        ("1-5 - Ada Li - Oct 1{1}, 2025 915 PM/{0}", [], "Ada Li"),
+        ("1-5 - Ada Li - 1{1} oktober 2025 2115 - {0}", [], "Ada Li"),
         ("liada_LATE_4711_99887{1}_{0}", ["--canvas"], "liada"),
         ("anon_aB3xZ_67890{1}_{0}", ["--canvas"], "anon_aB3xZ"),
         ("LATE_anon_12345_67890{1}_{0}", ["--canvas"], "anon_12345"),

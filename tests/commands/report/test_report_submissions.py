@@ -121,17 +121,9 @@ def test_what_cannot_be_read_is_named_and_the_others_go_on(tmp_path):
         assert verdicts.pop(student) == "not checked"
         assert name in report.odd(student) and why in report.odd(student)
     assert verdicts == {"ada": "passed", "none": "not started", "pdf": "not started"}
-    assert report.odd("none") == "No notebook was handed in."
-    assert report.odd("pdf") == "No notebook was handed in, only a.pdf."
+    assert report.odd("none") == "Nothing was handed in."
+    assert report.odd("pdf") == "No notebook or Python file was handed in, only a.pdf."
     assert "rules.pdf" in report.odd("Nobody's")
-
-
-def test_an_answer_in_a_python_file_is_not_called_missing(tmp_path):
-    files = {"ada/mine.py": OWN_WORK.encode(), f"bo/{FILE}": RIGHT}
-    report = report_on(tmp_path, files)
-    assert report.column("round_robin")["ada"] == "not checked"
-    assert "Python file" in report.column("round_robin", "notes")["ada"]
-    assert report.column("run_until")["ada"] == "not started"
 
 
 def test_past_the_limits_of_size_a_file_is_named_and_not_read(tmp_path, monkeypatch):

@@ -1,46 +1,28 @@
-"""Checking each answer again, in a process for each notebook."""
+"""Checking each answer again, in a process for each file."""
 
 import sys
 from dataclasses import replace
 
-from coro.commands.errors import CommandError
 from coro.commands.report.homework import Student
 from coro.commands.report.papers import Paper, is_tried
-from coro.commands.report.recheck.bar import progress_bar
 from coro.commands.report.recheck.job import MEMORY, STATEMENT_SECONDS, Cell, Job, Try
 from coro.commands.report.recheck.processes import run_all
-from coro.commands.report.syllabus import Syllabus
-from coro.course.checker.check import verdict
+from coro.commands.report.scripts import PROJECT
+from coro.commands.report.syllabus import Syllabus, prove
 
 
 def recheck_all(students: list[Student], syllabus: Syllabus) -> None:
     """Give each paper's answers their new marks."""
-    _prove_own_exercises(syllabus)
+    for own in syllabus.own.values():
+        prove(own)
     papers = [paper for student in students for paper in student.papers]
-    jobs = [_job(paper, syllabus) for paper in papers]
-    busy = [job for job in jobs if job.tries]
-    with progress_bar(len(busy), "notebook") as advance:
-        run_all(busy, advance)
+    jobs = [_job(p, student, syllabus) for student in students for p in student.papers]
+    run_all([job for job in jobs if job.tries])
     for paper, job in zip(papers, jobs, strict=True):
         _remark(paper, job)
 
 
-def _prove_own_exercises(syllabus: Syllabus) -> None:
-    """One that its own solution cannot pass would fail the whole class."""
-    for own in syllabus.own.values():
-        for name, exercise in own.exercises.items():
-            try:
-                result = verdict(exercise, exercise.solution(), draw=False)
-                fault = "" if result.passed else result.finding
-            except Exception as error:
-                fault = str(error)
-            if fault:
-                raise CommandError(
-                    f"the solution of {name} in {own.path.name} is unfit. {fault}"
-                )
-
-
-def _job(paper: Paper, syllabus: Syllabus) -> Job:
+def _job(paper: Paper, student: Student, syllabus: Syllabus) -> Job:
     code, tries = dict(paper.code), []
     for (lesson, name), found in paper.marks.items():
         for answer, _ in found:
@@ -50,7 +32,19 @@ def _job(paper: Paper, syllabus: Syllabus) -> Job:
     cells = [Cell(index, *code[index]) for index in sorted(code)]
     files = [str(own.path) for own in syllabus.own.values()]
     is_newer = paper.python > sys.version_info[:2]
-    return Job(cells, tries, files, paper.helpers, is_newer, STATEMENT_SECONDS, MEMORY)
+    # It may import the Python files beside it, of which the latest come first.
+    helpers = {
+        file.name: content.decode("latin-1")
+        for file, content in reversed(student.scripts.items())
+        if file.parts[:-1] == paper.file.parts[:-1] and file.name[:-3].isidentifier()
+    }
+    if paper.is_project:
+        helpers, cells = {PROJECT: student.scripts[paper.file].decode("latin-1")}, []
+    # A Python file is imported, so that it does not start its program.
+    module = "<script>" if paper.file.suffix == ".py" else "__main__"
+    return Job(
+        cells, tries, files, helpers, module, is_newer, STATEMENT_SECONDS, MEMORY
+    )
 
 
 def _remark(paper: Paper, job: Job) -> None:

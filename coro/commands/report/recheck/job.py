@@ -49,10 +49,11 @@ class Try(NamedTuple):
 
 @dataclass
 class Job:
-    cells: list[Cell]
+    cells: list[Cell]  # none for a project, which is the only helper
     tries: list[Try]
     own_files: list[str]  # the teacher's
     helpers: dict[str, str]  # the student's files, with a character for each byte
+    module: str  # the `__name__` of the cells
     is_newer: bool  # the student's Python is, and may have syntax that ours lacks
     seconds: int  # for one statement
     memory: int

@@ -40,7 +40,7 @@ class Stop(NamedTuple):
 class Kernel:
     def __init__(self, job: Job, send: Callable[..., None], intact: Intact) -> None:
         self.job, self.send, self.intact = job, send, intact
-        self.main = ModuleType("__main__")
+        self.main = ModuleType(job.module)
         self.names: dict[str, Any] = vars(self.main)
         self.names.update(get_ipython=self.shell, display=lambda *_, **__: None)
         self.loop = asyncio.new_event_loop()

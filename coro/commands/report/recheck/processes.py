@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,7 +29,7 @@ POLL = 0.05  # seconds
 _KEPT = ("SYSTEMROOT", "LD_LIBRARY_PATH", "__PYVENV_LAUNCHER__")
 
 
-def run_all(jobs: Iterable[Job], on_done: Callable[[], object]) -> None:
+def run_all(jobs: list[Job]) -> None:
     """Fill in the verdicts and notes of each job."""
     waiting, running = deque((job, 0) for job in jobs), dict[Worker, int]()
     # A `kill`, or a terminal that is closed, must clean up as Ctrl+C does.
@@ -56,7 +55,9 @@ def run_all(jobs: Iterable[Job], on_done: Callable[[], object]) -> None:
                     continue
                 if not worker.is_done:
                     worker.job.notes[""] = f"the recheck gave up after {losses} tries"
-                on_done()
+                done = len(jobs) - len(waiting) - len(running)
+                if 10 * done // len(jobs) > 10 * (done - 1) // len(jobs):
+                    print(f"Rechecked {done} of {len(jobs)}.", file=sys.stderr)
     finally:
         for worker in running:
             worker.close()

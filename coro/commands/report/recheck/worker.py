@@ -23,8 +23,10 @@ from coro.commands.report.recheck.job import (
 from coro.commands.report.recheck.kernel import Kernel, described
 from coro.commands.report.recheck.plan import Step, needs, plan
 from coro.commands.report.syllabus import Syllabus
+from coro.course.authoring import Exercise
 from coro.course.checker.check import verdict
 from coro.course.checker.guard.isolation import tried
+from coro.course.checker.project import Stage, stage_verdict
 
 MAX_FILE = 100_000_000  # bytes that a student's code may write to one file
 
@@ -35,14 +37,24 @@ class Recheck:
     def __init__(self, job: Job, send: Callable[..., None]) -> None:
         self.job, self.send = job, send
         syllabus = Syllabus([*map(Path, job.own_files)])
-        self.exercises = {t: syllabus.exercise((t.lesson, t.name)) for t in job.tries}
+        tasks = {t: syllabus.exercise((t.lesson, t.name)) for t in job.tries}
+        self.exercises = {t: e for t, e in tasks.items() if isinstance(e, Exercise)}
+        self.stages = {t: s for t, s in tasks.items() if isinstance(s, Stage)}
         self.own = syllabus.own
         self.intact = Intact(self.exercises.values())
         self.kernel = Kernel(job, send, self.intact)
         self.answers: dict[Try, object] = {}
 
     def run(self) -> None:
-        sys.modules["__main__"] = self.kernel.main
+        sys.modules[self.job.module] = self.kernel.main
+        for each, stage in self.stages.items():
+            if each.id not in (*self.job.skipped, *self.job.verdicts):
+                self.send("step", each.id, f"the answer to {each.name}", CHECK_SECONDS)
+                outcome = stage_verdict(stage, *self.job.helpers).outcome
+                changed = failure("rule", "The answer changes the checker.")
+                self.send(
+                    "verdict", each.id, changed if self.intact.restore() else outcome
+                )
         self.send("step", "plan", "reading the notebook", CHECK_SECONDS)
         steps = plan(self.job.cells)
         waiting: dict[Try, Step] = {}  # answers whose check has not come yet
