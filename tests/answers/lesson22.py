@@ -101,3 +101,20 @@ slip(
     "import time; time.sleep(0.001)",
     "stops the whole thread",
 )
+
+
+@right("try_last_mug")
+async def with_a_record_of_payments(buy):
+    paid, stock = [], ["mug"]
+
+    async def pay():
+        await asyncio.sleep(0.1)
+        paid.append("mug")
+
+    await asyncio.gather(*[aio.cancel_anywhere(buy(stock, pay)) for _ in range(2)])
+    assert len(paid + stock) == 1
+
+
+slip("try_last_mug", "await asyncio.sleep(1)", "pass", "really wait")
+slip("try_last_mug", "len(stock) == 1", "len(stock) >= 0", "exactly")
+slip("try_last_mug", "pay)):", "pay)) or True:", "may also stay")

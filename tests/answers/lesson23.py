@@ -222,10 +222,97 @@ async def serve(port, judge):
         await asyncio.gather(*tasks, return_exceptions=True)
 """
 
+# Each wait of a client races against closing time, and `first` cancels the losers.
+RACING = """
+async def first(*coroutines):
+    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        results = await asyncio.gather(*tasks, return_exceptions=True)
+    return results[0]
+
+async def serve(port, judge):
+    taken, clients, watchers, closing = set(), {}, set(), asyncio.Event()
+    best, top = "BEST none", -1
+
+    async def answer(words):
+        nonlocal best, top
+        if words in (["BEST"], ["WATCH"]):
+            return best
+        if len(words) != 2 or words[0] != "TRY":
+            return "ERROR"
+        if words[1] in taken:
+            return "TAKEN"
+        taken.add(words[1])
+        try:
+            score = await asyncio.to_thread(judge, words[1])
+        except Exception:
+            taken.remove(words[1])
+            return "ERROR"
+        if score > top:
+            best, top = f"BEST {words[1]} {score}", score
+            for news in watchers:
+                news.set()
+        return f"SCORE {score}"
+
+    async def follow(writer):
+        watchers.add(news := asyncio.Event())
+        try:
+            while True:
+                news.clear()
+                await send(writer, best)
+                await news.wait()
+        finally:
+            watchers.remove(news)
+
+    async def talk(reader, writer):
+        with suppress(ConnectionError):
+            while not closing.is_set():
+                line = await first(reader.readline(), closing.wait())
+                if closing.is_set() or not isinstance(line, bytes) or not line:
+                    break
+                try:
+                    words = line.decode().split()
+                except UnicodeDecodeError:
+                    words = []
+                if words == ["WATCH"]:
+                    await first(follow(writer), reader.read(), closing.wait())
+                    break
+                await send(writer, await answer(words))
+            if closing.is_set():
+                writer.write(b"BYE\\n")
+        writer.close()
+        with suppress(ConnectionError):
+            await writer.wait_closed()
+
+    def connected(reader, writer):
+        task = asyncio.create_task(talk(reader, writer))
+        clients[task] = writer
+        task.add_done_callback(clients.pop)
+
+    server = await asyncio.start_server(connected, "127.0.0.1", port)
+    try:
+        await asyncio.Future()
+    finally:
+        server.close()
+        closing.set()
+        if clients:
+            await asyncio.wait(clients, timeout=5)
+        for task, writer in clients.items():
+            writer.transport.abort()
+            task.cancel()
+        if clients:
+            await asyncio.wait(clients)
+"""
+
 RIGHT = {
     "events": CODE,
     "cancelling": HEAD + CANCELLING + TESTS,
     "one owner": HEAD + ONE_OWNER + TESTS,
+    "racing": HEAD + RACING + TESTS,
 }
 WRONG = []
 

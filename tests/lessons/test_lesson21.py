@@ -37,9 +37,8 @@ def test_bo_gets_his_price_only_with_the_shield(lesson, monkeypatch):
 
 
 def test_only_the_hasty_stop_bills_a_customer_who_left(lesson):
-    right = {"left: False, bills: 1", "left: True, bills: 0"}
-    assert set(lesson.shown("explore(billing)")) == right | {"left: True, bills: 1"}
-    assert all_outcomes(aio.explore(lambda: lesson.billing(lesson.stop))) == right
+    assert all_outcomes(lesson.shown("explore(billing)")) == {"fine", "a wrong bill"}
+    assert all_outcomes(lesson.shown("billing(stop)")) == {"fine"}
 
 
 @pytest.mark.parametrize(
@@ -73,9 +72,8 @@ def test_the_shop_ends_as_cleanly_under_the_real_asyncio_run(lesson):
     assert done.stderr.splitlines()[-1] == "KeyboardInterrupt"
 
 
-def test_each_repair_of_the_lock_leaves_fewer_deadlocks(lesson):
-    first = lesson.shown("aio.explore(three_pay)")
-    assert len(first.deadlocks) > len(lesson.lock_runs.deadlocks) > 0
+def test_the_lock_deadlocks_until_a_cancelled_waiter_passes_it_on(lesson):
+    assert lesson.lock_runs.deadlocks
     assert all_outcomes(lesson.shown("three_pay(SafeLock)")) == {"all served"}
 
 

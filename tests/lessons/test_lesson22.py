@@ -41,30 +41,35 @@ def test_under_pytest_verify_takes_the_place_of_asyncio_run(lesson):
 def test_each_search_that_passes_had_something_to_vary(lesson):
     for found in (
         lesson.shown("aio.verify(lambda: two_customers(quick_redeem))"),
-        lesson.shown("aio.verify(one_client)"),
         aio.verify(lambda: lesson.two_customers(lesson.safe_redeem)),
         aio.verify(lambda: lesson.may_leave(lesson.safe_redeem)),
     ):
         assert found.complete and found.schedules > 1
-    assert "no gift and no coupon" in lesson.printed("aio.verify(may_leave)")
+    assert "gifts: 0, coupons: 0" in lesson.printed("aio.verify(may_leave)")
 
 
-def test_a_post_office_that_has_the_order_already_breaks_the_repair(
-    lesson, monkeypatch
-):
-    async def send(post, code):
-        post.sent.append(code)
+def test_a_send_that_cannot_be_stopped_needs_the_shield(lesson):
+    assert "gifts: 1, coupons: 1" in lesson.printed("safe_redeem, UnstoppablePost")
+    assert lesson.printed("def sure_redeem").count("None went wrong") == 3
+
+
+def test_behind_the_shield_a_send_that_fails_still_returns_the_coupon(lesson):
+    async def send(code):
         await lesson.asyncio.sleep(1)
+        raise ConnectionError
 
-    monkeypatch.setattr(lesson.FakePost, "send", send)
-    with pytest.raises(AssertionError):
-        aio.verify(lambda: lesson.may_leave(lesson.safe_redeem))
+    async def main():
+        coupons = {"GIFT"}
+        with pytest.raises(ConnectionError):
+            await lesson.sure_redeem(coupons, "GIFT", send)
+        assert coupons == {"GIFT"}
+
+    assert aio.verify(main).complete
 
 
 def test_asyncios_own_tools_name_the_customer(lesson):
     assert "1 s  [Ada] sent MUG" in lesson.printed("simulate(two_visits())")
-    assert lesson.printed("simulate(silent_client())") == "Ada: in serve, line 3\n"
-    assert "readline" in inspect.getsource(lesson.serve).splitlines()[2]
+    assert lesson.shown("simulate(who_waits())") == ["Ada"]
     assert "name='Ada' ...> took" in lesson.printed("debug=True")
     assert lesson.printed("await follow_parcel()") == "packed and posted\n"
 

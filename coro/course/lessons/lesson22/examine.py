@@ -33,6 +33,12 @@ RIGHT = (senders.one_by_one, senders.two_at_once)
 
 
 def probe(answer: Any, version: Any, log: Log) -> None:
+    judge_test(answer, version, log, right=version in RIGHT)
+
+
+def judge_test(answer: Any, version: Any, log: Log, right: bool) -> None:
+    """The learner's test must pass a right version, and fail for a faulty one."""
+
     async def main() -> None:
         await answer(version)
 
@@ -41,9 +47,9 @@ def probe(answer: Any, version: Any, log: Log) -> None:
     except AssertionError as error:
         failure = error
     else:
-        log.require(version in RIGHT, say("Your test passed this faulty version."))
+        log.require(right, say("Your test passed this faulty version."))
         return
-    if version not in RIGHT:
+    if not right:
         return
     # The learner's own error comes with the line that raised it.
     if failure.__cause__ is not None:
