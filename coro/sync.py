@@ -158,7 +158,7 @@ class SyncCall(SysCall, Generic[Resource]):
 
     @property
     def __name__(self) -> str:
-        return type(self).__name__.lower()
+        return type(self).__qualname__.lower()
 
     def __repr__(self) -> str:
         subject = self.resource.name or type(self.resource).__name__.lower()

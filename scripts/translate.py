@@ -168,7 +168,8 @@ def fault(text: str, translation: str, kind: str) -> str:
         return "would end its docstring"
     if kind == "label" and width(translation) > max(width(text) + 1, 4):
         return "is wider than its place in the diagram"
-    if kind == "markdown" and re.search(r"[，。：；？！）”]\*\*\w", translation):
+    bold = re.findall(r"\*\*.+?(.\*\*.?)", translation) if kind == "markdown" else []
+    if any(re.fullmatch(r"[，。：；？！）”]\*\*\w", end) for end in bold):
         return "ends bold type in punctuation, where Markdown does not see the end"
     return ""
 

@@ -11,7 +11,8 @@ import pytest
 
 LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 LATER = (
-    "coro.aio",
+    "coro.aio.following",
+    "coro.aio.schedules",
     "coro.course.catalog",
     "coro.course.checker.check",
     "coro.course.checker.guard",
@@ -29,6 +30,8 @@ def first_cell(lesson):
 @pytest.mark.parametrize("chooses", [False, True])
 def test_first_cells_load_no_checker_and_no_search_that_they_do_not_name(chooses):
     cells = [c for c in map(first_cell, LESSONS) if ("ManualStepper" in c) == chooses]
+    # The network in memory runs on the search's loop.
+    cells = [cell for cell in cells if "course.network" not in cell]
     program = "\n".join([*cells, "import sys; print(*sys.modules)"])
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     unused = LATER if chooses else LATER + FOR_SCHEDULES
@@ -37,7 +40,9 @@ def test_first_cells_load_no_checker_and_no_search_that_they_do_not_name(chooses
 
 
 @pytest.mark.filterwarnings("ignore:Widget.* is deprecated")
-@pytest.mark.parametrize("name", ["coro.course", "coro.observe", "coro.views"])
+@pytest.mark.parametrize(
+    "name", ["coro.aio", "coro.course", "coro.observe", "coro.views"]
+)
 def test_completion_and_help_know_every_public_name(name):
     package = importlib.import_module(name)
     page = pydoc.plain(pydoc.render_doc(package))

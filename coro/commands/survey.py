@@ -21,7 +21,7 @@ from coro.course.updating.edition import (
     marks,
     stamp_of,
 )
-from coro.course.work.outline import history, lesson_of
+from coro.course.work.outline import history, lesson_of, lessons
 from coro.course.work.saved import Notebook, read_folder
 from coro.languages import LANGUAGES
 
@@ -94,8 +94,14 @@ class Survey:
     def has_update(self) -> bool:
         """Quick, since it looks up no solutions to compare a solved lesson with."""
 
+        projects = {lesson.file for lesson in lessons() if lesson.stages}
+
         def around_answers(edition: Edition) -> list[str]:
-            return [mark.text for mark in edition.cells if not mark.exercise]
+            # To solve a project changes the code that checks it.
+            kinds = ["code"] if edition.lesson in projects else []
+            return [
+                m.text for m in edition.cells if not (m.exercise or m.kind in kinds)
+            ]
 
         def is_news(held: Held) -> bool:
             ours = self.course.editions[held.lesson]

@@ -10,7 +10,7 @@ from collections.abc import Callable
 Change = Callable[[str], str]
 
 _CODE = re.compile(
-    r'''(?:(?<=:\n)|\A) (?P<depth>[ ]*) """ (?P<docstring>(?s:.*?)) (?P<end>\s*""")
+    r'''^(?P<depth>[ ]*) """ (?P<docstring>(?s:.*?)) (?P<end>\s*""")
       | """(?s:.*?)""" | \'\'\'(?s:.*?)\'\'\'
       | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
       | ^(?P<indent>[ ]*) \#[ ] (?P<comment>.+ (?:\n(?P=indent)\#[ ].+)*)

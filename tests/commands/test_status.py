@@ -111,8 +111,8 @@ def test_json_has_each_exercise_and_nothing_is_changed(half_way, folder, status)
     assert len(rows) == sum(len([*each.exercises, *each.stages]) for each in lessons())
     assert [(r["exercise"], r["verdict"]) for r in rows if "02" in r["lesson"]] == [
         ("countdown", "passed"),
-        ("first_few", "failed"),
         ("vote_shares", "not checked"),
+        ("first_few", "failed"),
         ("from_php", "not started"),
     ]
     assert rows[0] == {
@@ -154,7 +154,7 @@ def test_the_page_links_to_each_file_and_keeps_a_learners_text_as_text(
     *links, go_on = [unquote(link["href"].partition("#")[0]) for link in page("a")]
     assert go_on == links[2] == name
     assert sorted(links) == sorted(path.name for path in folder.glob("*.ipynb"))
-    assert "✓ ✗ first_few ? vote_shares ◇" in " ".join(page.text.split())
+    assert "✓ ? vote_shares ✗ first_few ◇" in " ".join(page.text.split())
     assert '"><script>' in page.text and not page("script")
 
 

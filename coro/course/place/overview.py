@@ -177,7 +177,7 @@ class Overview:
 def _rows(found: Standing) -> list[Row]:
     """A second file for a lesson has a row too, so that no work is out of sight."""
     broken = {path.name for path in found.unreadable}
-    rows = []
+    rows: list[Row] = []
     for lesson in lessons() if found.lessons else ():
         first = len(rows)
         if work := found.lessons.get(lesson.name):

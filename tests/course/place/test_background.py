@@ -35,6 +35,7 @@ def test_the_program_does_the_same_with_only_the_code_that_is_shown(name):
     imports = (
         "import asyncio\n"
         "from collections import deque\nfrom types import GeneratorType\n"
+        "from coro.course.own_loop import run_on\n"
         "from contextlib import nullcontext as notebook_loop_set_aside\n"
     )
     program = f"{imports}{code_behind(quiz, lesson_with(name))}\n{quiz.program}"

@@ -45,7 +45,7 @@ def test_a_lesson_opens_where_the_learner_stopped():
     learner.cells_of("run_until")[0]["source"] = WRONG
     assert opens_at(learner) == "run_until"
     solve(learner, "polite_total")
-    assert opens_at(learner) == "polite_total"
+    assert opens_at(learner) == "run_until"
     solve(learner, "run_limited")
     assert opens_at(learner) == "run_until"
     solve(learner, "run_until")
@@ -62,7 +62,7 @@ def test_a_file_that_the_page_could_not_use_is_named(text, fault):
     found = told(learner, **{"<b>.ipynb": text})
     assert f"&lt;b&gt;.ipynb {fault}" in found["table"]
     assert (found["next"]["file"], found["review"]) == ("06_scheduler.ipynb", 1)
-    assert [each["mark"] for each in found["begun"][0]["marks"]] == list("○○✗○")
+    assert [each["mark"] for each in found["begun"][0]["marks"]] == list("○○✗◇")
 
 
 def test_a_browser_goes_on_past_what_it_cannot_run(monkeypatch):

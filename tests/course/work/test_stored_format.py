@@ -28,7 +28,7 @@ def test_records_of_version_1(tmp_path):
         "vote_shares": ("not started",),
         "from_php": ("not started",),
     }
-    mistake = work.answers[1].record
+    mistake = next(each.record for each in work.answers if each.name == "first_few")
     assert (mistake["case"], mistake["miss"]) == ('`FirstFew("ab", 1)`', "raised")
     assert [(r["name"], r["picks"], r["answer"]) for r in work.predictions] == [
         ("second_loop", [0, 1], 1)

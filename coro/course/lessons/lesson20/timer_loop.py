@@ -118,7 +118,8 @@ def diagnose(miss: Miss) -> str | None:
     if source.has("time._(...)"):
         return say(
             "Use `self.time()` and `self.wait(seconds)`, and not the `time` module. "
-            "The check replaces those two methods, and part 3 replaces `wait`."
+            "The check replaces those two methods, and the next exercise replaces "
+            "`wait`."
         )
     if tag == "handle" or source.raised_at(miss.error) in source.find("_.Handle(...)"):
         return say(
@@ -154,7 +155,7 @@ def _about_waiting(miss: Miss) -> str | None:
     if len(miss.actual) != 1:
         return say(
             "Call `self.wait` exactly once in every round, even for 0 seconds. In "
-            "part 3, that call is where the loop looks at its sockets."
+            "the next exercise, that call is where the loop looks at its sockets."
         )
     if ready or not timers:
         return None
