@@ -1,7 +1,6 @@
 import pytest
 from lesson_code import run_lesson
 
-from coro.course.catalog import lookup_quiz
 from coro.observe import record
 
 
@@ -49,12 +48,6 @@ def test_threads_that_did_not_interleave_would_fail_the_cell(lesson):
 def run_edited(lesson, old, new):
     (cell,) = (cell for cell in lesson.ran if old in cell.source)
     exec(cell.source.replace(old, new), dict(lesson.namespace))
-
-
-def test_the_music_waits_as_in_the_quiz_until_the_yield_is_indented(lesson, capsys):
-    assert lesson.printed("def music").strip() == lookup_quiz("slow_report").output
-    run_edited(lesson, "page)\n    yield", "page)\n        yield")
-    assert "page 1\nbar 2" in capsys.readouterr().out
 
 
 def test_the_fetches_overlap_once_the_scheduler_does_the_waiting(lesson, capsys):

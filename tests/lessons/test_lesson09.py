@@ -8,6 +8,7 @@ import pytest
 from lesson_code import run_lesson
 
 import coro
+from coro.course import check, lookup
 from coro.course.catalog import lookup_quiz
 from coro.course.lessons.lesson09 import built
 
@@ -55,20 +56,19 @@ def test_the_quiz_has_the_same_answer_on_the_lessons_trampoline(lesson, capsys):
     assert (capsys.readouterr().out, question.output) == ("", "ConnectionError")
 
 
-def test_an_error_in_the_clean_up_after_retval_reaches_the_caller(lesson):
-    def callee():
-        try:
-            yield lesson.retval(1)
-        finally:
-            raise KeyError
+def test_by_hand_the_error_comes_out_of_two_and_the_third_catches_it(lesson):
+    assert lesson.printed("calls = [").splitlines() == [
+        "it came out of connect",
+        "it came out of upload",
+        "will try tomorrow: the archive is down",
+    ]
 
-    def caller():
-        try:
-            yield callee()
-        except KeyError:
-            yield "caught"
 
-    assert list(lesson.trampoline(caller())) == ["caught"]
+def test_the_stretch_can_be_built_on_the_lessons_resume_and_retval(lesson):
+    names = dict(lesson.namespace)
+    exec(lookup("limited_stack").code, names)
+    result = check("limited_stack", names["limited"])
+    assert result.passed, result.message
 
 
 def random_nest(rng, depth, errors):
@@ -93,10 +93,10 @@ def play(plan, retval, log, name="0"):
                 log.append((here, "got", got))
             except catches as error:
                 log.append((here, "caught", repr(error)))
-        if ending == "retval":
+        if ending == "retval" and retval:
             yield retval(name)
             log.append((name, "ran on after retval", None))
-        elif ending == "return":
+        elif ending in ("return", "retval"):
             return name
         elif ending != "fall off":
             raise ending(name)
@@ -134,10 +134,12 @@ def test_the_lesson_its_exercises_and_coro_agree_on_random_nests(
     lesson, name, errors, events
 ):
     finished = SimpleNamespace(stacked=coro.stacked, retval=coro.retval)
+    # The lesson's trampolines know no `retval`, so their callees return instead.
+    own = SimpleNamespace(**{name: getattr(lesson, name)}, retval=None)
     seen = set()
     for seed in range(1_000):
         expected = story(seed, finished, "stacked", errors)
-        assert story(seed, lesson, name, errors) == expected, seed
+        assert story(seed, own, name, errors) == expected, seed
         assert story(seed, built, name, errors) == expected, seed
         seen |= {event for _, event, _ in expected}
     assert events <= seen

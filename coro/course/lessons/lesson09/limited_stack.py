@@ -181,7 +181,8 @@ LIMITED_STACK = Exercise(
     probe=probe,
     diagnose=diagnose,
     hints=[
-        "Start from a copy of `trampoline`. Only the branch for a call has to change.",
+        "Start from a copy of `trampoline`. Let it call `resume`, and pop when it gets "
+        "a `retval`. Then change the branch for a call.",
         "You already have a variable that means: in the next round of the loop, raise "
         "this in the top generator.",
     ],
