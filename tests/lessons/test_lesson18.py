@@ -64,3 +64,13 @@ def test_break_leaves_the_connection_open_and_aclosing_does_not(lesson):
 def test_the_crawler_keeps_its_limit_and_fetches_each_page_once(lesson):
     assert lesson.site.most_at_once == 3
     assert sorted(each.url for each in lesson.site.requests) == sorted(lesson.pages)
+
+
+def test_a_server_that_shouts_gives_the_promised_line(lesson, capsys):
+    async def shout(reader, writer):
+        writer.write((await reader.readline()).upper())
+        await writer.drain()
+        await lesson.hang_up(writer)
+
+    lesson.try_client(lesson.get_log(*lesson.ADDRESS, "hello"), shout)
+    assert capsys.readouterr().out == "asked for hello, got b'HELLO\\n'\n"
