@@ -82,7 +82,13 @@ class Survey:
     def is_solved(self) -> bool:
         """Whether it is a teacher's copy, made with `--solutions`."""
         stamps = [held.handed.solved for held in self.held if held.handed]
-        texts = {mark.text for held in self.held for mark in marks(held.notebook)}
+        # Only 0.1.0 did not say. A learner's answers may be the solutions too.
+        texts = {
+            mark.text
+            for held in self.held
+            if held.handed and (held.handed.solved or held.handed.course == "0.1.0")
+            for mark in marks(held.notebook)
+        }
         solutions = [text in texts for text in history()["solutions"]]
         return sum(stamps) > len(stamps) / 2 or sum(solutions) > len(solutions) * 0.9
 
