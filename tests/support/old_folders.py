@@ -1,4 +1,4 @@
-"""Folders as 0.1.0 made them, and ways to work in a notebook."""
+"""Folders as the releases made them, and ways to work in a notebook."""
 
 import io
 import json
@@ -16,20 +16,30 @@ from coro.commands.material import read_course
 from coro.course.updating.edition import Edition, digest, marks
 from coro.course.work.saved import read
 
-COMMIT = "dd08b77e9471ab71a2d75a690b1a3efda28005e8"
+# The commit of each release, and the module that has its command.
+RELEASES = {
+    "0.1.0": ("dd08b77e9471ab71a2d75a690b1a3efda28005e8", "coro.course.cli"),
+    "0.2.0": ("e531a51e5b747720b538efc7c882e4ba407bec99", "coro.commands.cli"),
+}
 _COPY = """
-from coro.course.cli import main
+from {module} import main
 main(["copy", "../plain"])
 main(["copy", "../solved", "--solutions"])
 """
 
 
-def make_copies(scratch):
+def make_copies(scratch, version):
     """A learner's folder and a solved one, as the release made them."""
-    archive = ["git", "archive", "--format=zip", COMMIT, "coro", "docs", "notebooks"]
-    packed = subprocess.check_output(archive, cwd=Path(__file__).parents[2])
+    commit, module = RELEASES[version]
+    archive = ["git", "archive", "--format=zip", commit, "coro", "docs", "notebooks"]
+    try:
+        packed = subprocess.check_output(archive, cwd=Path(__file__).parents[2])
+    except (FileNotFoundError, subprocess.CalledProcessError):
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The released lessons come from Git: this needs a full clone.")
     ZipFile(io.BytesIO(packed)).extractall(scratch / "release")
-    subprocess.check_output([sys.executable, "-c", _COPY], cwd=scratch / "release")
+    copy = [sys.executable, "-c", _COPY.format(module=module)]
+    subprocess.check_output(copy, cwd=scratch / "release")
     return scratch / "plain", scratch / "solved"
 
 
@@ -56,12 +66,8 @@ def facts(plain, solved):
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
-    """A learner's folder and a solved one. Copy them before changing them."""
-    try:
-        return make_copies(tmp_path_factory.mktemp("release"))
-    except (FileNotFoundError, subprocess.CalledProcessError):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("The released lessons come from Git: this needs a full clone.")
+    """A learner's folder and a solved one, of 0.1.0. Change only copies of them."""
+    return make_copies(tmp_path_factory.mktemp("release"), "0.1.0")
 
 
 @pytest.fixture(autouse=True)
