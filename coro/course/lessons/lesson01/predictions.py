@@ -23,7 +23,7 @@ ORDERS_IN_A_THREAD = Quiz(
     choices=[
         Choice(
             "['soup']",
-            "A child process changes its own copy. A thread gets no copy: it lives in "
+            "That needs a copy of the list. A thread gets no copy: it lives in "
             "the same memory as the thread that started it.",
         ),
         Choice(
@@ -33,7 +33,7 @@ ORDERS_IN_A_THREAD = Quiz(
         ),
         Choice(
             "['soup', 'rice']\n['soup']",
-            "After `fork`, two processes go on from the same line. A new thread runs "
+            "That needs both threads to reach the last line. A new thread runs "
             "only its `target`, so it never comes to the `print`.",
         ),
     ],
@@ -67,13 +67,13 @@ SLOW_REPORT = Quiz(
         ),
         Choice(
             "bar 1\npage 1\nbar 2\npage 2\npage 3",
-            "That needs a switch after each page. But a cooperative task has no "
-            "time slice, and a `print` does not end its turn.",
+            "That needs a switch after each page. But a task keeps its turn "
+            "until it yields, and a `print` does not end it.",
         ),
         Choice(
             "bar 1\nbar 2\npage 1\npage 2\npage 3",
-            "With kernel threads, the music would play while the report slept. Here "
-            "`time.sleep` blocks the one thread that both tasks live in.",
+            "That needs the music to play while the report sleeps. But `time.sleep` "
+            "is not a `yield`: it stops the scheduler and both tasks.",
         ),
     ],
 )

@@ -64,9 +64,9 @@ def diagnose(miss: Miss) -> str | None:
         return say("A kill can arrive during the pause too. It must go on from there.")
     if any(event.who == ATTEMPT.format(2) for event in miss.actual_tags):
         return say(
-            "The kill was caught, and counted as a failed attempt. `timeout` turns "
-            "its own `Cancelled` into `TimeoutError`, so any `Cancelled` that you see "
-            "is a real kill. Which `except` catches it?"
+            "The kill was caught, and counted as a failed attempt. When its time "
+            "runs out, `timeout` raises `TimeoutError`, so any `Cancelled` that you "
+            "see is a real kill. Which `except` catches it?"
         )
     if not raised(miss.actual_tags, coro.Cancelled):
         return say(
@@ -102,8 +102,8 @@ KEEP_TRYING = Exercise(
         "`timeout` see? So what can a `Cancelled` in `keep_trying` mean?",
     ],
     why="""
-    A deadline cancels the attempt, but `timeout` catches that `Cancelled` itself and
-    raises `TimeoutError`. So a `Cancelled` that comes out of `timeout` has another
+    A deadline cancels the attempt, but only the attempt sees that `Cancelled`. Your
+    loop gets `TimeoutError`. So a `Cancelled` that comes out of `timeout` has another
     cause: a kill, or the deadline of an outer `timeout`. Both mean stop, and the loop
     must not try again.
     """,
