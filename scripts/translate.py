@@ -198,7 +198,8 @@ def renew(language: str, found: Texts) -> None:
                 old = read_po(file)
         for text, (place, kind) in entries.items():
             template.add(text, auto_comments=[f"{kind} in {place}"])
-            if text in known and text not in old and kind != "label":
+            # A few words may mean something else in another place.
+            if text in known and text not in old and len(text.split()) > 3:
                 old.add(text, known[text])
         old.update(template)
         for message in old:
