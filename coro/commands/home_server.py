@@ -37,6 +37,6 @@ def _load_jupyter_server_extension(server: Any) -> None:
     language = language_of(Path(server.root_dir))
     speak(language)
     page = server.web_app.settings.setdefault("page_config_data", {})
-    page["coroWords"] = catalogue(language, "page")
+    page.update(coroLanguage=language, coroWords=catalogue(language, "page"))
     address = url_path_join(server.base_url, "coro/home")
     server.web_app.add_handlers(".*$", [(address, Home)])

@@ -6,9 +6,12 @@ import { say } from "./words.js";
 
 const COMMAND = "coro:progress";
 export const REVIEW = "review.ipynb";
+// An installed course's kernel speaks English until a cell sets its language.
+const { coroLanguage = "en" } = JSON.parse(document.getElementById("jupyter-config-data").text);
+const SPEAK = coroLanguage === "en" ? "" : `from coro.languages import ${coroLanguage}\n`;
 const REVIEW_CELL = {
   cell_type: "code",
-  source: "from coro.course import review\n\nreview()",
+  source: `${SPEAK}from coro.course import review\n\nreview()`,
   metadata: {},
 };
 const STYLE = `
