@@ -17,6 +17,7 @@ from coro.commands.live.python import kernel_files
 from coro.commands.live.trees import WEB, files_in, under, words
 from coro.commands.material import Course
 from coro.commands.translation import translate
+from coro.languages import LANGUAGES, language_now
 from coro.observe.messages import say
 
 PLAYGROUND = Path(__file__).with_name("playground.ipynb")
@@ -77,8 +78,11 @@ def _add_to_pages(
         words()["words.js"].replace(b"export ", b"") + (WEB / "trouble.js").read_bytes()
     )
     head = b'<head><link rel="icon" href="data:,"><script>{\n%s}</script>' % script
+    html = f'<html lang="{LANGUAGES[language_now()].tag}">'.encode()
     for name in ("index.html", "lab/index.html"):
-        files[name] = files[name].replace(b"<head>", head, 1)
+        files[name] = (
+            files[name].replace(b"<html>", html, 1).replace(b"<head>", head, 1)
+        )
 
 
 def _licenses() -> dict[str, bytes]:

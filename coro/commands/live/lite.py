@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from coro.commands import layout
 from coro.commands.live import downloads
 from coro.commands.live.trees import WEB, files_in, under, words, write_all
-from coro.languages import FOLDER, LANGUAGES, language_now
+from coro.languages import ENGLISH, FOLDER, language_now
 
 ETC = layout.ROOT / "etc"
 EXTENSIONS = (
@@ -48,7 +48,9 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
     build = {
         "apps": ["lab"],
         "federated_extensions": [str(path) for path in extensions],
-        "ignore_sys_prefix": True,
+        # Only another language's edition takes the language packs that are installed.
+        "ignore_sys_prefix": language_now() == ENGLISH
+        or ["federated_extensions", "icons"],
         "no_sourcemaps": True,
     }
     settings = {
@@ -70,9 +72,6 @@ def lite_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
         recipe = version("jupyterlite-core") + _UNUSED_SOURCE + _SHARED_SOURCE
         chunks = downloads.kept("chunks", recipe.encode(), _list_unused_chunks)
         unused = [*_UNUSED, *(chunks / "unused.txt").read_text("utf-8").split()]
-        # JupyterLite takes every language pack that is installed.
-        others = {*LANGUAGES} - {language_now(), "en"}
-        unused += [f"api/translations/{language}_*" for language in others]
         return files_in(scratch / "_output", without=unused)
 
 
