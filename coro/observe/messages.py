@@ -42,7 +42,8 @@ def translated(text: str) -> str:
     if isinstance(text, Message):
         values = text.values.items()
         again = {k: translated(v) if isinstance(v, Message) else v for k, v in values}
-        return say(text.template, **again)
+        said = say(text.template, **again)
+        return capital(said) if "is_capital" in vars(text) else said
     return TRANSLATIONS.get(text, text)
 
 

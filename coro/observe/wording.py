@@ -20,7 +20,7 @@ from coro.observe.facts import (
     Who,
     circle_in,
 )
-from coro.observe.messages import counted, listed, say, series
+from coro.observe.messages import Message, counted, listed, say, series
 
 MOST_FAILURES = 3
 MOST_STUCK = 10
@@ -94,14 +94,22 @@ def verbatim(text: str) -> str:
 
 
 def as_text(words: str) -> str:
-    """The words with backticks round their code and their tasks."""
+    """The words with backticks round their code and their tasks.
+
+    A message stays one, so that a record can give it in English.
+    """
+    if isinstance(words, Message):
+        values = words.values.items()
+        plain = {k: as_text(v) if isinstance(v, str) else v for k, v in values}
+        return say(words.template, **plain)
 
     def unmarked(span: re.Match[str]) -> str:
         if span[2]:
             return say("`{name}` (task {id})", name=span[1], id=span[2])
         return f"`{span[1]}`" if span[2] is None else span[1]
 
-    return SPAN.sub(unmarked, words)
+    whole = SPAN.fullmatch(words)
+    return unmarked(whole) if whole else SPAN.sub(unmarked, words)
 
 
 def some(tasks: Sequence[Who], total: int = 0) -> str:
@@ -146,7 +154,7 @@ def deadlock(stuck: tuple[Stuck, ...]) -> list[str]:
         lines.append(_stuck(each))
         if each.takers not in told:
             told.add(each.takers)
-            lines += [f"  {line}" for line in _takers(each.takers)]
+            lines += [say("  {line}", line=line) for line in _takers(each.takers)]
     if len(stuck) > MOST_STUCK:
         lines.append(say("and {n:,} more", n=len(stuck) - MOST_STUCK))
     return lines

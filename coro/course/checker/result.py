@@ -114,7 +114,9 @@ class Result:
             parts.append((say("You have not changed the code yet."), False))
         if self.case:
             parts.append((say("Tried: {case}", case=translated(self.case)), False))
-        parts += [(self.finding, False), (self.detail, True), (self.diagnosis, False)]
+        # A message that is a module's constant has the language of its import.
+        finding, diagnosis = translated(self.finding), translated(self.diagnosis)
+        parts += [(finding, False), (self.detail, True), (diagnosis, False)]
         parts += [
             (say("Python warned: {text}", text=text), False) for text in self.warnings
         ]

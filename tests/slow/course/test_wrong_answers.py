@@ -1,6 +1,7 @@
 """Every wrong answer in tests/answers fails, and is told of its own mistake."""
 
-import codecs
+import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,8 +12,9 @@ import pytest
 from answers import lesson23
 
 from coro.course import check
-from coro.course.authoring import Exercise, Log
+from coro.course.authoring import Exercise
 from coro.course.catalog import homes
+from coro.languages import speaking
 
 answers.load()
 each_exercise = pytest.mark.parametrize("name", sorted(homes(Exercise)))
@@ -40,16 +42,21 @@ def test_each_wrong_answer_gets_its_own_message(name):
         assert {p for p in phrases if p in told} <= {phrase}, report
 
 
-@each_exercise
-def test_a_diagnosis_does_not_depend_on_the_words_of_the_log(name, monkeypatch):
-    def translated(log, what, how, value, tag):
-        what = codecs.encode(what, "rot13")
-        return add(log, what, how, what if how == "happens" else value, tag)
+def english_prose(result):
+    """Runs of English words, outside code and what Python or the answer said."""
+    text = replace(result, detail="", printed="", warnings=()).message
+    text = re.sub(r"``.*?``|`[^`]*`|\w*(Error|Exception|Warning): .*", "`", text)
+    return re.findall(r"[A-Za-z]+(?:,? [a-z]+\b){2,}", text)
 
-    wrong, add = [answer for answer, _ in answers.WRONG[name]], Log._add
-    in_english = [verdict(name, answer).diagnosis for answer in wrong]
-    monkeypatch.setattr(Log, "_add", translated)
-    assert [check(name, answer).diagnosis for answer in wrong] == in_english
+
+@each_exercise
+def test_in_chinese_the_record_is_the_same_and_the_message_has_no_english(name):
+    for answer, _ in answers.WRONG[name]:
+        in_english = verdict(name, answer).outcome
+        with speaking("zh"):
+            result = check(name, answer)
+            assert english_prose(result) == [], result.message
+            assert result.outcome == in_english, answer.__name__
 
 
 @cache
@@ -68,6 +75,9 @@ def test_a_faulty_project_is_told_what_it_did_and_the_rule(stage, text, rule, ph
     result = verdict_on_file(stage, text)
     assert result.status == "failed" and phrase in result.message, result.message
     assert not rule or f"See rule {rule} " in result.finding, result.message
+    # A verdict is put into words as it is shown, so this needs no second run.
+    with speaking("zh"):
+        assert english_prose(result) == [], result.message
 
 
 def test_each_diagnosis_is_given_to_some_wrong_answer():
