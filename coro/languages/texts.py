@@ -58,9 +58,10 @@ def in_markdown(text: str, change: Change, comments: Change | None = None) -> st
 
 
 def in_diagram(svg: str, change: Change) -> str:
-    """Its labels, but for those that are code."""
+    """Its labels. Of those that are code, only the comments."""
 
     def replace(found: re.Match[str]) -> str:
-        return found[0] if "code" in found[1] else found[1] + change(found[2])
+        tag, label = found.groups()
+        return tag + (in_code(label, change) if "code" in tag else change(label))
 
     return _LABEL.sub(replace, svg)

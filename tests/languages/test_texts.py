@@ -33,3 +33,8 @@ def test_markdown_goes_by_heading_paragraph_and_row():
 def test_code_in_a_diagram_stays():
     svg = '<text class="note">back</text><text class="code left">pop()</text>'
     assert in_diagram(svg, str.upper) == svg.replace("back", "BACK")
+
+
+def test_a_comment_in_a_diagrams_code_is_translated():
+    svg = '<text class="code">sleep(1) # warm up</text>'
+    assert in_diagram(svg, str.upper) == svg.replace("warm up", "WARM UP")
