@@ -47,15 +47,7 @@ def exported(tmp_path_factory, worker_id):
     with FileLock(shared / "export.lock"):
         if not said.exists():
             program = "import sys, coro.commands.cli as c; sys.exit(c.main())"
-            command = [
-                sys.executable,
-                "-c",
-                program,
-                "export",
-                site,
-                "--live",
-                "--english-only",
-            ]
+            command = [sys.executable, "-c", program, "export", site, "--live"]
             done = subprocess.run(command, capture_output=True)
             said.write_bytes(done.stderr + b"status %d" % done.returncode)
     assert said.read_text("utf-8") == "status 0"

@@ -1,6 +1,8 @@
 // Shows each slide in turn, in every state that a presenter can give it, and says what
-// the back row would miss. `ends` holds the index of each slide's last cell.
-async (ends) => {
+// the back row would miss. `ends` holds the index of each slide's last cell, and
+// `words` the translations of the buttons.
+async ([ends, words]) => {
+  const named = (name) => (button) => button.textContent === (words[name] ?? name);
   const notebook = jupyterapp.shell.currentWidget.content;
   const screen = notebook.node.querySelector(".jp-WindowedPanel-outer");
   const frame = () => new Promise(requestAnimationFrame);
@@ -77,7 +79,7 @@ async (ends) => {
   }
 
   async function lookAtEveryStep(slide, root) {
-    const press = (name) => all("button", root).find((b) => b.textContent === name).click();
+    const press = (name) => all("button", root).find(named(name)).click();
     slide.panes = all("[aria-pressed=true]", root).map((each) => each.textContent);
     if (!root.querySelector(".manual")) {
       for (let left = root.querySelector("input").max; left > 0; left--) {
@@ -115,7 +117,7 @@ async (ends) => {
       if (fold.querySelector(".coro-stepper")) await settle();
       look(slide);
     }
-    for (const reveal of onSlide("button").filter((b) => b.textContent === "Show me")) {
+    for (const reveal of onSlide("button").filter(named("Show me"))) {
       reveal.click();
       await until("the answer", () => onSlide("[role=status] img").length);
       await settle();

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from coro.languages import ENGLISH, catalogue
+
 MEASURE = Path(__file__).with_suffix(".js").read_text("utf-8")
 # In pixels, on a screen of 1280 by 720.
 LEAST_TYPE = {"prose": 24, "code": 20, "stepper": 18, "diagram": 18, "timeline": 20}
@@ -47,14 +49,15 @@ def slides_of(cells):
     return slides
 
 
-def measure(notebook):
+def measure(notebook, language=ENGLISH):
     """Present an open notebook, and measure each of its slides."""
     cells = notebook.contents.cells
     places = {cell.id: place for place, cell in enumerate(cells)}
     ends = [places[slide[-1].id] for slide in slides_of(cells)]
     notebook.select(ends[0])
     notebook.present()
-    return [Slide(**slide) for slide in notebook.page.evaluate(MEASURE, ends)]
+    words = catalogue(language, "messages", "stepper")
+    return [Slide(**slide) for slide in notebook.page.evaluate(MEASURE, [ends, words])]
 
 
 def faults(slides, scale=1):

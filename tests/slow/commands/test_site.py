@@ -1,12 +1,15 @@
 """Every page of the exported course, opened from disk with the network blocked."""
 
+import gzip
 import re
 import sys
 from functools import cache
 from importlib.metadata import version
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
+from zipfile import ZipFile
 
 import pytest
 from bs4 import BeautifulSoup
@@ -23,6 +26,7 @@ PHONE = {"width": 360, "height": 740}
 LESSON_PAGES = [f"{path.stem}.html" for path in LESSONS]
 HANDOUT_PAGES = [f"docs/{name.replace('.md', '.html')}" for name in HANDOUTS]
 PAGES = ["index.html", *LESSON_PAGES, *HANDOUT_PAGES]
+CHINESE_PAGES = [f"zh/{name}" for name in PAGES]
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +39,7 @@ def page(site, browser):
     """A page that fails its test if it logs an error or asks for anything but pages."""
     page = new_page(browser, LAPTOP, offline=True)
     faults = []
-    pages = {site / name for name in PAGES}
+    pages = {site / name for name in PAGES + CHINESE_PAGES}
     page.on("request", lambda r: file_at(r.url) in pages or faults.append(r.url))
     page.on("requestfailed", lambda request: faults.append(request.url))
     page.on("console", lambda line: line.type == "error" and faults.append(line.text))
@@ -58,16 +62,17 @@ def ids_in(path):
 
 def test_the_site_is_these_pages_and_names_no_folder_of_this_machine(site):
     found = [path for path in site.rglob("*") if path.is_file()]
-    outside = {path for path in found if site / "live" not in path.parents}
+    outside = {path for path in found if "live" not in path.relative_to(site).parts}
     wheel = f"coro_course-{version('coro-course')}-py3-none-any.whl"
-    assert outside == {site / name for name in [*PAGES, ".nojekyll", "serve.py", wheel]}
+    others = [".nojekyll", "zh/.nojekyll", "serve.py", wheel, f"zh/{wheel}"]
+    assert outside == {site / name for name in PAGES + CHINESE_PAGES + others}
     for path in found:
         text = path.read_text("utf-8", "replace")
         marks = [f"{ROOT}/", f"{sys.prefix}/", f"{sys.base_prefix}/", "ipykernel_"]
         assert [mark for mark in marks if mark in text] == [], path.name
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", PAGES + CHINESE_PAGES[::4])
 def test_a_page_has_no_dead_link_or_picture_and_fits_a_phone(site, page, name):
     page.goto((site / name).as_uri())
     links = page.locator("a[href]").evaluate_all("links => links.map(a => a.href)")
@@ -82,6 +87,31 @@ def test_a_page_has_no_dead_link_or_picture_and_fits_a_phone(site, page, name):
     page.set_viewport_size(PHONE)
     page.locator("details").evaluate_all("all => all.forEach(d => d.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_each_page_names_its_language_and_leads_to_the_other(site):
+    for pair in zip(PAGES, CHINESE_PAGES, strict=True):
+        for name, other, tag in (*pair, "en"), (*pair[::-1], "zh-CN"):
+            html = (site / name).read_text("utf-8")
+            assert f'<html lang="{tag}">' in html
+            (address,) = re.findall(r'class="language"[^>]* href="(.*?)"', html)
+            assert (site / name).parent.joinpath(address).samefile(site / other)
+    assert "由模型翻译" in (site / "zh/index.html").read_text("utf-8")
+
+
+def test_the_english_browser_edition_holds_no_translation(site):
+    assert [*site.glob("live/api/translations/zh*")] == []
+    course = gzip.decompress((site / "live/python/course.bin").read_bytes())
+    names = ZipFile(BytesIO(course)).namelist()
+    assert "coro/languages/texts.py" in names
+    assert [name for name in names if name.endswith(".po")] == []
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.parametrize("name", ["docs/sheet.html", "zh/docs/sheet.html"])
+def test_the_sheet_prints_on_one_side(site, page, name, paper):
+    page.goto((site / name).as_uri())
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
 
 
 def test_next_leads_through_the_course_and_previous_back(site, page):

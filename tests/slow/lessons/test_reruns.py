@@ -12,6 +12,7 @@ from refresh import committed_output
 
 from coro.commands.execute import fresh_kernel
 from coro.commands.layout import files_beside
+from coro.commands.material import read_course
 from coro.course import solved
 from coro.course.notebooks import exercise_cells
 from coro.course.work.answers import answers
@@ -112,3 +113,18 @@ def test_after_run_all_any_cell_runs_again_with_the_same_outputs(lesson, run):
     for number, (saved, live) in enumerate(zip(order, run(lesson).cells, strict=True)):
         where = f"run {number + 1} of {len(order)}:\n{saved.source}"
         assert compared(live) == compared(saved), where
+
+
+@pytest.fixture(scope="module")
+def chinese():
+    return read_course(solutions=True).in_language("zh")
+
+
+# This comes last, since the kernel speaks Chinese from here on.
+def test_in_chinese_every_check_passes(path, chinese, run):
+    done = run(chinese.lessons[path.name])
+    shown = verdicts(done)
+    assert {name for name, _ in shown} >= set(dict(exercise_cells(done)))
+    for name, text in shown:
+        assert text.startswith(f"✓ {name}：通过"), text
+    assert {each.verdict for each in answers(done, lesson_of(done))} <= {"passed"}

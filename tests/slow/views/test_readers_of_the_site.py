@@ -12,7 +12,8 @@ UNFOLD = "all => all.forEach(fold => { fold.name = ''; fold.open = true })"
 
 
 def test_axe_finds_nothing_serious_on_any_page(exported, page):
-    paths = [p for p in exported.rglob("*.html") if exported / "live" not in p.parents]
+    patterns = ["*.html", "docs/*.html", "zh/index.html", "zh/06_*.html"]
+    paths = [path for pattern in patterns for path in exported.glob(pattern)]
     assert len(paths) > len(LESSONS)
     laptop, found = page.viewport_size, {}
     for path in paths:
@@ -22,9 +23,9 @@ def test_axe_finds_nothing_serious_on_any_page(exported, page):
         for stepper in page.locator(".stepper").all():
             stepper.press("End")
             stepper.press("ArrowLeft")
-        found[path.name] = serious(page)
+        found[path] = serious(page)
         page.set_viewport_size({"width": 360, "height": 740})
-        found[path.name] += serious(page, runOnly=["scrollable-region-focusable"])
+        found[path] += serious(page, runOnly=["scrollable-region-focusable"])
     assert {name: faults for name, faults in found.items() if faults} == {}
 
 
