@@ -163,7 +163,10 @@ def _in_words(schedule: list[Any], names: dict[int, str]) -> str:
 
     schedule = [choice for choice in schedule if choice != GO_ON]
     turns = [(choice, len(list(same))) for choice, same in groupby(schedule)]
-    told = [turn(choice) + f" ×{steps}" * (steps > 1) for choice, steps in turns]
+    told = [
+        say("{turn} ×{n}", turn=turn(choice), n=steps) if steps > 1 else turn(choice)
+        for choice, steps in turns
+    ]
     if len(told) > MOST_TURNS_TOLD:
         told[MOST_TURNS_TOLD:] = ["…"]
-    return " → ".join(told)
+    return say(" → ").join(told)
