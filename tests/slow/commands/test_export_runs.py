@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("course")
 
 
 def test_it_runs_each_lesson_says_so_and_keeps_output_as_text(site, capsys):
-    assert main(["export", str(site)]) == 0
+    assert main(["export", str(site), "--english-only"]) == 0
     assert capsys.readouterr().out.splitlines() == [
         "[ 1/2] Running 00_one.ipynb",
         "[ 2/2] Running 01_two.ipynb",
@@ -83,7 +83,7 @@ def test_a_cell_finds_the_files_beside_it_and_its_pictures_show(site, course, pa
     write(course, "01_two", "# 01 · Two\n![a box](box.svg)", code)
     before = contents(course)
 
-    assert main(["export", str(site)]) == 0
+    assert main(["export", str(site), "--english-only"]) == 0
     page.goto((site / "01_two.html").as_uri())
     widths = page.locator("img").evaluate_all("all => all.map(i => i.naturalWidth)")
     assert widths == [30, 30, 20, 30]

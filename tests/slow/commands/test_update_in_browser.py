@@ -19,7 +19,8 @@ from coro.course import lookup
 GENERATORS, POLICIES = "03_generators.ipynb", "07_policies.ipynb"
 WORK = {
     GENERATORS: ("changes", "warming_up"),
-    POLICIES: ("express_lane", "last_in_first_out"),
+    # This exercise is optional, so the lesson stays unfinished.
+    POLICIES: ("fewest_steps", "last_in_first_out"),
 }
 
 

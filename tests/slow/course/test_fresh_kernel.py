@@ -12,7 +12,7 @@ from coro.course.work.answers import answers
 from coro.course.work.outline import lesson_of
 from coro.course.work.saved import parse
 
-LESSON, EXERCISE = "07_policies.ipynb", "fewest_steps"
+LESSON, EXERCISE = "07_policies.ipynb", "ageing"
 OFFER = "Run those cells, then this one"
 
 
