@@ -1,5 +1,6 @@
 """Every wrong answer in tests/answers fails, and is told of its own mistake."""
 
+import gc
 import re
 from dataclasses import replace
 from functools import cache
@@ -11,9 +12,10 @@ import diagnoses
 import pytest
 from answers import lesson23
 
-from coro.course import check
+from coro.course import check, lookup
 from coro.course.authoring import Exercise
 from coro.course.catalog import homes
+from coro.course.checker.check import verdict as judge
 from coro.languages import speaking
 
 answers.load()
@@ -22,7 +24,15 @@ each_exercise = pytest.mark.parametrize("name", sorted(homes(Exercise)))
 
 @cache
 def verdict(name, answer):
-    return check(name, answer)
+    # matplotlib is slow. In Chinese, every one of these timelines is drawn as SVG.
+    return judge(lookup(name), answer, draw=answer is answers.WRONG[name][0][0])
+
+
+@pytest.fixture(autouse=True)
+def kept_verdicts_are_no_garbage():
+    """Each failed check collects garbage, and would otherwise visit all of them."""
+    gc.collect()
+    gc.freeze()
 
 
 @each_exercise

@@ -19,8 +19,8 @@ from coro.course.work.answers import answers
 from coro.course.work.outline import lesson_of
 
 # Learners keep their copies of this commit's lessons when they upgrade the package.
-RELEASE = "dd08b77e9471ab71a2d75a690b1a3efda28005e8"
-RELEASED_LESSONS = 17
+RELEASE = "e531a51e5b747720b538efc7c882e4ba407bec99"
+RELEASED_LESSONS = 21
 
 
 @pytest.fixture(scope="module", params=LESSONS, ids=lambda path: path.stem)
