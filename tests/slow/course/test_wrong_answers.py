@@ -60,13 +60,17 @@ def english_prose(result):
 
 
 @each_exercise
-def test_in_chinese_the_record_is_the_same_and_the_message_has_no_english(name):
+def test_in_chinese_the_record_is_in_english_and_the_message_is_not(name):
     for answer, _ in answers.WRONG[name]:
         in_english = verdict(name, answer).outcome
         with speaking("zh"):
             result = check(name, answer)
             assert english_prose(result) == [], result.message
-            assert result.outcome == in_english, answer.__name__
+            record = result.outcome
+        # The other fields may quote a socket's number, or the order of a set.
+        for field in ("status", "miss", "diagnosis"):
+            assert record[field] == in_english[field], answer.__name__
+        assert not re.search("[\u3001-\u9fff，；：]", str(record)), record
 
 
 @cache
