@@ -116,6 +116,16 @@ def test_a_change_of_language_keeps_answers_and_verdicts(fresh, tmp_path, old, n
         assert (folder / name).read_bytes() == (fresh / new / name).read_bytes()
 
 
+def test_start_changes_the_language_when_it_is_asked_to(fresh, tmp_path, monkeypatch):
+    launches = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
+    work(fresh, folder := tmp_path / "mine", "en", WRONG)
+    assert main(["start", str(folder), "--language", "zh"]) == 0
+    assert language_of(folder) == "zh" and verdict_in(folder) == ("failed", WRONG)
+    assert f"--LabApp.default_url=/lab/tree/{LESSON}" in launches[0]
+
+
 def test_a_mixed_class_has_its_mistakes_counted_together(fresh, tmp_path):
     told = [work(fresh, tmp_path / "class" / n, n, WRONG) for n in ("en", "zh")]
     assert [bool(CHINESE.search(each["text/plain"])) for each in told] == [False, True]
