@@ -86,6 +86,17 @@ def stored(page, name):
     )
 
 
+def save_anew(page, text):
+    """JupyterLab takes two saves within half a second for one, and sees no clash."""
+    page.wait_for_timeout(600)
+    edit(page, text)
+    for _ in range(600):
+        if stored(page, LESSON)["cells"][0]["source"] == text:
+            return settled(page)
+        page.wait_for_timeout(100)
+    raise AssertionError(f"{text!r} was not saved.")
+
+
 def download(page):
     with page.expect_download() as started:
         page.get_by_role("button", name="Download my work").click()
@@ -197,8 +208,7 @@ def test_tabs_follow_each_other_and_a_clash_or_full_storage_loses_nothing(visito
     # The second tab's change waits, as it does with autosave off.
     two.evaluate("() => { jupyterapp.commands.isToggled = () => false }")
     edit(two, "from two")
-    edit(one, "from one again")
-    settled(one)
+    save_anew(one, "from one again")
     two.evaluate(f"() => {{ {PANEL}.context.save() }}")
     two.get_by_role("button", name="Overwrite").click()
     settled(two)
@@ -206,8 +216,7 @@ def test_tabs_follow_each_other_and_a_clash_or_full_storage_loses_nothing(visito
     assert aside["cells"][0]["source"] == "from one again"
     one.wait_for_function(f"{PANEL}.model.toString().includes('from two')")
     edit(two, "to be reverted")
-    edit(one, "from one, last")
-    settled(one)
+    save_anew(one, "from one, last")
     two.evaluate(f"() => {{ {PANEL}.context.save() }}")
     two.get_by_role("button", name="Revert").click()
     two.wait_for_function(f"{PANEL}.model.toString().includes('from one, last')")
