@@ -86,17 +86,6 @@ def stored(page, name):
     )
 
 
-def save_anew(page, text):
-    """JupyterLab takes two saves within half a second for one, and sees no clash."""
-    page.wait_for_timeout(600)
-    edit(page, text)
-    for _ in range(600):
-        if stored(page, LESSON)["cells"][0]["source"] == text:
-            return settled(page)
-        page.wait_for_timeout(100)
-    raise AssertionError(f"{text!r} was not saved.")
-
-
 def download(page):
     with page.expect_download() as started:
         page.get_by_role("button", name="Download my work").click()
@@ -201,27 +190,45 @@ def test_work_survives_a_reload_and_goes_on_in_an_installed_course(
 def test_tabs_follow_each_other_and_a_clash_or_full_storage_loses_nothing(visitor):
     one, two = show(visitor), show(visitor)
     two.evaluate(f"{PANEL}.model.setMetadata('language_info', {{name: 'as at start'}})")
-    edit(one, "from one")
-    two.wait_for_function(f"{PANEL}.model.toString().includes('from one')")
+    edit(one, "from tab 1")
+    two.wait_for_function(f"{PANEL}.model.toString().includes('from tab 1')")
     settled(two)
 
     # The second tab's change waits, as it does with autosave off.
     two.evaluate("() => { jupyterapp.commands.isToggled = () => false }")
-    edit(two, "from two")
-    save_anew(one, "from one again")
+    edit(two, "from tab 2")
+    edit(one, "from tab 1 again")
+    settled(one)
     two.evaluate(f"() => {{ {PANEL}.context.save() }}")
     two.get_by_role("button", name="Overwrite").click()
     settled(two)
     aside = stored(two, "02_iterators (other tab).ipynb")
-    assert aside["cells"][0]["source"] == "from one again"
-    one.wait_for_function(f"{PANEL}.model.toString().includes('from two')")
+    assert aside["cells"][0]["source"] == "from tab 1 again"
+    one.wait_for_function(f"{PANEL}.model.toString().includes('from tab 2')")
     edit(two, "to be reverted")
-    save_anew(one, "from one, last")
+    edit(one, "from tab 1, last")
+    settled(one)
     two.evaluate(f"() => {{ {PANEL}.context.save() }}")
     two.get_by_role("button", name="Revert").click()
-    two.wait_for_function(f"{PANEL}.model.toString().includes('from one, last')")
+    two.wait_for_function(f"{PANEL}.model.toString().includes('from tab 1, last')")
     aside = stored(two, "02_iterators (other tab 2).ipynb")
     assert aside["cells"][0]["source"] == "to be reverted"
+
+    # A key is pressed while this tab is reading the other's version.
+    two.evaluate(f"""() => {{
+        const [contents, get] = [{CONTENTS}, {CONTENTS}.get];
+        contents.get = (path, options) => {{
+            if (path === "{LESSON}" && options?.content) {{
+                delete contents.get;
+                {PANEL}.model.cells.get(0).sharedModel.setSource("typed meanwhile");
+            }}
+            return get.call(contents, path, options);
+        }};
+    }}""")
+    edit(one, "from tab 1, once more")
+    expect(two.get_by_text("02_iterators (other tab 3).ipynb").first).to_be_attached()
+    aside = stored(two, "02_iterators (other tab 3).ipynb")
+    assert aside["cells"][0]["source"] == "typed meanwhile"
     two.close()
 
     one.evaluate(FULL)
@@ -232,7 +239,7 @@ def test_tabs_follow_each_other_and_a_clash_or_full_storage_loses_nothing(visito
     visitor.context.set_offline(True)
     with zipfile.ZipFile(io.BytesIO(download(one))) as rescued:
         assert b"no room for this" in rescued.read(LESSON)
-        assert b"from one again" in rescued.read("02_iterators (other tab).ipynb")
+        assert b"from tab 1 again" in rescued.read("02_iterators (other tab).ipynb")
     one.evaluate(f"makeRoom(); {PANEL}.context.save()")
     expect(one.locator(".coro-work")).not_to_contain_text("Not saved")
 

@@ -91,15 +91,25 @@ export default function (app) {
       if (isThere && workOf(context) === lastStored.get(context)) context.model.dirty = false;
       else await saveInTurn();
     };
+    async function keepOurs(notebook) {
+      const aside = await keepAside(context.path, withoutWidgets(notebook));
+      notify(app, say('This tab\'s version is kept as "{aside}".', { aside }));
+    }
     const revert = context.revert.bind(context);
     context.revert = async () => {
       const clash = timeOf(await find(contents, context.path)) !== timeOf(context.contentsModel);
-      if (clash && isEdited(context)) {
-        const aside = await keepAside(context.path, withoutWidgets(context.model.toJSON()));
-        notify(app, say('This tab\'s version is kept as "{aside}".', { aside }));
-      }
-      await revert();
+      const { model } = context;
+      const before = workOf(context);
+      if (clash && isEdited(context)) await keepOurs(model.toJSON());
+      // The learner may type while the stored version is being read.
+      let typed = null;
+      model.fromJSON = (stored) => {
+        if (workOf(context) !== before) typed = model.toJSON();
+        Object.getPrototypeOf(model).fromJSON.call(model, stored);
+      };
+      await revert().finally(() => delete model.fromJSON);
       lastStored.set(context, workOf(context));
+      if (typed) await keepOurs(typed);
     };
   }
 
