@@ -267,10 +267,14 @@ class Notebook:
         text = self.page.evaluate(f"{PANEL}.content.model.toString()")
         return nbformat.reads(text, as_version=4)
 
+    def shown(self, selector):
+        """What the notebook in front has. A tab behind it has cells too."""
+        return self.page.locator(f".jp-NotebookPanel:not(.lm-mod-hidden) {selector}")
+
     def cell(self, index):
         """A cell, scrolled into view so that JupyterLab draws it."""
         self.page.evaluate(f"{PANEL}.content.scrollToItem({index}).catch(() => null)")
-        return self.page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
+        return self.shown(f".jp-Cell[data-windowed-list-index='{index}']")
 
     def output(self, index):
         """What a cell shows, without the records that the page keeps in it."""

@@ -41,11 +41,6 @@ def in_front(notebook, name):
     notebook.wait_for_kernel()
 
 
-def shown(notebook, selector):
-    """What the lesson in front has; a hidden tab has cells too."""
-    return notebook.page.locator(f".jp-NotebookPanel:visible {selector}")
-
-
 def home(notebook):
     """Open it with the keyboard, and give its dialog."""
     notebook.page.get_by_role("button", name="Progress").press("Enter")
@@ -74,7 +69,7 @@ def work_in_06_and_look_around(notebook):
 
 def land_and_pass(notebook, unfinished):
     in_front(notebook, LESSON)
-    cell = shown(notebook, f".jp-Cell[data-windowed-list-index='{unfinished}']")
+    cell = notebook.shown(f".jp-Cell[data-windowed-list-index='{unfinished}']")
     expect(cell).to_be_focused()
     expect(cell).to_be_in_viewport(ratio=0.9)
     keyboard = notebook.page.keyboard
@@ -85,12 +80,12 @@ def land_and_pass(notebook, unfinished):
     keyboard.press("Shift+Enter")
     notebook.page.wait_for_function(f"{PANEL}.content.activeCellIndex > {unfinished}")
     keyboard.press("Shift+Enter")
-    expect(shown(notebook, ".coro-card").last).to_contain_text("run_limited: passed")
+    expect(notebook.shown(".coro-card").last).to_contain_text("run_limited: passed")
 
 
 def pass_the_review(notebook):
     in_front(notebook, "review.ipynb")
-    shown(notebook, ".coro-choices details").filter(has_text="is right").click()
+    notebook.shown(".coro-choices details").filter(has_text="is right").click()
     dialog = home(notebook)
     expect(dialog).not_to_contain_text("Review")
     # A review is not work.
@@ -134,7 +129,7 @@ def test_coming_back_to_an_installed_course(browser, tmp_path):
         notebook.page.evaluate(f"{PANEL}.dispose()")
         with notebook.page.expect_response("**/coro/home"):
             notebook.command("rendermime:handle-local-link", path=LESSON, id="#Recap")
-        recap = shown(notebook, ".jp-Cell.jp-mod-active").get_by_role("heading")
+        recap = notebook.shown(".jp-Cell.jp-mod-active").get_by_role("heading")
         expect(recap).to_contain_text("Recap")
         expect(recap).to_be_in_viewport()
         assert notebook.errors == []

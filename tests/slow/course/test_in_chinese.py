@@ -6,7 +6,7 @@ import pytest
 from lab import PROJECTOR, Lab, Notebook
 from playwright.sync_api import expect
 from slides import faults, measure
-from test_coming_back import LESSON, START, in_front, index_of, shown, write
+from test_coming_back import LESSON, START, in_front, index_of, write
 
 from coro.course import lookup
 
@@ -43,7 +43,7 @@ def test_installed_a_wrong_answer_and_the_review_are_in_chinese(lab):
     notebook.page.get_by_role("button", name="进度").click()
     notebook.page.get_by_role("button", name="复习答错的题").click()
     in_front(notebook, "review.ipynb")
-    expect(shown(notebook, ".jp-OutputArea")).to_contain_text("06 · 调度器")
+    expect(notebook.shown(".jp-OutputArea")).to_contain_text("06 · 调度器")
     assert notebook.errors == []
 
 
