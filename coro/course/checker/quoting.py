@@ -1,10 +1,12 @@
 """Quoting a learner's values and errors, briefly and the same on every run."""
 
+import ast
 import linecache
 import re
 from collections.abc import Iterable
 from traceback import TracebackException
 from types import FrameType
+from typing import Any
 
 from coro.course.checker.guard.limits import Guard
 from coro.observe.frames.ownership import owner
@@ -29,6 +31,16 @@ def code(text: str) -> str:
     text = text.replace("\n", " ")
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"`{text}`" if fence == "`" else f"{fence} {text} {fence}"
+
+
+def shown(node: ast.AST) -> str:
+    return code(plain(ast.unparse(node).splitlines()[0], 70))
+
+
+def at(node: Any) -> str:
+    """Quote a piece of the answer, and say where it is."""
+    piece = ast.Expr(node) if isinstance(node, ast.expr) else node
+    return say("{code} on line {line}", code=shown(piece), line=node.lineno)
 
 
 def own_traceback(error: BaseException) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 Pattern = str | type | UnionType
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Loop = ast.For | ast.AsyncFor | ast.While
+Pause = ast.Yield | ast.YieldFrom | ast.Await
 
 
 class NoSource(Exception):
@@ -56,6 +57,36 @@ class Source:
         while node in self._parents:
             node = self._parents[node]
             yield node
+
+    def parent(self, node: ast.AST) -> Any:
+        return self._parents[node]
+
+    def scope(self, node: ast.AST) -> Any:
+        """The function whose own body holds the node."""
+        return next((n for n in self.around(node) if isinstance(n, Function)), None)
+
+    def own(self, pattern: Pattern, function: ast.AST) -> list[Any]:
+        """The matches in a function, without those in the functions inside it."""
+        return [node for node in self.find(pattern) if self.scope(node) is function]
+
+    def stores(self, pattern: Pattern, inside: Pattern | ast.AST = object) -> list[Any]:
+        """The names or attributes that match, where they are given a value."""
+        return [n for n in self.find(pattern, inside) if isinstance(n.ctx, ast.Store)]
+
+    def variables(self, inside: Pattern | ast.AST = object) -> set[str]:
+        """The parameters, and the names that are given a value."""
+        parameters = {each.arg for each in self.find(ast.arg, inside)}
+        return parameters | {each.id for each in self.stores(ast.Name, inside)}
+
+    def meaning(self, node: ast.AST) -> object:
+        """What a global name, or a dotted one, stands for; or None."""
+        match node:
+            case ast.Attribute(value, name):
+                holder = self.meaning(value)
+                return vars(holder).get(name) if inspect.ismodule(holder) else None
+            case ast.Name(name) if name not in self.variables():
+                return self.functions[0].__globals__.get(name)
+        return None
 
     def raised_at(self, error: BaseException | None) -> Any:
         """The innermost node of this code that the error came through, or None."""

@@ -8,15 +8,8 @@ import builtins
 from typing import Any
 
 from coro.course.authoring import Loop, Miss, say
-from coro.course.checker.general.evidence import (
-    Pause,
-    is_stored,
-    meaning,
-    parent,
-    scope,
-)
-from coro.course.checker.general.evidence import at as at
-from coro.course.checker.reading import Pattern
+from coro.course.checker.quoting import at as at
+from coro.course.checker.reading import Pattern, Pause
 
 
 def first(miss: Miss, *patterns: Pattern, inside: Any = object) -> Any:
@@ -28,9 +21,9 @@ def dropped(miss: Miss, *calls: str) -> str | None:
     """One of these calls is waited for, and its result is thrown away."""
     source = miss.source
     for node in (node for call in calls for node in source.find(call)):
-        if not isinstance(pause := parent(source, node), Pause):
+        if not isinstance(pause := source.parent(node), Pause):
             continue
-        match parent(source, pause):
+        match source.parent(pause):
             case ast.Expr():
                 return say(
                     "{piece} gives a result, but that line does not keep it or return "
@@ -46,7 +39,7 @@ def not_repeated(miss: Miss, *patterns: Pattern) -> str | None:
     if not node or first(miss, *patterns, inside=Loop) or source.has(ast.comprehension):
         return None
     # Its function may be called many times.
-    function = scope(source, node)
+    function = source.scope(node)
     if first(miss, f"{function.name}(...)", inside=Loop) or source.has(
         f"{function.name}(...)", function
     ):
@@ -72,9 +65,8 @@ def wrong_total(miss: Miss, start: object) -> str | None:
     source = miss.source
     for line in source.find("_ = _", Loop):
         name = ast.unparse(line.targets[0])
-        if source.has(name, ast.Return) and all(
-            map(is_stored, source.find(name, line))
-        ):
+        is_read = source.find(name, line) != source.stores(name, line)
+        if source.has(name, ast.Return) and not is_read:
             if isinstance(line.value, ast.Constant):
                 return say(
                     "{piece} is inside the loop, so `{name}` starts again in every "
@@ -107,7 +99,7 @@ def catchers(miss: Miss, error: type[BaseException]) -> list[Any]:
         if isinstance(names[0], ast.BoolOp):
             names = names[0].values[:1]
         for name in getattr(names[0], "elts", names):
-            kind = meaning(source, name) or vars(builtins).get(ast.unparse(name))
+            kind = source.meaning(name) or vars(builtins).get(ast.unparse(name))
             if isinstance(kind, type) and issubclass(error, kind):
                 found.append(node)
     return found
@@ -212,7 +204,7 @@ def not_delegated(miss: Miss, name: str, arguments: str | None = "") -> str | No
             right=right,
         )
     for node in source.find(name if arguments is None else f"{name}(...)"):
-        holder = parent(source, node)
+        holder = source.parent(node)
         if isinstance(holder, ast.Assign):
             kept = ast.unparse(holder.targets[0])
             if first(miss, f"yield from {kept}", f"for _ in {kept}: ...") or source.has(
@@ -244,7 +236,7 @@ def not_waited_for(miss: Miss, call: str, word: str) -> str | None:
     """A call is stored or returned as if it were its own result."""
     source = miss.source
     for node in source.find(call):
-        match parent(source, node):
+        match source.parent(node):
             case ast.Assign([ast.Name(name)]) if first(
                 miss, f"yield {name}", f"yield from {name}", f"await {name}"
             ):

@@ -5,7 +5,6 @@ import time
 from types import CodeType
 
 from coro.course.authoring import Miss, say
-from coro.course.checker.general.evidence import meaning
 from coro.course.lessons import clues
 
 NEEDS_YIELD = say("The call should give a generator, so the function needs a `yield`.")
@@ -27,7 +26,7 @@ def describe_error(miss: Miss) -> str | None:
 def slip(miss: Miss) -> str | None:
     """Name a mistake that any answer which runs on `coro` can have."""
     for node in miss.source.find(ast.Call):
-        if meaning(miss.source, node.func) is time.sleep:
+        if miss.source.meaning(node.func) is time.sleep:
             return say(
                 "{piece} stops every task. Write `yield coro.sleep(seconds)`.",
                 piece=clues.at(node),

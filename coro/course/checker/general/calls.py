@@ -2,18 +2,11 @@
 
 import ast
 import inspect
+import re
 
-from coro.course.checker.general.evidence import (
-    Pause,
-    is_called,
-    is_stored,
-    meaning,
-    parent,
-    scope,
-    shown,
-)
 from coro.course.checker.miss import Miss
-from coro.course.checker.reading import Source
+from coro.course.checker.quoting import shown
+from coro.course.checker.reading import Pause, Source
 from coro.observe.messages import say
 
 _WORDS = {ast.Yield: "yield", ast.YieldFrom: "yield from", ast.Await: "await"}
@@ -31,25 +24,24 @@ def run_inside_a_coroutine(miss: Miss, model: Source) -> str | None:
 def missing_brackets(miss: Miss, model: Source) -> str | None:
     source = miss.source
     for node in source.find(ast.Attribute | ast.Name):
+        holder = source.parent(node)
         if isinstance(node, ast.Attribute):
             pattern = f"_.{node.attr}"
-        elif callable(meaning(source, node)) or isinstance(
-            parent(source, node), ast.Expr
-        ):
+        elif callable(source.meaning(node)) or isinstance(holder, ast.Expr):
             pattern = node.id
         else:
             continue
-        uses, holder = model.find(pattern), parent(source, node)
+        uses = model.find(pattern)
         if (
             not uses
-            or not all(is_called(model, use) for use in uses)
-            or any(map(is_stored, source.find(pattern)))
+            or len(model.find(f"{pattern}(...)")) < len(uses)
+            or model.has(pattern, ast.Raise)
+            or source.stores(pattern)
             # It is called here, or it is handed on and may be called later.
             or isinstance(holder, ast.Call | ast.keyword | ast.Attribute | ast.IfExp)
             or isinstance(holder, ast.Raise | ast.ExceptHandler | ast.arguments)
             or isinstance(holder, ast.arg)
-            or not scope(source, node)
-            or any(isinstance(parent(model, parent(model, u)), ast.Raise) for u in uses)
+            or not source.scope(node)
         ):
             continue
         kept = [each for each in source.around(node) if isinstance(each, ast.Assign)]
@@ -69,46 +61,35 @@ def missing_brackets(miss: Miss, model: Source) -> str | None:
 
 
 def wrong_brackets(miss: Miss, model: Source) -> str | None:
-    text = str(miss.error) if isinstance(miss.error, TypeError) else ""
+    called = re.match(r"'(.+)' object is not callable", str(miss.error))
     match miss.source.raised_at(miss.error):
-        case ast.Call(value, [_]) if (
-            text.startswith(("'dict' ", "'list' ")) and "not callable" in text
-        ):
+        case ast.Call(ast.Attribute(ast.Name("super"))):
+            return say("`super` needs brackets of its own: write `super()`.")
+        case ast.Call(value, [_]) if called and called[1] in ("dict", "list"):
             return say(
                 "{code} cannot be called. To get an item, use square brackets.",
                 code=shown(value),
             )
-        case ast.Call(ast.Attribute(ast.Name("super"))):
-            return say("`super` needs brackets of its own: write `super()`.")
-    return None
-
-
-def needless_brackets(miss: Miss, model: Source) -> str | None:
-    if not isinstance(miss.error, TypeError) or "not callable" not in str(miss.error):
-        return None
-    match miss.source.raised_at(miss.error):
-        case ast.Call(ast.Attribute(attr=name) as value, []) if model.has(
-            f"_.{name}"
-        ) and not model.has(f"_.{name}(...)"):
-            return say(
-                "{code} is a value, not a method. Leave out the brackets.",
-                code=shown(value),
-            )
+        case ast.Call(ast.Attribute(attr=name) as value, []) if called:
+            if model.has(f"_.{name}") and not model.has(f"_.{name}(...)"):
+                return say(
+                    "{code} is a value, not a method. Leave out the brackets.",
+                    code=shown(value),
+                )
     return None
 
 
 def waits_for_a_plain_value(miss: Miss, model: Source) -> str | None:
     error = miss.error
-    node = miss.source.raised_at(error) if isinstance(error, TypeError) else None
-    if not error or not isinstance(node, ast.YieldFrom | ast.Await):
+    refused = re.search("is not iterable|await", str(error))
+    if not (isinstance(error, TypeError) and refused):
         return None
     entry = error.__traceback__
     while entry and entry.tb_next:
         entry = entry.tb_next
-    # An error from deeper down only passes through this line.
-    if not entry or miss.source.node_at(entry) is not node:
-        return None
-    if not any(words in str(error) for words in ("is not iterable", "await")):
+    # An error from deeper down only passes through the answer's line.
+    node = entry and miss.source.node_at(entry)
+    if not isinstance(node, ast.YieldFrom | ast.Await):
         return None
     word, value = _WORDS[type(node)], node.value
     ways = _ways(model, value) if isinstance(value, ast.Call) else set()
@@ -132,8 +113,8 @@ def waits_for_a_plain_value(miss: Miss, model: Source) -> str | None:
 def never_waited_for(miss: Miss, model: Source) -> str | None:
     source = miss.source
     for call in source.find(ast.Call):
-        ways, callee = _ways(model, call), meaning(source, call.func)
-        match parent(source, call):
+        ways, callee = _ways(model, call), source.meaning(call.func)
+        match source.parent(call):
             case ast.Expr():
                 pass
             case ast.Assign([ast.Name(name)]) if ways and (
@@ -170,7 +151,7 @@ def never_waited_for(miss: Miss, model: Source) -> str | None:
 def _ways(model: Source, call: ast.Call) -> set[str]:
     """The words that the solution puts before such a call; "" for none."""
     return {
-        _WORDS.get(type(parent(model, each)), "")
+        _WORDS.get(type(model.parent(each)), "")
         for each in model.find(ast.Call)
         if ast.unparse(each.func) == ast.unparse(call.func)
     }

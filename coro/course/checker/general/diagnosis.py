@@ -14,7 +14,6 @@ _IN_ORDER = (
     names.swapped_parameters,
     names.unknown_name,
     names.unknown_attribute,
-    calls.needless_brackets,
     calls.wrong_brackets,
     calls.missing_brackets,
     calls.waits_for_a_plain_value,

@@ -3,8 +3,8 @@
 import ast
 import inspect
 
-from coro.course.checker.general.evidence import at, own, parent, scope, shown
 from coro.course.checker.miss import Miss
+from coro.course.checker.quoting import at, shown
 from coro.course.checker.reading import Loop, Source
 from coro.observe.messages import say
 
@@ -44,14 +44,14 @@ def no_return(miss: Miss, model: Source) -> str | None:
         mine, theirs = source.function(name), model.function(right.__name__)
         if (
             mine
-            and any(each.value for each in own(model, ast.Return, theirs))
+            and any(each.value for each in model.own(ast.Return, theirs))
             # A method may use `return` only to leave early.
             and (
                 inspect.isfunction(miss.answer)
                 or theirs.body[-1] in model.find(ast.Return | ast.Try)
             )
-            and not any(each.value for each in own(source, ast.Return, mine))
-            and bool(own(source, _YIELDS, mine)) == bool(own(model, _YIELDS, theirs))
+            and not any(each.value for each in source.own(ast.Return, mine))
+            and bool(source.own(_YIELDS, mine)) == bool(model.own(_YIELDS, theirs))
         ):
             return say(
                 "`{name}` has no `return` with a value, so its result is always "
@@ -125,7 +125,7 @@ def stop_raised_in_a_generator(miss: Miss, model: Source) -> str | None:
 def never_reached(miss: Miss, model: Source) -> str | None:
     source = miss.source
     for jump in source.find(ast.Return | ast.Raise | ast.Break | ast.Continue):
-        for _, block in ast.iter_fields(parent(source, jump)):
+        for _, block in ast.iter_fields(source.parent(jump)):
             if isinstance(block, list) and jump in block[:-1]:
                 after = block[block.index(jump) + 1]
                 # A `yield` that never runs still makes a function a generator function.
@@ -150,7 +150,7 @@ def returns_in_the_first_round(miss: Miss, model: Source) -> str | None:
             isinstance(last := loop.body[-1], ast.Return)
             and not source.has(ast.Continue | ast.Break, loop)
             and not any(isinstance(each, ast.With) for each in source.around(loop))
-            and scope(source, loop).name != "__next__"
+            and source.scope(loop).name != "__next__"
         ):
             return say(
                 "{code} on line {line} is inside the loop, so the function ends in the "

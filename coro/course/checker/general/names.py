@@ -6,18 +6,22 @@ import inspect
 import keyword
 import sys
 from collections import deque
+from collections.abc import Iterable
+from difflib import get_close_matches
 
-from coro.course.checker.general.evidence import (
-    is_stored,
-    nearest,
-    own,
-    parent,
-    scope,
-    shown,
-)
 from coro.course.checker.miss import Miss
+from coro.course.checker.quoting import shown
 from coro.course.checker.reading import Function, Source
 from coro.observe.messages import say
+
+
+def nearest(name: str, names: Iterable[str]) -> str | None:
+    """The name of which `name` looks like a misspelling."""
+    bare = {each.lower().strip("_"): each for each in sorted(names) if each != name}
+    wanted = name.lower().strip("_")
+    close = get_close_matches(wanted, bare, 1, 0.8)
+    close += [each for each in bare if sorted(each) == sorted(wanted)]
+    return bare[close[0]] if close else None
 
 
 def missing_method(miss: Miss, model: Source) -> str | None:
@@ -50,7 +54,7 @@ def missing_method(miss: Miss, model: Source) -> str | None:
                 near=near,
                 name=name,
             )
-        if (inner := source.function(name)) and (outer := scope(source, inner)):
+        if (inner := source.function(name)) and (outer := source.scope(inner)):
             return say(
                 "`def {name}` is indented too far. It is inside `{outer}`, so it is "
                 "not a method of the class.",
@@ -66,7 +70,7 @@ def missing_self_parameter(miss: Miss, model: Source) -> str | None:
     for method in miss.source.find(Function):
         names = [each.arg for each in method.args.args]
         if (
-            isinstance(parent(miss.source, method), ast.ClassDef)
+            isinstance(miss.source.parent(method), ast.ClassDef)
             and not (method.decorator_list or method.args.vararg or "self" in names)
             and (f".{method.name}()" in str(miss.error) or "'self'" in str(miss.error))
             and not (names and miss.source.has(f"{names[0]}._", method))
@@ -101,17 +105,13 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
     node = getattr(node, "target", node)
     if not isinstance(node, ast.Name):
         return None
-    name, function = node.id, scope(source, node)
+    name, function = node.id, source.scope(node)
     if inspect.isclass(miss.answer) and (
         source.has(f"self.{name}") or hasattr(miss.answer, name)
     ):
         return say("`{name}` belongs to the object, so write `self.{name}`.", name=name)
-    local = {each.arg for each in source.find(ast.arg, function)}
-    local |= {each.id for each in source.find(ast.Name, function) if is_stored(each)}
     if isinstance(error, UnboundLocalError):
-        stores = [
-            parent(source, n) for n in source.find(name, function) if is_stored(n)
-        ]
+        stores = [*map(source.parent, source.stores(name, function))]
         if name in [each.name for each in source.find(ast.ExceptHandler, function)]:
             return say(
                 "Python forgets `{name}` when its `except` clause ends. To use it "
@@ -156,7 +156,7 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
             name=name,
         )
     first = source.functions[0]
-    if near := nearest(name, local) or nearest(
+    if near := nearest(name, source.variables(function)) or nearest(
         name, [*first.__globals__, *dir(builtins), *keyword.kwlist]
     ):
         return say(
@@ -181,7 +181,7 @@ def unknown_attribute(miss: Miss, model: Source) -> str | None:
         return None
     ours = type(error.obj) is miss.answer
     if ours and (init := source.function("__init__")):
-        if any(map(is_stored, source.find(name, init))):
+        if source.stores(name, init):
             return say(
                 "In `__init__`, `{name} = ...` makes a local variable, which is lost "
                 "when the method ends. Write `self.{name} = ...`.",
@@ -223,8 +223,8 @@ def unknown_attribute(miss: Miss, model: Source) -> str | None:
             near=near,
         )
     if ours and source.has(f"self.{name}") and not called:
-        stores = [*filter(is_stored, source.find(f"self.{name}"))]
-        if not any(scope(source, each).name == "__init__" for each in stores):
+        stores = source.stores(f"self.{name}")
+        if not any(source.scope(each).name == "__init__" for each in stores):
             return say(
                 "`self.{name}` is read before it has a value: `__init__` does not set "
                 "it.",
@@ -238,8 +238,8 @@ def lost_assignment(miss: Miss, model: Source) -> str | None:
     source = miss.source
     for function in source.find(Function):
         names = source.find(ast.Name, function)
-        read = {each.id for each in names if not is_stored(each)}
-        for statement in own(source, ast.Assign, function):
+        read = {each.id for each in names if isinstance(each.ctx, ast.Load)}
+        for statement in source.own(ast.Assign, function):
             first = statement.targets[0]
             # Unpacking often names values that nobody needs.
             paired = isinstance(statement.value, ast.Tuple)
@@ -261,7 +261,8 @@ def lost_assignment(miss: Miss, model: Source) -> str | None:
                         near=near,
                     )
     known = {each.attr for each in model.find(ast.Attribute)}
-    known |= {each.attr for each in source.find(ast.Attribute) if not is_stored(each)}
+    attributes = source.find(ast.Attribute)
+    known |= {each.attr for each in attributes if isinstance(each.ctx, ast.Load)}
     for target in source.find(ast.Attribute, ast.Assign):
         if target.attr not in known and (near := nearest(target.attr, known)):
             return say(

@@ -5,8 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from coro.course.authoring import Miss, say
-from coro.course.checker.general.evidence import at, meaning
-from coro.course.checker.quoting import quote
+from coro.course.checker.quoting import at, quote
 from coro.observe.messages import series
 
 
@@ -38,7 +37,7 @@ def diagnose_protocol(miss: Miss) -> str | None:
     if inspect.isgeneratorfunction(getattr(miss.answer, "__next__", None)):
         return say("`__next__` gives one value at a time: use `return`, not `yield`.")
     for call in source.find("next(_)", source.function("__next__")):
-        if meaning(source, call.args[0]) is not None:
+        if source.meaning(call.args[0]) is not None:
             return say(
                 "{call} uses a variable from outside your class. An object keeps its "
                 "own iterator on `self`.",

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.checker.general.evidence import own, scope
 from coro.course.checker.quoting import quote
 from coro.course.lessons.lesson02.iterator_slips import call_of_next
 
@@ -55,7 +54,7 @@ def diagnose(miss: Miss) -> str | None:
     if first > last:
         if not (raises := source.find(ast.Raise)):
             return say("Nothing raises `ValueError` any more. It needs a `raise`.")
-        if own(source, ast.Yield | ast.YieldFrom, holder := scope(source, raises[0])):
+        if source.own(ast.Yield | ast.YieldFrom, holder := source.scope(raises[0])):
             return say(
                 "The test is in `{name}`, which has a `yield`, so all of its body "
                 "waits for the first `next`. The function with the test can have no "

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Log, Miss, say
-from coro.course.checker.general.evidence import at, own
+from coro.course.checker.quoting import at
 from coro.course.lessons.lesson02.iterator_slips import call_of_next, gives
 from coro.course.lessons.slips import NEEDS_YIELD
 
@@ -66,7 +66,7 @@ def diagnose_reading(miss: Miss) -> str | None:
     if miss.expected_tag == "read" and miss.kind == "differs":
         return say("It reads ahead. Yield as soon as you can, before you read more.")
     if miss.actual is StopIteration and isgeneratorfunction(miss.answer):
-        for line in own(source, ast.Return, source.function(miss.answer.__name__)):
+        for line in source.own(ast.Return, source.function(miss.answer.__name__)):
             if isinstance(line.value, ast.Name | ast.Subscript | ast.Call):
                 return say(
                     "{code} ends the generator, and a `for` loop never sees its value. "

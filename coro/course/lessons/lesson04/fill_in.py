@@ -4,8 +4,7 @@ from collections.abc import Generator
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
-from coro.course.checker.general.evidence import at
-from coro.course.checker.quoting import quote
+from coro.course.checker.quoting import at, quote
 from coro.course.lessons.basics import discarded, needless_yield
 
 

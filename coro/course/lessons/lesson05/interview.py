@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
-from coro.course.checker.general.evidence import at
+from coro.course.checker.quoting import at
 from coro.course.lessons.basics import discarded
 from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.through_step import diagnose_loop, require_step

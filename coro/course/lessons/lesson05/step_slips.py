@@ -1,7 +1,7 @@
 """The mistakes that any subclass of `Task` can make in its `step`."""
 
 from coro.course.authoring import Miss, say
-from coro.course.checker.general.evidence import at
+from coro.course.checker.quoting import at
 from coro.course.lessons.basics import discarded
 
 

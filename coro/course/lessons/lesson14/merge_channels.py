@@ -7,7 +7,6 @@ from typing import Any
 
 from coro import Channel, ChannelClosed, Deadlock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.checker.general.evidence import parent
 from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
@@ -139,7 +138,7 @@ def diagnose(miss: Miss) -> str | None:
             "until it raises `ChannelClosed`."
         )
     if isinstance(error, ChannelClosed) and source.raised_at(error) not in [
-        *map(partial(parent, source), source.find("_.put(_)"))
+        *map(source.parent, source.find("_.put(_)"))
     ]:
         return clues.uncaught(miss, ChannelClosed) or say(
             "`get` raises `ChannelClosed` at the end of a source. Is it inside your "

@@ -8,7 +8,7 @@ from typing import Any
 
 from coro import Scheduler, Task, net, sleep, timeout
 from coro.course.authoring import Log, Miss, say
-from coro.course.checker.general.evidence import Pause, parent
+from coro.course.checker.reading import Pause
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Request, Steps
@@ -117,7 +117,7 @@ def common_slip(miss: Miss) -> str | None:
     for call in miss.source.find("coro.net.recv(...)") + miss.source.find(
         "net.recv(...)"
     ):
-        if not isinstance(parent(miss.source, call), Pause | ast.Call):
+        if not isinstance(miss.source.parent(call), Pause | ast.Call):
             return say(
                 "{piece} gives its bytes only with `yield from` before it.",
                 piece=clues.at(call),

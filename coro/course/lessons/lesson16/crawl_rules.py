@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from coro import Deadlock, Scheduler, TickClock, timeout
 from coro.course.authoring import Log, Miss, say
-from coro.course.checker.general.evidence import meaning
 from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 from coro.course.website import Page, Website
@@ -146,7 +145,7 @@ def common_slip(miss: Miss) -> str | None:
     """The mistakes that any stage can meet."""
     source = miss.source
     if source.has("asyncio._(...)") or time.sleep in [
-        meaning(source, call.func) for call in source.find(ast.Call)
+        source.meaning(call.func) for call in source.find(ast.Call)
     ]:
         return say(
             "This runs on `coro`, on simulated time. Wait with `coro`'s own calls, "
