@@ -9,7 +9,7 @@ from pathlib import Path
 
 from coro.commands.errors import CommandError
 from coro.commands.report.files import spelt
-from coro.commands.report.submissions import Owner, Submission
+from coro.commands.report.submissions import Owner, Submissions
 
 _NAME = re.compile(r"(student|full|studentfull)?(name)?|姓名")
 _PART = re.compile(r"(first|given|last|family|sur)name")
@@ -46,29 +46,28 @@ class ClassList:
         if not self.people:
             raise CommandError(f"{path} has no student below its headings.")
 
-    def settle(self, handed_in: list[Submission]) -> list[Submission]:
-        """One for each student on the list, and each that fits none of them."""
-        claims: dict[Owner, list[Submission]] = {person: [] for person in self.people}
+    def settle(self, handed_in: Submissions) -> Submissions:
+        """For each student on the list, and each owner who fits none of them."""
+        claims: dict[Owner, list[Owner]] = {person: [] for person in self.people}
         names = {person: _key(person.name) for person in self.people}
-        others: list[Submission] = []
-        for each in handed_in:
+        for owner in handed_in:
             fits = [
                 {p for p, ids in self.people.items() if key == names[p] or key in ids}
-                for key in filter(None, map(_key, each.owner.clues))
+                for key in filter(None, map(_key, owner.clues))
             ]
             agreed = set.intersection(*[*filter(None, fits)] or [set()])
-            (claims[agreed.pop()] if len(agreed) == 1 else others).append(each)
-        for person, theirs in claims.items():
+            if len(agreed) == 1:
+                claims[agreed.pop()].append(owner)
+        settled = dict(handed_in)
+        for person, owners in claims.items():
+            settled[person] = []
             # A platform knows two namesakes apart, though only one may be on the list.
-            accounts = [each for each in theirs if each.owner.is_sure]
-            for each in accounts if accounts[1:] else ():
-                if self.people[person].isdisjoint(map(_key, each.owner.clues)):
-                    theirs.remove(each)
-                    others.append(each)
-        return others + [
-            Submission(person, [file for each in theirs for file in each.files])
-            for person, theirs in claims.items()
-        ]
+            has_namesakes = sum(owner.is_sure for owner in owners) > 1
+            for owner in owners:
+                has_id = self.people[person] & {*map(_key, owner.clues)}
+                if has_id or not (has_namesakes and owner.is_sure):
+                    settled[person] += settled.pop(owner)
+        return settled
 
 
 def _table(path: Path) -> list[tuple[int, list[str]]]:

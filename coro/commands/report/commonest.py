@@ -1,4 +1,4 @@
-"""The commonest mistakes in each exercise and prediction, with examples."""
+"""The commonest mistakes in each exercise, with examples."""
 
 import ast
 import re
@@ -7,9 +7,6 @@ from dataclasses import dataclass
 
 from coro.commands.report.likeness import CANNOT_UNPARSE, without_remarks
 from coro.commands.report.papers import Mark
-from coro.course.authoring import Choice, Quiz
-from coro.course.work.records import Record
-from coro.observe.values.reprs import shorten
 
 MAX_LINES = 60  # of an example
 
@@ -21,15 +18,6 @@ class Mistake:
     case: str
     finding: str
     diagnosis: str
-
-
-@dataclass(frozen=True)
-class Vote:
-    """Those whose first pick was one choice."""
-
-    choice: Choice
-    is_right: bool
-    students: list[str]
 
 
 def mistakes(marks: dict[str, Mark]) -> list[Mistake]:
@@ -44,24 +32,6 @@ def mistakes(marks: dict[str, Mark]) -> list[Mistake]:
             groups.setdefault(key, {})[student] = mark
     largest = sorted(groups.values(), key=len, reverse=True)
     return [*map(_mistake, largest)]
-
-
-def votes(quiz: Quiz, picks: dict[str, Record]) -> list[Vote]:
-    """For each choice, the commonest first."""
-    # Another version of a lesson may have other choices, or another order.
-    # To ask the quiz for its right choice would be to run its program.
-    first: dict[tuple[str, bool], list[str]] = {}
-    for student, record in picks.items():
-        texts, pick, answer = record["choices"], record["picks"][0], record["answer"]
-        first.setdefault((texts[pick], pick == answer), []).append(student)
-        first.setdefault((texts[answer], True), [])
-    choices = {choice.output: choice for choice in quiz.choices}
-    why = "This choice is from another version of the lesson."
-    found = [
-        Vote(choices.get(text) or Choice(shorten(text, 500), why), is_right, who)
-        for (text, is_right), who in first.items()
-    ]
-    return sorted(found, key=lambda vote: len(vote.students), reverse=True)
 
 
 def _mistake(group: dict[str, Mark]) -> Mistake:

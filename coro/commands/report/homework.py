@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from coro.commands.report.files import CHECKPOINTS, File, in_zip
-from coro.commands.report.papers import Paper, read_paper
-from coro.commands.report.submissions import NOTEBOOK, OTHER_ARCHIVE, Owner, Submission
-from coro.commands.report.syllabus import Syllabus
+from coro.commands.report.papers import Mark, Paper, read_paper
+from coro.commands.report.submissions import NOTEBOOK, OTHER_ARCHIVE, Owner
+from coro.commands.report.syllabus import Key, Syllabus
 from coro.course.updating import BACKUPS
+from coro.course.work.records import Record
 from coro.course.work.saved import MAX_BYTES, Unreadable, parse
 
 MAX_DEPTH = 3  # of zips inside zips
@@ -19,26 +20,26 @@ MAX_SCRIPTS = 5_000_000  # bytes that are read of one student's Python files
 
 @dataclass
 class Student:
+    name: str
     owner: Owner
     papers: list[Paper] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     has_unreadable: bool = False
     scripts: dict[File, bytes] = field(default_factory=dict)
-
-    @property
-    def name(self) -> str:
-        return self.owner.name
+    # What counts, of all that the papers hold.
+    marks: dict[Key, Mark] = field(default_factory=dict)
+    picks: dict[Key, Record] = field(default_factory=dict)
 
     def cannot_read(self, file: File, why: object) -> None:
         self.has_unreadable = True
         self.notes.append(f"{file} {why}.")
 
 
-def read_homework(submission: Submission, syllabus: Syllabus) -> Student:
-    student = Student(submission.owner)
-    latest_first = sorted(submission.files, key=lambda file: file.attempt, reverse=True)
+def read_homework(owner: Owner, files: list[File], syllabus: Syllabus) -> Student:
+    student = Student(owner.name, owner)
+    latest_first = sorted(files, key=lambda file: file.attempt, reverse=True)
     with ExitStack() as stack:
-        files = [*_within_limit(_unpacked(latest_first, student, stack), student)]
+        files = [*_unpacked(latest_first, student, stack)]
         spares = [*filter(_is_spare, files)]
         files = [file for file in files if not _is_spare(file)]
         student.papers += _papers(files, student, syllabus)
@@ -77,25 +78,19 @@ def _unpacked(
             yield file
 
 
-def _within_limit(files: Iterable[File], student: Student) -> Iterator[File]:
-    total = 0
-    for file in files:
-        is_read = file.suffix in (".ipynb", ".json", ".txt", "")
-        total += file.size if is_read and file.size <= MAX_BYTES else 0
-        if total > MAX_TOTAL:
-            limit = f"{MAX_TOTAL // 10**6:,} MB"
-            student.cannot_read(file, f"and what follows are past the limit of {limit}")
-            return
-        yield file
-
-
 def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Paper]:
     """Of files that are the same, as in a zip and its unpacked folder, one counts."""
     papers: dict[bytes, Paper] = {}
+    total = 0
     for file in files:
         is_notebook = NOTEBOOK.search(file.parts[-1])
         if not (is_notebook or file.suffix in (".json", ".txt", "")):
             continue
+        total += file.size if file.size <= MAX_BYTES else 0
+        if total > MAX_TOTAL:
+            limit = f"{MAX_TOTAL // 10**6:,} MB"
+            student.cannot_read(file, f"and what follows are past the limit of {limit}")
+            break
         try:
             content = file.read(MAX_BYTES)
             if (digest := sha256(content).digest()) not in papers:
@@ -113,7 +108,7 @@ def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Pap
 def _fall_back_on(spares: list[File], student: Student, syllabus: Syllabus) -> None:
     """Use Jupyter's checkpoint, or an update's backup, of a lesson that is lacking."""
     have = {key for paper in student.papers for key in paper.marks}
-    for paper in _papers(spares, Student(student.owner), syllabus):
+    for paper in _papers(spares, Student("", student.owner), syllabus):
         if paper.is_touched and not have & paper.marks.keys():
             student.papers.append(paper)
             paper.notes = [f"{paper.file}, an earlier copy, stands in for the lesson."]

@@ -19,8 +19,8 @@ from pydoc_data.topics import topics
 import coro
 from coro import course
 from coro.commands.report.commonest import Mistake
+from coro.commands.report.syllabus import Key, Syllabus
 from coro.course.authoring import Exercise
-from coro.course.checker.project import Stage
 
 # An escape such as \n, a number as long as an id, or a word, which a capital starts.
 _WORD = re.compile(r"\\[nrt]|\d{4,}|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
@@ -29,10 +29,11 @@ _CAST = {"ada", "bo", "cy"}
 
 
 def nameless(
-    mistake: Mistake, exercise: Exercise | Stage, own_file: str, names: frozenset[str]
+    syllabus: Syllabus, names: frozenset[str], key: Key, mistake: Mistake
 ) -> Mistake:
-    """`own_file` is the teacher's text, and `names` the words in the class's names."""
-    task = [exercise.code, own_file]
+    """`names` are the words in the class's names."""
+    exercise, own = syllabus.exercise(key), syllabus.own.get(key[0])
+    task = [exercise.code, own.path.read_text("utf-8", errors="replace") if own else ""]
     if isinstance(exercise, Exercise):
         task += [exercise.stub, *exercise.given]
         task += [label for cases in exercise.stages.values() for label in cases]

@@ -1,6 +1,7 @@
 """One notebook that was handed in, cut down to what the report needs."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from coro.course.notebooks import names_in
 from coro.course.updating.edition import Mark as CellMark
 from coro.course.updating.edition import handed_out, marks
 from coro.course.work.answers import Answer, Verdict, find_answer, oddities
-from coro.course.work.outline import Lesson, Slot, lesson_of, lessons
+from coro.course.work.outline import Lesson, Slot, lesson_of
 from coro.course.work.records import VERDICT_TEXTS, Record, records
 from coro.course.work.saved import Cell, Notebook, read
 
@@ -29,6 +30,9 @@ class Mark:
     saved: Verdict
     file: str = ""
     source: str = ""
+    cell: int = 0
+    defines: str = ""
+    is_tried: bool = False  # there is an answer, and it is not the stub
     likeness: Likeness = ""
     case: str = ""
     miss: str = ""
@@ -53,7 +57,7 @@ class Paper:
     file: File
     lesson: Lesson | None
     # For each exercise, every cell that answers it: the likeliest comes first.
-    marks: dict[Key, list[tuple[Answer, Mark]]] = field(default_factory=dict)
+    marks: dict[Key, list[Mark]] = field(default_factory=dict)
     picks: dict[Key, list[Record]] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)  # names that no lesson has
     notes: list[str] = field(default_factory=list)
@@ -64,8 +68,25 @@ class Paper:
     python: tuple[int, ...] = ()  # the version of the kernel, if it is recorded
     digest: bytes = b""
 
+    def add(self, lesson: Lesson, answer: Answer, syllabus: Syllabus) -> None:
+        key, source = (lesson.name, answer.name), answer.source
+        is_tried = _is_tried(answer)
+        mark = Mark(
+            verdict=answer.verdict,
+            saved=answer.verdict,
+            file=str(self.file),
+            source=source,
+            cell=answer.index or 0,
+            defines=answer.defines,
+            is_tried=is_tried,
+            likeness=likeness(source, syllabus.exercise(key)) if is_tried else "",
+            notes=tuple(oddities()[each] for each in answer.oddities),
+        )
+        mark = mark.judged(answer.record) if answer.record else mark
+        self.marks.setdefault(key, []).append(mark)
+
     def tried(self) -> list[Key]:
-        return [key for key, found in self.marks.items() if is_tried(found[0][0])]
+        return [key for key, found in self.marks.items() if found[0].is_tried]
 
     @property
     def has_its_own_name(self) -> bool:
@@ -80,36 +101,26 @@ class Paper:
         return bool(self.worked_in())
 
 
-def is_tried(answer: Answer) -> bool:
-    return answer.index is not None and not answer.untouched
-
-
 def read_paper(file: File, notebook: Notebook, syllabus: Syllabus) -> Paper:
     lesson = lesson_of(notebook, file.parts[-1])
     paper = Paper(file, lesson, notebook=notebook if lesson and lesson.stages else {})
-    cells = notebook["cells"]
-    checked = {name for cell in cells for name in names_in(cell, "check")}
+    checked = {name for cell in notebook["cells"] for name in names_in(cell, "check")}
     picked = records(notebook, "prediction")
     for each in syllabus.lessons:
         is_own = each.name in syllabus.own
         for slot in each.exercises:
             if each is lesson or is_own or slot.name in checked:
-                found = [*_answers(notebook, lesson, slot, is_own)]
-                key = each.name, slot.name
-                if found:
-                    paper.marks[key] = [
-                        (answer, mark_for(answer, file, key, syllabus))
-                        for answer in found
-                    ]
+                for answer in _answers(notebook, lesson, slot, is_own):
+                    paper.add(each, answer, syllabus)
         for record in picked:
             if record["name"] in each.predictions:
                 paper.picks.setdefault((each.name, record["name"]), []).append(record)
-    known = _names((*lessons(), *syllabus.lessons))
     asked = {r["name"] for r in (*records(notebook, "verdict"), *picked)}
-    paper.unknown = sorted(asked - known)
+    paper.unknown = sorted(asked - syllabus.names)
+    is_ours = os.path.exists(layout.ROOT / "notebooks" / file.parts[-1])
     if paper.is_touched:
         _look_closer(paper, notebook)
-    elif not (lesson or paper.marks or paper.unknown or file.parts[-1] in _handouts()):
+    elif not (lesson or paper.marks or paper.unknown or is_ours):
         paper.notes.append(f"{file} is no lesson, and answers no exercise.")
     return paper
 
@@ -131,7 +142,7 @@ def _answers(
                 return
             kept = tuple(each for each in answer.oddities if each != "untagged")
             answer = replace(answer, oddities=kept)
-        if not is_example and (is_first or is_tried(answer)):
+        if not is_example and (is_first or _is_tried(answer)):
             is_first = False
             yield answer
         if answer.index is None or not (is_example or "copied" in answer.oddities):
@@ -149,13 +160,8 @@ def _is_example(cell: Cell, notebook: Notebook, lesson: Lesson | None) -> bool:
     return any(mark.text == each.text and not each.exercise for each in ours)
 
 
-def mark_for(answer: Answer, file: File, key: Key, syllabus: Syllabus) -> Mark:
-    mark = Mark(answer.verdict, answer.verdict, str(file), answer.source)
-    if answer.record:
-        mark = mark.judged(answer.record)
-    if is_tried(answer):
-        mark = replace(mark, likeness=likeness(answer.source, syllabus.exercise(key)))
-    return replace(mark, notes=tuple(oddities()[each] for each in answer.oddities))
+def _is_tried(answer: Answer) -> bool:
+    return answer.index is not None and not answer.untouched
 
 
 def _look_closer(paper: Paper, notebook: Notebook) -> None:
@@ -187,14 +193,3 @@ def _look_closer(paper: Paper, notebook: Notebook) -> None:
 @cache
 def _cells(file: str) -> list[CellMark]:
     return marks(read(layout.ROOT / "notebooks" / file))
-
-
-def _names(every: tuple[Lesson, ...]) -> set[str]:
-    exercises = {slot.name for lesson in every for slot in lesson.exercises}
-    return exercises.union(*([*each.predictions, *each.stages] for each in every))
-
-
-@cache
-def _handouts() -> set[str]:
-    """The files that come with the course, as the playground does."""
-    return {path.name for path in (layout.ROOT / "notebooks").iterdir()}

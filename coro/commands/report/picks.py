@@ -11,21 +11,11 @@ from coro.commands.report.syllabus import Key, Syllabus
 from coro.course.work.records import Record, time_of
 
 
-def first_picks(students: list[Student], syllabus: Syllabus) -> list[dict[Key, Record]]:
-    """For each student. It adds a note to each who has a pick that does not count."""
-    clicks = [
-        {
-            (time_of(record), key, record["choices"][record["picks"][0]]): record
-            for paper in student.papers
-            for key, records in paper.picks.items()
-            for record in records
-        }
-        for student in students
-    ]
-    holders = Counter(click for own in clicks for click in own)
-    found: list[dict[Key, Record]] = [{} for _ in students]
-    for student, own, picks in zip(students, clicks, found, strict=True):
-        for click, record in sorted(own.items()):
+def count_picks(students: list[Student], syllabus: Syllabus) -> None:
+    """It adds a note to each student who has a pick that does not count."""
+    holders = Counter(click for student in students for click in _clicks(student))
+    for student in students:
+        for click, record in sorted(_clicks(student).items()):
             key = click[1]
             offered = [choice.output for choice in syllabus.quiz(key).choices]
             left_out = f"The pick in {key[1]} is left out, since it"
@@ -34,5 +24,13 @@ def first_picks(students: list[Student], syllabus: Syllabus) -> list[dict[Key, R
             elif holders[click] > 1:
                 student.notes.append(f"{left_out} came with the notebook.")
             else:
-                picks.setdefault(key, record)
-    return found
+                student.picks.setdefault(key, record)
+
+
+def _clicks(student: Student) -> dict[tuple[float, Key, str], Record]:
+    return {
+        (time_of(record), key, record["choices"][record["picks"][0]]): record
+        for paper in student.papers
+        for key, records in paper.picks.items()
+        for record in records
+    }

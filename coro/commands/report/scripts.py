@@ -4,7 +4,7 @@ import re
 
 from coro.commands.report.files import File
 from coro.commands.report.homework import Student
-from coro.commands.report.papers import Paper, mark_for
+from coro.commands.report.papers import Paper
 from coro.commands.report.syllabus import Syllabus
 from coro.course.work.answers import Answer
 from coro.course.work.definitions import definitions
@@ -26,13 +26,13 @@ def add_scripts(student: Student, syllabus: Syllabus, shown: list[Lesson]) -> No
         paper = Paper(file, None, code={0: (text, True)})
         for lesson in () if _SERVES.search(text) else shown:
             for slot in lesson.exercises:
-                key = lesson.name, slot.name
                 start = rf"(?m)^(async def|def|class) +{slot.defines}\b"
                 found = (definitions(text) or {}).get(slot.defines)
                 is_stub = found and (found.blank or found.fingerprint in slot.stubs)
-                if re.search(start, text) and not (is_stub or key in tried):
+                is_wanted = not is_stub and (lesson.name, slot.name) not in tried
+                if is_wanted and re.search(start, text):
                     answer = _unchecked(slot.name, slot.defines, text)
-                    paper.marks[key] = [(answer, mark_for(answer, file, key, syllabus))]
+                    paper.add(lesson, answer, syllabus)
         student.papers += [paper] if paper.marks else []
 
 
@@ -46,10 +46,8 @@ def add_project(student: Student, syllabus: Syllabus, lesson: Lesson) -> None:
     for file in [file for file in files if file.name == PROJECT] or files:
         student.papers.append(paper := Paper(file, None, is_project=True))
         for answer in _saved(notebook, lesson, texts[file]):
-            if not answer.record:
-                answer = _unchecked(answer.name, PROJECT, texts[file])
-            key = lesson.name, answer.name
-            paper.marks[key] = [(answer, mark_for(answer, file, key, syllabus))]
+            unchecked = _unchecked(answer.name, PROJECT, texts[file])
+            paper.add(lesson, answer if answer.record else unchecked, syllabus)
     if not files and any(each.defines for each in _saved(notebook, lesson, None)):
         student.notes.append(f"The project was checked, but {PROJECT} is not here.")
 

@@ -18,30 +18,27 @@ _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@－＝＋＠])""")
 def sheet(results: Results) -> bytes:
     """A line for each student and exercise."""
     lines = [[*HEADINGS]]
-    for row in results.rows:
+    for student in results.students:
         # Excel would drop the zeros of an id, or round a long one.
-        student = re.sub(r"^(0\d+|\d{12,})$", r'="\1"', _as_text(row.student))
-        for key, mark in zip(results.columns, row.marks, strict=True):
+        name = re.sub(r"^(0\d+|\d{12,})$", r'="\1"', _as_text(student.name))
+        for key, mark in student.marks.items():
             wrong = mark.diagnosis or mark.finding if mark.verdict == "failed" else ""
             cells = (*key, mark.verdict, mark.saved, mark.likeness, wrong)
-            lines.append(
-                [student, *map(_as_text, (*cells, ", ".join(mark.notes), mark.file))]
-            )
+            notes = ", ".join(mark.notes)
+            lines.append([name, *map(_as_text, (*cells, notes, mark.file))])
     return _csv(lines)
 
 
-def grades(results: Results) -> bytes:
+def grades(results: Results, headings: list[str]) -> bytes:
     """A line for each student. One who handed in nothing has no total."""
-    headings = results.headings or ["student"]
     lines = [[*headings, "total", "out_of", "not_checked"]]
-    for row in sorted(results.rows, key=lambda row: not row.listed):
-        who = row.listed or (row.student, *[""] * len(headings[1:]))
-        marks = [row.marks[results.columns.index(key)] for key in results.counted]
-        doubts = sum(mark.verdict == "not checked" for mark in marks)
-        total = row.total if doubts or any(mark.file for mark in marks) else ""
-        lines.append(
-            [_as_text(str(cell)) for cell in (*who, total, len(marks), doubts)]
-        )
+    for student in sorted(results.students, key=lambda each: not each.owner.listed):
+        who = student.owner.listed or (student.name, *[""] * len(headings[1:]))
+        doubts = results.total(student, "not checked")
+        has_total = doubts or any(student.marks[key].file for key in results.counted)
+        total = results.total(student) if has_total else ""
+        cells = (*who, total, len(results.counted), doubts)
+        lines.append([_as_text(str(cell)) for cell in cells])
     return _csv(lines)
 
 

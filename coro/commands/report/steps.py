@@ -10,7 +10,7 @@ from coro.commands.report import output
 from coro.commands.report.class_list import ClassList
 from coro.commands.report.homework import read_homework
 from coro.commands.report.page import pages
-from coro.commands.report.results import Results, lessons_shown, tabulate
+from coro.commands.report.results import Results, lessons_shown
 from coro.commands.report.scripts import add_project, add_scripts
 from coro.commands.report.sheet import grades, sheet
 from coro.commands.report.students import sort_out
@@ -41,7 +41,7 @@ def report(
             )
     syllabus = Syllabus(exercises, lesson)
     roll = ClassList(class_list) if class_list else None
-    with open_submissions(submissions, canvas=canvas) as (handed_in, strays):
+    with open_submissions(submissions, canvas) as (handed_in, strays):
         output.refuse_foreign(out)
         if recheck:
             _say(
@@ -51,7 +51,7 @@ def report(
         else:
             _say("Reading the saved verdicts. No student's code is run.")
         handed_in = roll.settle(handed_in) if roll else handed_in
-        students = sort_out([read_homework(each, syllabus) for each in handed_in])
+        students = sort_out([read_homework(*x, syllabus) for x in handed_in.items()])
     shown = lessons_shown(students, syllabus)
     for student in students:
         add_scripts(student, syllabus, [x for x in syllabus.lessons if x.name in shown])
@@ -61,33 +61,38 @@ def report(
         from coro.commands.report.recheck import recheck_all
 
         recheck_all(students, syllabus)
-    results = tabulate(
-        students, syllabus, strays, roll.headings if roll else [], recheck
+    results = Results(students, syllabus)
+    unlisted = [each.name for each in students if roll and not each.owner.listed]
+    totals = grades(results, roll.headings if roll else ["student"])
+    output.write(
+        out, *pages(results, strays, unlisted, recheck), sheet(results), totals
     )
-    output.write(out, *pages(results), sheet(results), grades(results))
-    _summarise(results)
+    _summarise(results, strays, unlisted, recheck)
     _say(f"Wrote {out / output.GRADES}. Open {out / output.PAGE} in a browser.")
     _say(f"To show the class, open {out / output.ROOM}, which has no names.")
 
 
-def _summarise(results: Results) -> None:
-    verdicts = Counter(mark.verdict for row in results.rows for mark in row.marks)
+def _summarise(
+    results: Results, strays: list[str], unlisted: list[str], rechecked: bool
+) -> None:
+    rows = results.students
+    verdicts = Counter(mark.verdict for row in rows for mark in row.marks.values())
     totals = "".join(f", {n:,} {verdict}" for verdict, n in verdicts.most_common())
-    students = counted("{n:,} student", "{n:,} students", len(results.rows))
+    students = counted("{n:,} student", "{n:,} students", len(rows))
     exercises = counted("{n:,} exercise", "{n:,} exercises", len(results.columns))
     _say(f"{students} and {exercises}{totals.replace(',', ':', 1)}.")
-    if results.apart or (results.headings and not all(r.listed for r in results.rows)):
+    if results.apart or unlisted:
         _say("It is not sure whose some rows are. The top of the page lists them.")
-    if odd := len(results.strays) + sum(len(row.notes) for row in results.rows):
+    if odd := len(strays) + sum(len(row.notes) for row in rows):
         things = counted("{n:,} odd thing", "{n:,} odd things", odd)
         _say(f"The page names {things} in what was handed in.")
-    if len(results.rows) == 1:
-        name = results.rows[0].student
+    if len(rows) == 1:
+        name = rows[0].name
         _say(f"The only student is {name}. If that holds the class, report on it.")
-    if results.unknown:
+    if any(paper.unknown for row in rows for paper in row.papers):
         _say(
             "Some notebooks hold exercises or predictions that the course lacks. To "
             "see them, give your file with --exercises."
         )
-    if verdicts["not checked"] and not results.rechecked:
+    if verdicts["not checked"] and not rechecked:
         _say("To judge the answers that are not checked, add --recheck.")

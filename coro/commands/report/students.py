@@ -19,7 +19,7 @@ def sort_out(handed_in: list[Student]) -> list[Student]:
         while name in taken:
             name += " (another)"
         taken.add(name)
-        student.owner = replace(student.owner, name=name)
+        student.name = name
     return sorted(students, key=lambda student: _order(student.name))
 
 
@@ -76,9 +76,11 @@ def _split(student: Student) -> list[Student]:
     rows = [
         replace(
             student,
-            owner=replace(student.owner, name=place, exact=place),
+            name=place,
+            owner=replace(student.owner, exact=place),
             papers=papers,
             notes=[*student.notes],
+            picks={},
             scripts={
                 file: content
                 for file, content in student.scripts.items()

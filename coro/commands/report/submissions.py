@@ -45,16 +45,13 @@ class Owner:
     listed: tuple[str, ...] = ()  # their cells in the class list
 
 
-@dataclass
-class Submission:
-    owner: Owner
-    files: list[File]
+Submissions = dict[Owner, list[File]]
 
 
 @contextmanager
 def open_submissions(
-    path: Path, *, canvas: bool
-) -> Iterator[tuple[list[Submission], list[str]]]:
+    path: Path, canvas: bool
+) -> Iterator[tuple[Submissions, list[str]]]:
     """Each student's files, and the names of the files that are nobody's."""
     with ExitStack() as stack:
         try:
@@ -66,7 +63,7 @@ def open_submissions(
             raise CommandError(f"{path} {error}.") from error
         if not submissions:
             raise CommandError(f"{path} has no student's folder, zip or notebook.")
-        bare = [s for s in submissions if _LESSON.fullmatch(s.owner.name)]
+        bare = [owner for owner in submissions if _LESSON.fullmatch(owner.name)]
         if len(bare) > max(1, len(submissions) - len(bare)):
             raise CommandError(
                 f"{path} holds lessons under their own names, as one student's course "
@@ -87,8 +84,8 @@ def _unwrapped(path: Path, stack: ExitStack) -> list[File]:
     return files
 
 
-def _sorted_out(files: list[File], canvas: bool) -> tuple[list[Submission], list[str]]:
-    owned: dict[Owner, list[File]] = {}
+def _sorted_out(files: list[File], canvas: bool) -> tuple[Submissions, list[str]]:
+    owned: Submissions = {}
     strays, tops = [], {file.parts[0] for file in files}
     submitters = _on_gradescope(files)
     for file in files:
@@ -101,7 +98,7 @@ def _sorted_out(files: list[File], canvas: bool) -> tuple[list[Submission], list
             strays += [] if owners else [top]
             for owner in owners:
                 owned.setdefault(owner, []).append(file)
-    return [Submission(*each) for each in owned.items()], strays
+    return owned, strays
 
 
 def _account(name: str, id: str, *clues: str) -> Owner:

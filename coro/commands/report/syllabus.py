@@ -36,16 +36,19 @@ class Syllabus:
         self.chosen = {_lesson(number).name for number in numbers}
         course = [each for each in lessons() if each.name in self.chosen or not numbers]
         self.lessons = [*course, *(own.lesson for own in self.own.values())]
-        self.exercise = cache(self._exercise)
+        every = [*lessons(), *self.lessons]
+        self.names = {name for each in every for _, name in keys_of(each)}
+        self.names |= {name for each in every for name in each.predictions}
+        # To look a name up is to read all the lessons' files.
+        self.exercise, self.quiz = cache(self._exercise), cache(self._quiz)
 
     def _exercise(self, key: Key) -> Exercise | Stage:
         own = self.own.get(key[0])
         return own.exercises[key[1]] if own else lookup_task(key[1])
 
-    def quiz(self, key: Key) -> Quiz:
-        lesson, name = key
-        own = self.own.get(lesson)
-        return own.quizzes[name] if own else lookup_quiz(name)
+    def _quiz(self, key: Key) -> Quiz:
+        own = self.own.get(key[0])
+        return own.quizzes[key[1]] if own else lookup_quiz(key[1])
 
 
 def keys_of(lesson: Lesson) -> list[Key]:

@@ -4,11 +4,11 @@ import sys
 from dataclasses import replace
 
 from coro.commands.report.homework import Student
-from coro.commands.report.papers import Paper, is_tried
+from coro.commands.report.papers import Mark, Paper
 from coro.commands.report.recheck.job import MEMORY, STATEMENT_SECONDS, Cell, Job, Try
 from coro.commands.report.recheck.processes import run_all
 from coro.commands.report.scripts import PROJECT
-from coro.commands.report.syllabus import Syllabus, prove
+from coro.commands.report.syllabus import Key, Syllabus, prove
 
 
 def recheck_all(students: list[Student], syllabus: Syllabus) -> None:
@@ -24,22 +24,21 @@ def recheck_all(students: list[Student], syllabus: Syllabus) -> None:
 
 def _job(paper: Paper, student: Student, syllabus: Syllabus) -> Job:
     code, tries = dict(paper.code), []
-    for (lesson, name), found in paper.marks.items():
-        for answer, _ in found:
-            if answer.index is not None and is_tried(answer):
-                code[answer.index] = answer.source, True  # even if it is Markdown now
-                tries.append(Try(lesson, name, answer.defines, answer.index))
+    for key, marks in paper.marks.items():
+        for mark in (each for each in marks if each.is_tried):
+            code[mark.cell] = mark.source, True  # even if it is Markdown now
+            tries.append(_try(key, mark))
     cells = [Cell(index, *code[index]) for index in sorted(code)]
-    files = [str(own.path) for own in syllabus.own.values()]
+    files = [own.path for own in syllabus.own.values()]
     is_newer = paper.python > sys.version_info[:2]
     # It may import the Python files beside it, of which the latest come first.
     helpers = {
-        file.name: content.decode("latin-1")
+        file.name: content
         for file, content in reversed(student.scripts.items())
         if file.parts[:-1] == paper.file.parts[:-1] and file.name[:-3].isidentifier()
     }
     if paper.is_project:
-        helpers, cells = {PROJECT: student.scripts[paper.file].decode("latin-1")}, []
+        helpers, cells = {PROJECT: student.scripts[paper.file]}, []
     # A Python file is imported, so that it does not start its program.
     module = "<script>" if paper.file.suffix == ".py" else "__main__"
     return Job(
@@ -47,19 +46,22 @@ def _job(paper: Paper, student: Student, syllabus: Syllabus) -> Job:
     )
 
 
+def _try(key: Key, mark: Mark) -> Try:
+    return Try(*key, mark.defines, mark.cell)
+
+
 def _remark(paper: Paper, job: Job) -> None:
     """No saved verdict is left standing, since a student can write one."""
-    outcomes = {(t.lesson, t.name, t.cell): job.verdicts.get(t.id) for t in job.tries}
-    for key, found in paper.marks.items():
-        for number, (answer, mark) in enumerate(found):
-            if not is_tried(answer):
+    for key, marks in paper.marks.items():
+        for number, mark in enumerate(marks):
+            if not mark.is_tried:
                 mark = replace(mark, verdict="not started")
-            elif record := outcomes[*key, answer.index or 0]:
+            elif record := job.progress.verdicts.get(_try(key, mark).id):
                 mark = mark.judged(record)
             else:
                 mark = replace(mark, verdict="not checked")
             if mark.saved in ("passed", "failed") and mark.saved != mark.verdict:
                 differs = f"the notebook says {mark.saved}, but the recheck does not"
                 mark = replace(mark, notes=(*mark.notes, differs))
-            found[number] = answer, mark
-    paper.notes += [f"In {paper.file}, {note}." for note in job.notes.values()]
+            marks[number] = mark
+    paper.notes += [f"In {paper.file}, {note}." for note in job.progress.notes.values()]

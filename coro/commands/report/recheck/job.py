@@ -1,21 +1,23 @@
 """What a worker is to do, and how far it has come.
 
-The worker gets a job in the file JOB, and adds a line of JSON to EVENTS before each
-step and after each verdict. So if a step ends the process, another goes on without it.
+The worker gets a job in the file JOB. Before each step, it adds its progress to LOG as
+a line of JSON, so that all is known if the step ends the process.
 """
 
-import json
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from coro.observe.values.reprs import shorten
 
-JOB, EVENTS = "job.json", "events.jsonl"
+JOB, LOG = "job.pickle", "progress.jsonl"
+DONE, FULL = "done", "full"  # the steps at which a worker waits to be ended
 
 STATEMENT_SECONDS = 5
 NOTEBOOK_SECONDS = 30  # for its statements; after that, only definitions are run
 CHECK_SECONDS = 30
 MEMORY = 2**30  # bytes, for a worker and all that it starts
+GREEDY = "kept taking more memory, so it was stopped"
 
 Outcome = dict[str, Any]  # as `Result.outcome`
 
@@ -48,28 +50,33 @@ class Try(NamedTuple):
 
 
 @dataclass
-class Job:
-    cells: list[Cell]  # none for a project, which is the only helper
-    tries: list[Try]
-    own_files: list[str]  # the teacher's
-    helpers: dict[str, str]  # the student's files, with a character for each byte
-    module: str  # the `__name__` of the cells
-    is_newer: bool  # the student's Python is, and may have syntax that ours lacks
-    seconds: int  # for one statement
-    memory: int
+class Progress:
+    step: str = ""  # the id of the statement or the try that is under way
+    subject: str = ""  # what a note calls it
+    limit: int = CHECK_SECONDS
     skipped: list[str] = field(default_factory=list)  # steps that must not run again
     verdicts: dict[str, Outcome] = field(default_factory=dict)  # by the id of a try
     notes: dict[str, str] = field(default_factory=dict)  # one for each subject
 
-    def dumps(self) -> str:
-        return json.dumps(vars(self))
+    def note(self, subject: str, what: str) -> None:
+        self.notes.setdefault(subject, f"{subject} {what}")
 
-    @classmethod
-    def loads(cls, text: str) -> "Job":
-        job: dict[str, Any] = json.loads(text)
-        job["cells"] = [Cell(*each) for each in job["cells"]]
-        job["tries"] = [Try(*each) for each in job["tries"]]
-        return cls(**job)
+    def skip(self, why: str) -> None:
+        self.skipped.append(self.step)
+        self.notes[self.subject] = f"{self.subject} {why}"
+
+
+@dataclass
+class Job:
+    cells: list[Cell]  # none for a project, which is the only helper
+    tries: list[Try]
+    own_files: list[Path]  # the teacher's
+    helpers: dict[str, bytes]  # the student's files
+    module: str  # the `__name__` of the cells
+    is_newer: bool  # the student's Python is, and may have syntax that ours lacks
+    seconds: int  # for one statement
+    memory: int
+    progress: Progress = field(default_factory=Progress)
 
 
 def failure(miss: str, finding: str) -> Outcome:

@@ -15,18 +15,14 @@ from typing import Any, Literal, NamedTuple
 import psutil
 
 from coro.commands.report.recheck.intact import Intact
-from coro.commands.report.recheck.job import NOTEBOOK_SECONDS, Cell, Job
+from coro.commands.report.recheck.job import FULL, GREEDY, NOTEBOOK_SECONDS, Cell, Job
 from coro.commands.report.recheck.plan import Statement, Step
 from coro.course.checker.guard.isolation import Output, isolated, tried
 from coro.course.checker.guard.limits import Guard
 from coro.course.checker.guard.unattended import NobodyThere
 from coro.course.checker.quoting import plain
 
-EXCESSES = {
-    "lines": "kept running and did not end",
-    "memory": "kept taking more memory",
-    "seconds": "was still busy or waiting after some seconds",
-}
+_BUSY = "was still busy or waiting after some seconds, so it was stopped"
 
 
 class Stop(NamedTuple):
@@ -38,8 +34,8 @@ class Stop(NamedTuple):
 
 
 class Kernel:
-    def __init__(self, job: Job, send: Callable[..., None], intact: Intact) -> None:
-        self.job, self.send, self.intact = job, send, intact
+    def __init__(self, job: Job, begin: Callable[..., None], intact: Intact) -> None:
+        self.job, self.begin, self.intact = job, begin, intact
         self.main = ModuleType(job.module)
         self.names: dict[str, Any] = vars(self.main)
         self.names.update(get_ipython=self.shell, display=lambda *_, **__: None)
@@ -51,13 +47,8 @@ class Kernel:
 
     def run_cell(self, step: Step) -> set[str]:
         """Gives the names that it set. As in a kernel, the first error ends it."""
-        cell, text, given = step.cell, step.text, set[str]()
-        linecache.cache[cell.filename] = (
-            len(text),
-            None,
-            text.splitlines(True),
-            cell.filename,
-        )
+        cell, given, lines = step.cell, set[str](), step.text.splitlines(True)
+        linecache.cache[cell.filename] = len(step.text), None, lines, cell.filename
         stop = self.not_python(step.error) if step.error else None
         for statement in step.statements:
             # Only parts of the lesson's own cells run, so their errors may be ours.
@@ -81,21 +72,22 @@ class Kernel:
 
     def attempt(self, statement: Statement, cell: Cell) -> Stop | None:
         id = f"{cell.position} {statement.node.lineno} {statement.node.col_offset}"
-        if id in self.job.skipped:
+        if id in self.job.progress.skipped:
             return Stop("was stopped", "recheck")
         if self.spent > NOTEBOOK_SECONDS and not statement.only_defines:
             return Stop("was not run to its end, since the time ran out", "recheck")
-        self.send("step", id, str(cell), 2 * self.job.seconds)
-        stop = self.run_statement(statement.node, cell, id)
+        self.begin(id, str(cell), 2 * self.job.seconds)
+        stop = self.run_statement(statement.node, cell)
         if psutil.Process().memory_info().rss > 0.75 * self.job.memory:
             # If we went on, an answer would be blamed for the last of the memory.
-            self.send("full")
+            self.job.progress.skip(GREEDY)
+            self.begin(FULL)
             threading.Event().wait()
         if self.intact.restore():
-            self.send("note", str(cell), "changes the checker, which is undone")
+            self.job.progress.note(str(cell), "changes the checker, which is undone")
         return stop
 
-    def run_statement(self, node: ast.stmt, cell: Cell, id: str) -> Stop | None:
+    def run_statement(self, node: ast.stmt, cell: Cell) -> Stop | None:
         try:
             code = compile(ast.Module([node], []), cell.filename, "exec", self.flags)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as mistake:
@@ -124,9 +116,8 @@ class Kernel:
             error = interrupt
         self.spent += guard.seconds
         if guard.exceeded:
-            self.job.skipped.append(id)
-            why = f"{EXCESSES[guard.exceeded]}, so it was stopped"
-            self.send("skip", id, str(cell), why)
+            why = GREEDY if guard.exceeded == "memory" else _BUSY
+            self.job.progress.skip(why)
             return Stop(why, "recheck")
         if isinstance(error, NobodyThere):
             return Stop("waits for the keyboard, so it was stopped", "recheck")

@@ -4,6 +4,7 @@ import builtins
 import inspect
 import json
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -13,8 +14,9 @@ from pathlib import Path
 from coro.commands.report.recheck.intact import Intact
 from coro.commands.report.recheck.job import (
     CHECK_SECONDS,
-    EVENTS,
+    DONE,
     JOB,
+    LOG,
     Job,
     Outcome,
     Try,
@@ -34,35 +36,28 @@ MAX_FILE = 100_000_000  # bytes that a student's code may write to one file
 class Recheck:
     """Runs the cells as Run All does, but goes on to the next after an error."""
 
-    def __init__(self, job: Job, send: Callable[..., None]) -> None:
-        self.job, self.send = job, send
-        syllabus = Syllabus([*map(Path, job.own_files)])
-        tasks = {t: syllabus.exercise((t.lesson, t.name)) for t in job.tries}
-        self.exercises = {t: e for t, e in tasks.items() if isinstance(e, Exercise)}
-        self.stages = {t: s for t, s in tasks.items() if isinstance(s, Stage)}
+    def __init__(self, job: Job, begin: Callable[..., None]) -> None:
+        self.job, self.progress, self.begin = job, job.progress, begin
+        syllabus = Syllabus(job.own_files)
+        self.tasks = {t: syllabus.exercise((t.lesson, t.name)) for t in job.tries}
         self.own = syllabus.own
-        self.intact = Intact(self.exercises.values())
-        self.kernel = Kernel(job, send, self.intact)
+        self.intact = Intact(e for e in self.tasks.values() if isinstance(e, Exercise))
+        self.kernel = Kernel(job, begin, self.intact)
         self.answers: dict[Try, object] = {}
 
     def run(self) -> None:
         sys.modules[self.job.module] = self.kernel.main
-        for each, stage in self.stages.items():
-            if each.id not in (*self.job.skipped, *self.job.verdicts):
-                self.send("step", each.id, f"the answer to {each.name}", CHECK_SECONDS)
-                outcome = stage_verdict(stage, *self.job.helpers).outcome
-                changed = failure("rule", "The answer changes the checker.")
-                self.send(
-                    "verdict", each.id, changed if self.intact.restore() else outcome
-                )
-        self.send("step", "plan", "reading the notebook", CHECK_SECONDS)
+        for each, task in self.tasks.items():
+            if isinstance(task, Stage):
+                self.judge(each, set())
+        self.begin("plan", "reading the notebook")
         steps = plan(self.job.cells)
         waiting: dict[Try, Step] = {}  # answers whose check has not come yet
         for number, step in enumerate(steps, 1):
             tries = [t for t in self.job.tries if t.cell == step.cell.position]
             # The student may have deleted the lesson's cell that defines these.
             for each in (t for t in tries if t.lesson not in self.own):
-                for name, value in self.exercises[each].given.items():
+                for name, value in getattr(self.tasks[each], "given", {}).items():
                     self.kernel.names.setdefault(name, value)
             self.run_answers(step, tries)
             waiting |= dict.fromkeys(tries, step)
@@ -75,7 +70,7 @@ class Recheck:
                     self.judge(each, needs(each.defines, above))
         for cell in self.job.cells:
             if cell.is_students and cell.position in self.kernel.stops:
-                self.send("note", str(cell), self.kernel.stops[cell.position].why)
+                self.progress.note(str(cell), self.kernel.stops[cell.position].why)
 
     def is_due(self, each: Try, above: list[Step], below: list[Step]) -> bool:
         """At its check, or before the next exercise if it has none.
@@ -109,34 +104,44 @@ class Recheck:
 
     def judge(self, each: Try, needed: set[str]) -> None:
         """An answer that gets no verdict is not checked, and a note says why."""
-        if each.id in self.job.skipped or each.id in self.job.verdicts:
+        if each.id in self.progress.skipped or each.id in self.progress.verdicts:
             return
-        subject = f"the answer to {each.name}"
-        self.send("step", each.id, subject, CHECK_SECONDS)
-        answer, stop = self.answers[each], self.kernel.stops.get(each.cell)
-        is_whole = answer is not None and each.defines not in self.kernel.unset
-        outcome = None
-        if stop and stop.cause == "syntax":
-            outcome = failure("cell", f"The cell {stop.why}.")
-        elif stop and stop.cause == "recheck" and not is_whole:
-            self.send("note", subject, "is in a cell that a recheck cannot run")
-        elif unset := needed & self.kernel.unset:
-            self.send("note", subject, f"needs `{min(unset)}`, whose cell stopped")
-        elif answer is None:
-            lacks = f"The cell has no `{each.defines}`."
-            outcome = failure("cell", f"The cell {stop.why}." if stop else lacks)
-        elif self.is_replaced(each):
-            self.send("note", subject, "is replaced before its check")
-        elif self.is_teachers(answer):
-            self.send("note", subject, "is imported from a file in your own folder")
-        else:
-            outcome = self.outcome(each, answer)
+        self.begin(each.id, subject := f"the answer to {each.name}")
+        outcome = self.outcome(each, needed)
         if self.intact.restore():
             outcome = failure("rule", "The answer changes the checker.")
-        if stop and outcome and outcome["status"] == "passed":
-            self.send("note", subject, "is right, but its cell does not run to its end")
-        elif outcome:
-            self.send("verdict", each.id, outcome)
+        if isinstance(outcome, str):
+            self.progress.note(subject, outcome)
+        else:
+            self.progress.verdicts[each.id] = outcome
+
+    def outcome(self, each: Try, needed: set[str]) -> Outcome | str:
+        """Or the reason why there is none."""
+        task = self.tasks[each]
+        if isinstance(task, Stage):
+            return stage_verdict(task, *self.job.helpers).outcome
+        answer, stop = self.answers[each], self.kernel.stops.get(each.cell)
+        is_whole = answer is not None and each.defines not in self.kernel.unset
+        if stop and stop.cause == "syntax":
+            return failure("cell", f"The cell {stop.why}.")
+        if stop and stop.cause == "recheck" and not is_whole:
+            return "is in a cell that a recheck cannot run"
+        if unset := needed & self.kernel.unset:
+            return f"needs `{min(unset)}`, whose cell stopped"
+        if answer is None:
+            lacks = f"The cell has no `{each.defines}`."
+            return failure("cell", f"The cell {stop.why}." if stop else lacks)
+        if self.is_replaced(each):
+            return "is replaced before its check"
+        if self.is_teachers(answer):
+            return "is imported from a file in your own folder"
+        try:
+            result = verdict(task, answer, draw=False)
+        except BaseException as error:
+            return f"could not be checked ({described(error)})"
+        if stop and result.passed:
+            return "is right, but its cell does not run to its end"
+        return result.outcome
 
     def is_replaced(self, each: Try) -> bool:
         """By something that is not another of the student's answers."""
@@ -146,41 +151,33 @@ class Recheck:
     def is_teachers(self, answer: object) -> bool:
         module = tried(lambda: inspect.getmodule(answer))
         folder = Path(getattr(module, "__file__", None) or "").parent
-        return any(folder == Path(file).parent for file in self.job.own_files)
-
-    def outcome(self, each: Try, answer: object) -> Outcome | None:
-        try:
-            result = verdict(self.exercises[each], answer, draw=False)
-        except BaseException as error:
-            what = f"could not be checked ({described(error)})"
-            self.send("note", f"the answer to {each.name}", what)
-            return None
-        return result.outcome
+        return any(folder == file.parent for file in self.job.own_files)
 
 
 def main(folder: Path) -> None:
-    job, process = Job.loads((folder / JOB).read_text()), os.getpid()
-    events = (folder / EVENTS).open("ab", buffering=0)
+    job, process = pickle.loads((folder / JOB).read_bytes()), os.getpid()
+    log = (folder / LOG).open("ab", buffering=0)
     dumps, leave = json.dumps, os._exit
 
-    def send(*event: object) -> None:
+    def begin(step: str, subject: str = "", limit: int = CHECK_SECONDS) -> None:
         if os.getpid() != process:
             leave(0)  # This is a child that the student's code forked.
-        events.write(f"{dumps(event)}\n".encode())
+        vars(job.progress).update(step=step, subject=subject, limit=limit)
+        log.write(f"{dumps(vars(job.progress))}\n".encode())
 
     watcher = threading.Thread(target=_die_with_parent, args=[os.dup(0)], daemon=True)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     watcher.start()
-    recheck = Recheck(job, send)
+    recheck = Recheck(job, begin)
     _limit_resources()
     for name, content in job.helpers.items():
         if name.removesuffix(".py") not in sys.modules:
-            Path(name).write_bytes(content.encode("latin-1"))
+            Path(name).write_bytes(content)
     # A student's file stands in for none of ours, but comes before the teacher's own.
-    teachers = [str(Path(file).parent) for file in job.own_files]
+    teachers = [str(file.parent) for file in job.own_files]
     sys.path[:] = [*(p for p in sys.path if p not in teachers), os.getcwd(), *teachers]
     recheck.run()
-    send("done")
+    begin(DONE)
     # While this process lives, the parent can find those that it started.
     watcher.join()
 
