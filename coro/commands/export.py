@@ -29,8 +29,8 @@ def main(words: list[str]) -> int:
     arguments = parser.parse_args(words)
     folder = folder_named(arguments.folder)
 
-    from coro.commands.site import export
+    from coro.commands.site.files import export
 
     languages = [ENGLISH] if arguments.english_only else [*LANGUAGES]
-    export(folder, languages, lambda line: print(line, flush=True), live=arguments.live)
+    export(folder, languages, live=arguments.live)
     return 0

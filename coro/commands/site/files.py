@@ -1,6 +1,6 @@
 """Run the lessons and write the site, replacing nothing but its own files."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -18,7 +18,7 @@ from coro.commands.site.pages import LIVE, address, render_site, root_of
 from coro.languages import LANGUAGES, speaking
 
 SERVER = Path(__file__).with_name("serve.py")
-Report = Callable[[str], object]
+_say = partial(print, flush=True)
 
 
 class Site:
@@ -39,12 +39,12 @@ class Site:
             if self.live:
                 seals.refuse_unlisted(self.folder / LIVE, self.live)
 
-    def make(self, languages: list[str], live: bool, report: Report) -> None:
+    def make(self, languages: list[str], live: bool) -> None:
         if live:
-            report("Building the live edition")
+            _say("Building the live edition")
             self.live = build(self.course)
             self.refuse_foreign()
-        _run_lessons(self.course, report)
+        _run_lessons(self.course)
         self.pages, self.linked = render_site(self.course, languages, live=live)
         needed = [*LANGUAGES, *([LIVE, SERVER.name] if live else [])]
         for name in self.linked:
@@ -69,10 +69,7 @@ class Site:
                 write_whole(self.folder / name, seals.sealed("export", html.encode()))
 
 
-def export(
-    folder: Path, languages: list[str], report: Report = print, *, live: bool = False
-) -> None:
-    """Write the site to `folder`, and give `report` a line as each part starts."""
+def export(folder: Path, languages: list[str], *, live: bool = False) -> None:
     if live:
         require_tools()
     course = read_course()
@@ -81,7 +78,7 @@ def export(
         site.refuse_foreign()
     for site in sites:
         with speaking(site.course.language):
-            site.make(languages, live, report)
+            site.make(languages, live)
     # The lessons take long enough for somebody to have saved a file meanwhile.
     for site in sites:
         site.refuse_foreign()
@@ -89,32 +86,29 @@ def export(
         site.write()
     pages = sum(len(site.pages) for site in sites)
     if live:
-        report(f"Wrote {pages} pages and the live edition, which needs a server.")
-        report(f"To try it, run: python {quoted(folder / SERVER.name)}")
+        _say(f"Wrote {pages} pages and the live edition, which needs a server.")
+        _say(f"To try it, run: python {quoted(folder / SERVER.name)}")
         return
-    report(f"Wrote {pages} pages. Open {folder / INDEX} in a browser.")
+    _say(f"Wrote {pages} pages. Open {folder / INDEX} in a browser.")
     if (folder / LIVE / "lab").is_dir():
         warn(
             f"{folder / LIVE} is left as it was, with no link to it. --live renews it."
         )
 
 
-def _run_lessons(course: Course, report: Report) -> None:
+def _run_lessons(course: Course) -> None:
     lessons = course.lessons
     for number, (name, notebook) in enumerate(lessons.items(), 1):
         where = root_of(course.language) + name
-        report(f"[{number:2}/{len(lessons)}] Running {where}")
+        _say(f"[{number:2}/{len(lessons)}] Running {where}")
         with reading(where):
             notebook = with_solutions(notebook)
         try:
             lessons[name] = execute(notebook, course.files)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            cause = str(error)
+            if isinstance(error, CellExecutionError):
+                cause = f"{error.ename}: {error.evalue}"
             raise CommandError(
-                f"{where} failed ({_cause(error)}), so nothing was written."
+                f"{where} failed ({cause.splitlines()[0]}), so nothing was written."
             ) from error
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, CellExecutionError):
-        return f"{error.ename}: {error.evalue}".splitlines()[0]
-    return str(error).splitlines()[0]

@@ -4,7 +4,6 @@ import mimetypes
 import posixpath
 import re
 from base64 import b64encode
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -25,15 +24,32 @@ LIVE = "live"
 _TYPES = mimetypes.MimeTypes()
 
 
-@dataclass(frozen=True)
 class Page:
-    name: str  # in a learner's folder
-    address: str
-    number: str  # such as "06"; only lessons have one
-    title: str
-    question: str  # the opening paragraph, as far as its first question mark
-    sections: list[tuple[str, str]]  # (id, heading)
-    body: str
+    def __init__(self, name: str, html: str, course: Course) -> None:
+        """`name` is that of its file in a learner's folder."""
+        self.name, self.address = name, address(name)
+        soup = BeautifulSoup(html, "html.parser")
+        _drop_what_needs_jupyter(soup)
+        self.linked = _resolve_links(soup, name, course)
+        if name == install_page.HANDOUT:
+            self.linked |= install_page.with_wheel(soup, course)
+        for pilcrow in soup.select(".prose .anchor-link"):
+            pilcrow.decompose()
+        for heading in soup.select(".prose :is(h1, h2, h3, h4)"):
+            heading["id"] = slug(str(heading.get("id", heading.get_text())))
+        self.body = str(soup)
+        self.sections = [(h["id"], h.get_text()) for h in soup.select(".prose h2")]
+
+        first = soup.select_one(".prose h1")
+        title = first.get_text() if first else name.removesuffix(".ipynb")
+        # Only a lesson has a number, such as "06".
+        numbered = re.fullmatch(r"(?s)(\d.*?) · (.*)", title)
+        self.number, self.title = numbered.groups() if numbered else ("", title)
+        opening = " ".join(
+            p.get_text() for top in soup.select(".prose", limit=1) for p in top("p")
+        )
+        question = re.match(r"[^?？]*[?？]", opening)
+        self.question = question[0] if question else ""
 
 
 def address(name: str) -> str:
@@ -62,37 +78,33 @@ def render_site(
     course: Course, languages: list[str], *, live: bool = False
 ) -> tuple[dict[str, str], dict[str, bytes]]:
     """The HTML of every page, and each file that one links to, by their addresses."""
-    linked: dict[str, bytes] = {}
-
-    def page_of(name: str, html: str) -> Page:
-        soup = BeautifulSoup(html, "html.parser")
-        _drop_what_needs_jupyter(soup)
-        linked.update(_resolve_links(soup, name, course))
-        if name == install_page.HANDOUT:
-            linked.update(install_page.with_wheel(soup, course))
-        return _page(name, soup)
-
-    lessons = [page_of(k, "".join(cells_as_html(v))) for k, v in course.lessons.items()]
-    extras = [page_of(k, markdown_as_html(v)) for k, v in course.handouts.items()]
-    templates = environment()
-    opener = f"{LIVE}/lab/index.html?path=" if live else ""
-    templates.globals.update(
-        lessons=lessons, handouts=extras, live=opener, version=course.version
-    )
+    lessons = [
+        Page(name, "".join(cells_as_html(notebook)), course)
+        for name, notebook in course.lessons.items()
+    ]
+    handouts = [
+        Page(k, markdown_as_html(v), course) for k, v in course.handouts.items()
+    ]
     up = "../" if root_of(course.language) else ""
     others = [each for each in languages if each != course.language]
+    templates = environment()
     templates.globals.update(
+        lessons=lessons,
+        handouts=handouts,
+        live=f"{LIVE}/lab/index.html?path=" if live else "",
+        version=course.version,
         parts=parts(),
         roads=roads(),
         language=LANGUAGES[course.language],
         others={up + root_of(each): LANGUAGES[each] for each in others},
     )
     site = {INDEX: templates.get_template("index.html").render(page=None, top="")}
-    for page in lessons + extras:
+    template = templates.get_template("page.html")
+    linked: dict[str, bytes] = {}
+    for page in lessons + handouts:
         top = "../" * page.address.count("/")
-        site[page.address] = templates.get_template("page.html").render(
-            page=page, top=top
-        )
+        site[page.address] = template.render(page=page, top=top)
+        linked |= page.linked
     return site, linked
 
 
@@ -127,30 +139,3 @@ def _resolve_links(soup: BeautifulSoup, name: str, course: Course) -> dict[str, 
                 else:
                     linked[path] = course.files[path]
     return linked
-
-
-def _page(name: str, soup: BeautifulSoup) -> Page:
-    for pilcrow in soup.select(".prose .anchor-link"):
-        pilcrow.decompose()
-    for heading in soup.select(".prose :is(h1, h2, h3, h4)"):
-        heading["id"] = slug(str(heading.get("id", heading.get_text())))
-
-    first = soup.select_one(".prose h1")
-    whole_title = first.get_text() if first else name.removesuffix(".ipynb")
-    number, dot, title = whole_title.partition(" · ")
-    if not (dot and number[:1].isdigit()):
-        number, title = "", whole_title
-    opening = " ".join(
-        p.get_text() for top in soup.select(".prose", limit=1) for p in top("p")
-    )
-    question = re.match(r"[^?？]*[?？]", opening)
-    sections = [(str(h["id"]), h.get_text()) for h in soup.select(".prose h2")]
-    return Page(
-        name,
-        address(name),
-        number,
-        title,
-        question[0] if question else "",
-        sections,
-        str(soup),
-    )
