@@ -17,10 +17,9 @@ from coro.course import lookup
 from coro.course.checker.check import verdict
 from coro.course.checker.source import execute
 from coro.course.work.basis import Names
-from coro.course.work.doubts import code_of
 from coro.course.work.outline import lessons
 from coro.course.work.records import MIME, new_record
-from coro.course.work.saved import read
+from coro.course.work.saved import code_of, read
 
 _SECONDS = count(1_800_000_000)
 

@@ -13,8 +13,7 @@ from IPython.display import publish_display_data
 
 from coro.course.catching_up.plan import Plan
 from coro.course.work.definitions import SCOPES
-from coro.course.work.effects import ANY
-from coro.course.work.statements import Statement
+from coro.course.work.statements import ANY, Statement
 
 MIME = "application/vnd.coro.lacking+json"
 
@@ -23,12 +22,12 @@ def catch_up(shell: Any, cells: list[str]) -> Plan:
     """Run the harmless statements that the last cell needs. The plan has the rest."""
     namespace = shell.user_ns
     plan = Plan(cells, namespace, shell.history_manager.input_hist_raw)
-    statements = [plan.statements[place] for place in sorted(plan.to_run)]
-    unwanted = {name for each in statements for name in each.sets} - plan.wanted
+    steps = sorted(plan.to_run)
+    unwanted = {name for step in steps for name in step.code.sets} - plan.wanted
     before = {name: namespace[name] for name in namespace.keys() - plan.wanted}
-    for _, its in groupby(statements, key=lambda statement: statement.cell):
+    for _, its in groupby(steps, key=lambda step: step.cell):
         # A verdict rests on the cells in the shell's history.
-        code = _only([statement.code for statement in its])
+        code = _only([step.code for step in its])
         shell.run_cell(code, store_history=True)
         # What a statement sets besides may have been given another value since.
         at_risk = before if ANY in plan.wanted else unwanted & before.keys()
@@ -42,12 +41,19 @@ def _only(statements: list[Statement]) -> str:
     """Some statements of a cell, each at its own line, so that errors point there."""
     # IPython drops the blank lines at the start of a cell, but not a comment.
     cell = "" if statements[0].line == 1 else "#\n"
-    for each in statements:
-        # Other statements may share a line, and a segment has no decorators.
-        alone = ast.get_source_segment(each.source, each.node)
-        text = each.text if isinstance(each.node, SCOPES) else alone
-        cell += "\n" * (each.line - 1 - cell.count("\n")) + f"{text}\n"
+    for line, its in groupby(statements, key=lambda each: each.line):
+        cell += (
+            "\n" * (line - 1 - cell.count("\n")) + "; ".join(map(_alone, its)) + "\n"
+        )
     return cell
+
+
+def _alone(code: Statement) -> str:
+    """A definition has its lines to itself, but another statement may share them."""
+    if isinstance(code.node, SCOPES):
+        return code.text
+    typed = None if code.imports else ast.get_source_segment(code.source, code.node)
+    return typed or ast.unparse(code.node)
 
 
 def answer(request: str) -> None:

@@ -2,7 +2,6 @@
 
 import ast
 import sys
-import warnings
 from collections.abc import Mapping
 
 _PACKAGES = {*sys.stdlib_module_names, "coro", "IPython", "ipywidgets", "matplotlib"}
@@ -61,16 +60,6 @@ def is_harmless(statement: ast.stmt, own: Mapping[str, ast.stmt]) -> bool:
         return isinstance(node, _PLAIN) and all(map(holds, ast.iter_child_nodes(node)))
 
     return holds(statement)
-
-
-def is_plain_python(cell: str) -> bool:
-    """A magic or a shell command can start anything, wherever it is in a cell."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(cell)
-    except SyntaxError:
-        return False
-    return True
 
 
 def _has_hook(node: ast.stmt) -> bool:

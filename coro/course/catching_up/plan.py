@@ -1,140 +1,112 @@
 """What a cell needs from the other cells, and which of it may be run unasked."""
 
 import ast
-from collections.abc import Container, Iterator
+from collections import defaultdict
+from collections.abc import Container
 from typing import NamedTuple
 
-from coro.course.catching_up.harmless import is_harmless, is_plain_python
+from coro.course.catching_up.harmless import is_harmless
 from coro.course.work.basis import Names
-from coro.course.work.definitions import SCOPES
-from coro.course.work.effects import ANY, effects
-from coro.course.work.statements import Statement, statements
+from coro.course.work.definitions import SCOPES, plain_tree
+from coro.course.work.statements import ANY, Statement, statements, statements_in
 from coro.languages import LANGUAGES
 
 
-class Placed(NamedTuple):
-    """A statement, and what it does to the names of the cells above it."""
+class Step(NamedTuple):
+    """A statement at its place among those of all the cells."""
 
+    place: int
     cell: int
     code: Statement
-    sets: set[str]
-    changes: set[str]  # as `line.append(x)` does
-
-
-def _placed(cells: list[str]) -> Iterator[Placed]:
-    names = Names([])
-    for number, source in enumerate(cells):
-        for code in statements(source):
-            old = dict(names)
-            names.run(code.effects, source)
-            sets = {name for each in code.effects if each.is_sure for name in each.sets}
-            changes = {name for name in names if names[name] is not old.get(name)}
-            yield Placed(number, code, sets, changes - sets)
+    changes: frozenset[str]  # as `line.append(x)` does
 
 
 class Plan:
-    """For the last cell, in a kernel that has the names `present` and ran `history`.
-
-    A *place* is the position of a statement among those of all the cells.
-    """
+    """For the last cell, in a kernel that has the names `present` and ran `history`."""
 
     def __init__(
         self, cells: list[str], present: Container[str], history: list[str]
     ) -> None:
-        self.to_run: set[int] = set()  # places
+        self.to_run: set[Step] = set()
         self.wanted: set[str] = set()  # the names that those are run for
         self.to_offer: set[int] = set()  # cells that only the learner may choose to run
         self.lacking: set[str] = set()  # the names that those would give
-        self.statements = list(_placed(cells))
-        self._cells, self._index, self._present = cells, len(cells) - 1, present
-        self._ran = {each.fingerprint for cell in history for each in effects(cell)}
-        self._end = len(self.statements)
-        self._makers: dict[str, list[int]] = {}  # the places that set or change a name
+        self._index, self._present = len(cells) - 1, present
+        self._ran = {each.fingerprint for each in statements_in(history)}
+        self._steps: dict[int, list[Step]] = defaultdict(list)  # by their cell
+        self._makers: dict[str, list[Step]] = defaultdict(list)  # that set or change it
         self._own: dict[str, ast.stmt] = {}  # the names that are not from a library
-        for place, each in enumerate(self.statements):
-            for name in each.sets | each.changes:
-                self._makers.setdefault(name, []).append(place)
-            if not each.code.imports:
-                self._own |= dict.fromkeys(each.sets, each.code.node)
-        self._supplied: dict[tuple[str, int], bool] = {}
-        self._supply(ANY, self._end)
+        self._supplied: dict[tuple[str, float], bool] = {}
+        self._read(cells)
         # No cell uses the name of the lesson's language, but every message needs it.
-        for name in LANGUAGES.keys() - self._own.keys():
-            self._supply(name, self._end)
-        self._prepare_cell(self._index)
+        for name in [ANY, *LANGUAGES.keys() - self._own.keys()]:
+            self._supply(name)
+        for step in self._steps[self._index]:
+            self._prepare(step)
         # Half of a value would give a wrong result, where none gives a NameError.
         self.wanted -= self.lacking
 
-    def _places_in(self, cell: int) -> list[int]:
-        return [n for n, each in enumerate(self.statements) if each.cell == cell]
+    def _read(self, cells: list[str]) -> None:
+        names = Names([])
+        every = ((n, code) for n, cell in enumerate(cells) for code in statements(cell))
+        for place, (cell, code) in enumerate(every):
+            old = dict(names)
+            names.run(code)
+            made = frozenset(name for name in names if names[name] is not old.get(name))
+            sets = {*code.sets} if code.is_sure else set()
+            self._steps[cell].append(step := Step(place, cell, code, made - sets))
+            for name in made:
+                self._makers[name].append(step)
+            if not code.imports:
+                self._own |= dict.fromkeys(sets, code.node)
 
-    def _uses_now(self, place: int) -> set[str]:
-        return {n for each in self.statements[place].code.effects for n in each.now}
-
-    def _prepare_cell(self, cell: int) -> None:
-        for place in self._places_in(cell):
-            self._prepare(place)
-
-    def _prepare(self, place: int) -> bool:
+    def _prepare(self, step: Step) -> bool:
         """Plan for all that a statement uses. Gives whether it can run unasked then."""
-        statement = self.statements[place]
-        now = sorted(self._uses_now(place) | statement.changes)
-        supplied = [self._supply(name, place) for name in now]
-        for name in sorted({n for each in statement.code.effects for n in each.later}):
-            self._supply(name, self._end)
+        now = sorted({*step.code.now, *step.changes})
+        supplied = [self._supply(name, step.place) for name in now]
+        for name in sorted(step.code.later):
+            self._supply(name)
         return all(supplied)
 
-    def _supply(self, name: str, place: int) -> bool:
+    def _supply(self, name: str, place: float = float("inf")) -> bool:
         """Plan for a name that is used at `place`. Gives whether it will be there."""
         if (name, place) not in self._supplied:
             self._supplied[name, place] = True  # Two functions may use each other.
-            self._supplied[name, place] = self._plan_for(name, place)
+            makers = [each for each in self._makers[name] if each.place < place]
+            if makers and makers[-1].cell != self._index:
+                self._supplied[name, place] = self._plan_for(name, makers)
         return self._supplied[name, place]
 
-    def _plan_for(self, name: str, place: int) -> bool:
-        makers = [each for each in self._makers.get(name, []) if each < place]
-        if not makers or self.statements[makers[-1]].cell == self._index:
-            return True
+    def _plan_for(self, name: str, makers: list[Step]) -> bool:
         last = makers[-1]
         if self._is_up_to_date(name, makers):
             # The kernel has the function, but perhaps not the helpers that it calls.
             self._prepare(last)
             return True
         # A verdict also rests on the statements before it in its cell, which may raise.
-        cell = self.statements[last].cell
-        places = [
-            each
-            for each in self._places_in(cell)
-            if each == last
-            or (each < last and not isinstance(self.statements[each].code.node, SCOPES))
-        ]
-        if all(self._is_harmless(each) and self._prepare(each) for each in places):
-            self.to_run.update(places)
+        above = [each for each in self._steps[last.cell] if each.place < last.place]
+        steps = [*(s for s in above if not isinstance(s.code.node, SCOPES)), last]
+        # A magic or a shell command can start anything, wherever it is in a cell.
+        if plain_tree(last.code.source) and all(
+            is_harmless(each.code.node, self._own) and self._prepare(each)
+            for each in steps
+        ):
+            self.to_run.update(steps)
             self.wanted.add(name)
             # A base class may have been defined again since, and a verdict covers both.
-            for used in sorted(self._uses_now(last)):
-                self._supply(used, self._end)
+            for used in sorted(last.code.now):
+                self._supply(used)
             return True
         self.lacking.add(name)
-        if cell not in self.to_offer:
-            self.to_offer.add(cell)
-            self._prepare_cell(cell)
+        if last.cell not in self.to_offer:
+            self.to_offer.add(last.cell)
+            for step in self._steps[last.cell]:
+                self._prepare(step)
         return False
 
-    def _is_harmless(self, place: int) -> bool:
-        statement = self.statements[place]
-        is_plain = is_plain_python(self._cells[statement.cell])
-        return is_plain and is_harmless(statement.code.node, self._own)
-
-    def _is_up_to_date(self, name: str, makers: list[int]) -> bool:
+    def _is_up_to_date(self, name: str, makers: list[Step]) -> bool:
         """The learner's own version counts. One from further up the lesson does not."""
-        *earlier, last = (
-            all(
-                each.fingerprint in self._ran
-                for each in self.statements[n].code.effects
-            )
-            for n in makers
-        )
+        *earlier, last = (each.code.fingerprint in self._ran for each in makers)
         if name == ANY:
             return last
         return name in self._present and (last or not any(earlier))

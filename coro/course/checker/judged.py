@@ -15,8 +15,8 @@ from coro.course.checker.exercise import Exercise
 from coro.course.checker.recorded import Recorded
 from coro.course.work.basis import Names, overrides
 from coro.course.work.definitions import definitions, digest, fingerprint, parsed
-from coro.course.work.effects import ANY, effects
 from coro.course.work.outline import Slot
+from coro.course.work.statements import ANY, statements_in
 
 
 def judged(answer: object, exercise: Exercise) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def judged(answer: object, exercise: Exercise) -> dict[str, Any]:
     if _rests_on_a_file(name, names, cells, {*namespace}, {*exercise.given}):
         return fields
     reach = names.reach([name, ANY])
-    every = (effect for cell in cells for effect in effects(cell))
+    every = statements_in(cells)
     outrun = sorted({each.fingerprint for each in every if overrides(each, reach)})
     return fields | {"judged": used, "basis": names.basis(name), "outrun": outrun}
 
@@ -48,16 +48,17 @@ def _rests_on_a_file(
     answer: str, names: Names, cells: list[str], held: set[str], given: set[str]
 ) -> bool:
     """The notebook cannot show that a Python file beside it is unchanged."""
-    made = [each.made_by for n, each in names.reach([answer]).items() if n not in given]
-    needed = {name for effect in made for name in effect.now | effect.later}
+    used = [each for name, each in names.reach([answer]).items() if name not in given]
+    made = [each.made_by for each in used]
+    needed = {name for each in used for name in each.uses}
     if (needed & held) - given - names.keys():
         # The kernel holds a name that no cell spells: `%run` or `import *` has set it.
-        every = [effect for cell in cells for effect in effects(cell)]
-        if any(ANY in effect.now for effect in every):
+        every = statements_in(cells)
+        if any(ANY in each.now for each in every):
             return True
-        made += [effect for effect in every if ANY in effect.sets]
-    modules = {name for each in made for name in (each.module, *each.inner_modules)}
-    return any(PathFinder.find_spec(name, ["."]) for name in modules - {"", "coro"})
+        made += [each for each in every if ANY in each.sets]
+    modules = {name for each in made for name in each.packages}
+    return any(PathFinder.find_spec(name, ["."]) for name in modules - {"coro"})
 
 
 def mark_of(exercise: Exercise) -> str:

@@ -3,11 +3,12 @@
 import ast
 import inspect
 import linecache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from coro.course.own_loop.stages import STAGES, first_failure, passes
-from coro.course.work.statements import Statement, statements
+from coro.course.work.statements import Statement, statements_in
 from coro.observe.messages import say
 
 IMPORTS = """\
@@ -76,8 +77,9 @@ def source_of(loop_class: type) -> str:
         for method in vars(each).values()
         if inspect.isfunction(method)
     )
-    code = [s for cell in cells for s in statements("".join(linecache.getlines(cell)))]
-    parts = [each.text.rstrip() for each in code if _is_kept(each)]
+    code = statements_in("".join(linecache.getlines(cell)) for cell in cells)
+    # Statements that share a line have the same text.
+    parts = [text.rstrip() for text, _ in groupby(s.text for s in code if _is_kept(s))]
     return "\n\n\n".join([IMPORTS, *parts]) + "\n"
 
 

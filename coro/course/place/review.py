@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from coro.course.catalog import lookup_quiz
-from coro.course.checker.markup import card, prose
-from coro.course.place.background import background, code_behind
+from coro.course.checker.markup import block, card, prose
+from coro.course.notebooks import names_in
 from coro.course.place.overview import link, title
 from coro.course.place.standing import Standing, Work, standing
+from coro.course.questions.prediction import Quiz
 from coro.course.questions.prediction_card import PredictionCard
+from coro.course.work.basis import Names
 from coro.course.work.records import Record, time_of
-from coro.course.work.saved import read
+from coro.course.work.saved import Notebook, code_of, read
+from coro.course.work.statements import statements_in
 from coro.observe.messages import counted, say, together
 from coro.views.portable import MARK
 
@@ -19,35 +22,18 @@ from coro.views.portable import MARK
 Misses = dict[str, tuple[Work, Record]]
 
 
-class Question(NamedTuple):
-    work: Work
-    card: PredictionCard
-    code: str  # what its program needs from the lesson
-    fold: str  # the same as HTML
-
-
 @dataclass(frozen=True, repr=False)
 class Review:
     """A few words, then each question under the name of its lesson."""
 
-    words: str
-    questions: list[Question]
+    text: str
+    html: str
 
     def __repr__(self) -> str:
-        parts = [self.words]
-        for each in self.questions:
-            origin = say("From {lesson}", lesson=title(each.work))
-            parts += [origin, each.code, repr(each.card)]
-        return "\n\n".join(filter(None, parts))
+        return self.text
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        asked = ""
-        for each in self.questions:
-            origin = say("From {lesson}", lesson=link(each.work, title(each.work)))
-            asked += f'<div style="margin: 1.2em 0 0.3em">{origin}</div>'
-            asked += each.fold + each.card.html()
-        html = card(say("Review"), prose(self.words)) + asked
-        return {"text/plain": repr(self), "text/html": html}, MARK
+        return {"text/plain": self.text, "text/html": self.html}, MARK
 
 
 def review(*, everything: bool = False) -> Review:
@@ -59,21 +45,38 @@ def review(*, everything: bool = False) -> Review:
     found = standing(Path())
     wrong = missed(found)
     asked = wrong if everything else due(found, wrong)
-    questions = []
+    tried = {record["name"] for _, record in _first_tries(found)}
+    words = [_opening(len(tried), len(wrong), len(asked))]
+    words += [why.left_as_it_is(f"`{p.name}`") for p, why in found.unreadable.items()]
+    html = card(say("Review"), prose("\n\n".join(words)))
     for name, (work, _) in asked.items():
         # A round that has a record would show its picks, and not ask.
         rounds = [_round_of(each) for each in found.reviews if each["name"] == name]
-        quiz, lesson = lookup_quiz(name), read(work.path)
-        asking = PredictionCard(quiz, max(rounds, default=0) + 1)
-        behind = code_behind(quiz, lesson), background(quiz, lesson)
-        questions.append(Question(work, asking, *behind))
-    tried = {record["name"] for _, record in _first_tries(found)}
-    words = [_opening(len(tried), len(wrong), len(questions))]
-    words += [
-        fault.left_as_it_is(f"`{path.name}`")
-        for path, fault in found.unreadable.items()
-    ]
-    return Review("\n\n".join(words), questions)
+        quiz = lookup_quiz(name)
+        question = PredictionCard(quiz, max(rounds, default=0) + 1)
+        code = code_behind(quiz, read(work.path))
+        words += [say("From {lesson}", lesson=title(work)), code, repr(question)]
+        origin = say("From {lesson}", lesson=link(work, title(work)))
+        html += f'<div style="margin: 1.2em 0 0.3em">{origin}</div>'
+        html += background(code) + question.html()
+    return Review("\n\n".join(filter(None, words)), html)
+
+
+def code_behind(quiz: Quiz, lesson: Notebook) -> str:
+    """The classes and functions above the question that its program needs."""
+    cells = lesson["cells"]
+    asks = (n for n, cell in enumerate(cells) if quiz.name in names_in(cell, "quiz"))
+    above = code_of(cells[: next(asks, None)])
+    needed = [each.made_by for each in Names(above).reach(quiz.given).values()]
+    code = [each for each in statements_in(above) if each in needed]
+    return "\n\n\n".join(s.text for s in code if s.only_defines and not s.imports)
+
+
+def background(code: str) -> str:
+    """That code in a fold of HTML, or nothing if the program needs none."""
+    words = say("The code from your lesson that this program uses")
+    summary = f'<summary style="cursor: pointer">{words}</summary>'
+    return code and f"<details>{summary}{block(code, python=True)}</details>"
 
 
 def missed(found: Standing) -> Misses:

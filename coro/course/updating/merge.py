@@ -8,10 +8,11 @@ import copy
 import json
 import re
 from collections import Counter
-from itertools import accumulate, chain, count
+from itertools import count
 
-from coro.course.updating import names, notes
+from coro.course.updating import notes
 from coro.course.updating.edition import LAYOUT, Edition, Mark, layout_of
+from coro.course.updating.names import given, has_shifted, lost_code, meaning, taken
 from coro.course.updating.outputs import carry_records
 from coro.course.updating.places import Place, Plan, plan
 from coro.course.work.saved import Cell, Notebook
@@ -28,14 +29,11 @@ def merge(old: Notebook, new: Notebook, handed: Edition | None) -> tuple[bytes, 
     is_same_version = handed and handed.course == stamp["course"]
     shows_stubs = not (stamp["solved"] or (is_translation and is_same_version))
     for index in draft.plan.opening:
-        draft.keep_added(index)
-    code = [names.code_in(place.new) for place in draft.plan.places]
+        draft.keep_added(index, new["cells"])
     for number, place in enumerate(draft.plan.places, 1):
         draft.fill(place, shows_stubs)
-        if place.added:
-            draft.still_needed = names.taken(chain(*code[number:]))
         for index in place.added:
-            draft.keep_added(index)
+            draft.keep_added(index, new["cells"][number:])
     carry_records(old["cells"], draft.with_outputs, draft.plan.places)
 
     merged = new | {"metadata": new["metadata"] | old["metadata"] | {"coro": stamp}}
@@ -49,27 +47,20 @@ def merge(old: Notebook, new: Notebook, handed: Edition | None) -> tuple[bytes, 
 
 
 class _Draft:
-    """The merged cells so far, and the names that running them would set."""
+    """The merged cells so far."""
 
     def __init__(self, old: list[Cell], plan: Plan) -> None:
         self.old, self.plan = old, plan
-        self.old_scopes = list(accumulate(old, names.after, initial=names.Scope()))
         self.cells: list[Cell] = []
-        self.scope: names.Scope = {}
         self.with_outputs: set[int] = set()  # the old cells whose outputs have stayed
-        self.still_needed: set[str] = set()  # by the lesson's cells that are to come
         self.tally: Counter[str] = Counter()
-
-    def add(self, cell: Cell) -> None:
-        self.cells.append(cell)
-        self.scope = names.after(self.scope, cell)
 
     def fill(self, place: Place, shows_stubs: bool) -> None:
         new, index = place.new, place.old
         if index is None:
             if place.has_changed or self.is_missed(new):
                 self.tally["new"] += 1
-                self.add(new)
+                self.cells.append(new)
             return
         old, mark = self.old[index], self.plan.marks[index]
         is_exercise = "exercise" in new["metadata"].get("tags", ())
@@ -78,12 +69,12 @@ class _Draft:
         elif place.was and mark.reads_as(place.was):
             self.tally["new"] += 1
             new["metadata"] = _metadata(old, mark, place)
-            self.add(new)
+            self.cells.append(new)
         elif is_exercise or not place.has_changed:
             self.tally["answers" if is_exercise else "edited"] += 1
             if place.was and place.has_changed and shows_stubs:
                 self.tally["both"] += 1
-                self.add(notes.new_start(new["source"]))
+                self.cells.append(notes.new_start(new["source"]))
             self.restore_names(index)
             self.take_over(place, index)
         else:
@@ -92,7 +83,7 @@ class _Draft:
 
     def is_missed(self, cell: Cell) -> bool:
         """Whether a cell that the learner deleted has to come back."""
-        lost = names.given(cell) - self.old_scopes[-1].keys()
+        lost = given([cell]) - given(self.old)
         return bool(lost or re.search(r"(?m)^(check|quiz)\(", cell["source"]))
 
     def take_over(self, place: Place, index: int) -> None:
@@ -103,58 +94,52 @@ class _Draft:
         new.clear()
         new.update(old | own_id | {"metadata": metadata})
         self.with_outputs.add(index)
-        self.add(new)
+        self.cells.append(new)
 
     def keep_both(self, index: int, new: Cell) -> None:
         """The lesson's version comes last, since the cells below are written for it."""
         old = self.old[index]
-        would_harm = names.has_shifted(old, self.old_scopes[index], self.scope) or any(
-            names.meaning(self.scope, name)
-            not in ([], names.meaning(self.old_scopes[index + 1], name))
-            for name in names.given(old) - names.given(new)
+        would_harm = has_shifted(old, self.old[:index], self.cells) or any(
+            meaning(self.cells, name) not in ([], meaning([old], name))
+            for name in given([old]) - given([new])
         )
         if would_harm:
-            self.add(old | {"cell_type": "raw"})
+            self.cells.append(old | {"cell_type": "raw"})
         else:
             self.with_outputs.add(index)
-            self.add(old)
-        self.add(notes.two_versions(runs=not would_harm))
-        self.add(new)
+            self.cells.append(old)
+        self.cells.append(notes.two_versions(runs=not would_harm))
+        self.cells.append(new)
 
-    def keep_added(self, index: int) -> None:
-        cell = self.old[index]
+    def keep_added(self, index: int, to_come: list[Cell]) -> None:
+        cell, above = self.old[index], self.old[:index]
         self.tally["added"] += bool(cell["source"].strip()) and not notes.is_note(cell)
-        if self.would_override(index):
+        # It may undo a change that the lesson's cells to come rely on.
+        if any(
+            meaning(self.cells, name)
+            not in ([], meaning(above, name), meaning([cell], name))
+            for name in given([cell]) & taken(to_come)
+        ):
             self.tally["both"] += 1
-            self.add(cell | {"cell_type": "raw"})
-            self.add(notes.overrides())
+            self.cells.append(cell | {"cell_type": "raw"})
+            self.cells.append(notes.overrides())
             return
         self.restore_names(index)
         self.with_outputs.add(index)
-        self.add_tolerantly(cell, self.old_scopes[index])
-
-    def would_override(self, index: int) -> bool:
-        """Whether an added cell would undo a change that the lesson relies on."""
-        before, after = self.old_scopes[index : index + 2]
-        return any(
-            names.meaning(self.scope, name)
-            not in ([], names.meaning(before, name), names.meaning(after, name))
-            for name in names.given(self.old[index]) & self.still_needed
-        )
+        self.add_tolerantly(cell, above)
 
     def restore_names(self, index: int) -> None:
         """Bring along what the learner's cell uses, and the lesson no longer gives."""
-        needed = names.taken(names.code_in(self.old[index]))
-        if code := names.lost_code(needed, self.old_scopes[index], self.scope):
-            self.add_tolerantly(notes.kept_code(code), self.old_scopes[index])
+        if code := lost_code(self.old[index], self.old[:index], self.cells):
+            self.add_tolerantly(notes.kept_code(code), self.old[:index])
 
-    def add_tolerantly(self, cell: Cell, old_scope: names.Scope) -> None:
+    def add_tolerantly(self, cell: Cell, above: list[Cell]) -> None:
         tags = cell["metadata"].get("tags", [])
-        if names.has_shifted(cell, old_scope, self.scope):
+        if has_shifted(cell, above, self.cells):
             # It may fail now. With this tag its error shows, and Run All goes on.
             if "raises-exception" not in tags:
                 cell["metadata"]["tags"] = [*tags, "raises-exception"]
-        self.add(cell)
+        self.cells.append(cell)
 
 
 def _metadata(old: Cell, mark: Mark, place: Place) -> dict[str, object]:

@@ -1,11 +1,12 @@
 """Verdicts, picks and the place in practice outlive the cell that showed them."""
 
 import re
-from typing import Any
 
 from coro.course.updating.places import Place
-from coro.course.work.records import MIME
+from coro.course.work.records import record_of
 from coro.course.work.saved import Cell
+
+_BY_OBJECT = r"\b(check|quiz)\(\s*\w"  # as a teacher's own question is asked
 
 
 def carry_records(old: list[Cell], kept: set[int], places: list[Place]) -> None:
@@ -15,7 +16,8 @@ def carry_records(old: list[Cell], kept: set[int], places: list[Place]) -> None:
         if index in kept or cell["cell_type"] != "code":
             continue
         heirs = [place for place in code if place.old == index]
-        records = [_record(output) for output in cell["outputs"]]
+        # A record that cannot be read here is the learner's all the same.
+        records = [record_of(output) for output in cell["outputs"]]
         for output, record in zip(cell["outputs"], records, strict=True):
             if not record and "data" in output:
                 # A prediction's card is an output of its own, and shows the picks.
@@ -28,13 +30,3 @@ def carry_records(old: list[Cell], kept: set[int], places: list[Place]) -> None:
                 homes += [p for p in heirs if re.search(_BY_OBJECT, p.new["source"])]
             if record and homes:
                 homes[0].new["outputs"].append(output)
-
-
-_BY_OBJECT = r"\b(check|quiz)\(\s*\w"  # as a teacher's own question is asked
-
-
-def _record(output: dict[str, Any]) -> dict[str, Any]:
-    """Of any version: one that cannot be read here is the learner's all the same."""
-    data = output.get("data")
-    record = data.get(MIME) if isinstance(data, dict) else None
-    return record if isinstance(record, dict) else {}

@@ -1,21 +1,19 @@
 """Finding an exercise's answer in a notebook, and the verdict that holds for it."""
 
-import ast
 import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from coro.course.work.definitions import definitions, fingerprint, parsed
-from coro.course.work.doubts import code_of, doubt_about
-from coro.course.work.effects import ANY, effects
+from coro.course.work.definitions import definitions, fingerprint
+from coro.course.work.doubts import doubt_about
 from coro.course.work.outline import Lesson, Slot, slots
 from coro.course.work.records import Record, has_newer, records_in, time_of
-from coro.course.work.saved import Cell, Notebook
+from coro.course.work.saved import Cell, Notebook, code_of
+from coro.course.work.statements import ANY, statements, statements_in
 from coro.observe.messages import say
 
 Verdict = Literal["passed", "failed", "not started", "not checked"]
 
-_IMPORTS = ast.Import, ast.ImportFrom
 _CHECK = re.compile(
     r"""^[^\#\n]*?\bcheck\(\s*
     (?: ["']([^"'\n]+)["'] | ([\w.]+) )  # a name in quotes, or a variable
@@ -184,16 +182,12 @@ def _checked_in(cells: list[Cell], index: int, slot: Slot) -> list[str]:
 def _origin(variable: str, cells: list[Cell]) -> str:
     """A variable's full name, such as "week2.EVENS", by the last import of it."""
     first, dot, rest = variable.partition(".")
-    origin = variable
-    for source in code_of(cells):
-        tree = parsed(source) if "import" in source else None
-        for node in ast.walk(tree) if tree else ():
-            for alias in node.names if isinstance(node, _IMPORTS) else ():
-                name = first if alias.name == ANY else alias.name
-                if (alias.asname or name) == first:
-                    path = filter(None, [getattr(node, "module", ""), name])
-                    origin = ".".join(path) + dot + rest
-    return origin
+    origin = first
+    for statement in statements_in(code_of(cells)):
+        for name, full_name in statement.imported:
+            if name in (first, ANY):
+                origin = full_name.replace(ANY, first)
+    return origin + dot + rest
 
 
 def _answers_as(
@@ -207,7 +201,7 @@ def _answers_as(
         start = rf"(?m)^(async def|def|class) +{re.escape(name)}\b"
         is_half_written = cell["cell_type"] == "code" and definitions(source) is None
         # Only beside its check is an import the answer, and not the lesson's own.
-        is_imported = is_above_check and any(name in e.sets for e in effects(source))
+        is_imported = is_above_check and any(name in s.sets for s in statements(source))
         is_defined = name in (definitions(source) or {})
         if is_defined or is_imported or (is_half_written and re.search(start, source)):
             return name

@@ -10,7 +10,9 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from coro.course.work.definitions import fingerprint
-from coro.course.work.effects import ANY, Effect, Touch, effects
+from coro.course.work.statements import ANY, Statement, Touch, statements
+
+_ALWAYS_THERE = {"coro", *sys.stdlib_module_names}
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,14 @@ class Meaning:
     """What a name stands for."""
 
     sign: str  # of the statements that made it and changed it, and of all they used
-    source: str  # of the cell that set it
-    made_by: Effect
+    made_by: Statement
+    later: dict[str, Touch]  # the names that it touches when it is called
     changed_by: Touch  # the least touch that can change it
     is_changed: bool  # by a later cell, or by an import that takes over the name
+
+    @property
+    def uses(self) -> set[str]:
+        return {*self.made_by.now, *self.later}
 
 
 class Names(dict[str, Meaning]):
@@ -29,15 +35,12 @@ class Names(dict[str, Meaning]):
 
     def __init__(self, cells: Iterable[str]) -> None:
         for source in cells:
-            self.run(effects(source), source)
-
-    def run(self, statements: list[Effect], source: str) -> None:
-        before = ""
-        for effect in statements:
-            self._run(effect, source, before)
-            # If this statement raises, the rest of its cell does not run.
-            if not _is_harmless(effect):
-                before = _sign(before, effect.fingerprint)
+            before = ""
+            for statement in statements(source):
+                self.run(statement, before)
+                # If this statement raises, the rest of its cell does not run.
+                if _may_raise(statement):
+                    before = _sign(before, statement.fingerprint)
 
     def reach(self, names: Iterable[str]) -> dict[str, Meaning]:
         """These names, and all that their code uses."""
@@ -46,7 +49,7 @@ class Names(dict[str, Meaning]):
             name = waiting.pop()
             if name in self and name not in found:
                 found[name] = self[name]
-                waiting += [*self[name].made_by.now, *self[name].made_by.later]
+                waiting += self[name].uses
         return dict(sorted(found.items()))
 
     def definitions(self, answer: str) -> dict[str, str]:
@@ -54,28 +57,28 @@ class Names(dict[str, Meaning]):
         return {
             name: found
             for name, meaning in self.reach([answer]).items()
-            if (found := fingerprint(meaning.source, name))
+            if (found := fingerprint(meaning.made_by.source, name))
         }
 
     def basis(self, answer: str) -> str:
         """One fingerprint of those definitions, their imports, and their changes."""
         return _sign(*(each.sign for each in self.reach([answer, ANY]).values()))
 
-    def _run(self, effect: Effect, source: str, before: str) -> None:
-        called = {} if effect.only_defines else self.reach(effect.now)
-        used = sorted({*effect.now, *called} & self.keys())
-        sign = _sign(effect.fingerprint, before, *(self[name].sign for name in used))
-        for name, changed_by in effect.sets.items():
-            if effect.is_sure or name not in self:
-                old = self[name].made_by if name in self and effect.module else effect
-                is_changed = old.fingerprint != effect.fingerprint
-                self[name] = Meaning(sign, source, effect, changed_by, is_changed)
+    def run(self, code: Statement, before: str = "") -> None:
+        called = {} if code.only_defines else self.reach(code.now)
+        used = sorted({*code.now, *called} & self.keys())
+        sign = _sign(code.fingerprint, before, *(self[name].sign for name in used))
+        for name, changed_by in code.sets.items():
+            if code.is_sure or name not in self:
+                old = self[name].made_by if name in self and code.imports else code
+                is_changed = old.fingerprint != code.fingerprint
+                self[name] = Meaning(sign, code, code.later, changed_by, is_changed)
             else:
-                self._change(name, sign, effect, source)
-        for touched in [effect.now, *(each.made_by.later for each in called.values())]:
+                self._change(name, sign, code)
+        for touched in [code.now, *(each.later for each in called.values())]:
             for name, touch in touched.items():
                 for changed in self._changed_by(touch, name):
-                    self._change(changed, sign, effect, source)
+                    self._change(changed, sign, code)
 
     def _changed_by(self, touch: Touch, name: str) -> set[str]:
         if name == ANY:
@@ -88,36 +91,33 @@ class Names(dict[str, Meaning]):
         shared = self.reach([name]).items()
         return {name} | {n for n, each in shared if each.changed_by is Touch.PASSED}
 
-    def _change(self, name: str, sign: str, effect: Effect, source: str) -> None:
-        old = self.get(name) or Meaning("", source, effect, Touch.STORED, True)
-        # `Task.step = step` makes `step` a part of `Task`.
-        uses = dict.fromkeys([*effect.now, *effect.later], Touch.READ)
+    def _change(self, name: str, sign: str, code: Statement) -> None:
+        old = self.get(name) or Meaning("", code, {}, Touch.STORED, True)
         self[name] = replace(
             old,
             sign=_sign(old.sign, sign),
-            made_by=replace(old.made_by, later=uses | effect.later | old.made_by.later),
-            is_changed=old.is_changed or source != old.source,
+            # `Task.step = step` makes `step` a part of `Task`.
+            later=dict.fromkeys(code.now, Touch.READ) | code.later | old.later,
+            is_changed=old.is_changed or code.source != old.made_by.source,
         )
 
 
-def overrides(effect: Effect, used: dict[str, Meaning]) -> bool:
+def overrides(code: Statement, used: dict[str, Meaning]) -> bool:
     """Whether a statement gives another meaning to a name that the answer uses."""
-    made = [meaning.made_by for meaning in used.values()]
-    if any(effect.fingerprint == each.fingerprint for each in made):
+    if any(code.fingerprint == each.made_by.fingerprint for each in used.values()):
         return False
     # A name that no cell sets is a built-in one, or one whose lack failed the answer.
-    needed = {ANY, *used}.union(*(each.now | each.later for each in made))
-    return bool(needed & effect.sets.keys()) or any(
+    needed = {ANY, *used}.union(*(each.uses for each in used.values()))
+    return bool(needed & code.sets.keys()) or any(
         touch >= (used[name].changed_by if name in used else Touch.STORED)
-        for name, touch in effect.now.items()
+        for name, touch in code.now.items()
         if name in needed
     )
 
 
-def _is_harmless(effect: Effect) -> bool:
-    """Whether it is a definition, or an import that every learner has."""
-    always_there = {"", "coro", *sys.stdlib_module_names}
-    return effect.only_defines and effect.module in always_there
+def _may_raise(code: Statement) -> bool:
+    """A definition does not, and nor does an import that every learner has."""
+    return not code.packages <= _ALWAYS_THERE if code.imports else not code.only_defines
 
 
 def _sign(*parts: str) -> str:

@@ -9,11 +9,10 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
+from secrets import token_hex
 from textwrap import dedent
 
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -37,18 +36,23 @@ class Definition:
     blank: bool  # a function or class with nothing in it
 
 
+def plain_tree(source: str) -> ast.Module | None:
+    """None unless Python itself would compile the cell."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # Only the compiler refuses a `return` outside a function.
+            compile(source, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
 def parsed(source: str) -> ast.Module | None:
     """A cell's code, with plain Python for each magic. None if it would not compile."""
     typed = dedent(_PROMPT.sub("", source) if ">>>" in source else source)
     typed = _SETS_NAMES.sub(r"\1exec(\2)", _TIMED.sub(r"\1", typed))
     typed = "" if _ELSEWHERE.match(source) else _MAGIC.sub(r"\1pass", typed)
-    for text in (source, typed):
-        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            with warnings.catch_warnings(action="ignore"):
-                # Only the compiler refuses a `return` outside a function.
-                compile(text, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-                return ast.parse(text)
-    return None
+    return plain_tree(source) or plain_tree(typed)
 
 
 @lru_cache(maxsize=1024)
@@ -57,24 +61,10 @@ def definitions(source: str) -> dict[str, Definition] | None:
     if (tree := parsed(source)) is None:
         return None
     statements: dict[str, list[ast.stmt]] = {}
-    try:
-        for statement in tree.body:
-            for name in dict.fromkeys(bound(statement)):
-                statements.setdefault(name, []).append(statement)
-        return {name: _definition(each) for name, each in statements.items()}
-    except RecursionError:
-        return None
-
-
-def imports_of(
-    statement: ast.Import | ast.ImportFrom,
-) -> Iterator[tuple[str, str, ast.stmt]]:
-    """Each name that it sets, the package that has it, and an import of it alone."""
-    for alias in statement.names:
-        alone = copy(statement)
-        alone.names = [alias]
-        package = (getattr(statement, "module", "") or alias.name).partition(".")[0]
-        yield alias.asname or alias.name.partition(".")[0], package, alone
+    for statement in tree.body:
+        for name in dict.fromkeys(bound(statement)):
+            statements.setdefault(name, []).append(statement)
+    return {name: _definition(each) for name, each in statements.items()}
 
 
 def fingerprint(source: str, name: str) -> str | None:
@@ -84,7 +74,10 @@ def fingerprint(source: str, name: str) -> str | None:
 
 
 def digest(statements: list[ast.stmt]) -> str:
-    return sha256(_spelt(statements).encode()).hexdigest()[:16]
+    try:
+        return sha256(_spelt(statements).encode()).hexdigest()[:16]
+    except RecursionError:
+        return token_hex(8)  # Code that is too deep to follow is like no other.
 
 
 def _definition(statements: list[ast.stmt]) -> Definition:
@@ -93,18 +86,19 @@ def _definition(statements: list[ast.stmt]) -> Definition:
     return Definition(digest(statements), lines, all(map(_is_blank, statements)))
 
 
-def bound(node: ast.AST, *, through: bool = True) -> Iterator[str]:
+def bound(code: ast.AST, *, through: bool = True) -> Iterator[str]:
     """The names that a statement sets. With `through`, `Task.step = 1` sets `Task`."""
-    if isinstance(node, SCOPES):
-        yield node.name
-    elif isinstance(getattr(node, "ctx", None), ast.Store):
-        while through and isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
-            node = node.value
-        if isinstance(node, ast.Name):
-            yield node.id
-    if not isinstance(node, (*SCOPES, ast.comprehension)):
-        for child in ast.iter_child_nodes(node):
-            yield from bound(child, through=through)
+    nodes = [code]
+    for node in nodes:
+        if isinstance(node, SCOPES):
+            yield node.name
+        elif not isinstance(node, ast.comprehension):
+            nodes += ast.iter_child_nodes(node)
+        if isinstance(getattr(node, "ctx", None), ast.Store):
+            while through and isinstance(node, ast.Attribute | ast.Subscript):
+                node = node.value
+            if isinstance(node, ast.Name):
+                yield node.id
 
 
 def _spelt(value: object) -> str:

@@ -4,16 +4,12 @@ import re
 
 from coro.course.work.basis import Names, overrides
 from coro.course.work.definitions import fingerprint
-from coro.course.work.effects import ANY, effects
 from coro.course.work.outline import Slot
 from coro.course.work.records import Record
-from coro.course.work.saved import Cell
+from coro.course.work.saved import Cell, code_of
+from coro.course.work.statements import ANY, statements
 
 LESSONS_ID = re.compile(r"(l|lesson)?\d\d-")  # Editors give a new cell a random id.
-
-
-def code_of(cells: list[Cell]) -> list[str]:
-    return [cell["source"] for cell in cells if cell["cell_type"] == "code"]
 
 
 def doubt_about(
@@ -30,16 +26,15 @@ def doubt_about(
     if name not in record["judged"] or cells[index]["cell_type"] != "code":
         return "changed"
     used = names.reach([name, ANY])
-    if (
-        name not in used
-        or fingerprint(used[name].source, name) != record["judged"][name]
-    ):
+    source = used[name].made_by.source if name in used else ""
+    if fingerprint(source, name) != record["judged"][name]:
         return "overridden"
     # A cell that the learner has added further down is in force as soon as it is run.
     added = [cell for cell in cells[end:] if not LESSONS_ID.match(cell.get("id", ""))]
     is_pass, outrun = record["status"] == "passed", record.get("outrun")
     for cell in (cell for cell in added if cell["cell_type"] == "code"):
-        changes = [e.fingerprint for e in effects(cell["source"]) if overrides(e, used)]
+        code = statements(cell["source"])
+        changes = [each.fingerprint for each in code if overrides(each, used)]
         was_run = isinstance(outrun, list) and all(each in outrun for each in changes)
         # A pass also stands beside another answer, since the best of them counts.
         if changes and not (
@@ -57,7 +52,7 @@ def doubt_about(
     noted = names.definitions(name) | {
         each: meaning.made_by.fingerprint
         for each, meaning in used.items()
-        if meaning.made_by.module and each in record["judged"]
+        if meaning.made_by.imports and each in record["judged"]
     }
     is_changed = any(meaning.is_changed for meaning in used.values())
     return "changed" if is_changed or noted != record["judged"] else ""

@@ -1,6 +1,5 @@
 """Records: the data that checks and questions leave in a cell's output."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -22,11 +21,7 @@ def new_record(kind: str, name: str, **fields: Any) -> Record:
 
 def records_in(cell: Cell, kind: str | None = None) -> list[Record]:
     """The sound records of this version in a cell. Others stay in it, unread."""
-    return [
-        record
-        for record in _stored(cell)
-        if is_sound(record) and kind in (None, record["kind"])
-    ]
+    return [r for r in _stored(cell) if is_sound(r) and kind in (None, r["kind"])]
 
 
 def records(notebook: Notebook, kind: str | None = None) -> list[Record]:
@@ -53,11 +48,15 @@ def time_of(record: Record) -> float:
         return 0
 
 
-def _stored(cell: Cell) -> Iterator[Record]:
-    for output in cell["outputs"] if cell["cell_type"] == "code" else ():
-        data = output.get("data")
-        if isinstance(data, dict) and isinstance(data.get(MIME), dict):
-            yield data[MIME]
+def record_of(output: dict[str, Any]) -> Record:
+    """Of any version, and sound or not. It is empty if the output has none."""
+    data = output.get("data")
+    record = data.get(MIME) if isinstance(data, dict) else None
+    return record if isinstance(record, dict) else {}
+
+
+def _stored(cell: Cell) -> list[Record]:
+    return [*map(record_of, cell["outputs"])] if cell["cell_type"] == "code" else []
 
 
 def is_sound(record: Record) -> bool:

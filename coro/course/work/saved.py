@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -103,6 +104,10 @@ def parse(content: bytes) -> Notebook:
     for number, cell in enumerate(notebook["cells"], 1):
         _tidy(cell, number)
     return notebook
+
+
+def code_of(cells: Iterable[Cell]) -> list[str]:
+    return [cell["source"] for cell in cells if cell["cell_type"] == "code"]
 
 
 def _tidy(cell: Any, number: int) -> None:

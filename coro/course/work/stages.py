@@ -26,11 +26,8 @@ def text_of(path: Path) -> str | None:
 
 def file_fingerprint(text: str) -> str:
     """Comments and layout do not count, unless the text is not Python."""
-    try:
-        if tree := parsed(text):
-            return digest(tree.body)
-    except RecursionError:
-        pass
+    if tree := parsed(text):
+        return digest(tree.body)
     lines = "\n".join(text.splitlines())
     return sha256(lines.encode(errors="replace")).hexdigest()[:16]
 

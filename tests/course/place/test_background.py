@@ -8,7 +8,7 @@ from lesson_code import ROOT
 from coro.course import lessons
 from coro.course.authoring import Quiz
 from coro.course.catalog import homes, lookup_quiz
-from coro.course.place.background import background, code_behind
+from coro.course.place.review import background, code_behind
 from coro.course.work import outline
 from coro.course.work.saved import read
 
@@ -43,4 +43,5 @@ def test_the_program_does_the_same_with_only_the_code_that_is_shown(name):
 
 
 def test_a_program_that_stands_alone_has_no_fold():
-    assert background(lookup_quiz("second_loop"), lesson_with("second_loop")) == ""
+    code = code_behind(lookup_quiz("second_loop"), lesson_with("second_loop"))
+    assert background(code) == ""

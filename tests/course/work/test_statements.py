@@ -18,13 +18,17 @@ from coro.course.work.statements import Statement, statements
         ("try:\n    import a.b\nfinally:\n    pass", "a", ""),
         ("from a import *", "*", ""),
         ("result = check(week2.EVENS, evens)", "result", "check week2 evens"),
-        ("'A remark.'", "", ""),
     ],
 )
 def test_what_a_statement_gives_and_takes(source, gives, takes):
     (statement,) = statements(f"# A comment\n{source}\n")
     assert (statement.gives, statement.takes) == ({*gives.split()}, {*takes.split()})
     assert (statement.line, statement.text) == (2, source)
+
+
+def test_an_import_is_a_statement_for_each_name_and_a_remark_is_none():
+    found = statements("'A remark.'\nfrom a.b import c, d as e")
+    assert [each.imported for each in found] == [[("c", "a.b.c")], [("e", "a.b.d")]]
 
 
 def test_one_that_is_too_deep_to_follow_may_need_any_of_its_names():

@@ -12,9 +12,8 @@ from coro.commands.cli import main
 from coro.commands.execute import execute
 from coro.commands.layout import files_beside
 from coro.course.updating.edition import marks, stamp_of
-from coro.course.work.doubts import code_of
 from coro.course.work.records import MIME, records
-from coro.course.work.saved import read
+from coro.course.work.saved import code_of, read
 
 __all__ = ["own_jupyter", "release"]
 
