@@ -26,7 +26,7 @@ WRONG = "def round_robin(generators):\n    for each in generators:\n        list
 
 
 def worked_lessons():
-    course = read_course(solutions=True)
+    course = read_course().with_solutions()
     dict(exercise_cells(course.lessons[LESSONS[0]]))["round_robin"].source = WRONG
     texts = {}
     for name in LESSONS:

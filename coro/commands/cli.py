@@ -8,6 +8,7 @@ load only after it has parsed its arguments.
 import argparse
 import io
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -57,6 +58,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(VERBS[words[0]].main(words[1:]))
     except CommandError as error:
         warn(str(error))
+        return 1
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would try the pipe again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:
         # On exit asyncio would report the abandoned cell, with a traceback.

@@ -60,31 +60,23 @@ def fresh_kernel(
 
 
 def _run(client: NotebookClient, notebook: NotebookNode) -> NotebookNode:
+    # `coro start` imports this file too, and must not wait for nbconvert.
+    from nbconvert.preprocessors import CoalesceStreamsPreprocessor
+
     client.nb = notebook = copy.deepcopy(notebook)
     client.reset_execution_trackers()
     # `client.execute` would catch Ctrl+C itself, and turn it into an unrelated error.
     for index, cell in enumerate(notebook.cells):
         client.execute_cell(cell, index, client.code_cells_executed + 1)
+    # A kernel cuts prints apart wherever its timer fires.
+    CoalesceStreamsPreprocessor().preprocess(notebook, {})
     for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = _merge_streams(cell.outputs)
-            for output in cell.outputs:
-                if output.output_type == "error":
-                    output.traceback = [_shorten_paths(t) for t in output.traceback]
+        for output in cell.get("outputs", ()):
+            if output.output_type == "error":
+                output.traceback = [_shorten_paths(t) for t in output.traceback]
     for data in portable_data(notebook):
         add_picture(data)
     return notebook
-
-
-def _merge_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """Join neighbouring prints, which a kernel cuts apart wherever its timer fires."""
-    merged: list[NotebookNode] = []
-    for output in outputs:
-        if merged and "name" in output and merged[-1].get("name") == output.name:
-            merged[-1].text += output.text
-        else:
-            merged.append(output)
-    return merged
 
 
 def _shorten_paths(text: str) -> str:

@@ -7,6 +7,7 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from coro.languages import ENGLISH, LANGUAGES
 
@@ -68,10 +69,15 @@ def is_a_copy(folder: Path) -> bool:
     )
 
 
-def language_of(folder: Path) -> str:
-    """That of a learner's copy, as its ledger has it."""
+def ledger_of(folder: Path) -> dict[str, Any]:
+    """Without one, more is taken for the learner's own work, so nothing is lost."""
     with suppress(OSError, ValueError):
         match json.loads((folder / LEDGER).read_bytes()):
-            case {"language": str(language)} if language in LANGUAGES:
-                return language
-    return ENGLISH
+            case {"course": str(), "files": dict(), "lessons": dict()} as ledger:
+                return dict(ledger)
+    return {"course": "", "files": {}, "lessons": {}}
+
+
+def language_of(folder: Path) -> str:
+    language = str(ledger_of(folder).get("language"))
+    return language if language in LANGUAGES else ENGLISH

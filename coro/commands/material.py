@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -31,7 +31,6 @@ class Course:
     lessons: dict[str, NotebookNode] = field(default_factory=dict)  # with no outputs
     handouts: dict[str, str] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)  # pictures, data and so on
-    editions: dict[str, Edition] = field(default_factory=dict)  # of the lessons
     version: str = field(default_factory=lambda: version("coro-course"))
     solved: bool = False
     language: str = ENGLISH
@@ -43,11 +42,18 @@ class Course:
         course = replace(copy.deepcopy(self), language=language)
         with speaking(language):
             translate(course.lessons, course.handouts, course.files)
-        course.note_editions()
         return course
 
-    def note_editions(self) -> None:
-        self.editions = {
+    def with_solutions(self) -> "Course":
+        course = replace(self, lessons={}, solved=True)
+        for name, lesson in self.lessons.items():
+            with reading(layout.ROOT / "notebooks" / name):
+                course.lessons[name] = solved(lesson)
+        return course
+
+    @cached_property
+    def editions(self) -> dict[str, Edition]:
+        return {
             name: Edition(name, self.version, self.solved, marks(lesson), self.language)
             for name, lesson in self.lessons.items()
         }
@@ -65,24 +71,21 @@ class Course:
         return f"{nbformat.writes(notebook)}\n".encode()
 
     def contents(self) -> dict[str, bytes]:
-        """The lessons come last, so that none is there without what it needs."""
         return self.others() | {name: self.lesson_file(name) for name in self.lessons}
 
 
-def read_course(*, solutions: bool = False) -> Course:
+def read_course() -> Course:
     """Warns of each link to a file that a learner will not have."""
     with reading(layout.ROOT / "notebooks"):
         files = layout.files_beside(layout.ROOT / "notebooks")
-    course = Course(files=files, solved=solutions)
+    course = Course(files=files)
     for path in layout.lesson_paths():
         with reading(path):
-            notebook = _read_lesson(path, course)
-            course.lessons[path.name] = solved(notebook) if solutions else notebook
+            course.lessons[path.name] = _read_lesson(path, course)
     for path in layout.handout_paths():
         with reading(path):
             text = relink(path.read_text("utf-8-sig"), partial(_aim, course, path, ()))
             course.handouts[f"docs/{path.name}"] = text
-    course.note_editions()
     return course
 
 

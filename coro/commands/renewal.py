@@ -8,7 +8,7 @@ import os
 import sqlite3
 import warnings
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import count as numbers
 from pathlib import Path
 
@@ -17,13 +17,13 @@ from jupyter_core.paths import jupyter_data_dir
 from nbformat.sign import NotebookNotary
 
 from coro.commands import layout
-from coro.commands.copy import LEFT
 from coro.commands.errors import CommandError, warn
 from coro.commands.folders import quoted, write_whole, writing_to
-from coro.commands.material import Course, read_course
+from coro.commands.material import Course
 from coro.commands.survey import Held, Survey
 from coro.commands.writers import only_update_of, refuse_if_served
 from coro.course.updating import BACKUPS
+from coro.course.updating.edition import digest, is_later
 from coro.course.updating.merge import merge
 from coro.course.work.saved import Unreadable, parse
 from coro.languages import speaking
@@ -33,7 +33,12 @@ _IN_USE = "was changed just now by another program. Close it, and run this again
 
 
 def update(
-    folder: Path, *, solutions: bool, tabs_closed: bool, language: str | None = None
+    folder: Path,
+    source: Course,
+    solutions: bool,
+    language: str | None,
+    *,
+    tabs_closed: bool = False,
 ) -> int:
     """The exit status is 1 if some file had to be left as it was."""
     no_lessons = CommandError(
@@ -45,42 +50,38 @@ def update(
     if folder.resolve() == (layout.ROOT / "notebooks").resolve():
         raise CommandError(f"{folder} is the course itself. Name your copy of it.")
     with only_update_of(folder), writing_to(folder):
-        survey = Survey(folder, read_course())
+        survey = Survey(folder, source, language)
         if not (survey.held or survey.unreadable):
             raise no_lessons
-        language = language or survey.language()
-        survey.course = survey.course.in_language(language)
-        solved = cache(lambda: read_course(solutions=True).in_language(language))
-        if solutions or survey.is_solved():
-            survey.course = solved()
-        due = []
-        for held in survey.held:
-            course = solved() if held.handed and held.handed.solved else survey.course
-            if held.is_behind(course):
-                due.append((held, course))
-        missing, old_files = survey.missing(), survey.old_files()
-        if (due or old_files) and not tabs_closed:
+        solving = solutions or survey.is_solved()
+        lessons, files = [*survey.old_lessons(solving=solving)], survey.old_files()
+        if (lessons or files) and not tabs_closed:
             refuse_if_served(folder)
 
         run = _Run(survey)
         run.name_what_is_left()
-        run.renew_files(old_files)
-        run.add(missing)
-        for held, course in due:
+        run.renew_files(files)
+        added, new = survey.add_missing(solving=solving)
+        run.say_of("Added", added)
+        run.said += [f"{name}: new" for name in new]
+        for held, course in lessons:
             run.renew_lesson(held, course)
-        Survey(folder, survey.course).write_ledger(offered=run.offered)
+        survey.write_ledger()
     if "backups" in vars(run):
-        print(f"The old files are in {run.backups}.")
-    elif not (missing or run.faults):
-        print(f"The lessons in {folder} are up to date.")
+        run.said.append(f"The old files are in {run.backups}.")
+    elif not (run.said or run.faults):
+        run.said.append(f"The lessons in {folder} are up to date.")
+    # Nothing is printed before the end, so that a closed pipe stops no update.
+    for line in run.said:
+        print(line, flush=True)
     return int(run.faults > 0)
 
 
 class _Run:
     def __init__(self, survey: Survey) -> None:
         self.survey, self.folder = survey, survey.folder
-        self.offered: list[str] = []
-        self.faults = 0
+        self.said: list[str] = []
+        self.faults = len(survey.unreadable)
 
     @cached_property
     def backups(self) -> Path:
@@ -94,46 +95,43 @@ class _Run:
         warn(message)
         self.faults += 1
 
+    def say_of(self, verb: str, names: list[str]) -> None:
+        if names:
+            more = f" and {len(names) - 3} more files" if len(names) > 4 else ""
+            self.said.append(f"{verb} {', '.join(names[:3] if more else names)}{more}.")
+
     def name_what_is_left(self) -> None:
-        course = self.survey.course
-        for path, cause in self.survey.unreadable.items():
-            is_lesson = path.name in course.lessons
-            self.leave(
-                f"{path} {cause}. {LEFT if is_lesson else 'It is left as it is.'}"
-            )
-        ahead = [held for held in self.survey.held if held.is_ahead_of(course)]
+        self.survey.name_unreadable()
+        version = self.survey.source.version
+        ahead = [
+            held.path.name
+            for held in self.survey.held
+            if held.handed and is_later(held.handed.course, version)
+        ]
         if ahead:
-            which = ahead[0].path.name if len(ahead) == 1 else f"{len(ahead)} lessons"
+            which = ahead[0] if len(ahead) == 1 else f"{len(ahead)} lessons"
             self.leave(
-                f"{which} came from a newer course than this one ({course.version}), "
+                f"{which} came from a newer course than this one ({version}), "
                 "and will not be made older. Install the newer course."
             )
 
-    def add(self, missing: dict[str, bytes]) -> None:
-        for name, content in missing.items():
-            write_whole(self.folder / name, content)
-        lessons = [name for name in missing if name in self.survey.course.lessons]
-        _say("Added", [name for name in missing if name not in lessons])
-        for name in lessons:
-            print(f"{name}: new")
-
-    def renew_files(self, names: list[str]) -> None:
-        others, renewed = self.survey.course.others(), []
-        for name in names:
+    def renew_files(self, files: dict[str, bytes]) -> None:
+        renewed = []
+        for name, content in files.items():
             path = self.folder / name
-            is_edited = self.survey.is_edited(name)
-            if is_edited:
+            if is_edited := self.survey.is_edited(name):
                 path = path.with_stem(f"{path.stem}.new")
             if not path.exists():
-                write_whole(path, others[name])
-            elif not self.replace(path, path.read_bytes(), others[name]):
+                write_whole(path, content)
+            elif not self.replace(path, path.read_bytes(), content):
                 continue
+            self.survey.ledger["files"][name] = digest(content)
             if is_edited:
-                self.offered.append(name)
-                print(f"{name}: kept, since you changed it. The new one is {path.name}")
+                kept = f"{name}: kept, since you changed it."
+                self.said.append(f"{kept} The new one is {path.name}")
             else:
                 renewed.append(name)
-        _say("Renewed", renewed)
+        self.say_of("Renewed", renewed)
 
     def renew_lesson(self, held: Held, course: Course) -> None:
         try:
@@ -146,7 +144,8 @@ class _Run:
             merged, summary = merge(notebook, lesson, held.handed)
         _pass_trust_on(old, merged)
         if self.replace(held.path, old, merged):
-            print(f"{held.path.name}: {english(summary)}", flush=True)
+            self.survey.ledger["lessons"][held.lesson] = lesson["metadata"]["coro"]
+            self.said.append(f"{held.path.name}: {english(summary)}")
 
     def replace(self, path: Path, old: bytes, new: bytes) -> bool:
         write_whole(self.backups / path.relative_to(self.folder), old)
@@ -154,18 +153,11 @@ class _Run:
             if path.read_bytes() != old:
                 self.leave(f"{path} {_IN_USE}")
                 return False
-            # With the old file's time, since `coro start` opens the last to be saved.
             write_whole(path.resolve(), new, like=path)
         except (PermissionError, FileNotFoundError) as error:
             self.leave(f"{path} cannot be replaced ({error.strerror}).")
             return False
         return True
-
-
-def _say(verb: str, names: list[str]) -> None:
-    if names:
-        more = f" and {len(names) - 3} more files" if len(names) > 4 else ""
-        print(f"{verb} {', '.join(names[:3] if more else names)}{more}.")
 
 
 def _pass_trust_on(old: bytes, new: bytes) -> None:

@@ -2,15 +2,15 @@
 
 import json
 import os
-from collections.abc import Container
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from statistics import mode
-from typing import Any
+from typing import NamedTuple
 
+from coro.commands.errors import warn
 from coro.commands.folders import write_whole
-from coro.commands.layout import LEDGER
+from coro.commands.layout import LEDGER, ledger_of
 from coro.commands.material import Course
 from coro.course.updating.edition import (
     FORMAT,
@@ -21,13 +21,12 @@ from coro.course.updating.edition import (
     marks,
     stamp_of,
 )
-from coro.course.work.outline import history, lesson_of, lessons
+from coro.course.work.outline import history, lesson_of
 from coro.course.work.saved import Notebook, read_folder
-from coro.languages import LANGUAGES
+from coro.languages import ENGLISH, LANGUAGES
 
 
-@dataclass(frozen=True)
-class Held:
+class Held(NamedTuple):
     """A notebook that is one of the lessons, whatever its file is called."""
 
     path: Path
@@ -35,46 +34,49 @@ class Held:
     notebook: Notebook
     handed: Edition | None
 
-    def is_ahead_of(self, course: Course) -> bool:
-        return bool(self.handed and is_later(self.handed.course, course.version))
-
-    def is_behind(self, course: Course) -> bool:
-        return not self.handed or self.handed.is_behind(course.editions[self.lesson])
-
 
 class Survey:
-    """It only reads, until `write_ledger`."""
+    """`source` is the course in English. The folder is to have it in `language`."""
 
-    def __init__(self, folder: Path, course: Course) -> None:
-        self.folder, self.course = folder, course
-        self.ledger = _read_ledger(folder / LEDGER)
+    def __init__(self, folder: Path, source: Course, language: str | None) -> None:
+        self.folder, self.source = folder, source
+        self.ledger = ledger_of(folder)
         notebooks, self.unreadable = read_folder(folder)
         found = [self._identify(*each) for each in notebooks.items()]
         self.held = [held for held in found if held]
+        for held in self.held:
+            if stamp := stamp_of(held.notebook):
+                self.ledger["lessons"][held.lesson] = stamp.stamp()
+        spoken = [held.handed.language for held in self.held if held.handed]
+        self.own_language = mode([*filter(LANGUAGES.get, spoken)] or [ENGLISH])
+        self.language = language or self.own_language
+        self.is_ahead = is_later(self.ledger["course"], source.version)
 
-    @property
-    def is_ahead(self) -> bool:
-        return is_later(self.ledger["course"], self.course.version)
+    @cached_property
+    def plain(self) -> Course:
+        return self.source.in_language(self.language)
 
-    def missing(self) -> dict[str, bytes]:
-        """The lessons come last, so that none is there without what it needs."""
-        present = {held.lesson for held in self.held}
-        others = self.course.others()
+    @cached_property
+    def solved(self) -> Course:
+        return self.source.with_solutions().in_language(self.language)
+
+    def old_lessons(self, *, solving: bool) -> Iterator[tuple[Held, Course]]:
+        """Each that is behind, with the course to renew it from."""
+        for held in self.held:
+            is_solved = solving or (held.handed and held.handed.solved)
+            course = self.solved if is_solved else self.plain
+            if not held.handed or held.handed.is_behind(course.editions[held.lesson]):
+                yield held, course
+
+    def old_files(self) -> dict[str, bytes]:
+        """The new content of the other files that the course has changed since."""
         return {
-            name: others[name] if name in others else self.course.lesson_file(name)
-            for name in [*others, *self.course.lessons]
-            if name not in present and not os.path.lexists(self.folder / name)
-        }
-
-    def old_files(self) -> list[str]:
-        """Those besides the lessons that the course has changed since."""
-        return [
-            name
-            for name, content in self.course.others().items()
+            name: content
+            for name, content in self.plain.others().items()
             if self._handed_digest(name) != digest(content)
             and self._digest(name) not in (None, digest(content))
             and not self.is_ahead
-        ]
+        }
 
     def is_edited(self, name: str) -> bool:
         return self._digest(name) != self._handed_digest(name)
@@ -92,51 +94,38 @@ class Survey:
         solutions = [text in texts for text in history()["solutions"]]
         return sum(stamps) > len(stamps) / 2 or sum(solutions) > len(solutions) * 0.9
 
-    def language(self) -> str:
-        """That of most of its lessons, or the course's if it has none."""
-        known = [held.handed.language for held in self.held if held.handed]
-        return mode([*filter(LANGUAGES.get, known)] or [self.course.language])
+    def name_unreadable(self) -> None:
+        fresh = "To get a fresh one, move it to another folder and run this again."
+        for path, fault in self.unreadable.items():
+            left = f"{path} {fault}. It is left as it is."
+            warn(f"{left} {fresh}" if path.name in self.source.lessons else left)
 
-    def has_update(self) -> bool:
-        """Quick, since it looks up no solutions to compare a solved lesson with."""
+    def add_missing(self, *, solving: bool) -> tuple[list[str], list[str]]:
+        """Write the other files that the folder lacks, then the lessons. Gives both."""
+        course = self.solved if solving else self.plain
+        others, held = course.others(), {each.lesson for each in self.held}
+        files = [name for name in others if self._lacks(name)]
+        lessons = [n for n in course.lessons if n not in held and self._lacks(n)]
+        for name in files:
+            write_whole(self.folder / name, others[name])
+        for name in lessons:
+            write_whole(self.folder / name, course.lesson_file(name))
+            self.ledger["lessons"][name] = course.editions[name].stamp()
+        return files, lessons
 
-        projects = {lesson.file for lesson in lessons() if lesson.stages}
+    def write_ledger(self) -> None:
+        for name, content in self.plain.others().items():
+            if self._digest(name) == digest(content):
+                self.ledger["files"][name] = digest(content)
+        self.ledger.update(version=FORMAT, language=self.language)
+        if not self.is_ahead:
+            self.ledger["course"] = self.source.version
+        if self.ledger != ledger_of(self.folder):
+            text = json.dumps(self.ledger, sort_keys=True)
+            write_whole(self.folder / LEDGER, text.encode())
 
-        def around_answers(edition: Edition) -> list[str]:
-            # To solve a project changes the code that checks it.
-            kinds = ["code"] if edition.lesson in projects else []
-            return [
-                m.text for m in edition.cells if not (m.exercise or m.kind in kinds)
-            ]
-
-        def is_news(held: Held) -> bool:
-            ours = self.course.editions[held.lesson]
-            if held.handed and held.handed.solved != ours.solved:
-                return around_answers(held.handed) != around_answers(ours)
-            return True
-
-        behind = [held for held in self.held if held.is_behind(self.course)]
-        return any(map(is_news, behind)) or bool(self.old_files())
-
-    def write_ledger(self, offered: Container[str] = ()) -> None:
-        """Note what the folder has been given. `offered` went beside edited files."""
-        ledger = {key: dict(self.ledger[key]) for key in ("files", "lessons")}
-        for name, content in self.course.others().items():
-            if name in offered or self._digest(name) == digest(content):
-                ledger["files"][name] = digest(content)
-        for held in self.held:
-            if stamp := stamp_of(held.notebook):
-                ledger["lessons"][held.lesson] = stamp.stamp()
-        course = self.ledger["course"] if self.is_ahead else self.course.version
-        facts = ledger | {
-            "version": FORMAT,
-            "course": course,
-            "language": self.language(),
-        }
-        if facts != self.ledger:
-            write_whole(
-                self.folder / LEDGER, json.dumps(facts, sort_keys=True).encode()
-            )
+    def _lacks(self, name: str) -> bool:
+        return not os.path.lexists(self.folder / name)
 
     def _digest(self, name: str) -> str | None:
         try:
@@ -153,19 +142,10 @@ class Survey:
             name = stamp.lesson
         elif lesson := lesson_of(notebook, name):
             name = lesson.file
-        if name not in self.course.lessons:
+        if name not in self.source.lessons:
             return None
         handed = handed_out(notebook, name, self.ledger["lessons"].get(name))
-        edition = handed or self.course.editions[name]
+        edition = handed or self.source.editions[name]
         if name != path.name and edition.is_cut_to_notes(notebook):
             return None
         return Held(path, name, notebook, handed)
-
-
-def _read_ledger(path: Path) -> dict[str, Any]:
-    """Without one, more is taken for the learner's own work, so nothing is lost."""
-    with suppress(OSError, ValueError):
-        match json.loads(path.read_bytes()):
-            case {"course": str(), "files": dict(), "lessons": dict()} as ledger:
-                return dict(ledger)
-    return {"course": "", "files": {}, "lessons": {}}

@@ -18,6 +18,9 @@ from coro.commands.folders import (
     write_whole,
     writing_to,
 )
+from coro.commands.material import Course
+from coro.course.updating.edition import digest, is_blank
+from coro.course.work.saved import Unreadable, parse
 
 # It lists each version of each file that has come in, so that none comes in twice.
 LEDGER = ".coro-brought-in.json"
@@ -35,14 +38,14 @@ _NOT_WORK = {
 _DAMAGE = (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error)
 
 
-def unpacked(name: str | None) -> Path:
+def unpacked(name: str | None, course: Course) -> Path:
     """The learner's folder. If `name` is a zip, its work is brought there first."""
     if not name or not name.lower().endswith(".zip") or folder_named(name).is_dir():
         return learners_folder(name)
     archive, folder = folder_named(name), learners_folder(None)
     files = _read(archive)
     with writing_to(folder):
-        brought = list(_bring_in(files, folder))
+        brought = list(_bring_in(files, folder, course))
     if brought:
         print(f"Brought your work from {archive} into {folder.absolute()}.")
     else:
@@ -97,13 +100,13 @@ def _is_work(name: str) -> bool:
     )
 
 
-def _bring_in(files: dict[str, bytes], folder: Path) -> Iterator[tuple[str, str]]:
+def _bring_in(
+    files: dict[str, bytes], folder: Path, course: Course
+) -> Iterator[tuple[str, str]]:
     """Gives the name in the zip, and in the folder, of each file that is written."""
     from coro.commands.live.edition import contents
-    from coro.commands.material import read_course
-    from coro.course.updating.edition import digest
 
-    handed_out = contents(read_course())
+    handed_out = contents(course)
     seen = _read_ledger(folder / LEDGER)
     for name, content in files.items():
         if content == handed_out.get(name):
@@ -140,9 +143,6 @@ def _place_for(content: bytes, path: Path) -> Path | None:
 
 
 def _is_blank(content: bytes) -> bool:
-    from coro.course.updating.edition import is_blank
-    from coro.course.work.saved import Unreadable, parse
-
     try:
         return is_blank(parse(content))
     except Unreadable:

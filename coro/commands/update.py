@@ -23,11 +23,9 @@ def main(words: list[str]) -> int:
     )
     arguments = parser.parse_args(words)
 
+    from coro.commands.material import read_course
     from coro.commands.renewal import update
 
-    return update(
-        learners_folder(arguments.folder),
-        solutions=arguments.solutions,
-        language=arguments.language,
-        tabs_closed=arguments.tabs_closed,
-    )
+    folder = learners_folder(arguments.folder)
+    edition = read_course(), arguments.solutions, arguments.language
+    return update(folder, *edition, tabs_closed=arguments.tabs_closed)

@@ -9,7 +9,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook, new_raw_cell
 from tiny_course import PAGES, contents, soup, write
 
 from coro.commands.cli import main
-from coro.commands.survey import LEDGER
+from coro.commands.layout import LEDGER
 
 pytestmark = pytest.mark.usefixtures("course", "no_kernel")
 PICTURE = b"\x89 a picture"

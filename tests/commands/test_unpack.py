@@ -14,7 +14,6 @@ from coro.commands.copy import copy_to
 from coro.commands.errors import CommandError
 from coro.commands.live import edition
 from coro.commands.material import read_course
-from coro.commands.unpack import unpacked
 
 ONE, TWO = "00_one.ipynb", "01_two.ipynb"
 FOLDER = Path("my-course")
@@ -41,8 +40,12 @@ def download(work, name="coro-work.zip", top=""):
     return name
 
 
+def unpacked(name):
+    return unpack.unpacked(name, read_course())
+
+
 def start(name):
-    copy_to(unpacked(name), solutions=False)
+    copy_to(unpacked(name), read_course())
     return {k: v for k, v in contents(FOLDER).items() if not k.startswith(".coro-")}
 
 

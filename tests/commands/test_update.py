@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import socket
+import sys
 from itertools import count
 from pathlib import Path
 
@@ -75,6 +76,16 @@ def test_it_keeps_the_old_files_says_what_it_did_and_is_then_idle(mine, capsys, 
     assert main(["update", "mine"]) == 0
     assert capsys.readouterr().out == "The lessons in mine are up to date.\n"
     assert state() == after
+
+
+def test_a_closed_pipe_stops_no_update_and_blames_nothing(mine, monkeypatch, capsys):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        main(["update", "mine"])
+    assert capsys.readouterr().err == ""
+    assert code(mine / ONE) == code(mine / TWO) == ["'new'", "'mine'"]
 
 
 def test_a_later_update_leaves_the_earlier_backup(mine, course):

@@ -70,7 +70,7 @@ def verdict_in(folder):
 
 @pytest.mark.parametrize("solutions", [False, True])
 def test_only_the_words_differ(solutions):
-    english = read_course(solutions=solutions)
+    english = read_course().with_solutions() if solutions else read_course()
     chinese = english.in_language("zh")
     assert chinese.contents().keys() == english.contents().keys()
     for name, lesson in english.lessons.items():

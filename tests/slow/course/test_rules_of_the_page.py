@@ -106,8 +106,8 @@ def test_which_lessons_are_blank(in_the_page, change, blank):
 )
 def test_which_lessons_are_behind(in_the_page, tmp_path, path, held, behind):
     (tmp_path / path).write_text(json.dumps(held))
-    course = Course({NAME: None}, editions={NAME: OURS}, version=OURS.course)
-    assert any(h.is_behind(course) for h in Survey(tmp_path, course).held) == behind
+    course = Course({NAME: {"cells": [*CELLS, cell("new")]}}, version=OURS.course)
+    assert any(Survey(tmp_path, course, None).old_lessons(solving=False)) == behind
     given = path, held, OURS.stamp()
     assert in_the_page("plugins/stamps.js", "isBehind", *given) == behind
 

@@ -117,7 +117,7 @@ def test_after_run_all_any_cell_runs_again_with_the_same_outputs(lesson, run):
 
 @pytest.fixture(scope="module")
 def chinese():
-    return read_course(solutions=True).in_language("zh")
+    return read_course().with_solutions().in_language("zh")
 
 
 # This comes last, since the kernel speaks Chinese from here on.
