@@ -8,8 +8,7 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from inspect import getclosurevars
 from traceback import FrameSummary, format_list
 from types import BuiltinMethodType, FrameType, MethodType, SimpleNamespace
@@ -105,12 +104,15 @@ def current_task() -> asyncio.Task[Any] | None:
 @contextmanager
 def replaced(owner: object, name: str, value: object) -> Iterator[None]:
     """Give a class or a module another attribute for a while."""
-    original = vars(owner)[name]
+    original = vars(owner).get(name)
     setattr(owner, name, value)
     try:
         yield
     finally:
-        setattr(owner, name, original)
+        if original is None:
+            delattr(owner, name)
+        else:
+            setattr(owner, name, original)
 
 
 @contextmanager
@@ -238,12 +240,12 @@ def must_cancel(task: Any) -> bool:
 # A task can await any object that acts as a future, so these expect nothing of one.
 
 
-def is_cancelled(future: object) -> bool:
-    return getattr(future, "_state", None) == "CANCELLED"
-
-
-def cancellation_of(future: object) -> asyncio.CancelledError:
-    message = getattr(future, "_cancel_message", None)
+def thrown_into(task: Any, woken_by: object) -> BaseException | None:
+    """The exception with which a step begins, once this future has woken the task."""
+    was_cancelled = getattr(woken_by, "_state", None) == "CANCELLED"
+    if not was_cancelled and not task._must_cancel:
+        return error_of(woken_by)
+    message = getattr(woken_by if was_cancelled else task, "_cancel_message", None)
     return asyncio.CancelledError(*[message] * (message is not None))
 
 
@@ -256,11 +258,10 @@ def result_of(future: object) -> Any:
     return getattr(future, "_result", None)
 
 
-def as_step_of(task: Any, function: Callable[..., None]) -> Callable[..., None]:
-    """A callback for which debug mode, if it is slow, names the task."""
-    callback: Any = partial(function)
+def as_step_of(task: Any, callback: Any) -> Any:
+    """If the callback is slow, debug mode then names the task."""
     callback.__self__ = task
-    return callback  # type: ignore[no-any-return]
+    return callback
 
 
 def is_unheard(future: Any) -> bool:
@@ -276,25 +277,19 @@ def being_handed_on(loop: Any) -> set[int]:
 # Locks and queues
 
 
-@contextmanager
-def telling_of_free_places(tell: Callable[[Any, FrameType], None]) -> Iterator[None]:
-    """Hear of each `acquire` of a semaphore that need not wait, with its frame."""
-    original = asyncio.Semaphore.locked
+def telling_of_takes(
+    tell: Callable[[Any, FrameType], None],
+) -> AbstractContextManager[None]:
+    """Hear whenever `acquire` takes a lock, or a semaphore's place that was free."""
+    base = vars(asyncio.locks)["_ContextManagerMixin"]
 
-    def locked(semaphore: Any) -> bool:
-        is_locked, caller = original(semaphore), sys._getframe(1)
-        if not is_locked and only_acquires(caller.f_code):
-            tell(semaphore, caller)
-        return is_locked
+    def set_attribute(thing: Any, name: str, value: Any) -> None:
+        if (caller := sys._getframe(1)).f_code.co_name == "acquire":
+            if name == "_locked" or (name == "_value" and value < thing._value):
+                tell(thing, caller)
+        super(base, thing).__setattr__(name, value)
 
-    with replaced(asyncio.Semaphore, "locked", locked):
-        yield
-
-
-def only_acquires(code: Any) -> bool:
-    """Whether it is the code of asyncio's `acquire`, or of a `wait_for` round one."""
-    name = getattr(code, "co_name", "")
-    return name in ("acquire", "wait_for") and code.co_filename.startswith(_FOLDER)
+    return replaced(base, "__setattr__", set_attribute)
 
 
 def places_in(semaphore: Any) -> int:
@@ -345,10 +340,6 @@ class LoopWithoutSelector(asyncio.BaseEventLoop):
 
 def next_deadline(loop: Any) -> float:
     return float(loop._scheduled[0].when() if loop._scheduled else "inf")
-
-
-def has_callbacks(loop: Any) -> bool:
-    return bool(loop._ready)
 
 
 def has_sockets(loop: Any) -> bool:

@@ -5,11 +5,10 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager
-from inspect import CO_COROUTINE
 from traceback import format_exception_only
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType
 from typing import Any
 
 from IPython.core.autocall import ExitAutocall
@@ -18,7 +17,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from coro.aio.running.interrupts import uninterrupted
-from coro.aio.running.scripts import ScriptRun, run_script
+from coro.aio.running.recording import Run
+from coro.aio.running.scripts import run_script
 from coro.observe.messages import say
 from coro.views.scripts import presented, troubles
 from coro.views.stepper.recorded import Stepper
@@ -71,10 +71,9 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
             say("The cell did not compile, so nothing ran.\n{error}", error=told)
         )
     names = shell.user_global_ns
-    top_level = _TopLevel(names, code) if code.co_flags & CO_COROUTINE else None
     with uninterrupted():
         with _as_a_script(names):
-            run = run_script(code, names, int(options[1] or 10_000), top_level)
+            run = run_script(code, names, int(options[1] or 10_000))
         _show(run)
     if not isinstance(run.escaped, SystemExit):
         return run.escaped
@@ -85,7 +84,7 @@ def _step(shell: InteractiveShell, line: str, cell: str) -> BaseException | None
     return None
 
 
-def _show(run: ScriptRun) -> None:
+def _show(run: Run) -> None:
     trace, lines = presented(run, "%%stepper")
     # The stepper's banners tell of these too, but a hang needs its answer at once.
     if trace.signal or not trace.steps:
@@ -139,34 +138,3 @@ def _put_back(names: dict[str, Any], earlier: dict[str, Any]) -> None:
 def _restore_handler(number: int, handler: Any) -> None:
     if handler is not None and signal.getsignal(number) != handler:
         signal.signal(number, handler)
-
-
-class _TopLevel(MutableMapping[str, Any]):
-    """The locals of a cell that awaits: the notebook's names, of which few are listed.
-
-    A task's card lists its locals, and is saved. It must not hold the whole notebook.
-    """
-
-    def __init__(self, names: dict[str, Any], code: CodeType) -> None:
-        self._names, self._mentioned = names, code.co_names
-
-    def __getitem__(self, name: str) -> Any:
-        return self._names[name]
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        self._names[name] = value
-
-    def __delitem__(self, name: str) -> None:
-        del self._names[name]
-
-    def __iter__(self) -> Iterator[str]:
-        definitions = ModuleType, FunctionType, type
-        for name in filter(self._names.__contains__, self._mentioned):
-            if name[0] != "_" and not issubclass(type(self[name]), definitions):
-                yield name
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-    def copy(self) -> dict[str, Any]:
-        return dict(self)

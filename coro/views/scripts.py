@@ -4,7 +4,7 @@ from dataclasses import replace
 from traceback import walk_tb
 
 from coro.aio import private
-from coro.aio.running.scripts import ScriptRun
+from coro.aio.running.recording import Run
 from coro.observe import wording
 from coro.observe.messages import counted, say
 from coro.observe.trace import Trace
@@ -14,7 +14,7 @@ from coro.views.stepper.alarms import findings
 from coro.views.stepper.excerpt import excerpt
 
 
-def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
+def presented(run: Run, command: str) -> tuple[Trace, list[str]]:
     """The trace to show, and lines that say what it lacks. Its notes have them too."""
     whole, shown = run.trace, excerpt(run.trace)
     lines = [_unseen(package) for package in run.unseen]
@@ -23,7 +23,7 @@ def presented(run: ScriptRun, command: str) -> tuple[Trace, list[str]]:
             if refusal := private.refusal_in(frame):
                 lines.append(_refused(refusal))
     if not whole.steps and not run.unseen:
-        if run.loops:
+        if run.made_a_loop:
             lines.append(say("The loop ran no task, and a stepper shows only tasks."))
         elif not run.escaped or isinstance(run.escaped, SystemExit):
             no_loop = say(

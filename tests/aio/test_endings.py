@@ -12,7 +12,7 @@ import pytest
 from asyncio_stories import remarks, simulated, story
 
 from coro import aio
-from coro.aio.running.recording import ProgramRunner
+from coro.aio.running.recording import run_program
 from coro.observe.builder import Builder
 from coro.views import Stepper
 from coro.views.sentences import sentences
@@ -365,7 +365,7 @@ def test_in_debug_mode_a_forgotten_await_is_warned_of_as_in_a_plain_run():
 
     with pytest.warns(RuntimeWarning) as heard:
         program()
-        ProgramRunner().run(program)
+        run_program(program)
     plain, recorded = ((w.filename, w.lineno, str(w.message)[-60:]) for w in heard)
     assert recorded == plain
 
@@ -390,11 +390,11 @@ def test_an_interrupt_inside_the_recorder_leaves_a_whole_trace(moment, monkeypat
                 with contextlib.suppress(KeyboardInterrupt):
                     loop.run_until_complete(task)
 
-    whole = ProgramRunner().run(program)
+    whole = run_program(program).trace
     monkeypatch.setattr(Builder, moment, interrupted)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        trace = ProgramRunner().run(program)
+        trace = run_program(program).trace
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     finally:
         signal.signal(signal.SIGINT, before)

@@ -10,7 +10,7 @@ import pytest
 from asyncio_stories import simulated
 
 from coro import TickClock
-from coro.aio.running.recording import ProgramRunner
+from coro.aio.running.recording import run_program
 from coro.observe.window import without_first
 from coro.observe.wording import as_text
 from coro.views import standstill
@@ -33,8 +33,7 @@ def press(delay=1):
 
 
 def latest(main, keep):
-    runner = ProgramRunner(TickClock(0), 10**9, keep=keep)
-    return runner.run(lambda: asyncio.run(main))
+    return run_program(lambda: asyncio.run(main), TickClock(0), 10**9, keep=keep).trace
 
 
 def told(trace):
@@ -185,6 +184,20 @@ def test_a_place_that_is_handed_to_a_waiter_is_that_waiters():
         .problem.splitlines()[2]
         .endswith("`keeps` (task 2) acquired it, and ended without releasing it")
     )
+
+
+def test_a_task_that_is_a_wait_for_round_the_programs_code_takes_for_itself():
+    async def visit(slots):
+        async with slots:
+            await asyncio.sleep(1)
+
+    async def main():
+        slots = asyncio.Semaphore()
+        await asyncio.gather(asyncio.wait_for(visit(slots), 5))
+        await slots.acquire()
+        await slots.acquire()
+
+    assert [taker.task.id for taker in simulated(main()).deadlock[0].takers] == [1]
 
 
 def test_no_holder_is_named_once_one_task_has_released_for_another():

@@ -231,6 +231,21 @@ def test_a_conditions_lock_keeps_its_own_name_and_a_barriers_is_not_shown():
     assert [each.name for each in simulated(main()).steps[0].resources] == ["door #2"]
 
 
+def test_the_lock_of_a_condition_that_was_made_earlier_has_its_latest_holder():
+    news = asyncio.Condition()
+
+    async def reader():
+        async with news:
+            await asyncio.sleep(0)
+
+    async def main():
+        await asyncio.create_task(reader())
+        await asyncio.create_task(reader())
+
+    panes = [each for step in simulated(main()).steps for each in step.resources]
+    assert [each.owner for each in panes] == [2, None, 3, None]
+
+
 def test_a_priority_queue_is_shown_in_the_order_of_leaving():
     async def main():
         jobs = asyncio.PriorityQueue()

@@ -6,24 +6,17 @@ from typing import Any
 from coro.aio import private
 from coro.aio.following.tasks import Seen
 from coro.observe.frames.ownership import is_shown
-from coro.observe.frames.stacks import chain
 from coro.observe.trace import TaskState, Way
 
 
 def what_goes_in(seen: Seen, woken_by: Any) -> tuple[Way, object]:
     """What the program's `await` is about to give or raise."""
-    if private.is_cancelled(woken_by):
-        return "throw", private.cancellation_of(woken_by)
-    if private.must_cancel(seen.task):
-        return "throw", private.cancellation_of(seen.task)
-    if woken_by is None:
-        return "send" if seen.started else "start", None
-    if (error := private.error_of(woken_by)) is not None:
+    if (error := private.thrown_into(seen.task, woken_by)) is not None:
         return "throw", error
     # The program never sees the result of a future in a lock or a library.
     if seen.wait and seen.wait.kind in ("task", "gather", "thread", "future"):
         return "send", private.result_of(woken_by)
-    return "send", None
+    return "send" if seen.started else "start", None
 
 
 def ending_of(task: asyncio.Task[Any]) -> tuple[TaskState, BaseException | None]:
@@ -33,14 +26,13 @@ def ending_of(task: asyncio.Task[Any]) -> tuple[TaskState, BaseException | None]
     error = private.error_of(task)
     if error is None or type(error) is SystemExit:
         return "done", error
-    return "killed" if isinstance(
-        error, KeyboardInterrupt | SystemExit
-    ) else "failed", error
+    was_stopped = isinstance(error, KeyboardInterrupt | SystemExit)
+    return "killed" if was_stopped else "failed", error
 
 
 def is_left_behind(seen: Seen) -> bool:
     """Whether it is the program's own task, and nobody has told it to stop."""
-    frames = [frame for _, frame in chain(seen.coroutine)[0]]
+    frames = seen.frames
     own = any(is_shown(frame.f_code.co_filename) for frame in frames)
     asyncios = frames and all(map(private.is_asyncios, frames))
     return not seen.task.cancelling() and bool(own or asyncios)

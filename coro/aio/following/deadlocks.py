@@ -5,6 +5,7 @@ from coro.aio.following import waits
 from coro.aio.following.primitives import Primitives
 from coro.aio.following.tasks import Seen, Tasks
 from coro.observe.facts import Stuck, Who, ahead_of, circle_in
+from coro.observe.frames.places import place_of
 
 LONGEST_CIRCLE = 30  # that is looked for after a step. A deadlock names any.
 
@@ -12,11 +13,10 @@ LONGEST_CIRCLE = 30  # that is looked for after a step. A deadlock names any.
 def stuck(seen: Seen, primitives: Primitives) -> Stuck:
     """What a task waits for, and who could end that."""
     who, wait = seen.who, None if seen.queued else seen.wait
-    thing = seen.awaited.thing if seen.awaited else None
-    if wait and wait.kind == "lock" and (owner := primitives.holder(thing)):
+    if wait and wait.kind == "lock" and (owner := primitives.holder(seen.primitive)):
         return Stuck(who, wait, owner.who, owner.task is None)
     if wait and wait.kind == "join":
-        return Stuck(who, wait, unfinished=private.unfinished_in(thing))
+        return Stuck(who, wait, unfinished=private.unfinished_in(seen.primitive))
     return Stuck(who, wait)
 
 
@@ -24,10 +24,10 @@ def all_waiting(tasks: Tasks, primitives: Primitives) -> tuple[Stuck, ...]:
     """The same for every task, with its place, and the takers of its semaphore."""
     found, takers = [], {}  # thousands of tasks may wait for one semaphore
     for seen in list(tasks.live.values()):
-        each = stuck(seen, primitives)._replace(place=seen.place)
-        if seen.awaited and seen.awaited.kind == "semaphore":
-            if (key := id(seen.awaited.thing)) not in takers:
-                takers[key] = primitives.takers(seen.awaited.thing)
+        each = stuck(seen, primitives)._replace(place=place_of(seen.frames))
+        if seen.wait and seen.wait.kind == "semaphore":
+            if (key := id(seen.primitive)) not in takers:
+                takers[key] = primitives.takers(seen.primitive)
             each = each._replace(takers=takers[key])
         found.append(each)
     return tuple(found)

@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 from weakref import ref
@@ -16,7 +16,17 @@ from coro.observe.values.reprs import show
 MOST_POLLED = 20  # the latest unheard errors, after each step, and tasks with one error
 DEEPEST = 4  # of groups in groups, or of lists from one `gather` in another's
 
-Mark = tuple[int, str]  # stands for an error: to keep it would be to keep its frames
+
+@dataclass(eq=False)
+class Error:
+    """Stands for an exception: to keep it would be to keep its frames."""
+
+    id: int
+    line: str
+    text: str
+    received_in: int = 0  # the latest step that any task got it in
+    # Several tasks can fail with one error.
+    failed: "deque[Failed]" = field(default_factory=lambda: deque(maxlen=MOST_POLLED))
 
 
 @dataclass(eq=False)
@@ -26,10 +36,13 @@ class Failed:
     task: ref[asyncio.Task[Any]]
     who: Who
     failure: Failure
-    mark: Mark
-    text: str
+    error: Error
     gathered: bool
     received: bool = False
+
+    @property
+    def is_dropped(self) -> bool:
+        return self.gathered and self.error.received_in <= self.failure.step
 
 
 @dataclass
@@ -37,7 +50,6 @@ class Receipt:
     """An error that reached a task in some step."""
 
     step: int
-    failed: Failed
     raised: bool  # in the task's code, and not only handed to it as a value
     caught: bool = False
 
@@ -46,50 +58,44 @@ class Errors:
     """A task's error is a failure of the run only if nothing ever asks for it."""
 
     def __init__(self) -> None:
-        self._by_error: dict[int, deque[Failed]] = {}
-        self._received: dict[Mark, int] = {}  # the latest step in which each was
+        self.all: list[Failed] = []
+        self._by_id: dict[int, Error] = {}
         self._unheard: dict[int, Failed] = {}  # by the id() of the task
         self._receipts: dict[int, dict[Failed, Receipt]] = {}  # by who got them
         self._polled: set[int] = set()
-        self.all: list[Failed] = []
         self._lost: dict[Failure, None] = {}
 
+    def _known(self, exception: BaseException) -> Error | None:
+        error = self._by_id.get(id(exception))
+        return error if error and error.line == error_line(exception) else None
+
     def failed(self, task: Any, failure: Failure, gathered: bool) -> None:
-        error = private.error_of(task)
-        assert error is not None and failure.task is not None
-        entry = Failed(
-            ref(task), failure.task, failure, _mark(error), show(error), gathered
-        )
-        self._by_error.setdefault(id(error), deque(maxlen=MOST_POLLED)).append(entry)
-        self._unheard[id(task)] = entry
+        raised = private.error_of(task)
+        assert raised is not None and failure.task is not None
+        error = self._known(raised) or Error(id(raised), failure.error, show(raised))
+        entry = Failed(ref(task), failure.task, failure, error, gathered)
+        self._by_id[error.id], self._unheard[id(task)] = error, entry
+        error.failed.append(entry)
         self.all.append(entry)
 
-    def logged(self, error: object, task: object, step: int) -> None:
+    def logged(self, exception: object, task: object, step: int) -> None:
         """The loop logs an error that it can give to nobody. It may be some task's."""
         if entry := self._unheard.pop(id(task), None):
             self._lost[entry.failure] = None
-        elif isinstance(error, Exception):
-            same = (
-                e for e in self._by_error.get(id(error), ()) if e.mark == _mark(error)
-            )
-            failures = [
-                Failure(None, error_line(error), step),
-                *(e.failure for e in same),
-            ]
-            self._lost[failures[-1]] = None
+        elif isinstance(exception, Exception):
+            error = self._known(exception)
+            nobodys = Failure(None, error_line(exception), step)
+            self._lost[error.failed[-1].failure if error else nobodys] = None
 
     def arrived(
         self, value: object, task: int, step: int, raised: bool, source: object = None
     ) -> None:
         """A value or an exception has reached a task, and may hold some errors."""
-        for error in _errors_in(value, DEEPEST):
-            if id(error) not in self._by_error:
-                continue
-            mark = _mark(error)
+        for error in filter(None, map(self._known, _errors_in(value, DEEPEST))):
             entries = [
                 entry
-                for entry in self._by_error[id(error)]
-                if entry.mark == mark and entry.who.id != task
+                for entry in error.failed
+                if entry.who.id != task
                 if not entry.received or entry.task() is not None
             ]
             # An error that has passed through several tasks comes from the last.
@@ -110,16 +116,14 @@ class Errors:
         self._polled = set(keys)
 
     def _receive(self, entry: Failed, task: int, step: int, raised: bool) -> None:
-        entry.received, self._received[entry.mark] = True, step
-        self._receipts.setdefault(task, {}).setdefault(
-            entry, Receipt(step, entry, raised)
-        )
+        entry.received, entry.error.received_in = True, step
+        self._receipts.setdefault(task, {}).setdefault(entry, Receipt(step, raised))
 
-    def ended(self, task: int, error: BaseException | None) -> None:
+    def ended(self, task: int, exception: BaseException | None) -> None:
         """Now it is known which of the errors that were raised in it, it caught."""
-        passed_on = {id(each) for each in _errors_in(error, DEEPEST)}
+        passed_on = {id(each) for each in _errors_in(exception, DEEPEST)}
         for entry, receipt in self._receipts.get(task, {}).items():
-            receipt.caught = receipt.raised and entry.mark[0] not in passed_on
+            receipt.caught = receipt.raised and entry.error.id not in passed_on
 
     def excuse(self, tasks: Iterable[int] | None = None) -> None:
         """The run is cut short, but these errors, or all, may yet have been heard."""
@@ -129,15 +133,11 @@ class Errors:
     def forget(self, step: int) -> None:
         """Of errors up to this step that none can hear, keep the first of each kind."""
         old = [e for e in self.all if e.failure.step <= step and e.task() is None]
-        lost = [failure for failure in self._lost if failure.step <= step]
-        gone = set(old) - set([entry for entry in old if self._is_dropped(entry)][:1])
-        for failure in lost[1:]:
+        gone = set(old) - set([entry for entry in old if entry.is_dropped][:1])
+        for failure in [failure for failure in self._lost if failure.step <= step][1:]:
             del self._lost[failure]
         self.all = [entry for entry in self.all if entry not in gone]
-        marks = {entry.mark for entry in self.all}
-        self._received = {m: at for m, at in self._received.items() if m in marks}
-        ids = {id for id, _ in marks}
-        self._by_error = {id: e for id, e in self._by_error.items() if id in ids}
+        self._by_id = {entry.error.id: entry.error for entry in self.all}
         self._unheard = {id: e for id, e in self._unheard.items() if e not in gone}
         self._receipts = {
             task: recent
@@ -145,38 +145,26 @@ class Errors:
             if (recent := {e: r for e, r in receipts.items() if r.step > step})
         }
 
-    def _is_dropped(self, entry: Failed) -> bool:
-        # Several tasks can fail with one error, and to get it once is enough.
-        heard = self._received.get(entry.mark, 0) > entry.failure.step
-        return entry.gathered and not heard
-
     def failures(self) -> list[Failure]:
         tasks = ((entry.task(), entry) for entry in self._unheard.values())
         unheard = [e.failure for task, e in tasks if task and private.is_unheard(task)]
-        return sorted(
-            self._lost | dict.fromkeys(unheard), key=lambda failure: failure.step
-        )
+        return sorted(self._lost | dict.fromkeys(unheard), key=lambda each: each.step)
 
     def remarks(self, complete: bool) -> Iterator[tuple[int, Remark]]:
         """Each with the number of its step."""
         for receipts in self._receipts.values():
-            groups: dict[tuple[int, bool], list[Failed]] = {}
+            groups: dict[tuple[int, Any], list[Failed]] = {}
             for entry, receipt in receipts.items():
-                groups.setdefault((receipt.step, receipt.caught), []).append(entry)
-            for (step, caught), entries in groups.items():
+                kind = "caught" if receipt.caught else "received"
+                groups.setdefault((receipt.step, kind), []).append(entry)
+            for (step, told), entries in groups.items():
                 tasks = tuple(entry.who for entry in entries)
-                yield (
-                    step,
-                    Remark("caught" if caught else "received", entries[0].text, tasks),
-                )
+                yield step, Remark(told, entries[0].error.text, tasks)
         failures = set(self.failures())
         for entry in self.all if complete else ():
-            if self._is_dropped(entry) and entry.failure not in failures:
-                yield entry.failure.step, Remark("dropped", entry.text, (entry.who,))
-
-
-def _mark(error: BaseException) -> Mark:
-    return id(error), error_line(error)
+            if entry.is_dropped and entry.failure not in failures:
+                dropped = Remark("dropped", entry.error.text, (entry.who,))
+                yield entry.failure.step, dropped
 
 
 def _errors_in(value: Any, depth: int) -> Iterator[BaseException]:

@@ -12,15 +12,15 @@ from coro.aio.following.crossings import ending_of, is_left_behind, what_goes_in
 from coro.aio.following.deadlocks import circle_through
 from coro.aio.following.errors import Errors
 from coro.aio.following.globals import Globals
-from coro.aio.following.primitives import Primitives
+from coro.aio.following.primitives import Primitives, kind_of
 from coro.aio.following.tasks import OUTSIDE, Seen, Tasks
 from coro.clock import TickClock
 from coro.observe.builder import Builder
-from coro.observe.facts import Cause, Failure, Remark, Who
+from coro.observe.facts import Cause, Failure, Remark, Wait, Who
 from coro.observe.frames.stacks import Link, chain
 from coro.observe.lines.tracer import Lines
 from coro.observe.messages import say
-from coro.observe.trace import Change, Splice, TaskInfo, Way
+from coro.observe.trace import Change, Splice, TaskInfo
 
 _LEAVES_THE_FRONT = Splice(0, 1, ())
 _new = tuple.__new__  # twice as quick as calling a NamedTuple
@@ -54,19 +54,16 @@ class StepWriter:
         self.builder.stacks.on_function = self._globals.follow
         self.main_failure: Failure | None = None
         self._unlisted: dict[int, Seen] = {}  # asyncio names a task after making it
-        self._eager_in = 0  # the latest step in which an eager task began
         self._changes: list[Change] = []
         self._queue: list[int] = []
         self._splices: list[Splice] = []
 
     def queued(self, task: asyncio.Task[Any]) -> Seen | None:
         """The task's next step has joined the ready queue."""
-        seen = self.tasks.live.get(task)
+        seen = self.tasks.live.get(task) or self.adopt(task, task.get_coro())
         if seen is None:
-            if private.is_housekeeping(task):
-                return None
-            seen = self.adopt(task, task.get_coro())
-        elif seen is not self.tasks.running and seen.id not in self._unlisted:
+            return None
+        if seen is not self.tasks.running and seen.id not in self._unlisted:
             now = self.time() - self.zero
             self._changes.append(_new(Change, (seen.id, "ready", now, None)))
         seen.queued = True
@@ -76,8 +73,10 @@ class StepWriter:
         self._queue.append(seen.id)
         return seen
 
-    def adopt(self, task: asyncio.Task[Any], coroutine: Any) -> Seen:
-        """Start to follow a task."""
+    def adopt(self, task: asyncio.Task[Any], coroutine: Any) -> Seen | None:
+        """Start to follow a task, if it is new and the program's."""
+        if task in self.tasks.live or private.is_housekeeping(task):
+            return None
         seen = self.tasks.add(task, coroutine)
         self._unlisted[seen.id] = seen
         return seen
@@ -90,13 +89,9 @@ class StepWriter:
             self.settle()
         if self.errors.all:
             self.errors.poll(None, builder.steps)
-        way: Way = "send"
-        sent = None
-        if woken_by is not None or not seen.started or private.must_cancel(seen.task):
-            way, sent = what_goes_in(seen, woken_by)
+        way, sent = what_goes_in(seen, woken_by)
         if not seen.started:
             seen.main = private.is_main(seen.task)
-            self.primitives.use_in(seen.coroutine)
         if self._queue[0] == seen.id:
             del self._queue[0]
             self._splices.append(_LEAVES_THE_FRONT)
@@ -115,11 +110,9 @@ class StepWriter:
             )
         if self.errors.all:
             self.errors.arrived(sent, seen.id, builder.steps, way == "throw", woken_by)
-        if seen.awaited and seen.awaited.kind in waits.ON_PRIMITIVES:
-            self.primitives.use(seen.awaited.thing)
-            if seen.awaited.kind == "semaphore" and way == "send":
-                self.primitives.took(seen.awaited.thing, seen)
-        seen.cause = seen.awaited = seen.wait = None
+        if way == "send" and seen.wait and seen.wait.kind == "semaphore":
+            self.primitives.took(seen.primitive, seen, seen.frames)
+        seen.cause = seen.primitive = seen.wait = None
         seen.thrown = way == "throw"
 
     def finish(self, seen: Seen, lines: Lines, seconds: float) -> None:
@@ -131,7 +124,6 @@ class StepWriter:
             self._clock.wait_until(self._clock.after(0))
         now = self.time() - self.zero
         links = [] if task.done() else chain(seen.coroutine)[0]
-        acts_for = seen.acts_for if task.done() and self.primitives.used else seen
         if self.primitives.used:
             self.primitives.follow_all(seen.shared_name)
         task.get_loop().find_eager_tasks()
@@ -150,10 +142,7 @@ class StepWriter:
         self._changes.insert(0, own)
         self.settle()
         self.tasks.running = None
-        if self.primitives.used or self.primitives.followed:
-            # Any of the tasks that began in this step may have taken a lock.
-            is_sure = self._eager_in != builder.steps
-            draft.resources = self.primitives.changed(acts_for if is_sure else None)
+        draft.resources = self.primitives.changed()
         if self._globals.followed:
             draft.resources += self._globals.changed()
         if own.wait is not None and own.wait.kind in ("lock", "task"):
@@ -169,19 +158,18 @@ class StepWriter:
     def _state(self, seen: Seen, links: list[Link], now: float) -> Change:
         if seen.queued:
             return _new(Change, (seen.id, "ready", now, None))
-        seen.awaited = found = waits.awaited(seen.task, links)
-        if found.kind == "gather":
-            for child in found.thing:
-                if child in self.tasks.live:
-                    self.tasks.live[child].gathered = True
-        seen.wait = waits.as_fact(found, self.zero, self.tasks.among)
-        if found.kind in waits.ON_PRIMITIVES:
-            self.primitives.follow(found.thing, seen.shared_name)
-            seen.wait = self.primitives.resources.named(seen.wait, found.thing, links)
+        kind, thing = waits.awaited(seen.task, links)
+        if kind in waits.ON_PRIMITIVES:
+            self.primitives.follow(thing, seen.shared_name)
+            wait, seen.primitive = Wait(kind, on=kind_of(thing)), thing
+            seen.wait = self.primitives.resources.named(wait, thing, links)
         else:
-            if seen.wait.kind in OUTSIDE:
-                self.tasks.outside.add(seen)
-            seen.awaited = found._replace(thing=None)  # tasks must be free to go
+            seen.wait = waits.as_fact(kind, thing, links, self.tasks, self.zero)
+        if kind == "gather":
+            for child in filter(None, map(self.tasks.live.get, thing)):
+                child.gathered = True
+        if seen.wait.kind in OUTSIDE:
+            self.tasks.outside.add(seen)
         if seen.timeouts:
             seen.wait = seen.wait._replace(deadline=seen.deadline(self.zero))
         return _new(Change, (seen.id, "blocked", now, seen.wait))
@@ -223,10 +211,8 @@ class StepWriter:
             if not s.queued or getattr(s.coroutine, "cr_suspended", False)
         ]
         if eager and builder.stepping:
-            draft, self._eager_in = builder.draft, builder.steps
-            draft.remarks += (
-                Remark("eager", tasks=tuple(builder.who(s.id) for s in eager)),
-            )
+            tasks = tuple(builder.who(seen.id) for seen in eager)
+            builder.draft.remarks += (Remark("eager", tasks=tasks),)
         for seen in eager:
             seen.started = True
         for seen in new:
@@ -248,7 +234,7 @@ class StepWriter:
     def refresh_waits(self) -> None:
         """Of the tasks that one awaits some may have ended, and a deadline can move."""
         for seen in list(self.tasks.live.values()):
-            if seen.awaited and (seen.awaited.kind in waits.ON_TASKS or seen.timeouts):
+            if seen.wait and (seen.wait.kind in waits.ON_TASKS or seen.timeouts):
                 self._state(seen, chain(seen.coroutine)[0], 0)
 
     def _raised(self, error: BaseException, link: TracebackType | None) -> None:

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import ref
 
 from coro.aio import private
-from coro.observe.facts import Cause, Place, Wait, WaitKind, Who
-from coro.observe.frames.places import place_of
+from coro.observe.facts import Cause, Wait, Who
 from coro.observe.frames.stacks import chain
 from coro.observe.frames.variables import variables
 from coro.observe.trace import Splice
@@ -20,14 +19,6 @@ from coro.observe.values.naming import name_in
 from coro.observe.values.reprs import task_name
 
 OUTSIDE = "thread", "process"
-
-
-class Awaited(NamedTuple):
-    """A kind of wait, and the real thing: a primitive, some futures or a deadline."""
-
-    kind: WaitKind
-    thing: Any = None
-    name: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -45,8 +36,8 @@ class Seen:
     main: bool = False
     gathered: bool = False
     timeouts: tuple[TimerHandle, ...] = ()
-    awaited: Awaited | None = None
     wait: Wait | None = None
+    primitive: Any = None  # the lock, queue or the like that the wait is on
     cause: Cause | None = None
     cancelled_in: int = 0  # the latest step that asked for it
     joins: Splice = Splice(-1, 0, ())  # how it last joined the queue, to be used again
@@ -60,15 +51,9 @@ class Seen:
         return Who(self.id, self.name)
 
     @property
-    def place(self) -> Place | None:
-        """Where it is paused."""
-        return place_of(frame for _, frame in reversed(chain(self.coroutine)[0]))
-
-    @property
-    def acts_for(self) -> "Seen":
-        """A task that is only a `lock.acquire()` takes the lock for its parent."""
-        code = getattr(self.coroutine, "cr_code", None)
-        return self.parent if self.parent and private.only_acquires(code) else self
+    def frames(self) -> list[FrameType]:
+        """Those in which it is paused, innermost first."""
+        return [frame for _, frame in reversed(chain(self.coroutine)[0])]
 
     def deadline(self, zero: float) -> float | None:
         """When the first of its timeouts will run out."""
@@ -122,7 +107,7 @@ class Tasks:
         seen.function, seen.timeouts = seen.name, ()
         self.outside.discard(seen)
         del seen.task.cancel, self.live[seen.task], self.by_id[seen.id]
-        seen.task = seen.coroutine = seen.awaited = seen.wait = None
+        seen.task = seen.coroutine = seen.primitive = seen.wait = None
 
     def wait_outside(self) -> bool:
         """Whether any waits for a thread or a process."""

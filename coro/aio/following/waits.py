@@ -2,15 +2,14 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterable
-from types import FrameType, FunctionType
+from itertools import takewhile
+from types import FunctionType
 from typing import Any
 from weakref import WeakSet
 
 from coro.aio import private
-from coro.aio.following.primitives import kind_of
-from coro.aio.following.tasks import Awaited
-from coro.observe.facts import Wait, WaitKind, Who
+from coro.aio.following.tasks import Tasks
+from coro.observe.facts import Wait, WaitKind
 from coro.observe.frames.ownership import is_shown
 from coro.observe.frames.stacks import Link
 from coro.observe.frames.variables import variables
@@ -33,71 +32,59 @@ OUTSIDE = ("sleep", "readable", "writable", "socket", "thread", "process")
 IN_PROCESSES: WeakSet[Any] = WeakSet()
 
 
-def awaited(task: asyncio.Task[Any], links: list[Link]) -> Awaited:
-    frames: list[FrameType] = []  # those below the program's own
-    for _, frame in reversed(links):
-        if is_shown(frame.f_code.co_filename):
-            break
-        frames.insert(0, frame)
-    package, found = "", None
-    for frame in frames:
+def awaited(task: asyncio.Task[Any], links: list[Link]) -> tuple[WaitKind, Any]:
+    """The kind of its wait, and the real thing, such as a lock or some futures."""
+    frames = (frame for _, frame in reversed(links))
+    unshown = list(takewhile(lambda f: not is_shown(f.f_code.co_filename), frames))
+    kind: WaitKind = "task"
+    thing, package = private.awaited_by(task), ""
+    for frame in reversed(unshown):
         if not private.is_asyncios(frame):
             name = frame.f_globals.get("__name__", "").split(".")[0]
             package = package or ("" if name in ("contextlib", "types") else name)
         elif known := private.wait_in(frame):
-            found = _in_frame(known[0], variables(frame).get(known[1]), links)
+            kind, thing = known[0], variables(frame).get(known[1])
             # A condition's waiter that has been notified waits for the lock.
-            if found.kind != "condition":
+            if kind != "condition":
                 break
-    if found is None:
-        found = _on_future(private.unshielded(private.awaited_by(task)), links)
-    # A library's own locks and futures would tell the reader nothing.
-    if package and found.kind not in (*OUTSIDE, *ON_TASKS):
-        return Awaited("library", name=package)
-    return found
-
-
-def _in_frame(kind: WaitKind, thing: Any, links: list[Link]) -> Awaited:
-    if kind == "sleep":
-        return Awaited(kind, thing.when())
     if kind == "task":
-        return _on_future(private.unshielded(thing), links)
-    if kind in ON_TASKS:
-        return Awaited(kind, private.members(thing))
-    if kind == "thread":
-        return Awaited(kind, name=thing.__name__ if type(thing) is FunctionType else "")
-    if kind in ("readable", "writable"):
-        return Awaited("process" if private.is_pipe(thing) else kind)
-    return Awaited(kind, thing)
+        kind, thing = _on_future(private.unshielded(thing))
+    elif kind in ON_TASKS:
+        thing = private.members(thing)
+    # A library's own locks and futures would tell the reader nothing.
+    if package and kind not in (*OUTSIDE, *ON_TASKS):
+        return "library", package
+    return kind, thing
 
 
-def _on_future(future: Any, links: list[Link]) -> Awaited:
+def _on_future(future: Any) -> tuple[WaitKind, Any]:
     if isinstance(future, private.TASKS):
-        return Awaited("task", [future])
+        return "task", [future]
     if (children := private.gathered_by(future)) is not None:
-        return Awaited("gather", children)
-    if (kind := _kind_of_future(future)) != "future":
-        return Awaited(kind)
-    return Awaited("future", name=name_at_line(innermost(links), future))
-
-
-def _kind_of_future(future: Any) -> WaitKind:
-    if not private.is_for_a_thread(future):
-        return "future"
-    return "process" if future in IN_PROCESSES else "thread"
+        return "gather", children
+    if private.is_for_a_thread(future):
+        return "process" if future in IN_PROCESSES else "thread", None
+    return "future", future
 
 
 def as_fact(
-    found: Awaited, zero: float, who: Callable[[Iterable[Any]], list[Who]]
+    kind: WaitKind, thing: Any, links: list[Link], tasks: Tasks, zero: float
 ) -> Wait:
-    kind, thing, _ = found
-    if kind == "sleep":
-        return Wait(kind, until=None if thing == math.inf else round(thing - zero, 9))
+    """A wait on anything but a primitive, for a trace whose time starts at `zero`."""
+    if kind == "sleep" and (until := thing.when()) < math.inf:
+        return Wait(kind, until=round(until - zero, 9))
     if kind in ON_TASKS:
         pending = [future for future in thing if not future.done()]
-        if not (tasks := who(pending)) and pending:
-            return Wait(_kind_of_future(pending[0]))
-        return Wait(kind, tasks=tuple(sorted(tasks)[:MOST_NAMED]))
-    if kind in ON_PRIMITIVES:
-        return Wait(kind, on=kind_of(thing))
-    return Wait(kind, found.name)
+        if not (named := tasks.among(pending)) and pending:
+            inner, _ = _on_future(pending[0])
+            return Wait(inner if inner in OUTSIDE else "future")
+        return Wait(kind, tasks=tuple(sorted(named)[:MOST_NAMED]))
+    if kind == "future":
+        return Wait(kind, name_at_line(innermost(links), thing))
+    if kind == "library":
+        return Wait(kind, thing)
+    if kind == "thread" and type(thing) is FunctionType:
+        return Wait(kind, thing.__name__)
+    if kind in ("readable", "writable") and private.is_pipe(thing):
+        return Wait("process")
+    return Wait(kind)

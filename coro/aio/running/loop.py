@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
 from threading import Thread
 from types import FrameType
 from typing import Any
@@ -34,9 +35,6 @@ GLANCE = 0.05  # seconds between two looks at the threads
 GRACE_SECONDS = 1
 
 
-_call_soon = asyncio.BaseEventLoop.call_soon
-
-
 class Halted(SystemExit):
     """Leaves a program whose recording has stopped. Its tasks have been cancelled."""
 
@@ -46,35 +44,26 @@ class WatchedLoop(asyncio.BaseEventLoop):
 
     recorder: AsyncioRecorder
     _unsure = False  # whether an eager task may have begun, which no callback shows
-    _debugged = False
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
         recorder, task = self.recorder, private.task_stepped_by(callback)
         if task is not None and recorder.recording:
             try:
                 if seen := recorder.writer.queued(task):
-                    callback, args = recorder.step, (seen, callback, *args)
+                    step = partial(recorder.step, seen, callback)
+                    callback = private.as_step_of(task, step)
             except BaseException as error:
-                handle = _call_soon(self, callback, *args, context=context)
+                handle = super().call_soon(callback, *args, context=context)
                 recorder.give_up(error)
                 return handle
-            if self._debugged:
-                callback = private.as_step_of(task, callback)
-        return _call_soon(self, callback, *args, context=context)
-
-    def set_debug(self, enabled: bool) -> None:
-        self._debugged = enabled  # `get_debug` is too slow for each step
-        super().set_debug(enabled)
+        return super().call_soon(callback, *args, context=context)
 
     def create_task(self, coro: Any, **options: Any) -> Any:
         was_unsure = self._unsure
         task = super().create_task(coro, **options)
         if self._unsure and self.recorder.recording:
             self._unsure = was_unsure
-            if task not in self.recorder.tasks.live and not private.is_housekeeping(
-                task
-            ):
-                self.recorder.writer.adopt(task, coro)
+            self.recorder.writer.adopt(task, coro)
         return task
 
     def is_running(self) -> bool:
@@ -85,9 +74,8 @@ class WatchedLoop(asyncio.BaseEventLoop):
         """After each pass or step, for those made by `Task(..., eager_start=True)`."""
         if self._unsure and self.recorder.recording:
             self._unsure = False
-            for task in asyncio.all_tasks(self).difference(self.recorder.tasks.live):
-                if not private.is_housekeeping(task):
-                    self.recorder.writer.adopt(task, task.get_coro())
+            for task in asyncio.all_tasks(self):
+                self.recorder.writer.adopt(task, task.get_coro())
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
         if isinstance(context.get("exception"), KeyboardInterrupt):
@@ -206,10 +194,10 @@ class RealLoop(WatchedLoop, UsualLoop):
         while (
             self._can_be_woken(deadline) and (left := patience - time.monotonic()) > 0
         ):
-            if (events := select(min(left, GLANCE))) or private.has_callbacks(self):
+            if (events := select(min(left, GLANCE))) or private.ready_queue(self):
                 return events
             self._warn_if_it_goes_on()
-        if (events := select(0)) or private.has_callbacks(self):
+        if (events := select(0)) or private.ready_queue(self):
             return events
         if self._clock is not None and deadline < math.inf:
             self._clock.wait_until(round(self._clock.now + deadline - self.time(), 9))

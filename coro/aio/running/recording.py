@@ -5,8 +5,8 @@ import inspect
 import math
 import threading
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from typing import Any
+from contextlib import closing, contextmanager, suppress
+from typing import Any, NamedTuple
 
 from coro import mistakes
 from coro.aio import private
@@ -23,6 +23,16 @@ from coro.observe.trace import Trace
 _recording = threading.RLock()
 
 
+class Run(NamedTuple):
+    """What came of a program."""
+
+    trace: Trace
+    escaped: BaseException | None  # the exception with which it ended
+    stopped: bool  # by us, at a deadlock or a limit
+    made_a_loop: bool
+    unseen: tuple[str, ...] = ()  # the packages whose loops a script ran unrecorded
+
+
 def record(
     coroutine: Coroutine[Any, Any, Any],
     *,
@@ -32,7 +42,7 @@ def record(
     """Run it on a loop of its own. Prints, errors and a deadlock go into the trace."""
     _check(coroutine)
     try:
-        return ProgramRunner(clock, max_steps).run(lambda: asyncio.run(coroutine))
+        return run_program(lambda: asyncio.run(coroutine), clock, max_steps).trace
     except Exception:
         coroutine.close()
         raise
@@ -75,92 +85,87 @@ def _check(coroutine: Any) -> None:
         )
 
 
-class ProgramRunner:
-    """Runs a program, and gives each loop that it makes in this thread to a recorder.
+def run_program(
+    program: Callable[[], object],
+    clock: object = None,
+    max_steps: int = 10_000,
+    *,
+    show: bool = False,
+    keep: float = math.inf,
+) -> Run:
+    """Call it, record each loop that it makes, and leave no task, loop or patch behind.
 
-    With `show`, prints reach the screen too. After `run`, `escaped` is the exception
-    with which the program ended, and `loops` counts the loops that it made.
+    With `show`, prints reach the screen too.
     """
+    mistakes.whole(max_steps, "max_steps", least=0)
+    if clock is not None and not isinstance(clock, (TickClock, RealClock)):
+        raise TypeError(
+            "clock must be a `TickClock(...)` for simulated time, or None for real "
+            f"time, but got {clock!r}."
+        )
+    simulated = clock if isinstance(clock, TickClock) else None
+    recorder = AsyncioRecorder(max_steps, simulated, show=show, keep=keep)
+    escaped: BaseException | None = None
+    error, halt = None, None
+    with (
+        uninterrupted(),
+        _alone(),
+        private.outside_the_running_loop(),
+        private.with_no_loop_set(),
+        _taking_over_loops(recorder, simulated) as loops,
+        recorder.attached(),
+    ):
+        try:
+            with interruptible():
+                program()
+        except (Halted, Flood) as ours:
+            if isinstance(ours.__context__, KeyboardInterrupt | Terminated):
+                escaped = ours.__context__
+        except (KeyboardInterrupt, Terminated) as interrupt:
+            recorder.signalled(None)  # its loop may run in another thread
+            escaped, halt = interrupt, Halt("interrupt")
+        except SystemExit as ending:
+            escaped = ending
+        except BaseException as ending:
+            escaped = error = ending
+        trace = recorder.trace(None if recorder.closed else error, halt)
+        recorder.close()
+        for loop in list(loops):
+            _wind_up(loop)
+    return Run(trace, escaped, recorder.cut_short, bool(loops))
 
-    def __init__(
-        self,
-        clock: object = None,
-        max_steps: int = 10_000,
-        *,
-        show: bool = False,
-        keep: float = math.inf,
-    ) -> None:
-        mistakes.whole(max_steps, "max_steps", least=0)
-        if clock is not None and not isinstance(clock, (TickClock, RealClock)):
-            raise TypeError(
-                "clock must be a `TickClock(...)` for simulated time, or None for real "
-                f"time, but got {clock!r}."
-            )
-        self._clock = clock if isinstance(clock, TickClock) else None
-        self._recorder = AsyncioRecorder(max_steps, self._clock, show=show, keep=keep)
-        self._thread, self._other_threads = threading.get_ident(), threading.enumerate()
-        self._loops: list[RealLoop] = []
-        self.escaped: BaseException | None = None
-        self.loops = 0
 
-    @property
-    def stopped(self) -> bool:
-        """Whether the program was cut short, at a deadlock or a limit."""
-        return self._recorder.cut_short
+def _wind_up(loop: RealLoop) -> None:
+    if loop.is_running():  # in another thread; woken, it winds itself up
+        loop.call_soon_threadsafe(lambda: None)
+    elif not loop.is_closed():
+        # Not even a second interrupt may lose the trace.
+        with suppress(BaseException), closing(loop), interruptible():
+            with asyncio.Runner(loop_factory=lambda: loop):
+                pass
 
-    def run(self, program: Callable[[], object]) -> Trace:
-        """Call `program`, and leave no task, loop or patch behind."""
-        recorder, error, halt = self._recorder, None, None
-        with (
-            uninterrupted(),
-            _alone(),
-            private.outside_the_running_loop(),
-            private.with_no_loop_set(),
-            self._taking_over_loops(),
-            recorder.attached(),
-        ):
-            try:
-                with interruptible():
-                    program()
-            except (Halted, Flood) as ours:
-                if isinstance(ours.__context__, KeyboardInterrupt | Terminated):
-                    self.escaped = ours.__context__
-            except (KeyboardInterrupt, Terminated) as interrupt:
-                recorder.signalled(None)  # its loop may run in another thread
-                self.escaped, halt = interrupt, Halt("interrupt")
-            except SystemExit as ending:
-                self.escaped = ending
-            except BaseException as ending:
-                self.escaped = error = ending
-            trace = recorder.trace(None if recorder.closed else error, halt)
-            recorder.close()
-            for loop in self._loops:
-                if loop.is_running():  # in another thread; woken, it winds itself up
-                    loop.call_soon_threadsafe(lambda: None)
-                elif not loop.is_closed():
-                    # Not even a second interrupt may lose the trace.
-                    with suppress(BaseException), closing(loop), interruptible():
-                        with asyncio.Runner(loop_factory=lambda: loop):  # noqa: B023
-                            pass
-        return trace
 
-    def _taking_over_loops(self) -> AbstractContextManager[None]:
-        """However a Python comes to make its usual loop, it calls that `__init__`."""
-        usual = vars(UsualLoop)["__init__"]
+@contextmanager
+def _taking_over_loops(
+    recorder: AsyncioRecorder, clock: TickClock | None
+) -> Iterator[list[RealLoop]]:
+    """However a Python comes to make its usual loop, it calls that `__init__`."""
+    usual = vars(UsualLoop)["__init__"]
+    thread, other_threads = threading.get_ident(), threading.enumerate()
+    loops: list[RealLoop] = []  # the latest, and those that are still open
 
-        def init(loop: Any, *arguments: Any, **options: Any) -> None:
-            if type(loop) is not UsualLoop:
-                usual(loop, *arguments, **options)
-            elif threading.get_ident() != self._thread:
-                note = say("A loop ran in another thread, and its tasks are not shown.")
-                self._recorder.builder.notes[note] = None
-                usual(loop, *arguments, **options)
-            else:
-                made: Any = loop
-                made.__class__ = RealLoop
-                ours = self._recorder, self._clock, self._other_threads
-                made.__init__(*ours, *arguments, **options)
-                self._loops = [*(e for e in self._loops if not e.is_closed()), made]
-                self.loops += 1
+    def init(loop: Any, *arguments: Any, **options: Any) -> None:
+        if type(loop) is not UsualLoop:
+            usual(loop, *arguments, **options)
+        elif threading.get_ident() != thread:
+            note = say("A loop ran in another thread, and its tasks are not shown.")
+            recorder.builder.notes[note] = None
+            usual(loop, *arguments, **options)
+        else:
+            made: Any = loop
+            made.__class__ = RealLoop
+            made.__init__(recorder, clock, other_threads, *arguments, **options)
+            loops[:] = [*(each for each in loops if not each.is_closed()), made]
 
-        return private.replaced(UsualLoop, "__init__", init)
+    with private.replaced(UsualLoop, "__init__", init):
+        yield loops

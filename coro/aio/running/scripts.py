@@ -4,18 +4,17 @@ import asyncio
 import os
 import runpy
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from types import CodeType, TracebackType
-from typing import Any, NamedTuple
+from typing import Any
 
 import coro
 from coro.aio import private
 from coro.aio.running.interrupts import terminable
 from coro.aio.running.loop import WatchedLoop
-from coro.aio.running.recording import ProgramRunner
+from coro.aio.running.recording import Run, run_program
 from coro.observe.frames.ownership import is_shown
-from coro.observe.trace import Trace
 
 KEPT, MOST_KEPT = 10_000, 50_000  # of the latest steps: with no limit, and with one
 
@@ -23,45 +22,33 @@ _PACKAGE = os.path.dirname(coro.__file__)
 _RECORDER = tuple(os.path.join(_PACKAGE, layer, "") for layer in ("aio", "observe"))
 
 
-class ScriptRun(NamedTuple):
-    """What came of a script."""
-
-    trace: Trace
-    escaped: BaseException | None  # it ended with this, which has no frame of ours
-    stopped: bool  # by us, at a deadlock or a limit
-    loops: int  # that were recorded
-    unseen: tuple[str, ...]  # the packages whose loops ran unrecorded
-
-
 def run_script(
     code: CodeType | str,
     namespace: dict[str, Any],
     max_steps: int | None,
-    top_level: Mapping[str, Any] | None = None,
     *,
     owns_process: bool = False,
-) -> ScriptRun:
+) -> Run:
     """Run code as `exec` would, or a module as `python -m` would. Prints are shown too.
 
     Code that awaits at its top level is run by `asyncio.run`, as the main task.
+    The exception that escapes has no frame of ours.
     """
-
     run_module = vars(runpy)["_run_module_as_main"]  # which `python -m` itself calls
 
     def program() -> None:
         with terminable() if owns_process else nullcontext():
             if isinstance(code, str):
                 run_module(code)
-            elif result := eval(code, namespace, top_level):
+            elif result := eval(code, namespace):
                 result.__name__ = "cell"  # only a cell gives a coroutine
                 asyncio.run(result)
 
     keep = min(max_steps or KEPT, MOST_KEPT)
-    recording = ProgramRunner(None, max_steps or sys.maxsize, show=True, keep=keep)
     with _noticing_other_loops() as unseen:
-        trace = recording.run(program)
-    error = recording.escaped
-    if recording.stopped and isinstance(error, asyncio.CancelledError):
+        run = run_program(program, None, max_steps or sys.maxsize, show=True, keep=keep)
+    error = run.escaped
+    if run.stopped and isinstance(error, asyncio.CancelledError):
         error = None  # it came from us
     if error is not None:
         # Where asyncio happened to be at an interrupt says nothing of the script.
@@ -69,7 +56,7 @@ def run_script(
             error.__suppress_context__ = True
         first = run_module.__code__ if isinstance(code, str) else code
         error.__traceback__ = _scripts_part(error.__traceback__, first, brief)
-    return ScriptRun(trace, error, recording.stopped, recording.loops, tuple(unseen))
+    return run._replace(escaped=error, unseen=tuple(unseen))
 
 
 @contextmanager

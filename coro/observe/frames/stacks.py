@@ -6,7 +6,15 @@ import textwrap
 from collections.abc import Callable, Sequence
 from inspect import CO_OPTIMIZED
 from itertools import islice
-from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, GeneratorType
+from types import (
+    AsyncGeneratorType,
+    CodeType,
+    CoroutineType,
+    FrameType,
+    FunctionType,
+    GeneratorType,
+    ModuleType,
+)
 from typing import Any, NamedTuple
 
 from coro.coroutines import GO_BETWEENS, RESUMABLE, driven_by
@@ -67,6 +75,16 @@ def chain_of_list(generators: Sequence[Any]) -> tuple[list[Link], int]:
     return links, skipped
 
 
+def _named_by(cell: FrameType) -> dict[str, Any]:
+    """The data that a cell mentions. Its card must not hold the whole notebook."""
+    scope, definitions = cell.f_globals, (ModuleType, FunctionType, type)
+    return {
+        name: scope[name]
+        for name in filter(scope.__contains__, cell.f_code.co_names)
+        if name[0] != "_" and not issubclass(type(scope[name]), definitions)
+    }
+
+
 class Function(NamedTuple):
     """What is known of one of the program's functions."""
 
@@ -109,7 +127,7 @@ class Stacks:
     def _frame(
         self, task: int, coroutine: Any, frame: FrameType, function: Function
     ) -> Frame:
-        named = variables(frame)
+        named = _named_by(frame) if function.is_a_cell else variables(frame)
         shown: list[tuple[str, str]] = []
         shared = []
         closure = cells(coroutine, function.closure) if function.closure else None

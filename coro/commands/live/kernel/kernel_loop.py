@@ -48,7 +48,7 @@ class KernelLoop(BrowserLoop, WebLoop):  # type: ignore[misc]
             private.set_running(self)
             private.run_pass(self)
         finally:
-            ready = private.has_callbacks(self)
+            ready = private.ready_queue(self)
             self._pass_at(-math.inf if ready else private.next_deadline(self))
 
 
