@@ -166,10 +166,10 @@ def _explain(
         # The innermost line may be one of the lesson's own, such as in its `Task`.
         own = {function.__code__.co_filename for function in miss.source.functions}
         detail = where(*min(attempt.guard.places, key=lambda at: at[0] not in own))
-    elif place := attempt.log.places.get(miss.index):
+    elif places := attempt.log.places.get(miss.index):
         # A probe that is written outside the package looks like a learner's code.
-        if place[0] != getattr(inspect.getmodule(exercise.watch), "__file__", ""):
-            detail = where(*place)
+        if places[0][0] != getattr(inspect.getmodule(exercise.watch), "__file__", ""):
+            detail = where(*places[0])
     if describe := exercise.describe:
         finding = tried(lambda: describe(miss) or finding) or finding
     result = Result(

@@ -1,14 +1,14 @@
 """Which code a check judged: the answer as the kernel holds it, not as it is typed."""
 
+import gc
 import inspect
 import linecache
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib.machinery import PathFinder
 from traceback import walk_stack
-from types import FunctionType
+from types import CellType, FunctionType
 from typing import Any
 
 from coro.course.checker.exercise import Exercise
@@ -103,21 +103,15 @@ def _functions(value: object, seen: set[int]) -> Iterator[FunctionType]:
     if id(value) in seen:
         return
     seen.add(id(value))
-    parts: list[object] = []
+    parts: Iterable[object] = ()
     if isinstance(value, FunctionType):
         yield value
-        for cell in value.__closure__ or ():
-            with suppress(ValueError):  # the variable has no value yet
-                parts.append(cell.cell_contents)
+        parts = value.__closure__ or ()
     elif isinstance(value, type):
         if value.__module__ == "__main__":
             parts = [*vars(value).values(), *value.__bases__]
-    elif isinstance(value, partial):
-        parts = [value.func]
-    elif isinstance(value, property):
-        parts = [value.fget]
-    elif isinstance(value, staticmethod | classmethod):
-        parts = [value.__func__]
+    elif isinstance(value, CellType | partial | property | staticmethod | classmethod):
+        parts = gc.get_referents(value)
     else:
         parts = [inspect.getattr_static(value, "__wrapped__", None)]
     for part in parts:

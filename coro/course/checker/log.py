@@ -5,9 +5,8 @@ from collections.abc import Callable, Hashable
 from traceback import walk_stack, walk_tb
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
-from coro.course.checker.guard.limits import Guard
+from coro.course.checker.guard.limits import Guard, Place, own_places
 from coro.course.checker.miss import Broken, Reach
-from coro.course.checker.quoting import innermost
 
 if TYPE_CHECKING:
     from coro import Scheduler
@@ -37,8 +36,8 @@ class Log:
         self.entries: list[Entry] = []
         self.broken: Broken | None = None
         self.searches: list[Reach] = []
-        # The learner's line behind an entry's error, or a broken rule, by position.
-        self.places: dict[int, tuple[str, str, int] | None] = {}
+        # The learner's lines behind an entry's error, or a broken rule, by position.
+        self.places: dict[int, list[Place]] = {}
         self._guard = guard
 
     def event(self, what: str, *, tag: object = None) -> None:
@@ -82,8 +81,8 @@ class Log:
     def require(self, condition: object, message: str, *, tag: object = None) -> None:
         """End the case with `message` unless a rule of the exercise holds."""
         if not condition:
-            place = innermost(walk_stack(inspect.currentframe()))
-            self.places.setdefault(len(self.entries), place)
+            places = own_places(walk_stack(inspect.currentframe()))
+            self.places.setdefault(len(self.entries), places)
             self._end(Broken("rule", message, tag=tag))
 
     def every_schedule(
@@ -106,7 +105,7 @@ class Log:
 
     def _caught(self, what: str, error: BaseException, tag: object) -> Any:
         frames = reversed([*walk_tb(error.__traceback__)])
-        self.places.setdefault(len(self.entries), innermost(frames))
+        self.places.setdefault(len(self.entries), own_places(frames))
         return self._add(what, "raises", type(error), tag)
 
     def _add(self, what: str, how: How, value: Any, tag: object) -> Any:

@@ -3,9 +3,7 @@
 import ast
 import linecache
 import re
-from collections.abc import Iterable
 from traceback import TracebackException
-from types import FrameType
 from typing import Any
 
 from coro.course.checker.guard.limits import Guard
@@ -55,16 +53,6 @@ def headline(error: BaseException) -> str:
     message = str(TracebackException(type(error), error, None, lookup_lines=False))
     name = type(error).__name__
     return plain(f"{name}: {message}" if message else name)
-
-
-def innermost(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, str, int] | None:
-    """The file, function and line of the first frame that is the learner's."""
-    for frame, line in frames:
-        if frame.f_code is Guard.run.__code__:
-            break  # further out is the cell that called `check`
-        if owner(frame.f_code.co_filename) == "program":
-            return frame.f_code.co_filename, frame.f_code.co_name, line
-    return None
 
 
 def where(filename: str, function: str, line: int) -> str:

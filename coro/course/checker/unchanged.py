@@ -7,8 +7,7 @@ import linecache
 from types import CodeType
 
 from coro.course.checker.exercise import Exercise
-
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+from coro.course.work.definitions import digest
 
 
 def is_blank(answer: object) -> bool:
@@ -43,13 +42,13 @@ def is_stub(exercise: Exercise, answer: object) -> bool:
         return codes == _codes(exercise.untouched())
     lines = {code.co_firstlineno for code in codes}
     written = {
-        ast.dump(node)
-        for node in ast.walk(_parse(source))
+        digest([node])
+        for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.stmt)
         # The cell may hold the stub as well, under the answer that replaces it.
         and (getattr(node, "name", "") != exercise.defines or lines <= _lines(node))
     }
-    return all(ast.dump(node) in written for node in _parse(exercise.stub).body)
+    return all(digest([node]) in written for node in ast.parse(exercise.stub).body)
 
 
 def _members(answer: type) -> list[object]:
@@ -68,12 +67,3 @@ def _codes(answer: object) -> list[CodeType]:
 
 def _lines(definition: ast.stmt) -> set[int]:
     return {getattr(node, "lineno", 0) for node in ast.walk(definition)}
-
-
-def _parse(source: str) -> ast.Module:
-    """The code without its docstrings, which are comments too."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, _DEFINITIONS) and ast.get_docstring(node) is not None:
-            del node.body[0]
-    return tree

@@ -170,35 +170,19 @@ class Drill:
 
     def _mark_mean(self, reply: float) -> str | None:
         mean = self.run.mean_turnaround
-        slips = [
-            (mean, None),
-            (
-                mean * len(self.jobs),
-                say("That is the sum. Divide by the number of jobs."),
-            ),
-            (
-                fmean(map(self._end, self.jobs)),
-                say("That counts from time 0. Count from each job's own arrival."),
-            ),
-            (
-                self.run.mean_wait,
-                say("That is the mean wait. Add the time spent running."),
-            ),
-            (
-                self.run.mean_response,
-                say("That is the mean time to a job's first step. Count to its end."),
-            ),
-            *(
-                (
-                    other.run.mean_turnaround,
-                    say("That is the mean for {rule}.", rule=other.rule.name),
-                )
-                for other in self._others()
-            ),
-        ]
-        for value, slip in slips:
-            if _stands_for(reply, value):
-                return slip
+        if _stands_for(reply, mean):
+            return None
+        if _stands_for(reply, mean * len(self.jobs)):
+            return say("That is the sum. Divide by the number of jobs.")
+        if _stands_for(reply, fmean(map(self._end, self.jobs))):
+            return say("That counts from time 0. Count from each job's own arrival.")
+        if _stands_for(reply, self.run.mean_wait):
+            return say("That is the mean wait. Add the time spent running.")
+        if _stands_for(reply, self.run.mean_response):
+            return say("That is the mean time to a job's first step. Count to its end.")
+        for other in self._others():
+            if _stands_for(reply, other.run.mean_turnaround):
+                return say("That is the mean for {rule}.", rule=other.rule.name)
         if reply == int(mean * 10) / 10:
             return say(
                 "Nearly. Round the last digit, instead of cutting the number off."

@@ -6,7 +6,8 @@ depend on the machine's speed. A clock catches what runs few lines, such as a sl
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from traceback import walk_stack
 from types import FrameType
 from typing import Any, Literal, NoReturn
 
@@ -15,6 +16,8 @@ from coro.observe.frames.ownership import owner
 
 LINES = 1_000_000
 SECONDS = 3.0
+
+Place = tuple[str, str, int]  # a file, a function and a line
 
 
 class Stopped(SystemExit):
@@ -28,8 +31,7 @@ class Guard:
         self.max_lines, self.max_seconds = lines, seconds
         self.lines, self.seconds = 0, 0.0
         self.exceeded: Literal["lines", "seconds", "memory"] | None = None
-        # Where it was stopped, innermost first: the file, the function and the line.
-        self.places: list[tuple[str, str, int]] = []
+        self.places: list[Place] = []  # where it was stopped
         self._active = self._stopping = False
         self._clocks = (0.0, 0.0)
         self._kept: BaseException | None = None
@@ -113,11 +115,18 @@ class Guard:
         self, limit: Literal["lines", "seconds"], frame: FrameType | None
     ) -> None:
         self.exceeded, self._stopping = limit, True
-        while frame and frame.f_code is not Guard.run.__code__:
-            code = frame.f_code
-            if owner(code.co_filename) == "program":
-                self.places.append((code.co_filename, code.co_name, frame.f_lineno))
-            frame = frame.f_back
+        self.places = own_places(walk_stack(frame)) if frame else []
+
+
+def own_places(frames: Iterable[tuple[FrameType, int]]) -> list[Place]:
+    """Those of the frames, from the innermost outwards, that are the learner's."""
+    places = []
+    for frame, line in frames:
+        if frame.f_code is Guard.run.__code__:
+            break  # Further out is the cell that called `check`.
+        if owner(frame.f_code.co_filename) == "program":
+            places.append((frame.f_code.co_filename, frame.f_code.co_name, line))
+    return places
 
 
 class _Rearm:
