@@ -382,7 +382,7 @@ slip(
     "countdown",
     "self.remaining -= 1",
     "pass",
-    "gives `4`, `4`, `4`, `4`, `4`, `4`, `4`, and so on.",
+    "gives `4`, `4`, `4`, `4`, `4`, `4`, `4`, `4`, and so on.",
 )
 slip("countdown", "raise StopIteration", "raise ValueError", None)
 slip("countdown", "return self\n", "return self.remaining\n", "its own iterator")

@@ -65,7 +65,7 @@ def reply(form, answers, question):
     return form.throw(KeyError(question))
 
 
-@wrong("fill_in", "can end in any step")
+@wrong("fill_in", "any step can be its last")
 def primes_outside_the_try(form, answers):
     question = next(form)
     try:
@@ -94,7 +94,7 @@ def never_throws(form, answers):
         return stop.value
 
 
-@wrong("fill_in", "returns the next question")
+@wrong("fill_in", "does not keep it")
 def drops_what_throw_returns(form, answers):
     try:
         question = next(form)
@@ -274,7 +274,7 @@ def names_two_endings(save, size):
 
 
 slip("high_score", "max(", "min(", "even the first")
-slip("fill_in", "question = form.send", "form.send", "returns the next question")
+slip("fill_in", "question = form.send", "form.send", "does not keep it")
 slip("fill_in", "answers[question]", "answers(question)", "square brackets")
 slip("lost_records", "if batch:", "if len(batch) > 1:", None)
 slip("lost_records", "\n                batch = []", "", None)

@@ -172,7 +172,7 @@ class NeverClears(Task):
         return super().step()
 
 
-@wrong("throwing_task", "Any step can be the last")
+@wrong("throwing_task", "any step can be its last")
 class ThrowsOutsideTheTry(Task):
     throw_error = None
 
@@ -267,7 +267,7 @@ slip("finish", "    return", "        return", "the loop's first round")
 slip("interview", "task.send_value", "task.sendvalue", "Did you mean `send_value`")
 slip("interview", "    task.send_value", "task.send_value", "in each round")
 slip("flagged_task", "self.done = True", "done = True", "Did you mean `self.done`")
-slip("throwing_task", "return self.coroutine.t", "self.coroutine.t", "drops what it")
+slip("throwing_task", "return self.coroutine.t", "self.coroutine.t", "does not keep it")
 slip("throwing_task", "super()", "super", "brackets of its own")
 slip(
     "interview",
@@ -302,7 +302,7 @@ slip(
     "task.step()",
     "while",
     "question = task.step()\n    while",
-    "your loop drops it",
+    "does not keep it",
 )
 slip("flagged_task", "stop.value", "stop", "must get the exception's")
 slip(

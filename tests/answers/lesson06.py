@@ -57,7 +57,7 @@ def stops_with_the_shortest(generators):
         pass
 
 
-@wrong("round_robin", "Catch it")
+@wrong("round_robin", "any step can be its last")
 def does_not_catch_the_end(generators):
     while generators:
         for generator in generators:
@@ -275,3 +275,13 @@ def starts_the_round_again(generators):
             except StopIteration:
                 generators.remove(generator)
                 break
+
+
+@wrong("run_limited", "Catch it")
+def steps_past_the_end(generators, limit):
+    waiting, ready = deque(generators), deque()
+    while waiting or ready:
+        while waiting and len(ready) < limit:
+            ready.append(waiting.popleft())
+        next(ready[0])
+        ready.rotate(-1)

@@ -132,7 +132,7 @@ def only_next(inner):
         return stop.value
 
 
-@wrong("delegate", "can end in any step")
+@wrong("delegate", "any step can be its last")
 def first_step_outside_the_try(inner):
     value = next(inner)
     try:

@@ -35,7 +35,7 @@ def test_each_is_in_its_own_file_in_the_folder_of_the_lesson_that_asks_it(kind, 
     [
         (
             "lookup('countdown')",
-            ["lesson02", "lesson02.countdown", "lesson02.iterator_slips"],
+            ["lesson02", "lesson02.countdown", "lesson02.iterators"],
         ),
         ("lookup_quiz('tea_and_soup')", ["lesson00", "lesson00.predictions"]),
     ],

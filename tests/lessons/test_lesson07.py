@@ -13,7 +13,7 @@ import coro
 from coro.course import check, lookup
 from coro.course.catalog import lookup_quiz
 from coro.course.lessons.lesson07 import built
-from coro.course.lessons.lesson07.policy_trial import Work, trace
+from coro.course.lessons.lesson07.policies import Work, trace
 from coro.observe import Job, Recorder, simulate
 
 # The lesson's class, the class in coro, and the arguments of both.

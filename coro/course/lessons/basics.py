@@ -1,10 +1,31 @@
-"""Slips that several of the first lessons share."""
+"""Running a learner's generator by hand, as the first lessons do."""
 
-import ast
 import inspect
 from typing import Any
 
-from coro.course.authoring import Miss, say
+from coro.course.authoring import Log, Miss, say
+from coro.course.lessons.slips import NEEDS_YIELD
+
+
+class Halt(BaseException):
+    """Like `KeyboardInterrupt`, it is not an `Exception`."""
+
+
+def as_generator(made: Any, log: Log) -> Any:
+    """What a call of the answer made. The case ends unless that is a generator."""
+    log.require(inspect.isgenerator(made), NEEDS_YIELD)
+    return made
+
+
+def run_to_end(generator: Any, reply: object = None) -> tuple[list[Any], Any]:
+    """Answer each yield with `reply`. Gives all that was yielded, and the result."""
+    yielded = []
+    try:
+        yielded.append(next(generator))
+        while True:
+            yielded.append(generator.send(reply))
+    except StopIteration as stop:
+        return yielded, stop.value
 
 
 def needless_yield(miss: Miss) -> str | None:
@@ -16,9 +37,3 @@ def needless_yield(miss: Miss) -> str | None:
         "must be an ordinary function.",
         name=miss.answer.__name__,
     )
-
-
-def discarded(miss: Miss, *calls: str, inside: Any = object) -> Any:
-    """The first of these calls that is a line by itself, so that its value is lost."""
-    alone = [line.value for line in miss.source.find(ast.Expr, inside)]
-    return next((n for c in calls for n in miss.source.find(c) if n in alone), None)

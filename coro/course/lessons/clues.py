@@ -17,19 +17,17 @@ def first(miss: Miss, *patterns: Pattern, inside: Any = object) -> Any:
     return next((n for each in patterns for n in miss.source.find(each, inside)), None)
 
 
-def dropped(miss: Miss, *calls: str) -> str | None:
-    """One of these calls is waited for, and its result is thrown away."""
+def dropped(miss: Miss, *calls: str, inside: Any = object) -> str | None:
+    """The result of one of these calls, or of waiting for it, is thrown away."""
     source = miss.source
-    for node in (node for call in calls for node in source.find(call)):
-        if not isinstance(pause := source.parent(node), Pause):
-            continue
-        match source.parent(pause):
-            case ast.Expr():
-                return say(
-                    "{piece} gives a result, but that line does not keep it or return "
-                    "it.",
-                    piece=at(pause),
-                )
+    for node in (node for call in calls for node in source.find(call, inside)):
+        if isinstance(source.parent(node), Pause):
+            node = source.parent(node)
+        if isinstance(source.parent(node), ast.Expr):
+            return say(
+                "{piece} gives a result, but that line does not keep it or return it.",
+                piece=at(node),
+            )
     return None
 
 
@@ -45,19 +43,6 @@ def not_repeated(miss: Miss, *patterns: Pattern) -> str | None:
     ):
         return None
     return say("{piece} is in no loop, so it runs only once.", piece=at(node))
-
-
-def first_values(miss: Miss) -> list[Any]:
-    """The lines outside loops that give a constant to a variable that is returned."""
-    source = miss.source
-    return [
-        line
-        for line in source.find("_ = _")
-        if isinstance(line.value, ast.Constant)
-        and isinstance(line.targets[0], ast.Name)
-        and source.has(line.targets[0].id, ast.Return)
-        and line not in source.find("_ = _", Loop)
-    ]
 
 
 def wrong_total(miss: Miss, start: object) -> str | None:
@@ -81,8 +66,13 @@ def wrong_total(miss: Miss, start: object) -> str | None:
                     piece=at(line),
                     name=name,
                 )
-    for line in first_values(miss):
-        if line.value.value != start:
+    for line in source.find("_ = _"):
+        if (
+            isinstance(line.value, ast.Constant)
+            and line.value.value != start
+            and isinstance(line.targets[0], ast.Name)
+            and source.has(line.targets[0].id, ast.Return)
+        ):
             return say(
                 "{piece} gives the wrong first value. What should it be before "
                 "anything is added?",

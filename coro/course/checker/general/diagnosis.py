@@ -21,7 +21,7 @@ _IN_ORDER = (
     flow.no_yield,
     flow.no_effect,
     flow.wrong_assignment,
-    flow.stop_raised_in_a_generator,
+    flow.stray_stop,
     flow.never_reached,
     names.lost_assignment,
     flow.no_return,

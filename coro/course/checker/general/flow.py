@@ -109,15 +109,20 @@ def wrong_assignment(miss: Miss, model: Source) -> str | None:
     return None
 
 
-def stop_raised_in_a_generator(miss: Miss, model: Source) -> str | None:
+def stray_stop(miss: Miss, model: Source) -> str | None:
     # In a coroutine such as `__anext__`, the cure is a different one.
     in_generator = str(miss.error) == "generator raised StopIteration"
-    cause = miss.error.__cause__ if miss.error and in_generator else None
-    if isinstance(cause, StopIteration) and isinstance(
-        miss.source.raised_at(cause), ast.Raise
-    ):
+    stop = miss.error.__cause__ if miss.error and in_generator else miss.error
+    node = miss.source.raised_at(stop) if isinstance(stop, StopIteration) else None
+    if in_generator and isinstance(node, ast.Raise):
         return say(
             "A generator must not raise `StopIteration`. To end it, use `return`."
+        )
+    if isinstance(node, ast.Call) and model.has("StopIteration", ast.ExceptHandler):
+        return say(
+            "{piece} raises `StopIteration` when the generator ends, and any step can "
+            "be its last. It must be inside a `try` that catches this exception.",
+            piece=at(node),
         )
     return None
 

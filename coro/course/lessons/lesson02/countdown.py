@@ -4,13 +4,7 @@ from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson02.iterator_slips import (
-    call_of_next,
-    diagnose_protocol,
-    first_values,
-    gives,
-)
-from coro.observe.messages import together
+from coro.course.lessons.lesson02.iterators import call_of_next, protocol_slip, trial
 
 CODE = """
 class Countdown:
@@ -45,11 +39,10 @@ def probe(answer: Any, start: int | None, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if (told := diagnose_protocol(miss)) or miss.kind != "differs":
+    if (told := protocol_slip(miss)) or miss.kind != "differs":
         return told
-    values = first_values(miss.answer(4))
-    if values != [4, 3, 2, 1]:
-        return together(gives("Countdown(4)", values), explain(values))
+    if told := trial(miss, [4], [4, 3, 2, 1], explain):
+        return told
     if miss.case is None:
         return say("Two countdowns share one count. Each must keep its own, on `self`.")
     if miss.expected is StopIteration and miss.index > miss.case:

@@ -6,13 +6,7 @@ from itertools import count
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson02.iterator_slips import (
-    call_of_next,
-    diagnose_protocol,
-    first_values,
-    gives,
-)
-from coro.observe.messages import together
+from coro.course.lessons.lesson02.iterators import call_of_next, protocol_slip, trial
 
 
 def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
@@ -45,7 +39,7 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     error = str(miss.error)
-    if told := diagnose_protocol(miss):
+    if told := protocol_slip(miss):
         return told
     if "is not an iterator" in error and miss.source.raised_at(miss.error):
         return say(
@@ -65,9 +59,8 @@ def diagnose(miss: Miss) -> str | None:
         return say("It reads ahead. Take each value only when `__next__` is called.")
     if miss.kind != "differs":
         return None
-    values = first_values(miss.answer("abcdefgh", 3))
-    if values != list("abc"):
-        return together(gives("FirstFew('abcdefgh', 3)", values), explain(values))
+    if told := trial(miss, ["abcdefgh", 3], list("abc"), explain):
+        return told
     if miss.expected_tag == "taken":
         return say(
             "It takes a value that it does not return in that call. Do you test the "

@@ -3,7 +3,7 @@
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson02.iterator_slips import call_of_next, diagnose_protocol
+from coro.course.lessons.lesson02.iterators import call_of_next, protocol_slip
 
 
 class Cursor:
@@ -51,7 +51,7 @@ def probe(answer: Any, pairs: list[tuple[Any, Any]], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if told := diagnose_protocol(miss):
+    if told := protocol_slip(miss):
         return told
     if miss.expected_tag == "rewind":
         return say("Call `rewind` in `__init__` alone: that method runs just once.")

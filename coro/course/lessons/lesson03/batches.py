@@ -4,8 +4,8 @@ from itertools import count
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson03.streams import Stream, diagnose_reading, drain, trial
-from coro.observe.messages import together
+from coro.course.lessons.lesson02.iterators import trial
+from coro.course.lessons.lesson03.streams import Stream, diagnose_reading, drain
 
 
 def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
@@ -22,18 +22,17 @@ def diagnose(miss: Miss) -> str | None:
         return say("You change a list after you yield it. Make a new one each time.")
     if miss.actual is not StopIteration and not isinstance(miss.actual, list):
         return say("Each batch must be one list. Does a plain `yield` give that list?")
-    values, told = trial(miss, "abcdefg", 3)
-    texts = ["".join(map(str, batch)) for batch in values]
-    if texts != ["abc", "def", "g"]:
-        return together(told, explain(texts))
+    right = [list("abc"), list("def"), ["g"]]
+    if told := trial(miss, ["abcdefg", 3], right, explain):
+        return told
     if miss.actual == []:
         return say("No batch may be empty. Yield the last one only if it has an item.")
     return None
 
 
-def explain(texts: list[str]) -> str | None:
+def explain(batches: list[Any]) -> str | None:
     """What the batches of three from seven letters show."""
-    match texts:
+    match ["".join(map(str, batch)) for batch in batches]:
         case ["abc", "def"]:
             return say("The last item is lost. What is left over when the loop ends?")
         case ["abc", "efg", *_]:

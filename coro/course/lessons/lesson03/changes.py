@@ -4,12 +4,11 @@ from itertools import count
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson03.streams import Stream, diagnose_reading, drain, trial
-from coro.observe.messages import together
+from coro.course.lessons.lesson02.iterators import trial
+from coro.course.lessons.lesson03.streams import Stream, diagnose_reading, drain
 
 
-def probe(answer: Any, case: tuple[Any], log: Log) -> None:
-    (readings,) = case
+def probe(answer: Any, readings: list[Any] | None, log: Log) -> None:
     if readings is None:
         stream = Stream((number // 2 for number in count()), log)
         drain(answer(stream), 3, log, stream)
@@ -24,10 +23,9 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.kind not in ("differs", "extra"):
         return None
-    values, told = trial(miss, [5, 5, 7, 7, 5, 3])
-    if values != [5, 7, 5, 3]:
-        return together(told, explain(values))
-    if miss.index == 0 and miss.case[0]:
+    if told := trial(miss, [[5, 5, 7, 7, 5, 3]], [5, 7, 5, 3], explain):
+        return told
+    if miss.index == 0 and miss.case:
         return say(
             "The first reading always counts, whatever it is. Does your code take this "
             "one for “no reading yet”, or for a repeat of its starting value?"
@@ -69,7 +67,7 @@ CHANGES = Exercise(
             first, previous = False, reading
     """,
     cases={
-        f"`changes({readings})`": (readings,)
+        f"`changes({readings})`": readings
         for readings in [
             [5],
             [],
@@ -83,7 +81,7 @@ CHANGES = Exercise(
             [1, 1.0, "1"],
         ]
     }
-    | {"the endless readings 0, 0, 1, 1, 2, 2, …": (None,)},
+    | {"the endless readings 0, 0, 1, 1, 2, 2, …": None},
     probe=probe,
     diagnose=diagnose,
     hints=[

@@ -6,7 +6,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
-from coro.course.lessons.lesson02.iterator_slips import call_of_next
+from coro.course.lessons.lesson02.iterators import call_of_next
 
 
 def probe(answer: Any, case: tuple[int, int], log: Log) -> None:

@@ -2,14 +2,12 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from copy import copy
 from inspect import isgeneratorfunction
-from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Log, Miss, say
 from coro.course.checker.quoting import at
-from coro.course.lessons.lesson02.iterator_slips import call_of_next, gives
+from coro.course.lessons.lesson02.iterators import call_of_next
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
@@ -74,10 +72,3 @@ def diagnose_reading(miss: Miss) -> str | None:
                     code=at(line),
                 )
     return None
-
-
-def trial(miss: Miss, *arguments: Any) -> tuple[list[Any], str]:
-    """What the answer yields in a further trial, and a sentence that says so."""
-    values = [copy(each) for each in islice(miss.answer(*arguments), 8)]
-    call = f"{miss.answer.__name__}({', '.join(map(repr, arguments))})"
-    return values, gives(call, values, 8)

@@ -4,8 +4,9 @@ from collections.abc import Generator
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
-from coro.course.checker.quoting import at, quote
-from coro.course.lessons.basics import discarded, needless_yield
+from coro.course.checker.quoting import quote
+from coro.course.lessons import clues
+from coro.course.lessons.basics import needless_yield
 
 
 def form(
@@ -75,11 +76,6 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if "just-started" in str(error):
         return say("Prime the form first. Until then it has not asked a question.")
-    if isinstance(error, StopIteration):
-        return say(
-            "The form can end in any step: the first, a `send` or a `throw`. Each of "
-            "them has to be inside a `try` that catches `StopIteration`."
-        )
     swallowed = miss.kind == "rule" or miss.expected is KeyError
     if swallowed or isinstance(getattr(error, "obj", None), KeyError | ValueError):
         return say(
@@ -102,11 +98,8 @@ def diagnose(miss: Miss) -> str | None:
     if miss.index and expected != "end":
         # The step before this one is the one that gave the question.
         method, _ = miss.expected_tags[miss.index - 1]
-        if call := discarded(miss, f"_.{method}(...)"):
-            return say(
-                "{call} returns the next question, but your code drops it.",
-                call=at(call),
-            )
+        if told := clues.dropped(miss, f"_.{method}(...)"):
+            return told
     if expected == "throw":
         return say(
             "This question has no answer, so the form must be told. Do you test with "

@@ -1,18 +1,16 @@
 """One `yield` that both hands out and takes in."""
 
 import ast
-import inspect
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.checker.quoting import quote
-from coro.course.lessons.slips import NEEDS_YIELD
+from coro.course.lessons.basics import as_generator
 from coro.observe.messages import series
 
 
 def probe(answer: Any, scores: list[int], log: Log) -> None:
-    board = answer()
-    log.require(inspect.isgenerator(board), NEEDS_YIELD)
+    board = as_generator(answer(), log)
     log.step(say("the priming `next`"), next, board)
     for score in scores:
         log.step(f"`send({score})`", board.send, score)

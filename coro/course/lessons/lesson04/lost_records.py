@@ -1,18 +1,13 @@
 """Clean-up that `close` does not reach."""
 
 import ast
-import inspect
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.checker.quoting import quote
+from coro.course.lessons.basics import Halt, as_generator
 from coro.course.lessons.clues import catchers
-from coro.course.lessons.slips import NEEDS_YIELD
-
-
-class Halt(BaseException):
-    """Like `KeyboardInterrupt`, it is not an `Exception`."""
 
 
 class Case(NamedTuple):
@@ -39,8 +34,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         kept.append(batch)
         saved.append(list(batch))
 
-    writer = answer(save, case.size)
-    log.require(inspect.isgenerator(writer), NEEDS_YIELD)
+    writer = as_generator(answer(save, case.size), log)
     try:
         next(writer)
         for record in case.records:

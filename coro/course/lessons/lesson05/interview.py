@@ -3,8 +3,7 @@
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
-from coro.course.checker.quoting import at
-from coro.course.lessons.basics import discarded
+from coro.course.lessons import clues
 from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.through_step import diagnose_loop, require_step
 from coro.requests import Steps
@@ -45,10 +44,8 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.expected_tag != "answer" or miss.actual_tag != "answer":
         return None
-    if call := discarded(miss, "_.step()", inside=Loop):
-        return say(
-            "{call} may return a question, but your loop drops it.", call=at(call)
-        )
+    if told := clues.dropped(miss, "_.step()", inside=Loop):
+        return told
     if miss.actual is not None:
         return say(
             "Each `yield` must get its own question's value in `answers`, or `None` if "

@@ -1,16 +1,10 @@
 """The mistakes that any subclass of `Task` can make in its `step`."""
 
 from coro.course.authoring import Miss, say
-from coro.course.checker.quoting import at
-from coro.course.lessons.basics import discarded
+from coro.course.lessons import clues
 
 
 def diagnose_step(miss: Miss) -> str | None:
-    if isinstance(miss.error, StopIteration):
-        return say(
-            "Any step can be the last, so that line can raise `StopIteration`. It must "
-            "be inside a `try` that catches this exception."
-        )
     if miss.kind != "differs":
         return None
     if miss.expected_tag == "done":
@@ -27,10 +21,4 @@ def diagnose_step(miss: Miss) -> str | None:
         return None
     if miss.expected is None and miss.actual in ("the end", "gave up"):
         return say("The last step returns `None`. The result goes into `self.result`.")
-    if call := discarded(miss, "_.send(_)", "_.throw(_)", "super().step()", "next(_)"):
-        return say(
-            "{call} resumes the coroutine, but drops what it yields. `step` must "
-            "return that.",
-            call=at(call),
-        )
-    return None
+    return clues.dropped(miss, "_.send(_)", "_.throw(_)", "super().step()", "next(_)")

@@ -1,20 +1,18 @@
 """A hunt for the counter that never grows, which turns a task into a hog."""
 
-import inspect
 from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
-from coro.course.lessons.slips import NEEDS_YIELD
+from coro.course.lessons.basics import as_generator
 from coro.observe.messages import together
 
 
 def probe(answer: Any, case: tuple[list[int], int], log: Log) -> None:
     numbers, chunk = case
     steps = len(numbers) // chunk + 1
-    task = answer(numbers, chunk)
-    log.require(inspect.isgenerator(task), NEEDS_YIELD)
+    task = as_generator(answer(numbers, chunk), log)
     for number in range(1, steps + 1):
         log.step(say("step {n}", n=number), task.send, None)
 

@@ -1,18 +1,9 @@
 """The loop of a scheduler, before the lesson shows one."""
 
 import ast
-from collections.abc import Iterator
-from typing import Any
 
-from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson06.step_order import (
-    Ran,
-    describe,
-    diagnose_queue,
-    names,
-    who,
-)
-from coro.observe import Recorder, Trace
+from coro.course.authoring import Exercise, Miss, say
+from coro.course.lessons.lesson06.step_order import describe, probe, queue_slip, trace
 
 CODE = """
 from collections import deque
@@ -30,26 +21,13 @@ def round_robin(generators):
 """
 
 
-def task(name: str, yields: int, log: Log | None = None) -> Iterator[int | None]:
-    for turn in range(yields + 1):
-        if turn:
-            yield (turn, None, False)[turn % 3]
-        if log:
-            log.event(say("`{name}` ran", name=name), tag=Ran(name))
-
-
-def probe(answer: Any, case: dict[str, int], log: Log) -> None:
-    answer([task(name, yields, log) for name, yields in case.items()])
-
-
-def trace(answer: Any, case: dict[str, int]) -> Trace:
-    recorder = Recorder(max_steps=60)
-    answer([recorder.watch(task(name, n), name) for name, n in case.items()])
-    return recorder.trace
+def yielding(**yields: int) -> tuple[dict[str, int]]:
+    """The case of generators that yield so many times, and then take a last step."""
+    return ({name: n + 1 for name, n in yields.items()},)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if told := diagnose_queue(miss):
+    if told := queue_slip(miss):
         return told
     if miss.kind == "endless":
         return say(
@@ -59,7 +37,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.error or miss.kind not in ("missing", "differs"):
         return None
-    so_far, seen = names(miss.expected_tags[: miss.index]), who(miss.actual_tag)
+    so_far, seen = miss.expected_tags[: miss.index], miss.actual_tag
     if not so_far and not seen:
         return None
     if not so_far:
@@ -67,7 +45,7 @@ def diagnose(miss: Miss) -> str | None:
             "The first generator of the list must run first. Which do you take? "
             "`pop()` takes the last."
         )
-    ended = so_far.count(so_far[-1]) > miss.case[so_far[-1]]
+    ended = so_far.count(so_far[-1]) == miss.case[0][so_far[-1]]
     if ended and not seen:
         return say(
             "One generator ended, and that stopped them all. What ends your loop?"
@@ -102,15 +80,14 @@ ROUND_ROBIN = Exercise(
     "round_robin",
     code=CODE,
     cases={
-        "one generator, `a`, that yields once": {"a": 1},
-        "an empty list": {},
-        "`a` and `b`, which each yield twice": {"a": 2, "b": 2},
-        "`a`, which ends without yielding, and `b`, which yields once": {
-            "a": 0,
-            "b": 1,
-        },
-        "`a`, `b` and `c`, which yield 1, 2 and 2 times": {"a": 1, "b": 2, "c": 2},
-        "`a` to `d`, which yield 4, 0, 6 and 3 times": {"a": 4, "b": 0, "c": 6, "d": 3},
+        "one generator, `a`, that yields once": yielding(a=1),
+        "an empty list": yielding(),
+        "`a` and `b`, which each yield twice": yielding(a=2, b=2),
+        "`a`, which ends without yielding, and `b`, which yields once": yielding(
+            a=0, b=1
+        ),
+        "`a`, `b` and `c`, which yield 1, 2 and 2 times": yielding(a=1, b=2, c=2),
+        "`a` to `d`, which yield 4, 0, 6 and 3 times": yielding(a=4, b=0, c=6, d=3),
     },
     probe=probe,
     describe=describe,

@@ -2,34 +2,16 @@
 
 import ast
 from collections import deque
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson06.built import Scheduler
-from coro.course.lessons.lesson06.step_order import (
-    describe,
-    diagnose_queue,
-    names,
-    noting,
-    who,
-)
-from coro.observe import Recorder, Trace
+from coro.course.lessons.lesson06.step_order import describe, probe, queue_slip, trace
 
 
 class Limited(NamedTuple):
     steps: dict[str, int]
     limit: int
-
-
-def probe(answer: Any, case: Limited, log: Log) -> None:
-    answer([noting(name, n, log) for name, n in case.steps.items()], case.limit)
-
-
-def trace(answer: Any, case: Limited) -> Trace:
-    recorder = Recorder(60)
-    tasks = [recorder.watch(noting(name, n), name) for name, n in case.steps.items()]
-    answer(tasks, case.limit)
-    return recorder.trace
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -44,12 +26,12 @@ def diagnose(miss: Miss) -> str | None:
             "A scheduler runs tasks. `spawn` takes one generator, makes a `Task` of it "
             "and puts that in the queue. Do you give it each generator?"
         )
-    if told := diagnose_queue(miss):
+    if told := queue_slip(miss):
         return told
     if miss.error or miss.kind not in ("differs", "missing"):
         return None
-    wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
-    so_far = names(miss.expected_tags[: miss.index])
+    wanted, seen = miss.expected_tag, miss.actual_tag
+    so_far = miss.expected_tags[: miss.index]
     under_way = {name for name in so_far if so_far.count(name) < miss.case.steps[name]}
     if not seen:
         return say(

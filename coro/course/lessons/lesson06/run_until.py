@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson05.through_step import diagnose_loop
 from coro.course.lessons.lesson06.built import Scheduler
-from coro.course.lessons.lesson06.step_order import describe, noting, who
+from coro.course.lessons.lesson06.step_order import describe, noting
 from coro.observe import Recorder, Trace
 from coro.requests import Steps
 
@@ -36,7 +36,7 @@ def probe(answer: Any, case: Until, log: Log) -> None:
         say("the value that you return"), run_case(answer, case, scheduler, tasks)
     )
     ids = [task.id for task in scheduler.ready]
-    log.value(say("the list of ids in the ready queue afterwards"), ids, tag="queue")
+    log.value(say("the list of ids in the ready queue afterwards"), ids)
 
 
 def trace(answer: Any, case: Until) -> Trace:
@@ -49,7 +49,7 @@ def trace(answer: Any, case: Until) -> Trace:
 
 def diagnose(miss: Miss) -> str | None:
     source = miss.source
-    wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
+    wanted, seen = miss.expected_tag, miss.actual_tag
     if not miss.error and source.has("task.step()"):
         return say(
             "`task.step()` runs the task without the scheduler, so the queue does not "
@@ -59,7 +59,7 @@ def diagnose(miss: Miss) -> str | None:
         return say("`run()` goes on to finish all the others. Use `step()` in a loop.")
     if (told := diagnose_loop(miss, "scheduler.step()")) or miss.error:
         return told
-    if miss.expected_tag == "queue" or (wanted and seen):
+    if isinstance(miss.expected, list) or (wanted and seen):
         return say("The queue is not as `scheduler.step()` leaves it. What changes it?")
     if seen:
         return say(

@@ -1,45 +1,47 @@
 """What the exercises about order share: tasks that note their steps, and wording."""
 
 import inspect
-from typing import NamedTuple
+from typing import Any
 
 from coro.course.authoring import Log, Miss, say
 from coro.course.checker.quoting import code
 from coro.course.lessons.basics import needless_yield
+from coro.observe import Recorder, Trace
 from coro.observe.messages import series
 from coro.requests import Steps
 
 
-class Ran(NamedTuple):
-    """The tag of a step in the log."""
-
-    name: str
-
-
 def noting(name: str, steps: int, log: Log | None = None) -> Steps:
-    """A task of so many steps, which notes each one and returns its name."""
+    """A task of so many steps, which returns its name. That is each step's tag too."""
     for step in range(steps):
         if step:
-            yield
+            yield (step, None, False)[step % 3]  # No value may stand for the end.
         if log:
-            log.event(say("`{name}` ran", name=name), tag=Ran(name))
+            log.event(say("`{name}` ran", name=name), tag=name)
     return name
 
 
-def who(tag: object) -> str:
-    """The name of the task in a tag of the log, or "" if it is not a step."""
-    return tag.name if isinstance(tag, Ran) else ""
+def probe(answer: Any, case: Any, log: Log) -> None:
+    """A case has the steps of each generator, and then any other arguments."""
+    steps, *others = case
+    answer([noting(name, n, log) for name, n in steps.items()], *others)
 
 
-def names(tags: list[object]) -> list[str]:
-    """The schedule that a log holds."""
-    return list(filter(None, map(who, tags)))
+def trace(answer: Any, case: Any) -> Trace:
+    steps, *others = case
+    recorder = Recorder(60)
+    tasks = [recorder.watch(noting(name, n), name) for name, n in steps.items()]
+    answer(tasks, *others)
+    return recorder.trace
 
 
-def orders(before: list[str], wanted: str, seen: str) -> str:
-    """Two schedules that differ in their last step, where "" is no step."""
-    wanted, seen = (code(name) if name else say("no step") for name in (wanted, seen))
-    if not before:
+def describe(miss: Miss) -> str | None:
+    """Give the two schedules, as far as the step in which they differ."""
+    steps = miss.expected_tag, miss.actual_tag
+    if miss.kind not in ("differs", "missing", "extra") or not any(steps):
+        return None
+    wanted, seen = (code(name) if name else say("no step") for name in steps)
+    if not (before := [*filter(None, miss.expected_tags[: miss.index])]):
         return say("Expected: {wanted}. Got: {seen}.", wanted=wanted, seen=seen)
     return say(
         "Expected: {before}, then {wanted}. Got: {before}, then {seen}.",
@@ -49,14 +51,7 @@ def orders(before: list[str], wanted: str, seen: str) -> str:
     )
 
 
-def describe(miss: Miss) -> str | None:
-    wanted, seen = who(miss.expected_tag), who(miss.actual_tag)
-    if miss.kind not in ("differs", "missing", "extra") or not (wanted or seen):
-        return None
-    return orders(names(miss.expected_tags[: miss.index]), wanted, seen)
-
-
-def diagnose_queue(miss: Miss) -> str | None:
+def queue_slip(miss: Miss) -> str | None:
     """The mistakes of any function that gives turns to a list of generators."""
     error, text = miss.error, str(miss.error)
     if isinstance(error, StopIteration):

@@ -1,58 +1,42 @@
 """A policy in which waiting earns priority."""
 
+from functools import partial
 from heapq import heappop, heappush
 
-from coro.course.authoring import Exercise, Miss, say
-from coro.course.lessons.lesson06.step_order import describe
-from coro.course.lessons.lesson07.policy_trial import (
-    Rule,
-    Work,
-    labelled,
-    probe,
-    recognise,
-    trace,
+from coro.course.authoring import Exercise, say
+from coro.course.lessons.lesson07.policies import TRIED, Rule, Work, labelled, recognise
+
+MISTAKES: dict[str, Rule] = {
+    say(
+        "The priority makes no difference here. Does each score start from it?"
+    ): lambda t: 0,
+    say("A low priority wins here. Check the sign of the priority."): lambda t: (
+        t.priority - t.waited
+    ),
+    say("The lowest score runs here, but it must be the highest."): lambda t: (
+        t.priority + t.waited
+    ),
+    say("Waiting lowers the score here. Check the sign."): lambda t: (
+        t.waited - t.priority
+    ),
+    say(
+        "Waiting earns nothing here. Does each `pop` really change the stored "
+        "scores, or the count of steps that they depend on?"
+    ): lambda t: -t.priority,
+    say(
+        "A task keeps its reward after it has run. Each push must start it again "
+        "from its own priority."
+    ): lambda t: -t.priority - t.waited_in_all,
+    say(
+        "Waiting is counted in pushes here. A new task's push is not a step, so "
+        "count the calls of `pop`."
+    ): lambda t: t.pushed - t.priority,
+}
+OTHERWISE = say(
+    "Print the scores in `pop`. Does each start at the priority, and grow by 1 "
+    "for each step of another task? Among equal scores, does the earliest push "
+    "win?"
 )
-
-
-def diagnose(miss: Miss) -> str | None:
-    mistakes: dict[str, Rule] = {
-        say(
-            "The priority makes no difference here. Does each score start from it?"
-        ): lambda t: (t.pushed,),
-        say("A low priority wins here. Check the sign of the priority."): lambda t: (
-            t.priority - t.waited,
-            t.pushed,
-        ),
-        say("The lowest score runs here, but it must be the highest."): lambda t: (
-            t.priority + t.waited,
-            t.pushed,
-        ),
-        say("Waiting lowers the score here. Check the sign."): lambda t: (
-            t.waited - t.priority,
-            t.pushed,
-        ),
-        say(
-            "Waiting earns nothing here. Does each `pop` really change the stored "
-            "scores, or the count of steps that they depend on?"
-        ): lambda t: (-t.priority, t.pushed),
-        say(
-            "A task keeps its reward after it has run. Each push must start it again "
-            "from its own priority."
-        ): lambda t: (-t.priority - t.waited_in_all, t.pushed),
-        say(
-            "Waiting is counted in pushes here. A new task's push is not a step, so "
-            "count the calls of `pop`."
-        ): lambda t: (t.pushed - t.priority, t.pushed),
-    }
-    return recognise(
-        miss,
-        mistakes,
-        say(
-            "Print the scores in `pop`. Does each start at the priority, and grow by 1 "
-            "for each step of another task? Among equal scores, does the earliest push "
-            "win?"
-        ),
-    )
 
 
 AGEING = Exercise(
@@ -84,10 +68,8 @@ AGEING = Exercise(
         [Work("a", 1), Work("b", 2, 3), Work("c", 2, 3, 2), Work("d", 2, 3, 4)],
         [Work("a", 3, 1), Work("b", 4, 4), Work("c", 3), Work("d", 3, 2, 5)],
     ),
-    probe=probe,
-    describe=describe,
-    trace=trace,
-    diagnose=diagnose,
+    **TRIED,
+    diagnose=partial(recognise, MISTAKES, OTHERWISE),
     hints=[
         "Keep a list of `[score, task]` in the order of pushing. Each `pop` is a step.",
         "In `pop`, take out the first entry with the highest score, then add 1 to all "

@@ -1,44 +1,30 @@
 """A policy with two lines."""
 
 from collections import deque
+from functools import partial
 
-from coro.course.authoring import Exercise, Miss, say
-from coro.course.lessons.lesson06.step_order import describe
-from coro.course.lessons.lesson07.policy_trial import (
-    Rule,
-    Work,
-    labelled,
-    probe,
-    recognise,
-    trace,
+from coro.course.authoring import Exercise, say
+from coro.course.lessons.lesson07.policies import TRIED, Rule, Work, labelled, recognise
+
+MISTAKES: dict[str, Rule] = {
+    say(
+        "The priority makes no difference here. Which lane does `push` choose?"
+    ): lambda t: 0,
+    say(
+        "The ordinary tasks go first. Are the lanes swapped in `push` or `pop`?"
+    ): lambda t: t.priority > 0,
+    say("A priority of 0 counts as express here. Only one above 0 is."): lambda t: (
+        t.priority < 0
+    ),
+    say("Within a lane, the size of the priority must make no difference."): lambda t: (
+        -t.priority
+    ),
+}
+OTHERWISE = say(
+    "Does `push` choose the express lane for every priority above 0, even 0.5, "
+    "and for no other? In each lane, does a task join at the back and leave "
+    "from the front?"
 )
-
-
-def diagnose(miss: Miss) -> str | None:
-    mistakes: dict[str, Rule] = {
-        say(
-            "The priority makes no difference here. Which lane does `push` choose?"
-        ): lambda t: (t.pushed,),
-        say(
-            "The ordinary tasks go first. Are the lanes swapped in `push` or `pop`?"
-        ): lambda t: (t.priority > 0, t.pushed),
-        say("A priority of 0 counts as express here. Only one above 0 is."): lambda t: (
-            t.priority < 0,
-            t.pushed,
-        ),
-        say(
-            "Within a lane, the size of the priority must make no difference."
-        ): lambda t: (-t.priority, t.pushed),
-    }
-    return recognise(
-        miss,
-        mistakes,
-        say(
-            "Does `push` choose the express lane for every priority above 0, even 0.5, "
-            "and for no other? In each lane, does a task join at the back and leave "
-            "from the front?"
-        ),
-    )
 
 
 EXPRESS_LANE = Exercise(
@@ -68,10 +54,8 @@ EXPRESS_LANE = Exercise(
         [Work("a", 3), Work("b", 2, -1), Work("c", 3, 4, 1), Work("d", 2, 2, 2)],
         [Work("a", 2), Work("b", 2, 0.5), Work("c", 2, 3)],
     ),
-    probe=probe,
-    describe=describe,
-    trace=trace,
-    diagnose=diagnose,
+    **TRIED,
+    diagnose=partial(recognise, MISTAKES, OTHERWISE),
     hints=[
         "One object can hold two deques.",
         "`push` chooses a deque by the task's priority. `pop` chooses by which is "

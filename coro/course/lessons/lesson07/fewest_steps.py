@@ -1,40 +1,27 @@
 """A policy that favours the task that has run least."""
 
+from functools import partial
 from heapq import heappop, heappush
 
-from coro.course.authoring import Exercise, Miss, say
-from coro.course.lessons.lesson06.step_order import describe
-from coro.course.lessons.lesson07.policy_trial import (
-    Rule,
-    Work,
-    labelled,
-    probe,
-    recognise,
-    trace,
+from coro.course.authoring import Exercise, say
+from coro.course.lessons.lesson07.policies import TRIED, Rule, Work, labelled, recognise
+
+MISTAKES: dict[str, Rule] = {
+    say(
+        "This is plain round robin: the steps make no difference. Does each task's "
+        "own count grow with every step, is it kept while the task runs, and is it "
+        "compared first?"
+    ): lambda t: 0,
+    say(
+        "The task with the most steps runs, but it must be the one with the "
+        "fewest. Is there a minus sign too many, or `max` for `min`?"
+    ): lambda t: -t.had,
+}
+OTHERWISE = say(
+    "Print each task's count in `pop`. Does it start at 0, and grow by 1 with "
+    "each step of that task? Among equal counts, does the earliest push win, "
+    "whatever the priority?"
 )
-
-
-def diagnose(miss: Miss) -> str | None:
-    mistakes: dict[str, Rule] = {
-        say(
-            "This is plain round robin: the steps make no difference. Does each task's "
-            "own count grow with every step, is it kept while the task runs, and is it "
-            "compared first?"
-        ): lambda t: (t.pushed,),
-        say(
-            "The task with the most steps runs, but it must be the one with the "
-            "fewest. Is there a minus sign too many, or `max` for `min`?"
-        ): lambda t: (-t.had, t.pushed),
-    }
-    return recognise(
-        miss,
-        mistakes,
-        say(
-            "Print each task's count in `pop`. Does it start at 0, and grow by 1 with "
-            "each step of that task? Among equal counts, does the earliest push win, "
-            "whatever the priority?"
-        ),
-    )
 
 
 FEWEST_STEPS = Exercise(
@@ -66,10 +53,8 @@ FEWEST_STEPS = Exercise(
         [Work("a", 5), Work("b", 2, 9, 3), Work("c", 4, 0, 4), Work("d", 3, 1, 8)],
         [Work("a", 2, 1), Work("b", 2, 5), Work("c", 2)],
     ),
-    probe=probe,
-    describe=describe,
-    trace=trace,
-    diagnose=diagnose,
+    **TRIED,
+    diagnose=partial(recognise, MISTAKES, OTHERWISE),
     hints=[
         "Every `pop` is one step for the task that it returns. Count there.",
         "The count must last while the task is out of the queue: keep a dictionary "

@@ -3,16 +3,8 @@
 from itertools import dropwhile, groupby
 
 from coro.course.authoring import Exercise, Miss, say
-from coro.course.lessons.lesson06.step_order import describe, names, who
 from coro.course.lessons.lesson07.built import Line
-from coro.course.lessons.lesson07.policy_trial import (
-    Work,
-    labelled,
-    order_of,
-    probe,
-    slip,
-    trace,
-)
+from coro.course.lessons.lesson07.policies import TRIED, Work, labelled, order_of, slip
 from coro.observe.messages import series, together
 
 
@@ -39,7 +31,7 @@ def explain(first: int) -> str:
 def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return slip(miss)
-    so_far = names(miss.expected_tags[: miss.index])
+    so_far = miss.expected_tags[: miss.index]
     # With no task that ends early or arrives late, only the counting can be wrong.
     plain = order_of(miss.answer, [Work("a", 9, 3), Work("b", 9, 3)])
     turns = [len(list(steps)) for _, steps in groupby(plain)]
@@ -50,12 +42,12 @@ def diagnose(miss: Miss) -> str | None:
         )
         return together(told, explain(turns[0]))
     last = so_far[-1] if so_far else ""
-    if who(miss.actual_tag) == last:
+    if miss.actual_tag == last:
         return say(
             "That turn went on after its last step. When is the count set to 0? The "
             "`push` of a new task must not change it."
         )
-    if who(miss.expected_tag) != last:
+    if miss.expected_tag != last:
         return say("New tasks, and a task whose turn is over, must join the back.")
     earlier = list(dropwhile(last.__eq__, reversed(so_far)))
     if any(
@@ -117,10 +109,8 @@ WEIGHTED = Exercise(
         [Work("a", 6, 2), Work("b", 2, 1, after=2)],
         [Work("a", 3, 4), Work("b", 5, 3), Work("c", 3, 2), Work("d", 4, 3, 4)],
     ),
-    probe=probe,
-    describe=describe,
+    **TRIED,
     diagnose=diagnose,
-    trace=trace,
     hints=[
         "Look at the task that ran just before the short turn. How did its turn end?",
         "The scheduler does not push a task that is done. What is `used` then?",

@@ -1,27 +1,19 @@
 """A task that uses `Fork` and `Wait`."""
 
 import ast
-import inspect
 from collections import Counter
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons.basics import as_generator
+from coro.course.lessons.lesson06.step_order import noting
 from coro.course.lessons.lesson08.built import GIVEN, Scheduler, Task
-from coro.course.lessons.slips import NEEDS_YIELD
-from coro.requests import Steps
 
 
-def probe(answer: Any, lengths: dict[str | None, int], log: Log) -> None:
-    def child(name: str | None, yields: int) -> Steps:
-        for _ in range(yields):
-            yield
-        return name
-
-    children = [child(name, n) for name, n in lengths.items()]
-    generator = answer(list(children))
-    log.require(inspect.isgenerator(generator), NEEDS_YIELD)
+def probe(answer: Any, lengths: dict[Any, int], log: Log) -> None:
+    children = [noting(name, n + 1) for name, n in lengths.items()]
     scheduler = Scheduler()
-    parent = scheduler.spawn(generator)
+    parent = scheduler.spawn(as_generator(answer(list(children)), log))
     forked: dict[int, Task] = {}
     turns = 0
     while scheduler.ready:

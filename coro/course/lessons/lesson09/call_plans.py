@@ -7,8 +7,8 @@ from typing import Any
 from coro.course.authoring import Log, Loop, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
+from coro.course.lessons.basics import as_generator
 from coro.course.lessons.lesson09.built import is_retval
-from coro.course.lessons.slips import NEEDS_YIELD
 from coro.requests import Steps
 
 # "ask" yields to the scheduler; "fail" raises; "leave" returns None; a list calls a
@@ -19,8 +19,7 @@ ERRORS = (RecursionError, KeyError)
 
 def drive(outer: Any, log: Log, throw: bool = False) -> None:
     """Be the scheduler: answer yields with 1, 2, 3 and on, or throw at the first."""
-    log.require(inspect.isgenerator(outer), NEEDS_YIELD)
-    log.step(say("the first step"), next, outer, catch=ERRORS)
+    log.step(say("the first step"), next, as_generator(outer, log), catch=ERRORS)
     if throw:
         log.step("`throw(KeyError())`", outer.throw, KeyError(), catch=KeyError)
     for answer in range(1, 20):

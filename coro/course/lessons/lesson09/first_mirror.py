@@ -31,8 +31,8 @@ def probe(answer: Any, mirrors: dict[str, Any], log: Log) -> None:
             raise mirrors[mirror](mirror)
         return mirrors[mirror]
 
-    generator = answer(fetch, list(mirrors))
-    log.call("`first_mirror`", run, generator, log, [], catch=(OSError, ValueError))
+    generator, errors = answer(fetch, list(mirrors)), (OSError, ValueError)
+    log.call("`first_mirror`", lambda: run(generator, log)[1], catch=errors)
     log.value(say("the list of mirrors tried"), tried)
 
 

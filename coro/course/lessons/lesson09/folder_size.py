@@ -15,8 +15,8 @@ def probe(answer: Any, case: Any, log: Log) -> None:
         folder = [7]
         for _ in range(case - 1):
             folder = [folder]
-    turns: list[object] = []
-    log.value(say("the result"), run(answer(folder), log, turns))
+    turns, size = run(answer(folder), log)
+    log.value(say("the result"), size)
     log.value(say("the number of turns given up"), len(turns), tag="turns")
     log.value(say("the list of values yielded"), turns, tag="values")
 

@@ -1,25 +1,17 @@
 """Running a learner's generator on the lesson's trampoline."""
 
 import ast
-import inspect
 from typing import Any
 
 from coro.course.authoring import Log, Miss, say
 from coro.course.lessons import clues
+from coro.course.lessons.basics import as_generator, run_to_end
 from coro.course.lessons.lesson09.built import trampoline
-from coro.course.lessons.slips import NEEDS_YIELD
 
 
-def run(generator: Any, log: Log, turns: list[object]) -> Any:
-    """Run to the end, and answer every yield with `"ok"`. Keeps what was yielded."""
-    log.require(inspect.isgenerator(generator), NEEDS_YIELD)
-    outer = trampoline(generator)
-    try:
-        turns.append(next(outer))
-        while True:
-            turns.append(outer.send("ok"))
-    except StopIteration as stop:
-        return stop.value
+def run(generator: Any, log: Log) -> tuple[list[Any], Any]:
+    """Answer each yield with `"ok"`. Gives all that was yielded, and the result."""
+    return run_to_end(trampoline(as_generator(generator, log)), "ok")
 
 
 def lost_result(miss: Miss) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
+from coro.course.lessons.basics import Halt
 from coro.course.lessons.slips import NEEDS_YIELD
 
 CODE = """
@@ -25,10 +26,6 @@ def delegate(inner):
         except BaseException as error:
             resume, argument = inner.throw, error
 """
-
-
-class Halt(BaseException):
-    """Like `KeyboardInterrupt`, it is not an `Exception`."""
 
 
 def worker(yields: int, log: Log) -> Generator[int, Any, str]:
@@ -81,14 +78,6 @@ def diagnose(miss: Miss) -> str | None:
             return None
         return say("`None` is a value too. Only `StopIteration` means the end.")
     moves, wanted, seen = miss.case[1], miss.expected_tag, miss.actual_tag
-    if miss.kind == "raised" and isinstance(
-        miss.error and miss.error.__cause__, StopIteration
-    ):
-        return say(
-            "`inner` can end in any step: the first, a `send` or a `throw`. One of "
-            "these is outside your `except StopIteration`, so Python raised this "
-            "`RuntimeError`."
-        )
     if GeneratorExit in moves:
         if not (clues.catchers(miss, GeneratorExit) or miss.source.mentions("close")):
             return say(

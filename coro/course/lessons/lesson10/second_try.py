@@ -4,6 +4,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.lessons import clues
+from coro.course.lessons.basics import run_to_end
 from coro.requests import Steps
 
 
@@ -25,11 +26,7 @@ def probe(answer: Any, case: tuple[int, list[Any]], log: Log) -> None:
 
     def run(generator: Steps) -> Any:
         try:
-            next(generator)
-            while True:
-                generator.send("ok")
-        except StopIteration as stop:
-            return stop.value
+            return run_to_end(generator, "ok")[1]
         except errors as error:
             log.require(
                 error in raised[-1:],

@@ -5,20 +5,14 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
+from coro.course.lessons.basics import as_generator, run_to_end
 from coro.course.lessons.lesson09.folders import folder_slip
-from coro.course.lessons.slips import NEEDS_YIELD
 
 
 def probe(answer: Any, folder: list[Any], log: Log) -> None:
-    walker = answer(folder)
-    log.require(inspect.isgenerator(walker), NEEDS_YIELD)
-    names = []
-    try:
-        while True:
-            names.append(next(walker))
-    except StopIteration as stop:
-        log.value(say("the list of all that it yields"), names)
-        log.value(say("what it returns"), stop.value, tag="count")
+    names, count = run_to_end(as_generator(answer(folder), log))
+    log.value(say("the list of all that it yields"), names)
+    log.value(say("what it returns"), count, tag="count")
 
 
 def diagnose(miss: Miss) -> str | None:

@@ -1,38 +1,47 @@
-"""The mistakes that any iterator class can make."""
+"""Trying an iterator once more, and the mistakes that any iterator class can make."""
 
 import inspect
+from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from coro.course.authoring import Miss, say
 from coro.course.checker.quoting import at, quote
-from coro.observe.messages import series
+from coro.observe.messages import series, together
 
+SHOWN = 8  # values of a further trial
 
-def first_values(iterator: Any, most: int = 7) -> list[Any]:
-    """What `next` gives, with no call of `__iter__`, which may be wrong as well."""
-    values = []
-    with suppress(StopIteration):
-        for _ in range(most):
-            values.append(next(iterator))
-    return values
+Explain = Callable[[list[Any]], str | None]
 
 
 def call_of_next(number: int) -> str:
     return say("call {number} of `next`", number=number)
 
 
-def gives(call: str, values: list[Any], most: int = 7) -> str:
-    """Tell the learner of a further trial."""
-    if not values:
-        return say("`{call}` gives nothing.", call=call)
+def trial(
+    miss: Miss, arguments: list[Any], right: list[Any], explain: Explain
+) -> str | None:
+    """Say what the answer gives for them, and what that shows, unless it is `right`."""
+    call = f"{miss.answer.__name__}({', '.join(map(repr, arguments))})"
+    iterator, values = miss.answer(*arguments), []
+    # A `for` loop would call `__iter__`, which may be wrong as well.
+    with suppress(StopIteration):
+        for _ in range(SHOWN):
+            values.append(copy(next(iterator)))
+    if values == right:
+        return None
     shown = series(map(quote, values))
-    if len(values) == most:
-        return say("`{call}` gives {values}, and so on.", call=call, values=shown)
-    return say("`{call}` gives {values}.", call=call, values=shown)
+    if not values:
+        gives = say("`{call}` gives nothing.", call=call)
+    elif len(values) == SHOWN:
+        gives = say("`{call}` gives {values}, and so on.", call=call, values=shown)
+    else:
+        gives = say("`{call}` gives {values}.", call=call, values=shown)
+    return together(gives, explain(values))
 
 
-def diagnose_protocol(miss: Miss) -> str | None:
+def protocol_slip(miss: Miss) -> str | None:
     source, error = miss.source, miss.error
     if inspect.isgeneratorfunction(getattr(miss.answer, "__next__", None)):
         return say("`__next__` gives one value at a time: use `return`, not `yield`.")

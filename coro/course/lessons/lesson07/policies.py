@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Log, Miss, say
-from coro.course.lessons.lesson06.step_order import noting
+from coro.course.lessons.lesson06.step_order import describe, noting
 from coro.course.lessons.lesson07.built import Scheduler, Task
 from coro.observe import Recorder, Trace
 from coro.observe.messages import counted, series
@@ -62,7 +62,6 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                 ready=ready,
                 length=length,
             ),
-            tag="length",
         )
 
 
@@ -91,7 +90,8 @@ class Seen:
     waited_in_all: int = 0
 
 
-Rule = Callable[[Seen], tuple[float, ...]]  # the task with the least value runs
+# The task with the least value runs. Among equals, that is the first to be pushed.
+Rule = Callable[[Seen], float]
 
 
 def schedule(case: Case, rule: Rule) -> list[str]:
@@ -141,7 +141,7 @@ def slip(miss: Miss) -> str | None:
             "That line takes a task from an empty place. Does `pop` choose one that "
             "has a task?"
         )
-    return miscount(miss) if miss.expected_tag == "length" else None
+    return miscount(miss) if miss.kind == "rule" else None
 
 
 def miscount(miss: Miss) -> str:
@@ -179,20 +179,10 @@ TRIALS = (
 
 def order_of(answer: Any, case: Case) -> list[str]:
     """The order in which an answer runs the tasks."""
-    order: list[str] = []
-
-    def make(work: Work) -> Steps:
-        for step in range(work.steps):
-            if step:
-                yield
-            order.append(work.name)
-
-    for _ in play(answer(), case, make, []):
-        pass
-    return order
+    return [case[id - 1].name for id in trace(answer, case).order]
 
 
-def recognise(miss: Miss, mistakes: Mapping[str, Rule], otherwise: str) -> str | None:
+def recognise(mistakes: Mapping[str, Rule], otherwise: str, miss: Miss) -> str | None:
     """Name a mistaken rule only if the answer always follows it."""
     if (told := slip(miss)) or miss.kind != "differs":
         return told
@@ -204,3 +194,7 @@ def recognise(miss: Miss, mistakes: Mapping[str, Rule], otherwise: str) -> str |
     if miss.source.mentions("heappop") != miss.source.mentions("heappush"):
         return say("A list is a heap only if you use both `heappush` and `heappop`.")
     return otherwise
+
+
+# The fields that the exercise of every policy has.
+TRIED: dict[str, Any] = {"probe": probe, "describe": describe, "trace": trace}
