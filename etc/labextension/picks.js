@@ -164,6 +164,7 @@ function attach(app, panel) {
   const showAll = (options) => [...cards].forEach((card) => show(card, options));
   const changed = () => showAll({ unfold: false });
   records.addEventListener("change", changed);
+  panel.disposed.connect(() => records.removeEventListener("change", changed));
 
   const known = new WeakSet();
   const summaries = panel.content.node.getElementsByTagName("summary");
@@ -178,8 +179,7 @@ function attach(app, panel) {
       show(card, { unfold: true });
     }
   };
-  const drawn = new MutationObserver(showNew);
-  drawn.observe(panel.content.node, { childList: true, subtree: true });
+  new MutationObserver(showNew).observe(panel.content.node, { childList: true, subtree: true });
   showNew();
 
   // A slide must not give the answer away before the vote.
@@ -189,30 +189,22 @@ function attach(app, panel) {
     presented = presenting();
   });
   mode.observe(panel.node, { attributeFilter: ["class"] });
+}
 
-  // Running a cell clears its outputs too, so only the command tells the two apart.
-  const cleared = (_, { id }) => {
-    if (app.shell.currentWidget !== panel || !(id in CLEARS)) return;
-    const { content } = panel;
-    const cells = content.widgets
-      .filter((cell) => cell.model.type === "code" && CLEARS[id](content, cell))
-      .map((cell) => cell.model);
-    records.forget(cells);
-    for (const cell of cells) verdictsOf(cell).forget();
-  };
-  app.commands.commandExecuted.connect(cleared);
-
-  panel.disposed.connect(() => {
-    app.commands.commandExecuted.disconnect(cleared);
-    records.removeEventListener("change", changed);
-    drawn.disconnect();
-    mode.disconnect();
-  });
+// Running a cell clears its outputs too, so only the command tells the two apart.
+function forgetCleared(panel, command) {
+  if (!(command in CLEARS && panel?.model?.cells)) return;
+  const cells = panel.content.widgets
+    .filter((cell) => cell.model.type === "code" && CLEARS[command](panel.content, cell))
+    .map((cell) => cell.model);
+  recordsOf(panel).forget(cells);
+  for (const cell of cells) verdictsOf(cell).forget();
 }
 
 export default function (app) {
   addStyle(STYLE);
   onEachNotebook(app, (panel) => attach(app, panel));
+  app.commands.commandExecuted.connect((_, { id }) => forgetCleared(app.shell.currentWidget, id));
   app.commands.addCommand(FORGET, {
     label: say("Forget Picks…"),
     execute() {

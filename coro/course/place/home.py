@@ -28,7 +28,7 @@ def home(texts: Mapping[str, str | None]) -> dict[str, Any]:
             files.append(_work(name, texts[name], frozenset(scripts.items())))
         except Unreadable as fault:
             unreadable[Path(name)] = fault
-    found = Standing.of(files, unreadable)
+    found = Standing(files, unreadable)
     work = found.go_on()
     return {
         "version": version("coro-course"),
@@ -51,9 +51,10 @@ def _work(name: str, text: str | None, scripts: frozenset[Any]) -> Work:
 
 
 def _about(work: Work) -> dict[str, Any]:
+    marks = [{"name": n, **looks()[s]._asdict()} for n, s in work.states.items()]
     return {
         "file": work.path.name,
         "lesson": work.lesson and work.lesson.file,
         "finished": work.is_finished,
-        "marks": [{"name": name, **look._asdict()} for name, look in looks(work)],
+        "marks": marks,
     }

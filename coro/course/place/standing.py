@@ -6,7 +6,7 @@ copying and updating all change it.
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,19 +40,30 @@ class Work:
     def count(self, *verdicts: Verdict) -> int:
         return sum(answer.verdict in verdicts for answer in self.answers)
 
-    def cannot_run(self, name: str) -> bool:
-        return bool(IN_BROWSER and self.lesson and name in self.lesson.needs_install)
+    @property
+    def cannot_run(self) -> Sequence[str]:
+        return self.lesson.needs_install if IN_BROWSER and self.lesson else ()
+
+    @property
+    def states(self) -> dict[str, str]:
+        """Of each exercise: its verdict, or else "needs install" or "optional"."""
+        optional = self.lesson.optional if self.lesson else ()
+        states: dict[str, str] = {each.name: each.verdict for each in self.answers}
+        for name, verdict in states.items():
+            if name in self.cannot_run and verdict not in ("passed", "failed"):
+                states[name] = "needs install"
+            elif name in optional and verdict == "not started":
+                states[name] = "optional"
+        return states
 
     @property
     def required(self) -> list[Answer]:
         """The exercises that a learner must pass to finish the lesson."""
         if not self.lesson:
             return []
-        names = {slot.name for slot in self.lesson.exercises} - {*self.lesson.optional}
-        names |= {*self.lesson.stages}
-        return [
-            a for a in self.answers if a.name in names and not self.cannot_run(a.name)
-        ]
+        names = {*(slot.name for slot in self.lesson.exercises), *self.lesson.stages}
+        names -= {*self.lesson.optional, *self.cannot_run}
+        return [answer for answer in self.answers if answer.name in names]
 
     @property
     def is_finished(self) -> bool:
@@ -87,29 +98,24 @@ class Work:
         return last if is_far and left[following] == "not started" else following
 
 
-@dataclass(frozen=True)
 class Standing:
     """A folder. Of several files for one lesson, the one with the most work counts."""
 
-    lessons: dict[str, Work]  # by the lesson's name, in the order of the course
-    twins: list[Work]  # the files that do not count
-    others: list[Work]
-    reviews: list[Record]  # from any notebook
-    unreadable: Mapping[Path, Unreadable]
-
-    @classmethod
-    def of(
-        cls, files: Iterable[Work], unreadable: Mapping[Path, Unreadable]
-    ) -> "Standing":
-        every = list(files)
-        counted, twins = {}, []
+    def __init__(self, files: list[Work], unreadable: dict[Path, Unreadable]) -> None:
+        self.unreadable = unreadable
+        self.lessons: dict[str, Work] = {}  # by name, in the order of the course
+        self.twins: list[Work] = []  # the files that do not count
         for lesson in lessons():
-            if same := [work for work in every if work.lesson is lesson]:
-                counted[lesson.name], *rest = sorted(same, key=_amount, reverse=True)
-                twins += rest
-        others = [w for w in every if not w.lesson and (w.answers or w.predictions)]
-        reviews = [record for work in every for record in work.reviews]
-        return cls(counted, twins, others, reviews, unreadable)
+            if same := [work for work in files if work.lesson is lesson]:
+                self.lessons[lesson.name], *rest = sorted(
+                    same, key=_amount, reverse=True
+                )
+                self.twins += rest
+        self.others = [
+            w for w in files if not w.lesson and (w.answers or w.predictions)
+        ]
+        self.reviews = [record for work in files for record in work.reviews]
+        self.states = {state for work in files for state in work.states.values()}
 
     def stopped_in(self) -> Work | None:
         """The file of the latest work. If no work has a time, the furthest lesson."""
@@ -135,7 +141,7 @@ class Standing:
 
 def standing(folder: Path) -> Standing:
     notebooks, unreadable = read_folder(folder)
-    return Standing.of((work_in(*each) for each in notebooks.items()), unreadable)
+    return Standing([work_in(*each) for each in notebooks.items()], unreadable)
 
 
 def work_in(path: Path, notebook: Notebook, files: Files | None = None) -> Work:

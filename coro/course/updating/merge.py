@@ -11,10 +11,10 @@ from collections import Counter
 from itertools import count
 
 from coro.course.updating import notes
-from coro.course.updating.edition import LAYOUT, Edition, Mark, layout_of
+from coro.course.updating.edition import LAYOUT, Edition, Mark, layout_of, marks
 from coro.course.updating.names import given, has_shifted, lost_code, meaning, taken
 from coro.course.updating.outputs import carry_records
-from coro.course.updating.places import Place, Plan, plan
+from coro.course.updating.places import Place, plan
 from coro.course.work.saved import Cell, Notebook
 from coro.languages import ENGLISH
 
@@ -22,19 +22,20 @@ from coro.languages import ENGLISH
 def merge(old: Notebook, new: Notebook, handed: Edition | None) -> tuple[bytes, str]:
     """The file to write, and what was done in words. Both are as `parse` gives them."""
     old, new = copy.deepcopy((old, new))
-    draft = _Draft(old["cells"], plan(old, new, handed.cells if handed else []))
+    opening, places = plan(old, new, handed.cells if handed else [])
+    draft = _Draft(old)
     stamp = new["metadata"]["coro"]
     # In another language, a stub of the same version differs only in its comments.
     is_translation = handed and handed.language != stamp.get("language", ENGLISH)
     is_same_version = handed and handed.course == stamp["course"]
     shows_stubs = not (stamp["solved"] or (is_translation and is_same_version))
-    for index in draft.plan.opening:
+    for index in opening:
         draft.keep_added(index, new["cells"])
-    for number, place in enumerate(draft.plan.places, 1):
+    for number, place in enumerate(places, 1):
         draft.fill(place, shows_stubs)
         for index in place.added:
             draft.keep_added(index, new["cells"][number:])
-    carry_records(old["cells"], draft.with_outputs, draft.plan.places)
+    carry_records(old["cells"], draft.with_outputs, places)
 
     merged = new | {"metadata": new["metadata"] | old["metadata"] | {"coro": stamp}}
     if any("id" in cell for cell in [*old["cells"], *new["cells"]]):
@@ -49,8 +50,8 @@ def merge(old: Notebook, new: Notebook, handed: Edition | None) -> tuple[bytes, 
 class _Draft:
     """The merged cells so far."""
 
-    def __init__(self, old: list[Cell], plan: Plan) -> None:
-        self.old, self.plan = old, plan
+    def __init__(self, old: Notebook) -> None:
+        self.old, self.marks = old["cells"], marks(old)
         self.cells: list[Cell] = []
         self.with_outputs: set[int] = set()  # the old cells whose outputs have stayed
         self.tally: Counter[str] = Counter()
@@ -62,7 +63,7 @@ class _Draft:
                 self.tally["new"] += 1
                 self.cells.append(new)
             return
-        old, mark = self.old[index], self.plan.marks[index]
+        old, mark = self.old[index], self.marks[index]
         is_exercise = "exercise" in new["metadata"].get("tags", ())
         if mark.reads_as(place.mark):
             self.take_over(place, index)
@@ -90,7 +91,7 @@ class _Draft:
         """Give the lesson's cell all that the learner's holds."""
         new, old = place.new, self.old[index]
         own_id = {"id": new["id"]} if "id" in new else {}
-        metadata = _metadata(old, self.plan.marks[index], place)
+        metadata = _metadata(old, self.marks[index], place)
         new.clear()
         new.update(old | own_id | {"metadata": metadata})
         self.with_outputs.add(index)

@@ -25,15 +25,13 @@ class Place:
         return not (self.was and self.was.reads_as(self.mark))
 
 
-@dataclass
-class Plan:
-    marks: list[Mark]  # of the learner's cells
-    places: list[Place]
-    opening: list[int] = field(default_factory=list)  # their own cells, at the top
+def plan(
+    old: Notebook, new: Notebook, handed: Sequence[Mark]
+) -> tuple[list[int], list[Place]]:
+    """The learner's own cells at the top, and the places of all their others.
 
-
-def plan(old: Notebook, new: Notebook, handed: Sequence[Mark]) -> Plan:
-    """Each old cell gets a place, unless it is ours and the lesson has dropped it."""
+    A cell has none only if it is ours and the lesson has dropped it.
+    """
     theirs = marks(old)
     for answer in answers(old, lesson_of(new, new["metadata"]["coro"]["lesson"])):
         if answer.index is not None:
@@ -62,14 +60,14 @@ def plan(old: Notebook, new: Notebook, handed: Sequence[Mark]) -> Plan:
     for o, n in homes.items():
         places[n].old = o
 
-    result = Plan(theirs, places)
-    following = result.opening
+    opening: list[int] = []
+    following = opening
     for o, mark in enumerate(theirs):
         if o in homes:
             following = _last_part(places, homes[o]).added
         elif not (o in came_from and mark.reads_as(handed[came_from[o]])):
             following.append(o)
-    return result
+    return opening, places
 
 
 def _last_part(places: list[Place], first: int) -> Place:
