@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from coro.course.own_loop import background, chat, start_chat, stop_chat, web
+from coro.languages import speaking
 
 LOOP = "from coro.course import lookup\nLoop = lookup('socket_loop').solution()\n"
 
@@ -75,6 +76,14 @@ def test_a_tab_gets_earlier_and_new_messages_but_none_that_was_refused(start):
                 assert status(port, post(port, path, "text=no", **change)) == 403
         assert status(port, post(port, "/say", "name=Cy&text=yes")) == 200
         assert next(tab) == {"name": "Cy", "text": "yes"}
+
+
+def test_the_page_is_in_the_lessons_language(start):
+    port = start()
+    for path, words in {"/": '<html lang="zh-CN">', "/js": '"Send": "\\u53d1'}.items():
+        request = post(port, path).replace(b"POST", b"GET")
+        with speaking("zh"), connect(port, request) as reply:
+            assert words in reply.read().decode()
 
 
 def test_a_bad_or_large_request_is_refused_and_the_chat_goes_on(start):

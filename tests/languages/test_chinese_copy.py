@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from learner import Learner
@@ -121,7 +122,10 @@ def test_start_changes_the_language_when_it_is_asked_to(fresh, tmp_path, monkeyp
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
     monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
     work(fresh, folder := tmp_path / "mine", "en", WRONG)
+    readings = Mock(wraps=read_course)
+    monkeypatch.setattr("coro.commands.material.read_course", readings)
     assert main(["start", str(folder), "--language", "zh"]) == 0
+    assert readings.call_count == 1
     assert language_of(folder) == "zh" and verdict_in(folder) == ("failed", WRONG)
     assert f"--LabApp.default_url=/lab/tree/{LESSON}" in launches[0]
 

@@ -3,7 +3,15 @@ const [status, messages, name, text, form, button] = [
 ].map((selector) => document.querySelector(selector));
 
 // This page loads no other script, so it has its own copy of the course's `say`.
-const say = (template, holes) => template.replace(/\{(\w+)\}/g, (_, hole) => holes[hole]);
+const WORDS = {};
+const say = (template, holes) =>
+  (WORDS[template] ?? template).replace(/\{(\w+)\}/g, (_, hole) => holes[hole]);
+
+document.title = document.querySelector("h1").textContent = say("Chat on your own loop");
+status.textContent = say("Connecting…");
+name.ariaLabel = say("Your name");
+text.ariaLabel = text.placeholder = say("Message");
+button.textContent = say("Send");
 
 // A tab keeps its name when it is reloaded.
 name.value = sessionStorage.name ?? "";

@@ -11,15 +11,14 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 from coro.course.own_loop.web import Refused, Request, read_request, reply, send
+from coro.languages import LANGUAGES, language_now, with_words
 
 MAX_CONNECTIONS = 50
 MAX_MESSAGES = 100  # kept for a new tab, and kept waiting for a slow one
 QUIET_SECONDS = 2
 
-FILES = {
-    "/": (Path(__file__).with_name("chat.html").read_text("utf-8"), "text/html"),
-    "/js": (Path(__file__).with_name("chat.js").read_text("utf-8"), "text/javascript"),
-}
+PAGE = Path(__file__).with_name("chat.html").read_text("utf-8")
+SCRIPT = Path(__file__).with_name("chat.js").read_text("utf-8")
 
 
 class Chat:
@@ -77,8 +76,11 @@ class Chat:
         if request.headers.get("host") != self.host:
             raise Refused(HTTPStatus.FORBIDDEN)
         form = dict(parse_qsl(request.body.decode(errors="replace")))
-        if request.method == "GET" and request.path in FILES:
-            await send(connection, reply(*FILES[request.path]))
+        if request.method == "GET" and request.path == "/":
+            page = PAGE.replace("LANGUAGE", LANGUAGES[language_now()].tag)
+            await send(connection, reply(page, "text/html"))
+        elif request.method == "GET" and request.path == "/js":
+            await send(connection, reply(with_words(SCRIPT, "page"), "text/javascript"))
         elif request.method != "POST" or request.path not in ("/say", "/listen"):
             raise Refused(HTTPStatus.NOT_FOUND)
         elif request.headers.get("origin") != self.origin:
