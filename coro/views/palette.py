@@ -12,3 +12,7 @@ TASK_COLOURS = (
     "#999933",
     "#AA4499",
 )
+
+
+def task_colour(position: int) -> str:
+    return TASK_COLOURS[position % len(TASK_COLOURS)]

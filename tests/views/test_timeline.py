@@ -11,7 +11,7 @@ from coro.observe import record
 from coro.views import side_by_side, timeline
 from coro.views.timeline import png
 from coro.views.timeline.chart import chart_of
-from coro.views.timeline.drawing import as_typed
+from coro.views.timeline.figure import as_typed
 from coro.views.timeline.layout import lay_out
 
 

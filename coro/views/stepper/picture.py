@@ -9,8 +9,7 @@ from matplotlib.patches import Rectangle
 
 from coro.observe.messages import say
 from coro.views.timeline.chart import GREY, INK, WIDTH, chart_of
-from coro.views.timeline.drawing import as_typed
-from coro.views.timeline.figure import new_figure
+from coro.views.timeline.figure import as_typed, new_figure
 from coro.views.timeline.image import SCREEN_DPI, png
 from coro.views.timeline.layout import Layout
 

@@ -1,4 +1,4 @@
-"""All that a timeline shows and says, for `drawing.py` or `svg.py` to paint."""
+"""All that a timeline shows and says, for `figure.py` or `svg.py` to paint."""
 
 import textwrap
 from typing import Any, NamedTuple
@@ -7,7 +7,6 @@ from unicodedata import east_asian_width
 from coro.observe import wording
 from coro.observe.messages import say
 from coro.observe.values.reprs import shorten
-from coro.views.palette import TASK_COLOURS
 from coro.views.timeline.layout import Layout, Window
 from coro.views.timeline.spoken import Account, account_of
 
@@ -62,6 +61,10 @@ class Chart(NamedTuple):
         return 27 if len(self.names) <= 20 else 15
 
     @property
+    def height(self) -> float:
+        return self.lane_height * (max(1, len(self.names)) + 0.2)
+
+    @property
     def crowding(self) -> float:
         """How much of a step the longest name of a call takes, in the smallest type."""
         longest = max((len(name) for _, _, name in self.calls), default=0)
@@ -82,10 +85,6 @@ STATES = {
     "paused": Look(0.04, "#AAAAAA"),
     "blocked": Look(0.3, "white", GREY, "////"),
 }
-
-
-def lane_colour(lane: int) -> str:
-    return TASK_COLOURS[lane % len(TASK_COLOURS)]
 
 
 def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> Chart:

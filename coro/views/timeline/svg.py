@@ -6,16 +6,8 @@ from html import escape
 from typing import Any
 from unicodedata import east_asian_width
 
-from coro.views.timeline.chart import (
-    ALARM,
-    GREY,
-    INK,
-    WIDTH,
-    Chart,
-    Look,
-    describe,
-    lane_colour,
-)
+from coro.views.palette import task_colour
+from coro.views.timeline.chart import ALARM, GREY, INK, WIDTH, Chart, Look, describe
 from coro.views.timeline.image import picture
 from coro.views.timeline.spoken import alt_text
 
@@ -60,7 +52,7 @@ class Drawing:
                 colour = ALARM if chart.alarm else INK
                 parts.append(_text(line, start, top - 10, "start", 14, colour))
             parts += _lanes(chart, left, self._width - 16, top)
-            top += _height(chart) + (50 if chart.axis else 30)
+            top += chart.height + (50 if chart.axis else 30)
         parts += _legend(self._charts, self._width, top + 12)
         return (
             '<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" '
@@ -69,12 +61,8 @@ class Drawing:
         )
 
 
-def _height(chart: Chart) -> float:
-    return chart.lane_height * (max(1, len(chart.names)) + 0.2)
-
-
 def _lanes(chart: Chart, left: float, right: float, top: float) -> Iterator[str]:
-    (first, last), bottom = chart.limits, top + _height(chart)
+    (first, last), bottom = chart.limits, top + chart.height
 
     def x(at: float) -> float:
         part = (min(max(at, first), last) - first) / (last - first)
@@ -116,8 +104,8 @@ def _bars(
         for lane, start, end in spans:
             own, left, right = look, x(start), x(end)
             if kind == "running":
-                edge = "white" if chart.is_wide(start, end) else lane_colour(lane)
-                own = look._replace(fill=lane_colour(lane), edge=edge)
+                edge = "white" if chart.is_wide(start, end) else task_colour(lane)
+                own = look._replace(fill=task_colour(lane), edge=edge)
                 if right - left < 2 and len(spans) < 200:
                     left, right = left - 1, right + 1
             box = _box(left, right, y(lane), look.height * chart.lane_height)
