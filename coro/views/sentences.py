@@ -21,22 +21,19 @@ def sentences(trace: Trace) -> list[str]:
     return told
 
 
-def waiting(change: Change, names: Names) -> str:
-    """The label of a blocked task."""
-    if change.until is not None:
-        return say("sleeps until time {time}", time=moment(change.until))
-    if change.wait:
-        return say("waits for {what}", what=names.marked(wording.awaited(change.wait)))
-    return ""
-
-
 def waiting_until(change: Change, names: Names) -> str:
-    """The same, with the deadline of a timeout that will end the wait."""
-    wait = change.wait
-    if not wait or wait.deadline is None or wait.deadline >= (wait.until or math.inf):
-        return waiting(change, names)
-    holes = {"wait": waiting(change, names), "time": moment(wait.deadline)}
-    return say("{wait} (timeout at time {time})", **holes)
+    """What a blocked task waits for, and the deadline of a timeout that ends that."""
+    if not (wait := change.wait):
+        return ""
+    if wait.until is not None:
+        words = say("sleeps until time {time}", time=moment(wait.until))
+    else:
+        words = say("waits for {what}", what=names.marked(wording.awaited(wait)))
+    if wait.deadline is None or wait.deadline >= (wait.until or math.inf):
+        return words
+    return say(
+        "{wait} (timeout at time {time})", wait=words, time=moment(wait.deadline)
+    )
 
 
 class Narrator:

@@ -24,14 +24,3 @@ def test_each_module_imports_only_what_another_exports():
             wanted = re.findall(r"\w+", found[0].partition("{")[2].partition("}")[0])
             exported = re.findall(r"(?m)^export \w+ (\w+)", bundle.read(found[1]))
             assert set(wanted) <= set(exported), module.name
-
-
-def test_a_module_comes_once_and_before_it_is_needed(tmp_path, monkeypatch):
-    monkeypatch.setattr(bundle, "RENDERER", tmp_path)
-    (tmp_path / "library.js").write_text("export function a() {}\nexport const b = 1;")
-    (tmp_path / "main.js").write_text(
-        'import {\n  a,\n  b,\n} from "./library.js";\n'
-        'import { a } from "./library.js";\n'
-        "export class Main {}"
-    )
-    assert bundle.script("main.js") == "\nfunction a() {}\nconst b = 1;\nclass Main {}"

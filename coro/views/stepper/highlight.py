@@ -4,8 +4,8 @@ Pygments would do, but its lexer takes longer to load than all the rest of the v
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from keyword import iskeyword
 
 Word = tuple[str, str]  # a CSS class, or nothing, and the text
@@ -24,22 +24,17 @@ WORDS = re.compile(
 )
 
 
-def words(text: str) -> Iterator[Word]:
-    for word in WORDS.finditer(text):
-        yield word.lastgroup or ("keyword" if iskeyword(word[0]) else ""), word[0]
+def kind_of(word: re.Match[str]) -> str:
+    return word.lastgroup or ("keyword" if iskeyword(word[0]) else "")
 
 
 @lru_cache(maxsize=256)
 def highlight(source: tuple[str, ...]) -> list[list[Word]]:
     """The words of each line."""
     lines: list[list[Word]] = [[]]
-    for kind, text in words("".join(f"{line}\n" for line in source)):
-        for number, piece in enumerate(text.split("\n")):
-            if number:
-                lines.append([])
-            line = lines[-1]
-            if line and line[-1][0] == kind:
-                line[-1] = kind, line[-1][1] + piece
-            elif piece:
-                line.append((kind, piece))
-    return lines[:-1]
+    text = "".join(f"{line}\n" for line in source)
+    for kind, words in groupby(WORDS.finditer(text), kind_of):
+        first, *rest = "".join(word[0] for word in words).split("\n")
+        lines[-1].append((kind, first))
+        lines += [[(kind, piece)] for piece in rest]
+    return [[word for word in line if word[1]] for line in lines[:-1]]

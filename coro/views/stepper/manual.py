@@ -40,7 +40,6 @@ class ManualStepper(Portable, anywidget.AnyWidget):
     """
 
     _esm = bundle.widget_module("renderManual")
-    _style = traitlets.Unicode(bundle.STYLE).tag(sync=True)
     _position = traitlets.Unicode().tag(sync=True)
     _on_slides = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
@@ -62,9 +61,7 @@ class ManualStepper(Portable, anywidget.AnyWidget):
         program = as_program(source)
         self._example, self._example_title, others = self._goal.survey(program)
         # Room for whichever way the reader goes, so that the panes stay where they are.
-        self._room = shape_of(self._example)
-        for trace in others:
-            self._room |= shape_of(trace)
+        self._room = [shape_of(trace) for trace in (self._example, *others)]
         self._play = Playthrough(program)
         self._answers = 0
         super().__init__(_on_slides=panes)
@@ -120,7 +117,6 @@ class ManualStepper(Portable, anywidget.AnyWidget):
                 "answer": self._answers,
                 "payload": payload(self.trace, room_for=self._room),
                 "offers": offers,
-                "asyncio": self.trace.asyncio,
                 "status": status,
                 "message": parts(message),
             }
@@ -157,15 +153,10 @@ def _alarm(meaning: Meaning) -> str | None:
 
 def _offer(meaning: Meaning, names: Names) -> dict[str, Any]:
     """A choice as the page shows it."""
-    task = "" if meaning.task is None else names.labels[meaning.task]
-    verb, label = _button(meaning, task)
+    task = meaning.task
+    verb, label = _button(meaning, "" if task is None else names.labels[task])
     verb += f" {meaning.which}" * (meaning.which > 1)
-    return {
-        "task": meaning.task,
-        "alarm": _alarm(meaning),
-        "verb": verb,
-        "label": label,
-    }
+    return {"task": task, "alarm": _alarm(meaning), "verb": verb, "label": label}
 
 
 def _button(meaning: Meaning, task: str) -> tuple[str, str]:

@@ -1,15 +1,14 @@
 """A trace as the renderer reads it (see `renderer/run.js`)."""
 
 import json
+import re
 from collections.abc import Hashable, Iterable
-from dataclasses import asdict
-from itertools import cycle
 from typing import Any, NamedTuple
 
 from coro.observe.messages import say
 from coro.observe.trace import Change, Resource, Splice, Stack, Step, Trace
 from coro.observe.values.reprs import shorten
-from coro.views.palette import TASK_COLOURS
+from coro.views.palette import task_colour
 from coro.views.prose import Names, Part, moment, parts, plain
 from coro.views.sentences import (
     has_value,
@@ -28,7 +27,6 @@ from coro.views.stepper.shape import (
     file_names,
     shape_of,
 )
-from coro.views.stepper.terminal import Terminal
 
 MAX_STEPS = 50_000
 MAX_TASKS = 1_000
@@ -36,6 +34,13 @@ MAX_TASKS = 1_000
 # Prints are cut to a share of this, so that a flood of them cannot swamp the page.
 PRINTED_CHARACTERS = 1_000_000
 PRINTED_IN_A_STEP = range(100, 2_000)
+
+CONTROL_CODE = re.compile(
+    r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"  # a title or a link
+    r"|\x1b(?:\[[0-?]*)?[ -/]*[0-~]"  # a colour, or a move of the cursor
+    r"|[\x00-\x08\x0b\x0c\x0e-\x1f]"
+)
+OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)
 
 State = tuple[int, str, tuple[Part, ...]]  # a task, its state, and what it waits for
 
@@ -72,12 +77,13 @@ def check_size(*, steps: int, tasks: int = 0) -> None:
             )
 
 
-def payload(trace: Trace, room_for: Shape | None = None) -> dict[str, Any]:
+def payload(trace: Trace, room_for: Iterable[Shape] = ()) -> dict[str, Any]:
     """All that the renderer needs. Its panes also leave room for `room_for`."""
     check_size(steps=len(trace.steps), tasks=len(trace.tasks))
     names = Names(trace)
     told = sentences(trace)
-    shape = shape_of(trace) | room_for if room_for else shape_of(trace)
+    shapes = [shape_of(trace), *room_for]
+    shape = {measure: max(each[measure] for each in shapes) for measure in shapes[0]}
     longest = max(told, key=lambda sentence: len(plain(sentence)))
     return {
         "tasks": tasks(trace, names),
@@ -91,12 +97,13 @@ def payload(trace: Trace, room_for: Shape | None = None) -> dict[str, Any]:
             }
             for s, name in zip(trace.sources, file_names(trace), strict=True)
         ],
-        "moments": pooled(moments(trace, names, told, shape.clock)),
+        "moments": pooled(moments(trace, names, told, bool(shape["clock"]))),
         "queue": trace.queue,
         "banners": banners(trace, names),
         "asyncio": trace.asyncio,
         "notes": trace.notes,
-        "shape": asdict(shape) | {"longest": parts(longest)},
+        "shape": shape,
+        "longest": parts(longest),
     }
 
 
@@ -115,14 +122,14 @@ def tasks(trace: Trace, names: Names) -> list[dict[str, Any]]:
             "id": task.id,
             "name": task.name,
             "label": names.labels[task.id],
-            "colour": colour,
+            "colour": task_colour(position),
             "facts": [say("task {id}", id=task.id)] * numbered
             + [say("priority {n:g}", n=task.priority)] * ranked,
             "rows": rows[task.id],
             "stack": task.stack,
             "fresh": task.id in fresh,
         }
-        for task, colour in zip(trace.tasks, cycle(TASK_COLOURS))
+        for position, task in enumerate(trace.tasks)
     ]
 
 
@@ -130,11 +137,6 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
     printing = sum(bool(s.printed) + bool(s.printed_after) for s in trace.steps)
     share = PRINTED_CHARACTERS // max(printing, 1)
     share = max(PRINTED_IN_A_STEP.start, min(share, PRINTED_IN_A_STEP.stop))
-
-    terminal = Terminal()
-
-    def shown(printed: str) -> str:
-        return printed and cut(terminal.show(printed), share)
 
     went_in = {
         "start": say("started"),
@@ -163,7 +165,7 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
         time=moment(min((change.time for change in trace.initial), default=0)),
         changes=states(trace.initial),
         queue=(Splice(0, 0, trace.initial_queue),),
-        printedAfter=shown(trace.printed_before),
+        printedAfter=shown(trace.printed_before, share),
         resources=tuple(map(as_drawn, trace.earlier.resources)),
     )
     found = [start] + [
@@ -172,8 +174,8 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
             time=moment(time_after(step)) if timed else "",
             changes=states(step.changes),
             queue=step.queue,
-            printed=shown(step.printed),
-            printedAfter=shown(step.printed_after),
+            printed=shown(step.printed, share),
+            printedAfter=shown(step.printed_after, share),
             task=step.task,
             before=states(step.before),
             way=step.way,
@@ -198,10 +200,13 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
 
 def as_drawn(resource: Resource) -> Resource:
     """A page is shared for what it shows, so it holds no item that has no slot."""
-    return resource._replace(items=resource.items[:SLOTS_IN_A_CHANNEL])
+    kind = "channel" if resource.kind == "queue" else resource.kind
+    return resource._replace(kind=kind, items=resource.items[:SLOTS_IN_A_CHANNEL])
 
 
-def cut(printed: str, limit: int) -> str:
+def shown(printed: str, limit: int) -> str:
+    """Prints as plain text. Of a terminal's codes, only the carriage return is left."""
+    printed = printed and OVERWRITTEN.sub("\r", CONTROL_CODE.sub("", printed))
     if len(printed) <= limit:
         return printed
     kept = printed[:limit].rpartition("\n")[0] or printed[:limit]

@@ -49,7 +49,6 @@ class Stepper(Portable, anywidget.AnyWidget):
     """
 
     _esm = bundle.widget_module("renderRecorded")
-    _style = traitlets.Unicode(bundle.STYLE).tag(sync=True)
     _payload = traitlets.Unicode().tag(sync=True)
     _on_slides = traitlets.List(traitlets.Unicode()).tag(sync=True)
     index = traitlets.Int(0).tag(sync=True)

@@ -4,7 +4,6 @@ The renderer sizes itself from this once, so that nothing moves from step to ste
 """
 
 from collections import Counter
-from dataclasses import astuple, dataclass
 from itertools import chain
 
 from coro.observe.trace import Resource, Stack, TaskState, Trace
@@ -15,37 +14,11 @@ CARD_COLUMNS = 56  # how many characters fit across a task's card on a laptop
 ALARM_ROWS = 9
 SLOTS_IN_A_CHANNEL = 6  # as `renderer/waiting.js` draws
 
-
-@dataclass(frozen=True)
-class Shape:
-    """A pane whose measure is 0 or False has nothing to say, and is left out."""
-
-    steps: int
-    code: float  # rows
-    columns: int  # of the longest line of code
-    cards: float  # rows
-    crossing: bool
-    clock: bool
-    ready: int  # the most tasks at once
-    blocked: int  # likewise
-    locks: int
-    semaphores: int
-    events: int
-    channels: int
-    globals: int
-    variable: int  # the longest name and value of a global
-    label: int  # the longest name of a task, in characters
-    wait: int  # the longest account of what a task waits for
-    resource: int  # the longest name and contents of a lock or a channel
-    lanes: int
-    output: int  # rows
-
-    def __or__(self, other: "Shape") -> "Shape":
-        """A shape with room for both."""
-        return Shape(*map(max, astuple(self), astuple(other)))
+Shape = dict[str, float]
 
 
 def shape_of(trace: Trace) -> Shape:
+    """A pane whose measure is 0 or False has nothing to say, and is left out."""
     steps = trace.steps
     listings = [source.lines or ("",) for source in trace.sources]
     cards = sum(rows + 0.5 for rows in card_rows(trace).values())
@@ -56,33 +29,36 @@ def shape_of(trace: Trace) -> Shape:
     most = fullest(trace)
     names = Names(trace)
     changes = chain(trace.initial, *(step.changes for step in steps))
-    waits = (change for change in changes if change.state == "blocked")
+    waits = (waiting_until(c, names) for c in changes if c.state == "blocked")
     things = [*trace.earlier.resources, *(r for s in steps for r in s.resources)]
     variables = [r for r in things if r.kind == "global"]
     resources = Counter({r.id: r.kind for r in things}.values())
     headings = sum(map(bool, file_names(trace)))
     lanes = len(trace.tasks) > 1 or most["blocked"] or crossing
-    return Shape(
-        steps=len(steps),
-        code=sum(len(lines) + 0.5 for lines in listings) - 0.5 + headings,
-        columns=max((len(line) for lines in listings for line in lines), default=0),
-        cards=max(cards, ALARM_ROWS * alarm),
-        crossing=crossing,
-        clock=clock_matters(trace),
-        ready=most["ready"] if trace.queue != "hidden" else 0,
-        blocked=0 if is_pipeline(trace) else most["blocked"],
-        locks=resources["lock"],
-        semaphores=resources["semaphore"],
-        events=resources["event"],
-        channels=resources["channel"] + resources["queue"],
-        globals=resources["global"],
-        variable=max((len(r.name + r.items[0]) for r in variables), default=0),
-        label=max(map(len, names.labels.values()), default=0),
-        wait=max((len(plain(waiting_until(c, names), "")) for c in waits), default=0),
-        resource=max((length(r) for r in things if r.kind != "global"), default=0),
-        lanes=len(trace.tasks) if lanes else 0,
-        output=len(trace.output.removesuffix("\n").split("\n")) * bool(trace.output),
-    )
+    return {
+        "steps": len(steps),
+        "crossing": crossing,
+        "clock": clock_matters(trace),
+        # These are in rows.
+        "code": sum(len(lines) + 0.5 for lines in listings) - 0.5 + headings,
+        "cards": max(cards, ALARM_ROWS * alarm),
+        "lanes": len(trace.tasks) if lanes else 0,
+        "output": len(trace.output.removesuffix("\n").split("\n")) * bool(trace.output),
+        # These are the most items that a strip has at once.
+        "ready": most["ready"] if trace.queue != "hidden" else 0,
+        "blocked": 0 if is_pipeline(trace) else most["blocked"],
+        "locks": resources["lock"],
+        "semaphores": resources["semaphore"],
+        "events": resources["event"],
+        "channels": resources["channel"] + resources["queue"],
+        "globals": resources["global"],
+        # These are the longest texts of their kinds, in characters.
+        "columns": max((len(line) for lines in listings for line in lines), default=0),
+        "variable": max((len(r.name + r.items[0]) for r in variables), default=0),
+        "label": max(map(len, names.labels.values()), default=0),
+        "wait": max((len(plain(wait, "")) for wait in waits), default=0),
+        "resource": max((length(r) for r in things if r.kind != "global"), default=0),
+    }
 
 
 def file_names(trace: Trace) -> list[str]:
@@ -118,7 +94,6 @@ def fullest(trace: Trace) -> Counter[TaskState]:
 
 def card_rows(trace: Trace) -> dict[int, int]:
     """About how many rows each task's card takes at its tallest."""
-
     files = file_names(trace)
 
     def rows(stack: Stack) -> int:

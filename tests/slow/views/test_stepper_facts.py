@@ -73,9 +73,16 @@ def test_a_shared_list_has_one_value_and_is_marked_only_where_it_changed(noteboo
 def test_output_is_shown_as_a_terminal_shows_it(notebook):
     view = show(notebook, PRINTING)
     expect(view(".printed .text")).to_have_text(["<b>slow</b> link", "50%"])
-    expect(view(".ansi.red")).to_have_text("<b>slow</b>")
     view.click("Step")
     expect(view(".printed .text").last).to_have_text("100%")
+
+
+def test_a_carriage_return_replaces_a_line_only_once_more_is_printed(notebook):
+    source = r"Stepper((print(text, end='\r') for text in ('50%', '99%', '\nok')))"
+    view = show(notebook, source)
+    for lines in ["50%"], ["99%"], ["99%", "ok"]:
+        view.click("Step")
+        expect(view(".printed .text")).to_have_text(lines)
 
 
 def test_all_that_one_step_printed_can_be_seen(notebook):

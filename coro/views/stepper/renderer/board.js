@@ -1,52 +1,31 @@
 // One moment of a run, in the panes that have something to say about that run.
 
 import { codePane } from "./code.js";
-import { button, el, offerFocus, prose } from "./dom.js";
+import { SCROLLING, el } from "./dom.js";
 import { lanesPane } from "./lanes.js";
 import { outputPane } from "./output.js";
 import { pager } from "./pager.js";
+import { tasksAt } from "./run.js";
 import { tasksPane } from "./tasks.js";
 import { waitingStrips } from "./waiting.js";
-import { figure, say } from "./words.js";
 
 const [ROW, COLUMN] = [1.35, 0.61]; // in ems
 const GUTTER = 6; // columns, for a line's number
 const SPARE_ROWS = 1.5; // for the axis, or for names that wrap beside the code
 const CARD_WRAPPING = 1.6; // on a slide a card is narrower than `shape.py` supposes
 
-export function banners(run, go) {
-  return run.banners.map(({ kind, text, step }) => {
-    const words = el("span", "words", ...prose(text, run));
-    words.title = words.textContent;
-    const label = say("Go to step {n}", { n: figure(step) });
-    const jump = step > 0 && button(label, "link", () => go(step));
-    return el("div", `banner ${kind}`, words, jump);
-  });
+// Only a region that has the focus can be scrolled by keyboard.
+function offerFocus(root) {
+  for (const region of root.querySelectorAll(SCROLLING)) {
+    const across = region.scrollWidth - region.clientWidth;
+    if (Math.max(across, region.scrollHeight - region.clientHeight) > 1) region.tabIndex = 0;
+    // A region that lost the focus with its tabindex would give the keys to the page.
+    else if (!region.matches(":focus")) region.removeAttribute("tabindex");
+  }
 }
 
-export function clockFace(run, index) {
-  return run.shape.clock ? say("time {time}", { time: run.moments[index].time }) : "";
-}
-
-// The sentence outlives the board of a manual stepper, since a live region is only read
-// out when it changes in place.
-export function sentenceLine() {
-  const sentence = el("p", "sentence");
-  sentence.setAttribute("role", "status");
-  sentence.setAttribute("aria-live", "polite");
-  // An unseen copy of the longest sentence holds the room for it at any width.
-  const room = el("p", "room");
-  room.setAttribute("aria-hidden", true);
-  return {
-    node: el("div", "story", room, sentence),
-    reserve: (run) =>
-      room.replaceChildren(...prose(run.shape.longest, run), " 00000000"),
-    tell: (run, index) =>
-      sentence.replaceChildren(...prose(run.moments[index].sentence, run)),
-  };
-}
-
-export function board(run, go) {
+// The caller puts its node in `root`, the stepper's box.
+export function board(root, run, go) {
   const { shape } = run;
   const pages = pager(run, draw);
   const [code, tasks] = [codePane(run), tasksPane(run, pages.node)];
@@ -63,13 +42,12 @@ export function board(run, go) {
 
   function scroll() {
     for (const each of panes) each.scroll(onSlide);
-    if (node.parentNode) offerFocus(node.parentNode);
+    offerFocus(root);
   }
 
   // A stepper keeps within the window, unless its panes could then not all be seen.
   function makeRoom() {
-    const root = node.parentNode;
-    if (!root) return;
+    if (!node.isConnected) return;
     root.style.minHeight = "";
     const lacking = onSlide ? 0 : node.scrollHeight - node.clientHeight;
     if (lacking > 1) root.style.minHeight = `${root.offsetHeight + lacking}px`;
@@ -106,8 +84,10 @@ export function board(run, go) {
 
   // The cards follow the task that the reader has `chosen`, or else the one that ran.
   function show(index, chosen) {
-    now = { ...run.at(index), chosen };
-    pages.follow(chosen ?? now.running);
+    const moment = run.moments[index];
+    const running = run.tasks.get(moment.task);
+    now = { index, moment, running, chosen, tasks: tasksAt(run, index) };
+    pages.follow(chosen ?? running);
     draw();
   }
 
@@ -116,7 +96,7 @@ export function board(run, go) {
     const em = parseFloat(getComputedStyle(node).fontSize);
     const holds = (each, rows, columns = 0) => {
       if (!panes.includes(each)) return true;
-      const { clientHeight, clientWidth } = each.node.querySelector(".scroller");
+      const { clientHeight, clientWidth } = each.scroller;
       return clientHeight >= rows * ROW * em && clientWidth >= columns * COLUMN * em;
     };
     return (

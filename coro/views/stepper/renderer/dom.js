@@ -4,11 +4,28 @@ import { figure, say } from "./words.js";
 
 export const SCROLLING = ".scroller, .items, .notes, .sentence, .banner .words";
 
-export function el(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
+// `properties` may be just the classes. A child that is false or empty is left out.
+export function el(tag, properties, ...children) {
+  if (typeof properties === "string") properties = { className: properties };
+  const node = Object.assign(document.createElement(tag), properties);
   node.append(...children.filter((child) => child || child === 0));
   return node;
+}
+
+export const quiet = (words) => el("span", "quiet", words);
+
+// Like `replaceChildren`, but an unchanged child stays, which spares its layout.
+export function renew(parent, nodes) {
+  const old = [...parent.children];
+  const wanted = nodes.map((node) => {
+    const place = old.findIndex((each) => each.isEqualNode(node));
+    return place < 0 ? node : old.splice(place, 1)[0];
+  });
+  for (const node of old) node.remove();
+  wanted.forEach((node, place) => {
+    const there = parent.children[place];
+    if (there !== node) parent.insertBefore(node, there);
+  });
 }
 
 // The rest of the tag of this node's cell that starts with `prefix`, if there is one.
@@ -17,50 +34,55 @@ export function tagged(node, prefix) {
   return tags?.find((tag) => tag.startsWith(prefix))?.slice(prefix.length);
 }
 
-export function button(label, className, onClick) {
-  const node = el("button", className, label);
-  node.type = "button";
+export function button(label, onClick, properties) {
+  const node = el("button", properties, label);
   node.addEventListener("click", () => node.ariaDisabled !== "true" && onClick());
   return node;
 }
 
 // A button that is truly disabled drops the focus, and the next key reaches the notebook.
 export function enable(node, enabled) {
-  node.setAttribute("aria-disabled", !enabled);
-}
-
-export function pane(name, title, body, ...besideTitle) {
-  const heading = el("header", "", el("span", "title", title), ...besideTitle);
-  const node = el("section", `pane ${name}`, heading, body);
-  return group(node, title);
+  node.ariaDisabled = !enabled;
 }
 
 // A named section would be a landmark, and a lesson would have dozens called "Code".
-export function group(node, name) {
-  node.setAttribute("role", "group");
-  node.setAttribute("aria-label", name);
-  return node;
+export function group(tag, className, ariaLabel, ...children) {
+  return el(tag, { className, role: "group", ariaLabel }, ...children);
 }
 
-// Only a region that has the focus can be scrolled by keyboard.
-export function offerFocus(root) {
-  for (const region of root.querySelectorAll(SCROLLING)) {
-    const across = region.scrollWidth - region.clientWidth;
-    if (Math.max(across, region.scrollHeight - region.clientHeight) > 1) region.tabIndex = 0;
-    // A region that lost the focus with its tabindex would give the keys to the page.
-    else if (!region.matches(":focus")) region.removeAttribute("tabindex");
+// An entry of a pane's legend.
+export function key(swatch, words) {
+  return el("span", "key", el("i", `swatch ${swatch}`), words);
+}
+
+export function pane(name, title, legend, ...contents) {
+  const scroller = el("div", "scroller", ...contents);
+  const note = el("span", { className: "key more-parts", hidden: true });
+  const heading = el("header", "", el("span", "title", title), note, ...legend);
+  const node = group("section", `pane ${name}`, title, heading, scroller);
+
+  // A slide does not scroll, so it leaves out the last of `parts` until the rest fit.
+  // The first always stays. Off the slides they all come back.
+  function leaveOut(parts, onSlide) {
+    for (const part of parts) part.hidden = false;
+    let kept = parts.length;
+    while (onSlide && kept > 1 && scroller.scrollHeight > scroller.clientHeight) {
+      parts[--kept].hidden = true;
+    }
+    note.hidden = kept === parts.length;
+    note.textContent = say("{n} more not shown", { n: figure(parts.length - kept) });
   }
+
+  return { name, node, scroller, leaveOut };
 }
 
 export function tint(node, task) {
-  node.style.setProperty("--task", task.colour);
+  node.style.setProperty("--task", task?.colour ?? "");
   return node;
 }
 
 export function chip(task) {
-  const node = tint(el("span", "chip", task.label), task);
-  node.title = task.label;
-  return node;
+  return tint(el("span", { className: "chip", title: task.label }, task.label), task);
 }
 
 // Prose from Python is a list of words, [code] and [label, task id].
@@ -81,16 +103,4 @@ export function reveal(scroller, first, last = first) {
   if (top < scroller.scrollTop || bottom > scroller.scrollTop + height) {
     scroller.scrollTop = top;
   }
-}
-
-// A slide does not scroll, so it leaves out the last of `parts` until the rest fit, and
-// `note` counts those. The first always stays. Off the slides they all come back.
-export function leaveOut(scroller, parts, onSlide, note) {
-  for (const part of parts) part.classList.remove("left-out");
-  let kept = parts.length;
-  while (onSlide && kept > 1 && scroller.scrollHeight > scroller.clientHeight) {
-    parts[--kept].classList.add("left-out");
-  }
-  note.hidden = kept === parts.length;
-  note.textContent = say("{n} more not shown", { n: figure(parts.length - kept) });
 }

@@ -8,16 +8,15 @@ const LONG_RUN = 100; // steps
 
 // `onChoice` hears of a task that the reader picks. Each move picks the task that ran.
 export function follower(run, go, onChoice) {
-  const list = el("select");
-  list.setAttribute("aria-label", say("Task to follow"));
+  const list = el("select", { ariaLabel: say("Task to follow") });
   for (const { id, label } of run.tasks.values()) list.add(new Option(label, id));
   let [index, targets] = [0, {}];
   const jump = (key) => () => targets[key] && go(targets[key]);
   const keys = { p: jump("p"), n: jump("n"), l: jump("l") };
   const buttons = {
-    p: button(say("Previous step (P)"), "", keys.p),
-    n: button(say("Next step (N)"), "", keys.n),
-    l: button(say("Last step (L)"), "", keys.l),
+    p: button(say("Previous step (P)"), keys.p),
+    n: button(say("Next step (N)"), keys.n),
+    l: button(say("Last step (L)"), keys.l),
   };
   const chosen = () => run.tasks.get(Number(list.value));
 
@@ -28,7 +27,7 @@ export function follower(run, go, onChoice) {
       n: steps[countUntil(steps, index)]?.at,
       l: steps.at(-1)?.at,
     };
-    for (const key in buttons) enable(buttons[key], Boolean(targets[key]));
+    for (const key in buttons) enable(buttons[key], targets[key]);
   }
 
   list.addEventListener("change", () => {
@@ -42,7 +41,8 @@ export function follower(run, go, onChoice) {
     aim();
   }
 
-  const row = el("div", "follower", list, ...Object.values(buttons));
+  const row = group("div", "follower", say("One task's steps"), list);
+  row.append(...Object.values(buttons));
   const isNeeded = run.length > LONG_RUN && run.tasks.size > 1;
-  return { nodes: isNeeded ? [group(row, say("One task's steps"))] : [], keys, show };
+  return { nodes: isNeeded ? [row] : [], keys, show };
 }

@@ -1,31 +1,25 @@
 // What has been printed so far. Clicking on any of it goes to the step that printed it.
 
-import { el, leaveOut, pane, tint } from "./dom.js";
+import { el, pane, renew, tint } from "./dom.js";
 import { countUntil } from "./run.js";
 import { figure, say } from "./words.js";
 
 const LINES_SHOWN = 20;
 
-// `terminal.py` puts the classes of each run of text before it.
-function styled(text) {
-  const [first, ...rest] = text.replace("\r", "").split(/\x1b\[([a-z ]*)\]?/);
-  const runs = [first];
-  for (let i = 0; i < rest.length; i += 2) {
-    runs.push(el("span", `ansi ${rest[i]}`, rest[i + 1]));
-  }
-  return runs;
-}
-
-// With print(end=""), one line is made of pieces from several steps. A piece that starts
-// with a carriage return replaces those before it.
+// With print(end=""), one line is made of pieces from several steps. A piece that follows
+// a carriage return replaces those before it.
 function printedLines(run) {
   const lines = [];
-  let open = false;
-  function add(at, task, text) {
-    for (const piece of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
-      if (!open) lines.push({ at, task, pieces: [] });
-      lines.at(-1).pieces.push({ at, task, text: piece.replace("\n", "") });
-      open = !piece.endsWith("\n");
+  let [open, returned] = [false, false];
+  function add(at, task, printed) {
+    for (const piece of printed.match(/[^\r\n]*\n|[^\r\n]+|\r/g) ?? []) {
+      if (piece !== "\r") {
+        const text = piece.replace("\n", "");
+        if (!open) lines.push({ at, task, pieces: [] });
+        lines.at(-1).pieces.push({ at, task, text, replaces: returned && text !== "" });
+        open = !piece.endsWith("\n");
+      }
+      returned = piece === "\r";
     }
   }
   run.moments.forEach((moment, at) => {
@@ -35,36 +29,35 @@ function printedLines(run) {
   return lines;
 }
 
+function stamp(node, { at, task }) {
+  node.dataset.step = at;
+  return tint(node, task);
+}
+
+function drawLine(run, line, index) {
+  const end = countUntil(line.pieces, index);
+  const recent = line.pieces.slice(Math.max(0, end - LINES_SHOWN), end);
+  const restart = recent.findLastIndex(({ replaces }) => replaces);
+  const pieces = recent.slice(Math.max(0, restart));
+  const shared = pieces.some(({ task }) => task !== line.task);
+  const words = pieces.map((piece) =>
+    stamp(el("span", shared && "piece", piece.text), piece),
+  );
+  const cut = restart < 0 && end > pieces.length;
+  const text = el("span", "text", cut && "… ", ...words);
+  const who = run.tasks.size > 1 && !shared && el("span", "who quiet", line.task?.label);
+  const fresh = pieces.at(-1).at === index;
+  return stamp(el("div", `printed${fresh ? " fresh" : ""}`, text, who), line);
+}
+
 export function outputPane(run, go) {
   const lines = printedLines(run);
-  const [note, list] = [el("div", "quiet"), el("div")];
-  const scroller = el("div", "scroller", note, list);
-  let rows = new Map();
-  scroller.addEventListener("click", ({ target }) => {
+  const [note, list] = [el("div", "earlier quiet"), el("div")];
+  const own = pane("output", say("Output"), [], note, list);
+  list.addEventListener("click", ({ target }) => {
     const at = target.closest("[data-step]")?.dataset.step;
     if (at) go(Number(at));
   });
-
-  function stamp(node, { at, task }) {
-    node.dataset.step = at;
-    return task ? tint(node, task) : node;
-  }
-
-  function drawLine(line, index) {
-    const end = countUntil(line.pieces, index);
-    const recent = line.pieces.slice(Math.max(0, end - LINES_SHOWN), end);
-    const restart = recent.findLastIndex(({ text }) => text.startsWith("\r"));
-    const pieces = recent.slice(Math.max(0, restart));
-    const shared = pieces.some(({ task }) => task !== line.task);
-    const words = pieces.map((piece) =>
-      stamp(el("span", shared && "piece", ...styled(piece.text)), piece),
-    );
-    const cut = restart < 0 && end > pieces.length;
-    const text = el("span", "text", cut && "… ", ...words);
-    const who = run.tasks.size > 1 && !shared && el("span", "who", line.task?.label);
-    const fresh = pieces.at(-1).at === index;
-    return stamp(el("div", `printed${fresh ? " fresh" : ""}`, text, who), line);
-  }
 
   function show({ index }) {
     const end = countUntil(lines, index);
@@ -73,27 +66,13 @@ export function outputPane(run, go) {
     if (!end) note.textContent = say("Nothing printed yet.");
     else if (!start) note.textContent = "";
     else note.textContent = say("Go back for the {n} before these.", { n: figure(start) });
-    // A line that an earlier step finished keeps its row, which spares its layout.
-    const old = rows;
-    rows = new Map();
-    for (const line of lines.slice(start, end)) {
-      const settled = line.pieces.at(-1).at < index;
-      const kept = settled && old.get(line)?.settled;
-      rows.set(line, kept ? old.get(line) : { settled, row: drawLine(line, index) });
-    }
-    for (const [line, entry] of old) if (rows.get(line) !== entry) entry.row.remove();
-    [...rows.values()].forEach(({ row }, place) => {
-      if (!row.parentNode) list.insertBefore(row, list.children[place] ?? null);
-    });
+    renew(list, lines.slice(start, end).map((line) => drawLine(run, line, index)));
   }
-
-  const more = el("span", "key more-parts");
 
   function scroll(onSlide) {
-    leaveOut(scroller, [...list.children].reverse(), onSlide, more);
-    scroller.scrollTop = scroller.scrollHeight;
+    own.leaveOut([...list.children].reverse(), onSlide);
+    own.scroller.scrollTop = own.scroller.scrollHeight;
   }
 
-  const node = pane("output", say("Output"), scroller, more);
-  return { name: "output", node, show, scroll };
+  return { ...own, show, scroll };
 }

@@ -10,15 +10,14 @@ const TASKS_ON_A_PAGE = 7;
 export function pager(run, onTurn) {
   const tasks = [...run.tasks.values()];
   const size = tasks.length > MOST_UNPAGED ? TASKS_ON_A_PAGE : MOST_UNPAGED;
-  let [first, listed] = [0, tasks.slice(0, size)];
+  let first = 0;
 
-  function turnButton(sign, label, by) {
-    const node = button(sign, "turner", () => {
+  function turnButton(sign, ariaLabel, by) {
+    const turn = () => {
       open(first + by);
       onTurn();
-    });
-    node.setAttribute("aria-label", label);
-    return node;
+    };
+    return button(sign, turn, { className: "turner", ariaLabel });
   }
 
   const earlier = turnButton("‹", say("Earlier tasks"), -size);
@@ -26,10 +25,8 @@ export function pager(run, onTurn) {
   const range = el("span");
 
   function open(place) {
-    const wanted = place - (place % size);
-    if (wanted !== first)
-      [first, listed] = [wanted, tasks.slice(wanted, wanted + size)];
-    const last = first + listed.length;
+    first = place - (place % size);
+    const last = Math.min(first + size, tasks.length);
     range.textContent = say("{first}–{last} of {n}", {
       first: figure(first + 1),
       last: figure(last),
@@ -42,7 +39,6 @@ export function pager(run, onTurn) {
   return {
     node: tasks.length > size && el("span", "key", range, earlier, later),
     follow: (task) => open(Math.max(tasks.indexOf(task), 0)),
-    // It is the same array for as long as the page is the same.
-    listed: () => listed,
+    listed: () => tasks.slice(first, first + size),
   };
 }

@@ -15,7 +15,7 @@ function sentencesRound(run, index) {
   const items = run.moments
     .slice(first, first + STEPS_ON_PAPER)
     .map(({ sentence }) => el("li", "", ...prose(sentence, run)));
-  return Object.assign(el("ol", "account", ...items), { start: first });
+  return el("ol", { className: "account", start: first }, ...items);
 }
 
 // `shown()` gives the index on the screen, to which the stepper returns afterwards.

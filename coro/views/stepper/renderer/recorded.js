@@ -1,37 +1,44 @@
 // The stepper of a recorded run. It needs nothing but its payload.
 
-import { banners, board, clockFace, sentenceLine } from "./board.js";
-import { button, el, enable } from "./dom.js";
+import { board } from "./board.js";
+import { button, el, enable, prose } from "./dom.js";
 import { follower } from "./follower.js";
 import { onPaper } from "./paper.js";
-import { Run } from "./run.js";
+import { indexed } from "./run.js";
 import { shell } from "./shell.js";
 import { slideMode } from "./slide.js";
 import { figure, say } from "./words.js";
 
 const PLAY_MILLISECONDS = 900;
 
+function banners(run, go) {
+  return run.banners.map(({ kind, text, step }) => {
+    const words = el("span", "words", ...prose(text, run));
+    words.title = words.textContent;
+    const label = say("Go to step {n}", { n: figure(step) });
+    const jump = step > 0 && button(label, () => go(step), "link");
+    return el("div", `banner ${kind}`, words, jump);
+  });
+}
+
 // Returns the function that shows a moment. `onMove` hears of each move by the reader.
-export function recordedStepper(host, style, payload, index, onSlides, onMove) {
-  const run = new Run(payload);
+export function recordedStepper(host, payload, index, onSlides, onMove) {
+  const run = indexed(payload);
   let timer = null;
 
   const forward = () => go(index + 1);
   const backward = () => go(index - 1);
-  const reset = button(say("Reset"), "", () => go(0));
-  const back = button(say("Back"), "", backward);
-  const step = button(say("Step"), "primary", forward);
-  const play = button(say("Play"), "", togglePlay);
-  const slider = Object.assign(el("input"), { type: "range", min: 0, max: run.length });
-  slider.setAttribute("aria-label", say("Steps shown"));
+  const reset = button(say("Reset"), () => go(0));
+  const back = button(say("Back"), backward);
+  const step = button(say("Step"), forward, "primary");
+  const play = button(say("Play"), togglePlay);
+  const slider = el("input", { type: "range", max: run.length });
+  slider.ariaLabel = say("Steps shown");
   slider.addEventListener("input", () => go(slider.valueAsNumber));
-  const [counter, clock] = [el("span", "counter"), el("span", "clock")];
-  counter.style.minWidth = `${2 * figure(run.length).length + 7}ch`;
-  const story = sentenceLine();
-  const panes = board(run, go);
   const oneTask = follower(run, go, (task) => panes.show(index, task));
 
-  const root = shell(host, style, say("Stepper: the arrow keys step, and Space plays"), {
+  const label = say("Stepper: the arrow keys step, and Space plays");
+  const { root, counter, clock, story, tell } = shell(host, label, {
     ArrowRight: forward,
     ArrowDown: forward,
     ArrowLeft: backward,
@@ -41,29 +48,19 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
     " ": togglePlay,
     ...oneTask.keys,
   });
-  const controls = el(
-    "div",
-    "controls",
-    reset,
-    back,
-    step,
-    play,
-    slider,
-    counter,
-    clock,
-  );
-  root.append(...banners(run, go), controls, ...oneTask.nodes, story.node, panes.node);
+  counter.style.minWidth = `${2 * figure(run.length).length + 7}ch`;
+  const controls = el("div", "controls", reset, back, step, play, slider, counter, clock);
+  const panes = board(root, run, go);
+  root.append(...banners(run, go), controls, ...oneTask.nodes, story, panes.node);
 
   function show(wanted) {
     index = wanted;
     slider.value = index;
-    const place = { n: figure(index), last: figure(run.length) };
-    counter.textContent = say("Step {n} of {last}", place);
-    clock.textContent = clockFace(run, index);
     enable(reset, index > 0);
     enable(back, index > 0);
     enable(step, index < run.length);
-    story.tell(run, index);
+    const place = { n: figure(index), last: figure(run.length) };
+    tell(run, index, say("Step {n} of {last}", place));
     oneTask.show(index);
     panes.show(index);
   }
@@ -98,7 +95,6 @@ export function recordedStepper(host, style, payload, index, onSlides, onMove) {
   }
 
   enable(play, run.length > 0);
-  story.reserve(run);
   slideMode(host, root, onSlides)(panes);
   show(index);
   onPaper(host, root, run, () => index, show);

@@ -1,7 +1,7 @@
 // A run as `payload.py` sends it, indexed so that any moment is quick to look up.
 // Moment 0 is the start, and moment n is just after step n.
 
-const QUEUE_SNAPSHOT_EVERY = 256;
+export const TASKS_IN_A_STRIP = 8;
 const ENDED = ["done", "failed", "killed"];
 
 // How many entries of a list that is sorted by `at` have happened by a moment.
@@ -19,120 +19,81 @@ export function latest(entries, index) {
   return entries[countUntil(entries, index) - 1];
 }
 
-function addTo(histories, key, entry) {
-  if (!histories.has(key)) histories.set(key, []);
-  histories.get(key).push(entry);
+function addTo(histories, id, entry) {
+  if (!histories.has(id)) histories.set(id, []);
+  histories.get(id).push(entry);
 }
 
-function spliceQueue(queue, moment) {
-  for (const [at, remove, insert] of moment.queue) queue.splice(at, remove, ...insert);
-}
-
-export class Run {
-  constructor(payload) {
-    const { fields, pool, rows } = payload.moments;
-    this.moments = rows.map((row) => {
-      const moment = {};
-      fields.forEach((field, column) => (moment[field] = pool[row[column]]));
-      return moment;
-    });
-    this.length = rows.length - 1;
-    this.shape = payload.shape;
-    this.sources = payload.sources;
-    this.queueKind = payload.queue;
-    this.banners = payload.banners;
-    this.asyncio = payload.asyncio;
-    this.notes = payload.notes;
-    this.tasks = new Map();
-    for (const { stack, ...task } of payload.tasks) {
-      this.tasks.set(task.id, { ...task, states: [], stacks: [{ at: 0, stack }] });
-    }
-    this.resources = new Map();
-    this.values = new Map();
-    this.snapshots = [];
-    this.index();
+export function indexed(payload) {
+  const { fields, pool, rows } = payload.moments;
+  const moments = rows.map((row) => {
+    const moment = {};
+    fields.forEach((field, column) => (moment[field] = pool[row[column]]));
+    return moment;
+  });
+  const [tasks, resources, values, queue] = [new Map(), new Map(), new Map(), []];
+  for (const { stack, ...task } of payload.tasks) {
+    tasks.set(task.id, { ...task, states: [], stacks: [{ at: 0, stack }] });
   }
 
-  index() {
-    const queue = [];
-    this.moments.forEach((moment, at) => {
-      // What happened while nothing ran lies between two moments.
-      this.addStates(moment.before, at - 0.5);
-      this.addStates(moment.changes, at);
-      this.tasks.get(moment.task)?.stacks.push({ at, stack: moment.stack });
-      for (const [id, kind, name, owner, items, ...counts] of moment.resources) {
-        const [size, capacity, closed, unfinished] = counts;
-        const state = { at, kind, name, owner, items, size, capacity, closed };
-        addTo(this.resources, id, { ...state, unfinished });
-      }
-      for (const [number, text] of moment.values) {
-        addTo(this.values, number, { at, text });
-      }
-      spliceQueue(queue, moment);
-      if (at % QUEUE_SNAPSHOT_EVERY === 0) this.snapshots.push([...queue]);
-    });
-  }
-
-  addStates(changes, at) {
+  function addStates(changes, at) {
     for (const [id, state, waits] of changes) {
-      this.tasks.get(id).states.push({ at, state, waits });
+      tasks.get(id).states.push({ at, state, waits, ended: ENDED.includes(state) });
     }
   }
 
-  // A task's frames as [source, line, locals], with what others have since changed.
-  framesAt(task, index) {
-    const { at, stack } = latest(task.stacks, index);
-    return stack[0].map(([source, line, locals, shared]) => {
-      const fresh = shared.length ? [...locals] : locals;
-      for (const [place, number] of shared) {
-        const change = latest(this.values.get(number) ?? [], index);
-        if (change?.at >= at) fresh[place] = [locals[place][0], change.text];
-      }
-      return [source, line, fresh];
-    });
-  }
-
-  // The tasks that exist at a moment, each with its state and stack.
-  tasksAt(index) {
-    const found = [];
-    for (const task of this.tasks.values()) {
-      const entered = latest(task.states, index);
-      if (!entered) continue;
-      const { at, stack } = latest(task.stacks, index);
-      const { state, waits } = entered;
-      const ended = ENDED.includes(state);
-      const [frames, depth] = ended ? [[], 0] : stack;
-      found.push({
-        task,
-        at: entered.at,
-        state,
-        waits,
-        frames,
-        depth,
-        ended,
-        lastStep: at,
-      });
+  moments.forEach((moment, at) => {
+    // What happened while nothing ran lies between two moments.
+    addStates(moment.before, at - 0.5);
+    addStates(moment.changes, at);
+    tasks.get(moment.task)?.stacks.push({ at, stack: moment.stack });
+    for (const [id, kind, name, owner, items, ...counts] of moment.resources) {
+      const [size, capacity, closed, unfinished] = counts;
+      const state = { at, kind, name, owner, items, size, capacity, closed, unfinished };
+      addTo(resources, id, state);
     }
-    return found;
-  }
-
-  queueAt(index) {
-    const snapshot = Math.floor(index / QUEUE_SNAPSHOT_EVERY);
-    const queue = [...this.snapshots[snapshot]];
-    for (let at = snapshot * QUEUE_SNAPSHOT_EVERY + 1; at <= index; at++) {
-      spliceQueue(queue, this.moments[at]);
+    for (const [id, text] of moment.values) addTo(values, id, { at, text });
+    for (const [place, remove, insert] of moment.queue) {
+      queue.splice(place, remove, ...insert);
     }
-    return queue.map((id) => this.tasks.get(id));
-  }
+    moment.queue = { front: queue.slice(0, TASKS_IN_A_STRIP), length: queue.length };
+  });
+  return { ...payload, moments, length: moments.length - 1, tasks, resources, values };
+}
 
-  // All that the panes need to draw one moment.
-  at(index) {
-    const moment = this.moments[index];
-    return {
-      index,
-      moment,
-      running: this.tasks.get(moment.task),
-      tasks: this.tasksAt(index),
-    };
+// A task's frames as [source, line, locals], with what others have since changed.
+export function framesAt(run, task, index) {
+  const { at, stack } = latest(task.stacks, index);
+  return stack[0].map(([source, line, locals, shared]) => {
+    const fresh = [...locals];
+    for (const [place, id] of shared) {
+      const change = latest(run.values.get(id) ?? [], index);
+      if (change?.at >= at) fresh[place] = [locals[place][0], change.text];
+    }
+    return [source, line, fresh];
+  });
+}
+
+// The tasks that exist at a moment, each with its state and stack.
+export function tasksAt(run, index) {
+  return [...run.tasks.values()].flatMap((task) => {
+    const entered = latest(task.states, index);
+    if (!entered) return [];
+    const { at: lastStep, stack } = latest(task.stacks, index);
+    const [frames, depth] = entered.ended ? [[], 0] : stack;
+    return { ...entered, task, frames, depth, lastStep };
+  });
+}
+
+// The stretches of a task's time in one state, for the steps after `start` up to `end`.
+export function periodsOf(run, task, start, end) {
+  const periods = [];
+  for (let step = start + 1; step <= end; step++) {
+    const ran = run.moments[step].task === task.id;
+    const state = ran ? "running" : latest(task.states, step - 0.5)?.state;
+    if (!state || ENDED.includes(state)) continue;
+    if (periods.at(-1)?.state === state) periods.at(-1).last = step;
+    else periods.push({ state, first: step, last: step });
   }
+  return periods;
 }

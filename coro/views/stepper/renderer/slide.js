@@ -1,6 +1,6 @@
 // A stepper on a slide: large, as tall as the slide allows, and with only a few panes.
 
-import { button, el, group, tagged } from "./dom.js";
+import { button, group, tagged } from "./dom.js";
 import { say } from "./words.js";
 
 // A stepper that names no panes shows the first few of these that its run has.
@@ -12,7 +12,7 @@ const SLIDE_MARGINS = 36; // in pixels, above and below together
 
 // Returns the function that is given each new board.
 export function slideMode(host, root, named) {
-  const switches = group(el("div", "switches"), say("Panes on this slide"));
+  const switches = group("div", "switches", say("Panes on this slide"));
   const switched = new Map(); // the presenter's own choices
   let [board, deck, growth] = [null, null, 1];
 
@@ -37,13 +37,12 @@ export function slideMode(host, root, named) {
   }
 
   function paneSwitch(name, shown) {
-    const node = button(board.titles.get(name), "", () => {
+    const flip = () => {
       switched.set(name, !shown.includes(name));
       arrange();
       grow();
-    });
-    node.setAttribute("aria-pressed", shown.includes(name));
-    return node;
+    };
+    return button(board.titles.get(name), flip, { ariaPressed: shown.includes(name) });
   }
 
   function grow(most = Infinity) {

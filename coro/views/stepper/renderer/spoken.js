@@ -1,6 +1,6 @@
 // A lane of the timeline in words, for a reader who cannot see it.
 
-import { latest } from "./run.js";
+import { latest, periodsOf } from "./run.js";
 import { counted, figure, say } from "./words.js";
 
 const MOST_PERIODS = 4; // the latest, in one sentence
@@ -22,7 +22,7 @@ const SPOKEN_STATES = {
     counted("{task} was paused in step {at}.", "{task} was paused in steps {at}.", n, holes),
 };
 
-function spokenPeriod([first, last]) {
+function spokenPeriod({ first, last }) {
   const holes = { first: figure(first), last: figure(last) };
   return first === last ? holes.first : say("{first} to {last}", holes);
 }
@@ -37,18 +37,13 @@ function spokenEnding(state, run, task) {
 
 // The sentences for the steps after `start`, up to `index`. They tell nothing later.
 export function laneInWords(run, task, start, index) {
-  const periods = new Map(Object.keys(SPOKEN_STATES).map((state) => [state, []]));
-  for (let step = start + 1; step <= index; step++) {
-    const ran = run.moments[step].task === task.id;
-    const found = periods.get(ran ? "running" : latest(task.states, step - 0.5)?.state);
-    if (found?.at(-1)?.[1] === step - 1) found.at(-1)[1] = step;
-    else found?.push([step, step]);
-  }
+  const periods = periodsOf(run, task, start, index);
   const said = [];
-  for (const [state, found] of periods) {
+  for (const state in SPOKEN_STATES) {
+    const found = periods.filter((period) => period.state === state);
     if (!found.length) continue;
     const told = found.slice(-MOST_PERIODS);
-    const n = told.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+    const n = told.reduce((sum, { first, last }) => sum + last - first + 1, 0);
     const at = told.map(spokenPeriod).join(say(", "));
     said.push(SPOKEN_STATES[state](n, { task: task.label, at }));
     if (found.length > MOST_PERIODS) said.push(say("That happened in earlier steps too."));

@@ -1,53 +1,45 @@
 // A card for each task with its stack and locals, and a failure or deadlock in full.
 
-import { chip, el, leaveOut, pane, prose, reveal, tint } from "./dom.js";
+import { chip, el, key, pane, prose, quiet, renew, reveal, tint } from "./dom.js";
+import { framesAt } from "./run.js";
 import { counted, figure, say, stateName } from "./words.js";
 
+// With `earlier` locals to compare them with, those that have changed are marked.
 export function localsOf(locals, earlier) {
-  const old = earlier && new Map(earlier);
-  return locals.map(([name, value]) => {
-    const changed = old && old.get(name) !== value;
-    const node = el(
-      changed ? "mark" : "span",
-      "local",
-      el("span", "quiet", `${name} = `),
-      value,
-    );
-    if (!changed) return node;
-    node.title = old.has(name)
-      ? say("was {value}", { value: old.get(name) })
-      : say("new in this step");
-    return node;
+  const old = new Map(earlier || locals);
+  return locals.map(([name, now]) => {
+    const [words, value] = [[quiet(`${name} = `), now], old.get(name)];
+    if (value === now) return el("span", "local", ...words);
+    const title = old.has(name) ? say("was {value}", { value }) : say("new in this step");
+    return el("mark", { className: "local", title }, ...words);
   });
 }
 
-// `earlier` is the stack before this step, if the task ran in it.
-function framesOf(run, { task, frames, depth }, earlier) {
-  const rows = frames.map(([source, line, locals], level) => {
+// `marks` says whether to mark the locals that this step changed.
+function framesOf(run, { task, depth }, index, marks) {
+  const earlier = marks && framesAt(run, task, index - 1);
+  const rows = framesAt(run, task, index).map(([source, line, locals], level) => {
     const before = earlier && (earlier[level]?.[0] === source ? earlier[level][2] : []);
     const { name, fileName } = run.sources[source];
-    const named =
-      (depth > 1 || name !== task.name) && el("code", "", `${name}() `);
+    const named = (depth > 1 || name !== task.name) && el("code", "", `${name}() `);
     const at = fileName ? `${fileName}:${line}` : say("line {line}", { line });
     const place = el("span", "place quiet", level > 0 && "↳ ", named, at);
-    const row = el("div", "frame", place, ...localsOf(locals, before));
-    row.style.setProperty("--level", Math.min(level, 5));
-    return row;
+    const style = `--level: ${Math.min(level, 5)}`;
+    return el("div", { className: "frame", style }, place, ...localsOf(locals, before));
   });
-  if (depth > frames.length) {
-    const n = depth - frames.length;
+  if (depth > rows.length) {
+    const n = depth - rows.length;
     const more = counted("… {n} more generator", "… {n} more generators", n);
     rows.splice(1, 0, el("div", "quiet", more));
   }
   return rows;
 }
 
-function cardContents(run, now, earlier, hasBlocked) {
-  const { task, state, waits, depth, ended, lastStep } = now;
+function cardHeading(run, { task, state, waits, depth, ended, lastStep }, hasBlocked) {
   // A generator that has not reached a yield is not paused at one.
   const fresh = task.fresh && !lastStep;
   const word = stateName(state === "paused" && fresh ? "new" : state, run);
-  const status = el("span", "status", el("span", `state ${state}`, word));
+  const status = el("span", "status quiet", el("span", `state ${state}`, word));
   const { stop, cameOut } = run.moments[lastStep];
   const [how, value] = cameOut;
   // The strip of blocked tasks says what they wait for, as long as it has room.
@@ -59,75 +51,46 @@ function cardContents(run, now, earlier, hasBlocked) {
   }
   status.title = status.textContent;
   const deep = depth > 1 ? [say("depth {n}", { n: figure(depth) })] : [];
-  const facts = [...task.facts, ...deep].join(" · ");
-  const heading = el(
-    "div",
-    "heading",
-    chip(task),
-    status,
-    el("span", "facts quiet", facts),
-  );
-  return [heading, ...framesOf(run, now, earlier)];
+  const facts = el("span", "facts quiet", [...task.facts, ...deep].join(" · "));
+  return el("div", "heading", chip(task), status, facts);
 }
 
 export function tasksPane(run, pageTurner) {
   const [alarm, list] = [el("div", "alarm"), el("div")];
-  const scroller = el("div", "scroller", alarm, list);
-  const title = run.queueKind === "hidden" ? say("Local variables") : say("Tasks");
-  const key = el("span", "key", el("i", "swatch changed"), say("changed in this step"));
-  const more = el("span", "key more-parts");
-  const node = pane("tasks", title, scroller, more, pageTurner || key);
-  let [page, cards, focus] = [null, null, null];
-
-  function blankCard(task) {
-    const card = tint(el("div", "card"), task);
-    card.style.setProperty("--rows", task.rows);
-    return card;
-  }
+  const title = run.queue === "hidden" ? say("Local variables") : say("Tasks");
+  const legend = pageTurner || key("changed", say("changed in this step"));
+  const own = pane("tasks", title, [legend], alarm, list);
+  let byImportance = [];
 
   function show({ index, moment, running, chosen, tasks, listed, hasBlocked }) {
-    if (listed !== page) {
-      page = listed;
-      cards = new Map(listed.map((task) => [task, { card: blankCard(task) }]));
-      list.replaceChildren(...[...cards.values()].map(({ card }) => card));
-    }
+    const shown = tasks.filter(({ task }) => listed.includes(task));
+    // What a task changes as it ends is marked on the cards that still show it.
     const ending = tasks.find(({ task }) => task === running)?.ended;
-    for (const [task, entry] of cards) {
-      const now = tasks.find((each) => each.task === task);
-      const frames = now && !now.ended ? run.framesAt(task, index) : [];
-      // What a task changes as it ends is marked on the cards that still show it.
-      const marks = task === running || ending;
-      const earlier = now && marks ? run.framesAt(task, index - 1) : null;
-      const drawn = now
-        ? `${now.at} ${now.lastStep} ${task === running} ${frames} ${earlier} ${hasBlocked}`
-        : "";
-      if (drawn === entry.drawn) continue;
-      entry.drawn = drawn;
-      entry.card.hidden = !now;
-      entry.ended = now?.ended;
-      entry.card.classList.toggle("running", task === running);
-      if (!now) continue;
-      const contents = cardContents(run, { ...now, frames }, earlier, hasBlocked);
-      entry.card.replaceChildren(...contents);
-    }
-    alarm.hidden = !moment.alarms.length;
+    const cards = shown.map((now) => {
+      const ran = now.task === running;
+      const frames = now.ended ? [] : framesOf(run, now, index, ran || ending);
+      const card = el("div", "card", cardHeading(run, now, hasBlocked), ...frames);
+      card.classList.toggle("running", ran);
+      card.style.setProperty("--rows", now.task.rows);
+      return tint(card, now.task);
+    });
+    renew(list, cards);
     alarm.replaceChildren(
       ...moment.alarms.flatMap(([kind, heading, lines]) => {
         const text = lines.map((line) => el("div", "", ...prose(line, run)));
         return [el("strong", "", heading), el("div", kind, ...text)];
       }),
     );
-    const followed = cards.get(chosen ?? running)?.card ?? list.firstChild;
-    focus = alarm.hidden || chosen ? followed : alarm;
+    const rank = (now) => (now.task === (chosen ?? running) ? -1 : Number(now.ended));
+    const ranked = shown.toSorted((a, b) => rank(a) - rank(b));
+    byImportance = ranked.map((now) => list.children[shown.indexOf(now)]);
+    if (moment.alarms.length && !chosen) byImportance.unshift(alarm);
   }
 
   function scroll(onSlide) {
-    if (!focus) return;
-    const present = [...cards.values()].filter(({ card }) => !card.hidden);
-    const liveFirst = present.sort((a, b) => a.ended - b.ended).map(({ card }) => card);
-    leaveOut(scroller, [...new Set([focus, ...liveFirst])], onSlide, more);
-    reveal(scroller, focus);
+    own.leaveOut(byImportance, onSlide);
+    if (byImportance.length) reveal(own.scroller, byImportance[0]);
   }
 
-  return { name: "tasks", node, show, scroll };
+  return { ...own, show, scroll };
 }

@@ -1,40 +1,25 @@
 // The strips under the code: the ready queue, blocked tasks, and locks and channels.
 
-import { chip, el, group, prose } from "./dom.js";
-import { latest } from "./run.js";
+import { chip, el, group, prose, quiet } from "./dom.js";
+import { TASKS_IN_A_STRIP, latest } from "./run.js";
 import { localsOf } from "./tasks.js";
 import { figure, say } from "./words.js";
 
-const TASKS_IN_A_STRIP = 8;
 const SLOTS_IN_A_CHANNEL = 6;
 
-// It is as tall as `most` unseen items of `characters` each, whatever it holds just now.
-function strip({
-  name,
-  title,
-  whenEmpty,
-  most,
-  characters,
-  limit = most,
-  itemsAt,
-  draw,
-}) {
+// It is as tall as its most items of `characters` each, whatever it holds just now.
+// `itemsAt` gives the contents of each item at a moment.
+function strip(run, name, { title, whenEmpty, characters, limit = Infinity, itemsAt }) {
+  if (!run.shape[name]) return null;
   const list = el("ol", "items");
-  const blank = () => el("i", "", "0".repeat(characters));
-  const blanks = Array.from({ length: Math.min(most, limit + 1) }, blank);
+  const blank = () => el("span", "", "0".repeat(characters));
+  const blanks = Array.from({ length: Math.min(run.shape[name], limit + 1) }, blank);
   const body = el("div", "body", el("div", "blanks", ...blanks), list);
-  const node = el("section", `strip ${name}`, el("span", "title", title), body);
-  group(node, title);
+  const node = group("section", `strip ${name}`, title, el("span", "title", title), body);
 
   function show(now) {
-    const items = itemsAt(now);
-    const shown = items
-      .slice(0, limit)
-      .map((item, place) => el("li", "", ...draw(item, place, now)));
-    const more = items.length - shown.length;
-    list.replaceChildren(...shown);
-    if (more) list.append(el("li", "quiet", say("and {n} more", { n: figure(more) })));
-    if (!items.length) list.append(el("li", "quiet", whenEmpty));
+    const items = itemsAt(now).map((contents) => el("li", "", ...contents));
+    list.replaceChildren(...(items.length ? items : [el("li", "quiet", whenEmpty)]));
   }
 
   // Many systems hide their scroll bars, so the title says when there is more below.
@@ -43,42 +28,44 @@ function strip({
   return { name, node, show, scroll };
 }
 
-function inState(wanted) {
-  return ({ tasks }) => tasks.filter(({ state }) => state === wanted);
+// The items for the first of `count` tasks, and one that counts the rest.
+function firstFew(tasks, count, draw) {
+  const items = tasks.slice(0, TASKS_IN_A_STRIP).map(draw);
+  if (count === items.length) return items;
+  return [...items, [quiet(say("and {n} more", { n: figure(count - items.length) }))]];
+}
+
+function inState(run, wanted) {
+  return (now) => {
+    const tasks = now.tasks.filter(({ state }) => state === wanted);
+    const draw = ({ task, waits }) => [chip(task), el("span", "", ...prose(waits, run))];
+    return firstFew(tasks, tasks.length, draw);
+  };
 }
 
 function readyStrip(run) {
-  const ready = { name: "ready", most: run.shape.ready, limit: TASKS_IN_A_STRIP };
-  if (run.queueKind === "unordered") {
-    return strip({
-      ...ready,
-      title: say("Ready"),
-      whenEmpty: say("none"),
-      characters: run.shape.label + 4,
-      itemsAt: inState("ready"),
-      draw: ({ task }) => [chip(task)],
-    });
-  }
-  return strip({
-    ...ready,
-    title: say("Ready queue"),
-    whenEmpty: say("empty"),
-    characters: run.shape.label + 9,
-    itemsAt: ({ index }) => run.queueAt(index),
-    draw: (task, place) => [quiet(place ? say("then") : say("next")), chip(task)],
+  const isQueue = run.queue !== "unordered";
+  const inQueue = ({ moment: { queue } }) =>
+    firstFew(queue.front, queue.length, (id, place) => [
+      quiet(place ? say("then") : say("next")),
+      chip(run.tasks.get(id)),
+    ]);
+  return strip(run, "ready", {
+    title: isQueue ? say("Ready queue") : say("Ready"),
+    whenEmpty: isQueue ? say("empty") : say("none"),
+    characters: run.shape.label + (isQueue ? 9 : 4),
+    limit: TASKS_IN_A_STRIP,
+    itemsAt: isQueue ? inQueue : inState(run, "ready"),
   });
 }
 
 function blockedStrip(run) {
-  return strip({
-    name: "blocked",
+  return strip(run, "blocked", {
     title: say("Blocked"),
     whenEmpty: say("none"),
-    most: run.shape.blocked,
     characters: run.shape.label + run.shape.wait + 4,
     limit: TASKS_IN_A_STRIP,
-    itemsAt: inState("blocked"),
-    draw: ({ task, waits }) => [chip(task), el("span", "", ...prose(waits, run))],
+    itemsAt: inState(run, "blocked"),
   });
 }
 
@@ -98,7 +85,6 @@ function channelContents({ items, size, capacity, closed, unfinished }) {
   return [el("span", "slots", ...slots), words];
 }
 
-const quiet = (words) => el("span", "quiet", words);
 const semaphoreContents = ({ size }) => [quiet(say("{n} free", { n: figure(size) }))];
 const eventContents = ({ size }) => [quiet(size ? say("set") : say("not set"))];
 
@@ -108,48 +94,42 @@ function lockContents({ owner, size }, run) {
   return [quiet(say("held by")), task ? chip(task) : say("task {id}", { id: owner })];
 }
 
-function statesOf(run, kind) {
-  const histories = [...run.resources.values()].filter(
-    ([first]) => first.kind === kind || (kind === "channel" && first.kind === "queue"),
-  );
-  return ({ index }) => histories.map((states) => latest(states, index)).filter(Boolean);
-}
-
-function globalsStrip(run) {
-  return strip({
-    name: "globals",
-    title: say("Globals"),
-    whenEmpty: say("none has changed yet"),
-    most: run.shape.globals,
-    characters: run.shape.variable + 5,
-    itemsAt: statesOf(run, "global"),
-    draw: ({ at, name, items: [value, old] }, _, { index }) =>
-      localsOf([[name, value]], at === index && index > 0 && [[name, old]]),
-  });
+function statesOf(run, kind, index) {
+  const states = [...run.resources.values()].map((history) => latest(history, index));
+  return states.filter((state) => state?.kind === kind);
 }
 
 function resourceStrip(run, kind, title, contents) {
-  return strip({
-    name: `${kind}s`,
+  const draw = (resource) => [el("code", "", resource.name), ...contents(resource, run)];
+  return strip(run, `${kind}s`, {
     title,
     whenEmpty: say("not used yet"),
-    most: run.shape[`${kind}s`],
     characters: run.shape.resource + (kind === "lock" ? run.shape.label + 11 : 15),
-    itemsAt: statesOf(run, kind),
-    draw: (resource) => [el("code", "", resource.name), ...contents(resource, run)],
+    itemsAt: ({ index }) => statesOf(run, kind, index).map(draw),
+  });
+}
+
+function globalsStrip(run) {
+  return strip(run, "globals", {
+    title: say("Globals"),
+    whenEmpty: say("none has changed yet"),
+    characters: run.shape.variable + 5,
+    itemsAt: ({ index }) =>
+      statesOf(run, "global", index).map(({ at, name, items: [value, old] }) =>
+        localsOf([[name, value]], at === index && index > 0 && [[name, old]]),
+      ),
   });
 }
 
 export function waitingStrips(run) {
-  const { ready, blocked, locks, semaphores, events, channels } = run.shape;
   const conduits = run.asyncio ? say("Queues") : say("Channels");
   return [
-    ready && readyStrip(run),
-    blocked && blockedStrip(run),
-    locks && resourceStrip(run, "lock", say("Locks"), lockContents),
-    semaphores && resourceStrip(run, "semaphore", say("Semaphores"), semaphoreContents),
-    events && resourceStrip(run, "event", say("Events"), eventContents),
-    channels && resourceStrip(run, "channel", conduits, channelContents),
-    run.shape.globals && globalsStrip(run),
+    readyStrip(run),
+    blockedStrip(run),
+    resourceStrip(run, "lock", say("Locks"), lockContents),
+    resourceStrip(run, "semaphore", say("Semaphores"), semaphoreContents),
+    resourceStrip(run, "event", say("Events"), eventContents),
+    resourceStrip(run, "channel", conduits, channelContents),
+    globalsStrip(run),
   ].filter(Boolean);
 }

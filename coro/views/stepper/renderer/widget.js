@@ -27,17 +27,15 @@ export function renderRecorded({ model, el: output }) {
     timer = setTimeout(tellKernel, PAUSE_MILLISECONDS);
   }
 
-  const [style, payload] = [model.get("_style"), JSON.parse(model.get("_payload"))];
-  const panes = model.get("_on_slides");
-  const show = recordedStepper(hostIn(output), style, payload, index, panes, moved);
+  const [payload, panes] = [JSON.parse(model.get("_payload")), model.get("_on_slides")];
+  const show = recordedStepper(hostIn(output), payload, index, panes, moved);
   output.addEventListener("focusout", tellKernel);
   model.on("change:index", () => show((index = model.get("index"))));
 }
 
 export function renderManual({ model, el: output }) {
-  const [style, panes] = [model.get("_style"), model.get("_on_slides")];
   const send = (request) => model.send(request);
-  const show = manualStepper(hostIn(output), style, panes, send);
+  const show = manualStepper(hostIn(output), model.get("_on_slides"), send);
   const update = () => show(JSON.parse(model.get("_position")));
   model.on("change:_position", update);
   update();
