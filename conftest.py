@@ -61,6 +61,8 @@ def no_garbage_for_the_next_module():
     """A failed task logs its traceback when it is collected.
 
     On Python 3.11, that breaks any `ast.parse` in the middle of which it happens.
+    What is left is frozen, or the checks of each later module would visit it again.
     """
     yield
     gc.collect()
+    gc.freeze()

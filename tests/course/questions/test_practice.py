@@ -1,5 +1,6 @@
 """Practice agrees with the rules that it states."""
 
+from functools import cache
 from statistics import fmean
 
 import pytest
@@ -82,7 +83,9 @@ def test_a_slip_is_named(ask, reply, told):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_of_all_numbers_with_one_decimal_place_just_one_is_right(seed):
+def test_of_all_numbers_with_one_decimal_place_just_one_is_right(seed, monkeypatch):
+    # Each wrong reply is compared with the runs under the other rules.
+    monkeypatch.setattr(Drill, "_others", cache(Drill._others))
     for number in range(1, 13):
         question = drill(seed, number, "turnaround")
         replies = [f"{tenths / 10:.1f}" for tenths in range(150)]
