@@ -70,6 +70,17 @@ def new_page(browser, size=LAPTOP, **options):
     return page
 
 
+def eventually(holds):
+    """Like `expect`, for what is not on a page. Too short for JupyterLab's autosave."""
+    deadline = time.monotonic() + PATIENCE / 2
+    while time.monotonic() < deadline:
+        with suppress(ValueError):  # A file is being written.
+            if holds():
+                return
+        time.sleep(0.1)
+    assert holds()
+
+
 def private_jupyter(home):
     """An environment in which Jupyter and IPython keep all their files in `home`."""
     folders = {
@@ -204,10 +215,21 @@ class Notebook:
         page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def wait_for_kernel(self):
-        kernel = f"{PANEL}.sessionContext.session?.kernel"
+        kernel = f"{PANEL}?.sessionContext?.session?.kernel"
         self.page.wait_for_function(
             f"{kernel}?.connectionStatus === 'connected' && {kernel}.status === 'idle'"
         )
+
+    def wait_for_tab(self, name):
+        """A tab comes to the front a moment after the command that opens it ends."""
+        context = f"{PANEL}?.context"
+        self.page.wait_for_function(
+            f"name => {context}?.path === name && {context}.isReady", arg=name
+        )
+
+    def bring_up(self, name):
+        self.command("docmanager:open", path=name)
+        self.wait_for_tab(name)
 
     def command(self, name, **args):
         """Carry out a JupyterLab command, such as `notebook:run-cell`, to its end."""

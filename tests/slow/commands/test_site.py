@@ -86,7 +86,7 @@ def test_a_page_has_no_dead_link_or_picture_and_fits_a_phone(site, page, name):
 
     page.set_viewport_size(PHONE)
     page.locator("details").evaluate_all("all => all.forEach(d => d.open = true)")
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    expect(page.locator("html")).to_have_js_property("scrollWidth", PHONE["width"])
 
 
 def test_each_page_names_its_language_and_leads_to_the_other(site):

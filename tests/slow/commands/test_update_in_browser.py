@@ -81,6 +81,8 @@ def test_answers_picks_and_place_outlive_an_update(browser, tmp_path, monkeypatc
                 practice = notebook.cell(find(notebook, "practice(seed"))
                 practice.get_by_role("button", name="Next").click()
                 expect(practice).to_contain_text("Practice 2")
+                # The place comes from the kernel after the question does.
+                expect(practice).to_contain_text("You are at practice 2.")
             is_saved(notebook)
         assert main(update) == 1 and not (lab.folder / "before-update").exists()
 
@@ -89,8 +91,7 @@ def test_answers_picks_and_place_outlive_an_update(browser, tmp_path, monkeypatc
         lab.start()
         notebook = lab.visit(f"{lab.url}?token=t{lab.token}")
         # JupyterLab restores its tabs first, and then opens the one in its address.
-        in_front = f"{PANEL}.context.path === {POLICIES!r} && {PANEL}.context.isReady"
-        notebook.page.wait_for_function(in_front)
+        notebook.wait_for_tab(POLICIES)
         notebook.wait_for_kernel()
         finds_work_in(notebook, *WORK[POLICIES])
         notebook.run_all()
@@ -153,7 +154,7 @@ def test_the_browser_edition_offers_the_update(browser, exported, tmp_path):
         expect(dialog.locator("h2")).to_have_text("The update is done", timeout=120_000)
         expect(dialog).to_contain_text("kept your 1 answer, 1 edited cell")
         dialog.get_by_role("button", name="OK").click()
-        page.wait_for_function(f"{PANEL}?.context?.isReady")
+        notebook.wait_for_tab(GENERATORS)
         finds_work_in(notebook, *WORK[GENERATORS])
         assert find(notebook, "Not saved yet")
         backup = json.loads(page.evaluate(read, f"before-update/1/{GENERATORS}"))

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import suppress
 
 from lab import PANEL, Lab, Notebook
 from playwright.sync_api import expect
@@ -35,9 +36,7 @@ def solve(notebook, name):
 
 
 def in_front(notebook, name):
-    notebook.page.wait_for_function(
-        f"name => {PANEL}?.context?.path === name && {PANEL}.context.isReady", arg=name
-    )
+    notebook.wait_for_tab(name)
     notebook.wait_for_kernel()
 
 
@@ -142,11 +141,10 @@ def test_coming_back_to_the_browser_edition(visitor):
 
     def front_page_says(words):
         """Python's answer reaches it a moment after a save."""
-        for _ in range(60):
+        for _ in range(30):
             front.goto(visitor.url)
-            front.wait_for_timeout(500)
-            if go_on.all_inner_texts() == [words]:
-                return
+            with suppress(AssertionError):
+                return expect(go_on).to_have_text([words], timeout=2000)
         raise AssertionError(front.locator(".cover").inner_text())
 
     notebook = visitor.open(LESSON)

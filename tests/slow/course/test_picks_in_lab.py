@@ -1,10 +1,9 @@
 """Picks and the place in practice are kept, in a real JupyterLab."""
 
 import json
-import time
 
 import nbformat
-from lab import PANEL, PATIENCE, Notebook
+from lab import PANEL, Notebook, eventually
 from lesson_code import ROOT
 from playwright.sync_api import expect
 
@@ -45,15 +44,7 @@ def picks(notebook):
 
 
 def saved_by_itself(path, holds):
-    deadline = time.monotonic() + PATIENCE
-    while time.monotonic() < deadline:
-        try:
-            if holds(read(path)):
-                return
-        except ValueError:  # it is being written
-            pass
-        time.sleep(0.1)
-    raise AssertionError(f"{path.name} was not saved.")
+    eventually(lambda: holds(read(path)))
 
 
 def rewrite(notebook, index, source):
@@ -82,6 +73,7 @@ def test_the_first_try_outlives_all_but_being_forgotten(lab):
     # A run that stops above the cell leaves it without a card.
     rewrite(notebook, 1, "1 / 0")
     notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    notebook.wait_for_kernel()
     notebook.run_all()
     expect(one).to_have_count(0)
     notebook.save()

@@ -81,10 +81,10 @@ def test_practice_marks_a_reply_draws_the_answer_and_goes_on(lab):
     keys.type(drill(7, 3).order[::-1] + "\n")
     expect(status).to_contain_text("✗ Not quite")
     assert len(notebook.contents.cells) == 1
-    notebook.page.screenshot(path="/tmp/kept_practice.png")
 
     notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
     expect(output).to_contain_text("Run this cell to go on.")
+    notebook.wait_for_kernel()
     notebook.run(0)
     expect(output).to_contain_text("Practice 3")
     assert notebook.errors == []

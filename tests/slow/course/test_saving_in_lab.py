@@ -2,7 +2,7 @@
 
 import shutil
 
-from lab import PATIENCE, Lab
+from lab import PATIENCE, Lab, eventually
 from lesson_code import ROOT
 from playwright.sync_api import expect
 
@@ -29,15 +29,15 @@ def test_an_edit_is_saved_soon_on_turning_away_and_before_a_shut_down(
         # To save a lesson that was only opened would clash with any other tab of it.
         assert path.read_bytes() == (ROOT / "notebooks" / LESSON).read_bytes()
         type_in(lesson, 1, "  # typed")
+        eventually(lambda: "# typed" in lab.read(LESSON).cells[1].source)
         expect(lesson.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
-        assert "# typed" in lab.read(LESSON).cells[1].source
 
         # A notebook that is no lesson is saved only when the learner leaves.
         notes = lab.open("notes.ipynb")
         type_in(notes, 0, "1")
         notes.page.evaluate("dispatchEvent(new Event('blur'))")
+        eventually(lambda: lab.read("notes.ipynb").cells[0].source == "1")
         expect(notes.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
-        assert lab.read("notes.ipynb").cells[0].source == "1"
         notes.page.keyboard.type("2")
         notes.page.evaluate("void jupyterapp.commands.execute('filemenu:shutdown')")
         notes.page.get_by_role("button", name="Shut Down").click()

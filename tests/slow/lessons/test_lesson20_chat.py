@@ -62,6 +62,7 @@ def test_two_tabs_chat_in_plain_text_and_another_sites_page_cannot(notebook):
 
     bo.close()
     say(ada, "Bye")
+    expect(ada.locator("#messages p")).to_have_count(3)
     ada.reload()
     expect(ada.locator("#messages p")).to_have_count(3)
     expect(ada.get_by_label("Your name")).to_have_value("Ada")

@@ -22,7 +22,7 @@ def edit(notebook, text):
         }""",
         text,
     )
-    notebook.command("docmanager:open", path=LESSON)
+    notebook.bring_up(LESSON)
 
 
 def expect_mark(notebook, words):

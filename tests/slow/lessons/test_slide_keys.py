@@ -58,7 +58,9 @@ def notebook(request, lab):
 
 def click(notebook, what):
     notebook.select(index_of(what))
+    # Until the deck has turned, a click would land on the slide before.
     cell = notebook.page.locator(".jp-deck-mod-onscreen").first
+    expect(cell).to_contain_class("jp-mod-active")
     if target := CLICKS[what][1]:
         cell.locator(target).first.click()
         if what == "menu":

@@ -17,9 +17,14 @@ from coro.commands.material import read_course
 
 
 @pytest.fixture(scope="module")
-def window(lab):
+def course():
+    return read_course()
+
+
+@pytest.fixture(scope="module")
+def window(lab, course):
     """One page for all lessons, since to load JupyterLab takes as long as a lesson."""
-    write_all(lab.folder, read_course().files)
+    write_all(lab.folder, course.files)
     lab.write("blank.ipynb", "")
     return lab.open("blank.ipynb", size=PROJECTOR)
 
@@ -33,12 +38,11 @@ def show(window):
             window.command("deck:stop")
             window.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
             window.page.evaluate(f"{PANEL}.dispose()")
-            window.command("docmanager:open", path="blank.ipynb")
+            window.bring_up("blank.ipynb")
 
     def show(name):
         close()
-        window.command("docmanager:open", path=name)
-        window.page.wait_for_function(f"{PANEL}.context.path === {name!r}")
+        window.bring_up(name)
         window.wait_for_kernel()
         return window
 
@@ -52,8 +56,8 @@ def resize(notebook, width, height):
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_every_slide_fits_and_can_be_read(lab, show, path):
-    nbformat.write(read_course().lessons[path.name], lab.folder / path.name)
+def test_every_slide_fits_and_can_be_read(lab, show, course, path):
+    nbformat.write(course.lessons[path.name], lab.folder / path.name)
     notebook = show(path.name)
     notebook.run_all()
     cells = notebook.contents.cells

@@ -64,7 +64,7 @@ def bring_up(page, name):
         }""",
         name,
     )
-    page.wait_for_function(f"name => {PANEL}.context.path === name", arg=name)
+    page.wait_for_function(f"name => {PANEL}?.context?.path === name", arg=name)
 
 
 def first_cell(page):

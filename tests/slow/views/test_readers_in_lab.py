@@ -100,7 +100,7 @@ def test_a_stepper_in_scroll_mode_is_whole_on_its_slide(lab):
     notebook.run(1)
     notebook.present()
     view = View(notebook.output(1).locator(".coro-stepper"))
-    expect(view(".switches")).to_be_in_viewport(ratio=1, timeout=10_000)
+    expect(view(".switches")).to_be_in_viewport(ratio=1)
     expect(view.button("Step")).to_be_in_viewport(ratio=1)
     assert view.root.bounding_box()["height"] > 500
 
@@ -130,7 +130,7 @@ def test_file_print_has_the_cells_that_jupyterlab_has_not_drawn_yet(lab, noteboo
             window.print = () => (window.printed = {PANEL}.content.node.textContent);
         }}"""
     )
-    notebook.command("docmanager:open", path="long.ipynb")
+    notebook.bring_up("long.ipynb")
     page.get_by_text("Paragraph 0").wait_for()
     notebook.command("apputils:print")
     assert "Paragraph 59" in page.evaluate("printed")

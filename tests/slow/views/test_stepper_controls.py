@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from lab import PANEL, PROJECTOR
+from lab import PANEL, PROJECTOR, eventually
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 from workbench import View, open_notebook, run, show
@@ -121,6 +121,8 @@ def test_python_sets_and_hears_the_index(notebook):
     view.is_at(5)
     view.click("Back")
     notebook.cell(2).locator(".cm-content").click()
+    # The widget's message and a cell's code may reach the kernel in either order.
+    eventually(lambda: notebook.evaluate("s.index") == 4)
     expect(run(notebook, "s.index", cell=2)).to_have_text("4")
 
 

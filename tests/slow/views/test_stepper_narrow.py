@@ -71,10 +71,10 @@ def test_on_a_phone_step_is_on_one_screen_with_each_pane(browser, tmp_path, make
     page = new_page(browser, (360, 640), is_mobile=True, has_touch=True)
     page.goto((tmp_path / "run.html").as_uri())
     view = View(page.locator(".coro-stepper"))
-    expect(view(".output")).to_be_in_viewport(ratio=1, timeout=2000)
+    expect(view(".output")).to_be_in_viewport(ratio=1)
     for pane in view(".pane").all():
         pane.scroll_into_view_if_needed()
-        expect(view.button("Step")).to_be_in_viewport(ratio=1, timeout=2000)
+        expect(view.button("Step")).to_be_in_viewport(ratio=1)
     page.context.close()
 
 
@@ -125,5 +125,5 @@ def test_in_jupyterlab_the_controls_are_on_one_screen_with_each_pane(
     view = show(notebook, source)
     for pane in view(".pane, .strip").all():
         pane.evaluate("pane => pane.scrollIntoView({block: 'end'})")
-        expect(pane).to_be_in_viewport(ratio=0.95, timeout=5000)
-        expect(view.button(button)).to_be_in_viewport(ratio=0.95, timeout=5000)
+        expect(pane).to_be_in_viewport(ratio=0.95)
+        expect(view.button(button)).to_be_in_viewport(ratio=0.95)
