@@ -144,7 +144,8 @@ def test_coming_back_to_the_browser_edition(visitor):
         for _ in range(30):
             front.goto(visitor.url)
             with suppress(AssertionError):
-                return expect(go_on).to_have_text([words], timeout=2000)
+                expect(go_on).to_have_text([words], use_inner_text=True, timeout=2000)
+                return
         raise AssertionError(front.locator(".cover").inner_text())
 
     notebook = visitor.open(LESSON)
