@@ -196,7 +196,9 @@ def test_interrupting_the_kernel_interrupts_the_check():
     assert process_state() == before
 
 
-def test_the_line_that_is_shown_is_the_answers_and_not_that_of_the_lessons_code():
+def test_the_line_that_is_shown_is_the_answers_and_not_that_of_the_lessons_code(
+    impatient,
+):
     given = execute("def spin():\n    while True: pass", "the lesson", {})
     source = "def wash(item, count):\n    spin()\n    yield"
     result = check("take_turns", execute(source, "the answer", given)["wash"])
