@@ -23,12 +23,11 @@ _WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
 class Route(NamedTuple):
-    """How a value is reached: as a variable, or else by a key or an attribute."""
+    """A value, and how it is reached: from a variable, by keys and attributes."""
 
     value: Any
-    key: Any
-    holder: "Route | None" = None
-    is_item: bool = False
+    text: str
+    is_hidden: bool = False  # whether it leads through what a repr leaves out
 
 
 def name_in(coroutines: Iterable[Any], thing: object, user: Any) -> str:
@@ -102,7 +101,7 @@ def _search(roots: list[Route], thing: object) -> str:
         holders: list[Route] = []
         for route in islice(level, left):
             if route.value is thing:
-                return _spelled(route)[0]
+                return route.text
             holders.append(route)
         left -= len(holders)
         level = (part for holder in holders for part in _parts(holder))
@@ -110,27 +109,18 @@ def _search(roots: list[Route], thing: object) -> str:
 
 
 def _parts(route: Route) -> Iterator[Route]:
-    value, kind = route.value, type(route.value)
-    pairs: Iterable[tuple[Any, Any]] = ()
-    if is_item := issubclass(kind, dict):
-        pairs = list(islice(dict.items(value), MOST_ITEMS))
-    elif is_item := kind in (list, tuple, deque):
-        pairs = enumerate(list(islice(value, MOST_ITEMS)))
-    elif way_of(kind).changes:
-        pairs = islice(attributes(value), MOST_ITEMS)
-    return (Route(part, key, route, is_item) for key, part in pairs)
-
-
-def _spelled(route: Route) -> tuple[str, bool]:
-    """Its text, and whether it leads through something that a repr leaves out."""
-    if route.holder is None:
-        return route.key, False
-    start, hidden = _spelled(route.holder)
-    kind = type(route.holder.value)
+    value, start, is_hidden = route
+    if not way_of(kind := type(value)).changes:
+        return
     shown = shown_by(kind)
-    if not route.is_item:
-        hidden = hidden or (shown is not None and route.key not in shown)
-        return f"{start}.{route.key}", hidden
-    hidden = hidden or shown is not None
-    key = "…" if hidden and issubclass(kind, dict) else show(route.key)
-    return f"{start}[{key}]", hidden
+    if issubclass(kind, dict):
+        is_hidden = is_hidden or shown is not None
+        for key, part in list(islice(dict.items(value), MOST_ITEMS)):
+            yield Route(part, f"{start}[{'…' if is_hidden else show(key)}]", is_hidden)
+    elif kind in (list, tuple, deque):
+        for index, part in enumerate(list(islice(value, MOST_ITEMS))):
+            yield Route(part, f"{start}[{index}]", is_hidden)
+    else:
+        for name, part in islice(attributes(value), MOST_ITEMS):
+            is_left_out = shown is not None and name not in shown
+            yield Route(part, f"{start}.{name}", is_hidden or is_left_out)

@@ -10,7 +10,7 @@ import re
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from socket import socket
 from types import (
@@ -39,8 +39,6 @@ MOST_ATTRIBUTES = 4
 DEEPEST = 3
 PLAIN = frozenset((str, bytes, int, float, bool, NoneType))
 
-_NUMBERS = PLAIN - {str, bytes}
-
 Shower = Callable[[Any, int], str]
 
 _BRACKETS = {
@@ -51,8 +49,10 @@ _BRACKETS = {
     dict: "{}",
     deque: "[]",
 }
+_NUMBERS = {bool, int, float, complex, NoneType, range}
+_TEXTS = {str, bytes, bytearray}
 # These are shown by what they hold, unless a subclass has a repr of its own.
-_VALUES = (int, float, complex, str, bytes, bytearray, BaseException, *_BRACKETS)
+_BASES = {*_NUMBERS, *_TEXTS, *_BRACKETS, BaseException}
 _LITERALS = {list, tuple, set, dict}
 _NAMED = (
     FunctionType,
@@ -123,20 +123,23 @@ def _find_storage(kind: type) -> tuple[Any, list[tuple[str, Any]]]:
 
 def _choose_way(kind: type) -> Way:
     package = str(kind.__module__).split(".")[0]
+    base: Any = next((each for each in kind.__mro__ if each in _BASES), None)
     if issubclass(kind, Enum):
         return Way(_member, False)
-    if package == "coro" and issubclass(kind, BaseException):
-        return Way(_error, False)
-    if issubclass(kind, _VALUES) and shown_by(kind) is not None:
+    if package == "coro" and issubclass(kind, (BaseException, Request)):
+        if kind.__repr__ not in (BaseException.__repr__, SysCall.__repr__):
+            return Way(_own_repr, False)
+        if base is BaseException:
+            return Way(_error, False)
+    if base and shown_by(kind) is not None:
         return Way(_object, True)
-    for base in bool, int, float, complex, NoneType, range:
-        if issubclass(kind, base):
-            return Way(_number(base), False)
-    if issubclass(kind, (str, bytes, bytearray)):
-        return Way(_text, issubclass(kind, bytearray))
-    if issubclass(kind, tuple(_BRACKETS)):
-        return Way(_container, True)
-    if issubclass(kind, BaseException):
+    if base in _NUMBERS:
+        return Way(lambda value, depth: base.__repr__(value), False)
+    if base in _TEXTS:
+        return Way(partial(_text, base), base is bytearray)
+    if base in _BRACKETS:
+        return Way(partial(_container, base), True)
+    if base is BaseException:
         return Way(_error, False)
     if issubclass(kind, socket):
         return Way(_socket, True)
@@ -155,9 +158,6 @@ def _choose_way(kind: type) -> Way:
         return Way(_of_asyncio, False)
     if package == "coro" and kind.__name__ == "StandIn":  # for a watched generator
         return Way(lambda value, depth: _show(value.inner, depth), False)
-    if package == "coro" and issubclass(kind, Request):
-        if kind.__repr__ is not SysCall.__repr__:
-            return Way(_request, False)
     return Way(_object, True)
 
 
@@ -168,10 +168,6 @@ way_of: Callable[[type], Way] = lru_cache(1024)(_choose_way)
 
 def _show(value: object, depth: int) -> str:
     return way_of(type(value)).show(value, depth)
-
-
-def _number(base: Any) -> Shower:
-    return lambda value, depth: base.__repr__(value)
 
 
 def _member(member: Any, depth: int) -> str:
@@ -191,30 +187,21 @@ def _of_numpy(value: Any, depth: int) -> str:
     return f"<array {'×'.join(map(str, value.shape))} {more}>"
 
 
-def _text(value: Any, depth: int) -> str:
-    kind: Any = type(value)
-    if kind is not str:
-        kind = next(base for base in (str, bytes, bytearray) if issubclass(kind, base))
-    if (length := kind.__len__(value)) <= LONGEST - 2:
-        return str(kind.__repr__(value))
-    start = kind.__getitem__(value, slice(LONGEST // 2))
+def _text(base: Any, value: Any, depth: int) -> str:
+    if (length := base.__len__(value)) <= LONGEST - 2:
+        return str(base.__repr__(value))
+    start = base.__getitem__(value, slice(LONGEST // 2))
     return f"{repr(start)[:-1]}… (length {length:,})"
 
 
-def _container(value: Any, depth: int) -> str:
-    kind: Any = type(value)
-    if (
-        kind is list
-        and depth > 0
-        and _NUMBERS.issuperset(map(type, value[:MOST_ITEMS]))
-    ):
+def _container(base: Any, value: Any, depth: int) -> str:
+    kind = type(value)
+    first = value[:MOST_ITEMS] if kind is list and depth > 0 else None
+    if first and _NUMBERS.issuperset(map(type, first)):
         # The commonest case, and one that is shown again after every step.
-        if len(text := repr(value[:MOST_ITEMS])) <= LONGEST - 22:
+        if len(text := repr(first)) <= LONGEST - 22:
             more = len(value) > MOST_ITEMS
             return f"{text[:-1]}, … {len(value):,} items]" if more else text
-    base: Any = kind
-    if kind not in _BRACKETS:
-        base = next(each for each in _BRACKETS if issubclass(kind, each))
     if base is tuple and type(fields := vars(kind).get("_fields")) is tuple:
         return _call(
             kind.__name__, zip(fields, tuple.__iter__(value), strict=False), depth
@@ -255,11 +242,6 @@ def _call(name: str, arguments: Iterable[tuple[str, object]], depth: int) -> str
 
 def _error(error: BaseException, depth: int) -> str:
     arguments = vars(BaseException)["args"].__get__(error)
-    if (
-        type(error).__module__.startswith("coro.")
-        and type(error).__repr__ is not BaseException.__repr__
-    ):
-        return repr(error)
     return _call(type(error).__name__, (("", each) for each in arguments), depth)
 
 
@@ -301,11 +283,11 @@ def task_name(task: Any, function: str = "") -> str:
     return function or str(getattr(task.get_coro(), "__name__", "aclose"))
 
 
-def _request(request: Any, depth: int) -> str:
-    if type(request) is Put:
-        channel = request.resource.name or "channel"
-        return f"{channel}.put({_show(request.item, depth - 1)})"
-    return repr(request)
+def _own_repr(value: Any, depth: int) -> str:
+    if type(value) is Put:  # Its repr would call that of the item.
+        channel = value.resource.name or "channel"
+        return f"{channel}.put({_show(value.item, depth - 1)})"
+    return repr(value)
 
 
 def _object(value: object, depth: int) -> str:
