@@ -1,26 +1,21 @@
 """Where code is, in words that give away none of the user's folders."""
 
+import os
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from pathlib import PurePath
 from types import CodeType, FrameType
 
 from coro.observe.facts import Place
 from coro.observe.frames.ownership import is_shown
 
 
-@lru_cache
-def _name(path: str, package: str | None) -> str:
-    folders = len(package.split(".")) if package else 0
-    return "/".join(PurePath(path).parts[-1 - folders :])
-
-
 def file_name(frame: FrameType) -> str:
     """Its path from the top of its package, such as "shop/db.py". A cell has none."""
     path, scope = frame.f_code.co_filename, frame.f_globals
-    return (
-        _name(path, scope.get("__package__")) if scope.get("__file__") == path else ""
-    )
+    if scope.get("__file__") != path:
+        return ""
+    package = scope.get("__package__")
+    folders = len(package.split(".")) if package else 0
+    return "/".join(os.path.normpath(path).split(os.sep)[-1 - folders :])
 
 
 def place_of(innermost_first: Iterable[FrameType]) -> Place | None:
