@@ -15,7 +15,7 @@ from typing import Any
 
 from coro.coroutines import frames_of
 
-MOST_STEPS = 10_000  # or a clean-up that never ends could never be stopped
+MOST_STEPS = 10_000  # With no limit, an endless clean-up could never be stopped.
 _ERRORS = Exception, BaseExceptionGroup  # A kill or an interrupt is no error.
 _GOES_ELSEWHERE = "RAISE_", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD"
 _ASSERT_FAILS = ("LOAD_ASSERTION_ERROR", ""), ("LOAD_COMMON_CONSTANT", "AssertionError")

@@ -8,7 +8,7 @@ from types import TracebackType
 from typing import Any, Literal
 
 from coro.coroutines import name_of
-from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Wait, Who
+from coro.observe.facts import Cause, Failure, Halt, Remark, Stuck, Who
 from coro.observe.frames.stacks import Stacks
 from coro.observe.frames.tracebacks import (
     error_line,
@@ -29,7 +29,6 @@ from coro.observe.trace import (
     Step,
     Stop,
     TaskInfo,
-    TaskState,
     Trace,
     Way,
 )
@@ -118,8 +117,6 @@ class Builder:
     ) -> None:
         self.clock = clock
         self.tasks: dict[int, TaskInfo] = {}
-        self.states: dict[int, TaskState] = {}
-        self.waits: dict[int, Wait | None] = {}
         self.notes: dict[str, None] = {}
         self.draft = self._start = Draft(0, 0, "start", "")
         self.steps = 0
@@ -180,32 +177,19 @@ class Builder:
 
     def refresh(self) -> None:
         """Read shared values again, since code outside any task has changed them."""
-        self.draft.values += tuple(self.stacks.shared.changed(None))
+        self.draft.values += self.stacks.shared.changed()
 
     def who(self, task: int) -> Who:
         return Who(task, self.tasks[task].name)
 
-    def change(self, change: Change) -> None:
-        self.states[change.task], self.waits[change.task] = change.state, change.wait
-        self.draft.changes.append(change)
-
     def begin(self, task: int, time: float, way: Way, sent: object) -> Draft:
         """Open the next step. Start the tracer just before the task itself runs."""
-        shared = self.stacks.shared
-        if task in shared.by_task and (missed := shared.release(task)):
-            self.draft.values += tuple(missed)
-        if self._elsewhere:
-            self._gather_prints()
+        self.stacks.shared.release(task)
+        self._gather_prints()
         if self.steps:
             self.done.append(self.draft.freeze())
-        draft = Draft(
-            task,
-            time,
-            way,
-            "" if way == "start" else "None" if sent is None else show(sent),
-        )
-        if way == "throw" and type(sent) is StopIteration:
-            draft.ran_dry = True
+        draft = Draft(task, time, way, "" if way == "start" else show(sent))
+        draft.ran_dry = way == "throw" and type(sent) is StopIteration
         self.draft, self.stepping, self._printed = draft, True, 0
         self._thread = get_ident()
         self.steps += 1
@@ -247,10 +231,8 @@ class Builder:
         draft = self.draft
         draft.end, draft.stack = time, stack
         self.stepping = False
-        shared = self.stacks.shared
-        if shared.by_task and (values := shared.changed(draft.task)):
-            draft.values = tuple(values)
-        if shared.overflowed:
+        draft.values = self.stacks.shared.changed(draft.task)
+        if self.stacks.shared.overflowed:
             stale = say(
                 "The tasks hold too many objects to read after every step, so a card "
                 "may show an older state of one until its own task runs again."
@@ -278,8 +260,6 @@ class Builder:
         self._start.changes += rest.initial
         self._start.queue.append(Splice(0, 0, rest.initial_queue))
         self.tasks = {task.id: task for task in rest.tasks}
-        for id in self.states.keys() - self.tasks.keys():
-            del self.states[id], self.waits[id]
         self.stacks.pairs.clear()
         self.tracer.paths.clear()
 

@@ -344,7 +344,7 @@ def broken_runs(monkeypatch, error):
         (steps, "chain"),
         (steps, "what_goes_in"),
         (steps, "circle_through"),
-        (steps.Builder, "change"),
+        (steps.Builder, "finish"),
         (steps.StepWriter, "queued"),
     ]
     for owner, name in parts:

@@ -226,8 +226,7 @@ class StepWriter:
         if self._unlisted:
             self._list_new_tasks()
         builder = self.builder
-        for change in self._changes:
-            builder.change(change)
+        builder.draft.changes += self._changes
         builder.draft.queue += self._splices
         self._changes, self._splices = [], []
 

@@ -5,7 +5,7 @@ import linecache
 import textwrap
 from collections.abc import Callable, Sequence
 from inspect import CO_OPTIMIZED
-from itertools import islice
+from itertools import starmap
 from types import (
     AsyncGeneratorType,
     CodeType,
@@ -25,7 +25,7 @@ from coro.observe.messages import say
 from coro.observe.trace import Frame, Source, Stack
 from coro.observe.values.reprs import show, way_of
 from coro.observe.values.shared import Shared, Variable
-from coro.observe.watching.standin import Awaiting, StandIn
+from coro.observe.watching.standin import StandIn
 
 MOST_FRAMES = 12
 MOST_LOCALS = 40
@@ -52,7 +52,7 @@ def chain(coroutine: Any) -> tuple[list[Link], int]:
                 return links + more, skipped
         elif kind is AsyncGeneratorType:
             frame, inner = coroutine.ag_frame, coroutine.ag_await
-        elif kind is StandIn or kind is Awaiting:
+        elif kind is StandIn:
             frame, inner = None, coroutine.inner
         elif kind.__name__ in GO_BETWEENS:
             frame, inner = None, next(iter(gc.get_referents(coroutine)), None)
@@ -91,18 +91,18 @@ class Function(NamedTuple):
     source: int
     closure: tuple[str, ...]
     is_a_cell: bool  # that awaits at its top level, so that its variables are globals
+    bare_pauses: set[int]  # the lines that start with `yield` or `await`
 
 
 class Stacks:
     """Takes snapshots of stacks, and collects the sources that they refer to."""
 
     def __init__(self) -> None:
-        self.sources: list[Source] = []
         self.shared = Shared()
         # Keyed by id, since hashing code is slow. `_codes` keeps those ids in use.
         self.functions: dict[int, Function | None] = {}
         self._codes: list[CodeType] = []
-        self._indexes: dict[Source, int] = {}
+        self.sources: dict[Source, int] = {}  # each with its index
         # Most locals repeat, and each new object is work for the garbage collector.
         self.pairs: dict[tuple[str, str], tuple[str, str]] = {}
         self._files: dict[str, int] = {}
@@ -110,19 +110,14 @@ class Stacks:
 
     def take(self, task: int, links: list[Link], skipped: int = 0) -> Stack:
         """Snapshot the program's own part of a chain."""
-        functions, own = self.functions, []
+        own = []
         for coroutine, frame in links:
-            key = id(frame.f_code)
-            function = functions[key] if key in functions else self.function(frame)
-            if function is not None:
-                own.append((coroutine, frame, function))
+            if function := self.function(frame):
+                own.append((task, coroutine, frame, function))
         depth = len(own) + skipped
         if len(own) > MOST_FRAMES:
             own[1 : 1 - MOST_FRAMES] = []
-        frames = []
-        for coroutine, frame, function in own:
-            frames.append(self._frame(task, coroutine, frame, function))
-        return tuple.__new__(Stack, (tuple(frames), depth))
+        return tuple.__new__(Stack, (tuple(starmap(self._frame, own)), depth))
 
     def _frame(
         self, task: int, coroutine: Any, frame: FrameType, function: Function
@@ -151,41 +146,40 @@ class Stacks:
                 shown.append(("…", say("{n:,} more", n=len(named) - MOST_LOCALS)))
                 break
         line = frame.f_lineno or frame.f_code.co_firstlineno
-        return tuple.__new__(
-            Frame, (function.source, line, tuple(shown), tuple(shared))
-        )
+        fields = function.source, line, tuple(shown), tuple(shared)
+        return tuple.__new__(Frame, fields)  # twice as quick as calling the class
 
     def function(self, frame: FrameType) -> Function | None:
-        """Look at a function for the first time. None unless it is shown."""
-        code, function = frame.f_code, None
-        if code.co_flags & RESUMABLE and is_shown(code.co_filename):
-            function = Function(
-                self._source(frame),
-                closure_names(code),
-                not code.co_flags & CO_OPTIMIZED,
-            )
-            if self.on_function:
-                self.on_function(code, frame.f_globals)
-        self._codes.append(code)
-        self.functions[id(code)] = function
-        return function
+        """The function that a frame runs, or None unless it is shown."""
+        code = frame.f_code
+        if (key := id(code)) not in self.functions:
+            self.hide(code)
+            if code.co_flags & RESUMABLE and is_shown(code.co_filename):
+                self.functions[key] = self._read(frame)
+        return self.functions[key]
 
     def hide(self, code: CodeType) -> None:
-        """Leave out a function of the program's, as a learner's trampoline is."""
+        """Leave out a function, such as a library's or a learner's trampoline."""
         self._codes.append(code)
         self.functions[id(code)] = None
 
-    def _source(self, frame: FrameType) -> int:
+    def _read(self, frame: FrameType) -> Function:
         code = frame.f_code
+        if self.on_function:
+            self.on_function(code, frame.f_globals)
         first = code.co_firstlineno
         last = max(end or first for _, end, _, _ in code.co_positions())
-        lines = linecache.getlines(code.co_filename, frame.f_globals)
-        text = textwrap.dedent("".join(islice(lines, first - 1, last)))
+        lines = linecache.getlines(code.co_filename, frame.f_globals)[first - 1 : last]
+        text = textwrap.dedent("".join(lines))
         shown = tuple(text.rstrip("\n").split("\n")) if text else ()
         file = self._files.setdefault(code.co_filename, len(self._files))
         name = file_name(frame) if owner(code.co_filename) == "program" else ""
         source = Source(code.co_name, first, shown, file, name)
-        if source not in self._indexes:
-            self._indexes[source] = len(self.sources)
-            self.sources.append(source)
-        return self._indexes[source]
+        index = self.sources.setdefault(source, len(self.sources))
+        is_a_cell = not code.co_flags & CO_OPTIMIZED
+        bare_pauses = {
+            number
+            for number, line in enumerate(lines, first)
+            if line.lstrip().startswith(("yield", "await"))
+        }
+        return Function(index, closure_names(code), is_a_cell, bare_pauses)

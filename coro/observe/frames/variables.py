@@ -15,8 +15,6 @@ if sys.version_info >= (3, 13):
 else:
     import ctypes
 
-    from coro.observe.values.reprs import PLAIN
-
     _settle = ctypes.PYFUNCTYPE(None, ctypes.py_object, ctypes.c_int)(
         ("PyFrame_LocalsToFast", ctypes.pythonapi)
     )
@@ -28,14 +26,9 @@ else:
         # again. It would outlive a `del`, so it is emptied and marked as dealt with.
         snapshot, code = frame.f_locals, frame.f_code
         copy = dict(snapshot)
-        if (
-            not PLAIN.issuperset(map(type, copy.values()))
-            or code.co_freevars
-            or code.co_cellvars
-        ):
-            if code.co_flags & CO_OPTIMIZED and _SEE_IT.isdisjoint(code.co_names):
-                snapshot.clear()
-                _settle(frame, 0)
+        if code.co_flags & CO_OPTIMIZED and _SEE_IT.isdisjoint(code.co_names):
+            snapshot.clear()
+            _settle(frame, 0)
         return copy
 
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from coro.coroutines import RESUMABLE
 from coro.observe.frames.ownership import is_shown
-from coro.observe.lines.tracer import MOST_EVENTS, Lines, Tracer
+from coro.observe.lines.tracer import Tracer
 
 _monitoring: Any = vars(sys)["monitoring"]
 _events = _monitoring.events
@@ -19,21 +19,14 @@ class LineTracer(Tracer):
 
     _in_charge: ClassVar["LineTracer | None"] = None
     _thread = 0  # of the step. Python tells of the generators of every thread.
+    _has_disabled = False  # whether some lines are off, after too many in one step
 
     def start(self) -> None:
-        """A step begins."""
         if LineTracer._in_charge is None:
             self._take_charge()
-        elif self._events_left < 0:
-            _monitoring.restart_events()
-        self._lines, self._resumed_at, self._thread = {}, {}, get_ident()
-        self._raised, self.escaped, self._events_left = (0, 0), "", MOST_EVENTS
-
-    def pause(self) -> Lines:
-        """The step has ended."""
-        if self._events_left > 0:
-            self._events_left = 0
-        return self.paths.setdefault(path := tuple(self._lines), path)
+        self._enable()
+        self._thread = get_ident()
+        super().start()
 
     def stop(self) -> None:
         if LineTracer._in_charge is self:
@@ -44,14 +37,18 @@ class LineTracer(Tracer):
                 _monitoring.register_callback(_TOOL, event, None)
             _monitoring.free_tool_id(_TOOL)
             LineTracer._in_charge = None
-            if self._events_left < 0:
-                _monitoring.restart_events()
+            self._enable()
+
+    def _enable(self) -> None:
+        if self._has_disabled:
+            self._has_disabled = False
+            _monitoring.restart_events()
 
     def _callbacks(self) -> dict[int, Any]:
         return {
-            _events.PY_START: self._on_start,
-            _events.PY_RESUME: self._on_resume,
-            _events.PY_THROW: self._on_throw,
+            _events.PY_START: self._on_entry,
+            _events.PY_RESUME: self._on_entry,
+            _events.PY_THROW: self._on_entry,
             _events.RAISE: self._on_raise,
             _events.LINE: self._on_line,
         }
@@ -65,27 +62,17 @@ class LineTracer(Tracer):
                 _monitoring.register_callback(_TOOL, event, callback)
             _monitoring.set_events(_TOOL, sum(self._callbacks()) - _events.LINE)
 
-    def _enter(self, code: CodeType, resumed: bool) -> object:
+    def _on_entry(self, code: CodeType, offset: int, *thrown: object) -> object:
         if id(code) not in self._watched:
             if not code.co_flags & RESUMABLE or not is_shown(code.co_filename):
-                return _monitoring.DISABLE
-            if not self._follows(sys._getframe(2)):
+                return None if thrown else _monitoring.DISABLE  # Throws stay on.
+            if not self._follows(sys._getframe(1)):
                 return None
             self._watched[id(code)] = code
             _monitoring.set_local_events(_TOOL, code, _events.LINE)
-        if resumed and self._events_left > 0:
-            frame = sys._getframe(2)
-            self._resumed_at[id(frame)] = frame.f_lineno
+        if self._events_left > 1:
+            self._enter(sys._getframe(1))
         return None
-
-    def _on_start(self, code: CodeType, offset: int) -> object:
-        return self._enter(code, False)
-
-    def _on_resume(self, code: CodeType, offset: int) -> object:
-        return self._enter(code, True)
-
-    def _on_throw(self, code: CodeType, offset: int, error: BaseException) -> None:
-        self._enter(code, sys._getframe(1).f_lineno != code.co_firstlineno)
 
     def _on_raise(self, code: CodeType, offset: int, error: BaseException) -> None:
         if (
@@ -101,6 +88,6 @@ class LineTracer(Tracer):
         if self._events_left > 1:
             self._line(sys._getframe(1), line)
         elif self._events_left:
-            self._events_left = -1
+            self._has_disabled = True
             return _monitoring.DISABLE
         return None

@@ -7,7 +7,7 @@ from typing import Any
 
 from coro.coroutines import RESUMABLE
 from coro.observe.frames.stacks import Stacks
-from coro.observe.lines.tracer import MOST_EVENTS, Lines, Tracer
+from coro.observe.lines.tracer import Lines, Tracer
 
 
 class LineTracer(Tracer):
@@ -19,18 +19,14 @@ class LineTracer(Tracer):
         self._on_event: Any = self._event
 
     def start(self) -> None:
-        """A step begins."""
-        self._lines, self._resumed_at = {}, {}
-        self._raised, self.escaped, self._events_left = (0, 0), "", MOST_EVENTS
+        super().start()
         if sys.gettrace() is None:
             sys.settrace(self._on_call)
 
     def pause(self) -> Lines:
-        """The step has ended."""
         if sys.gettrace() is self._on_call:
             sys.settrace(None)
-        self._events_left = 0
-        return self.paths.setdefault(path := tuple(self._lines), path)
+        return super().pause()
 
     stop = pause
 
@@ -45,17 +41,14 @@ class LineTracer(Tracer):
 
     def _call(self, frame: FrameType, event: str, argument: Any) -> Any:
         self._events_left -= 1
+        code = frame.f_code
         if self._events_left <= 0:
             self.pause()
-            return None
-        code = frame.f_code
-        if not code.co_flags & RESUMABLE or self._functions.get(id(code), 1) is None:
-            return None
-        if not self._follows(frame):
-            return None
-        if (line := frame.f_lineno) != code.co_firstlineno:
-            self._resumed_at[id(frame)] = line
-        return self._on_event
+        elif code.co_flags & RESUMABLE and self._functions.get(id(code), True):
+            if self._follows(frame):
+                self._enter(frame)
+                return self._on_event
+        return None
 
     def _event(self, frame: FrameType, event: str, argument: Any) -> None:
         if self._events_left <= 0:

@@ -22,38 +22,41 @@ class Tracer:
         self._resumed_at: dict[int, int] = {}  # by the frame's id
         self._raised = 0, 0  # the ids of an exception and its frame
         self.paths: dict[Lines, Lines] = {}  # most steps take one of a few
-        self._has_a_rest: dict[tuple[int, int], bool] = {}
         self.runs_tasks: CodeType | None = None  # a step ends on returning to this
         self.on_error: Callable[[BaseException, Any], None] | None = None
         self.escaped = ""  # an exception that passed from a callee into its caller
+
+    def start(self) -> None:
+        """A step begins."""
+        self._lines, self._resumed_at = {}, {}
+        self._raised, self.escaped, self._events_left = (0, 0), "", MOST_EVENTS
+
+    def pause(self) -> Lines:
+        """The step has ended."""
+        self._events_left = 0
+        return self.paths.setdefault(path := tuple(self._lines), path)
 
     def aside(self, function: Callable[..., Any], arguments: Any, options: Any) -> Any:
         """Call a function in which no generator runs."""
         return function(*arguments, **options)
 
     def _follows(self, frame: FrameType) -> bool:
-        code = frame.f_code
-        if id(code) not in self._functions:
-            self._stacks.function(frame)
-        return self._functions[id(code)] is not None and code.co_name != "<genexpr>"
+        is_shown = self._stacks.function(frame) is not None
+        return is_shown and frame.f_code.co_name != "<genexpr>"
+
+    def _enter(self, frame: FrameType) -> None:
+        """A generator starts, or resumes."""
+        if (line := frame.f_lineno) != frame.f_code.co_firstlineno:
+            self._resumed_at[id(frame)] = line
 
     def _line(self, frame: FrameType, line: int) -> None:
         self._events_left -= 1
         if function := self._functions.get(id(frame.f_code)):
-            source = function.source
-            if self._resumed_at and (at := self._resumed_at.pop(id(frame), None)):
-                place = source, at
-                if self._has_a_rest.get(place) is not False:
-                    self._finish_line(place)
-            self._lines[source, line] = None
-
-    def _finish_line(self, place: tuple[int, int]) -> None:
-        """Python reports no line for the rest of one such as `total += yield`."""
-        _, first_line, lines, *_ = self._stacks.sources[place[0]]
-        text = "".join(lines[place[1] - first_line :][:1]).lstrip()
-        self._has_a_rest[place] = not text.startswith(("yield", "await"))
-        if self._has_a_rest[place]:
-            self._lines[place] = None
+            # Python reports no line for the rest of one such as `total += yield`.
+            resumed_at = self._resumed_at.pop(id(frame), None)
+            if resumed_at and resumed_at not in function.bare_pauses:
+                self._lines[function.source, resumed_at] = None
+            self._lines[function.source, line] = None
 
     def _error(self, frame: FrameType, error: BaseException, traceback: Any) -> None:
         # Python 3.11 gives the error its traceback only once it is caught.

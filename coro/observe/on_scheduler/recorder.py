@@ -75,7 +75,6 @@ class SchedulerRecorder:
         self._waits = Waits(scheduler, builder)
         self._queue: list[int] = []
         self._order: Queue = "ordered"
-        self._unstarted: set[int] = set()
         self._touched: dict[Task, None] = {}  # since the last note of changes
         self._running: Task | None = None
         self._failures: dict[int, Failure] = {}
@@ -134,11 +133,10 @@ class SchedulerRecorder:
 
     def _begin(self, task: Task) -> None:
         before = self._changes()
-        way: Way = "start" if task.id in self._unstarted else "send"
+        way: Way = "start" if is_new(task.coroutine) else "send"
         sent = task.send_value
         if task.throw_error is not None:
             way, sent = "throw", task.throw_error
-        self._unstarted.discard(task.id)
         self._running, self._touched = task, {task: None}
         draft = self._builder.begin(task.id, self._scheduler.now, way, sent)
         draft.before = tuple(before)
@@ -152,8 +150,6 @@ class SchedulerRecorder:
         info = TaskInfo(task.id, task.name, parent, task.priority, self._stack(task))
         builder.tasks[task.id] = info
         self._touched[task] = None
-        if is_new(task.coroutine):
-            self._unstarted.add(task.id)
 
     def _stack(self, task: Task) -> Stack:
         return self._builder.stacks.take(task.id, *chain(task.coroutine))
@@ -168,8 +164,6 @@ class SchedulerRecorder:
         return []
 
     def _changes(self) -> list[Change]:
-        if not self._touched:
-            return []
         now = self._scheduler.now
         changes = [self._change(task, now) for task in self._touched]
         self._touched = {}

@@ -2,6 +2,7 @@
 
 import asyncio
 import traceback
+from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
 
@@ -24,15 +25,7 @@ def came_from_asyncio(error: BaseException) -> bool:
     if frames and frames[-1].f_globals.get("__package__") == "asyncio":
         return True
     # Some of asyncio is written in C, and leaves no frame.
-    return type(error) is RuntimeError and error.args == _without_a_loop()
-
-
-def _without_a_loop() -> tuple[Any, ...] | None:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError as error:
-        return error.args
-    return None
+    return type(error) is RuntimeError and error.args == ("no running event loop",)
 
 
 class Strangers:
@@ -43,10 +36,8 @@ class Strangers:
 
     def excuse_the_caller(self) -> None:
         """The task that hands over the others is no stranger."""
-        try:
+        with suppress(RuntimeError, TypeError):
             self._known.add(asyncio.current_task())  # type: ignore[arg-type]
-        except (RuntimeError, TypeError):
-            pass
 
     def any_new(self) -> bool:
         new = tasks().difference(self._known)

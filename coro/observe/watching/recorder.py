@@ -15,7 +15,7 @@ from coro.observe.frames.stacks import chain, chain_of_list
 from coro.observe.frames.tracebacks import error_line
 from coro.observe.frames.variables import variables
 from coro.observe.messages import say
-from coro.observe.trace import ENDED, Change, Stack, TaskInfo, TaskState, Trace, Way
+from coro.observe.trace import Change, Stack, TaskInfo, TaskState, Trace, Way
 from coro.observe.watching.on_asyncio import Strangers
 from coro.observe.watching.standin import Callbacks, StandIn
 from coro.observe.watching.their_queue import TheirQueue
@@ -54,7 +54,7 @@ class Recorder:
         self._clock = clock
         self._zero: float | None = None
         self._callbacks = Callbacks(self._drive, self._awaited, self._dropped)
-        self._queue = TheirQueue(ready, self._builder, self._callbacks)
+        self._queue = TheirQueue(ready, self._now, self._builder, self._callbacks)
         self._strangers = Strangers()
         self._callees: set[int] = set()  # watched, but only awaited by another task
         self._list_names: dict[int, str | None] = {}
@@ -90,36 +90,32 @@ class Recorder:
         if name is None:
             name = name_of(inner)
             if stack is not None and first.frames:
-                name = builder.stacks.sources[first.frames[0].source].function
+                name = [*builder.stacks.sources][first.frames[0].source].function
         parent = draft.task if builder.stepping or draft.stop == "call" else None
         if parent is not None:
             draft.forked.append(id)
         builder.tasks[id] = TaskInfo(id, str(name), parent, 0, first)
-        builder.change(Change(id, self._queue.resting, self._now()))
+        self._queue.change(Change(id, self._queue.resting, self._now()))
         self._queue.stale = True
         return StandIn(id, inner, self._callbacks)
 
     @property
     def trace(self) -> Trace:
         """What it has seen so far."""
-        builder = self._builder
+        builder, queue = self._builder, self._queue
         if not builder.stepping and not builder.halt:
-            self._queue.sample(self._now)
-        dropped = self._queue.dropped()
-        live = [
-            id
-            for id, state in builder.states.items()
-            if state not in ENDED and id not in dropped
-        ]
+            queue.sample()
+        dropped = queue.dropped()
+        live = [id for id in builder.tasks if queue.is_live(id) and id not in dropped]
         stuck, halt = [], None
-        if live and self._queue.known and builder.steps and not self._queue.order:
+        if live and queue.known and builder.steps and not queue.order:
             if not builder.halt:
-                stuck = [Stuck(builder.who(id), builder.waits.get(id)) for id in live]
+                stuck = [Stuck(builder.who(id), queue.latest[id].wait) for id in live]
         elif live:
             halt = Halt("unfinished", len(live), tuple(map(builder.who, live[:3])))
         failures = [failure for _, failure in self._failures]
-        trace = builder.trace(self._queue.kind, failures, stuck, halt)
-        return without_tasks(self._queue.with_endings(trace), self._callees)
+        trace = builder.trace(queue.kind, failures, stuck, halt)
+        return without_tasks(queue.with_endings(trace), self._callees)
 
     def __enter__(self) -> Self:
         self._blocks.append(ExitStack())
@@ -129,7 +125,7 @@ class Recorder:
     def __exit__(self, *exception: object) -> None:
         self._blocks.pop().close()
         if not self._builder.halt:
-            self._queue.sample(self._now)
+            self._queue.sample()
         self._left_block = True
 
     def _stack(self, id: int, coroutine: Any) -> Stack:
@@ -162,7 +158,7 @@ class Recorder:
             finally:
                 self._kill(watched.id)
         if builder.steps >= self._max_steps and not self._running:
-            self._queue.sample(self._now, watched.id)
+            self._queue.sample(watched.id)
             builder.halt = Halt("limit", self._max_steps)
             return action(*arguments)
 
@@ -189,13 +185,10 @@ class Recorder:
         if self._running:
             builder.draft.stop = "resume"
             builder.draft.value = builder.tasks[watched.id].name
-            self._leave(
-                self._running[-1],
-                "blocked",
-                Wait("task", tasks=(builder.who(watched.id),)),
-            )
+            wait = Wait("task", tasks=(builder.who(watched.id),))
+            self._leave(self._running[-1], "blocked", wait)
         else:
-            self._queue.sample(self._now, watched.id)
+            self._queue.sample(watched.id)
         self._running.append(watched)
         self._open(watched, way, sent)
 
@@ -258,21 +251,21 @@ class Recorder:
         builder = self._builder
         builder.pause()
         builder.finish(self._now(), self._stack(watched.id, watched.inner))
-        builder.change(Change(watched.id, state, builder.draft.end, wait))
+        self._queue.change(Change(watched.id, state, builder.draft.end, wait))
         self._queue.stale = True
 
     def _kill(self, id: int) -> None:
         builder = self._builder
-        if builder.states[id] not in ENDED and not builder.halt:
+        if self._queue.is_live(id) and not builder.halt:
             if builder.stepping or builder.draft.stop == "call":
                 builder.draft.killed.append(id)
-            builder.change(Change(id, "killed", self._now()))
+            self._queue.change(Change(id, "killed", self._now()))
 
     def _awaited(self, watched: StandIn) -> None:
         """An `await` is a call, so inside a watched task it makes no other."""
         if self._running and is_new(watched.inner):
             self._callees.add(watched.id)
-            self._builder.states[watched.id] = "done"
+            self._queue.latest[watched.id] = Change(watched.id, "done", 0)
             self._builder.stacks.shared.release(watched.id)
 
     def _dropped(self, id: int) -> None:

@@ -52,9 +52,9 @@ class StandIn:
     def __iter__(self) -> "StandIn":
         return self
 
-    def __await__(self) -> "Awaiting":
+    def __await__(self) -> "StandIn":
         self.callbacks.awaited(self)
-        return Awaiting(self)
+        return self
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -68,24 +68,6 @@ class StandIn:
 
     def __del__(self) -> None:
         self.callbacks.dropped(self.id)
-
-
-class Awaiting:
-    """The iterator that `await` drives."""
-
-    def __init__(self, stand_in: StandIn) -> None:
-        self.inner = stand_in
-        self.send, self.throw = stand_in.send, stand_in.throw
-        self.close = stand_in.close
-
-    def __iter__(self) -> "Awaiting":
-        return self
-
-    def __next__(self) -> Any:
-        return self.send(None)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.inner, name)  # so that a kill sees its clean-up
 
 
 def find_stand_in(item: object) -> StandIn | None:

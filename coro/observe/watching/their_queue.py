@@ -19,11 +19,13 @@ class TheirQueue:
     def __init__(
         self,
         ready: Callable[[], Iterable[Any]] | None,
+        now: Callable[[], float],
         builder: Builder,
         callbacks: object,
     ) -> None:
-        self._ready, self._builder = ready, builder
+        self._ready, self._now, self._builder = ready, now, builder
         self._callbacks = callbacks  # tells this recorder's stand-ins from another's
+        self.latest: dict[int, Change] = {}  # of each task
         self._missing: dict[int, int] = {}  # task: the step after which it vanished
         self.order: list[int] = []  # as the latest step left it
         self._sampled = -1, self.order  # that step's number, and the queue before it
@@ -39,7 +41,14 @@ class TheirQueue:
         """The state of a task between steps, until a sample says otherwise."""
         return "ready" if self.known else "paused"
 
-    def sample(self, now: Callable[[], float], about_to_run: int | None = None) -> None:
+    def change(self, change: Change) -> None:
+        self.latest[change.task] = change
+        self._builder.draft.changes.append(change)
+
+    def is_live(self, id: int) -> bool:
+        return self.latest[id].state not in ENDED
+
+    def sample(self, about_to_run: int | None = None) -> None:
         """Note the queue as the latest step left it."""
         if self._ready is None or not self.known or not (self.stale or about_to_run):
             return
@@ -63,14 +72,15 @@ class TheirQueue:
             ahead = self.order[: self.order.index(about_to_run)]
             if queued.intersection(ahead) - {draft.task}:
                 self.kind = "unordered"  # it overtook, so this is no order of running
-        for id in sorted({draft.task, *was_queued, *queued, *self._new()} - {0}):
-            state = builder.states[id]
+        changed = {change.task for change in draft.changes}
+        for id in sorted({draft.task, *was_queued, *queued, *changed} - {0}):
+            state = self.latest[id].state
             if id in queued:
                 self._missing.pop(id, None)
                 if state == "blocked":
-                    builder.change(Change(id, "ready", now()))
+                    self.change(Change(id, "ready", self._now()))
             elif state == "ready":
-                self._note_absent(id, id in was_queued, now())
+                self._note_absent(id, id in was_queued)
         # If the clock has jumped to wake a task, the step is shown as of that time.
         if builder.clock == "simulated" and any(
             c.time > draft.end for c in draft.changes
@@ -78,15 +88,12 @@ class TheirQueue:
             builder.refresh()
         if self._sampled[0] != builder.steps:
             self._sampled = builder.steps, self.order
-        self.order = [id for id in queue if builder.states[id] not in ENDED]
+        self.order = list(filter(self.is_live, queue))
         draft.queue = list(splices(self._sampled[1], self.order))
 
-    def _new(self) -> list[int]:
-        return [change.task for change in self._builder.draft.changes]
-
-    def _note_absent(self, id: int, was_queued: bool, now: float) -> None:
+    def _note_absent(self, id: int, was_queued: bool) -> None:
         builder, draft = self._builder, self._builder.draft
-        wait = Wait("queueing")
+        now, wait = self._now(), Wait("queueing")
         if id == draft.task:
             now = draft.end
             draft.changes[:] = [each for each in draft.changes if each.task != id]
@@ -94,20 +101,20 @@ class TheirQueue:
                 wait = Wait("answer", draft.value)
         elif was_queued and builder.steps:
             self._missing[id] = builder.steps - 1
-        builder.change(Change(id, "blocked", now, wait))
+        self.change(Change(id, "blocked", now, wait))
 
     def _read(self, items: Iterable[Any], about_to_run: int | None) -> list[int]:
         found = [find_stand_in(item) for item in items]
         if found and not self._builder.steps and not any(found):
-            if any(id != about_to_run for id in self._builder.states):
+            if any(id != about_to_run for id in self.latest):
                 raise LookupError("no item in it holds a watched generator")
         ours = (each for each in found if each is not None)
         return list(dict.fromkeys(s.id for s in ours if s.callbacks is self._callbacks))
 
     def dropped(self) -> dict[int, int]:
         """The tasks that left the queue without running, and never came back."""
-        states = self._builder.states
-        return {id: at for id, at in self._missing.items() if states[id] == "blocked"}
+        missing = self._missing.items()
+        return {id: at for id, at in missing if self.latest[id].state == "blocked"}
 
     def with_endings(self, trace: Trace) -> Trace:
         """Show each dropped task as killed in the step after which it went missing."""
