@@ -83,7 +83,7 @@ def by_a_running_deadline(period, times, work, clock):
         deadline, times = deadline + period, times - 1
 
 
-@wrong("metronome", "came too late")
+@wrong("metronome", "takes time too")
 def sleeps_a_whole_period(period, times, work, clock):
     for beat in range(times):
         if beat:
@@ -231,11 +231,11 @@ slip("back_off", "return questions", "return pause", "counted too")
 slip("back_off", "        questions += 1", "    questions += 1", "is in no loop")
 slip("metronome", "range(times)", "range(times + 1)", "run in every round")
 slip("metronome", "yield from work()", "yield work()", "does not run it")
-slip("metronome", " - clock.now", "", "came too late")
+slip("metronome", " - clock.now", "", "takes time too")
 slip("timers", "return key", "pass", "`add` returns nothing")
 slip("timers", "<= now", "< now", "exactly `now`")
 slip("timers", "(deadline, key))", "(key, deadline))", None)
-slip("metronome", "start + beat", "clock.now + beat", "came too late")
+slip("metronome", "start + beat", "clock.now + beat", "takes time too")
 slip("back_off", "pause = 1", "pause = 2", "its first value")
 slip("back_off", "pause = 1", "pause = 0", "more than 0 seconds")
 slip("back_off", "while not", "if not", None)

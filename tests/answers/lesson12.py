@@ -217,7 +217,7 @@ def polls_and_leaves(*coroutines):
     return ended[0].result
 
 
-@wrong("first_of", "Do not poll")
+@wrong("first_of", "Does a task poll")
 def polls_and_tidies_up(*coroutines):
     tasks = []
     for coroutine in coroutines:
@@ -258,10 +258,20 @@ slip(
     "write a tuple",
 )
 slip("keep_trying", "    raise Conn", "        raise Conn", "in its first round")
+slip(
+    "keep_trying",
+    "(ConnectionError, TimeoutError)",
+    "PASSING",
+    "def ",
+    "PASSING = ConnectionError, TimeoutError\ndef ",
+    "    raise Conn",
+    "        raise Conn",
+    "in its first round",
+)
 slip("first_of", "gather(*[", "gather([", "Put a `*`")
 slip("first_of", "raise coro.Cancelled", "pass", "Who stops them")
 slip("settle", "(yield coro.wait(task))", "(yield) or task.result", "never waits")
-slip("settle", 'return "failed", error', "raise", "came out of `settle`")
+slip("settle", 'return "failed", error', "raise", "inside the `try`")
 slip("settle", '"failed", error', '"failed", str(error)', "the exception itself")
 slip("with_spinner", "yield coro.kill(task)", "pass", "ran to its end")
 slip(
@@ -271,7 +281,7 @@ slip(
     "with_spinner",
     "kill(task)",
     "kill(task)\n        yield coro.wait(task)",
-    "Is that wait inside",
+    "inside the `try`",
 )
 slip("keep_trying", "sleep(1)", "sleep(2)", None)
 slip(
@@ -288,7 +298,7 @@ slip(
     "sleep(1)\n            if isinstance(error, coro.Cancelled): raise",
     "came out late",
 )
-slip("keep_trying", "2, attempt()", "attempt(), 2", None)
+slip("keep_trying", "2, attempt()", "attempt(), 2", "the seconds first")
 slip("first_of", "*coroutines", "coroutines", None)
 slip("first_of", "if not results:", "if results:", "Where do you catch it")
 slip("first_of", "results[0]", "results", "`first_of` returned `['A']` at 2 s")
@@ -305,7 +315,7 @@ slip("keep_trying", "yield from coro", "coro", "does not give its result")
 slip("first_of", "yield from coroutine", "yield coroutine", None)
 slip("settle", "wait(task))", "wait(task)) or None", None)
 slip("first_of", "results[0]", "results[0] or None", "returned `None` at 1 s")
-slip("keep_trying", "attempt()", "attempt", "needs a generator")
+slip("keep_trying", "attempt()", "attempt", "the seconds first")
 slip("with_spinner", "yield coro.fork(spinner)", "yield from spinner", None)
 slip("with_spinner", "pass", "return", "is inside `finally`")
 

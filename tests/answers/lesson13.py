@@ -262,7 +262,7 @@ slip(
     "finally:\n        seats[seat] = None",
     "A line in `finally`",
 )
-slip("book_seat", "BaseException", "ValueError", "did not catch this one")
+slip("book_seat", "BaseException", "ValueError", "no `except` that catches")
 slip("update_balance", "            return", "            pass", "the first try should")
 slip("update_balance", "== old", "== new", "the first try should")
 slip("update_balance", "balance = new", "balance += new", "With only one task")

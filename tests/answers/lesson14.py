@@ -286,7 +286,7 @@ slip(
     "Only a blocked task",
 )
 slip("semaphore", "self.free += 1", "pass", "before this task came")
-slip("stuck_transfer", "account.number", "account.balance", "no fixed order")
+slip("stuck_transfer", "account.number", "account.balance", "in one order")
 slip(
     "stuck_transfer",
     "second.lock.acquire",
@@ -463,7 +463,7 @@ slip(
     "    yield from target.put(item)\n            except",
     "return\n            yield from target.put(item)",
     "return",
-    "inside your `try`",
+    "inside the `try`",
 )
 slip(
     "with_lock",

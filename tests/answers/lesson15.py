@@ -164,7 +164,7 @@ slip("recv_exactly", "not piece", "not data", "whole message was sent")
 slip("reverse_lines", "line[::-1]", "line", None)
 slip("reverse_lines", "line[::-1]", "data[::-1]", "newline comes first")
 slip("relay", "sendall(target", "sendall(source", "back to the client")
-slip("relay", "pump(right, left)", "pump(left, right)", "swapped in one")
+slip("relay", "pump(right, left)", "pump(left, right)", "task of its own")
 slip(
     "relay",
     "        target.shutdown",
@@ -219,7 +219,7 @@ slip(
 
 slip("recv_exactly", "raise EOFError", "return EOFError", "Use `raise`")
 slip("recv_exactly", "data += piece", "last = data + piece", None)
-slip("relay", "yield from coro.net.recv", "coro.net.recv", "gives its bytes only")
+slip("relay", "yield from coro.net.recv", "coro.net.recv", "no `yield from` before it")
 slip("recv_exactly", "not piece", "piece == ''", "mixes a string")
 slip("recv_exactly", "return data", "return len(data)", None)
 slip("recv_exactly", "return data", "return piece", None)
@@ -271,7 +271,7 @@ slip(
 )
 
 
-@wrong("reverse_lines", "inside your `try`")
+@wrong("reverse_lines", "inside the `try`")
 def guards_only_the_sending(connection):
     def send(sock, data):
         with suppress(ConnectionError):

@@ -39,7 +39,7 @@ async def no_timeout(download, mirrors, seconds):
             return await download(mirror)
 
 
-@wrong("try_mirrors", "names this error")
+@wrong("try_mirrors", "no `except` that catches")
 async def only_timeouts(download, mirrors, seconds):
     for mirror in mirrors:
         with suppress(TimeoutError):
@@ -314,7 +314,7 @@ for *changes, phrase in [
     ("download(mirror)", "download(mirrors)", "there was an error"),
     ("in mirrors", "in sorted(mirrors)", "in the order of `mirrors`"),
     ("timeout(seconds)", "timeout(1)", "You left `a` after 1 s"),
-    ("pass", "raise", "names this error"),
+    ("pass", "raise", "inside the `try`"),
     (
         "(TimeoutError, ConnectionError)",
         "[TimeoutError, ConnectionError]",

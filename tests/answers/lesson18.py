@@ -235,7 +235,7 @@ for *changes, phrase in [
 
 GET, PUT = "await self.pool.get()", "await self.pool.put(self.connection)"
 for *changes, phrase in [
-    ("async def __aexit__", "def __aexit__", PUT, "pass", "needs an `async def"),
+    ("async def __aexit__", "def __aexit__", PUT, "pass", "write it with `async def`"),
     ("return self.connection", f"return {GET}", "only once, on the pool"),
     (GET, f"None if self.pool.empty() else {GET}", "only wait"),
     (GET, "self.pool.pop()", None),
@@ -260,7 +260,7 @@ for *changes, phrase in [
     slip("find_file", *changes, phrase)
 
 
-@wrong("find_file", "also run when `return`")
+@wrong("find_file", "does not close its generator")
 async def closes_after_the_loop(open_lines, names, wanted):
     for name in names:
         lines = open_lines(name)
@@ -271,7 +271,7 @@ async def closes_after_the_loop(open_lines, names, wanted):
 
 
 for *changes, phrase in [
-    ("return self.names", "yield self.names", "not `yield`"),
+    ("return self.names", "yield self.names", "an async generator"),
     ("return self\n", "return self.names\n", None),
     (
         "async def",

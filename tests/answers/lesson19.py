@@ -29,7 +29,7 @@ async def catches_everything(jobs, save, failed):
             jobs.task_done()
 
 
-@wrong("steady_worker", "names that class")
+@wrong("steady_worker", "inside the `try`")
 async def raises_again(jobs, save, failed):
     while True:
         url = await jobs.get()
@@ -308,7 +308,7 @@ async def waits_with_no_list(task):
     await asyncio.wait(task)
 
 
-@wrong("steady_worker", "names that class")
+@wrong("steady_worker", "no `except` that catches")
 async def catches_too_little(jobs, save, failed):
     while True:
         url = await jobs.get()

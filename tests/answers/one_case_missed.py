@@ -18,7 +18,7 @@ slip(
 )
 slip("limited_stack", "yielded.value", "yielded.value or None", "should return `0`")
 slip("back_off", "pause, longest)", "pause, int(longest))", "should be twice the last")
-slip("metronome", "* period", "* int(period)", "came too soon")
+slip("metronome", "* period", "* int(period)", "takes time too")
 
 slip(
     "settle",

@@ -132,8 +132,8 @@ def stops_them_one_by_one(*coroutines):
     return result
 
 
-slip("book_seat", "BaseException", "PermissionError", "did not catch this one")
-slip("book_seat", "BaseException", "Exception", "did not catch this one")
+slip("book_seat", "BaseException", "PermissionError", "no `except` that catches")
+slip("book_seat", "BaseException", "Exception", "no `except` that catches")
 slip("book_seat", "None not in seats", "not seats or seats[-1]", "A seat was free")
 slip("update_balance", "== old", "<= old", "One update is missing")
 slip("update_balance", "== old", "== old != new", "the first try should")
@@ -144,7 +144,7 @@ slip(
     "steps",
     "{**steps, task: left - 1}",
     "{t: n for t, n in {**steps, task: left - 1}.items() if n}",
-    "only for an empty dictionary",
+    "the empty one",
 )
 
 

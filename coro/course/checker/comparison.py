@@ -76,6 +76,8 @@ def _state(
             return together(_differs(expected, actual), pointer)
     if kind == "endless" and not (expected and before):
         return why_stopped(guard)
+    if kind == "raised" and not expected:
+        return say("The run ended in an error.")
     if actual and actual.how == "happens" and before:
         got = say(
             "Got: {before}, then {fact}.", before=_fact(before), fact=_fact(actual)

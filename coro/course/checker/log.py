@@ -1,7 +1,9 @@
 """What a probe saw an answer do, in order."""
 
 import inspect
+from asyncio import Handle
 from collections.abc import Callable, Hashable
+from itertools import takewhile
 from traceback import walk_stack, walk_tb
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
@@ -81,7 +83,9 @@ class Log:
     def require(self, condition: object, message: str, *, tag: object = None) -> None:
         """End the case with `message` unless a rule of the exercise holds."""
         if not condition:
-            places = own_places(walk_stack(inspect.currentframe()))
+            # Further out than a callback is its event loop, which broke no rule.
+            stack, callback = walk_stack(inspect.currentframe()), Handle._run.__code__
+            places = own_places(takewhile(lambda at: at[0].f_code != callback, stack))
             self.places.setdefault(len(self.entries), places)
             self._end(Broken("rule", message, tag=tag))
 

@@ -90,7 +90,7 @@ def catchers(miss: Miss, error: type[BaseException]) -> list[Any]:
             names = names[0].values[:1]
         for name in getattr(names[0], "elts", names):
             kind = source.meaning(name) or vars(builtins).get(ast.unparse(name))
-            if isinstance(kind, type) and issubclass(error, kind):
+            if isinstance(kind, type | tuple) and issubclass(error, kind):
                 found.append(node)
     return found
 
@@ -231,7 +231,7 @@ def not_waited_for(miss: Miss, call: str, word: str) -> str | None:
                 miss, f"yield {name}", f"yield from {name}", f"await {name}"
             ):
                 continue
-            case ast.Assign() | ast.Return():
+            case ast.Assign() | ast.AugAssign() | ast.NamedExpr() | ast.Return():
                 return say(
                     "{piece} has no `{word}` before it, so it does not give its "
                     "result.",

@@ -3,13 +3,14 @@
 import ast
 import asyncio
 import inspect
+import math
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from coro import Deadlock
 from coro.course.authoring import Log, Miss, say
-from coro.course.lessons import clues
+from coro.course.lessons import clues, task_slips
 from coro.course.simulation import Endless, now, simulate
 
 # A program that goes round in circles is stopped long before the check's own limits.
@@ -24,7 +25,6 @@ class Ending(NamedTuple):
     result: Any
     error: BaseException | None
     time: float
-    tasks_left: int
     seen: Any
 
     def outcome(self) -> Any:
@@ -36,8 +36,12 @@ class Ending(NamedTuple):
             raise error
         return self.result
 
-    def log_outcome(self, log: Log) -> None:
-        log.call(say("the call"), self.outcome, catch=PLANNED, tag="call")
+    def log_outcome(self, log: Log, what: str = "") -> None:
+        hangs = say("The run hangs: every task waits, and nothing is left to wake one.")
+        log.require(not isinstance(self.error, Deadlock), hangs, tag="hangs")
+        endless = say("The run took thousands of steps, and had not ended.")
+        log.require(not isinstance(self.error, Endless), endless, tag="endless")
+        log.call(what or say("the call"), self.outcome, catch=PLANNED, tag="call")
 
 
 def run(
@@ -55,17 +59,12 @@ def run(
             result = await call()
         except (Exception, asyncio.CancelledError, BaseExceptionGroup) as raised:
             error = raised
-        return Ending(result, error, now(), len(asyncio.all_tasks()) - 1, look())
+        return Ending(result, error, now(), look())
 
-    return simulate(main(), max_rounds=MOST_ROUNDS)
-
-
-def describe(miss: Miss) -> str | None:
-    if miss.kind == "raised" and isinstance(miss.error, Deadlock):
-        return say("The run hangs: every task waits, and nothing is left to wake one.")
-    if miss.kind == "raised" and isinstance(miss.error, Endless):
-        return say("The run took thousands of steps, and had not ended.")
-    return None
+    try:
+        return simulate(main(), max_rounds=MOST_ROUNDS)
+    except (Deadlock, Endless) as error:
+        return Ending(None, error, math.inf, None)
 
 
 def asyncio_slip(miss: Miss) -> str | None:
@@ -73,20 +72,24 @@ def asyncio_slip(miss: Miss) -> str | None:
     return _wrong_keyword(miss) or _wrong_call(miss) or _wrong_object(miss)
 
 
-def _wrong_keyword(miss: Miss) -> str | None:
-    answer, text = miss.answer, str(miss.error)
-    if inspect.isasyncgenfunction(answer):
+def not_awaitable(function: Any, name: str) -> str | None:
+    """A function that is awaited is no plain `async def`, or is missing."""
+    if inspect.isasyncgenfunction(function):
         return say(
             "A `yield` makes `{name}` an async generator, which cannot be awaited. "
             "Wait with `await`, and give the result with `return`.",
-            name=answer.__name__,
+            name=name,
         )
-    ordinary = inspect.isfunction(answer) and not inspect.iscoroutinefunction(answer)
     # A decorator such as `asynccontextmanager` makes a plain function on purpose.
-    if ordinary and not hasattr(answer, "__wrapped__"):
-        return say(
-            "`{name}` is awaited, so write it with `async def`.", name=answer.__name__
-        )
+    if inspect.iscoroutinefunction(function) or hasattr(function, "__wrapped__"):
+        return None
+    return say("`{name}` is awaited, so write it with `async def`.", name=name)
+
+
+def _wrong_keyword(miss: Miss) -> str | None:
+    answer, text = miss.answer, str(miss.error)
+    if inspect.isfunction(answer) and (told := not_awaitable(answer, answer.__name__)):
+        return told
     if miss.forgotten or "Task got bad yield" in text:
         return say(
             "This runs on asyncio, where `coro`'s calls do not work. Use asyncio's."
@@ -178,7 +181,7 @@ def _wrong_object(miss: Miss) -> str | None:
         any(map(inspect.iscoroutine, held))
         or "<coroutine>" in held
         or (isinstance(error, TypeError) and re.search("['<]coroutine", str(error)))
-        or (unawaited and (error is None or isinstance(error, Deadlock)))
+        or (unawaited and error is None)
     ):
         return say("A coroutine was made and never ran. Which call has no `await`?")
     return None
@@ -191,26 +194,16 @@ def wrong_ending(miss: Miss) -> str | None:
     if miss.actual is asyncio.CancelledError:
         return say(
             "Nobody cancelled your function. Do you ask a cancelled task for its "
-            "result, with `result()` or `await`? That raises `CancelledError`."
+            "result, with `result()`, `await` or `gather`? That raises "
+            "`CancelledError`, but `asyncio.wait` does not."
         )
     if miss.how == "raises" or miss.expected not in PLANNED:
         return None
-    if told := clues.finally_returns(miss) or clues.too_wide(miss, miss.expected):
-        return told
-    return say(
-        "The `{error}` was lost. Does an `except` catch it, or does nobody ask its "
-        "task for the result?",
-        error=miss.expected.__name__,
-    )
+    return task_slips.swallowed(miss, miss.expected)
 
 
 def never_blocks(miss: Miss) -> str | None:
-    if miss.kind == "endless" or isinstance(miss.error, Endless):
-        return say(
-            "Does a task poll, in a loop that waits for another task to act? Let it "
-            "block on the very thing that it needs, with one `await`."
-        )
-    return None
+    return task_slips.POLLS if "endless" in (miss.kind, miss.expected_tag) else None
 
 
 def plain(value: object) -> str | None:

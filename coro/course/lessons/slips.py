@@ -2,25 +2,11 @@
 
 import ast
 import time
-from types import CodeType
 
 from coro.course.authoring import Miss, say
 from coro.course.lessons import clues
 
 NEEDS_YIELD = say("The call should give a generator, so the function needs a `yield`.")
-
-
-def names_in(answer: object) -> set[str]:
-    """The globals and attributes that a function, or one inside it, mentions."""
-    code = getattr(answer, "__code__", answer)
-    if not isinstance(code, CodeType):
-        return set()
-    return set(code.co_names).union(*map(names_in, code.co_consts))
-
-
-def describe_error(miss: Miss) -> str | None:
-    """For a log that is written after the run, or whose next entry says little."""
-    return say("The run ended in an error.") if miss.kind == "raised" else None
 
 
 def slip(miss: Miss) -> str | None:

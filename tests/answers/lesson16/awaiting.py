@@ -60,7 +60,7 @@ async def as_they_finish(download, names):
     return [await each for each in asyncio.as_completed([*map(download, names)])]
 
 
-@wrong("slow_downloads", "not a result yet")
+@wrong("slow_downloads", "give back a task")
 async def returns_the_tasks(download, names):
     return [asyncio.create_task(download(name)) for name in names]
 
@@ -111,7 +111,7 @@ async def forgets_its_own_cancellation(*coroutines):
     return winner.result()
 
 
-@wrong("fastest", "for a cancelled task")
+@wrong("fastest", "ask a cancelled task")
 async def awaits_the_losers(*coroutines):
     winner, losers = await start_race(coroutines)
     for task in losers:
@@ -240,7 +240,7 @@ slip(
     "fastest",
     "        await asyncio.wait(tasks)",
     "            await asyncio.wait([task])",
-    "before you wait for any",
+    "only asks",
 )
 slip("fastest", "task(each)", "task(each())", "Do not call it")
 slip(

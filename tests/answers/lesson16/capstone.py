@@ -161,7 +161,7 @@ async def sleeps_on_asyncio(fetch, url, seconds, attempts):
     return await coro.timeout(seconds, fetch(url))
 
 
-@wrong("fetch_patiently", "the inner `await`")
+@wrong("fetch_patiently", "the seconds first")
 async def awaits_before_the_timeout(fetch, url, seconds, attempts):
     return await coro.timeout(seconds, await fetch(url))
 
@@ -268,7 +268,7 @@ async def notes_every_os_error(fetch, start, limit, seconds, attempts):
     return await lookup("crawl").solution()(dropping, start, limit, seconds, attempts)
 
 
-slip("crawl_in_turn", "fetch(url)", "fetch(start)", "for every page")
+slip("crawl_in_turn", "fetch(url)", "fetch(start)", "that page's own URL")
 slip("crawl_in_turn", ".extend(", ".append(", "used as one URL")
 slip("crawl_together", "Channel(limit)", "Channel(1)", "never `limit` requests")
 slip("crawl_together", "await places.get()", "pass", "right after its `fetch`")
@@ -276,10 +276,10 @@ slip("fetch_patiently", "== attempts - 1", "== attempts", "must reach the caller
 slip("fetch_patiently", "timeout(seconds", "timeout(attempts", "and no longer")
 slip("fetch_patiently", "return await", "return", "no `await` before it")
 slip("crawl", "return pages, failed", "return failed, pages", "in this order")
-slip("crawl", "url, seconds, attempts", "url, attempts, seconds", None)
+slip("crawl", "url, seconds, attempts", "url, attempts, seconds", "`f` of your own")
 slip("crawl", "if url not in failed", "if links", "even if it has none")
 slip("fetch_patiently", "fetch(url)", "fetch('/')", "should get `url`")
-slip("crawl", "note, start", "note, '/'", None)
+slip("crawl", "note, start", "note, '/'", "`f` of your own")
 slip("crawl", "start, limit)", "start, 2)", None)
 
 slip("crawl_in_turn", "[start]", "['/']", "begin at `start`")

@@ -101,7 +101,7 @@ def test_an_endless_run_shows_a_line_of_the_answer_and_not_of_the_lesson():
 
 def test_a_result_that_is_given_to_timeout_is_not_taken_for_a_list_of_tasks():
     result = changed("fetch_patiently", "fetch(url))", "await fetch(url))")
-    assert "the inner `await`" in result.diagnosis
+    assert "no `await` of its own" in result.diagnosis
     assert "one by one" not in result.message
 
 

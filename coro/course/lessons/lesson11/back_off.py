@@ -6,7 +6,6 @@ import coro
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
-from coro.observe.messages import together
 
 CODE = """
 def back_off(job, longest):
@@ -20,27 +19,22 @@ def back_off(job, longest):
 """
 
 
-class WatchedJob:
-    """A remote job that notes when it is asked."""
+class Job:
+    """A remote job that notes how long each question came after the last."""
 
     def __init__(self, length: float, clock: coro.TickClock, log: Log) -> None:
         self._length, self._clock, self._log = length, clock, log
-        self.asked: list[float] = []
+        self._asked: list[float] = []
 
     def finished(self) -> bool:
-        now = self._clock.now
-        self._log.require(
-            now not in self.asked,
-            say(
-                "The job was asked twice at {now:g} s, with no sleep in between.",
-                now=now,
-            ),
-            tag="twice",
+        now, asked = self._clock.now, self._asked
+        twice = say(
+            "The job was asked twice at {now:g} s, with no sleep in between.", now=now
         )
-        self.asked.append(now)
-        self._log.value(
-            say("the time of question {n}", n=len(self.asked)), now, tag="ask"
-        )
+        self._log.require(now not in asked, twice, tag="twice")
+        what = say("the pause before question {n}", n=len(asked) + 1)
+        self._log.value(what, now - max(asked, default=0), tag="pause")
+        asked.append(now)
         return now >= self._length
 
 
@@ -48,58 +42,38 @@ def probe(answer: Any, case: tuple[float, float], log: Log) -> None:
     length, longest = case
     clock = coro.TickClock(tick=0)
     scheduler = coro.Scheduler(clock=clock)
-    job = WatchedJob(length, clock, log)
-    task = scheduler.spawn(answer(job, longest))
+    task = scheduler.spawn(answer(Job(length, clock, log), longest))
     scheduler.run()
     log.value(say("the time at which it returns"), clock.now)
     log.value(say("the result"), task.result, tag="result")
 
 
-def diagnose_pause(miss: Miss) -> str:
-    pause = miss.actual - miss.actual_all[miss.index - 1]
-    wanted = miss.expected - miss.expected_all[miss.index - 1]
-    if miss.index == 1:
-        question = say("What is its first value, and does it change before you sleep?")
-    elif pause >= miss.case[1]:
-        question = say(
-            "No pause may be more than `longest`. Do you take the smaller of the two, "
-            "after you double?"
-        )
-    else:
-        question = say(
-            "Each should be twice the last, up to `longest`. How do you work out the "
-            "next one, and is it kept for the next round?"
-        )
-    return together(
-        say(
-            "Pause {n} should be {wanted:g} s, but it was {pause:g} s.",
-            n=miss.index,
-            wanted=wanted,
-            pause=pause,
-        ),
-        question,
-    )
-
-
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    wanted, seen = miss.expected_tag, miss.actual_tag
-    if wanted == "twice":
+    if miss.expected_tag == "twice":
         return say(
             "Does each round call `job.finished()` only once, and then sleep for more "
             "than 0 seconds? A bare `yield` lets no time pass on this clock."
         )
-    if miss.kind != "differs":
-        return None
-    if wanted == "result":
+    if miss.actual_tag == miss.expected_tag == "result":
         return clues.not_repeated(miss, "_ += 1", "_ = _ + 1") or say(
             "The questions came at the right times. Do you return their number, with "
             "the one that got a yes counted too?"
         )
-    if wanted != "ask" or seen != "ask" or miss.index == 0:
+    if not miss.actual_tag == miss.expected_tag == "pause" or miss.index == 0:
         return None
-    return diagnose_pause(miss)
+    if miss.index == 1:
+        return say("What is its first value, and does it change before you sleep?")
+    if miss.actual >= miss.case[1]:
+        return say(
+            "No pause may be more than `longest`. Do you take the smaller of the two, "
+            "after you double?"
+        )
+    return say(
+        "Each should be twice the last, up to `longest`. How do you work out the "
+        "next one, and is it kept for the next round?"
+    )
 
 
 BACK_OFF = Exercise(

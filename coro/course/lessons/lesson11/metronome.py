@@ -77,14 +77,9 @@ def diagnose_sleep(miss: Miss) -> str:
             "Some work took longer than `period`. Do you let it end, start a late "
             "beat at once, and still count each deadline from the start?"
         )
-    if miss.actual < miss.expected:
-        return say(
-            "That beat came too soon. Does the deadline move on by `period` for each "
-            "beat, and do you then sleep for that deadline minus `clock.now`?"
-        )
     return say(
-        "That beat came too late. The work takes time too. Do you count each deadline "
-        "from the start, and sleep only for that deadline minus `clock.now`?"
+        "The work takes time too. Does the deadline move on by just `period` for each "
+        "beat, and do you then sleep only for that deadline minus `clock.now`?"
     )
 
 

@@ -4,8 +4,9 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
-from coro.course.lessons.slips import describe_error, slip
+from coro.course.lessons import task_slips
+from coro.course.lessons.lesson12.story import Story, Work, describe, met_a_kill
+from coro.course.lessons.slips import slip
 
 CODE = """
 def first_of(*coroutines):
@@ -31,28 +32,21 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
     story.tell("first_of", answer(*works), kill_at)
 
 
-def diagnose_error(miss: Miss) -> str | None:
-    if isinstance(miss.error, ConnectionError):
+def diagnose(miss: Miss) -> str | None:
+    if advice := slip(miss):
+        return advice
+    if miss.kind == "raised" and isinstance(miss.error, ConnectionError):
         return say(
             "`run` raises the error of a task that nobody has waited for, even if you "
             "read its `.error`. Does anything `wait` for the task that failed?"
         )
-    return None
-
-
-def diagnose(miss: Miss) -> str | None:
-    if advice := slip(miss):
-        return advice
     if miss.kind == "raised":
-        return diagnose_error(miss)
+        return None
     plans, kill_at = miss.case
     first = min(plans, key=lambda plan: plan.seconds)
     # Only polling gets whole seconds right and fractions wrong.
     if miss.kind == "endless" or first.seconds % 1:
-        return say(
-            "Does a loop of yours keep looking for the winner? Do not poll: block "
-            "until one of the tasks ends."
-        )
+        return task_slips.POLLS
     expected, actual = (e and e.who for e in (miss.expected_tag, miss.actual_tag))
     if met_a_kill(miss.actual_tags) and first.gives is not coro.TaskKilled:
         return say(
@@ -130,7 +124,7 @@ FIRST_OF = Exercise(
         ),
     },
     probe=probe,
-    describe=describe_error,
+    describe=describe,
     diagnose=diagnose,
     hints=[
         "`coro.gather` already stops the others, waits for their clean-up and passes "

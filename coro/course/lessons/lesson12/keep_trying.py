@@ -5,9 +5,9 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
-from coro.course.lessons.lesson12.story import Story, Work, raised
-from coro.course.lessons.slips import describe_error, slip
+from coro.course.lessons import clues, task_slips
+from coro.course.lessons.lesson12.story import Story, Work, describe, raised
+from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
 ATTEMPT = "attempt_{}"
@@ -36,31 +36,16 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
     story.tell("keep_trying", answer(attempt, len(plans)), kill_at, timed=not gives_up)
 
 
-def diagnose_retries(miss: Miss) -> str | None:
-    """Name what an edit has broken in the part that worked."""
-    plans = miss.case[0]
-    if told := clues.dropped(miss, "_.timeout(...)"):
-        return told
-    made = len({event.who for event in miss.actual_tags} - {"keep_trying"})
-    if 0 < made < len(plans):
-        error = TimeoutError if plans[made - 1] == SLOW else ConnectionError
-        if told := clues.uncaught(miss, error) or clues.leaves_after_an_error(miss):
-            return told
-    return None
-
-
 def diagnose(miss: Miss) -> str | None:
-    if advice := slip(miss):
-        return advice
-    if told := clues.not_waited_for(miss, "_.timeout(...)", "yield from"):
+    plans, kill_at = miss.case
+    if told := slip(miss) or task_slips.wrong_timeout(miss, "yield from"):
         return told
-    if node := clues.first(miss, "_.timeout(_, attempt)"):
-        return say("{piece} needs a generator: `attempt()`.", piece=clues.at(node))
     if miss.kind == "raised":
         return None
-    if miss.case[1] is None:
-        return diagnose_retries(miss)
-    if miss.case[0][0] == BROKEN:
+    if kill_at is None:
+        error = TimeoutError if SLOW in plans else ConnectionError
+        return clues.uncaught(miss, error) or clues.leaves_after_an_error(miss)
+    if plans[0] == BROKEN:
         return say("A kill can arrive during the pause too. It must go on from there.")
     if any(event.who == ATTEMPT.format(2) for event in miss.actual_tags):
         return say(
@@ -94,7 +79,7 @@ KEEP_TRYING = Exercise(
         "an attempt that fails after 1 s, and a kill at 1.5 s": ([BROKEN, SLOW], 1.5),
     },
     probe=probe,
-    describe=describe_error,
+    describe=describe,
     diagnose=diagnose,
     hints=[
         "For each exception in the `except` line, say who raises it, and why.",

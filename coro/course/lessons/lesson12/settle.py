@@ -5,10 +5,9 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.checker.quoting import quote
-from coro.course.lessons import clues
-from coro.course.lessons.lesson12.story import Story, Work, met_a_kill, raised
-from coro.course.lessons.slips import describe_error, slip
+from coro.course.lessons import clues, task_slips
+from coro.course.lessons.lesson12.story import Story, Work, describe, met_a_kill, raised
+from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
 CODE = """
@@ -29,19 +28,14 @@ class BadFile(Exception):
 def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
     plan, victim = case
     story = Story(log)
-    scheduler = story.scheduler
-    task = scheduler.spawn(story.work("download", plan), name="download")
-
-    def killer() -> Steps:
-        yield coro.sleep(1)
-        yield coro.kill(task)
+    task = story.scheduler.spawn(story.work("download", plan), name="download")
 
     def later() -> Steps:
         yield coro.sleep(3)
         return (yield from answer(task))
 
     if victim in ("task", "task, earlier"):
-        scheduler.spawn(killer())
+        story.kill(task, 1)
     call = later() if victim == "task, earlier" else answer(task)
     story.tell("settle", call, kill_at=1 if victim == "caller" else None)
 
@@ -65,11 +59,7 @@ def diagnose(miss: Miss) -> str | None:
     if isinstance(error, type) and (
         isinstance(miss.error, error) or raised(miss.actual_tags, error)
     ):
-        return clues.uncaught(miss, error) or say(
-            "The {error} came out of `settle`. Is the `wait` inside the `try`, and "
-            "does your `except` return?",
-            error=quote(error),
-        )
+        return task_slips.escaped(miss, error)
     if miss.kind != "differs" or miss.expected_tag.how != "returned":
         return None
     got, (word, _) = miss.actual_tag.value, miss.expected_tag.value
@@ -106,7 +96,7 @@ SETTLE = Exercise(
         "a task of 2 s, whose waiter is killed after 1 s": (Work(2), "caller"),
     },
     probe=probe,
-    describe=describe_error,
+    describe=describe,
     diagnose=diagnose,
     hints=[
         "`yield coro.wait(task)` can end in three ways. What are they?",

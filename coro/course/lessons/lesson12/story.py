@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import coro
-from coro.course.authoring import Log, say
+from coro.course.authoring import Log, Miss, say
 from coro.course.checker.quoting import quote
 from coro.requests import Steps
 
@@ -24,6 +24,7 @@ class Event(NamedTuple):
     """The tag of an entry in the log."""
 
     time: float
+    over: bool  # whether the answer had ended by then
     who: str
     how: str  # one of the keys in `_log`
     value: object = None  # what the answer returned or raised
@@ -49,12 +50,12 @@ class Story:
     def __init__(self, log: Log) -> None:
         self.log = log
         self.scheduler = coro.Scheduler(clock=coro.TickClock(tick=0))
-        self._events: list[tuple[bool, Event]] = []
+        self._events: list[Event] = []
         self._over = False
         self._planned: list[Exception] = []
 
     def _note(self, who: str, how: str, value: object = None) -> None:
-        self._events.append((self._over, Event(self.scheduler.now, who, how, value)))
+        self._events.append(Event(self.scheduler.now, self._over, who, how, value))
 
     def work(self, name: str, plan: Work) -> Steps:
         try:
@@ -72,6 +73,13 @@ class Story:
         self._note(name, "finished")
         return plan.gives
 
+    def kill(self, victim: coro.Task, seconds: float) -> None:
+        def killer() -> Steps:
+            yield coro.sleep(seconds)
+            yield coro.kill(victim)
+
+        self.scheduler.spawn(killer())
+
     def run(self, name: str, call: Steps, kill_at: float | None) -> None:
         """Run `call`, the answer, and all that it starts."""
 
@@ -83,18 +91,14 @@ class Story:
             self._over = True
             self._note(name, how, value)
 
-        def killer(victim: coro.Task, seconds: float) -> Steps:
-            yield coro.sleep(seconds)
-            yield coro.kill(victim)
-
         task = self.scheduler.spawn(caller())
         if kill_at is not None:
-            self.scheduler.spawn(killer(task, kill_at))
+            self.kill(task, kill_at)
         self.scheduler.run()
 
     def late(self) -> list[str]:
         """The pieces of work that went on after the answer had ended."""
-        return sorted({*[event.who for over, event in self._events if over][1:]})
+        return sorted({*[event.who for event in self._events if event.over][1:]})
 
     def tell(
         self, name: str, call: Steps, kill_at: float | None = None, timed: bool = True
@@ -115,7 +119,7 @@ class Story:
     def _log_events(self, timed: bool) -> None:
         # Right answers differ in the order of what happens within one instant, but not
         # in whether it comes before they end.
-        for _, event in sorted(self._events, key=_order):
+        for event in sorted(self._events, key=_order):
             _log(event, timed, self.log)
 
 
@@ -137,6 +141,10 @@ def _log(event: Event, timed: bool, log: Log) -> None:
     )
 
 
-def _order(noted: tuple[bool, Event]) -> tuple[float, bool, int, str]:
-    over, event = noted
-    return event.time, over, RANKS.get(event.how, 0), event.who
+def _order(event: Event) -> tuple[float, bool, int, str]:
+    return event.time, event.over, RANKS.get(event.how, 0), event.who
+
+
+def describe(miss: Miss) -> str | None:
+    """An error leaves the story untold, so the first event is not what is missing."""
+    return say("The run ended in an error.") if miss.kind == "raised" else None

@@ -4,9 +4,9 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
-from coro.course.lessons.lesson12.story import Story, Work, met_a_kill
-from coro.course.lessons.slips import describe_error, slip
+from coro.course.lessons import clues, task_slips
+from coro.course.lessons.lesson12.story import Story, Work, describe, met_a_kill
+from coro.course.lessons.slips import slip
 
 CODE = """
 def with_spinner(spinner, work):
@@ -45,18 +45,13 @@ def diagnose(miss: Miss) -> str | None:
             "coro.fork(...)` gives.",
             piece=clues.at(node),
         )
-    if miss.kind == "raised":
-        return None
     _, work, kill_at = miss.case
-    if work.clean_up:
+    if miss.kind == "raised" or work.clean_up:
         return None
     events, stopped = miss.actual_tags, kill_at or isinstance(work.gives, type)
     times = {(event.who, event.how): event.time for event in events}
     if met_a_kill(events):
-        return clues.uncaught(miss, coro.TaskKilled) or say(
-            "A `TaskKilled` came out. The wait for a killed task raises it. Is that "
-            "wait inside the `try` that catches it?"
-        )
+        return task_slips.escaped(miss, coro.TaskKilled)
     if kill_at and ("work", "finished") in times:
         return say(
             "The work went on after the kill. A forked task does not stop with its "
@@ -108,7 +103,7 @@ WITH_SPINNER = Exercise(
         ),
     },
     probe=probe,
-    describe=describe_error,
+    describe=describe,
     diagnose=diagnose,
     hints=[
         "Only the spinner needs a task of its own. `yield from work` passes on the "

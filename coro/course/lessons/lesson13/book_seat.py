@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from coro import Cancelled, Scheduler
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 
 STUB = """
@@ -99,47 +98,35 @@ def probe(answer: Any, show: Show, log: Log) -> None:
         log.every_schedule(what, partial(setup, answer, show, fault), 0, tag=fault)
 
 
-def diagnose_lost_seat(miss: Miss) -> str:
-    """Ask why a customer who has paid has no seat."""
-    if not miss.case.seats:
-        return say("No seat was free, but the customer paid. Do you test before `pay`?")
-    if len(miss.case.customers) > 1:
-        return say(
-            "Nothing kept the seat during the payment. Do you choose it and claim it "
-            "in one step, before any money is taken? Does anyone free a seat that is "
-            "not theirs?"
-        )
-    return say(
-        "Do you write the name on a free seat, and does it stay there? A line in "
-        "`finally` also runs after a payment that worked."
-    )
-
-
 def diagnose(miss: Miss) -> str | None:
     if told := clues.not_delegated(miss, "pay"):
         return told
-    fault = miss.expected_tag if miss.kind == "differs" else None
-    if miss.case.declined and isinstance(miss.source.raised_at(miss.error), ast.Raise):
+    show, fault = miss.case, miss.expected_tag if miss.kind == "differs" else None
+    if show.declined and isinstance(miss.source.raised_at(miss.error), ast.Raise):
         fault = "not told"
     match fault:
-        case None:
-            return None
+        case "no seat" if not show.seats:
+            return say(
+                "No seat was free, but the customer paid. Do you test before `pay`?"
+            )
+        case "no seat" if len(show.customers) > 1:
+            return say(
+                "Nothing kept the seat during the payment. Do you choose it and claim "
+                "it in one step, before any money is taken? Does anyone free a seat "
+                "that is not theirs?"
+            )
         case "no seat":
-            return diagnose_lost_seat(miss)
+            return say(
+                "Do you write the name on a free seat, and does it stay there? A line "
+                "in `finally` also runs after a payment that worked."
+            )
         case "twice":
             return say("A seat takes one payment. Call `pay` once.")
-        case "unpaid" if not miss.case.declined:
+        case "unpaid" if not show.declined:
             return say("Does `yield from pay()` run whenever you put a name on a seat?")
         case "unpaid" | "lost":
-            if miss.source.has(ast.ExceptHandler) and not clues.catchers(
-                miss, miss.case.error
-            ):
-                return say(
-                    "`pay` can raise any kind of error, and your `except` did not "
-                    "catch this one: {error}.",
-                    error=quote(miss.case.error),
-                )
-            return say(
+            catches = miss.source.has(ast.ExceptHandler)
+            return (catches and clues.uncaught(miss, show.error)) or say(
                 "The seat was not free after `pay` raised. Give it back: set that "
                 "same seat to `None` in an `except` around the payment."
             )

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from copy import copy
+from inspect import isfunction
 from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.checker.reading import NoSource, Source
-from coro.course.lessons import clues
-from coro.course.lessons.slips import NEEDS_YIELD, names_in
+from coro.course.lessons.slips import NEEDS_YIELD
 
 CODE = """
 def interleavings(steps):
@@ -29,7 +29,7 @@ def uses_permutations(answer: Any) -> bool:
     try:
         return Source(answer).mentions("permutations")
     except NoSource:
-        return "permutations" in names_in(answer)
+        return isfunction(answer) and "permutations" in answer.__code__.co_names
 
 
 def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
@@ -96,16 +96,10 @@ def diagnose(miss: Miss) -> str | None:
             "Some are missing. At every step, any task with steps left may run. Do "
             "you try each of them, on its own copy of `steps`?"
         )
-    if node := clues.first(miss, "not steps", "len(steps) == 0", "steps == {}"):
-        if miss.source.has("yield []"):
-            return say(
-                "{piece} is true only for an empty dictionary. What about tasks that "
-                "have 0 steps left?",
-                piece=clues.at(node),
-            )
     return say(
         "No schedule came out. With no steps left there is one schedule, the empty "
-        "one. Do you `yield` it, and can a task take its last step?"
+        "one. Do you `yield` it, even if `steps` still holds tasks with 0 steps left? "
+        "Can a task take its last step?"
     )
 
 

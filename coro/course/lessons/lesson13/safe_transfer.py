@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Hashable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from coro import Scheduler
@@ -21,14 +22,6 @@ def safe_transfer(source, target, amount, approve):
     return True
 """
 
-LABELS = {
-    "balances": say("the pair of balances at the end"),
-    "results": say("the sorted tuple of results"),
-    "total": say("the total that `auditor` sees"),
-    "early": say("the balance of `target` when the approval comes"),
-    "approvals": say("the number of approvals given"),
-}
-
 
 class Payments(NamedTuple):
     """Some transfers of `amount` each, from an account of 100 to one of 0."""
@@ -40,75 +33,55 @@ class Payments(NamedTuple):
     refused: bool = False  # `approve` raises
 
 
-def probe(answer: Any, case: Payments, log: Log) -> None:
-    def watching(tag: str) -> Callable[[Scheduler], Callable[[], Hashable]]:
-        def setup(scheduler: Scheduler) -> Callable[[], Hashable]:
-            source, target = Account(100 - case.late), Account(0)
-            approvals, totals = [], []
+def setup(
+    answer: Any, case: Payments, asked: str, scheduler: Scheduler
+) -> Callable[[], Hashable]:
+    source, target = Account(100 - case.late), Account(0)
+    seen = {"approvals": 0}
 
-            def approve() -> Generator[None, None, None]:
-                yield
-                if case.refused:
-                    raise PermissionError("not approved")
-                source.balance += case.late
-                approvals.append(target.balance)
+    def approve() -> Generator[None, None, None]:
+        yield
+        if case.refused:
+            raise PermissionError("not approved")
+        source.balance += case.late
+        seen["approvals"] += 1
+        seen["early"] = target.balance
 
-            def transfer() -> Steps:
-                with suppress(PermissionError):
-                    return (yield from answer(source, target, case.amount, approve))
+    def transfer() -> Steps:
+        with suppress(PermissionError):
+            return (yield from answer(source, target, case.amount, approve))
 
-            def auditor() -> Generator[None, None, None]:
-                totals.append(source.balance + target.balance)
-                yield from ()
+    def auditor() -> Generator[None, None, None]:
+        seen["total"] = source.balance + target.balance
+        yield from ()
 
-            tasks = [
-                scheduler.spawn(transfer(), name=name)
-                for name in ("Ada", "Bo", "Cy")[: case.transfers]
-            ]
-            if case.audited:
-                scheduler.spawn(auditor())
-            outcomes: dict[str, Callable[[], Hashable]] = {
-                "balances": lambda: (source.balance, target.balance),
-                "results": lambda: tuple(sorted((t.result for t in tasks), key=repr)),
-                "total": lambda: totals[0],
-                "approvals": lambda: len(approvals),
-                "early": lambda: approvals[0],
-            }
-            return outcomes[tag]
-
-        return setup
-
-    if case.refused:
-        log.every_schedule(LABELS["balances"], watching("balances"), (100, 0))
-        return
-    paid = min(case.transfers, 100 // case.amount)
-    moved = paid * case.amount
-    expected: dict[str, Hashable] = {
-        "balances": (100 - moved, moved),
-        "results": (False,) * (case.transfers - paid) + (True,) * paid,
-    }
-    if paid == case.transfers:
-        expected["approvals"] = paid
-    if paid == case.transfers == 1:
-        expected["early"] = 0
+    names = ("Ada", "Bo", "Cy")[: case.transfers]
+    tasks = [scheduler.spawn(transfer(), name=name) for name in names]
     if case.audited:
-        expected["total"] = 100
-    for tag, outcome in expected.items():
-        log.every_schedule(LABELS[tag], watching(tag), outcome, tag=tag)
+        scheduler.spawn(auditor())
+    if asked == "balances":
+        return lambda: (source.balance, target.balance)
+    if asked == "results":
+        return lambda: tuple(sorted((task.result for task in tasks), key=repr))
+    return lambda: seen[asked]
 
 
-def diagnose_one(miss: Miss) -> str | None:
-    """Ask about the balances after a single transfer."""
-    if miss.case.amount > 100:
-        return say(
-            "`source` held less than `amount`, but a balance changed. Do you test "
-            "before you change anything?"
-        )
-    if miss.actual != (100, 0):
-        return None
-    if miss.case.amount == 100:
-        return say("A balance of exactly `amount` is enough.")
-    return None
+def probe(answer: Any, case: Payments, log: Log) -> None:
+    def expect(what: str, asked: str, value: Hashable) -> None:
+        log.every_schedule(what, partial(setup, answer, case, asked), value, tag=asked)
+
+    paid = 0 if case.refused else min(case.transfers, 100 // case.amount)
+    moved = paid * case.amount
+    expect(say("the pair of balances at the end"), "balances", (100 - moved, moved))
+    if not case.refused:
+        results = (False,) * (case.transfers - paid) + (True,) * paid
+        expect(say("the sorted tuple of results"), "results", results)
+    if paid == case.transfers:
+        expect(say("the number of approvals given"), "approvals", paid)
+    if paid == case.transfers == 1:
+        expect(say("the balance of `target` when the approval comes"), "early", 0)
+    if case.audited:
+        expect(say("the total that `auditor` sees"), "total", 100)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -132,8 +105,15 @@ def diagnose(miss: Miss) -> str | None:
             )
         case "results":
             return say("Do you return `True` if the money moved, and `False` if not?")
+    if miss.case.amount > 100:
+        return say(
+            "`source` held less than `amount`, but a balance changed. Do you test "
+            "before you change anything?"
+        )
+    if miss.case.amount == 100 and miss.actual == (100, 0):
+        return say("A balance of exactly `amount` is enough.")
     if miss.case.transfers == 1:
-        return diagnose_one(miss)
+        return None
     if miss.actual[0] < 0:
         return say(
             "Both transfers saw enough money, and then both took it. What you test "

@@ -8,7 +8,7 @@ from typing import Any
 from coro import Channel, ChannelClosed, Deadlock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
-from coro.course.lessons import clues
+from coro.course.lessons import clues, task_slips
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
@@ -140,10 +140,7 @@ def diagnose(miss: Miss) -> str | None:
     if isinstance(error, ChannelClosed) and source.raised_at(error) not in [
         *map(source.parent, source.find("_.put(_)"))
     ]:
-        return clues.uncaught(miss, ChannelClosed) or say(
-            "`get` raises `ChannelClosed` at the end of a source. Is it inside your "
-            "`try`?"
-        )
+        return task_slips.escaped(miss, ChannelClosed)
     if miss.kind == "endless":
         return say(
             "Each loop should block in `get`, and end when that raises "

@@ -3,14 +3,13 @@
 import ast
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from math import inf
 from typing import Any, NamedTuple
 
 from coro import Deadlock, Scheduler, SysCall, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.slips import describe_error, slip
+from coro.course.lessons.slips import slip
 from coro.observe.messages import listed
 from coro.requests import Steps
 
@@ -79,73 +78,39 @@ def setup(answer: Any, places: int, scheduler: Scheduler) -> Callable[[], int]:
     return lambda: max(0, most - places)
 
 
-@dataclass
-class Visit:
-    name: str
-    asked: float
-    entered: float = inf
-
-
-def require_fair(visits: list[Visit], places: int, time: float, log: Log) -> None:
-    """Hold one semaphore to its rules, as things stood after all steps at `time`."""
-    inside = [each for each in visits if each.entered <= time < each.entered + 10]
-    left = [each.entered + 10 for each in visits if each.entered + 10 <= time]
-    holes = {"time": time, "n": len(inside), "places": places}
-    crowd = say(
-        "At time {time}, {n} tasks were inside, and the limit is {places}.", **holes
-    )
-    log.require(len(inside) <= places, crowd, tag="over later" if left else "over")
-    for first in (each for each in visits if each.asked <= time < each.entered):
-        for later in inside:
-            passed = say(
-                "At time {time}, `{later}` got in before `{first}`, who had asked "
-                "first.",
-                time=time,
-                later=later.name,
-                first=first.name,
-            )
-            log.require(later.asked <= first.asked, passed, tag="order")
-        idle = say(
-            "At time {time}, `{name}` was kept waiting, with {n} of {places} places in "
-            "use.",
-            name=first.name,
-            **holes,
-        )
-        tag = "blocked" if not left else "unwoken" if first.asked < time else "lost"
-        log.require(len(inside) == places, idle, tag=tag)
-
-
 def probe(answer: Any, case: Case, log: Log) -> None:
     if not case.arrivals:
         start = partial(setup, answer, case.places)
         log.every_schedule(say("the number of tasks beyond the limit"), start, 0)
         return
     semaphores = answer(case.places), answer(case.places)
-    visits: tuple[list[Visit], ...] = [], []
     scheduler, times = Scheduler(clock=TickClock(0)), {0, *case.arrivals}
+    entries: list[tuple[int, str]] = []
 
     def guest(name: str, arrival: int) -> Steps:
-        which = name in case.elsewhere
+        semaphore = semaphores[name in case.elsewhere]
         yield sleep(arrival)
         for _ in range(2 if case.again and name == "a" else 1):
-            visits[which].append(visit := Visit(name, scheduler.now))
-            yield from semaphores[which].acquire()
-            visit.entered = scheduler.now
+            yield from semaphore.acquire()
+            entries.append((int(scheduler.now), name))
             times.add(int(scheduler.now) + 10)
             yield sleep(10)
-            semaphores[which].release()
+            semaphore.release()
 
     for name, arrival in zip("abcde", case.arrivals, strict=False):
         scheduler.spawn(guest(name, arrival), name=name)
     polling = say("A task kept taking turns while it waited for a place.")
-    with suppress(Deadlock):  # The rules say who was kept waiting.
-        for _ in range(1_000):
-            scheduler.run(max_steps=1)
-            log.require(scheduler.now in times, polling, tag="polling")
-        log.require(not scheduler.tasks, polling, tag="polling")
-    for time in sorted(times):
-        for each in visits:
-            require_fair(each, case.places, time, log)
+    try:
+        with suppress(Deadlock):  # The log shows who never got in.
+            for _ in range(1_000):
+                scheduler.run(max_steps=1)
+                log.require(scheduler.now in times, polling)
+            log.require(not scheduler.tasks, polling)
+    finally:
+        # Right answers differ in the order of those who get in at the same time.
+        for time, name in sorted(entries):
+            entered = say("`{name}` got in at time {time}", name=name, time=time)
+            log.event(entered, tag=(time, name))
 
 
 def diagnose_error(miss: Miss) -> str | None:
@@ -169,7 +134,7 @@ def diagnose_error(miss: Miss) -> str | None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, case, tag = miss.source, miss.case, miss.expected_tag
+    source, case = miss.source, miss.case
     if source.has(ast.Yield | ast.YieldFrom, source.function("release")):
         return say(
             "`release` is used as a plain call. With a `yield` in it, its lines never "
@@ -177,9 +142,9 @@ def diagnose(miss: Miss) -> str | None:
         )
     if told := slip(miss):
         return told
-    if miss.kind in ("raised", "endless"):
+    if miss.error or miss.kind == "endless":
         return diagnose_error(miss)
-    if tag == "polling":
+    if miss.kind == "rule":
         return say("That is polling. It should be blocked until `release` wakes it.")
     if case.elsewhere:
         return say("Does each semaphore have a count and a queue of its own?")
@@ -188,27 +153,28 @@ def diagnose(miss: Miss) -> str | None:
             "A woken task runs only at its next turn. Can another task take its place "
             "before that? Hand the place to the waiter, and do not count it as free."
         )
-    if tag == "order":
+    due, got_in = miss.expected_tag[0], miss.actual_tag[0] if miss.actual_tag else inf
+    if got_in == due:
         return say(
             "The task that has waited longest goes first. From which end of the queue "
             "do you take it?"
         )
-    if tag == "over":
+    if got_in < min(due, 10):
         return say(
             "Nobody had left yet. Does the count start at `places`, does each task "
             "that gets in change the semaphore's own count, and does your test block "
             "when exactly none is left?"
         )
-    if tag == "over later":
+    if got_in < due:
         return say(
             "A task that leaves gives back one place. Does `release` either wake one "
             "waiter or count one place as free, and never do more? Does a waiter that "
             "is handed a place take it from the count again, so that the count goes "
             "below 0?"
         )
-    if tag == "blocked":
+    if due < 10:
         return None
-    if tag == "lost":
+    if due in case.arrivals:
         return say(
             "The place had been released before this task came. When nobody waits, "
             "does `release` count one more place as free? Is any place counted as "
@@ -244,7 +210,6 @@ SEMAPHORE = Exercise(
         ),
     },
     probe=probe,
-    describe=lambda miss: describe_error(miss) if miss.case.arrivals else None,
     diagnose=diagnose,
     hints=[
         "The lesson's `Lock` keeps a flag and a queue of waiters. What takes the place "

@@ -102,16 +102,12 @@ def diagnose_one(miss: Miss) -> str | None:
             "Accounts and locks have no order of their own. Compare each account's "
             "`.number`."
         )
-    if isinstance(miss.error, AttributeError):
-        return None
     if isinstance(miss.error, RuntimeError | Deadlock) or miss.actual_tag == "held":
         return say(
             "Whichever account has the lower number, do you acquire each of the two "
             "locks once, and release those same two?"
         )
-    if miss.kind != "differs":
-        return None
-    if miss.actual == miss.expected[::-1]:
+    if miss.kind == "differs" and miss.actual == miss.expected[::-1]:
         return say(
             "The money went the wrong way. Whatever the order of the locks, `source` "
             "pays `target`."
@@ -125,14 +121,10 @@ def diagnose(miss: Miss) -> str | None:
     if len(miss.case) == 1:
         return diagnose_one(miss)
     if miss.kind == "deadlock":
-        if miss.source.mentions("balance"):
-            return say(
-                "Balances can be equal, and they change, so they give the locks no "
-                "fixed order. What is different for every account?"
-            )
         return say(
             "Each transfer holds one lock and waits for another. Do all of them take "
-            "their locks in one order, whichever way the money goes?"
+            "their locks in one order, whichever way the money goes, and whatever the "
+            "balances are?"
         )
     if miss.kind in ("endless", "raised"):
         return None

@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
-from coro import Cancelled, Lock, Scheduler, Task, TickClock, sleep
+from coro import Cancelled, Lock, Scheduler
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
+from coro.course.lessons import clues, task_slips
+from coro.course.lessons.lesson12.story import Story, Work, raised
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
@@ -66,34 +67,15 @@ def setup(answer: Any, case: str, scheduler: Scheduler) -> Callable[[], Hashable
 
 
 def probe_kill(answer: Any, waiting: bool, log: Log) -> None:
-    lock, scheduler = Lock("account"), Scheduler(clock=TickClock(0))
-    endings = []
-
-    def customer() -> Steps:
-        try:
-            yield from answer(lock, work())
-        except Cancelled:
-            endings.append("cancelled")
+    lock, story = Lock("account"), Story(log)
 
     def holder() -> Steps:
         yield from lock.acquire()
 
-    def work() -> Steps:
-        yield sleep(9)
-        log.require(False, say("Ada was killed, but her work went on."), tag="apart")
-
-    def killer(victim: Task) -> Steps:
-        yield sleep(1)
-        scheduler.kill(victim)
-
     if waiting:
-        scheduler.spawn(holder(), name="Bo")
-    ada = scheduler.spawn(customer(), name="Ada")
-    scheduler.spawn(killer(ada))
-    scheduler.run()
-    log.require(endings, say("The kill did not reach the caller."), tag="kill")
-    owner = lock.owner and lock.owner.name
-    log.value(say("the owner of the lock at the end"), owner, tag="owner")
+        story.scheduler.spawn(holder(), name="Bo")
+    story.tell("Ada", answer(lock, story.work("work", Work(9))), kill_at=1)
+    log.value(say("the owner of the lock at the end"), lock.owner and lock.owner.name)
 
 
 def probe(answer: Any, case: str, log: Log) -> None:
@@ -119,15 +101,16 @@ def diagnose(miss: Miss) -> str | None:
     source, case, tag = miss.source, miss.case, miss.expected_tag
     if told := slip(miss) or clues.not_delegated(miss, "work", None):
         return told
-    if not source.mentions("acquire") or tag in ("apart", "held"):
+    if not source.mentions("acquire") or tag == "held":
         return None
     if tag == "result":
         return clues.dropped(miss, "work") or say(
             "The result should be the value of `yield from work`. What do you return?"
         )
-    if tag == "kill" or (case == "error" and miss.kind == "differs"):
-        error = Cancelled if tag == "kill" else ValueError
-        return clues.finally_returns(miss) or clues.too_wide(miss, error)
+    if case == "error" and miss.kind == "differs":
+        return task_slips.swallowed(miss, ValueError)
+    if miss.how == "happens" and not raised(miss.actual_tags, Cancelled):
+        return task_slips.swallowed(miss, Cancelled)
     if case == "deposits" and miss.kind == "differs":
         return say(
             "The two deposits overlap. Is the `lock` that you are given taken before "
@@ -144,7 +127,7 @@ def diagnose(miss: Miss) -> str | None:
             "An error in `work` skips your `release()`. Is `work` inside a `try`, and "
             "which clause of a `try` always runs?"
         )
-    if miss.actual_tag == "owner" or isinstance(miss.error, RuntimeError):
+    if (miss.how == "is" and case != "alone") or isinstance(miss.error, RuntimeError):
         if case in ("kill", "waiting") and source.has("_.acquire()", ast.Try):
             return say(
                 "A task that is killed inside `acquire` has no lock to release, though "

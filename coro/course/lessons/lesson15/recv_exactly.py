@@ -61,9 +61,17 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         wire.converse(read(), talk)
 
 
-def diagnose_bytes(miss: Miss) -> str | None:
-    """Compare the result with the bytes that were sent."""
+def diagnose(miss: Miss) -> str | None:
     expected, actual = miss.expected, miss.actual
+    if told := wire.common_slip(miss) or clues.wrong_total(miss, b""):
+        return told
+    if miss.case.size == 0 or miss.expected_tag is None:
+        return None
+    if miss.expected_all[0] is EOFError:
+        return say(
+            'After a close, `recv` gives `b""` every time. Do you test each new piece '
+            "for that, and then raise `EOFError`?"
+        )
     if actual is EOFError:
         return say(
             "You raised `EOFError`, but the whole message was sent. Only an empty "
@@ -82,23 +90,6 @@ def diagnose_bytes(miss: Miss) -> str | None:
             "The end is missing. `recv` gives only what has arrived so far. Does a "
             "loop go on until you have `size` bytes, and is each byte counted once?"
         )
-    return None
-
-
-def diagnose(miss: Miss) -> str | None:
-    if told := wire.common_slip(miss) or clues.wrong_total(miss, b""):
-        return told
-    if miss.case.size == 0 or miss.expected_tag is None:
-        return None
-    if miss.expected_all[0] is EOFError:
-        return say(
-            'After a close, `recv` gives `b""` every time. Do you test each new piece '
-            "for that, and then raise `EOFError`?"
-        )
-    if miss.kind == "raised":
-        return None
-    if miss.kind == "differs":
-        return diagnose_bytes(miss)
     return None
 
 

@@ -86,14 +86,9 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, tag = miss.source, miss.expected_tag
+    tag = miss.expected_tag
     if told := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
         return told
-    if not source.mentions("gather", "fork") and tag == "data":
-        return say(
-            "While you wait for one socket, the other has data. Each direction needs a "
-            "task of its own."
-        )
     if tag == "early":
         return say(
             "Does `relay` wait for each of the two directions, and does each go on "
@@ -106,8 +101,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if tag == "data" or "waits to read" in str(miss.error):
         return say(
-            "Is there a task for each direction, with the sockets swapped in one? Do "
-            "both start before you wait for either, and does each send what it gets?"
+            "Each direction needs a task of its own. Are the sockets swapped in one? "
+            "Do both start before you wait for either, and does each send what it gets?"
         )
     if isinstance(miss.error, OSError | ValueError | None) and (
         node := clues.first(miss, "_.close(...)", ast.With)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from coro import Task, fork, wait_readable
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
+from coro.course.lessons import clues, task_slips
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
 
@@ -104,10 +104,7 @@ def diagnose(miss: Miss) -> str | None:
     if told := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
         return told
     if isinstance(error, ConnectionError):
-        return clues.uncaught(miss, ConnectionError) or say(
-            "Both `recv` and `sendall` can raise `ConnectionError`. Are both inside "
-            "your `try`?"
-        )
+        return task_slips.escaped(miss, ConnectionError)
     if isinstance(error, ValueError) and "unpack" in str(error):
         return say(
             "`split` gives one part more than there are newlines, and a piece can hold "

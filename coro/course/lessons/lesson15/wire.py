@@ -1,6 +1,5 @@
 """Connections for an answer to use, and the client at their other end."""
 
-import ast
 import socket
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -8,7 +7,6 @@ from typing import Any
 
 from coro import Scheduler, Task, net, sleep, timeout
 from coro.course.authoring import Log, Miss, say
-from coro.course.checker.reading import Pause
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Request, Steps
@@ -114,18 +112,10 @@ def common_slip(miss: Miss) -> str | None:
         )
     if miss.case.kind is Narrow and miss.source.has("_.send(_)"):
         return say("`send` may take only part of the data. Use `coro.net.sendall`.")
-    for call in miss.source.find("coro.net.recv(...)") + miss.source.find(
-        "net.recv(...)"
-    ):
-        if not isinstance(miss.source.parent(call), Pause | ast.Call):
-            return say(
-                "{piece} gives its bytes only with `yield from` before it.",
-                piece=clues.at(call),
-            )
     mixed = isinstance(error, TypeError) and "bytes" in said and "str" in said
     if mixed or (not error and clues.first(miss, "_ == ''", "_ != ''")):
         return say(
             "Your code mixes a string with bytes. A socket gives and takes bytes, "
             'which are written with a `b`, as in `b""`.'
         )
-    return slip(miss)
+    return clues.not_waited_for(miss, "_.recv(_, _)", "yield from") or slip(miss)

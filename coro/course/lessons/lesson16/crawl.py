@@ -11,7 +11,6 @@ from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.lessons.lesson16.crawl_rules import Case
 from coro.course.lessons.lesson16.crawl_together import TOGETHER
 from coro.course.lessons.lesson16.fetch_patiently import PATIENTLY
-from coro.course.lessons.slips import describe_error
 from coro.course.website import NotFound, Page, bakery
 
 CODE = """
@@ -41,11 +40,10 @@ HOPELESS = {
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
-    result, site = rules.crawl(
-        answer, case, log, case.limit, case.seconds, case.attempts
-    )
+    arguments = case.limit, case.seconds, case.attempts
     if case.error or case.cancelled:
-        return
+        return rules.probe_stop(answer, case, log, *arguments)
+    result, _, site = rules.crawl(answer, case, log, *arguments)
     log.require(
         isinstance(result, tuple)
         and [isinstance(x, dict) for x in result] == [1, 1]
@@ -98,21 +96,16 @@ def diagnose_result(miss: Miss) -> str | None:
 
 def diagnose(miss: Miss) -> str | None:
     tag, error = miss.expected_tag, miss.error
-    miscalled = isinstance(error, TypeError) and re.search(
-        "not callable|positional argument", str(error)
-    )
-    if miscalled or miss.source.has("crawl_together(fetch, _, _)"):
+    miscalled = re.search("not callable|positional argument", str(error))
+    unwrapped = miss.source.has("crawl_together(fetch, _, _)")
+    if miscalled or unwrapped or tag in ("again", "stray"):
         return say(
             "`crawl_together(f, start, limit)` needs a function `f` of your own, which "
             "you do not call yourself. It takes just a URL, and calls "
             "`fetch_patiently(fetch, url, seconds, attempts)`. Is each of these calls "
             "like that?"
         )
-    if told := (
-        rules.common_slip(miss)
-        or rules.wrong_url(miss)
-        or clues.dropped(miss, "fetch_patiently(...)")
-    ):
+    if told := rules.common_slip(miss) or clues.dropped(miss, "fetch_patiently(...)"):
         return told
     if miss.case.error or miss.case.cancelled:
         return clues.too_wide(miss, miss.case.error or Cancelled) or say(
@@ -129,8 +122,6 @@ def diagnose(miss: Miss) -> str | None:
             "`crawl_together` needs a list of links for every page. Does your function "
             "return one, also after an error?"
         )
-    if tag in ("limit", "few", "idle", "stray"):
-        return None
     if tag in ("failed", "pages") and miss.kind == "differs":
         return diagnose_result(miss)
     return None
@@ -167,7 +158,6 @@ WHOLE = Exercise(
         "the crawl is cancelled at time 2": Case(rules.WIDE, 2, cancelled=True),
     },
     probe=probe,
-    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "`crawl_together` takes any `fetch`. It need not be the site's own.",

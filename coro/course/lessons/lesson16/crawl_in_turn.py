@@ -4,7 +4,6 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson16 import crawl_rules as rules
-from coro.course.lessons.slips import describe_error
 
 CODE = """
 async def crawl_in_turn(fetch, start):
@@ -25,16 +24,16 @@ def probe(answer: Any, pages: rules.Pages, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     tag = miss.expected_tag
-    if told := rules.common_slip(miss) or rules.wrong_url(miss):
+    if told := rules.common_slip(miss):
         return told
-    if tag == "limit":
-        return None
+    if tag == "again" and miss.case in (rules.ALONE, rules.CHAIN):
+        return say("Is there one `fetch` for each page, with that page's own URL?")
     if tag == "again" and miss.case == rules.CIRCLE:
         return say(
             "Links can lead back. Do you remember every page that you have fetched, "
             "`start` too, and test before each fetch?"
         )
-    if tag == "again" and miss.case not in (rules.ALONE, rules.CHAIN):
+    if tag == "again":
         return say(
             "Two links can lead to one page. Can it be on your list twice before its "
             "first fetch? Does a page with no links count as fetched?"
@@ -59,7 +58,6 @@ IN_TURN = Exercise(
         "a maze of 14 pages, starting at `/0`": rules.MAZE,
     },
     probe=probe,
-    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "Keep two things: the pages that you have, and a list of URLs still to visit.",

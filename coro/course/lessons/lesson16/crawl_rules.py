@@ -40,6 +40,12 @@ UNEVEN = {
 }
 BROKEN = {"/": Page(["/slow", "/bad"]), "/slow": Page(seconds=9), "/bad": Page()}
 
+SEEN_TOO_LATE = say(
+    "Is every URL marked as seen, `start` too, in the same step in which you test it? "
+    "After the `fetch` is too late: that is the race of lesson 13. Is there just one "
+    "`fetch` for each page, and does it get that page's own URL?"
+)
+
 
 class Case(NamedTuple):
     pages: Pages
@@ -67,8 +73,10 @@ def run(coroutine: Any, log: Log) -> tuple[Any, float]:
     return task.result, ended
 
 
-def crawl(answer: Any, case: Case, log: Log, *arguments: float) -> tuple[Any, Website]:
-    """Give the result, or the class of a planned error, and the site with its log."""
+def crawl(
+    answer: Any, case: Case, log: Log, *arguments: float, catch: Any = ()
+) -> tuple[Any, float, Website]:
+    """Give the result or the class of a planned error, its time, and the site."""
     site, start, running = Website(case.pages), next(iter(case.pages), "/"), 0
     urls = [start, *(link for page in case.pages.values() for link in page.links)]
 
@@ -96,7 +104,7 @@ def crawl(answer: Any, case: Case, log: Log, *arguments: float) -> tuple[Any, We
         return links
 
     async def caller() -> Any:
-        planned = TimeoutError if case.cancelled else case.error or ()
+        planned = catch or (TimeoutError if case.cancelled else case.error or ())
         crawling = answer(fetch, start, *arguments)
         try:
             return await (timeout(2, crawling) if case.cancelled else crawling)
@@ -107,18 +115,17 @@ def crawl(answer: Any, case: Case, log: Log, *arguments: float) -> tuple[Any, We
         result, ended = run(caller(), log)
     except Deadlock:
         unfetched = {*urls} - {request.url for request in site.requests}
-        tag = (
-            "hangs at the end"
-            if not unfetched
-            else "hangs"
-            if site.requests
-            else "hangs at once"
-        )
-        log.require(False, say("Every task waits, and none can go on."), tag=tag)
-    if case.error or case.cancelled:
-        log.value(say("the outcome"), result)
-        log.value(say("the time at which the crawl ends"), ended)
-    return result, site
+        tag = "hangs" if site.requests else "hangs at once"
+        stuck = say("Every task waits, and none can go on.")
+        log.require(False, stuck, tag=tag if unfetched else None)
+    return result, ended, site
+
+
+def probe_stop(answer: Any, case: Case, log: Log, *arguments: float) -> None:
+    """An error or a cancellation must end the crawl at once."""
+    result, ended, _ = crawl(answer, case, log, *arguments)
+    log.value(say("the outcome"), result)
+    log.value(say("the time at which the crawl ends"), ended)
 
 
 def require_no_idling(site: Website, limit: int, log: Log) -> None:
@@ -180,32 +187,12 @@ def diagnose_pages(miss: Miss) -> str | None:
             "Does the crawl begin at `start`, and fetch each link as one whole string? "
             "`list`, `set`, `deque` and `extend` take a string apart."
         )
-    if miss.kind != "differs" or not isinstance(miss.actual, dict):
-        return None
-    if miss.actual.keys() < miss.expected.keys():
+    if isinstance(miss.error, KeyError) or (
+        isinstance(miss.actual, dict) and miss.actual.keys() < miss.expected.keys()
+    ):
         return say(
             "A page is missing. Is every page stored under its own URL, even one with "
             "no links? Does each link get a visit, or can it count as seen before "
             "that, or can the crawl end first?"
         )
-    return None
-
-
-def wrong_url(miss: Miss) -> str | None:
-    """Name a use of `start` where each page's own URL belongs."""
-    source = miss.source
-    if any(isinstance(each.ctx, ast.Store) for each in source.find("start")):
-        return None
-    inner = [
-        each
-        for each in source.find(ast.AsyncFunctionDef)[1:]
-        if all(arg.arg != "start" for arg in each.args.args)
-    ]
-    uses = ("fetch(start)", "_[start] = _", "fetch_patiently(_, start, _, _)")
-    for place in (ast.For | ast.While, *inner):
-        if node := clues.first(miss, *uses, inside=place):
-            return say(
-                "{piece} uses `start` for every page. It needs that page's own URL.",
-                piece=clues.at(node),
-            )
     return None

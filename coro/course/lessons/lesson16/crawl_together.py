@@ -5,7 +5,6 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.lessons.lesson16.crawl_rules import Case
-from coro.course.lessons.slips import describe_error
 from coro.course.website import NotFound
 
 CODE = """
@@ -32,15 +31,16 @@ async def crawl_together(fetch, start, limit):
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
-    result, site = rules.crawl(answer, case, log, case.limit)
-    if not (case.error or case.cancelled):
-        log.value(say("the result"), result)
-        rules.require_no_idling(site, case.limit, log)
+    if case.error or case.cancelled:
+        return rules.probe_stop(answer, case, log, case.limit)
+    result, _, site = rules.crawl(answer, case, log, case.limit)
+    log.value(say("the result"), result)
+    rules.require_no_idling(site, case.limit, log)
 
 
 def diagnose(miss: Miss) -> str | None:
     tag = miss.expected_tag
-    if told := rules.common_slip(miss) or rules.wrong_url(miss):
+    if told := rules.common_slip(miss):
         return told
     if tag == "left":
         return say(
@@ -54,11 +54,7 @@ def diagnose(miss: Miss) -> str | None:
             "first?"
         )
     if tag == "again":
-        return say(
-            "Is every page tested and marked as seen, `start` too, even if a page "
-            "lists it twice? Remember the race of lesson 13: do both in one step, with "
-            "no `await` in between."
-        )
+        return rules.SEEN_TOO_LATE
     if tag == "limit":
         return say(
             "Is a place taken before each `fetch`, and given back only after it? Are "
@@ -110,7 +106,6 @@ TOGETHER = Exercise(
         ),
     },
     probe=probe,
-    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "Leave out the limit at first. Write an inner `visit(url)` that fetches one "

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
-from coro.course.lessons.on_asyncio import asyncio_slip
+from coro.course.lessons.on_asyncio import PLANNED, asyncio_slip, wrong_ending
 
 CODE = """
 import asyncio
@@ -57,8 +57,7 @@ async def race(answer: Any, case: Case, log: Log) -> None:
         await pass_turns(10)
         task.cancel()
     await asyncio.wait([task])
-    ending = (ConnectionError, asyncio.CancelledError)
-    log.call("`fastest`", task.result, catch=ending)
+    log.call("`fastest`", task.result, catch=PLANNED, tag="call")
     winner = None if case.cancelled else min(case.turns, key=case.turns.__getitem__)
     complaints = {
         "running": say("`fastest` ended, and a task was still at work."),
@@ -67,7 +66,7 @@ async def race(answer: Any, case: Case, log: Log) -> None:
     }
     for name, state in states.items():
         if name != winner and state in complaints:
-            log.require(False, complaints[state], tag=state)
+            log.require(False, complaints[state])
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
@@ -75,7 +74,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, case, tag = miss.source, miss.case, miss.expected_tag
+    source, case = miss.source, miss.case
     if "'coroutine' object is not callable" in str(miss.error):
         return say("Each of `coroutines` is a coroutine already. Do not call it.")
     if told := asyncio_slip(miss) or clues.not_waited_for(miss, "_.wait(...)", "await"):
@@ -95,33 +94,16 @@ def diagnose(miss: Miss) -> str | None:
             "`asyncio.wait` waits for all the tasks, unless you give it "
             "`return_when=asyncio.FIRST_COMPLETED`."
         )
-    if miss.actual is asyncio.CancelledError:
-        return say(
-            "`await`, `gather` and `result()` raise `CancelledError` for a cancelled "
-            "task, but `asyncio.wait` does not. Do you use one of them on a loser?"
-        )
-    if miss.kind == "differs" and (case.fails or case.cancelled):
-        error = ConnectionError if case.fails else asyncio.CancelledError
-        return (
-            clues.finally_returns(miss)
-            or clues.too_wide(miss, error)
-            or say(
-                "The exception must be raised to your caller, as `result()` does it. "
-                "Do you return it, or lose it?"
-            )
-        )
     if miss.kind == "differs":
-        return None
+        return wrong_ending(miss)
     if case.fails or case.cancelled:
         return say(
             "An exception skipped part of your clean-up. Is the first wait inside a "
             "`try`, and does its `finally` both cancel the tasks and wait for them?"
         )
-    if tag == "finished":
-        return say("Do you cancel every loser, before you wait for any of them?")
     return say(
-        "`cancel()` only asks a task to stop. Do you cancel every loser, and then wait "
-        "for them all?"
+        "`cancel()` only asks a task to stop. Do you cancel every loser before you "
+        "wait for any, and then wait for them all?"
     )
 
 

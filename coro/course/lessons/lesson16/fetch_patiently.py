@@ -1,14 +1,13 @@
 """Stage 3: one page, with a timeout and retries."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from coro import Cancelled, timeout
-from coro.course.authoring import Exercise, Log, Loop, Miss, say
-from coro.course.checker.quoting import quote
-from coro.course.lessons import clues
+from coro import Cancelled
+from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues, task_slips
 from coro.course.lessons.lesson16 import crawl_rules as rules
-from coro.course.lessons.slips import describe_error
-from coro.course.website import NotFound, Page, Website
+from coro.course.lessons.lesson16.crawl_rules import Case
+from coro.course.website import NotFound, Page
 
 CODE = """
 import coro
@@ -25,33 +24,10 @@ async def fetch_patiently(fetch, url, seconds, attempts):
 """
 
 
-class Case(NamedTuple):
-    page: Page | None
-    attempts: int
-    cancelled_at: float = 1_000
-    seconds: float = 5
-    fatal: type[BaseException] | None = None  # It must not be followed by another try.
-
-
 def probe(answer: Any, case: Case, log: Log) -> None:
-    site = Website({"/menu": case.page} if case.page else {})
-
-    async def fetch(url: str) -> list[str]:
-        stray = say("`fetch` should get `url`, and not {value}.", value=quote(url))
-        log.require(url == "/menu", stray, tag="url")
-        links = await site.fetch(url)
-        if case.fatal is PermissionError:
-            raise PermissionError(url)
-        return links
-
-    async def caller() -> object:
-        fetching = answer(fetch, "/menu", case.seconds, case.attempts)
-        try:
-            return await timeout(case.cancelled_at, fetching)
-        except (OSError, NotFound) as error:
-            return type(error)
-
-    outcome, ended = rules.run(caller(), log)
+    outcome, ended, site = rules.crawl(
+        answer, case, log, case.seconds, case.attempts, catch=(OSError, NotFound)
+    )
     log.value(say("the number of requests"), len(site.requests), tag="requests")
     for n, request in enumerate(site.requests, start=1):
         log.value(
@@ -66,14 +42,12 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 def diagnose_requests(miss: Miss) -> str | None:
     """Name what is wrong with the number of requests."""
-    attempts, outcome = miss.case.attempts, miss.actual_all[-2]
     if miss.actual > miss.expected:
-        if miss.expected < attempts:
-            return say(
-                "A request worked, but another was made. Does a success return at "
-                "once, even if the page has no links?"
-            )
-        return say("There were more than `attempts` requests. When does your loop end?")
+        return say(
+            "A request worked, but another was made. Does a success return at once, "
+            "even if the page has no links?"
+        )
+    outcome = miss.actual_all[-2]
     return (
         (outcome in (TimeoutError, ConnectionError) and clues.uncaught(miss, outcome))
         or clues.leaves_after_an_error(miss)
@@ -85,42 +59,24 @@ def diagnose_requests(miss: Miss) -> str | None:
     )
 
 
-def diagnose_error(miss: Miss) -> str | None:
-    if clues.first(
-        miss, "_.timeout(_, fetch)", "_.timeout(fetch(_), _)", "_.timeout(_)"
-    ):
-        return say(
-            "`timeout` takes the seconds first, and then the coroutine that it is to "
-            "run: `coro.timeout(seconds, fetch(url))`."
-        )
+def diagnose(miss: Miss) -> str | None:
+    tag, fatal = (
+        miss.expected_tag,
+        Cancelled if miss.case.cancelled else miss.case.error,
+    )
+    if told := task_slips.wrong_timeout(miss, "await") or rules.common_slip(miss):
+        return told
     if "No active exception" in str(miss.error):
         return say(
             "A bare `raise` works only inside an `except`. Raise there in the last "
             "attempt, or keep the error under another name."
         )
-    if miss.source.has("_ = fetch(_)") and not miss.source.has("fetch(_)", Loop):
-        return say(
-            "A coroutine runs only once. Call `fetch(url)` again for each attempt."
-        )
-    return None
-
-
-def diagnose(miss: Miss) -> str | None:
-    tag, fatal = miss.expected_tag, miss.case.fatal
-    if node := clues.first(miss, "_.timeout(_, await _)"):
-        return say(
-            "In {piece}, the inner `await` runs the whole fetch before `timeout` "
-            "starts. Leave it out.",
-            piece=clues.at(node),
-        )
-    if told := (
-        clues.not_waited_for(miss, "_.timeout(...)", "await")
-        or rules.common_slip(miss)
-        or clues.dropped(miss, "_.timeout(...)")
-    ):
-        return told
+    if tag == "stray":
+        return say("`fetch` should get `url`.")
+    if tag == "again":
+        return say("There were more than `attempts` requests. When does your loop end?")
     if miss.kind != "differs":
-        return diagnose_error(miss) if miss.kind == "raised" else None
+        return None
     if fatal:
         return clues.too_wide(miss, fatal) or say(
             "A `{error}` must come out at once. Does your code pause or try again "
@@ -155,38 +111,41 @@ def diagnose(miss: Miss) -> str | None:
     return None
 
 
+def menu(page: Page, attempts: int) -> Case:
+    return Case({"/menu": page}, seconds=5, attempts=attempts)
+
+
 PATIENTLY = Exercise(
     "fetch_patiently",
     code=CODE,
     cases={
-        "a healthy page; 5 seconds, 3 attempts": Case(Page(["/a"]), 3),
-        "a page that drops once; 5 seconds, 3 attempts": Case(
+        "a healthy page; 5 seconds, 3 attempts": menu(Page(["/a"]), 3),
+        "a page that drops once; 5 seconds, 3 attempts": menu(
             Page(["/a"], 1, ["drops"]), 3
         ),
-        "a page that hangs once; 5 seconds, 3 attempts": Case(
+        "a page that hangs once; 5 seconds, 3 attempts": menu(
             Page([], 1, ["hangs"]), 3
         ),
-        "a page that hangs, then drops; 5 seconds, 2 attempts": Case(
+        "a page that hangs, then drops; 5 seconds, 2 attempts": menu(
             Page([], 1, ["hangs", "drops"]), 2
         ),
         "a page that takes 4 seconds; 3 seconds, 1 attempt": Case(
-            Page([], 4), 1, seconds=3
+            {"/menu": Page([], 4)}, seconds=3, attempts=1
         ),
-        "a page that drops four times; 5 seconds, 5 attempts": Case(
+        "a page that drops four times; 5 seconds, 5 attempts": menu(
             Page(["/a"], 1, ["drops"] * 4), 5
         ),
         "a page that does not exist; 5 seconds, 3 attempts": Case(
-            None, 3, fatal=NotFound
+            {}, seconds=5, attempts=3, error=NotFound
         ),
         "a `fetch` that raises `PermissionError`; 5 seconds, 3 attempts": Case(
-            Page(), 3, fatal=PermissionError
+            {"/bad": Page()}, seconds=5, attempts=3, error=PermissionError
         ),
         "the caller cancels it at time 2, while a request hangs": Case(
-            Page([], 1, ["hangs"]), 3, cancelled_at=2, fatal=Cancelled
+            {"/menu": Page([], 1, ["hangs"])}, seconds=5, attempts=3, cancelled=True
         ),
     },
     probe=probe,
-    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "One attempt is `await coro.timeout(seconds, fetch(url))`. Put it in a loop, "

@@ -2,7 +2,6 @@
 
 import ast
 import asyncio
-import inspect
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
@@ -38,9 +37,6 @@ def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
         return name.upper()
 
     results = asyncio.run(answer(download, list(turns)))
-    for result in results if isinstance(results, list) else [results]:
-        unfinished = say("The result holds a `{kind}`.", kind=type(result).__name__)
-        log.require(not inspect.isawaitable(result), unfinished)
     log.value(say("the result"), results)
     log.value(say("the number of downloads started"), started, tag="started")
     log.value(
@@ -50,8 +46,6 @@ def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     source, tag = miss.source, miss.expected_tag
-    if miss.kind == "rule":
-        return say("That is not a result yet. `await` it to get the result itself.")
     if told := asyncio_slip(miss):
         return told
     if tag == "most" or (

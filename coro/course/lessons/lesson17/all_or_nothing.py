@@ -3,7 +3,6 @@
 from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File
-from coro.course.lessons.on_asyncio import describe
 
 CODE = """
 import asyncio
@@ -58,7 +57,6 @@ ALL_OR_NOTHING = Exercise(
         ),
     },
     probe=server.probe,
-    describe=describe,
     diagnose=diagnose,
     hints=[
         "Start every download in one `TaskGroup`, and keep the tasks in a list. Read "

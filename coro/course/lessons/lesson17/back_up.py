@@ -64,49 +64,36 @@ class PretendThreads(BrowserLoop):
         return future
 
 
-class Disk:
-    """Notes each write, and whether the loop could go on during it."""
-
-    def __init__(self) -> None:
-        self.written: list[str] = []
-        self.stalled: list[str] = []
-        self.early: list[str] = []
-        self._lock, self._loops_thread = threading.Lock(), threading.current_thread()
-
-    def write(self, name: str, loop: asyncio.AbstractEventLoop) -> None:
-        if self._lock.locked() or (
-            isinstance(loop, PretendThreads) and loop.unanswered
-        ):
-            self.early.append(name)
-        with self._lock:
-            self.written.append(name)
-            if not self._is_free(loop):
-                self.stalled.append(name)
-
-    def _is_free(self, loop: asyncio.AbstractEventLoop) -> bool:
-        if isinstance(loop, PretendThreads):
-            return loop.in_a_thread
-        if threading.current_thread() is self._loops_thread:
-            return False
-        time.sleep(0.01)
-        answered = threading.Event()
-        loop.call_soon_threadsafe(answered.set)
-        return answered.wait(PATIENCE)
+def is_free(loop: asyncio.AbstractEventLoop, its_thread: threading.Thread) -> bool:
+    """Whether the loop can go on while the caller is busy."""
+    if isinstance(loop, PretendThreads):
+        return loop.in_a_thread
+    if threading.current_thread() is its_thread:
+        return False
+    time.sleep(0.01)
+    answered = threading.Event()
+    loop.call_soon_threadsafe(answered.set)
+    return answered.wait(PATIENCE)
 
 
 NEW_LOOP = PretendThreads if sys.platform == "emscripten" else None
 
 
 def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
-    disk = Disk()
+    written, stalled, early, disk = [], [], [], threading.Lock()
 
     async def main() -> Any:
-        loop = asyncio.get_running_loop()
+        loop, thread = asyncio.get_running_loop(), threading.current_thread()
 
         def write(name: str) -> int:
             if name not in [*sizes]:
                 raise TypeError(f"write takes one of the names, but got {name!r}.")
-            disk.write(name, loop)
+            if disk.locked() or (isinstance(loop, PretendThreads) and loop.unanswered):
+                early.append(name)
+            with disk:
+                written.append(name)
+                if not is_free(loop, thread):
+                    stalled.append(name)
             return sizes[name]
 
         return await answer(write, list(sizes))
@@ -117,11 +104,11 @@ def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
     finally:
         # A stall is the news, even if an error follows from it.
         log.value(
-            say("the list of writes that stalled the loop"), disk.stalled, tag="stalled"
+            say("the list of writes that stalled the loop"), stalled, tag="stalled"
         )
     log.value(say("the result"), total, tag="total")
-    log.value(say("the list of writes that began too soon"), disk.early)
-    log.value(say("the list of files written"), disk.written, tag="order")
+    log.value(say("the list of writes that began too soon"), early)
+    log.value(say("the list of files written"), written)
 
 
 def diagnose(miss: Miss) -> str | None:

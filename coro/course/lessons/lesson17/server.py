@@ -5,7 +5,7 @@ import asyncio
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Log, Miss, say
-from coro.course.lessons import clues, on_asyncio
+from coro.course.lessons import on_asyncio, task_slips
 from coro.course.simulation import now
 
 
@@ -112,10 +112,8 @@ def escaped(miss: Miss) -> str | None:
     if miss.actual not in (TimeoutError, ConnectionError):
         return None
     source = miss.source
-    if any(
-        isinstance(each.type, ast.BoolOp) for each in source.find(ast.ExceptHandler)
-    ):
-        return clues.uncaught(miss, miss.actual)
+    if source.has(ast.BoolOp, ast.ExceptHandler):
+        return task_slips.escaped(miss, miss.actual)
     grouped = isinstance(Server(miss.answer, miss.case).ending.error, ExceptionGroup)
     if grouped and not source.has(ast.TryStar):
         return say(
@@ -129,8 +127,4 @@ def escaped(miss: Miss) -> str | None:
             "block ends. Is there an `except` for it outside that block?",
             error=miss.actual.__name__,
         )
-    return say(
-        "The `{error}` reached the caller. Which line raises it, and is that line in "
-        "a `try` whose `except` names this error?",
-        error=miss.actual.__name__,
-    )
+    return task_slips.escaped(miss, miss.actual)

@@ -3,7 +3,6 @@
 from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File, Server
-from coro.course.lessons.on_asyncio import describe
 
 CODE = """
 import asyncio
@@ -89,7 +88,6 @@ MIRRORS = Exercise(
         ),
     },
     probe=server.probe,
-    describe=describe,
     diagnose=diagnose,
     hints=[
         "One thing happens at a time, so you need a `for` loop and no new task.",

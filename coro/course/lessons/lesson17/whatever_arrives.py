@@ -3,7 +3,6 @@
 from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File, Server
-from coro.course.lessons.on_asyncio import describe
 
 CODE = """
 import asyncio
@@ -55,14 +54,11 @@ def diagnose(miss: Miss) -> str | None:
             "do you wait for every task? A group waits only for the tasks of its own "
             "`create_task`."
         )
-    if miss.expected_tag != "call":
-        return None
-    if isinstance(miss.actual, dict):
-        if miss.actual.keys() < miss.expected.keys():
-            return say(
-                "A result arrived in time, and is missing. Where is it stored? Does a "
-                "timeout skip the line that stores it?"
-            )
+    if isinstance(miss.actual, dict) and miss.actual.keys() < miss.expected.keys():
+        return say(
+            "A result arrived in time, and is missing. Where is it stored? Does a "
+            "timeout skip the line that stores it?"
+        )
     return None
 
 
@@ -89,7 +85,6 @@ ARRIVES = Exercise(
         ),
     },
     probe=server.probe,
-    describe=describe,
     diagnose=diagnose,
     hints=[
         "Write an inner `async def` that does one download, and stores its result in "

@@ -4,7 +4,6 @@ import asyncio
 import inspect
 from typing import Any, NamedTuple
 
-from coro import Deadlock
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import on_asyncio
 from coro.course.simulation import now
@@ -54,7 +53,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         await asyncio.gather(*[use() for _ in range(case.users)])
 
     ending = on_asyncio.run(use if case.users == 1 else share, case.cancel_at)
-    log.call(say("the `async with`"), ending.outcome, catch=on_asyncio.PLANNED)
+    ending.log_outcome(log, say("the `async with`"))
     log.value(
         say("the list of connections in the pool at the end"),
         sorted((pool.get_nowait() for _ in range(pool.qsize())), key=str),
@@ -64,19 +63,13 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    for name in "__aenter__", "__aexit__":
-        if inspect.isclass(miss.answer) and not inspect.iscoroutinefunction(
-            getattr(miss.answer, name, None)
-        ):
-            return say(
-                "`async with` awaits `{name}`, so it needs an `async def {name}`, "
-                "with no `yield` in it.",
-                name=name,
-            )
+    for name in ("__aenter__", "__aexit__") if inspect.isclass(miss.answer) else ():
+        if told := on_asyncio.not_awaitable(getattr(miss.answer, name, None), name):
+            return told
     if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
         return told
     tag = miss.expected_tag if miss.kind == "differs" else None
-    if isinstance(miss.error, Deadlock):
+    if miss.expected_tag == "hangs":
         return say(
             "A task waits for ever. Do you call `get` only once, on the pool that you "
             "were given, and does that connection always go back?"
@@ -110,7 +103,6 @@ BORROWED = Exercise(
         "five tasks share two connections": Case(["a", "b"], users=5),
     },
     probe=probe,
-    describe=on_asyncio.describe,
     diagnose=diagnose,
     hints=[
         "`await pool.get()` takes an item from a queue, and `await pool.put(item)` "

@@ -4,10 +4,9 @@ import ast
 import asyncio
 from typing import Any, NamedTuple
 
-from coro import Deadlock
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues, on_asyncio
-from coro.course.simulation import Endless
+from coro.course.lessons.lesson16.crawl_rules import SEEN_TOO_LATE, WIDE
 from coro.course.website import AsyncioWebsite, Page
 
 CODE = """
@@ -37,8 +36,6 @@ async def crawl_with_workers(fetch, start, limit):
     return pages
 """
 
-LEAVES = ["/a", "/b", "/c", "/d", "/e"]
-WIDE = {"/": Page(LEAVES), **dict.fromkeys(LEAVES, Page(seconds=2))}
 MANY = [f"/{number}" for number in range(120)]
 HUGE = {"/home": Page(MANY), **dict.fromkeys(MANY, Page(["/home"]))}
 DIAMOND = {
@@ -61,15 +58,10 @@ class Crawl:
     def __init__(self, answer: Any, case: Case) -> None:
         self.site = AsyncioWebsite(case.pages)
         self.tasks: set[asyncio.Task[Any]] = set()
-        self.in_put = self.in_get = 0  # tasks, once the site has long been quiet
-        self.in_join = False
-        self.hang: Exception | None = None
-        try:
-            self.ending = on_asyncio.run(
-                lambda: self._run(answer, case), case.cancel_at
-            )
-        except (Deadlock, Endless) as error:
-            self.hang = error
+        self.waits: set[str] = set()  # where tasks are, once the site is long quiet
+        self.ending = on_asyncio.run(
+            lambda: self._run(answer, case), case.cancel_at, asyncio.all_tasks
+        )
 
     async def _run(self, answer: Any, case: Case) -> Any:
         asyncio.get_running_loop().call_at(100, self._look_at_waits)
@@ -83,9 +75,7 @@ class Crawl:
         for task in asyncio.all_tasks():
             call: Any = task.get_coro()
             while hasattr(call, "cr_code"):
-                self.in_put += call.cr_code is asyncio.Queue.put.__code__
-                self.in_join |= call.cr_code is asyncio.Queue.join.__code__
-                self.in_get += call.cr_code is asyncio.Queue.get.__code__
+                self.waits.add(call.cr_code.co_qualname)
                 call = call.cr_await
 
 
@@ -96,17 +86,15 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         [u for u in case.pages if len(crawl.site.requests_for(u)) > 1],
         tag="repeats",
     )
-    if crawl.hang:
-        raise crawl.hang
     crawl.ending.log_outcome(log)
     surplus, ending = max(0, len(crawl.tasks) - 1 - case.limit), crawl.ending
     log.value(say("the number of tasks beyond the limit"), surplus)
     log.value(say("the time at which it ends"), ending.time, tag="end")
-    log.value(say("the number of tasks left running"), ending.tasks_left, tag="left")
+    log.value(say("the number of tasks left running"), len(ending.seen) - 1, tag="left")
 
 
 def why_it_hangs(crawl: Crawl) -> str | None:
-    if crawl.in_put:
+    if "Queue.put" in crawl.waits:
         return say(
             "A task waits in `put`, because the queue is full. Only the workers could "
             "make room, and they are the ones who put. This queue must have no limit."
@@ -116,17 +104,18 @@ def why_it_hangs(crawl: Crawl) -> str | None:
             "No page was fetched. Is `start` in the queue, and are the workers tasks, "
             "before you wait for anything?"
         )
-    if crawl.in_join and any(r.outcome == "dropped" for r in crawl.site.requests):
+    dropped = any(each.outcome == "dropped" for each in crawl.site.requests)
+    if "Queue.join" in crawl.waits and dropped:
         return say(
             "`fetch` raised, and `join` still waits. The error must interrupt that "
             "wait: do both the workers and the `join` belong to one `TaskGroup`?"
         )
-    if crawl.in_join:
+    if "Queue.join" in crawl.waits:
         return say(
             "`join` waits for an item that was never marked as done. Does every `get` "
             "lead to a `task_done()`, in a worker that goes on to the next item?"
         )
-    if crawl.in_get:
+    if "Queue.get" in crawl.waits:
         return say(
             "The queue is empty, and workers still wait in `get`. What ends them? A "
             "group waits for them at the end of its block, so end them inside it."
@@ -163,11 +152,8 @@ def diagnose(miss: Miss) -> str | None:
     if told := on_asyncio.asyncio_slip(miss) or on_asyncio.wrong_ending(miss):
         return told
     if tag == "repeats":
-        return say(
-            "Is every URL marked as seen, `start` too, in the same step in which you "
-            "test it? After the `fetch` is too late. Is there just one `fetch` for it?"
-        )
-    if isinstance(miss.error, Deadlock):
+        return SEEN_TOO_LATE
+    if miss.expected_tag == "hangs":
         return why_it_hangs(Crawl(miss.answer, miss.case))
     if tag == "call" and isinstance(miss.expected, dict):
         return why_pages_differ(miss)
@@ -209,7 +195,6 @@ WORKERS = Exercise(
         "the crawl is cancelled at time 2": Case(WIDE, 2, cancel_at=2),
     },
     probe=probe,
-    describe=on_asyncio.describe,
     diagnose=diagnose,
     hints=[
         "Begin with `two_workers`. The queue starts with one URL, and each worker "

@@ -85,21 +85,15 @@ def diagnose(miss: Miss) -> str | None:
             "Only the generator that `open_lines(name)` gives can be read and closed. "
             "The form is `async with aclosing(generator) as lines:`."
         )
-    if miss.kind != "differs":
+    if miss.actual_tag != "open":
         return None
-    if miss.expected_tag == "open":
-        if len(source.find("open_lines(_)")) > 1:
-            return say("Each `open_lines` makes a new generator. Which do you close?")
-        if source.has("_.aclose()") or source.has("aclosing(_)", ast.withitem):
-            return say(
-                "The generator was not closed. Does your closing also run when "
-                "`return` leaves the loop? A `finally` or an `async with` does."
-            )
-        return say(
-            "Leaving an `async for` early does not close its generator. What in your "
-            "code awaits its `aclose()`, or enters `async with aclosing(...)`?"
-        )
-    return None
+    if len(source.find("open_lines(_)")) > 1:
+        return say("Each `open_lines` makes a new generator. Which do you close?")
+    return say(
+        "Leaving an `async for` early does not close its generator. Is its `aclose()` "
+        "awaited even when `return` leaves the loop? A `finally` can do that, and so "
+        "does `async with aclosing(...)`."
+    )
 
 
 FIND_FILE = Exercise(
@@ -121,7 +115,6 @@ FIND_FILE = Exercise(
         "the call is cancelled while it reads `a`": Case({"a": ["p", "q", "x"]}, 1.5),
     },
     probe=probe,
-    describe=on_asyncio.describe,
     diagnose=diagnose,
     hints=[
         "Where is the generator paused when `return name` runs? Who resumes it?",

@@ -7,7 +7,6 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import on_asyncio
-from coro.course.simulation import Endless
 
 CODE = """
 class Listing:
@@ -45,8 +44,7 @@ async def two_at_once(answer: Any, log: Log) -> None:
 
 def probe(answer: Any, pages: list[list[str]] | None, log: Log) -> None:
     if pages is None:
-        on_asyncio.run(lambda: two_at_once(answer, log)).outcome()
-        return
+        return on_asyncio.run(lambda: two_at_once(answer, log)).log_outcome(log)
     fetched: list[int] = []
 
     async def fetch_page(number: int) -> list[str]:
@@ -65,19 +63,17 @@ def probe(answer: Any, pages: list[list[str]] | None, log: Log) -> None:
         log.value(say("the list of pages fetched by then"), fetched, tag="fetched")
         log.event(say("the loop ended"), tag="ended")
 
-    on_asyncio.run(loop).outcome()
+    on_asyncio.run(loop).log_outcome(log)
 
 
 def diagnose(miss: Miss) -> str | None:
     error = miss.error
     if inspect.iscoroutinefunction(getattr(miss.answer, "__aiter__", None)):
         return say("`__aiter__` is not awaited. Write it with a plain `def`.")
-    if inspect.isasyncgenfunction(getattr(miss.answer, "__anext__", None)):
-        return say("`__anext__` is called for each name. Use `return`, not `yield`.")
     if isinstance(getattr(error, "__cause__", None), StopIteration):
         return say("It must end with `StopAsyncIteration`, not `StopIteration`.")
     if "from __anext__" in str(error):
-        return say("`__anext__` is awaited, so write it with `async def`.")
+        return on_asyncio.not_awaitable(miss.answer.__anext__, "__anext__")
     if inspect.isclass(miss.answer) and (told := on_asyncio.asyncio_slip(miss)):
         return told
     if miss.kind == "raised" and isinstance(error, IndexError):
@@ -85,7 +81,7 @@ def diagnose(miss: Miss) -> str | None:
             "No name is at that place in the list. When a page is used up, do you "
             "fetch the next and begin at its start? When that is empty, do you stop?"
         )
-    if isinstance(error, Endless) or (miss.expected_tag == "ended" and miss.how):
+    if miss.expected_tag == "endless" or (miss.expected_tag == "ended" and miss.how):
         return say("At the empty page, `__anext__` must `raise StopAsyncIteration`.")
     if miss.kind != "differs" or miss.case is None:
         return None
@@ -123,7 +119,6 @@ LISTING = Exercise(
         "a loop over one `Listing`, with a loop over another inside it": None,
     },
     probe=probe,
-    describe=on_asyncio.describe,
     diagnose=diagnose,
     hints=[
         "Between two calls of `__anext__` you must remember two things: the number "

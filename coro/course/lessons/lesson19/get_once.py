@@ -33,28 +33,24 @@ class Case(NamedTuple):
     slow_logo: bool = False  # it comes only when the last caller has ended
 
 
-class Server:
-    def __init__(self, case: Case) -> None:
-        self.case, self.downloads, self.slow_logo = case, 0, asyncio.Event()
+async def main(answer: Any, case: Case, counting: bool) -> object:
+    cache: dict[Any, Any] = {}
+    got: dict[str, list[object]] = {name: [] for name in case.callers}
+    downloads, slow_logo = 0, asyncio.Event()
 
-    async def download(self, url: str) -> str:
-        self.downloads += 1
-        fails = self.downloads == self.case.fails
-        slow = self.case.slow_logo and url == "/logo"
-        await (self.slow_logo.wait() if slow else asyncio.sleep(1))
+    async def download(url: str) -> str:
+        nonlocal downloads
+        downloads += 1
+        fails = downloads == case.fails
+        slow = case.slow_logo and url == "/logo"
+        await (slow_logo.wait() if slow else asyncio.sleep(1))
         if fails:
             raise OSError("the network failed")
         return "" if url == "/empty" else f"page {url}"
 
-
-async def main(answer: Any, case: Case, counting: bool) -> object:
-    cache: dict[Any, Any] = {}
-    server = Server(case)
-    got: dict[str, list[object]] = {name: [] for name in case.callers}
-
     async def ask(url: str, retry: bool) -> object:
         try:
-            return on_asyncio.plain(await answer(cache, url, server.download))
+            return on_asyncio.plain(await answer(cache, url, download))
         except OSError:
             return await ask(url, False) if retry else ERROR
 
@@ -66,11 +62,11 @@ async def main(answer: Any, case: Case, counting: bool) -> object:
         if callers:
             await asyncio.sleep(1)
         callers.append(asyncio.create_task(caller(name), name=name))
-    callers[-1].add_done_callback(lambda _: server.slow_logo.set())
+    callers[-1].add_done_callback(lambda _: slow_logo.set())
     # A TaskGroup would make a caller's error that of `main`.
     await asyncio.wait(callers)
     pages = tuple(page for name in got for page in got[name])
-    return server.downloads if counting else pages
+    return downloads if counting else pages
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:

@@ -5,7 +5,8 @@ import inspect
 import re
 from typing import Any
 
-from coro.course.authoring import Log, Miss, say
+from coro.course.authoring import Miss
+from coro.course.lessons.on_asyncio import not_awaitable
 
 
 def quiet(answer: Any, **methods: Any) -> Any:
@@ -13,22 +14,6 @@ def quiet(answer: Any, **methods: Any) -> Any:
     # The tasks that a failed case leaves behind would complain in some later cell.
     methods["call_exception_handler"] = lambda loop, details: None
     return type(answer.__name__, (answer,), methods)()
-
-
-class Unmet(Exception):
-    """A story's demand. `log.require` there would blame a line of `run_round`."""
-
-
-def demand(condition: object, message: str, tag: object = None) -> None:
-    if not condition:
-        raise Unmet(message, tag)
-
-
-def play(loop: Any, story: Any, log: Log) -> None:
-    try:
-        loop.run_until_complete(story)
-    except Unmet as unmet:
-        log.require(False, unmet.args[0], tag=unmet.args[1])
 
 
 async def has_ended(task: "asyncio.Task[Any]") -> bool:
@@ -47,8 +32,5 @@ def error_has(miss: Miss, pattern: str) -> bool:
 
 def still_yields(miss: Miss) -> str | None:
     for method in filter(inspect.isasyncgenfunction, miss.source.functions):
-        return say(
-            "A `yield` makes `{name}` an async generator. Wait with `await`.",
-            name=method.__name__,
-        )
+        return not_awaitable(method, method.__name__)
     return None

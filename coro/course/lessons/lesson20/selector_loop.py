@@ -13,14 +13,11 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson20 import timer_loop
 from coro.course.lessons.lesson20.probing import (
-    demand,
     error_has,
     has_ended,
-    play,
     quiet,
     still_yields,
 )
-from coro.course.lessons.slips import describe_error
 
 
 def watched(answer: Any, log: Log) -> Any:
@@ -61,22 +58,19 @@ def watched(answer: Any, log: Log) -> Any:
     return loop
 
 
-async def waiting(loop: Any, sock: Any) -> Any:
+async def waiting(loop: Any, log: Log, sock: Any) -> Any:
     """A task that waits to read from a silent socket."""
     task = loop.create_task(loop.wait_for_socket(sock, EVENT_READ))
-    demand(
+    log.require(
         not await has_ended(task),
         say("The socket was silent, but the task went on. Does it await a new future?"),
     )
     return task
 
 
-async def goes_on(task: Any) -> None:
-    demand(
-        await has_ended(task),
-        say("The socket was ready, but the task did not go on."),
-        tag="woken",
-    )
+async def goes_on(task: Any, log: Log) -> None:
+    stuck = say("The socket was ready, but the task did not go on.")
+    log.require(await has_ended(task), stuck, tag="woken")
 
 
 def count_sockets(loop: Any, log: Log, tag: str) -> None:
@@ -85,19 +79,19 @@ def count_sockets(loop: Any, log: Log, tag: str) -> None:
 
 
 async def one_reader(loop: Any, log: Log, near: Any, far: Any) -> None:
-    task = await waiting(loop, near)
+    task = await waiting(loop, log, near)
     count_sockets(loop, log, "during")
     far.send(b"hello")
-    await goes_on(task)
+    await goes_on(task, log)
     count_sockets(loop, log, "after")
 
 
 async def one_writer(loop: Any, log: Log, near: Any, far: Any) -> None:
-    await goes_on(loop.create_task(loop.wait_for_socket(near, EVENT_WRITE)))
+    await goes_on(loop.create_task(loop.wait_for_socket(near, EVENT_WRITE)), log)
 
 
 async def two_readers(loop: Any, log: Log, near: Any, far: Any) -> None:
-    tasks = [await waiting(loop, sock) for sock in (near, far)]
+    tasks = [await waiting(loop, log, sock) for sock in (near, far)]
     for sender in (near, far):
         sender.send(b"hello")
         ended = [n for n, task in enumerate(tasks, 1) if await has_ended(task)]
@@ -114,7 +108,7 @@ async def both_ready(
         return futures[-1]
 
     loop.create_future = create_future
-    tasks = [await waiting(loop, sock) for sock in (near, far)]
+    tasks = [await waiting(loop, log, sock) for sock in (near, far)]
     for sender, receiver in (near, far), (far, near):
         sender.send(b"hello")
         select.select([receiver], [], [], 1)
@@ -126,35 +120,35 @@ async def both_ready(
         sock.recv(5)  # Otherwise the next round would find the socket ready again.
     ended = [await has_ended(task) for task in tasks]
     log.value(say("the number of tasks that this `wait` wakes"), sum(ended), tag="both")
-    demand(
+    log.require(
         cancel or all(future.result() is None for future in futures if future.done()),
         say("The result that a future gets should be `None`."),
     )
 
 
 async def long_wait(loop: Any, log: Log, near: Any, far: Any) -> None:
-    task = await waiting(loop, near)
+    task = await waiting(loop, log, near)
     far.send(b"hello")
     loop.wait(60)
     near.recv(5)  # Otherwise the next round would find the socket ready again.
-    await goes_on(task)
+    await goes_on(task, log)
 
 
 async def timed_out(loop: Any, log: Log, near: Any, far: Any) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(0.01):
             await loop.wait_for_socket(near, EVENT_READ)
-        demand(False, say("The cancellation was lost. What catches it?"))
+        log.require(False, say("The cancellation was lost. What catches it?"))
     count_sockets(loop, log, "cancelled")
 
 
 async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
-    task = await waiting(loop, near)
+    task = await waiting(loop, log, near)
     far.send(b"hello")
     task.cancel()
     with suppress(asyncio.CancelledError):
         await task
-    demand(task.cancelled(), say("The cancellation was lost. What catches it?"))
+    log.require(task.cancelled(), say("The cancellation was lost. What catches it?"))
 
 
 async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
@@ -168,7 +162,7 @@ async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
     )
     start = time.perf_counter()
     loop.wait(0.02)
-    demand(
+    log.require(
         time.perf_counter() - start > 0.002,
         say(
             "With no socket in the selector, `wait(0.02)` did not wait. It should pass "
@@ -184,7 +178,7 @@ def probe(answer: Any, story: Any, log: Log) -> None:
         near, far = map(stack.enter_context, socket.socketpair())
         near.setblocking(False)
         far.setblocking(False)
-        play(loop, story(loop, log, near, far), log)
+        loop.run_until_complete(story(loop, log, near, far))
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -280,7 +274,6 @@ SELECTOR_LOOP = Exercise(
         "Wait with no socket": {"a loop that watches no socket": no_socket},
     },
     probe=probe,
-    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "`wait_for_socket` makes a future with `self.create_future()`, registers the "

@@ -9,14 +9,11 @@ from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson20 import selector_loop
 from coro.course.lessons.lesson20.probing import (
-    demand,
     error_has,
     has_ended,
-    play,
     quiet,
     still_yields,
 )
-from coro.course.lessons.slips import describe_error
 
 MESSAGE = b"hello, world"
 
@@ -39,8 +36,8 @@ class Narrow(socket.socket):
             data = data[self.send(data) :]
 
 
-async def waiting(task: Any) -> Any:
-    demand(
+async def waiting(task: Any, log: Log) -> Any:
+    log.require(
         not await has_ended(task),
         say("The call ended while its socket was silent. It must first wait for it."),
     )
@@ -51,7 +48,7 @@ async def receiving(loop: Any, log: Log) -> None:
     near, far = socket.socketpair()
     with near, far:
         near.setblocking(False)
-        task = await waiting(loop.create_task(loop.sock_recv(near, 5)))
+        task = await waiting(loop.create_task(loop.sock_recv(near, 5)), log)
         far.sendall(b"hello, Bo")
         far.close()
         got = [await task] + [await loop.sock_recv(near, 5) for _ in range(2)]
@@ -70,10 +67,10 @@ async def sending(loop: Any, log: Log) -> None:
 async def accepting(loop: Any, log: Log) -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setblocking(False)
-        task = await waiting(loop.create_task(loop.sock_accept(listener)))
+        task = await waiting(loop.create_task(loop.sock_accept(listener)), log)
         with socket.create_connection(listener.getsockname(), timeout=5) as client:
             pair = await task
-            demand(
+            log.require(
                 isinstance(pair, tuple | list)
                 and list(pair[1:]) == [client.getsockname()]
                 and isinstance(pair[0], socket.socket)
@@ -83,7 +80,7 @@ async def accepting(loop: Any, log: Log) -> None:
                 ),
             )
             with pair[0] as connection:
-                demand(
+                log.require(
                     not connection.getblocking(),
                     say(
                         "The new connection is a blocking socket, so it can stall "
@@ -111,7 +108,7 @@ def probe(answer: Any, story: Any, log: Log) -> None:
 
     loop = quiet(answer, wait_for_socket=wait_for_socket)
     with loop.selector:
-        play(loop, story(loop, log), log)
+        loop.run_until_complete(story(loop, log))
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -169,7 +166,6 @@ SOCKET_LOOP = Exercise(
         "Accept": {"a client that connects late": accepting},
     },
     probe=probe,
-    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "Each method first waits, with `await self.wait_for_socket(sock, event)`, and "

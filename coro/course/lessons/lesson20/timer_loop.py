@@ -8,7 +8,6 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson20.built import ClockLoop
 from coro.course.lessons.lesson20.probing import error_has, quiet
-from coro.course.lessons.slips import describe_error
 
 NOW = 100
 
@@ -239,7 +238,6 @@ TIMER_LOOP = Exercise(
         "Run asyncio": {"three downloads, each with a timeout of 20 s": downloads},
     },
     probe=probe,
-    describe=describe_error,
     diagnose=diagnose,
     hints=[
         "`call_at` is `call_soon` with one line changed: the handle goes into the "

@@ -78,7 +78,6 @@ FINISH_FIRST = Exercise(
         "a payment of 5 seconds, and cancellations at 1, 2 and 3": (False, (1, 2, 3)),
     },
     probe=probe,
-    describe=on_asyncio.describe,
     diagnose=diagnose,
     hints=[
         "Give the coroutine a task of its own. Neither `asyncio.wait` nor `shield` "

@@ -44,20 +44,14 @@ def judge_test(answer: Any, version: Any, log: Log, right: bool) -> None:
 
     try:
         aio.verify(main, max_schedules=SCHEDULES)
-    except AssertionError as error:
-        failure = error
+    except AssertionError as failure:
+        # The learner's own error comes with the line that raised it.
+        if right and failure.__cause__ is not None:
+            raise failure.__cause__ from None
+        never = say("Under some schedule, your test never ends. What does it wait for?")
+        log.require(not right, never)
     else:
         log.require(right, say("Your test passed this faulty version."))
-        return
-    if not right:
-        return
-    # The learner's own error comes with the line that raised it.
-    if failure.__cause__ is not None:
-        raise failure.__cause__
-    log.require(
-        False,
-        say("Under some schedule, your test never ends. What does it wait for?"),
-    )
 
 
 def describe(miss: Miss) -> str | None:

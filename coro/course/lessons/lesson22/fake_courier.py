@@ -5,7 +5,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import on_asyncio
-from coro.course.simulation import now, simulate
+from coro.course.simulation import now
 
 CODE = """
 class FakeCourier:
@@ -53,7 +53,7 @@ def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
             log.value(say("`busy` afterwards"), courier.busy, tag="after")
             log.value(say("`most` afterwards"), courier.most, tag="most")
 
-    simulate(main(), max_rounds=on_asyncio.MOST_ROUNDS)
+    on_asyncio.run(main).log_outcome(log)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -88,7 +88,6 @@ FAKE_COURIER = Exercise(
         "a send that is cancelled": ([["Oslo"]], True),
     },
     probe=probe,
-    describe=on_asyncio.describe,
     diagnose=diagnose,
     hints=[
         "Add 1 to `busy`, and bring `most` up to date. Then `await asyncio.sleep(1)`.",

@@ -3,17 +3,18 @@
 from functools import partial
 from pathlib import Path
 
-from coro.course.checker.project import Stage, stage_verdict
+from coro.course.checker import project
 from coro.course.checker.result import Result
 from coro.course.lessons.lesson23 import own_tests, stories
 from coro.course.lessons.lesson23.scene import for_real, in_any_order, on_time
 from coro.course.lessons.lesson23.worked import CODE, WHY
 
+# One worked answer serves for all the stages.
+Stage = partial(project.Stage, code=CODE, why=WHY)
+
 STAGES = [
     Stage(
         "contest_replies",
-        code=CODE,
-        why=WHY,
         cases={
             "one player, who tries some words": on_time(stories.one_player),
             "lines that are no requests": on_time(stories.odd_lines),
@@ -31,8 +32,6 @@ STAGES = [
     ),
     Stage(
         "contest_players",
-        code=CODE,
-        why=WHY,
         cases={
             "Ada's word takes 10 seconds, and Bo plays on": on_time(stories.slow_word),
             "a judge that raises an exception": on_time(stories.failing_judge),
@@ -50,8 +49,6 @@ STAGES = [
     ),
     Stage(
         "contest_watchers",
-        code=CODE,
-        why=WHY,
         cases={
             "two watchers, who later leave": on_time(stories.watching),
             "a watcher who stops reading": on_time(stories.slow_watcher),
@@ -69,8 +66,6 @@ STAGES = [
     ),
     Stage(
         "contest_stopping",
-        code=CODE,
-        why=WHY,
         cases={
             "a stop while a word is judged": on_time(stories.stopping),
             "a stop with a watcher who does not read, and a word that takes 20 "
@@ -90,8 +85,6 @@ STAGES = [
     ),
     Stage(
         "contest_tests",
-        code=CODE,
-        why=WHY,
         cases={
             "your tests, with your server": own_tests.with_your_server,
             "your tests, with a right server": own_tests.with_a_right_server,
@@ -114,8 +107,6 @@ STAGES = [
     ),
     Stage(
         "contest_for_real",
-        code=CODE,
-        why=WHY,
         cases={
             "a whole contest, in memory": on_time(stories.whole_contest),
             "the same, with sockets and threads": for_real(stories.whole_contest),
@@ -131,4 +122,4 @@ STAGES = [
 
 def verdicts(path: Path) -> dict[str, Result]:
     """The verdict of each stage on a file, by name. This runs the file's code."""
-    return {stage.name: stage_verdict(stage, path) for stage in STAGES}
+    return {stage.name: project.stage_verdict(stage, path) for stage in STAGES}

@@ -63,7 +63,8 @@ async def slow_word(scene: Scene) -> None:
     await _at_once(bo, "TRY emu", "2.3", "TAKEN")
     await _at_once(bo, "TRY albatross", "2.3", "TAKEN")
     await ada.expect("1.3", "SCORE 9")
-    _judged_once(scene)
+    finding = say("The judge was asked twice about one word.")
+    scene.require(len({*scene.judged}) == len(scene.judged), "2.3", finding)
 
 
 async def failing_judge(scene: Scene) -> None:
@@ -204,11 +205,6 @@ async def whole_contest(scene: Scene) -> None:
 async def _judging(scene: Scene, word: str) -> None:
     while word not in scene.judged:
         await sleep(0.01)
-
-
-def _judged_once(scene: Scene) -> None:
-    finding = say("The judge was asked twice about one word.")
-    scene.require(len({*scene.judged}) == len(scene.judged), "2.3", finding)
 
 
 async def _at_once(player: Player, request: str, rule: str, right: str) -> None:
