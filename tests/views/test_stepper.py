@@ -20,7 +20,7 @@ from coro import Channel, Scheduler
 from coro.observe import as_trace
 from coro.views import ManualStepper, Stepper, save_html
 from coro.views.stepper.highlight import highlight
-from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS, payload, shown, to_json
+from coro.views.stepper.payload import MAX_STEPS, MAX_TASKS, payload, to_json
 from coro.views.stepper.shape import shape_of
 
 
@@ -101,22 +101,6 @@ def test_a_flood_of_prints_is_cut_and_says_by_how_much():
     text = to_json(payload(as_trace(flood())))
     assert len(text) < 10_000
     assert re.search(r"\[498,\d{3} more characters are not shown\]", text)
-
-
-@pytest.mark.parametrize(
-    ("printed", "text"),
-    [
-        ("a\tb\n", "a\tb\n"),
-        ("10%\r20%\r30%\n", "\r30%\n"),
-        ("10%\r", "10%\r"),
-        ("one\r\ntwo\r\n", "one\r\ntwo\r\n"),
-        ("long line\r\x1b[Kok", "\rok"),
-        ("\x1b[1;31mhot\x1b[0m cold\a", "hot cold"),
-        ("\x1b]0;title\x07\x1b[38;5;31m\x1b[2J\x1b(Bplain", "plain"),
-    ],
-)
-def test_prints_lose_a_terminals_codes_and_what_is_overwritten(printed, text):
-    assert shown(printed, limit=100) == text
 
 
 def test_only_the_panes_with_something_to_say_have_room():

@@ -1,7 +1,6 @@
 """A trace as the renderer reads it (see `renderer/run.js`)."""
 
 import json
-import re
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
@@ -27,6 +26,7 @@ from coro.views.stepper.shape import (
     file_names,
     shape_of,
 )
+from coro.views.stepper.terminal import Terminal
 
 MAX_STEPS = 50_000
 MAX_TASKS = 1_000
@@ -34,13 +34,6 @@ MAX_TASKS = 1_000
 # Prints are cut to a share of this, so that a flood of them cannot swamp the page.
 PRINTED_CHARACTERS = 1_000_000
 PRINTED_IN_A_STEP = range(100, 2_000)
-
-CONTROL_CODE = re.compile(
-    r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"  # a title or a link
-    r"|\x1b(?:\[[0-?]*)?[ -/]*[0-~]"  # a colour, or a move of the cursor
-    r"|[\x00-\x08\x0b\x0c\x0e-\x1f]"
-)
-OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)
 
 State = tuple[int, str, tuple[Part, ...]]  # a task, its state, and what it waits for
 
@@ -138,6 +131,11 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
     share = PRINTED_CHARACTERS // max(printing, 1)
     share = max(PRINTED_IN_A_STEP.start, min(share, PRINTED_IN_A_STEP.stop))
 
+    terminal = Terminal()
+
+    def shown(printed: str) -> str:
+        return printed and cut(terminal.show(printed), share)
+
     went_in = {
         "start": say("started"),
         "send": say("sent"),
@@ -165,7 +163,7 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
         time=moment(min((change.time for change in trace.initial), default=0)),
         changes=states(trace.initial),
         queue=(Splice(0, 0, trace.initial_queue),),
-        printedAfter=shown(trace.printed_before, share),
+        printedAfter=shown(trace.printed_before),
         resources=tuple(map(as_drawn, trace.earlier.resources)),
     )
     found = [start] + [
@@ -174,8 +172,8 @@ def moments(trace: Trace, names: Names, told: list[str], timed: bool) -> list[Mo
             time=moment(time_after(step)) if timed else "",
             changes=states(step.changes),
             queue=step.queue,
-            printed=shown(step.printed, share),
-            printedAfter=shown(step.printed_after, share),
+            printed=shown(step.printed),
+            printedAfter=shown(step.printed_after),
             task=step.task,
             before=states(step.before),
             way=step.way,
@@ -204,9 +202,7 @@ def as_drawn(resource: Resource) -> Resource:
     return resource._replace(kind=kind, items=resource.items[:SLOTS_IN_A_CHANNEL])
 
 
-def shown(printed: str, limit: int) -> str:
-    """Prints as plain text. Of a terminal's codes, only the carriage return is left."""
-    printed = printed and OVERWRITTEN.sub("\r", CONTROL_CODE.sub("", printed))
+def cut(printed: str, limit: int) -> str:
     if len(printed) <= limit:
         return printed
     kept = printed[:limit].rpartition("\n")[0] or printed[:limit]

@@ -73,6 +73,7 @@ def test_a_shared_list_has_one_value_and_is_marked_only_where_it_changed(noteboo
 def test_output_is_shown_as_a_terminal_shows_it(notebook):
     view = show(notebook, PRINTING)
     expect(view(".printed .text")).to_have_text(["<b>slow</b> link", "50%"])
+    expect(view(".ansi.red")).to_have_text("<b>slow</b>")
     view.click("Step")
     expect(view(".printed .text").last).to_have_text("100%")
 

@@ -6,20 +6,26 @@ import { figure, say } from "./words.js";
 
 const LINES_SHOWN = 20;
 
-// With print(end=""), one line is made of pieces from several steps. A piece that follows
-// a carriage return replaces those before it.
+// `terminal.py` puts the classes of each run of text before it.
+function styled(text) {
+  const [first, ...rest] = text.replace("\r", "").split(/\x1b\[([a-z ]*)\]?/);
+  const runs = [first];
+  for (let i = 0; i < rest.length; i += 2) {
+    runs.push(el("span", `ansi ${rest[i]}`, rest[i + 1]));
+  }
+  return runs;
+}
+
+// With print(end=""), one line is made of pieces from several steps. A piece that starts
+// with a carriage return replaces those before it.
 function printedLines(run) {
   const lines = [];
-  let [open, returned] = [false, false];
-  function add(at, task, printed) {
-    for (const piece of printed.match(/[^\r\n]*\n|[^\r\n]+|\r/g) ?? []) {
-      if (piece !== "\r") {
-        const text = piece.replace("\n", "");
-        if (!open) lines.push({ at, task, pieces: [] });
-        lines.at(-1).pieces.push({ at, task, text, replaces: returned && text !== "" });
-        open = !piece.endsWith("\n");
-      }
-      returned = piece === "\r";
+  let open = false;
+  function add(at, task, text) {
+    for (const piece of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+      if (!open) lines.push({ at, task, pieces: [] });
+      lines.at(-1).pieces.push({ at, task, text: piece.replace("\n", "") });
+      open = !piece.endsWith("\n");
     }
   }
   run.moments.forEach((moment, at) => {
@@ -37,11 +43,11 @@ function stamp(node, { at, task }) {
 function drawLine(run, line, index) {
   const end = countUntil(line.pieces, index);
   const recent = line.pieces.slice(Math.max(0, end - LINES_SHOWN), end);
-  const restart = recent.findLastIndex(({ replaces }) => replaces);
+  const restart = recent.findLastIndex(({ text }) => text.startsWith("\r"));
   const pieces = recent.slice(Math.max(0, restart));
   const shared = pieces.some(({ task }) => task !== line.task);
   const words = pieces.map((piece) =>
-    stamp(el("span", shared && "piece", piece.text), piece),
+    stamp(el("span", shared && "piece", ...styled(piece.text)), piece),
   );
   const cut = restart < 0 && end > pieces.length;
   const text = el("span", "text", cut && "… ", ...words);
