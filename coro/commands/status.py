@@ -2,14 +2,9 @@
 
 import argparse
 import json
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from coro.commands.errors import CommandError, warn
 from coro.commands.folders import add_folder_argument, learners_folder
-
-if TYPE_CHECKING:
-    from coro.course.place.standing import Standing
 
 SUMMARY = "show how far you are in each lesson"
 
@@ -45,16 +40,15 @@ def main(words: list[str]) -> int:
         warn(f"{path} {fault}. It is left as it is.")
     if not has_work:
         raise CommandError(f"found no lesson in {folder}. {advice}")
-    print(json.dumps(list(_verdicts(found)), indent=1))
+    verdicts = [
+        {
+            "lesson": work.lesson_name or work.path.stem,
+            "exercise": answer.name,
+            "verdict": answer.verdict,
+            "file": work.path.name,
+        }
+        for work in (*found.lessons.values(), *found.others)
+        for answer in work.answers
+    ]
+    print(json.dumps(verdicts, indent=1))
     return 0
-
-
-def _verdicts(found: "Standing") -> Iterator[dict[str, str]]:
-    for work in (*found.lessons.values(), *found.others):
-        for answer in work.answers:
-            yield {
-                "lesson": work.lesson_name or work.path.stem,
-                "exercise": answer.name,
-                "verdict": answer.verdict,
-                "file": work.path.name,
-            }
