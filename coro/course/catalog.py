@@ -3,6 +3,7 @@
 import importlib
 import re
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,11 +36,14 @@ def lookup_quiz(name: str | Quiz) -> Quiz:
 
 
 def homes(kind: type[Item]) -> dict[str, str]:
-    """The module that holds each exercise, or each quiz, by name.
+    """The module that holds each exercise, or each quiz, by name."""
+    return dict(_homes(kind.__name__))
 
-    It reads the files and runs none, so a fault in one does not take the others down.
-    """
-    made = re.compile(rf"""{kind.__name__}\(\s*(?:name=)?["'](.+?)["']""")
+
+@cache
+def _homes(kind: str) -> dict[str, str]:
+    """Read the files and run none, so a fault in one does not take the others down."""
+    made = re.compile(rf"""{kind}\(\s*(?:name=)?["'](.+?)["']""")
     return {
         name: f"{lessons.__name__}.{path.parent.name}.{path.stem}"
         for path in sorted(Path(lessons.__file__).parent.glob("*/[a-z]*.py"))
@@ -67,6 +71,8 @@ def _find(name: str | Item, kind: type[Item]) -> Item:
         raise TypeError(f"{name!r} is no {noun}. It is for `{call}`.")
     if not isinstance(name, str):
         raise TypeError(f"The name of the {noun} comes first, in quotes: got {name!r}.")
+    if name not in homes(kind):
+        _homes.cache_clear()  # Its file may be newer than the last reading.
     names: dict[str, str] = homes(kind)
     for item in held_by(names.pop(name), kind) if name in names else []:
         if item.name == name:

@@ -16,11 +16,12 @@ from coro.course.checker.guard.limits import LINES, SECONDS, Guard
 from coro.course.checker.guard.unattended import NobodyThere
 from coro.course.checker.judged import judged
 from coro.course.checker.miss import Miss, Reach
-from coro.course.checker.quoting import headline, own_traceback, plain, quote, where
+from coro.course.checker.quoting import own_traceback, plain, quote, where
 from coro.course.checker.recorded import Recorded
 from coro.course.checker.result import Result
 from coro.course.checker.unchanged import is_blank, is_stub
 from coro.course.needs_install import NeedsInstall, why_not_the_check
+from coro.observe.frames.tracebacks import error_line
 from coro.observe.messages import counted, say, together
 from coro.observe.trace import Trace
 from coro.views.timeline import Picture, picture, side_by_side
@@ -161,7 +162,7 @@ def _explain(
         miss.kind == "raised" or isinstance(miss.error, _NEVER_PLANNED)
     ):
         detail = own_traceback(miss.error)
-        error = headline(miss.error)
+        error = plain(error_line(miss.error))
     elif miss.kind == "endless" and attempt.guard.places:
         # The innermost line may be one of the lesson's own, such as in its `Task`.
         own = {function.__code__.co_filename for function in miss.source.functions}

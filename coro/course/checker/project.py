@@ -14,17 +14,11 @@ from typing import Any
 from coro.course.checker.advice import spell
 from coro.course.checker.guard.isolation import Output, isolated, tried
 from coro.course.checker.guard.limits import Guard
-from coro.course.checker.quoting import (
-    code,
-    headline,
-    own_traceback,
-    plain,
-    where,
-    why_stopped,
-)
+from coro.course.checker.quoting import code, own_traceback, plain, where, why_stopped
 from coro.course.checker.result import Result
 from coro.course.needs_install import NeedsInstall, why_not_the_check
 from coro.course.work.stages import file_fingerprint, text_of
+from coro.observe.frames.tracebacks import error_line
 from coro.observe.messages import counted, say, together
 
 MODULE = "<project>"  # It is not "__main__", so the file does not start its program.
@@ -125,11 +119,8 @@ def _failure(name: str, error: BaseException | None, guard: Guard) -> Result:
     detail = ""
     if isinstance(error, Breach):
         rule = say("See rule {number} of the specification.", number=error.rule)
-        finding, detail, error = (
-            together(error.finding, rule),
-            error.detail,
-            error.error,
-        )
+        finding = together(error.finding, rule)
+        detail, error = error.detail, error.error
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     traceback = own_traceback(error) if error else ""
@@ -139,5 +130,5 @@ def _failure(name: str, error: BaseException | None, guard: Guard) -> Result:
         finding,
         miss="raised" if error else "rule",
         detail="\n\n".join(filter(None, [detail, traceback])),
-        error=headline(error) if error else "",
+        error=plain(error_line(error)) if error else "",
     )

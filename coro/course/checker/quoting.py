@@ -3,7 +3,6 @@
 import ast
 import linecache
 import re
-from traceback import TracebackException
 from typing import Any
 
 from coro.course.checker.guard.limits import Guard
@@ -45,14 +44,6 @@ def own_traceback(error: BaseException) -> str:
     """The traceback with the learner's frames only."""
     text = format_traceback(error, keep=lambda file: owner(file) == "program")
     return plain(text.rstrip(), len(text))
-
-
-def headline(error: BaseException) -> str:
-    """An error's type and message, without the notes that end its traceback."""
-    # This gives the message even if the error's own `__str__` raises.
-    message = str(TracebackException(type(error), error, None, lookup_lines=False))
-    name = type(error).__name__
-    return plain(f"{name}: {message}" if message else name)
 
 
 def where(filename: str, function: str, line: int) -> str:
