@@ -52,6 +52,7 @@ if sys.version_info < (3, 12):  # later, it runs the coroutine in the caller's t
     _WAITS["wait_for"] = ("task", "fut")
 
 TASKS = asyncio.Task, vars(asyncio.tasks)["_PyTask"]
+_END_SLEEP = vars(asyncio.futures)["_set_result_unless_cancelled"]
 _STEPS = {"task_wakeup", "__step", "__wakeup"}
 
 # The functions that cancel a task on the program's behalf.
@@ -401,9 +402,15 @@ def ready_queue(loop: Any) -> deque[asyncio.Handle]:
     return loop._ready  # type: ignore[no-any-return]
 
 
-def run_handle(handle: asyncio.Handle) -> None:
-    if not handle.cancelled():
+def run_handle(handle: Any) -> None:
+    if not handle._cancelled:
         handle._run()
+
+
+def run_front(handle: Any) -> None:
+    """Take this handle from the front of its loop's queue, and run it."""
+    handle._loop._ready.popleft()
+    run_handle(handle)
 
 
 def has_generators(loop: Any) -> bool:
@@ -417,15 +424,25 @@ def _own_name(handle: Any) -> str:
     return code.co_name if code and code.co_filename.startswith(_FOLDER) else ""
 
 
-def purpose_of(timer: Any) -> tuple[Literal["rouse", "timeout", "timer"], Any]:
-    """What a timer that is being set is for, and for which task."""
-    name, task = _own_name(timer), asyncio.current_task(timer._loop)
-    if task and name == "_set_result_unless_cancelled":
-        return "rouse", task
+def calls_only_asyncio(handle: Any) -> bool:
+    """Whether it only tells `gather`, or the loop, that a future is done."""
+    return _own_name(handle) in ("_done_callback", "_run_until_complete_cb")
+
+
+def purpose_of(timer: Any) -> tuple[Literal["rouse", "timeout", "timer"], Any, Any]:
+    """What a timer that is being set is for, and for which task.
+
+    The third is the future that it completes, if that is all that it does.
+    """
+    task = asyncio.current_task(timer._loop)
+    if timer._callback is _END_SLEEP:
+        return "rouse" if task else "timer", task, timer._args[0]
+    name = _own_name(timer)
+    future = timer._args[0] if name == "_release_waiter" else None
     if task and name in ("_on_timeout", "_release_waiter", "_handle_timeout"):
         owner = getattr(timer._callback, "__self__", None)
-        return "timeout", getattr(owner, "_task", task)
-    return "timer", None
+        return "timeout", getattr(owner, "_task", task), future
+    return "timer", None, future
 
 
 def limited_by(timer: Any) -> Any:
@@ -436,12 +453,6 @@ def limited_by(timer: Any) -> Any:
 
 def is_set(timer: Any) -> bool:
     return bool(timer._scheduled) and not timer.cancelled()
-
-
-def woken_by(timer: Any) -> Any:
-    """The future that it completes, if that is all that it does."""
-    wakes = _own_name(timer) in ("_set_result_unless_cancelled", "_release_waiter")
-    return timer._args[0] if wakes else None
 
 
 def only_counts(handle: Any) -> bool:

@@ -13,7 +13,7 @@ import pytest
 from asyncio_races import two_locks
 
 from coro import aio
-from coro.observe.schedules import progress, search
+from coro.observe.schedules import paths, progress
 
 
 def caught(main, **limits):
@@ -435,7 +435,7 @@ def test_ctrl_c_keeps_what_was_found_and_passes_no_test():
 
 def test_a_search_with_no_room_to_wait_still_tries_each_schedule_once(monkeypatch):
     usual = aio.explore(booking(mended=False))
-    monkeypatch.setattr(search, "MOST_WAITING", 1)
+    monkeypatch.setattr(paths, "MOST_WAITING", 1)
     cramped = aio.explore(booking(mended=False))
     assert (cramped.schedules, cramped.complete) == (usual.schedules, True)
     assert sorted(map(str, cramped.failures)) == sorted(map(str, usual.failures))

@@ -7,8 +7,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from typing import Any
 
 from coro.aio import private
@@ -23,19 +23,10 @@ WAYS_OUT = [
     (subprocess.Popen, "__init__", "a subprocess"),
     (socket.socket, "__init__", "a socket"),
 ]
-ABSENT = object()
 READ = 1e-6  # The seconds that it takes to read a clock, so that no two readings tie.
 
 Check = Callable[..., None]
 Clock = Callable[[], float]
-
-
-class _Fenced(threading.local):
-    loop: ChosenLoop | None = None  # A thread's function runs with no running loop.
-    starts: dict[Clock, int]
-
-
-_fenced = _Fenced()
 
 
 class Fence:
@@ -68,32 +59,35 @@ class Fence:
             *aliases({time.sleep: _virtual(time.sleep), **_TIME}, main),
         ]
         # Every run starts at the same time, which is later than any that is stored.
-        self._starts = {real: int(real() + 1) for real in _CLOCKS}
+        self._starts: Any = {real: int(real() + 1) for real in _CLOCKS}
+        self._in_place = False
 
-    @contextmanager
-    def up(self, loop: ChosenLoop) -> Iterator[None]:
-        before = [(o, name, getattr(o, name, ABSENT)) for o, name, _ in self._stand_ins]
-        outer = _fenced.loop
-        try:
-            _fenced.loop, _fenced.starts, current.clocks_move = loop, self._starts, True
-            for owner, name, stand_in in self._stand_ins:
-                setattr(owner, name, stand_in)
-            yield
-        finally:
-            _fenced.loop, current.clocks_move = outer, outer is not None
-            for owner, name, original in before:
-                if original is not ABSENT:
-                    setattr(owner, name, original)
-                elif name in vars(owner):
-                    delattr(owner, name)
+    def put_round(self, loop: ChosenLoop, undo: ExitStack) -> None:
+        """It also holds in a thread's function, which runs with no running loop."""
+        undo.callback(setattr, current, "loop", current.loop)
+        current.loop, loop.starts = loop, self._starts
+        self.put_in_place(undo)
+
+    def put_in_place(self, undo: ExitStack) -> None:
+        """This is slow, so a search does it once. With no loop, it changes nothing."""
+        if self._in_place:
+            return
+        undo.callback(setattr, self, "_in_place", False)
+        self._in_place = True
+        for owner, name, stand_in in self._stand_ins:
+            if hasattr(owner, name):
+                undo.callback(setattr, owner, name, getattr(owner, name))
+            else:
+                undo.callback(delattr, owner, name)
+            setattr(owner, name, stand_in)
 
 
 def _virtual(real: Callable[[float], None]) -> Any:
     def sleep(seconds: float) -> None:
-        if _fenced.loop is None or not seconds > 0:
+        if current.loop is None or not seconds > 0:
             real(seconds)
         else:
-            _fenced.loop.block(seconds)
+            current.loop.block(seconds)
 
     return staticmethod(sleep)
 
@@ -102,13 +96,14 @@ def _moving(real: Clock) -> Clock:
     """A clock that moves with the waits of the run."""
 
     def read() -> float:
-        if (loop := _fenced.loop) is None or not is_the_programs(sys._getframe(1)):
+        loop: ChosenLoop | None = current.loop
+        if loop is None or not is_the_programs(sys._getframe(1)):
             return real()
         note("clock")
         loop.readings += 1
         passed = loop.clock.now + sum(loop.naps or ()) + loop.readings * READ
         in_units = round(passed * 1e9) if real.__name__.endswith("_ns") else passed
-        return _fenced.starts[real] + in_units
+        return loop.starts[real] + in_units
 
     # A class that the run defines may keep a clock, which must not become a method.
     return staticmethod(read)
@@ -120,8 +115,8 @@ _TIME = {**_CLOCKS, time.sleep: _virtual(time.sleep)}
 
 def _after(check: Check, function: Any) -> Any:
     def checked(*arguments: Any, **options: Any) -> Any:
-        if _fenced.loop is not None:
-            check(_fenced.loop, *arguments)
+        if current.loop is not None:
+            check(current.loop, *arguments)
         return function(*arguments, **options)
 
     return checked

@@ -4,26 +4,31 @@ import asyncio
 import math
 import sys
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Collection
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NoReturn
 
 from coro.aio import private
+from coro.aio.following.recorder import AsyncioRecorder
 from coro.aio.running.loop import WatchedLoop
-from coro.aio.schedules.offers import Purpose, Timers
+from coro.aio.schedules.offers import Timer, Timers
 from coro.aio.schedules.sets import Generators, Hashes, Numbered, Sets
 from coro.aio.sealed import SealedLoop
 from coro.clock import TickClock
-from coro.observe.facts import Place
+from coro.observe.facts import Cause, Place
 from coro.observe.frames.ownership import is_shown
-from coro.observe.schedules.gaps import is_machinery, note, place
+from coro.observe.schedules.gaps import note, place
+from coro.observe.schedules.runs import Kind
 
 # The callbacks with which `as_completed` hears that a future is done.
 COMPLETIONS = "_on_completion", "_handle_completion"
 INSTANT = 1e-9  # seconds; deadlines are rounded to this
 LONGEST_JOB = 10_000  # calls of `time.sleep` in one function that is given to a thread
+
+# The id of the task whose step it is, if it is a step; a function; and its arguments.
+Ready = tuple[int | None, Callable[..., None], tuple[Any, ...]]
 
 
 class Refused(SystemExit):
@@ -31,89 +36,117 @@ class Refused(SystemExit):
 
 
 class Future(Numbered, asyncio.Future[Any]):
+    __slots__ = ("key",)
     __module__ = "asyncio"  # so that it is shown as any other is
 
 
 class Task(Numbered, asyncio.Task[Any]):
+    __slots__ = ("key",)
     __module__ = "asyncio"
 
     def __init__(self, coro: Any, *, loop: Any, **options: Any) -> None:
-        self.number(loop)  # asyncio hashes a task as it makes it
+        self.key = loop.tasks_made = loop.tasks_made + 1  # asyncio hashes it at once
         super().__init__(coro, loop=loop, **options)
 
 
-class TimerHandle(asyncio.TimerHandle):
-    __slots__ = ()
-
-    def when(self) -> float:
-        if not is_machinery(sys._getframe(1).f_code.co_filename):
-            note("clock")
-        return super().when()
+@lru_cache(1_000, typed=True)  # Each run has the same deadlines, and `round` is slow.
+def _rounded(seconds: float) -> float:
+    """This makes three sleeps of 0.1 equal to one of 0.3."""
+    return round(seconds, 9)
 
 
-def _new_task(loop: Any, coroutine: Any, **options: Any) -> Task:
-    name = options.pop("name", None)
-    name = f"Task-{loop.made[Task] + 1}" if name is None else name
+def _new_task(loop: Any, coroutine: Any, name: Any = None, **options: Any) -> Task:
+    name = f"Task-{loop.tasks_made + 1}" if name is None else name
     return Task(coroutine, loop=loop, name=name, **options)
 
 
 class ChosenLoop(SealedLoop):
     """Only collects callbacks and timers. Whoever drives it counts its `passes`."""
 
+    # Python is slow to find the attributes of an object that has over 30 in its dict.
+    __slots__ = (
+        *("sets", "clock", "timers", "ready", "tasks", "_ids", "_housekeeping"),
+        *("tasks_made", "_futures_made", "passes", "stopping", "refusal", "_is_plain"),
+        *("lost", "thread"),
+    )
+
     def __init__(self, hashes: Hashes) -> None:
         super().__init__()
         self.sets = Sets(hashes)
-        vars(self)["_asyncgens"] = Generators(self.sets)
+        self._asyncgens = Generators(self.sets)
         self.set_debug(False)
+        self._is_plain = True  # whether it is open, and neither debugged nor recorded
         self.set_task_factory(_new_task)
         self.clock = TickClock(0)
-        self.timers = Timers(self.id_of)
-        self.ready = private.ready_queue(self)
-        self.steps: dict[asyncio.Handle, Any] = {}  # the task of each that has one
-        self.tasks: dict[Any, int] = {}  # with their ids
-        self._ids: dict[int, int] = {}  # the same, by address
+        self.timers = Timers()
+        self.ready: deque[Ready] = deque()
+        self.tasks: dict[int, Any] = {}  # by id
+        self._ids: dict[int, int] = {}  # by address, since a task's own hash is slow
         self._housekeeping: list[Any] = []  # the tasks that have no id
-        self.made = {Task: 0, Future: 0}
+        self.tasks_made = self._futures_made = 0
         self.boxes: set[Any] = set()  # futures of `concurrent.futures` that it has made
         self.passes = 0
         self.readings = 0  # of the clocks of the `time` module
+        self.starts: dict[object, int] = {}  # what each of those shows at first
         self.stopping = False
         self._origins: dict[Any, Place | None] = {}  # of tasks with no line to show
         self.lost: BaseException | None = None  # the first error outside any task
         self.refusal: Exception | None = None
-        self._unentered: Counter[int] = Counter()  # timeouts, by the pass of each
+        self._unentered: list[int] = []  # timeouts, as the pass that made each
         self.naps: list[float] | None = None  # of a thread's function, while it runs
         self._asker: Any = None  # the task that last gave a function to a thread
         self._answers: dict[Any, deque[Callable[[], None]]] = {}  # by executor
         self.thread = threading.get_ident()
 
     def id_of(self, task: Any) -> int:
-        # A task's own hash is slow, since it looks at who asks for it.
-        if (known := self._ids.get(id(task))) is None:
-            known = self._ids[id(task)] = self.tasks[task] = len(self.tasks) + 1
-        return known
+        if (address := id(task)) not in self._ids:
+            self._ids[address] = len(self.tasks) + 1
+            self.tasks[self._ids[address]] = task
+        return self._ids[address]
 
-    def _adopts(self, task: Any) -> bool:
-        return not private.is_housekeeping(task) and bool(self.id_of(task))
+    def _adopt(self, task: Any) -> int | None:
+        return None if private.is_housekeeping(task) else self.id_of(task)
 
     def unfinished(self) -> Collection[Any]:
         if sys.version_info >= (3, 12):  # An eager task can begin without our knowing.
             return asyncio.all_tasks(self)
         # `all_tasks` would go through the tasks of earlier runs too.
-        return [task for task in [*self.tasks, *self._housekeeping] if not task.done()]
+        return [t for t in [*self.tasks.values(), *self._housekeeping] if not t.done()]
+
+    def set_debug(self, enabled: bool) -> None:
+        super().set_debug(enabled)
+        # Each future and each handle asks this, and a built-in answers much sooner.
+        self.get_debug = bool(enabled).__bool__  # type: ignore[method-assign]
+        self._is_plain = False
+
+    def close(self) -> None:
+        super().close()
+        # With no circle of references left, a run is freed at once.
+        self.tasks, self._housekeeping, self.timers = {}, [], Timers()
+        self._selector: Any = None
+        self.ready.clear()
+        self._is_plain = False
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
         if self.sets.finished and getattr(callback, "__name__", "") in COMPLETIONS:
             args = (self.sets.finished.pop(0),)
+        task, step = private.task_stepped_by(callback), None
+        if task is not None:
+            step = self._ids.get(id(task)) or self._adopt(task)
+        if step and self._is_plain and context is not None:
+            # Nobody keeps the handle of a step, and to make one takes time.
+            self.ready.append((step, context.run, (callback, *args)))
+            return None
         handle = super().call_soon(callback, *args, context=context)
-        if (task := private.task_stepped_by(callback)) is not None:
-            if id(task) in self._ids or self._adopts(task):
-                self.steps[handle] = task
+        self.ready.append((step, private.run_front, (handle,)))
         return handle
 
     def create_task(self, coro: Any, **options: Any) -> Any:
-        task = super().create_task(coro, **options)
-        if id(task) not in self._ids and not self._adopts(task):
+        if options or self.is_eager:
+            task = super().create_task(coro, **options)
+        else:
+            task = _new_task(self, coro)  # This is all that asyncio would do.
+        if id(task) not in self._ids and not self._adopt(task):
             self._housekeeping.append(task)
         code = getattr(coro, "cr_code", None)
         if (
@@ -125,7 +158,9 @@ class ChosenLoop(SealedLoop):
         return task
 
     def create_future(self) -> Future:
-        (future := Future(loop=self)).number(self)
+        self._futures_made += 1
+        future = Future(loop=self)
+        future.key = -self._futures_made
         return future
 
     def set_task_factory(self, factory: Any) -> None:
@@ -141,6 +176,10 @@ class ChosenLoop(SealedLoop):
     def stop(self) -> None:
         self.stopping = True
 
+    def cancel_for_shutdown(self, tasks: list[Any]) -> None:
+        for task in tasks:
+            task.cancel()
+
     # Time
 
     def time(self) -> float:
@@ -148,40 +187,52 @@ class ChosenLoop(SealedLoop):
         # pass than the one that made it, or to move it, asks whether it has run out.
         use = private.use_of_time(sys._getframe(1))
         if use == "deadline":
-            self._unentered[self.passes] += 1
-        elif use == "check" and self._unentered[self.passes]:
-            self._unentered[self.passes] -= 1
+            self._unentered.append(self.passes)
+        elif use == "check" and self._unentered[-1:] == [self.passes]:
+            self._unentered.pop()
         else:
             note("clock")
         return float(self.clock.now)
 
-    def call_later(self, delay: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
-        when = self.clock.now + (max(delay, INSTANT) if delay > 0 else delay)
-        return self._set(when, delay <= 0, *args, **options)
+    def call_later(  # type: ignore[override]
+        self, delay: float, callback: Any, *args: Any, context: Any = None
+    ) -> Timer:
+        when = self.clock.now + (INSTANT if 0 < delay < INSTANT else delay)
+        return self._set(when, delay <= 0, callback, args, context)
 
-    def call_at(self, when: float, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+    def call_at(  # type: ignore[override]
+        self, when: float, callback: Any, *args: Any, context: Any = None
+    ) -> Timer:
         instant = when <= self.clock.now
         if not private.is_asyncios(sys._getframe(1)):
             note("clock")
             # A limiter that rounding has left just short of its time asks again.
             if abs(when - self.clock.now) < INSTANT:
                 when = self.clock.now + INSTANT
-        return self._set(when, instant, *args, **options)
+        return self._set(when, instant, callback, args, context)
 
     def _set(
-        self, when: float, instant: bool, callback: Any, *args: Any, context: Any = None
-    ) -> asyncio.TimerHandle:
-        # Rounding makes three sleeps of 0.1 equal to one of 0.3.
-        handle = TimerHandle(round(when, 9), callback, args, self, context)
-        if when < math.inf:
-            purpose = *private.purpose_of(handle), private.woken_by(handle)
-            self.timers.add(handle, self.passes, instant, purpose)
-        return handle
+        self,
+        when: float,
+        instant: bool,
+        callback: Any,
+        args: tuple[Any, ...] = (),
+        context: Any = None,
+        purpose: tuple[Kind, Any, Any] | None = None,
+    ) -> Timer:
+        """`purpose` is the kind, task and future of a timer that is our own."""
+        when = _rounded(when)
+        timer = Timer(when, callback, args, self, context)
+        timer.deadline, timer.has_length, timer.born = when, not instant, self.passes
+        if purpose or when < math.inf:
+            kind, task, future = purpose or private.purpose_of(timer)
+            self.timers.add(timer, kind, task and self.id_of(task), future)
+        return timer
 
     def block(self, seconds: float) -> None:
         """Stands for `time.sleep`."""
         if self.naps is None:
-            self.clock.wait_until(round(self.clock.now + seconds, 9))
+            self.clock.wait_until(_rounded(self.clock.now + seconds))
         elif len(self.naps) < LONGEST_JOB:
             self.naps.append(seconds)
         else:
@@ -189,10 +240,9 @@ class ChosenLoop(SealedLoop):
 
     def may_cancel(self, task: Any, cancel: Callable[[], None]) -> None:
         """Let the schedule call `cancel` at any pause of a task that is new."""
-        # An eager task is at its first pause already.
-        born = self.passes - bool(getattr(task.get_coro(), "cr_suspended", False))
-        handle = TimerHandle(math.inf, cancel, (), self)
-        self.timers.add(handle, born, False, ("cancel", task, task))
+        timer = self._set(math.inf, False, cancel, purpose=("cancel", task, task))
+        if getattr(task.get_coro(), "cr_suspended", False):
+            timer.born -= 1  # An eager task is at its first pause already.
 
     # Threads
 
@@ -209,25 +259,23 @@ class ChosenLoop(SealedLoop):
         except Exception as error:
             answer = partial(future.set_exception, error)
         finally:
-            when, self.naps = round(self.clock.now + sum(self.naps), 9), None
+            when, self.naps = self.clock.now + sum(self.naps), None
 
         # A pool of one thread answers in the order in which it was asked.
         in_order = private.has_one_thread(executor)
         answers = self._answers.setdefault(executor, deque()) if in_order else deque()
         answers.append(lambda: None if future.done() else answer())
-        purpose: Purpose = "timer", None, None if in_order else future
+        purpose: Any = "timer", None, None if in_order else future
         if sys._getframe(1).f_code is asyncio.to_thread.__code__ and not in_order:
             purpose = "rouse", task, future  # It is awaited at once, as a sleep is.
-        handle = TimerHandle(when, lambda: answers.popleft()(), (), self)
-        self.timers.add(handle, self.passes, False, purpose)
+        self._set(when, False, lambda: answers.popleft()(), purpose=purpose)
         return future
 
     # Errors
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
-        if self.lost is None and isinstance(
-            error := context.get("exception"), Exception
-        ):
+        error = context.get("exception")
+        if self.lost is None and isinstance(error, Exception):
             self.lost = error
         if not self.is_closed():
             super().call_exception_handler(context)
@@ -254,7 +302,17 @@ class ChosenLoop(SealedLoop):
 
 
 class RecordedLoop(ChosenLoop, WatchedLoop):
-    """It must be given its `recorder` before its first task."""
+    """The same, with a recorder."""
+
+    def __init__(self, hashes: Hashes) -> None:
+        super().__init__(hashes)
+        self.recorder = AsyncioRecorder(sys.maxsize, self.clock)
+        self._is_plain = False
+
+    def cancel_for_shutdown(self, tasks: list[Any]) -> None:
+        for seen in self.recorder.tasks.live.values():
+            seen.cause = seen.cause or Cause("shutdown")
+        super().cancel_for_shutdown(tasks)
 
 
 def beyond_reach(what: str, at: Place | None) -> RuntimeError:

@@ -1,90 +1,103 @@
 """On asyncio, which waits a schedule may end next, and what it calls them."""
 
 import asyncio
+import math
+import sys
 from bisect import insort
-from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
+from coro.observe.schedules.gaps import is_machinery, note
 from coro.observe.schedules.runs import Choice, Kind
 
+SOONEST = attrgetter("has_length", "deadline")
 
-class Timer(NamedTuple):
-    """A callback that waits for its time. Those that would ring sooner sort first."""
 
+class Timer(asyncio.TimerHandle):
+    """A callback that waits for its time."""
+
+    __slots__ = (
+        *("has_length", "deadline", "number", "born"),
+        *("kind", "task", "future", "name", "is_over"),
+    )
     has_length: bool  # or else it rings in the next pass
     deadline: float
-    number: int
+    number: int  # in the order of setting
     born: int  # the pass of the loop in which it was set
     kind: Kind
-    task: Any  # whose sleep or timeout it is
-    id: int  # of that task, or 0
-    handle: asyncio.TimerHandle
+    task: int | None  # the id of the task whose sleep or timeout it is
     future: Any  # once this is done, it has nothing left to do
+    name: Choice  # if no timer of its kind and task is sooner
+    is_over: bool  # whether it has rung, or been cancelled
+
+    def cancel(self) -> None:
+        self._cancelled = self.is_over = True
+        self._callback, self._args = None, ()
+
+    def when(self) -> float:
+        if not is_machinery(sys._getframe(1).f_code.co_filename):
+            note("clock")
+        return self.deadline
 
 
-Offer = tuple[Timer, int]  # with its place among the timers of its kind and task
-Purpose = tuple[Kind, Any, Any]  # a timer's kind, task and future
+Timer.__name__ = Timer.__qualname__ = "TimerHandle"  # A stepper shows this name.
 
 
 class Timers:
-    """`id_of(task)` gives the number by which a schedule names a task."""
+    """Those of one loop, the soonest first."""
 
-    def __init__(self, id_of: Callable[[Any], int]) -> None:
-        self._id_of = id_of
+    def __init__(self) -> None:
         self._pending: list[Timer] = []
         self._count = 0
 
-    def add(
-        self, handle: asyncio.TimerHandle, born: int, instant: bool, purpose: Purpose
-    ) -> None:
-        self._count += 1
-        kind, task, future = purpose
-        when, id = handle.when(), 0 if task is None else self._id_of(task)
-        insort(
-            self._pending,
-            Timer(not instant, when, self._count, born, kind, task, id, handle, future),
-        )
-
-    def remove(self, timer: Timer) -> None:
-        self._pending.remove(timer)
-
-    def pending(self) -> list[Timer]:
-        """Those whose ringing would still do something."""
-        self._pending = [
-            t
-            for t in self._pending
-            if not (t.handle.cancelled() or (t.future and t.future.done()))
-        ]
-        return self._pending
+    def add(self, timer: Timer, kind: Kind, task: int | None, future: Any) -> None:
+        self._count = timer.number = self._count + 1
+        timer.kind, timer.task, timer.future = kind, task, future
+        timer.name, timer.is_over = _name(kind, task, 1), False
+        insort(self._pending, timer, key=SOONEST)
 
     def any_instant(self) -> bool:
+        """Whether one must ring in the next pass."""
         if not self._pending or self._pending[0].has_length:
             return False
-        return any(not timer.has_length for timer in self.pending()[:1])
+        return any(not timer.has_length for timer in self.offers().values())
 
-    def offers(self, this_pass: int, oldest_first: bool) -> dict[Choice, Offer]:
+    def offers(self, this_pass: float = math.inf) -> dict[Choice, Timer]:
         """Those that can ring in this pass. One that must is the first."""
-        offers: dict[Choice, Offer] = {}
-        seen: dict[tuple[Kind, int], int] = {}
-        hurried = False
-        for timer in self.pending():
-            key = timer.kind, timer.id
-            which = seen[key] = seen.get(key, 0) + 1
-            if timer.born < this_pass and (timer.has_length or not hurried):
-                hurried |= not timer.has_length
-                offers[_name(key, which)] = timer, which
-        return dict(sorted(offers.items(), key=_by_age)) if oldest_first else offers
+        offers: dict[Choice, Timer] = {}
+        namesakes: dict[Choice, int] = {}
+        pending = []
+        for timer in self._pending:
+            if timer.is_over or (timer.future and timer.future.done()):
+                continue
+            pending.append(timer)
+            if (name := timer.name) in namesakes:
+                namesakes[name] += 1
+                name = _name(timer.kind, timer.task, namesakes[name])
+            else:
+                namesakes[name] = 1
+            if timer.born < this_pass and (timer.has_length or not offers):
+                offers[name] = timer
+        self._pending = pending
+        return offers
 
 
-def _by_age(offer: tuple[Choice, Offer]) -> tuple[bool, bool, int]:
-    _, (timer, _) = offer
-    return timer.has_length, timer.kind == "cancel", timer.number
+def oldest_first(offers: dict[Choice, Timer]) -> dict[Choice, Timer]:
+    def age(name: Choice) -> tuple[bool, bool, int]:
+        timer = offers[name]
+        return timer.has_length, timer.kind == "cancel", timer.number
+
+    return {name: offers[name] for name in sorted(offers, key=age)}
 
 
 @cache  # The schedules that a search keeps then share their entries.
-def _name(key: tuple[Kind, int], which: int) -> Choice:
-    kind, id = key
+def _name(kind: Kind, task: int | None, which: int) -> Choice:
     if kind == "timer":
         return kind, which
-    return "wake" if kind == "rouse" else kind, id, *[which] * (which > 1)
+    return "wake" if kind == "rouse" else kind, task, *[which] * (which > 1)
+
+
+def which_of(name: Any) -> int:
+    """The place of a timer among those of its kind and task."""
+    return int(name[-1]) if name[0] == "timer" or len(name) > 2 else 1

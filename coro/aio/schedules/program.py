@@ -5,12 +5,11 @@ import copy
 import inspect
 import io
 import math
-import sys
 import threading
 import warnings
 import weakref
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
+from collections.abc import Callable, Coroutine
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +21,7 @@ from coro.aio.schedules.loop import ChosenLoop, RecordedLoop
 from coro.aio.schedules.reading import as_chosen
 from coro.aio.schedules.sets import Hashes
 from coro.coroutines import is_new, name_of
-from coro.observe.facts import Cause, Failure, Halt, Stuck
+from coro.observe.facts import Failure, Halt, Stuck
 from coro.observe.frames.tracebacks import error_line
 from coro.observe.schedules.lookout import watched
 from coro.observe.schedules.runs import (
@@ -83,10 +82,14 @@ class AsyncProgram(Program):
             raise self._not_async(f"`{self.name}()` gave a {type(made).__name__}")
         return made
 
+    def prepare(self, undo: ExitStack) -> None:
+        self._fence.put_in_place(undo)
+
     def start(self, *, recorded: bool = False) -> "AsyncRun":
-        return AsyncRun(
-            self._coroutine(), self._fence, self._hashes, self.patience, recorded
-        )
+        main, fence = self._coroutine(), self._fence
+        if recorded:
+            return RecordedRun(RecordedLoop(self._hashes), main, fence, self.patience)
+        return AsyncRun(ChosenLoop(self._hashes), main, fence, self.patience)
 
     def other_hashes(self) -> list[Choice]:
         return [(HASHES, *order) for order in self._hashes.others()]
@@ -108,127 +111,108 @@ class AsyncProgram(Program):
         return self.not_repeatable(f"its {kind} is left from another run")
 
 
-class AsyncRun:
-    """A fresh loop, with the main task in its queue."""
+class AsyncRun(Driver):
+    """A run on a fresh loop. To enter that is slow, so it stays there until its end."""
 
-    def __init__(
-        self, main: Any, fence: Fence, hashes: Hashes, patience: float, recorded: bool
-    ) -> None:
-        self._fence = fence
-        self._recorder: AsyncioRecorder | None = None
-        self._held = ExitStack()
-        self._loop = loop = RecordedLoop(hashes) if recorded else ChosenLoop(hashes)
-        if isinstance(loop, RecordedLoop):
-            self._recorder = loop.recorder = AsyncioRecorder(sys.maxsize, loop.clock)
-            # A stepper may be dropped half way, and nothing tells us.
-            self._close: Any = weakref.finalize(self, _close_quietly, loop)
-        else:
-            # To enter is slow, and a search runs nothing else until it abandons this.
-            self._held.enter_context(_inside(loop))
-            self._held.enter_context(fence.up(loop))
+    def __init__(self, loop: Any, main: Any, fence: Fence, patience: float) -> None:
+        self._loop, self._fence, self._held = loop, fence, ExitStack()
+        self._tasks: dict[int, Any] = loop.tasks  # A closed loop lets go of them.
         try:
-            with self._running():
-                self._driver = Driver(
-                    loop, main, self._blame_shutdown(self._recorder), patience
-                )
+            self._enter()
+            super().__init__(loop, main, patience)
         except BaseException:
             self.abandon()
             raise
-        self.choices: list[Choice] = self._driver.choices
 
-    @staticmethod
-    def _blame_shutdown(recorder: AsyncioRecorder | None) -> Callable[[], None]:
-        def blame() -> None:
-            for seen in recorder.tasks.live.values() if recorder else ():
-                seen.cause = seen.cause or Cause("shutdown")
-
-        return blame
-
-    def _running(self) -> Any:
-        return self._watched(self._recorder) if self._recorder else nullcontext()
-
-    @contextmanager
-    def _watched(self, recorder: AsyncioRecorder) -> Iterator[None]:
-        with _inside(self._loop), self._fence.up(self._loop), recorder.attached():
-            yield
+    def _enter(self) -> None:
+        _go_inside(self._loop, self._held)
+        self._fence.put_round(self._loop, self._held)
 
     @property
     def names(self) -> dict[int, str]:
         """Of every task so far, by id."""
         return {
             id: task_name(task, getattr(task.get_coro(), "__name__", ""))
-            for task, id in self._loop.tasks.items()
+            for id, task in self._tasks.items()
         }
 
-    def meaning(self, choice: Choice) -> Meaning:
-        plain = choice == self.choices[0]
-        if offer := self._driver.offers.get(choice):
-            timer, which = offer
-            return Meaning(timer.kind, self._id(timer.task), plain, which)
-        return Meaning("run", self._id(self._driver.next_task), plain)
-
-    def _id(self, task: Any) -> int | None:
-        if task is None:
-            return None
-        if self._recorder and (known := self._recorder.tasks.among([task])):
-            return known[0].id
-        return self._loop.id_of(task)
-
-    def stuck(self) -> tuple[Stuck, ...]:
-        """What each task of a recorded run waits for."""
-        assert self._recorder is not None
-        return self._recorder.stuck()
-
-    def matters(self, step: int) -> bool:
-        return self._driver.matters(step)
-
-    def take(self, choice: Choice, pick: Pick = first) -> bool:
-        if choice not in self.choices:
-            return False
-        self.choices = []  # if this fails, the run is over
-        if isinstance(self._loop, RecordedLoop):
-            with self._running():
-                self._driver.take(choice, pick)
-                self._loop.find_eager_tasks()
-                if self._driver.deadlock:
-                    self._loop.recorder.stop(None)
-        else:
-            self._driver.take(choice, pick)
-        if self._recorder is None or self._recorder.recording:
-            self.choices = self._driver.choices
-        return True
-
-    def _escaped(self) -> BaseException | None:
+    def _error(self) -> BaseException | None:
         """What `asyncio.run` would raise."""
-        main = self._driver.main
-        if self._driver.escaped is not None or not main.done():
-            return self._driver.escaped
+        main = self._main
+        if self._escaped is not None or not main.done():
+            return self._escaped
         return asyncio.CancelledError() if main.cancelled() else private.error_of(main)
 
     def unheard(self) -> dict[int, Any]:
         """The errors that nothing has asked for so far, by task."""
         return {
             id: private.error_of(task)
-            for task, id in self._loop.tasks.items()
-            if task is not self._driver.main and private.is_unheard(task)
+            for id, task in self._tasks.items()
+            if task is not self._main and private.is_unheard(task)
         }
 
     def ending(self) -> Ending:
-        loop, driver, stopped = self._loop, self._driver, bool(self._driver.choices)
-        failures: dict[int, Any] = {MAIN: self._escaped(), NO_TASK: loop.lost}
+        stopped = self._stage is not None and not self.deadlock
+        failures: dict[int, Any] = {MAIN: self._error(), NO_TASK: self._loop.lost}
         # Until the run is over, something may yet ask for a task's error.
         failures |= {} if stopped else self.unheard()
         failures = {id: error for id, error in failures.items() if error is not None}
-        ending = Ending(failures, driver.deadlock, stopped)
-        if ending.finished:
-            return ending._replace(outcome=driver.main.result())
-        return ending
+        if failures or self._stage is not None:
+            return Ending(failures, self.deadlock, stopped)
+        return Ending({}, False, False, self._main.result())
+
+    def abandon(self) -> None:
+        try:
+            with self._held:
+                wind_up(self._loop)
+        finally:
+            self._loop.close()
+
+
+class RecordedRun(AsyncRun):
+    """Other code runs between its choices, so it enters its loop for each."""
+
+    _loop: RecordedLoop
+
+    def __init__(self, loop: Any, main: Any, fence: Fence, patience: float) -> None:
+        self._recorder: AsyncioRecorder = loop.recorder
+        # A stepper may be dropped half way, and nothing tells us.
+        self._close = weakref.finalize(self, _close_quietly, loop)
+        super().__init__(loop, main, fence, patience)
+        self._held.close()
+
+    def _enter(self) -> None:
+        super()._enter()
+        self._held.enter_context(self._recorder.attached())
+
+    def meaning(self, choice: Choice) -> Meaning:
+        """With the recorder's id for the task."""
+        meaning = super().meaning(choice)
+        tasks = [] if meaning.task is None else [self._tasks[meaning.task]]
+        known = self._recorder.tasks.among(tasks)
+        return meaning._replace(task=known[0].id) if known else meaning
+
+    def stuck(self) -> tuple[Stuck, ...]:
+        """What each task waits for."""
+        return self._recorder.stuck()
+
+    def take(self, choice: Choice, pick: Pick = first) -> bool:
+        if choice not in self.choices:
+            return False
+        with self._held:
+            self._enter()
+            super().take(choice, pick)
+            self._loop.find_eager_tasks()
+            if self.deadlock:
+                self._recorder.stop(None)
+        if not self._recorder.recording:
+            self.choices = ()
+        return True
 
     def trace(self, halt: Halt) -> Trace:
-        assert self._recorder is not None
-        steps, escaped = self._recorder.builder.steps, self._driver.escaped
+        steps, escaped = self._recorder.builder.steps, self._escaped
         trace = self._recorder.trace(
-            None if escaped else self._escaped(),
+            None if escaped else self._error(),
             halt._replace(number=steps) if self.choices else None,
         )
         failures = [Failure(None, error_line(escaped), steps)] if escaped else []
@@ -240,28 +224,24 @@ class AsyncRun:
         return as_chosen(replace(trace, failures=tuple(failures)))
 
     def abandon(self) -> None:
-        if self._recorder is not None:
-            with self._fence.up(self._loop):
-                self._close()
-        elif not self._loop.is_closed():
-            try:
-                with self._held:
-                    wind_up(self._loop)
-            finally:
-                self._loop.close()
+        self._held.close()
+        with self._held:
+            self._fence.put_round(self._loop, self._held)
+            self._close()
 
 
-@contextmanager
-def _inside(loop: ChosenLoop) -> Iterator[None]:
+def _go_inside(loop: ChosenLoop, held: ExitStack) -> None:
     loop.thread = threading.get_ident()
-    with private.outside_the_running_loop(set_again=False), private.as_running(loop):
-        yield
+    if private.running_loop() is not None:
+        held.enter_context(private.outside_the_running_loop(set_again=False))
+    held.enter_context(private.as_running(loop))
 
 
 def _close_quietly(loop: RecordedLoop) -> None:
     """The garbage collector may call this at any time, so it puts up no fence."""
     with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-        with _inside(loop):
+        with ExitStack() as held:
+            _go_inside(loop, held)
             loop.recorder.close()
             wind_up(loop)
         loop.close()

@@ -9,12 +9,11 @@ import asyncio
 import sys
 import weakref
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 from coro.aio import private
-from coro.observe.schedules.gaps import is_machinery, note
+from coro.observe.schedules.gaps import is_known, is_machinery, note
 from coro.observe.schedules.runs import Pick, first
 
 Key = int  # a task's number, or minus that of another future
@@ -54,36 +53,19 @@ class Numbered:
     """A future that is hashed by its number, so that a schedule can be repeated."""
 
     __slots__ = ()  # a future has a `__dict__` of its own kind
-    _key: Key
-    _hashes: Hashes
+    key: Key
 
-    def number(self: Any, loop: Any) -> None:
-        number = loop.made[type(self)] = loop.made[type(self)] + 1
-        self._key = number if isinstance(self, asyncio.Task) else -number
-        self._hashes = loop.sets.hashes
-
-    def __hash__(self) -> int:
+    def __hash__(self: Any) -> int:
+        hashes: Hashes = self.get_loop().sets.hashes
         caller: Any = sys._getframe(1)
-        while (role := _role(caller.f_code)) == "helper":
+        # A weak set, and `all_tasks`, hash it on behalf of their caller.
+        while (code := caller.f_code).co_filename in _WEAK or (
+            code.co_qualname.startswith("all_tasks")
+        ):
             caller = caller.f_back
-        if role == "program":
-            self._hashes.kept.add(self._key)
-        return self._hashes.of(self._key)
-
-
-def _role(code: CodeType) -> str:
-    """Whose set or dict this code fills. A helper fills one for its caller."""
-    if code.co_qualname.startswith("all_tasks"):
-        return "helper"
-    return _role_of_file(code.co_filename)
-
-
-@cache
-def _role_of_file(filename: str) -> str:
-    if filename in _WEAK:
-        return "helper"
-    known = is_machinery(filename) or filename.startswith(asyncio.__path__[0])
-    return "known" if known else "program"
+        if not is_known(code.co_filename):
+            hashes.kept.add(self.key)
+        return hashes.of(self.key)
 
 
 class Sets:
@@ -92,12 +74,14 @@ class Sets:
     def __init__(self, hashes: Hashes) -> None:
         self.hashes = hashes
         self.pick: Pick = first
+        self.has_picked = False  # in this pass of the loop
         self._orders: dict[frozenset[Any], list[Any]] = {}
         self._met: dict[Any, int] = {}  # orders those that have no number
         self.finished: list[Any] = []  # those that `as_completed` is about to report
 
     def in_any_order(self, members: Iterable[Any]) -> list[Any]:
         left = list(members)
+        self.has_picked |= len(left) > 1
         return [left.pop(self.pick(n) if n > 1 else 0) for n in range(len(left), 0, -1)]
 
     def order_of(self, members: list[Any]) -> list[Any]:
@@ -115,7 +99,7 @@ class Sets:
     def give(self, members: Collection[Any]) -> None:
         """The program is to get a set of some of these."""
         self._meet(members)
-        self.hashes.given.update(m._key for m in members if isinstance(m, Numbered))
+        self.hashes.given.update(m.key for m in members if isinstance(m, Numbered))
 
     def made_in(self, caller: FrameType, members: Iterable[Any]) -> Any:
         """What `set(members)` gives to this frame of asyncio's."""

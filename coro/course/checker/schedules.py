@@ -63,8 +63,9 @@ def search(
     schedules = Search(program, IN_ORDER, max_steps, AT_RANDOM)
     # Made now, since a guard that has run out would stop the making of it.
     endless = Broken("endless", "", what)
+    tries = iter(schedules)
     try:
-        for schedule, ending in (tries := iter(schedules)):
+        for schedule, ending in tries:
             if ending.stopped and not ending.failures:
                 # The first to be found leaves its loop just before the limit.
                 others = (s for s, end in islice(tries, NEIGHBOURS) if end.stopped)
@@ -77,6 +78,8 @@ def search(
         order = _in_words(schedules.schedule, program.latest.names)
         start = say("The steps went {order}.", order=order)
         return endless._replace(message=together(start, why_stopped(guard)))
+    finally:
+        tries.close()  # A search changes the standard library until it ends.
 
     if schedules.cut_short:
         return Reach(

@@ -1,15 +1,14 @@
 """Hearing each call of a built-in function, by whatever name the program makes it."""
 
-import asyncio
 import sys
 import threading
-from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager
-from functools import cache, partial
+from collections.abc import Callable, Container
+from contextlib import ExitStack
+from functools import partial
 from types import BuiltinFunctionType, CodeType, FrameType, MethodDescriptorType
 from typing import Any, TypeVar
 
-from coro.observe.schedules.gaps import is_machinery
+from coro.observe.schedules.gaps import is_known
 
 T = TypeVar("T")
 Hear = Callable[[str, object, FrameType], None]  # the name, its owner, and the caller
@@ -26,9 +25,8 @@ class ByProfile(threading.local):
         self._on_event = on_event
         self.wanted = True  # or else the calls that follow have been heard before
 
-    @contextmanager
-    def ready(self) -> Iterator[None]:
-        yield
+    def prepare(self, undo: ExitStack) -> None:
+        pass
 
     def watched(self, function: Callable[..., T], *arguments: Any) -> T:
         if not self.wanted:
@@ -55,19 +53,15 @@ class ByMonitoring:
         self._monitoring: Any = vars(sys)["monitoring"]
         self.wanted = True  # To hear a call again costs little here.
 
-    @contextmanager
-    def ready(self) -> Iterator[None]:
+    def prepare(self, undo: ExitStack) -> None:
         monitoring, call = self._monitoring, self._monitoring.events.CALL
         tool = next((t for t in self.TOOLS if monitoring.get_tool(t) is None), 0)
         monitoring.use_tool_id(tool, "coro's search")
-        try:
-            monitoring.register_callback(tool, call, self._on_call)
-            monitoring.set_events(tool, call)
-            yield
-        finally:
-            monitoring.set_events(tool, 0)
-            monitoring.register_callback(tool, call, None)
-            monitoring.free_tool_id(tool)
+        undo.callback(monitoring.free_tool_id, tool)
+        undo.callback(monitoring.register_callback, tool, call, None)
+        undo.callback(monitoring.set_events, tool, 0)
+        monitoring.register_callback(tool, call, self._on_call)
+        monitoring.set_events(tool, call)
 
     def watched(self, function: Callable[..., T], *arguments: Any) -> T:
         return function(*arguments)
@@ -81,13 +75,8 @@ class ByMonitoring:
                 owner = function.__self__ if kind is BuiltinFunctionType else first
                 self._hear(function.__name__, owner, sys._getframe(1))
                 return None
-        return self._monitoring.DISABLE if _is_known(code.co_filename) else None
-
-
-@cache
-def _is_known(filename: str) -> bool:
-    """Whether it is coro's or asyncio's, where no call is of a clock only at times."""
-    return is_machinery(filename) or filename.startswith(asyncio.__path__[0])
+        # In code that we know, no call is of a clock only at times.
+        return self._monitoring.DISABLE if is_known(code.co_filename) else None
 
 
 Calls = ByMonitoring if sys.version_info >= (3, 12) else ByProfile

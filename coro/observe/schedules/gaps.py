@@ -1,5 +1,6 @@
 """What a program can depend on that no schedule chooses, and where it does so."""
 
+import asyncio
 import os
 import sys
 import threading
@@ -60,7 +61,7 @@ def located(sentence: str, at: Place | None) -> str:
 
 class _Current(threading.local):
     lookout: Any = None  # of the run that a search is making in this thread
-    clocks_move = False  # whether those of the `time` module move with its waits
+    loop: Any = None  # of a run on asyncio, with whose waits the clocks of `time` move
 
 
 current = _Current()
@@ -105,3 +106,9 @@ def is_machinery(filename: str) -> bool:
     """Whether the file is coro's own, and not one of the course's examples."""
     ours = filename.startswith(os.path.join(os.path.dirname(coro.__file__), ""))
     return ours and not is_shown(filename)
+
+
+@cache
+def is_known(filename: str) -> bool:
+    """Whether the file is coro's own, or asyncio's."""
+    return is_machinery(filename) or filename.startswith(asyncio.__path__[0])

@@ -89,7 +89,7 @@ def _hear(name: str, owner: object, caller: FrameType) -> None:
     if home is not _random.Random:
         if is_the_programs(caller):
             gaps.note(gap)
-            if gap == "clock" and gaps.current.clocks_move:
+            if gap == "clock" and gaps.current.loop is not None:
                 gaps.note("real clock")
     elif name == "seed":
         lookout.seeds(owner, caller.f_locals.get("a"))  # as `Random.seed` calls it

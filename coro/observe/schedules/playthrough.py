@@ -129,7 +129,9 @@ class Playthrough:
         self.close()
         try:
             if not self._rehearsed:
-                Search(self._program, 1, STEPS_IN_A_REHEARSAL).rehearse()
+                search = Search(self._program, 1, STEPS_IN_A_REHEARSAL)
+                with search.ready():
+                    search.rehearse()
                 self._rehearsed = True
         finally:
             self._rerun(picks)

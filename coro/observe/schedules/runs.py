@@ -3,13 +3,15 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from contextlib import ExitStack
+from typing import Any, Literal, NamedTuple
 
 from coro.observe.facts import Halt
 from coro.observe.trace import Trace
 
 # One entry of a schedule. Only the run that offered it knows how to read it.
 Choice = Hashable
+Choices = tuple[Choice, ...]
 
 # In the middle of a step, `pick(n)` says which of the `n` members that are left in a
 # set comes next. If any pick is not 0, `(ORDER, *picks)` comes before the step.
@@ -60,30 +62,35 @@ class Ending(NamedTuple):
         return not (self.failures or self.deadlock or self.stopped)
 
 
-class Run(Protocol):
+class Run(ABC):
     """One run of a program, in which nothing happens until it is chosen."""
 
-    @property
-    def choices(self) -> list[Choice]:
-        """What can happen next, the plain choices first. Empty once the run is over."""
+    choices: Choices  # what can happen next; empty once the run is over
+    plain = 1  # how many of those, from the first, a search tries before any detour
 
+    @abstractmethod
     def meaning(self, choice: Choice) -> Meaning:
         """What one of `choices` does."""
 
+    @abstractmethod
     def take(self, choice: Choice, pick: Pick = first) -> bool:
         """Make it happen. False if it cannot, and the run is then of no more use."""
 
-    def matters(self, step: int) -> bool:
-        """False if the run has shown that a detour at this step finds nothing new."""
-
+    @abstractmethod
     def ending(self) -> Ending:
         """How the run stands now."""
 
-    def trace(self, halt: Halt) -> Trace:
-        """The trace so far, if the run was started as a recorded one."""
-
+    @abstractmethod
     def abandon(self) -> None:
         """Close the tasks that are left, so that none cleans up during a later run."""
+
+    def matters(self, step: int) -> bool:
+        """False if the run has shown that a detour at this step finds nothing new."""
+        return True
+
+    def trace(self, halt: Halt) -> Trace:
+        """The trace so far, if the run was started as a recorded one."""
+        raise NotImplementedError
 
 
 class Program(ABC):
@@ -98,6 +105,9 @@ class Program(ABC):
     @abstractmethod
     def not_repeatable(self, difference: str) -> Exception:
         """The error for two runs that made the same choices and yet differed."""
+
+    def prepare(self, undo: ExitStack) -> None:  # noqa: B027
+        """Do once what each of many runs would do."""
 
     def other_hashes(self) -> Sequence[Choice]:
         """Other orders for its own sets of tasks, if its runs have had any."""

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from random import Random
 
-from coro.observe.schedules.runs import Choice, Run
+from coro.observe.schedules.runs import Choice, Choices, Run
 
-Habit = Callable[[list[Choice]], Choice]
+Habit = Callable[[Choices], Choice]
 
 
 class AtRandom:
@@ -30,7 +30,7 @@ def _in_rounds(random: Random) -> Habit:
     """Keeps the tasks level, as a deadlock of many needs."""
     turns: list[Choice] = []
 
-    def pick(choices: list[Choice]) -> Choice:
+    def pick(choices: Choices) -> Choice:
         while not turns or turns[-1] not in choices:
             turns[:] = turns[:-1] or random.sample(choices, len(choices))
         return turns.pop()
@@ -45,7 +45,7 @@ def _with_favourites(random: Random) -> Habit:
     even = iter(range(random.randrange(8)))
     odds = random.choice([0, 1 / 8, 1 / 32])
 
-    def pick(choices: list[Choice]) -> Choice:
+    def pick(choices: Choices) -> Choice:
         if next(even, None) is not None:
             return random.choice(choices)
         best = max(choices, key=lambda c: ranks.setdefault(c, random.random()))

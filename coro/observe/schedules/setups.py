@@ -13,7 +13,15 @@ from coro.observe.on_scheduler.recorder import SchedulerRecorder
 from coro.observe.schedules.foreign import WaryScheduler, refuse_async_def
 from coro.observe.schedules.gaps import is_machinery, note
 from coro.observe.schedules.lookout import watched
-from coro.observe.schedules.runs import Choice, Ending, Meaning, Pick, Program, first
+from coro.observe.schedules.runs import (
+    Choice,
+    Ending,
+    Meaning,
+    Pick,
+    Program,
+    Run,
+    first,
+)
 from coro.observe.schedules.sleeps_and_alarms import ChosenTimers, Offers, WatchedClock
 from coro.observe.schedules.watched_tasks import WatchedTask
 from coro.observe.trace import Change, Trace
@@ -77,7 +85,7 @@ class Chooser:
         return len(self.tasks)
 
 
-class SetupRun:
+class SetupRun(Run):
     """A fresh scheduler, filled by `setup`."""
 
     def __init__(self, setup: Setup, recorded: bool, refuses_asyncio: bool) -> None:
@@ -124,13 +132,12 @@ class SetupRun:
         ids: list[Any] = sorted(ready)
         self._offers: Offers = self._timers.offers(ids) if self._timers.heap else {}
         self._chooser.any_asleep = bool(self._offers)
-        self.choices: list[Choice] = list(self._offers) if self._offers else ids
+        self.choices, self.plain = tuple(self._offers or ids), len(ids)
+        if self._offers:
+            self.plain = max(1, sum(each.plain for each, _ in self._offers.values()))
 
     def meaning(self, choice: Any) -> Meaning:
         return self._offers[choice][0] if self._offers else Meaning("run", choice, True)
-
-    def matters(self, step: int) -> bool:
-        return True
 
     def take(self, choice: Choice, pick: Pick = first) -> bool:
         self._driving = True

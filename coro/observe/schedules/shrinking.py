@@ -6,7 +6,7 @@ from typing import Any
 
 from coro.observe.schedules.gaps import raised_at
 from coro.observe.schedules.runs import ORDER, Choice, Ending, Run
-from coro.observe.schedules.search import Search, searching
+from coro.observe.schedules.search import Search
 
 MOST_RUNS = 400
 MOST_STEPS = 60_000
@@ -47,12 +47,12 @@ def shrunk(
     runs = steps = 0
     size = len(schedule)
     # Ctrl+C keeps the best so far.
-    with suppress(KeyboardInterrupt), searching() as sink:
+    with suppress(KeyboardInterrupt), search.ready():
         while size:
             end, before = len(schedule), best
             while end > 0 and runs < MOST_RUNS and steps < MOST_STEPS:
                 guide = Loosely(schedule[: max(0, end - size)] + schedule[end:])
-                _, other = search.run(guide, sink)
+                _, other = search.run(guide)
                 cost = len(search.schedule), guide.detours
                 runs, steps = runs + 1, steps + cost[0]
                 if cost < best and _fault(other) == fault:
