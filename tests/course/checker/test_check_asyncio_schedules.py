@@ -1,6 +1,7 @@
 """Exercises that are checked under every schedule of asyncio."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -85,3 +86,12 @@ def test_a_loop_without_an_await_is_stopped(bob_first):
     result = check("d", deposit)
     assert "kept running" in result.finding
     assert result.diagnosis == "endless"
+
+
+def test_a_check_that_ends_its_search_early_leaves_the_real_clocks():
+    async def deposit(account, lock):
+        raise ValueError
+
+    before = dict(vars(time))
+    verdict = check("d", deposit)
+    assert not verdict.passed and vars(time) == before
