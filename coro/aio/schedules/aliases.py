@@ -11,7 +11,8 @@ from coro.observe.schedules.gaps import is_machinery
 
 StandIn = tuple[Any, str, Any]  # an object, its attribute, and what to put there
 
-_in_libraries: dict[ModuleType, list[StandIn]] = {}  # Their code does not change.
+# Whether each library has any. Its code does not change, and most have none.
+_has_aliases: dict[ModuleType, bool] = {}
 
 
 def aliases(stand_ins: dict[Any, Any], main: object) -> Iterator[StandIn]:
@@ -23,24 +24,15 @@ def aliases(stand_ins: dict[Any, Any], main: object) -> Iterator[StandIn]:
     yield from _in(time, by_id)
     home = getattr(main, "__module__", None)
     for name, module in list(sys.modules.items()):
-        if type(module) is not ModuleType:
-            continue
-        if module in _in_libraries:
-            yield from (each for each in _in_libraries[module] if _is_real(each, by_id))
+        if type(module) is not ModuleType or not _has_aliases.get(module, True):
             continue
         file = vars(module).get("__file__") or ""
         standard = name.partition(".")[0] in sys.stdlib_module_names
         skipped = name != home and (standard or is_machinery(file))
         found = [] if skipped else list(_in_module(module, by_id))
         if skipped or not is_shown(file):
-            _in_libraries[module] = found
+            _has_aliases.setdefault(module, bool(found))
         yield from found
-
-
-def _is_real(found: StandIn, by_id: dict[int, Any]) -> bool:
-    """A clock that the program's own tests have put in place is left there."""
-    owner, name, _ = found
-    return type(owner) is FunctionType or id(vars(owner).get(name)) in by_id
 
 
 def _in_module(module: ModuleType, by_id: dict[int, Any]) -> Iterator[StandIn]:
