@@ -382,7 +382,7 @@ slip(
     "countdown",
     "self.remaining -= 1",
     "pass",
-    "gives `4`, `4`, `4`, `4`, `4`, `4`, `4`, `4`, and so on.",
+    "gives `4`, `4`, `4`, `4`, `4`, `4`, `4`, `4`, and so on. Each call",
 )
 slip("countdown", "raise StopIteration", "raise ValueError", None)
 slip("countdown", "return self\n", "return self.remaining\n", "its own iterator")
@@ -431,3 +431,11 @@ slip(
 )
 
 slip("first_few", "next(self.iterator)", "self.iterator", "the iterator itself")
+
+
+slip(
+    "countdown",
+    "value = self.remaining\n        self.remaining -= 1\n",
+    "for value in range(self.remaining, 0, -1):\n    ",
+    "gives `4`, `4`, `4`, `4`, `4`, `4`, `4`, `4`, and so on. Each call",
+)

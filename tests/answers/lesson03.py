@@ -212,3 +212,12 @@ slip(
     "after a full batch",
 )
 slip("late_complaint", "return rendered()", "yield from rendered()", "can have no")
+
+
+slip("late_complaint", "return rendered()", "yield rendered()", "Return it instead")
+slip(
+    "batches",
+    "    if batch:\n        yield",
+    "        if batch:\n            yield",
+    "before it is full",
+)

@@ -325,3 +325,11 @@ def tries_inside_the_loop(save, size):
 slip("fill_in", "question = form.throw(KeyError(question))", "continue", None)
 slip("lost_records", "while True", "for _ in range(size)", None)
 slip("fill_in", "question = next(form)", "question = None", None)
+
+
+slip(
+    "lost_records",
+    "    finally:",
+    "    except Exception:\n        save(batch)\n        raise\n    finally:",
+    "saved twice",
+)

@@ -323,7 +323,7 @@ slip(
     "yielded = self.coroutine.send(value)\n            return value",
     "resume the coroutine once",
 )
-slip("throwing_task", "throw(error)", "throw(self.throw_error)", None)
+slip("throwing_task", "throw(error)", "throw(self.throw_error)", "the very exception")
 slip(
     "throwing_task",
     "except StopIteration",

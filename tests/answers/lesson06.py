@@ -285,3 +285,14 @@ def steps_past_the_end(generators, limit):
             ready.append(waiting.popleft())
         next(ready[0])
         ready.rotate(-1)
+
+
+@wrong("round_robin", "makes no copy")
+def removes_through_a_second_name(generators):
+    alive = generators
+    while alive:
+        for generator in generators:
+            try:
+                next(generator)
+            except StopIteration:
+                alive.remove(generator)

@@ -246,3 +246,13 @@ slip(
     "close()\n        scheduler.end(task)\n        scheduler.tasks[task.id] = task",
     "should go on waiting",
 )
+
+
+slip(
+    "fork_join",
+    "children.append((yield Fork(coroutine)))",
+    "child = yield Fork(coroutine)\n        children.append(child)",
+    "for child in",
+    "for task in",
+    "that of the last child",
+)

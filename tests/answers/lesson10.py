@@ -258,3 +258,17 @@ slip(
     "Exception",
     "no `except` of yours",
 )
+
+
+@wrong("delegate", "the earlier exception again")
+def never_clears_the_error(inner):
+    value = error = None
+    while True:
+        try:
+            out = inner.send(value) if error is None else inner.throw(error)
+        except StopIteration as stop:
+            return stop.value
+        try:
+            value = yield out
+        except BaseException as thrown:
+            error = thrown

@@ -264,3 +264,11 @@ slip(
     "heap = []\n    live = {}\n    keys",
     "its own timers",
 )
+
+
+slip(
+    "back_off",
+    "while not job.finished():",
+    "done = job.finished()\n    while not done:",
+    "is in no loop",
+)

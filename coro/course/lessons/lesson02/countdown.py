@@ -58,6 +58,11 @@ def explain(values: list[Any]) -> str | None:
     match values:
         case []:
             return say("It ends at once. Where does it start, and when do you raise?")
+        case [4, 4, *_]:
+            return say(
+                "Each call of `__next__` starts again from its first line. Does it "
+                "change a number on `self`, and use that number in the next call?"
+            )
         case [3, 2, 1, *_]:
             return say("The 4 is lost. Do you subtract before you take the value?")
         case [4, 3, 2]:

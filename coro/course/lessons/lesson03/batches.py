@@ -43,6 +43,11 @@ def explain(batches: list[Any]) -> str | None:
                 "from the same iterator, with a new list, and a new count if you keep "
                 "one?"
             )
+        case ["a", "ab", *_]:
+            return say(
+                "A batch is yielded before it is full. Which `yield` runs for every "
+                "item? Check its indentation."
+            )
         case ["abcd", *_] | ["ab", "cd", *_]:
             return say("The size is wrong by one. Look at your test for a full batch.")
     return None

@@ -68,6 +68,8 @@ def diagnose(miss: Miss) -> str | None:
             "Is the loop in an inner function with a `yield`? Does `render_range` "
             "itself call that function, and return the result?"
         )
+    if isinstance(miss.actual, Iterator):
+        return say("You yield the whole generator as one value. Return it instead.")
     if StopIteration in (miss.expected, miss.actual):
         return say("Does your range go from `first` to `last`, with both of them?")
     return None

@@ -81,6 +81,12 @@ def diagnose(miss: Miss) -> str | None:
             "An empty list is saved. Do you test that the batch has a record, and save "
             "it before you start a new one?"
         )
+    left_over = tag == "end" and len(miss.case.records) % miss.case.size
+    if left_over and miss.actual == miss.expected + miss.expected[-1:]:
+        return say(
+            "The last batch is saved twice. Do two clauses save it? `finally` runs "
+            "even after an `except`."
+        )
     lost = tag == "end" and len(miss.actual) < len(miss.expected)
     if not lost or not all(miss.case.records):
         return None

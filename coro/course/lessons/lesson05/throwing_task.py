@@ -9,6 +9,11 @@ from coro.course.lessons.lesson05.step_slips import diagnose_step
 from coro.requests import Steps
 
 CAUGHT = "caught TimeoutError('too slow')"
+THROW_IT = say(
+    "This step must call `self.coroutine.throw` with the very exception in "
+    "`throw_error`, even if a value waits too, and return what is yielded. Do "
+    "you save the exception before you clear it?"
+)
 
 
 class Plan(NamedTuple):
@@ -54,6 +59,9 @@ def probe(answer: Any, case: Plan, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     tag = miss.expected_tag
+    threw_none = "BaseException, not NoneType" in str(miss.error)
+    if threw_none and miss.expected == CAUGHT:
+        return THROW_IT
     if (told := diagnose_step(miss)) or miss.kind != "differs":
         return told
     if tag in ("throw_error", "send_value"):
@@ -69,11 +77,7 @@ def diagnose(miss: Miss) -> str | None:
     if miss.case.first or miss.expected is TimeoutError:
         return None
     if miss.expected == CAUGHT:
-        return say(
-            "This step must call `self.coroutine.throw` with the very exception in "
-            "`throw_error`, even if a value waits too, and return what is yielded. Do "
-            "you save the exception before you clear it?"
-        )
+        return THROW_IT
     return None
 
 

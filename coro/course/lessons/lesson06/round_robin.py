@@ -3,6 +3,7 @@
 import ast
 
 from coro.course.authoring import Exercise, Miss, say
+from coro.course.checker.quoting import at
 from coro.course.lessons.lesson06.step_order import describe, probe, queue_slip, trace
 
 CODE = """
@@ -68,6 +69,18 @@ def diagnose(miss: Miss) -> str | None:
                 "You remove from a list while you loop over it, so the loop skips the "
                 "next item. Loop over a copy, or use a queue."
             )
+        for alias in miss.source.find(ast.Assign):
+            names = {ast.unparse(alias.targets[0]), ast.unparse(alias.value)}
+            if (
+                isinstance(alias.value, ast.Name)
+                and items in names
+                and any(miss.source.has(f"{name}.remove(_)", loop) for name in names)
+            ):
+                return say(
+                    "{piece} makes no copy: both names are one list. Removing from it "
+                    "makes your loop skip the next item.",
+                    piece=at(alias),
+                )
         if miss.source.has(ast.Break, loop):
             return say(
                 "`break` ends the round, so the rest of the list lose their turn. Can "

@@ -68,6 +68,11 @@ def diagnose(miss: Miss) -> str | None:
         )
     if Counter(miss.actual) == Counter(miss.expected):
         return say("The results are right, but they must be in the order of the list.")
+    if len(miss.actual) > 1 and miss.actual == miss.expected[-1:] * len(miss.expected):
+        return say(
+            "Every result is that of the last child. Does `Wait` get a different "
+            "child in each round, or a variable left over from the first loop?"
+        )
     return None
 
 

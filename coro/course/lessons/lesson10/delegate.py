@@ -104,6 +104,11 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs":
         return None
+    if wanted == "sent" and seen == "caught":
+        return say(
+            "A value was sent, but `inner` got the earlier exception again. Do you "
+            "clear that exception once you have thrown it?"
+        )
     if wanted == "sent":
         return say(
             "`inner` did not get the value that was sent, which is what your own "

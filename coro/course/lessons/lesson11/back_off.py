@@ -56,6 +56,8 @@ def diagnose(miss: Miss) -> str | None:
             "Does each round call `job.finished()` only once, and then sleep for more "
             "than 0 seconds? A bare `yield` lets no time pass on this clock."
         )
+    if miss.kind == "endless":
+        return clues.not_repeated(miss, "_.finished()")
     if miss.actual_tag == miss.expected_tag == "result":
         return clues.not_repeated(miss, "_ += 1", "_ = _ + 1") or say(
             "The questions came at the right times. Do you return their number, with "
