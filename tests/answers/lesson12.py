@@ -332,3 +332,14 @@ def kills_in_a_comprehension(*coroutines):
     result = yield from ended.get()
     [coro.kill(task) for task in tasks]
     return result
+
+
+@wrong("settle", "only if you return it")
+def yields_the_ending(task):
+    try:
+        ending = "done", (yield coro.wait(task))
+    except coro.TaskKilled:
+        ending = "killed", None
+    except Exception as error:
+        ending = "failed", error
+    yield ending

@@ -278,7 +278,7 @@ slip(
     "safe_transfer",
     "yield from approve()",
     "if not (yield from approve()): return False",
-    None,
+    "the transfer is approved",
 )
 slip(
     "safe_transfer", "-= amount", "-= amount\n    yield from approve()", "exactly once"

@@ -360,7 +360,7 @@ for *changes, phrase in [
         "still had time",
     ),
     ("timeout(seconds)", "timeout(1)", "still had time"),
-    ("pass", "arrived[name] = None", None),
+    ("pass", "arrived[name] = None", "must be left out"),
     ("TimeoutError:\n        pass", "TimeoutError:\n        return", None),
     ("except TimeoutError", "except ConnectionError", "outside that block"),
     (KEEP, "if text := await download(name): arrived[name] = text", "An empty text"),
@@ -374,3 +374,9 @@ async def waits_for_no_task(download, names, seconds):
     tasks = [asyncio.create_task(keep(download, name, arrived)) for name in names]
     await asyncio.wait(tasks, timeout=seconds)
     return arrived
+
+
+@wrong("back_up", "one after another")
+async def writes_all_at_once(write, names):
+    writes = [asyncio.to_thread(write, name) for name in names]
+    return sum(await asyncio.gather(*writes))

@@ -340,7 +340,7 @@ slip(
     'counts["visits"] =',
     'tab["visits"] ==',
     'counts["visits"] ==',
-    None,
+    "all the tabs share it",
 )
 slip("get_once", "del cache[url]", "cache.clear()", None)
 slip(

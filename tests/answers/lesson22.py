@@ -118,3 +118,6 @@ async def with_a_record_of_payments(buy):
 slip("try_last_mug", "await asyncio.sleep(1)", "pass", "really wait")
 slip("try_last_mug", "len(stock) == 1", "len(stock) >= 0", "exactly")
 slip("try_last_mug", "pay)):", "pay)) or True:", "may also stay")
+
+
+slip("examine", '"sent to A"', '"A"', "ask for more")

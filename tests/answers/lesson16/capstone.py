@@ -378,3 +378,19 @@ slip(
     "seconds, attempts - 1)",
     None,
 )
+
+
+@wrong("crawl_together", "both copies pass your test")
+async def tests_all_then_marks_all(fetch, start, limit):
+    pages, seen, places = {}, {start}, coro.Channel(limit)
+
+    async def visit(url):
+        await places.put(url)
+        pages[url] = await fetch(url)
+        await places.get()
+        new = [link for link in pages[url] if link not in seen]
+        seen.update(new)
+        await coro.gather(*[visit(link) for link in new])
+
+    await visit(start)
+    return pages

@@ -63,6 +63,11 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs" or miss.expected_tag.how != "returned":
         return None
     got, (word, _) = miss.actual_tag.value, miss.expected_tag.value
+    if got is None and not miss.source.has(ast.Return):
+        return say(
+            "Your code has no `return`. What a task yields goes to the scheduler, so "
+            "the caller gets the tuple only if you return it."
+        )
     if not isinstance(got, tuple) or len(got) != 2 or got[1] == word:
         return None
     if victim and got[0] == "failed":

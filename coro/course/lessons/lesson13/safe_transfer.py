@@ -1,5 +1,6 @@
 """Moving money with no yield between the test and the two writes."""
 
+import ast
 from collections.abc import Callable, Generator, Hashable
 from contextlib import suppress
 from functools import partial
@@ -112,6 +113,14 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.case.amount == 100 and miss.actual == (100, 0):
         return say("A balance of exactly `amount` is enough.")
+    if miss.actual == (100, 0) and any(
+        not isinstance(miss.source.parent(wait), ast.Expr)
+        for wait in miss.source.find("yield from approve()")
+    ):
+        return say(
+            "No money moved. Do you test what `yield from approve()` gives? That is "
+            "`None`: when it returns, the transfer is approved."
+        )
     if miss.case.transfers == 1:
         return None
     if miss.actual[0] < 0:

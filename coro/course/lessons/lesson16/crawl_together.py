@@ -1,5 +1,6 @@
 """Stage 2: several requests at once, but not too many."""
 
+import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -54,6 +55,13 @@ def diagnose(miss: Miss) -> str | None:
             "first?"
         )
     if tag == "again":
+        if miss.case.pages == rules.TWICE and miss.source.has(
+            "_ not in _", ast.comprehension
+        ):
+            return say(
+                "The same link is on this page twice. Do both copies pass your test "
+                "before either is marked as seen?"
+            )
         return rules.SEEN_TOO_LATE
     if tag == "limit":
         return say(

@@ -107,7 +107,7 @@ def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
             say("the list of writes that stalled the loop"), stalled, tag="stalled"
         )
     log.value(say("the result"), total, tag="total")
-    log.value(say("the list of writes that began too soon"), early)
+    log.value(say("the list of writes that began too soon"), early, tag="early")
     log.value(say("the list of files written"), written)
 
 
@@ -133,6 +133,11 @@ def diagnose(miss: Miss) -> str | None:
                 )
     if told := asyncio_slip(miss):
         return told
+    if tag == "early":
+        return say(
+            "The files must be written one after another. Do you await each write "
+            "before you start the next?"
+        )
     if tag == "total":
         return clues.wrong_total(miss, 0) or say(
             "Awaiting `to_thread` gives what `write` returned. Do you add up all those "

@@ -59,6 +59,11 @@ def diagnose(miss: Miss) -> str | None:
             "A result arrived in time, and is missing. Where is it stored? Does a "
             "timeout skip the line that stores it?"
         )
+    if isinstance(miss.actual, dict) and miss.actual.keys() > miss.expected.keys():
+        return say(
+            "A download that failed or was too slow must be left out. Do you store "
+            "something under its name all the same?"
+        )
     return None
 
 

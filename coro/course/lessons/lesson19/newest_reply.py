@@ -78,11 +78,14 @@ def diagnose(miss: Miss) -> str | None:
             "`tab` before the `await`, so that it passes your test afterwards? Does it "
             'then set `tab["shown"]`?'
         )
-    if (
-        miss.kind != "differs"
-        or miss.case.new_tab
-        or miss.actual not in [page(number, url) for number, url in enumerate(urls, 1)]
-    ):
+    if miss.kind != "differs":
+        return None
+    if miss.case.new_tab:
+        return say(
+            "A visit in another tab changed what this one shows. Do you keep something "
+            "outside `tab`, where all the tabs share it?"
+        )
+    if miss.actual not in [page(number, url) for number, url in enumerate(urls, 1)]:
         return None
     if len(set(urls)) < len(urls):
         return say(

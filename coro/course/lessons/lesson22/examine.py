@@ -65,7 +65,8 @@ def diagnose(miss: Miss) -> str | None:
         if isinstance(miss.error, AssertionError):
             return say(
                 "This version keeps all four promises. Does that line ask for more "
-                "than they do, or is your fake's count wrong?"
+                "than they do? Does it expect just what your fake's `send` returns, "
+                "and does the fake count correctly?"
             )
         if "object is not callable" in str(miss.error) and any(
             not isinstance(call.args[0], ast.Attribute)
