@@ -1,16 +1,18 @@
 """Put the live edition together."""
 
 import json
+import re
 from contextlib import suppress
+from hashlib import sha256
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
 
 from coro.commands import layout
 from coro.commands.live import downloads
-from coro.commands.live.fresh import kept_fresh
 from coro.commands.live.kernel import saved
 from coro.commands.live.lite import lite_files
 from coro.commands.live.python import kernel_files
@@ -33,11 +35,21 @@ def build(course: Course) -> dict[str, bytes]:
     python = kernel_files({saved.FILE: saved.table(sources)})
     files = lite_files(contents(course))
     _add_to_pages(files, python, first=next(iter(course.lessons)))
-    files |= under(
-        "page", files_in(WEB, only=["page.js", "files.js", "place.js"]) | words()
-    )
+    files |= under("page", files_in(WEB, only=["page.js", "place.js"]) | words())
     files |= under("python", python) | under("licenses", _licenses())
-    return kept_fresh(files)
+    return files | {"export.json": listing(files)}
+
+
+def listing(files: dict[str, bytes]) -> bytes:
+    """By this list, web/fresh.html keeps a browser's cache from hiding a new export."""
+    digests = {
+        quote(path, "/@"): sha256(content).hexdigest()[:8]
+        for path, content in files.items()
+        # The first has a digest in its name, web/page.js asks for the second, and no
+        # page loads the third.
+        if not re.fullmatch(r"build/\d+\.\w+\.js|python/\w+\.bin|licenses/.*", path)
+    }
+    return json.dumps(digests).encode()
 
 
 def contents(course: Course) -> dict[str, bytes]:
@@ -73,6 +85,7 @@ def _add_to_pages(
     for hole, text in holes.items():
         loading = loading.replace(hole, text)
     lab = files["lab/index.html"].replace(b"</body>", loading + b"</body>")
+    lab = lab.replace(b"</head>", (WEB / "fresh.html").read_bytes() + b"</head>", 1)
     files["lab/index.html"] = lab.replace(b"<title>JupyterLite", b"<title>Coro")
     script = (
         words()["words.js"].replace(b"export ", b"") + (WEB / "trouble.js").read_bytes()

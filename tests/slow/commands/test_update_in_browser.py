@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from coro.commands.cli import main
 from coro.commands.folders import write_whole
-from coro.commands.live.fresh import listing
+from coro.commands.live.edition import listing
 from coro.commands.live.trees import files_in, write_all
 from coro.course import lookup
 

@@ -7,6 +7,7 @@ import pytest
 from live import Host
 from old_folders import cell
 
+from coro.commands.live.kernel import requests
 from coro.commands.live.lite import extension_files
 from coro.commands.live.trees import write_all
 from coro.commands.material import Course
@@ -86,7 +87,9 @@ def notebook(cells=CELLS, course="0.2.0", handed=None):
 )
 def test_which_lessons_are_blank(in_the_page, change, blank):
     held = notebook([CELLS[0] | change, *CELLS[1:]])
-    assert is_blank(held) == in_the_page("plugins/stamps.js", "isBlank", held) == blank
+    assert is_blank(held) == blank
+    assert requests.blank([json.dumps(held)]) == {"blank": [blank]}
+    assert in_the_page("plugins/stamps.js", "mayBeBlank", held) or not blank
 
 
 @pytest.mark.parametrize(

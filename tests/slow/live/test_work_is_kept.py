@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from workbench import View
 
 from coro.commands.cli import main
-from coro.commands.live.fresh import listing
+from coro.commands.live.edition import listing
 from coro.commands.live.trees import files_in
 from coro.commands.material import read_course
 from coro.course import lookup

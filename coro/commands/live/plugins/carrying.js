@@ -3,22 +3,16 @@ import { storedBytes } from "../page.js";
 import { inTurn } from "../saving.js";
 import { say } from "../words.js";
 import { isEdited } from "./keeping.js";
-import { isBlank } from "./stamps.js";
-import { find, isStored, otherName, sitesFile, withoutWidgets, workIn } from "./storage.js";
+import { askAnyKernel } from "./kernels.js";
+import { mayBeBlank } from "./stamps.js";
+import { base64, everythingIn, find, isStored, otherName, sitesFile, store } from "./storage.js";
+import { withoutWidgets, workIn } from "./storage.js";
 import { MAX_BYTES, Unfit, unzip, zip } from "./zip.js";
 
-const isNotebook = (path) => /\.ipynb$/i.test(path);
 const bytesOf = ({ model }) =>
   new TextEncoder().encode(
     model.cells ? JSON.stringify(withoutWidgets(model.toJSON())) : model.toString(),
   );
-
-async function* filesIn(contents, folder) {
-  for (const file of (await contents.get(folder, { content: true })).content) {
-    if (file.type === "directory") yield* filesIn(contents, file.path);
-    else yield file;
-  }
-}
 
 // The whole folder as a zip, and the paths that could not be had. `open` has the
 // contexts of the open files, whose latest changes may not be stored.
@@ -26,7 +20,8 @@ export async function pack(contents, open) {
   // These come first: a file that is saved while the folder is read may be missed there.
   const unsaved = open.filter(isEdited).map((context) => [context, bytesOf(context)]);
   const [files, missing] = [new Map(), []];
-  for await (const { path, last_modified } of filesIn(contents, "")) {
+  for await (const { path, type, last_modified } of everythingIn(contents, "")) {
+    if (type === "directory") continue;
     try {
       const bytes = await storedBytes(contents, path);
       files.set(path, { path, bytes, modified: new Date(last_modified) });
@@ -51,7 +46,8 @@ export async function pack(contents, open) {
 
 // Add the zips and notebooks that a learner chose. No work that is here is replaced.
 // Gives the paths that were `added`, those put `beside` other work, and the `faults`.
-export async function bringIn(contents, chosen) {
+export async function bringIn(app, chosen) {
+  const { contents } = app.serviceManager;
   const outcome = { added: [], beside: [], faults: [] };
   const attempt = (file, action) =>
     action().catch((error) => {
@@ -59,14 +55,23 @@ export async function bringIn(contents, chosen) {
       const unread = say("{file} cannot be read ({cause}).", { file, cause });
       outcome.faults.push(error instanceof Unfit ? cause : unread);
     });
+  const brought = [];
   for (const file of chosen) {
     await attempt(file.name, async () => {
       for (const { path, read } of await opened(file)) {
         await attempt(path, async () => {
-          const placed = await place(contents, path, await read());
-          if (placed) outcome[placed === path ? "added" : "beside"].push(placed);
+          const content = contentOf(path, await read());
+          if (!(await isSitesOwn(contents, path, content))) brought.push({ path, content });
         });
       }
+    });
+  }
+  const blank = await blankAmong(app, brought).catch(() => []); // then all count as work
+  for (const { path, content } of brought) {
+    await attempt(path, async () => {
+      if (blank.includes(content) && (await find(contents, path))) return;
+      const placed = await place(contents, path, content);
+      if (placed) outcome[placed === path ? "added" : "beside"].push(placed);
     });
   }
   return outcome;
@@ -88,8 +93,10 @@ async function opened(file) {
   return files.map(({ path, read }) => ({ path: path.slice(top.length), read }));
 }
 
-// A notebook from elsewhere cannot vouch for itself, so its scripts do not run.
-function parse(file, bytes) {
+// A notebook, or else the bytes. One from elsewhere cannot vouch for itself, so its
+// scripts do not run.
+function contentOf(file, bytes) {
+  if (!/\.ipynb$/i.test(file)) return bytes;
   if (!bytes.length) throw new Unfit(say("{file} is empty.", { file }));
   try {
     const wide = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]];
@@ -102,51 +109,40 @@ function parse(file, bytes) {
   }
 }
 
-function base64(bytes) {
-  let text = "";
-  for (let at = 0; at < bytes.length; at += 0x8000) {
-    text += String.fromCharCode(...bytes.subarray(at, at + 0x8000));
-  }
-  return btoa(text);
+const essence = (content) => (content.cells ? workIn(content) : base64(content));
+
+// Whether the file at `path` holds the same work. `bytes` is a promise of that file.
+const isSame = (content, path, bytes) =>
+  bytes.then((had) => essence(contentOf(path, had)) === essence(content)).catch(() => false);
+
+async function isSitesOwn(contents, path, content) {
+  if (!(await find(contents, path))) return false;
+  const download = sitesFile(contents, path).then((response) => response.arrayBuffer());
+  return isSame(content, path, download.then((buffer) => new Uint8Array(buffer)));
 }
 
-async function sitesOwn(contents, path) {
-  const response = await sitesFile(contents, path);
-  if (!response.ok) throw new Error(response.statusText);
-  return new Uint8Array(await response.arrayBuffer());
+// The lessons that are just as another version, or another language, handed them out.
+async function blankAmong(app, files) {
+  const lessons = files.map(({ content }) => content).filter(mayBeBlank);
+  if (!lessons.length) return [];
+  const { blank } = await askAnyKernel(app, "blank", lessons.map((each) => JSON.stringify(each)));
+  return lessons.filter((_, index) => blank[index]);
 }
 
-// The path at which the file was put, or null if it holds no work that is new here.
-async function place(contents, path, bytes) {
-  const essence = (data) => (isNotebook(path) ? workIn(parse(path, data)) : base64(data));
-  const brought = essence(bytes);
-  if (await find(contents, path)) {
-    if (isNotebook(path) && isBlank(parse(path, bytes))) return null;
-    if (brought === (await sitesOwn(contents, path).then(essence).catch(() => null))) return null;
-  }
+// The path at which the file was put, or null if it is here already.
+async function place(contents, path, content) {
   let target = path;
   for (let number = 1; await find(contents, target); number++) {
-    const here = await storedBytes(contents, target).then(essence).catch(() => null);
-    if (here === brought) return null;
+    if (await isSame(content, path, storedBytes(contents, target))) return null;
     // A lesson is offered its update. A picture or a page would hide the site's for ever.
-    if (isNotebook(path) && !(await isStored(contents, target))) break;
+    if (content.cells && !(await isStored(contents, target))) break;
     target = otherName(path, "brought in", number);
   }
   try {
-    const folders = target.split("/").slice(0, -1);
-    for (let depth = 1; depth <= folders.length; depth++) {
-      const folder = folders.slice(0, depth).join("/");
-      if (await find(contents, folder)) continue;
-      await contents.save(folder, { type: "directory", format: "json" });
-    }
-    const model = isNotebook(path)
-      ? { type: "notebook", format: "json", content: parse(path, bytes) }
-      : { type: "file", format: "base64", content: brought };
-    await contents.save(target, model);
+    await store(contents, target, content);
   } catch (error) {
     const { message, name } = error.cause ?? error;
-    const cause = message || name;
-    throw new Unfit(say("{path} could not be stored ({cause}).", { path, cause }));
+    throw new Unfit(say("{path} could not be stored ({cause}).", { path, cause: message || name }));
   }
   return target;
 }

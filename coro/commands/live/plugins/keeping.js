@@ -2,7 +2,7 @@
 import { isNotebook, onEachDocument, openNotebooks } from "../page.js";
 import { inTurn, saveSoon } from "../saving.js";
 import { say } from "../words.js";
-import { find, notify, otherName, storedNotebook, withoutWidgets, workIn } from "./storage.js";
+import { find, firstFree, notify, otherName, storedNotebook, withoutWidgets, workIn } from "./storage.js";
 
 // Its events are "kept" and "refused", after each attempt to write a notebook.
 export const writes = new EventTarget();
@@ -32,13 +32,10 @@ export default function (app) {
   const open = openNotebooks(app);
   const tabs = new BroadcastChannel(`coro ${serverSettings.baseUrl}`);
   const write = contents.save.bind(contents);
-  const written = new Map(); // by path: the time of this tab's last write
 
   // JupyterLab asks which of two versions to drop, but the answer may be hasty.
   async function keepAside(path, content) {
-    let number = 1;
-    while (await find(contents, otherName(path, "other tab", number))) number++;
-    const aside = otherName(path, "other tab", number);
+    const aside = await firstFree(contents, (number) => otherName(path, "other tab", number));
     await write(aside, { type: "notebook", format: "json", content });
     return aside;
   }
@@ -47,19 +44,14 @@ export default function (app) {
     const content = withoutWidgets(options.content);
     const file = await find(contents, path);
     const context = open().find((each) => each.path === path);
-    if (file && timeOf(file) !== written.get(path)) {
-      const old = await storedNotebook(contents, path).catch(() => null);
-      // A stored copy of a lesson that was only opened would hide a newer one.
-      if (old?.cells && workIn(old) === workIn(content)) return file;
-      // Another tab may have saved even while the file was read.
-      const latest = await find(contents, path);
-      if (old && context && timeOf(latest) !== timeOf(context.contentsModel)) {
-        const aside = await keepAside(path, await storedNotebook(contents, path));
+    if (file && context && timeOf(file) !== timeOf(context.contentsModel)) {
+      const theirs = await storedNotebook(contents, path).catch(() => null);
+      if (theirs) {
+        const aside = await keepAside(path, theirs);
         notify(app, say('The other tab\'s version is kept as "{aside}".', { aside }));
       }
     }
     const saved = await write(path, { ...options, content });
-    written.set(path, timeOf(saved));
     if (context) lastStored.set(context, workIn(content));
     writes.dispatchEvent(new Event("kept"));
     tabs.postMessage(path);
@@ -87,7 +79,8 @@ export default function (app) {
     context.save = async () => {
       await catchUp(contents, context);
       const isThere = await find(contents, context.path);
-      // A tab with nothing new must not clash with one that saves at this moment.
+      // A tab with nothing new must not clash with one that saves at this moment. And a
+      // stored copy of a lesson that was only opened would hide a newer one.
       if (isThere && workOf(context) === lastStored.get(context)) context.model.dirty = false;
       else await saveInTurn();
     };

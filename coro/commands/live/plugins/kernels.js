@@ -21,3 +21,10 @@ export async function withNewKernel(app, use) {
     await kernel.shutdown();
   }
 }
+
+export function askAnyKernel(app, what, texts) {
+  const use = (kernel) => kernel.info.then(() => askKernel(kernel, what, texts));
+  // A busy lesson may be in a cell that never ends.
+  const free = kernelsOf(app).find(({ status }) => !["busy", "dead"].includes(status));
+  return free ? use(free) : withNewKernel(app, use);
+}

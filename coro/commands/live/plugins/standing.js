@@ -3,7 +3,7 @@
 import { nameOf, workFilesIn, python, savedText, textOf, textsOf } from "../home-standing.js";
 import { REVIEW, makeReview, review } from "../home.js";
 import { MIME } from "../page.js";
-import { askKernel, kernelsOf, withNewKernel } from "./kernels.js";
+import { askAnyKernel, askKernel, kernelsOf } from "./kernels.js";
 
 const QUIET = 700; // milliseconds, for a run of cells or of saves to go on
 
@@ -42,13 +42,6 @@ function renewAfterEachSave(app) {
   fileChanged.connect((_, { newValue }) => changed(newValue).catch(console.warn));
 }
 
-function ask(app, texts) {
-  const use = (kernel) => kernel.info.then(() => askKernel(kernel, "home", texts));
-  // A busy lesson may be in a cell that never ends.
-  const free = kernelsOf(app).find(({ status }) => !["busy", "dead"].includes(status));
-  return free ? use(free) : withNewKernel(app, use);
-}
-
 async function stopIn(app, { context, sessionContext }) {
   const name = nameOf(context.path);
   if (name !== context.path || !mayHoldWork(textOf(context))) return;
@@ -60,7 +53,7 @@ async function stopIn(app, { context, sessionContext }) {
 }
 
 export default async function (app) {
-  Object.assign(python, { ask, stopIn });
+  Object.assign(python, { ask: (_, texts) => askAnyKernel(app, "home", texts), stopIn });
   renewAfterEachSave(app);
   // The site's front page links to the review, whose file must be there before it opens.
   if (location.search === `?path=${REVIEW}&review`) {

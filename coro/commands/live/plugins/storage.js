@@ -6,6 +6,38 @@ import { VIEW, storedBytes, withAddress } from "../page.js";
 export const find = (contents, path) =>
   contents.get(path, { content: false }).catch(() => null);
 
+// Each file and folder, with a folder before what it holds.
+export async function* everythingIn(contents, folder) {
+  for (const model of (await contents.get(folder, { content: true })).content) {
+    yield model;
+    if (model.type === "directory") yield* everythingIn(contents, model.path);
+  }
+}
+
+export function base64(bytes) {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += 0x8000) {
+    text += String.fromCharCode(...bytes.subarray(at, at + 0x8000));
+  }
+  return btoa(text);
+}
+
+// Keep a notebook, or some bytes, or else a folder. The folders above it are made too.
+export async function store(contents, path, content) {
+  const above = path.replace(/\/?[^/]*$/, "");
+  if (above && !(await find(contents, above))) await store(contents, above);
+  if (!content) return contents.save(path, { type: "directory", format: "json" });
+  if (content.cells) return contents.save(path, { type: "notebook", format: "json", content });
+  return contents.save(path, { type: "file", format: "base64", content: base64(content) });
+}
+
+// The first of `pathFor(1)`, `pathFor(2)` and so on that no file has.
+export async function firstFree(contents, pathFor) {
+  let number = 1;
+  while (await find(contents, pathFor(number))) number++;
+  return pathFor(number);
+}
+
 // Whether the browser has a copy of its own.
 export const isStored = (contents, path) =>
   withAddress(contents, path, (address) => address.startsWith("blob:"));

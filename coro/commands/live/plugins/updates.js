@@ -5,7 +5,7 @@ import { save } from "../saving.js";
 import { counted, say } from "../words.js";
 import { askKernel, withNewKernel } from "./kernels.js";
 import { isBehind } from "./stamps.js";
-import { find, isStored, notify, sitesFile, storedNotebook } from "./storage.js";
+import { find, firstFree, isStored, notify, sitesFile, store, storedNotebook } from "./storage.js";
 
 const BACKUPS = "before-update";
 const COMMAND = "coro-course:update";
@@ -98,7 +98,8 @@ async function update(app, channel, tell) {
   await saveAndClose(app, behind);
   await withNewKernel(app, async (kernel) => {
     await refuseIfOtherTabs(channel); // one may have opened while Python started
-    const backups = await newBackupFolder(contents);
+    const backups = await firstFree(contents, (number) => `${BACKUPS}/${number}`);
+    await store(contents, backups);
     for (const [path, lesson] of behind) {
       const before = await find(contents, path);
       const old = await storedNotebook(contents, path);
@@ -109,7 +110,7 @@ async function update(app, channel, tell) {
         if ((await find(contents, path)).last_modified !== before.last_modified) {
           throw new Error(say("{path} was saved just now, in another tab.", { path }));
         }
-        await contents.save(path, { type: "notebook", format: "json", content: JSON.parse(text) });
+        await store(contents, path, JSON.parse(text));
       }
       tell(say("{path}: {summary}", { path, summary }));
     }
@@ -137,12 +138,4 @@ async function saveAndClose(app, paths) {
     await context.sessionContext.shutdown();
   }
   for (const widget of open) widget.dispose();
-}
-
-async function newBackupFolder(contents) {
-  const make = (path) => contents.save(path, { type: "directory", format: "json" });
-  if (!(await find(contents, BACKUPS))) await make(BACKUPS);
-  let number = 1;
-  while (await find(contents, `${BACKUPS}/${number}`)) number += 1;
-  return (await make(`${BACKUPS}/${number}`)).path;
 }

@@ -61,9 +61,10 @@ async function download(contents, open) {
   );
 }
 
-async function upload(contents, open, chosen) {
+async function upload(app, open, chosen) {
+  const { contents } = app.serviceManager;
   await Promise.all(open.map(save));
-  const { added, beside, faults } = await bringIn(contents, chosen);
+  const { added, beside, faults } = await bringIn(app, chosen);
   await Promise.all(open.filter(isNotebook).map((context) => catchUp(contents, context)));
   const nothing = !(added.length || beside.length || faults.length);
   tell(
@@ -128,7 +129,7 @@ export default function (app) {
 
   const picker = element("input", { type: "file", multiple: true, hidden: true });
   picker.onchange = () => {
-    upload(contents, open(), [...picker.files]).catch(failed);
+    upload(app, open(), [...picker.files]).catch(failed);
     picker.value = "";
   };
   const take = element("button", { className: "coro-download" }, say("Download my work"));

@@ -4,6 +4,7 @@
 import { say } from "./words.js";
 
 const DRIVE = "/drive";
+const FOLDER = "folder"; // in place of a version
 
 const AROUND_EACH_CELL = `
 import sys
@@ -30,78 +31,79 @@ async def run(code):
 kernel.run = run
 `;
 
+// Give one side what has changed on the other. Each `knew` the versions of its paths when
+// the two last agreed. Gives a line about each path that failed, and the next copy tries again.
+async function copy(from, to) {
+  const now = await from.versions();
+  const problems = [];
+  async function pass(path) {
+    try {
+      if (now.has(path)) {
+        const bytes = now.get(path) === FOLDER ? null : await from.read(path);
+        to.knew.set(path, await to.write(path, bytes));
+        from.knew.set(path, now.get(path));
+      } else {
+        await to.remove(path);
+        for (const side of [from, to]) side.knew.delete(path);
+      }
+    } catch (error) {
+      problems.push(say("The browser could not keep {path}: {cause}", { path, cause: error.message }));
+    }
+  }
+  const gone = [...from.knew.keys()].filter((path) => !now.has(path)).reverse();
+  const changed = [...now.keys()].filter((path) => now.get(path) !== from.knew.get(path));
+  const isFolder = (path) => now.get(path) === FOLDER;
+  for (const path of [...gone, ...changed.filter(isFolder)]) await pass(path);
+  await Promise.all(changed.filter((path) => !isFolder(path)).map(pass));
+  return problems.join("\n");
+}
+
+function kernelsFiles(FS) {
+  const at = (path) => `${DRIVE}/${path}`;
+  function versionOf(path) {
+    const { mode, mtime, size } = FS.lstat(at(path));
+    return FS.isDir(mode) ? FOLDER : `${+mtime} ${size}`;
+  }
+  function* versionsIn(folder) {
+    for (const name of FS.readdir(at(folder))) {
+      if ([".", "..", "__pycache__"].includes(name)) continue;
+      const version = versionOf(folder + name);
+      yield [folder + name, version];
+      if (version === FOLDER) yield* versionsIn(`${folder}${name}/`);
+    }
+  }
+  return {
+    knew: new Map(),
+    versions: () => new Map(versionsIn("")),
+    read: (path) => FS.readFile(at(path)),
+    write(path, bytes) {
+      if (bytes) FS.writeFile(at(path), bytes);
+      else FS.mkdirTree(at(path));
+      return versionOf(path);
+    },
+    remove: (path) => (versionOf(path) === FOLDER ? FS.rmdir : FS.unlink)(at(path)),
+  };
+}
+
 export function mirror(pyodide, ask) {
   const { FS } = pyodide;
+  const kernel = kernelsFiles(FS);
+  const page = { knew: new Map() }; // plugins/files.js has its functions
+  for (const name of ["versions", "read", "write", "remove"]) page[name] = ask.bind(null, name);
   let needed; // not known until JupyterLite has had its chance to mount the drive
-  let theirs = new Map(); // path -> the page's version of it
-  let ours = new Map(); // path -> its version here, when the two last agreed
 
-  /** Every path here, folders first, with something that changes when it does. */
-  function versions(folder = "", found = new Map()) {
-    for (const name of FS.readdir(`${DRIVE}/${folder}`)) {
-      if ([".", "..", "__pycache__"].includes(name)) continue;
-      const { mode, mtime, size } = FS.lstat(`${DRIVE}/${folder}${name}`);
-      if (FS.isFile(mode)) found.set(folder + name, `${+mtime} ${size}`);
-      if (!FS.isDir(mode)) continue;
-      found.set(folder + name, "folder");
-      versions(`${folder}${name}/`, found);
-    }
-    return found;
-  }
-
-  /** Gives whether this kernel works on a copy. */
+  // Gives whether this kernel works on a copy.
   async function before(session) {
     if (needed === undefined && (needed = !FS.analyzePath(DRIVE).exists)) {
       const folder = `${DRIVE}/${await ask("folderOf", session)}`;
       FS.mkdirTree(folder);
       FS.chdir(folder);
     }
-    if (!needed) return false;
     await after(); // a widget's callback may have written something
-    const { listing, changed } = await ask("read", theirs);
-    for (const path of [...theirs.keys()].reverse()) {
-      if (listing.has(path)) continue;
-      try {
-        (theirs.get(path) === "folder" ? FS.rmdir : FS.unlink)(`${DRIVE}/${path}`);
-        ours.delete(path);
-      } catch {
-        // It has gone already, or it is a folder that is in use here.
-      }
-    }
-    for (const [path, bytes] of changed) {
-      if (bytes) FS.writeFile(`${DRIVE}/${path}`, bytes);
-      else FS.mkdirTree(`${DRIVE}/${path}`);
-    }
-    const now = versions();
-    for (const path of changed.keys()) if (now.has(path)) ours.set(path, now.get(path));
-    theirs = listing;
-    return true;
+    if (needed) await copy(page, kernel);
+    return needed;
   }
-
-  /** Gives a line about each file that could not be kept. */
-  async function after() {
-    if (!needed) return "";
-    const now = versions();
-    const changes = [...ours.keys()].filter((path) => !now.has(path)).reverse();
-    changes.push(...[...now.keys()].filter((path) => now.get(path) !== ours.get(path)));
-    const problems = [];
-    for (const path of changes) {
-      try {
-        if (now.has(path)) {
-          const bytes = now.get(path) === "folder" ? null : FS.readFile(`${DRIVE}/${path}`);
-          theirs.set(path, await ask("write", path, bytes));
-          ours.set(path, now.get(path));
-        } else {
-          await ask("remove", path);
-          theirs.delete(path);
-          ours.delete(path);
-        }
-      } catch (error) {
-        problems.push(say("The browser could not keep {path}: {cause}", { path, cause: error.message }));
-      }
-    }
-    return problems.join("\n");
-  }
+  const after = async () => needed && copy(kernel, page);
 
   pyodide.runPython(AROUND_EACH_CELL, { globals: pyodide.toPy({ before, after }) });
 }

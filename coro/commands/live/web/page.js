@@ -1,5 +1,4 @@
 // Downloads Python while JupyterLab starts, says how far it is, and serves each kernel.
-import * as files from "./files.js";
 import { say } from "./words.js";
 
 const box = document.getElementById("coro-loading");
@@ -64,7 +63,7 @@ window.Worker = class extends Worker {
   constructor(...details) {
     super(...details);
     const offered = {
-      ...files,
+      ...window.coroFiles, // from plugins/files.js
       parts: () => (this.#reached("python"), parts),
       reached: (stage) => this.#reached(stage),
       failed: fail,
@@ -110,16 +109,8 @@ addEventListener(
 );
 
 // JupyterLite sets this as it starts.
-const app = await new Promise((resolve) => {
-  if (window.jupyterapp) return resolve(window.jupyterapp);
-  Object.defineProperty(window, "jupyterapp", {
-    configurable: true,
-    set(value) {
-      Object.defineProperty(window, "jupyterapp", { value, writable: true });
-      resolve(value);
-    },
-  });
-});
+while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 10));
+const app = window.jupyterapp;
 
 // Each open lesson costs a Python of its own, so a reload opens only the one in front.
 // The address names it, and the browser remembers it for an address that names none.
