@@ -96,7 +96,8 @@ class Primitives:
         """A task has acquired a lock or a semaphore, in these frames."""
         # A task that is only a `lock.acquire()` takes the lock for its parent.
         if seen and seen.parent and all(map(private.is_asyncios, frames)):
-            seen, frames = seen.parent, seen.parent.frames
+            seen = seen.parent
+            frames = seen.frames
         if isinstance(thing, asyncio.Lock):
             self._holders[thing] = seen
         elif seen and isinstance(takers := self._takers.get(thing) or [], list):
