@@ -10,6 +10,19 @@ const [FILE, ENTRY, END] = [0x04034b50, 0x02014b50, 0x06054b50];
 const [STORED, DEFLATED] = [0, 8];
 const [ENCRYPTED, UTF8_NAME] = [0x1, 0x800];
 
+const REMAINDERS = Uint32Array.from({ length: 256 }, (_, byte) => {
+  for (let bit = 0; bit < 8; bit++) byte = (byte >>> 1) ^ (byte & 1 ? 0xedb88320 : 0);
+  return byte;
+});
+
+function checksum(bytes) {
+  let sum = ~0;
+  for (let at = 0; at < bytes.length; at++) {
+    sum = REMAINDERS[(sum ^ bytes[at]) & 0xff] ^ (sum >>> 8);
+  }
+  return ~sum >>> 0;
+}
+
 // Each field is its width in bytes and its value.
 const packed = (...fields) =>
   Uint8Array.from(
@@ -28,14 +41,6 @@ async function through(stream, bytes, limit = Infinity) {
   return new Uint8Array(await new Blob(parts).arrayBuffer());
 }
 
-// A gzip has what a zip needs of a file: after a header of ten bytes the deflated data,
-// and then the checksum and the size.
-async function deflated(bytes) {
-  const gzip = await through(new CompressionStream("gzip"), bytes);
-  const checksum = new DataView(gzip.buffer).getUint32(gzip.length - 8, true);
-  return { data: gzip.subarray(10, -8), checksum };
-}
-
 function dosTime(date) {
   if (!(date.getFullYear() >= 1980)) date = new Date(1980, 0);
   const day = ((date.getFullYear() - 1980) << 9) | ((date.getMonth() + 1) << 5) | date.getDate();
@@ -49,13 +54,13 @@ export async function zip(files) {
   let offset = 0;
   for (const { path, bytes, modified } of files) {
     const name = new TextEncoder().encode(path);
-    const { data, checksum } = await deflated(bytes);
+    const data = await through(new CompressionStream("deflate-raw"), bytes);
     const facts = [
       [2, 20], // the version of the format that is needed
       [2, UTF8_NAME],
       [2, DEFLATED],
       [4, dosTime(modified)],
-      [4, checksum],
+      [4, checksum(bytes)],
       [4, data.length],
       [4, bytes.length],
       [2, name.length],
@@ -92,7 +97,7 @@ export function unzip(archive, bytes, wanted) {
       if (method === DEFLATED) {
         data = await through(new DecompressionStream("deflate-raw"), data, long(entry + 24));
       }
-      if ((await deflated(data)).checksum === long(entry + 16)) return data;
+      if (checksum(data) === long(entry + 16)) return data;
     } catch {
       // It is reported below, as a wrong checksum is.
     }

@@ -109,8 +109,16 @@ addEventListener(
 );
 
 // JupyterLite sets this as it starts.
-while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 10));
-const app = window.jupyterapp;
+const app = await new Promise((resolve) => {
+  if (window.jupyterapp) return resolve(window.jupyterapp);
+  Object.defineProperty(window, "jupyterapp", {
+    configurable: true,
+    set(value) {
+      Object.defineProperty(window, "jupyterapp", { value, writable: true });
+      resolve(value);
+    },
+  });
+});
 
 // Each open lesson costs a Python of its own, so a reload opens only the one in front.
 // The address names it, and the browser remembers it for an address that names none.
