@@ -100,3 +100,11 @@ def test_an_answer_with_a_race_is_shown_the_schedule_that_breaks_it():
     result = check("update_balance", stale)
     assert "`times 2` → `times 3` → `times 2` → `times 3`" in result.message
     assert result.picture.data.startswith(b"\x89PNG")
+
+
+def test_the_overdraft_needs_bo_to_win_13_of_the_first_14_tosses(lesson):
+    starts = [[2] * n + [1] + [2] * (13 - n) for n in range(14)]
+    bad = [start + end for start in starts for end in ([1, 2], [2, 1])]
+    assert {played(lesson.two_withdrawals, each) for each in bad} == {-60}
+    assert len(bad) == lesson.overdrawn.outcomes[-60]
+    assert round(2**14 / len(starts), -2) == 1_200

@@ -167,3 +167,14 @@ def test_a_semaphore_in_the_form_of_the_lessons_lock_passes(lesson):
 
     result = check("semaphore", Semaphore)
     assert result.passed, result.message
+
+
+def test_two_locks_deadlock_only_if_they_are_taken_in_opposite_orders(lesson):
+    def same_order(scheduler):
+        locks = coro.Lock(), coro.Lock()
+        scheduler.spawn(lesson.use_both(*locks))
+        scheduler.spawn(lesson.use_both(*locks))
+
+    assert lesson.printed("def use_both").count("held by") == 2
+    found = explore(same_order)
+    assert found.complete and not found.deadlocks

@@ -235,3 +235,15 @@ def test_at_its_deadline_the_loop_closes_a_task_that_still_waits(lesson):
 def test_only_the_event_loop_answers_bo(lesson):
     assert lesson.printed("ada_and_bo(blocking_server") == "Bo gets nothing.\n"
     assert lesson.printed("ada_and_bo(event_loop_server") == "Bo gets b'hello'\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows may buffer a whole send")
+@pytest.mark.parametrize("blocking", [True, False])
+def test_only_a_blocking_send_waits_until_all_its_bytes_have_gone_in(blocking):
+    data = bytes(5_000_000)
+    near, far = socket.socketpair()
+    with far, far.makefile("rb") as stream, ThreadPoolExecutor(1) as pool, near:
+        near.setblocking(blocking)
+        if blocking:
+            pool.submit(stream.read)
+        assert (near.send(data) == len(data)) is blocking

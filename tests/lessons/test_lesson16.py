@@ -1,7 +1,9 @@
 """What lesson 16 says of `await`, of asyncio, and of the capstone."""
 
+import asyncio
 import pkgutil
 import re
+from collections import deque
 from itertools import accumulate
 
 import pytest
@@ -128,3 +130,44 @@ def test_counting_pages_uses_every_place_and_no_more(lesson, places, capsys):
     assert lesson.run(lesson.count_pages("/", coro.Channel(places))) == 5
     lines = capsys.readouterr().out.splitlines()
     assert max(accumulate(1 if "asks" in line else -1 for line in lines)) == places
+
+
+def test_a_coroutine_refuses_next_and_a_step_after_its_end(lesson):
+    with pytest.raises(TypeError):
+        next(lesson.coroutine)
+    assert "cannot reuse" in lesson.printed("except RuntimeError")
+
+
+def test_only_the_channel_of_coro_can_be_awaited(lesson):
+    async def pass_through(channel):
+        await channel.put("photo")
+        return await channel.get()
+
+    assert lesson.run(pass_through(coro.Channel(1))) == "photo"
+    own_channel = run_lesson("14", until="class Channel").Channel(1)
+    with pytest.raises(TypeError, match="generator"):
+        asyncio.run(pass_through(own_channel))
+
+
+def test_a_task_of_the_lesson_wakes_all_that_await_it(lesson, capsys):
+    ready = deque()
+    task = lesson.start_task(lesson.links("/"), ready)
+    ready.extendleft([lesson.page(task), lesson.page(task)])
+    lesson.run_with_futures(ready)
+    assert capsys.readouterr().out == lesson.printed("def start_task") * 2
+    assert task.result == ["/bread", "/cakes"]
+
+
+def test_only_its_coroutine_fills_a_task_of_asyncio_and_may_do_so_with_an_error():
+    async def broken():
+        raise ConnectionError
+
+    async def main():
+        task = asyncio.create_task(broken())
+        with pytest.raises(RuntimeError):
+            task.set_result(None)
+        with pytest.raises(ConnectionError) as caught:
+            await task
+        assert task.exception() is caught.value
+
+    asyncio.run(main())
