@@ -41,3 +41,18 @@ slip("back_off", "min(", "math.fmin(", "`import math`")
 slip("finish", "task.result", "answer", "Which name did you mean")
 slip("round_robin", "ready.append", "ready.push", "is called `append`")
 slip("finish", "task.result", "task.reslut", "Is one of the two misspelt")
+slip(
+    "borrowed",
+    "self.connection = await",
+    "connection = await",
+    "return self.connection",
+    "return connection",
+    "nothing sets `self.connection`",
+)
+slip("borrowed", "pool.put(", "pool.put_nowait(", "Leave out the `await`")
+slip(
+    "crawl_in_turn",
+    "start):\n    pages = {}",
+    "start, pages={}):",
+    "is made only once",
+)

@@ -343,3 +343,11 @@ def yields_the_ending(task):
     except Exception as error:
         ending = "failed", error
     yield ending
+
+
+slip(
+    "settle",
+    'return "done", (yield coro.wait(task))',
+    'yield coro.wait(task)\n        return "done", task',
+    "the task itself",
+)

@@ -379,3 +379,11 @@ async def fills_a_future_only_on_success(cache, url, download):
 slip("steady_worker", "await jobs.get()", "jobs.get()", "no `await` before it")
 slip("newest_reply", '"visits", 0', '"visits"', "key is not there")
 slip("get_once", "del cache[url]", "cache[url] = None", None)
+
+
+slip(
+    "get_once",
+    "if url not in cache:\n        cache[url] = asyncio.create_task(fill())",
+    "cache.setdefault(url, asyncio.create_task(fill()))",
+    "every call starts a task",
+)

@@ -249,3 +249,11 @@ slip(
     "(first := done.pop()).exception() or first.result()",
     "must be raised",
 )
+
+
+slip(
+    "slow_downloads",
+    "[asyncio.create_task(download(name)) for name in names]",
+    "(asyncio.create_task(download(name)) for name in names)",
+    "Use square brackets",
+)

@@ -394,3 +394,6 @@ async def tests_all_then_marks_all(fetch, start, limit):
 
     await visit(start)
     return pages
+
+
+slip("fetch_patiently", "2**attempt", "2 ^ attempt", "not a power")

@@ -93,7 +93,8 @@ def waits_for_a_plain_value(miss: Miss, model: Source) -> str | None:
         return None
     word, value = _WORDS[type(node)], node.value
     ways = _ways(model, value) if isinstance(value, ast.Call) else set()
-    if ways == {""}:
+    never_waits = isinstance(value, ast.Call) and "_nowait" in ast.unparse(value.func)
+    if ways == {""} or never_waits:
         return say(
             "{code} is an ordinary call, and gives nothing to wait for. Leave out the "
             "`{word}`.",

@@ -26,6 +26,7 @@ _IN_ORDER = (
     names.lost_assignment,
     flow.no_return,
     flow.returns_in_the_first_round,
+    names.shared_default,
 )
 
 

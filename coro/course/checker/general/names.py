@@ -224,6 +224,14 @@ def unknown_attribute(miss: Miss, model: Source) -> str | None:
         )
     if ours and source.has(f"self.{name}") and not called:
         stores = source.stores(f"self.{name}")
+        if not stores and (local := source.stores(name)):
+            return say(
+                "Line {line} sets the local variable `{name}`, but nothing sets "
+                "`self.{name}`. To keep a value for another method, store it in "
+                "`self`.",
+                line=local[0].lineno,
+                name=name,
+            )
         if not any(source.scope(each).name == "__init__" for each in stores):
             return say(
                 "`self.{name}` is read before it has a value: `__init__` does not set "
@@ -270,4 +278,22 @@ def lost_assignment(miss: Miss, model: Source) -> str | None:
                 code=shown(target),
                 near=near,
             )
+    return None
+
+
+def shared_default(miss: Miss, model: Source) -> str | None:
+    """A parameter's default was written as an empty container, and has been filled."""
+    for function in miss.source.functions:
+        if not (node := miss.source.function(function.__name__)):
+            continue
+        defaults = zip(node.args.defaults, function.__defaults__ or (), strict=False)
+        for written, value in defaults:
+            if ast.unparse(written) in ("[]", "{}", "set()", "deque()") and value:
+                return say(
+                    "The default {code} on line {line} is made only once, so it still "
+                    "holds what earlier calls put in it. Use `None` as the default, "
+                    "and make a new one inside the function.",
+                    code=shown(written),
+                    line=written.lineno,
+                )
     return None

@@ -77,6 +77,10 @@ def diagnose(miss: Miss) -> str | None:
         )
     if got[0] != word:
         return say("The word for this ending is `{word!r}`.", word=word)
+    if isinstance(got[1], coro.Task) and word == "done":
+        return say(
+            "That is the task itself. Its result is what `yield coro.wait(task)` gives."
+        )
     if word == "failed" and isinstance(got[1], str | type):
         return say("Give the exception itself, and not its text or its class.")
     return None

@@ -87,6 +87,8 @@ def diagnose(miss: Miss) -> str | None:
         return diagnose_requests(miss)
     if tag == "start" and miss.index == 1:
         return say("The first request should start at once. Do you pause before it?")
+    if tag == "start" and miss.source.has("_ ^ _"):
+        return say("In Python, `^` is not a power. Write `**`.")
     if tag == "start":
         end = miss.actual_all[miss.index - 1]
         return say(

@@ -48,6 +48,15 @@ def diagnose(miss: Miss) -> str | None:
     source, tag = miss.source, miss.expected_tag
     if told := asyncio_slip(miss):
         return told
+    if tag == "most" and any(
+        isinstance(source.parent(each), ast.Assign | ast.comprehension)
+        and source.has("_.create_task(...)", each)
+        for each in source.find(ast.GeneratorExp)
+    ):
+        return say(
+            "A generator expression makes each task only when the loop asks for it. "
+            "Use square brackets, to make them all first."
+        )
     if tag == "most" or (
         miss.error and source.has("await download(_)", Loop | ast.ListComp)
     ):

@@ -105,6 +105,11 @@ def diagnose(miss: Miss) -> str | None:
             "Bo started a download while Ada's was under way. What does `cache` hold "
             "during her wait?"
         )
+    if miss.source.has("_.setdefault(_, _.create_task(...))"):
+        return say(
+            "Python works out the arguments of `setdefault` even if the key is there, "
+            "so every call starts a task. Test for the key first."
+        )
     return None
 
 
