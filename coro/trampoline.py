@@ -16,7 +16,13 @@ class retval(SysCall):
     """Yielded inside `stacked`, closes the generator and gives its caller `value`."""
 
     def __init__(self, value: object) -> None:
-        self.value = value
+        vars(self)["value"] = value
+
+    @property
+    def value(self) -> object:
+        """The result. Once it is read, a trampoline has it, even a learner's own."""
+        mark_used(self)
+        return vars(self)["value"]
 
     def handle(self, task: Task, scheduler: Scheduler) -> None:
         raise TypeError(

@@ -439,3 +439,11 @@ slip(
     "for value in range(self.remaining, 0, -1):\n    ",
     "gives `4`, `4`, `4`, `4`, `4`, `4`, `4`, `4`, and so on. Each call",
 )
+
+
+slip(
+    "from_php",
+    "self.cursor.current()\n        self.cursor.next()",
+    "self.cursor.next()",
+    "only moves it",
+)

@@ -221,3 +221,18 @@ slip(
     "        if batch:\n            yield",
     "before it is full",
 )
+
+
+slip("late_complaint", "return rendered()", "rendered()", "and return the result")
+
+
+@wrong("late_complaint", "and return the result")
+def drops_its_helpers_generator(first, last, render):
+    if first > last:
+        raise ValueError
+    each_page(first, last, render)
+
+
+def each_page(first, last, render):
+    for number in range(first, last + 1):
+        yield render(number)

@@ -333,3 +333,18 @@ slip(
     "    except Exception:\n        save(batch)\n        raise\n    finally:",
     "saved twice",
 )
+
+
+slip(
+    "lost_records",
+    "finally:\n        if batch:\n            save(batch)",
+    "except Exception or GeneratorExit:\n        save(batch)\n        raise",
+    "write a tuple",
+)
+
+
+@wrong("high_score", "even the first")
+def higher_of_the_last_two():
+    previous = score = yield
+    while True:
+        previous, score = score, (yield max(previous, score))

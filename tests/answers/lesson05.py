@@ -346,3 +346,11 @@ class FallsThrough(Task):
             except StopIteration as stop:
                 self.done, self.result = True, stop.value
         return super().step()
+
+
+@wrong("interview", "in each round")
+def steps_again_for_the_question(task, answers):
+    while not task.done:
+        if task.step() in answers:
+            task.send_value = answers[task.step()]
+    return task.result

@@ -296,3 +296,14 @@ def removes_through_a_second_name(generators):
                 next(generator)
             except StopIteration:
                 alive.remove(generator)
+
+
+@wrong("round_robin", "`break` ends the round")
+def breaks_after_removing(generators):
+    while generators:
+        for generator in generators:
+            try:
+                next(generator)
+            except StopIteration:
+                generators.remove(generator)
+                break

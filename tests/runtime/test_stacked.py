@@ -160,3 +160,10 @@ def test_endless_recursion_is_a_recursion_error_with_a_short_traceback(monkeypat
     error = run(asker(stacked(total(-1))))[0].result
     assert repr(error) == "RecursionError('stacked() is more than 5,000 calls deep')"
     assert 5 < len(traceback.extract_tb(error.__traceback__)) < 30
+
+
+def test_a_retval_whose_value_was_read_does_not_warn(recwarn):
+    box = retval(7)
+    assert (box.value, repr(box)) == (7, "retval(7)")
+    del box
+    assert not recwarn

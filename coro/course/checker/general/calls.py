@@ -141,12 +141,20 @@ def never_waited_for(miss: Miss, model: Source) -> str | None:
                 "{code} only makes a coroutine. Without `await`, it never runs.",
                 code=shown(call),
             )
-        if not ways and inspect.isgeneratorfunction(callee):
+        if not ways and inspect.isgeneratorfunction(callee) and not _hands_on(model):
             return say(
                 "{code} only makes a generator, and nothing ever runs it.",
                 code=shown(call),
             )
     return None
+
+
+def _hands_on(model: Source) -> bool:
+    """Whether the solution returns a generator, which is for its caller to run."""
+    return any(
+        model.has(f"return {each.name}(...)") and model.own(ast.Yield, each)
+        for each in model.find(ast.FunctionDef)
+    )
 
 
 def _ways(model: Source, call: ast.Call) -> set[str]:

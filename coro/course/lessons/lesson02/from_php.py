@@ -1,5 +1,6 @@
 """Python's protocol on top of PHP's."""
 
+import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -62,6 +63,11 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs" or miss.expected_tag == "iter":
         return None
+    if len(miss.source.find("_.next()")) > len(miss.source.find("_.next()", ast.Expr)):
+        return say(
+            "A cursor's `next` only moves it, and returns `None`. The value comes from "
+            "`current`."
+        )
     if miss.index > 1 and miss.actual == miss.actual_all[miss.index - 1]:
         return say("The same pair comes again. Does each call move the cursor?")
     return None

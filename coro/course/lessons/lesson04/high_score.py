@@ -47,12 +47,12 @@ def diagnose(miss: Miss) -> str | None:
             "and the same `yield` give the best score and receive the next."
         )
     board = miss.answer()
-    values = [board.send(score) for score in (None, 3, 8, 5, 9)][1:]
-    if values != [3, 8, 8, 9]:
+    values = [board.send(score) for score in (None, 3, 8, 5, 4, 9)][1:]
+    if values != [3, 8, 8, 8, 9]:
         return say(
-            "Sending 3, 8, 5 and 9 gives {values}. Is every score compared with the "
-            "best, even the first? Is the higher of the two kept for the next round, "
-            "and is that what the `yield` gives?",
+            "Sending 3, 8, 5, 4 and 9 gives {values}. Is every score compared with "
+            "the best, even the first? Is the higher of the two kept for the next "
+            "round, and is that what the `yield` gives?",
             values=quote(values),
         )
     if miss.actual not in [None, *miss.case]:
@@ -81,6 +81,7 @@ HIGH_SCORE = Exercise(
         for scores in [
             [3],
             [3, 8, 5],
+            [9, 2, 1],
             [-4, -9, -1],
             [0, -2, 6, 6, 1, 7],
             [-3, 0],

@@ -90,6 +90,11 @@ def diagnose(miss: Miss) -> str | None:
     lost = tag == "end" and len(miss.actual) < len(miss.expected)
     if not lost or not all(miss.case.records):
         return None
+    if any(isinstance(c.type, ast.BoolOp) for c in source.find(ast.ExceptHandler)):
+        return say(
+            "With `or` or `and`, an `except` catches only one of the classes. To catch "
+            "several, write a tuple: `except (A, B):`."
+        )
     if miss.case.thrown is Halt:
         return say(
             "`Halt` is only a `BaseException`. Which clause covers every ending?"

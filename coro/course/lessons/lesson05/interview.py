@@ -31,7 +31,7 @@ def probe(answer: Any, case: Talk, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     source, error = miss.source, str(miss.error)
-    if isinstance(miss.error, KeyError):
+    if miss.kind == "raised" and isinstance(miss.error, KeyError):
         return say("Not all that is yielded is in the dictionary. The rest get `None`.")
     if "just-started" in error:
         return say("The first step can take no value. Let it ask before you answer.")

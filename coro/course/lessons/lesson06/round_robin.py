@@ -63,6 +63,11 @@ def diagnose(miss: Miss) -> str | None:
             "you take from the front?"
         )
     for loop in miss.source.find(ast.For) if ended else []:
+        if miss.source.has(ast.Break, loop):
+            return say(
+                "`break` ends the round, so the rest of the list lose their turn. Can "
+                "the round go on after a generator has ended?"
+            )
         items = ast.unparse(loop.iter)
         if any(miss.source.has(f"{items}.{m}(_)", loop) for m in ("remove", "pop")):
             return say(
@@ -81,11 +86,6 @@ def diagnose(miss: Miss) -> str | None:
                     "makes your loop skip the next item.",
                     piece=at(alias),
                 )
-        if miss.source.has(ast.Break, loop):
-            return say(
-                "`break` ends the round, so the rest of the list lose their turn. Can "
-                "the round go on after a generator has ended?"
-            )
     return None
 
 
