@@ -1,9 +1,11 @@
 """What lesson 17 says of asyncio's tasks."""
 
 import asyncio
+import gc
 import pkgutil
 import re
 import threading
+import weakref
 
 import pytest
 from lesson_code import read_lesson, run_lesson
@@ -14,7 +16,7 @@ PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type != "code")
 
 @pytest.fixture(scope="module")
 def lesson():
-    return run_lesson("17", until="cured = ")
+    return run_lesson("17", until="Stepper(aio.record(")
 
 
 def story(trace):
@@ -48,6 +50,7 @@ def test_every_name_that_the_text_gives_exists():
             ["2 s  the song", "5 s  the map's", "5 s  too slow"],
         ),
         ("simulate(one_fails())", ["2 s  the film's", "2 s  failed: (ConnectionError"]),
+        ("simulate(two_fail())", ["(ConnectionError('song'), ConnectionError('photo"]),
         ("simulate(gathered())", ["2 s  the song", "3 s  the film"]),
     ],
 )
@@ -104,3 +107,38 @@ def test_waiting_for_the_cancelled_film_lets_a_timeout_through(lesson):
                 await lesson.change_of_mind()
 
     lesson.simulate(main())
+
+
+def test_the_script_runs_alone_but_not_inside_a_running_loop(capsys):
+    (script,) = re.findall(r"```python\n(.*?)```", PROSE, re.S)
+    names = {}
+    exec(script, names)
+    assert capsys.readouterr().out == "ready to play\n"
+
+    async def cell():
+        coroutine = names["main"]()
+        with pytest.raises(RuntimeError, match="running event loop"):
+            asyncio.run(coroutine)
+        coroutine.close()
+
+    asyncio.run(cell())
+
+
+def test_the_loop_does_not_keep_a_waiting_task(caplog):
+    async def main():
+        task = weakref.ref(asyncio.create_task(asyncio.Event().wait()))
+        await asyncio.sleep(0)
+        gc.collect()
+        return task()
+
+    assert asyncio.run(main()) is None
+    assert "Task was destroyed" in caplog.text
+
+
+def test_an_error_that_nobody_awaits_is_only_logged(lesson, caplog):
+    async def main():
+        await asyncio.wait([asyncio.create_task(lesson.broken_download("song", 1))])
+
+    lesson.simulate(main())
+    gc.collect()
+    assert "Task exception was never retrieved" in caplog.text

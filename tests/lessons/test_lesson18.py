@@ -1,6 +1,7 @@
 """What lesson 18 says of streams, `async with`, `async for`, queues and its crawler."""
 
 import asyncio
+import socket
 
 import pytest
 from lesson_code import run_lesson
@@ -17,6 +18,12 @@ def test_only_a_context_manager_closes_in_a_hurry(lesson):
     assert "closed" not in lesson.printed("in_a_hurry(careless())")
     assert lesson.printed("in_a_hurry(close_by_hand())") == CLOSED_IN_A_HURRY
     assert lesson.printed("in_a_hurry(careful())") == CLOSED_IN_A_HURRY
+
+
+def test_with_takes_the_plain_methods_and_refuses_the_async_ones(lesson):
+    assert lesson.printed("class Door") == "open\nin the room\nclosed\n"
+    with pytest.raises(TypeError, match="context manager"), lesson.Opened(2):
+        pass
 
 
 def test_the_second_client_does_not_wait_for_the_first(lesson):
@@ -43,8 +50,46 @@ def test_async_for_does_what_the_loop_by_hand_does(lesson):
 def test_only_drain_keeps_the_unsent_bytes_few(lesson):
     assert lesson.printed("def flood").splitlines() == [
         "0 s  1,000,000 bytes wait in the writer",
-        "5 s  1,000 bytes wait in the writer",
+        "1.5 s  too slow",
+        "1.5 s  1,000 bytes wait in the writer",
     ]
+
+
+def test_a_real_writer_holds_64_kb_before_drain_waits():
+    async def main():
+        near, far = socket.socketpair()
+        with far:
+            _, writer = await asyncio.open_connection(sock=near)
+            _, most = writer.transport.get_write_buffer_limits()
+            writer.close()
+            await writer.wait_closed()
+        return most
+
+    assert asyncio.run(main()) == 64 * 1024
+
+
+@pytest.mark.parametrize(("maxsize", "kilobytes"), [(2, 128), (0, 500)])
+def test_only_a_limited_queue_slows_the_sender_of_a_long_log(
+    lesson, maxsize, kilobytes
+):
+    sent = []
+
+    async def long_log(reader, writer):
+        for number in range(500):
+            writer.write(b"x" * 1023 + b"\n")
+            await writer.drain()
+            sent.append(number)
+            await asyncio.sleep(0.001)
+        await lesson.hang_up(writer)
+
+    async def never_saves():
+        queue = asyncio.Queue(maxsize)
+        reader, _ = await asyncio.open_connection(*lesson.ADDRESS)
+        async for line in reader:
+            await queue.put(line)
+
+    lesson.try_client(lesson.in_a_hurry(never_saves()), long_log)
+    assert len(sent) == pytest.approx(kilobytes, abs=5)
 
 
 def test_a_limit_keeps_the_queue_short_and_costs_no_time(lesson):

@@ -100,7 +100,7 @@ def test_the_exercises_break_two_of_the_cures(lesson):
     async def get_once(cache, url, download):
         if url not in cache:
             cache[url] = asyncio.create_task(download(url))
-        return await cache[url]
+        return await asyncio.shield(cache[url])
 
     assert check("get_once", get_once).reached == 1
     assert check("newest_reply", lesson.newest_reply).case == "`/sport` twice"
@@ -126,7 +126,28 @@ def test_stop_works_only_if_the_cancellation_is_not_caught(lesson, errors, outco
     assert all_outcomes(found) == {outcome, "already done"}
 
 
-def test_closing_one_tab_cancels_the_download_of_the_other(lesson):
+def test_a_page_can_arrive_in_time_too_late_or_just_as_the_timeout_comes(lesson):
+    async def one_page():
+        try:
+            async with asyncio.timeout(5):
+                return await lesson.download("/news")
+        except TimeoutError:
+            return "skipped"
+
+    wake, timeout = ("wake", 1), ("timeout", 1)
+    assert aio.explore(one_page).outcomes == {"page /news": 1, "skipped": 2}
+    for waits in ([wake], [timeout], [wake, timeout]):
+        assert len(aio.replay(one_page, [1, *waits, 1]).steps) == 2
+    assert lesson.save_runs.schedules == 3 * 3
+
+
+@pytest.mark.parametrize("shielded", [True, False])
+def test_only_the_shield_keeps_the_download_when_one_tab_is_closed(
+    lesson, monkeypatch, shielded
+):
+    if not shielded:
+        monkeypatch.setattr(asyncio, "shield", lambda task: task)
+
     async def close_one_tab():
         cache = lesson.TaskCache()
         left, right = (asyncio.create_task(cache.get("/logo")) for _ in range(2))
@@ -135,4 +156,4 @@ def test_closing_one_tab_cancels_the_download_of_the_other(lesson):
         await asyncio.wait([left, right])
         return right.cancelled()
 
-    assert asyncio.run(close_one_tab())
+    assert asyncio.run(close_one_tab()) is not shielded
