@@ -16,7 +16,7 @@ class retval(SysCall):
     """Yielded inside `stacked`, closes the generator and gives its caller `value`."""
 
     def __init__(self, value: object) -> None:
-        vars(self)["value"] = value
+        vars(self)["value"] = value  # A repr and a stepper show it under this name.
 
     @property
     def value(self) -> object:
