@@ -33,7 +33,7 @@ def endings(trace):
 
 def test_no_demonstration_fails_by_accident(lesson):
     traces = [v for name, v in lesson.namespace.items() if name.endswith("_trace")]
-    assert len(traces) == 6
+    assert len(traces) == 7
     assert {trace.outcome for trace in traces} == {"finished"}
 
 
@@ -161,6 +161,74 @@ def test_the_lessons_helpers_leave_a_task_only_if_killed_in_stop_all(lesson):
     assert not steps_at_which_a_kill_leaves_a_task(lesson.gather)
     assert not steps_at_which_a_kill_leaves_a_task(limited)
     assert set(steps_at_which_a_kill_leaves_a_task(failing).values()) == {4}
+
+
+def test_a_kill_cuts_a_wait_in_a_finally_short_but_for_an_inner_finally(lesson):
+    assert lesson.printed("play(late_viewer") == " 2 s  logo has arrived\n"
+    assert endings(lesson.late_trace)[2] == ("killed", 2.5)
+
+    def download(name, seconds):
+        try:
+            yield coro.sleep(seconds)
+        finally:
+            try:
+                yield coro.sleep(1)
+            finally:
+                print("closed")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(lesson.namespace, "download", download)
+        assert lesson.play(lesson.late_viewer()).output == "closed\n"
+
+
+@pytest.mark.filterwarnings("ignore:Kill.. did nothing")
+def test_timeout_is_safe_only_with_a_kill_that_is_held_back(lesson):
+    def work():
+        yield coro.sleep(2)
+
+    def killed_after(steps, kill):
+        """How the caller ends, and who outlives it."""
+        scheduler = simulated()
+        caller = scheduler.spawn(lesson.timeout(30, work()))
+        scheduler.run(max_steps=steps)
+        kill(scheduler, caller)
+        while not caller.ended:
+            scheduler.step()
+        left = [task.name for task in scheduler.tasks.values()]
+        scheduler.run()
+        return caller.state, left
+
+    def at_once(scheduler, victim):
+        lesson.Kill(victim).handle(None, scheduler)
+
+    # Steps 1 and 3 are the forks, and step 7 is the first kill in `stop_all`.
+    assert killed_after(1, at_once) == ("killed", ["work"])
+    assert killed_after(3, at_once) == ("killed", ["watchdog"])
+    assert killed_after(7, at_once) == ("killed", ["watchdog"])
+    held = [killed_after(steps, coro.Scheduler.kill) for steps in range(1, 10)]
+    assert held == [("killed", [])] * 6 + [("done", [])] * 3
+
+
+def test_only_coros_gather_goes_on_waiting_after_a_clean_up_fails(lesson):
+    def child(clean_up, error=None):
+        try:
+            yield coro.sleep(60)
+        finally:
+            yield coro.sleep(clean_up)
+            if error:
+                raise error
+
+    def ends_at(gather):
+        scheduler = simulated()
+        caller = scheduler.spawn(gather(child(1, OSError), child(5), lesson.broken()))
+        while not caller.ended:
+            scheduler.step()
+        time = scheduler.now
+        with pytest.raises((OSError, ExceptionGroup)):
+            scheduler.run()
+        return time
+
+    assert (ends_at(lesson.gather), ends_at(coro.gather)) == (3, 7)
 
 
 def test_first_of_can_be_built_from_the_lessons_parts(lesson):

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import signal
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from lesson_code import run_lesson
 
 from coro import aio
+from coro.course.simulation import simulate
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +53,54 @@ def test_only_the_hasty_stop_bills_a_customer_who_left(lesson):
 )
 def test_how_the_shop_ends_after_ctrl_c(lesson, cell, last):
     assert lesson.printed(cell).splitlines()[-3:] == [*last, "KeyboardInterrupt"]
+
+
+@pytest.mark.parametrize("fails_after", [1, 4, 3600])
+def test_the_shop_loses_no_error_before_ctrl_c_after_it_or_in_the_clean_up(
+    lesson, monkeypatch, fails_after
+):
+    async def jams(closing, seconds):
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            raise OSError("paper jam")
+
+    monkeypatch.setitem(lesson.namespace, "print_photos", jams)
+    with pytest.raises(OSError, match="paper jam"):
+        lesson.with_ctrl_c(lesson.run_shop(fails_after))
+
+
+def test_a_second_ctrl_c_does_not_wait_for_the_photo(lesson, capsys):
+    async def impatient():
+        asyncio.get_running_loop().call_later(3.5, signal.raise_signal, signal.SIGINT)
+        await lesson.run_shop(2)
+
+    lesson.with_ctrl_c(impatient())
+    assert capsys.readouterr().out.endswith("photo 2 starts\nKeyboardInterrupt\n")
+
+
+def test_stop_can_leave_the_fan_running_and_a_group_cannot(lesson):
+    def left(job):
+        return all_outcomes(aio.explore(lambda: lesson.left_running(job())))
+
+    assert left(lambda: lesson.print_and_bill(lesson.stop, [])) == {"0 left", "1 left"}
+    assert left(lesson.print_in_a_group) == {"0 left"}
+
+
+def test_a_task_that_is_cancelled_before_its_first_step_runs_no_finally(lesson):
+    log = []
+
+    async def job():
+        try:
+            await asyncio.sleep(1)
+        finally:
+            log.append("cleaned up")
+
+    async def main():
+        await lesson.stop(asyncio.create_task(job()))
+
+    simulate(main())
+    assert log == []
 
 
 def test_the_shop_ends_as_cleanly_under_the_real_asyncio_run(lesson):
