@@ -73,3 +73,16 @@ def test_the_table_of_calls(lesson, state, method, arguments, outcome, after):
 def test_the_example_form_falls_back_on_water(lesson):
     fill_in = lookup("fill_in").solution()
     assert fill_in(lesson.order_form(), {"dish?": "soup"}) == "soup and water"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [next, lambda g: g.send(1), lambda g: g.throw(KeyError()), lambda g: g.close()],
+)
+def test_a_running_generator_refuses_every_call_of_the_table(call):
+    def drives_itself():
+        yield call(generator)
+
+    generator = drives_itself()
+    with pytest.raises(ValueError, match="already executing"):
+        next(generator)

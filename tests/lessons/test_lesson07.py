@@ -14,7 +14,7 @@ from coro.course import check, lookup
 from coro.course.catalog import lookup_quiz
 from coro.course.lessons.lesson07 import built
 from coro.course.lessons.lesson07.policies import Work, trace
-from coro.observe import Job, Recorder, simulate
+from coro.observe import Recorder, simulate
 
 # The lesson's class, the class in coro, and the arguments of both.
 POLICIES = [
@@ -93,13 +93,38 @@ def test_the_note_starves_for_14_steps_and_with_decay_runs_in_step_7(lesson):
     assert (places, decaying.order[6]) == ([2, 2, 2, 2, 2, 1, 0], 1)
 
 
-@pytest.mark.parametrize("policy", ["Line", "FirstCome", "Lifo", "Priority"])
-def test_measure_agrees_with_simulate(lesson, capsys, policy):
-    jobs = [Job(name, pages, priority=p) for name, pages, p in lesson.OFFICE]
-    run = simulate(jobs, getattr(lesson, policy)())
-    lesson.measure("", getattr(lesson, policy)())
-    both = f"turnaround={run.mean_turnaround:.1f}  response={run.mean_response:.1f}"
-    assert both in capsys.readouterr().out
+def test_measure_agrees_with_the_table_that_is_worked_out_by_hand(lesson):
+    assert lesson.printed("def measure").split()[2:] == [
+        "turnaround=9.0",
+        "response=1.0",
+        "switches=10",
+    ]
+
+
+def test_no_order_of_steps_has_a_better_turnaround_than_shortest_first():
+    def totals(left, time=1):
+        if not any(left):
+            yield 0
+        for index, steps in enumerate(left):
+            if steps:
+                rest = [*left[:index], steps - 1, *left[index + 1 :]]
+                ends_now = time if steps == 1 else 0
+                yield from (ends_now + total for total in totals(rest, time + 1))
+
+    assert min(totals([5, 4, 2])) == 2 + 6 + 11
+
+
+def test_a_heap_of_1000_needs_about_10_comparisons_to_give_its_smallest(lesson):
+    compared = []
+
+    class Counted(int):
+        def __lt__(self, other):
+            compared.append(other)
+            return int(self) < int(other)
+
+    heap = [Counted(number) for number in range(1_000)]
+    assert lesson.heappop(heap) == 0
+    assert 8 <= len(compared) <= 12
 
 
 def test_only_with_decay_does_the_late_message_run_straight_through(lesson):

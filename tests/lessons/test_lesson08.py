@@ -1,6 +1,5 @@
 """Lesson 08's claims, on the lesson's own scheduler and system calls."""
 
-import inspect
 import random
 import re
 from types import SimpleNamespace
@@ -49,14 +48,30 @@ def test_both_tasks_ask_before_either_is_answered(lesson):
     assert printed.splitlines() == ["Who am I?"] * 2 + ["I am task 1", "I am task 2"]
 
 
-def test_the_walk_through_step_quotes_both_schedulers_in_order(lesson):
+def test_the_table_of_the_finished_scheduler_has_each_class_and_method(lesson):
     text = {cell.id: cell.source for cell in read_lesson("08").cells}
-    rows = re.findall(r"\| `(.+)` \| `(.+)` \|", text["l08-57"])
-    assert len(rows) == 6
-    for column, kind in enumerate([lesson.Scheduler, coro.Scheduler]):
-        source = inspect.getsource(kind.step)
-        places = [source.index(row[column]) for row in rows]
-        assert places == sorted(places)
+    rows = re.findall(r"\| `(\w+)` \| `(.+?)` \|", text["l08-whole"])
+    classes = reversed(lesson.BlockingScheduler.__mro__[:-1])
+    assert [(name, methods.split("`, `")) for name, methods in rows] == [
+        (kind.__name__, [name for name in vars(kind) if not name.startswith("_")])
+        for kind in classes
+    ]
+
+
+def test_waiting_for_a_killed_task_gives_none_but_in_coro_an_error(lesson):
+    def parent(fork, kill, wait):
+        child = yield fork(lesson.download("film", 9))
+        yield kill(child.id)
+        try:
+            return (yield wait(child))
+        except coro.TaskKilled:
+            return "an error"
+
+    ours = parent(lesson.Fork, lesson.Kill, lesson.Wait)
+    (task,) = run(lesson.BlockingScheduler(), ours)
+    assert (task.done, task.result) == (True, None)
+    (task,) = run(coro.Scheduler(), parent(coro.fork, coro.kill, coro.wait))
+    assert task.result == "an error"
 
 
 def test_the_recorder_shows_the_lessons_ready_queue(lesson):
