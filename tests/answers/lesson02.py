@@ -447,3 +447,12 @@ slip(
     "self.cursor.next()",
     "only moves it",
 )
+
+
+@wrong("vote_shares", "Is the total complete")
+def divides_by_the_total_so_far(votes):
+    total, result = 0, []
+    for count in votes:
+        total += count
+        result.append(100 * count / total)
+    return result

@@ -142,7 +142,7 @@ def never_resets(numbers, chunk):
     return total
 
 
-@wrong("polite_total", "should yield 30, 60 and 90")
+@wrong("polite_total", "`enumerate` counts from 0")
 def counts_from_zero(numbers, chunk):
     total = 0
     for index, number in enumerate(numbers):
@@ -307,3 +307,11 @@ def breaks_after_removing(generators):
             except StopIteration:
                 generators.remove(generator)
                 break
+
+
+slip(
+    "polite_total",
+    "added = 0\n    for",
+    "added = 1\n    for",
+    "should yield 30, 60 and 90",
+)

@@ -350,3 +350,11 @@ slip(
     "        total = 0\n        if isinstance",
     "starts again",
 )
+
+
+slip(
+    "limited_stack",
+    "isinstance(yielded, retval)",
+    "isinstance(yielded, StopIteration)",
+    "Do you test for a `retval`",
+)

@@ -67,7 +67,7 @@ def swallows_the_last_error(attempt, tries):
             pass
 
 
-@wrong("second_try", "Each try needs a new one")
+@wrong("second_try", "Look at `call = attempt()`")
 def renews_only_the_last(attempt, tries):
     call = attempt()
     for _ in range(tries - 1):
@@ -272,3 +272,15 @@ def never_clears_the_error(inner):
             value = yield out
         except BaseException as thrown:
             error = thrown
+
+
+@wrong("second_try", "Look at `yield from call`")
+def renews_all_but_the_last(attempt, tries):
+    call = attempt()
+    for _ in range(tries - 1):
+        call = attempt()
+        try:
+            return (yield from call)
+        except ConnectionError:
+            pass
+    return (yield from call)

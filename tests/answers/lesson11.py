@@ -272,3 +272,11 @@ slip(
     "done = job.finished()\n    while not done:",
     "is in no loop",
 )
+
+
+slip(
+    "metronome",
+    "start + beat * period - clock.now",
+    "clock.now - start - beat * period",
+    "`period` later than",
+)

@@ -32,6 +32,11 @@ def diagnose(miss: Miss) -> str | None:
             "starts it again. Can you keep its values first, and then use only what "
             "you kept?"
         )
+    if miss.actual[:1] == [100] and miss.actual[-1:] == miss.expected[-1:] != [100]:
+        return say(
+            "The first share is 100, and the last is right. Is the total complete "
+            "before you divide by it?"
+        )
     return None
 
 

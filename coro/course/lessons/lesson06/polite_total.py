@@ -53,6 +53,10 @@ def diagnose(miss: Miss) -> str | None:
         told = say(
             "With ten 10s and a chunk of 3, it yields {totals}.", totals=quote(totals)
         )
+        from_zero = totals in ([10, 40, 70, 100], [40, 70, 100])
+        if from_zero and miss.source.has("enumerate(_)"):
+            advice = say("`enumerate` counts from 0. Which index completes a chunk?")
+            return together(told, advice)
         return together(told, explain(totals))
     return None
 

@@ -28,6 +28,12 @@ def diagnose(miss: Miss) -> str | None:
             "unknown one, change nothing and answer `False`. Do you test for that "
             "first?"
         )
+    if (
+        miss.kind == "differs"
+        and scene.caller in miss.actual
+        and miss.source.has("_.appendleft(task)")
+    ):
+        return say("`task` is the caller. Which task should go to the front?")
     if miss.kind != "differs" or scene.caller in miss.actual:
         return None
     if len(miss.actual) > len(miss.expected):

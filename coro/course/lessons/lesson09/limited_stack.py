@@ -13,6 +13,7 @@ from coro.course.lessons.lesson09.call_plans import (
     diagnose_values,
     drive,
     follow,
+    is_retval,
 )
 from coro.requests import Steps
 
@@ -126,6 +127,12 @@ def diagnose(miss: Miss) -> str | None:
     if miss.case.twist == "retval" and not miss.source.mentions("resume", "retval"):
         return say(
             "A callee may answer with `yield retval(x)` as well as with `return x`."
+        )
+    unseen = miss.how == "yields" and is_retval(miss.actual)
+    if unseen and miss.source.mentions("resume") and not miss.source.mentions("retval"):
+        return say(
+            "`resume` gives a `retval` when a generator ends, and never raises "
+            "`StopIteration`. Do you test for a `retval`, pop, and keep its `.value`?"
         )
     return (miss.kind != "endless" and diagnose_error(miss)) or diagnose_values(miss)
 

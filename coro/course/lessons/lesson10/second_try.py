@@ -1,5 +1,6 @@
 """A retry that delegates to a finished generator."""
 
+import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
@@ -63,6 +64,8 @@ def diagnose(miss: Miss) -> str | None:
     if 0 < made < wanted:
         lines = miss.source.find("_ = attempt()")
         if miss.actual is None and lines and not miss.source.has(lines[0], Loop):
+            if miss.source.has("_ = attempt()", Loop):  # so only the last try is stale
+                lines = miss.source.find(ast.YieldFrom)[-1:] or lines
             return say(
                 "A generator that has raised is finished, so `yield from` gives "
                 "`None` at once. Each try needs a new one. Look at {piece}.",

@@ -77,6 +77,11 @@ def diagnose_sleep(miss: Miss) -> str:
             "Some work took longer than `period`. Do you let it end, start a late "
             "beat at once, and still count each deadline from the start?"
         )
+    if not any(lengths):
+        return say(
+            "Is each deadline `period` later than the one before, and do you sleep "
+            "for that deadline minus `clock.now`, in that order?"
+        )
     return say(
         "The work takes time too. Does the deadline move on by just `period` for each "
         "beat, and do you then sleep only for that deadline minus `clock.now`?"
