@@ -237,6 +237,37 @@ def test_the_lessons_sleep_may_be_cancelled_just_as_its_timer_is_due(lesson, cap
     assert capsys.readouterr().out == ""
 
 
+def test_making_a_task_schedules_its_first_step(lesson):
+    loop = lesson.ReadyLoop()
+    task = loop.create_task(asyncio.sleep(0))
+    assert len(loop.ready) == 1
+    loop.run_until_complete(asyncio.wait([task]))
+
+
+def test_a_cancelled_tasks_future_is_done_first_and_takes_no_result(lesson):
+    printed = lesson.printed("def cancel_a_waiter")
+    assert printed == "future done: True   task done: False\n"
+    future = lesson.ReadyLoop().create_future()
+    future.cancel()
+    with pytest.raises(asyncio.InvalidStateError):
+        future.set_result(None)
+
+
+def test_the_small_step_takes_turns_and_blocks_as_a_task_does(capsys, monkeypatch):
+    monkeypatch.setattr(linecache, "cache", dict(linecache.cache))
+    unsolved = run_lesson("20")
+    assert unsolved.printed("step(loop, page(logo))").splitlines() == [
+        "ready while it waits: 0",
+        "ready after set_result: 1",
+        "the page shows the logo",
+    ]
+    loop = unsolved.LoudLoop()
+    loop.call_soon(unsolved.step, loop, unsolved.two_parts())
+    loop.run_round()
+    loop.run_round()
+    assert capsys.readouterr().out == unsolved.printed("try_on(LoudLoop()")
+
+
 def test_the_finished_loop_misses_nothing(lesson):
     assert lesson.printed("try_on(Loop()").startswith("b'hello'\n")
 

@@ -1,6 +1,8 @@
 """What lesson 22 says of mocks, fakes, `verify` and asyncio's own tools."""
 
+import asyncio
 import inspect
+import io
 
 import pytest
 from lesson_code import run_lesson
@@ -17,6 +19,8 @@ def lesson():
 
 def test_the_mock_passes_the_program_that_the_fake_fails(lesson):
     assert "1 passed" in lesson.report
+    assert lesson.failure.startswith(".F") and "::test_with_a_wait" in lesson.failure
+    assert "assert 2 == 1" in lesson.failure
     assert lesson.printed("simulate(two_customers())") == (
         "The test fails: 2 gifts were sent\n"
     )
@@ -65,6 +69,52 @@ def test_behind_the_shield_a_send_that_fails_still_returns_the_coupon(lesson):
         assert coupons == {"GIFT"}
 
     assert aio.verify(main).complete
+
+
+def test_a_send_that_fails_after_the_customer_left_still_raises(lesson):
+    async def send(code):
+        await asyncio.sleep(2)
+        raise ConnectionError
+
+    async def main():
+        coupons = {"GIFT"}
+        with pytest.raises(ConnectionError):
+            async with asyncio.timeout(1):
+                await lesson.sure_redeem(coupons, "GIFT", send)
+        return coupons
+
+    assert lesson.simulate(main()) == {"GIFT"}
+
+
+@pytest.mark.parametrize(("cancellations", "left"), [(1, 0), (2, 1)])
+def test_only_a_second_cancellation_leaves_the_send_behind(lesson, cancellations, left):
+    async def main():
+        send = lesson.FakePost().send
+        customer = asyncio.create_task(lesson.sure_redeem({"GIFT"}, "GIFT", send))
+        for _ in range(cancellations):
+            await asyncio.sleep(0.1)
+            customer.cancel()
+        await asyncio.wait([customer])
+        return customer.cancelled(), len(asyncio.all_tasks()) - 1
+
+    assert lesson.simulate(main()) == (True, left)
+
+
+def test_print_stack_shows_only_the_outermost_coroutine():
+    async def inner():
+        await asyncio.sleep(60)
+
+    async def outer():
+        await inner()
+
+    async def main():
+        task = asyncio.create_task(outer())
+        await asyncio.sleep(0)
+        task.print_stack(file=printed)
+
+    printed = io.StringIO()
+    asyncio.run(main())
+    assert "in outer" in printed.getvalue() and "in inner" not in printed.getvalue()
 
 
 def test_asyncios_own_tools_name_the_customer(lesson):

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from answers.lesson23 import RIGHT
 from learner import Learner
-from lesson_code import read_lesson
+from lesson_code import read_lesson, run_lesson
 
-from coro import Deadlock
+from coro import Deadlock, aio
 from coro.commands.cli import main
 from coro.course import check, hint, solved
 from coro.course.lessons import lesson23
@@ -123,6 +123,23 @@ def test_a_solved_copy_and_an_update_leave_the_file_and_its_verdict_alone():
 
 def test_each_stage_has_its_hints():
     assert [hint(s.name, 1).text.startswith(s.hints[0]) for s in STAGES] == [True] * 6
+
+
+def test_the_wait_for_either_may_give_both_and_leaves_no_task():
+    lesson = run_lesson("23", until="def bus_or_taxi")
+    assert lesson.shown("def bus_or_taxi") == ["taxi"]
+    seen = set()
+
+    async def ride():
+        seen.add(frozenset(await lesson.bus_or_taxi()))
+
+    async def may_leave():
+        await aio.cancel_anywhere(ride())
+        assert len(asyncio.all_tasks()) == 1
+
+    aio.verify(ride)
+    assert {"bus", "taxi"} in seen
+    aio.verify(may_leave)
 
 
 def test_in_memory_a_thread_takes_time_only_on_the_clock_of_the_loop():
