@@ -75,7 +75,11 @@ def outside_the_running_loop(*, set_again: bool = True) -> Iterator[None]:
     """
     loop = asyncio._get_running_loop()
     if loop is None:
-        yield
+        try:
+            yield
+        finally:
+            # A check can stop a learner's own loop before its `finally` does this.
+            asyncio._set_running_loop(None)
         return
     # From Python 3.14 a thread has one current task, whichever loop it is on.
     if task := asyncio.current_task(loop):

@@ -57,6 +57,12 @@ def test_unsolved_it_says_what_is_missing_and_writes_no_file(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_check_that_stops_the_readers_loop_leaves_none_running(monkeypatch):
+    monkeypatch.setattr(linecache, "cache", dict(linecache.cache))
+    run_lesson("20", until='check("selector_loop"')
+    assert asyncio._get_running_loop() is None
+
+
 def test_the_downloads_go_the_same_way_on_both_loops(lesson):
     assert lesson.printed("await download_all()") == DOWNLOADS
     assert lesson.printed("run_on(TimerLoop()") == DOWNLOADS
