@@ -351,3 +351,22 @@ slip(
     'yield coro.wait(task)\n        return "done", task',
     "the task itself",
 )
+
+
+@wrong("first_of", "in a `finally`")
+def stops_them_only_after_the_wait(*coroutines):
+    def report(task):
+        with suppress(Exception):
+            yield coro.wait(task)
+        yield ended.put(task)
+
+    tasks, ended = [], coro.Channel(len(coroutines))
+    for coroutine in coroutines:
+        tasks.append((yield coro.fork(coroutine)))
+        yield coro.fork(report(tasks[-1]))
+    winner = yield ended.get()
+    for task in tasks:
+        yield coro.kill(task)
+    for _ in tasks[1:]:
+        yield ended.get()
+    return (yield coro.wait(winner))

@@ -315,3 +315,16 @@ slip(
     "            connection.close()\n            for line",
     None,
 )
+
+
+@wrong("reverse_lines", "gives numbers")
+def compares_each_byte_with_bytes(connection):
+    line = []
+    with connection:
+        while data := (yield from coro.net.recv(connection, 1024)):
+            for byte in data:
+                if byte == b"\n":
+                    yield from coro.net.sendall(connection, bytes(line[::-1]) + b"\n")
+                    line = []
+                else:
+                    line.append(byte)

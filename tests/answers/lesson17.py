@@ -380,3 +380,13 @@ async def waits_for_no_task(download, names, seconds):
 async def writes_all_at_once(write, names):
     writes = [asyncio.to_thread(write, name) for name in names]
     return sum(await asyncio.gather(*writes))
+
+
+slip(
+    "whatever_arrives",
+    "def keep(name)",
+    "def keep()",
+    "keep(name))",
+    "keep())",
+    "got the last name",
+)

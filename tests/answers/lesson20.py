@@ -317,7 +317,7 @@ for *changes, phrase in [
     (
         "handle = asyncio.Handle(callback, args, self, context)",
         "handle = self.call_soon(callback, *args)",
-        None,
+        "in the ready queue at once",
     ),
     (f"self.ready.append({POP})", f"{POP}._run()", None),
     ("[0][0] -", "[0] -", "Which part of a timer"),

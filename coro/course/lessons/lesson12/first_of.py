@@ -1,5 +1,6 @@
 """Running several coroutines until one of them ends."""
 
+import ast
 from typing import Any
 
 import coro
@@ -52,6 +53,15 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "A `TaskKilled` came out. Both `wait` and `gather` raise it for a task "
             "that was killed. Where do you catch it?"
+        )
+    if (
+        kill_at is not None
+        and not miss.source.has(ast.Try)
+        and miss.source.has("_.fork(...)")
+    ):
+        return say(
+            "A kill raises `Cancelled` at the `yield` where you wait, and the lines "
+            "after it never run. Do you stop the tasks in a `finally`?"
         )
     if kill_at is not None:
         return say(

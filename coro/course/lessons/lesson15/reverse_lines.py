@@ -1,5 +1,6 @@
 """A server that finds its own messages in the stream."""
 
+import ast
 import socket
 from typing import Any, NamedTuple
 
@@ -68,6 +69,17 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         wire.converse(answer(served), talk)
 
 
+def _compares_a_number(miss: Miss) -> str | None:
+    for loop in miss.source.find(ast.For):
+        name = getattr(getattr(loop, "target", None), "id", None)
+        if name and miss.source.has(rf"{name} == b'\n'", loop):
+            return say(
+                "A `for` loop over bytes gives numbers, and no number is equal to a "
+                "bytes value. The number of a newline is 10."
+            )
+    return None
+
+
 def diagnose_answer(miss: Miss) -> str | None:
     """Compare what the client got with what it should get."""
     case, expected, actual = miss.case, miss.expected, miss.actual
@@ -91,7 +103,7 @@ def diagnose_answer(miss: Miss) -> str | None:
             "of them get its own answer, in order?"
         )
     if not actual:
-        return None
+        return _compares_a_number(miss)
     if actual.startswith(b"\n"):
         return say("The newline comes first. Reverse only the bytes before it.")
     if b"\n" not in actual:

@@ -81,7 +81,17 @@ def common_slip(miss: Miss, *, together: bool) -> str | None:
     if miss.kind != "differs":
         return None
     server = Server(miss.answer, miss.case)
-    if len(dict(server.starts)) < len(server.starts):
+    names = [name for name, _ in server.starts]
+    if (
+        together
+        and len(names) > 1
+        and names == list(miss.case.files)[-1:] * len(miss.case.files)
+    ):
+        return say(
+            "Every download got the last name. A task starts only after your loop has "
+            "ended. Does it read the loop's variable? Pass the name as an argument."
+        )
+    if len(set(names)) < len(names):
         return say(
             "One file was downloaded twice. Each call of `download` is a new download. "
             "Which name does each call get?"

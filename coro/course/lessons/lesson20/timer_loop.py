@@ -120,6 +120,13 @@ def diagnose(miss: Miss) -> str | None:
             "The check replaces those two methods, and the next exercise replaces "
             "`wait`."
         )
+    if miss.case is one_timer and source.has(
+        "_.call_soon(...)", source.function("call_at")
+    ):
+        return say(
+            "`call_soon` puts its handle in the ready queue at once. A timer must "
+            "wait, so make its handle yourself, with `asyncio.Handle`."
+        )
     if tag == "handle" or source.raised_at(miss.error) in source.find("_.Handle(...)"):
         return say(
             "Make the handle as `call_soon` does. It gets the callback itself, `args` "
