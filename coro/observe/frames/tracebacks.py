@@ -8,6 +8,7 @@ from asyncio import CancelledError
 from collections.abc import Callable
 from contextlib import suppress
 from dis import opmap
+from itertools import groupby
 from types import TracebackType
 
 from coro.observe.frames.ownership import is_shown
@@ -93,14 +94,20 @@ def _chain(error: BaseException, keep: Keep, depth: int) -> list[str]:
 
 
 def _one(error: BaseException, keep: Keep, depth: int) -> list[str]:
-    places = []
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if keep(path := frame.f_code.co_filename):
-            name = "cell" if "ipykernel_" in path else os.path.basename(path)
-            source = shorten(linecache.getline(path, line or 0).strip(), 200)
-            places.append((name, line, frame.f_code.co_name, source))
-    lines = ["Traceback (most recent call last):"] * bool(places)
-    lines += "".join(traceback.format_list(places)[-MOST_FRAMES:]).splitlines()
+    places = [
+        (frame.f_code.co_filename, line, frame.f_code.co_name)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if keep(frame.f_code.co_filename)
+    ]
+    runs = [(place, len(list(repeats))) for place, repeats in groupby(places)]
+    lines = ["Traceback (most recent call last):"] * bool(runs)
+    for (path, line, function), repeats in runs[-MOST_FRAMES:]:
+        name = "cell" if "ipykernel_" in path else os.path.basename(path)
+        lines.append(f'  File "{name}", line {line}, in {function}')
+        if source := linecache.getline(path, line or 0).strip():
+            lines.append(f"    {shorten(source, 200)}")
+        if repeats > 1:
+            lines.append(f"  [The same line, {repeats - 1:,} more times]")
     lines.append(error_line(error))
     notes = dict(attributes(error)).get("__notes__", ())
     lines += [note for note in notes if type(note) is str]
