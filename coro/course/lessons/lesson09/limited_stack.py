@@ -5,7 +5,7 @@ from types import GeneratorType
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson09.built import resume, retval
+from coro.course.lessons.lesson09.built import is_retval, resume, retval
 from coro.course.lessons.lesson09.call_plans import (
     ERRORS,
     Plan,
@@ -13,7 +13,6 @@ from coro.course.lessons.lesson09.call_plans import (
     diagnose_values,
     drive,
     follow,
-    is_retval,
 )
 from coro.requests import Steps
 
