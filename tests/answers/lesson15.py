@@ -292,7 +292,15 @@ slip(
     "1024))",
     "        target.shutdown",
     "            if not data: target.shutdown",
-    None,
+    "What ends that loop",
+)
+slip(
+    "relay",
+    "while data := (",
+    "while True:\n          if data := (",
+    "        target.shutdown",
+    "          else: target.shutdown",
+    "What ends that loop",
 )
 
 

@@ -30,6 +30,7 @@ def relay(left, right):
 END = b""
 ENDS = (("left", END), ("right", END))
 OTHER = {"left": "right", "right": "left"}
+WAYS_OUT = (ast.Return, ast.Break, ast.Raise)
 
 
 class Case(NamedTuple):
@@ -111,6 +112,15 @@ def diagnose(miss: Miss) -> str | None:
             "Does {piece} close a socket? That ends both directions, and only the "
             "caller may do it. Use `shutdown`.",
             piece=clues.at(node),
+        )
+    if isinstance(miss.error, OSError) and any(
+        miss.source.has("_.shutdown(...)", inside=loop)
+        and not any(miss.source.has(out, inside=loop) for out in WAYS_OUT)
+        for loop in miss.source.find("while True: ...")
+    ):
+        return say(
+            'The loop goes on after `shutdown`, and `recv` gives `b""` again and '
+            "again. What ends that loop?"
         )
     if tag == "end":
         return say(
