@@ -355,7 +355,7 @@ slip(
     "= self.start = start",
     "return self\n",
     "self.remaining = self.remaining and self.start\n        return self\n",
-    None,
+    "Does `__iter__` reset the position?",
 )
 slip(
     "first_few",
@@ -456,3 +456,19 @@ def divides_by_the_total_so_far(votes):
         total += count
         result.append(100 * count / total)
     return result
+
+
+@wrong("countdown", "Does `__iter__` reset the position?")
+class RewoundByEachLoop:
+    def __init__(self, start):
+        self.start, self.given = start, 0
+
+    def __iter__(self):
+        self.given = 0
+        return self
+
+    def __next__(self):
+        if self.given >= self.start:
+            raise StopIteration
+        self.given += 1
+        return self.start - self.given + 1

@@ -358,3 +358,14 @@ slip(
     "isinstance(yielded, StopIteration)",
     "Do you test for a `retval`",
 )
+
+
+@wrong("first_mirror", "worked, but your code tried another")
+def keeps_the_last_text(fetch, mirrors):
+    text = None
+    for mirror in mirrors:
+        try:
+            text = yield fetch(mirror)
+        except ConnectionError:
+            continue
+    return text

@@ -191,7 +191,7 @@ class LeavesTheDeadOnTop(Rebuilding):
         return [task for task in super().pop_due(now) if task is not None]
 
 
-@wrong("timers", None)
+@wrong("timers", "Is its key a `len`?")
 class ReusesTickets(Rebuilding):
     def add(self, deadline, task):
         key = len(self.heap)
@@ -280,3 +280,6 @@ slip(
     "clock.now - start - beat * period",
     "`period` later than",
 )
+
+
+slip("timers", "next(self.keys)", "len(self.live)", "Is its key a `len`?")

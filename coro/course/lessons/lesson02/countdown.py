@@ -1,5 +1,6 @@
 """An iterator written by hand."""
 
+import ast
 from itertools import islice
 from typing import Any
 
@@ -45,6 +46,12 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.case is None:
         return say("Two countdowns share one count. Each must keep its own, on `self`.")
+    method = miss.source.function("__iter__")
+    if miss.actual == miss.case and method and miss.source.has(ast.Assign, method):
+        return say(
+            "It started again. Does `__iter__` reset the position? Every loop calls "
+            "it, so it should only return `self`."
+        )
     if miss.expected is StopIteration and miss.index > miss.case:
         return say(
             "An exhausted iterator stays exhausted: every later `next` raises too. "

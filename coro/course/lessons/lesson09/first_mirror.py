@@ -64,6 +64,12 @@ def diagnose(miss: Miss) -> str | None:
             "before the next mirror?",
             mirror=tried[-1],
         )
+    if isinstance(miss.expected, str) and wanted == tried[: len(wanted)]:
+        return say(
+            "`{mirror!r}` worked, but your code tried another. Do you return as soon "
+            "as you have a text?",
+            mirror=wanted[-1],
+        )
     return None
 
 

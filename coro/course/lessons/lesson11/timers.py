@@ -109,6 +109,12 @@ def diagnose_due(miss: Miss, cancels: bool) -> str | None:
             "compare a deadline with `now`, and does it remove what it gives?"
         )
     if cancels:
+        add = miss.source.function("add")
+        if add and miss.source.has("len(_)", add):
+            return say(
+                "A timer is missing. Is its key a `len`? A length shrinks when a timer "
+                "goes, so two timers can get the same key."
+            )
         return None
     return say(
         "A timer is missing. Does your loop take all that are due, even at exactly "
