@@ -325,3 +325,41 @@ def test_timeout_and_gather_agree_with_coro_while_nothing_fails(lesson, seed):
 
 def test_the_simple_timeout_leaves_its_watchdog_asleep(lesson):
     assert lesson.printed("play(simple_timeout").endswith("30 s  the program ends\n")
+
+
+def test_timeout_passes_on_a_task_killed_that_the_work_raises(lesson):
+    def work():
+        child = yield coro.fork(lesson.broken())
+        yield coro.kill(child)
+        yield coro.wait(child)
+
+    scheduler = simulated()
+    scheduler.spawn(lesson.timeout(30, work()))
+    with pytest.raises(coro.TaskKilled):
+        scheduler.run()
+
+
+def test_a_late_kill_replaces_the_error_but_an_inner_finally_runs():
+    log = []
+
+    def download():
+        try:
+            raise ConnectionError
+        finally:
+            try:
+                yield coro.sleep(2)
+            finally:
+                log.append("closed")
+
+    def viewer():
+        victim = yield coro.fork(download())
+        yield coro.sleep(1)
+        yield coro.kill(victim)
+        with suppress(coro.TaskKilled):
+            yield coro.wait(victim)
+        log.append(victim.state)
+
+    scheduler = simulated()
+    scheduler.spawn(viewer())
+    scheduler.run()
+    assert log == ["closed", "killed"]

@@ -6,7 +6,7 @@ from lesson_code import run_lesson
 
 import coro
 from coro.course import check
-from coro.observe import explore, replay
+from coro.observe import explore, record, replay
 
 
 @pytest.fixture(scope="module")
@@ -178,3 +178,26 @@ def test_two_locks_deadlock_only_if_they_are_taken_in_opposite_orders(lesson):
     assert lesson.printed("def use_both").count("held by") == 2
     found = explore(same_order)
     assert found.complete and not found.deadlocks
+
+
+def test_only_coros_lock_takes_a_killed_waiter_out_of_the_line(lesson):
+    def kill_bo(lock):
+        scheduler = coro.Scheduler(clock=coro.TickClock(tick=0))
+        lesson.three_deposits(scheduler, lock)
+        for _ in range(3):
+            scheduler.step()
+        scheduler.kill(2)
+        return record(scheduler)
+
+    assert kill_bo(coro.Lock()).outcome == "finished"
+    assert "Cannot wake `Bo`" in kill_bo(lesson.Lock()).problem
+
+
+def test_only_coros_acquire_ends_the_turn_when_the_lock_is_free(lesson):
+    def outcome(kind):
+        scanner, printer, scheduler = kind(), kind(), coro.Scheduler()
+        scheduler.spawn(lesson.use_both(scanner, printer))
+        scheduler.spawn(lesson.use_both(printer, scanner))
+        return record(scheduler).outcome
+
+    assert (outcome(lesson.Lock), outcome(coro.Lock)) == ("finished", "deadlock")
