@@ -142,3 +142,15 @@ def test_an_error_that_nobody_awaits_is_only_logged(lesson, caplog):
     lesson.simulate(main())
     gc.collect()
     assert "Task exception was never retrieved" in caplog.text
+
+
+def test_a_timeout_during_the_clean_up_takes_the_place_of_the_error(
+    lesson, monkeypatch, capsys
+):
+    async def download(name, seconds):
+        if name == "map":
+            await lesson.broken_download(name, 3.5)
+
+    monkeypatch.setitem(lesson.namespace, "download", download)
+    lesson.simulate(lesson.impatient())
+    assert capsys.readouterr().out == "4 s  too slow\n"

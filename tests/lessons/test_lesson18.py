@@ -119,3 +119,10 @@ def test_a_server_that_shouts_gives_the_promised_line(lesson, capsys):
 
     lesson.try_client(lesson.get_log(*lesson.ADDRESS, "hello"), shout)
     assert capsys.readouterr().out == "asked for hello, got b'HELLO\\n'\n"
+
+
+def test_the_crawl_keeps_the_error_of_each_page_that_it_skips():
+    lesson = run_lesson("18", until="def fetch_or_skip")
+    assert lesson.failed
+    for url, error in lesson.failed.items():
+        assert isinstance(error, Exception) and lesson.pages[url] == []

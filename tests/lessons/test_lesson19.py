@@ -157,3 +157,28 @@ def test_only_the_shield_keeps_the_download_when_one_tab_is_closed(
         return right.cancelled()
 
     assert asyncio.run(close_one_tab()) is not shielded
+
+
+def test_save_all_raises_the_error_of_the_last_download(lesson, monkeypatch):
+    async def download(url):
+        await asyncio.sleep(0)
+        if url == "/sport":
+            raise ConnectionError(url)
+
+    monkeypatch.setitem(lesson.namespace, "download", download)
+    with pytest.raises(ExceptionGroup) as caught:
+        asyncio.run(lesson.save_all(lesson.tidy_worker))
+    assert caught.group_contains(ConnectionError)
+
+
+def test_retry_gives_the_last_error_as_the_cause(lesson, monkeypatch):
+    errors = [ConnectionError(n) for n in range(3)]
+    coming = iter(errors)
+
+    async def download(url):
+        raise next(coming)
+
+    monkeypatch.setitem(lesson.namespace, "download", download)
+    with pytest.raises(OSError, match="could not download") as caught:
+        asyncio.run(lesson.retry("/film", OSError))
+    assert caught.value.__cause__ is errors[-1]

@@ -135,3 +135,21 @@ def test_bo_is_cancelled_before_ada_releases_in_step_4_and_learns_it_in_step_5(l
     schedule = lesson.lock_runs.deadlocks[0]
     before = schedule[: schedule.index(("cancel", trace.order[4]))]
     assert sum(isinstance(choice, int) for choice in before) == 3
+
+
+def test_no_cancellation_hides_from_stop_an_error_that_has_already_come(lesson):
+    async def fan():
+        raise OSError
+
+    async def job(task):
+        asyncio.current_task().cancel()  # It arrives at the next pause.
+        await lesson.stop(task)
+
+    async def main():
+        task = asyncio.create_task(fan())
+        await asyncio.wait([task])
+        await asyncio.create_task(job(task))
+
+    with pytest.raises((OSError, asyncio.CancelledError)) as caught:
+        asyncio.run(main())
+    assert caught.type is OSError

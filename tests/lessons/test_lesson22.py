@@ -140,3 +140,21 @@ def test_the_right_versions_of_send_all_keep_their_promises_in_any_order(version
         assert (left or ending) and courier.busy == 0 and courier.most <= 2
 
     assert aio.verify(main).complete
+
+
+@pytest.mark.parametrize("turns", range(1, 10))
+def test_one_cancellation_never_hides_the_error_of_the_send(lesson, turns):
+    async def send(code):
+        await asyncio.sleep(0)
+        raise ConnectionError
+
+    async def main():
+        customer = asyncio.create_task(lesson.sure_redeem({"GIFT"}, "GIFT", send))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        customer.cancel()
+        await asyncio.wait([customer])
+        assert not customer.cancelled()
+        return customer.exception()
+
+    assert isinstance(asyncio.run(main()), ConnectionError)

@@ -165,3 +165,22 @@ def test_in_memory_a_hang_is_an_error_and_a_crash_behind_it_comes_first(talk, er
 
     with pytest.raises(error):
         in_memory(wait_for_a_line())
+
+
+def test_the_wait_for_either_raises_the_error_of_the_loser(monkeypatch):
+    lesson = run_lesson("23", until="def bus_or_taxi")
+    sleep = asyncio.sleep
+
+    async def ride(seconds, name=None):
+        try:
+            return await sleep(seconds, name)
+        finally:
+            if name == "bus":
+                raise OSError(name)
+
+    async def main():
+        with pytest.raises(OSError, match="bus"):
+            await lesson.bus_or_taxi()
+
+    monkeypatch.setattr(asyncio, "sleep", ride)
+    in_memory(main())
