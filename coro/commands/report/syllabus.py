@@ -5,7 +5,6 @@ import sys
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from coro.commands.errors import CommandError
@@ -39,14 +38,12 @@ class Syllabus:
         every = [*lessons(), *self.lessons]
         self.names = {name for each in every for _, name in keys_of(each)}
         self.names |= {name for each in every for name in each.predictions}
-        # To look a name up is to read all the lessons' files.
-        self.exercise, self.quiz = cache(self._exercise), cache(self._quiz)
 
-    def _exercise(self, key: Key) -> Exercise | Stage:
+    def exercise(self, key: Key) -> Exercise | Stage:
         own = self.own.get(key[0])
         return own.exercises[key[1]] if own else lookup_task(key[1])
 
-    def _quiz(self, key: Key) -> Quiz:
+    def quiz(self, key: Key) -> Quiz:
         own = self.own.get(key[0])
         return own.quizzes[key[1]] if own else lookup_quiz(key[1])
 
