@@ -1,6 +1,7 @@
 """The real asyncio on simulated time, for lessons and checks that must not wait."""
 
 import asyncio
+import itertools
 import math
 from collections.abc import Coroutine
 from typing import Any, NoReturn, TypeVar
@@ -45,6 +46,19 @@ def now() -> float:
     return asyncio.get_running_loop().time()
 
 
+class Task(asyncio.Task[Any]):
+    """A set of these has one order in every run, so no verdict hangs on an address."""
+
+    __module__ = "asyncio"  # so that it is shown as any other is
+
+    def __init__(self, loop: "_Loop", coroutine: Any, **options: Any) -> None:
+        self._hash = next(loop.hashes)
+        super().__init__(coroutine, loop=loop, **options)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
 class _Loop(SealedLoop):
     """Where another loop would wait, this one moves the time on."""
 
@@ -52,6 +66,9 @@ class _Loop(SealedLoop):
         super().__init__()
         self._now, self._rounds, self._max_rounds = 0.0, 0, max_rounds
         self._deadlines: dict[float, float] = {}
+        # These count down, so that a set does not seem to keep its tasks in order.
+        self.hashes = itertools.count(2**30 - 1, -1)
+        self.set_task_factory(Task)  # type: ignore[arg-type]
 
     def time(self) -> float:
         return self._now

@@ -201,6 +201,22 @@ async def returns_tasks(download, names):
         return [group.create_task(download(name)) for name in names]
 
 
+@wrong("all_or_nothing", "order of `names`")
+async def trusts_the_order_of_a_set(download, names):
+    if not names:
+        return []
+    tasks = [asyncio.create_task(download(name)) for name in names]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        return [task.result() for task in done]
+    except ConnectionError:
+        return None
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
 @wrong("all_or_nothing", "still waited for another")
 async def waits_for_all(download, names):
     results = await asyncio.gather(*map(download, names), return_exceptions=True)
@@ -332,7 +348,7 @@ for *changes, phrase in [
     ("total +=", "total =", "write `+=`"),
     ("total += ", "", "add up all those"),
     (f"total += {THREAD}", f"asyncio.create_task({THREAD[6:]})", "add up all those"),
-    ("in names", "in sorted(names)", None),
+    ("in names", "in sorted(names)", "order of `names`"),
 ]:
     slip("back_up", *changes, phrase)
 

@@ -34,6 +34,19 @@ def test_equal_sleeps_end_in_the_order_in_which_they_began():
     assert woken == [(number, 2) for number in range(20)]
 
 
+@pytest.mark.parametrize("size", [2, 3, 6, 40])
+def test_a_set_of_tasks_has_one_order_and_not_that_of_their_making(size):
+    kept = []  # so that each run's tasks have other addresses
+
+    async def main():
+        tasks = [asyncio.create_task(nap(1)) for _ in range(size)]
+        kept.extend(tasks)
+        done, _ = await asyncio.wait(tasks)
+        return tuple(map(tasks.index, done))
+
+    assert {simulate(main()) for _ in range(20)} == {tuple(reversed(range(size)))}
+
+
 def test_it_runs_inside_another_loop_and_leaves_that_one_working():
     async def cell():
         task = asyncio.current_task()

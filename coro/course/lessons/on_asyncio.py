@@ -168,7 +168,7 @@ def _wrong_object(miss: Miss) -> str | None:
     held = list(values) if isinstance(miss.actual, dict | list | tuple) else [values]
     if any(map(asyncio.isfuture, held)) or "<Task>" in held or "<Future>" in held:
         return say("You give back a task. The caller wants that task's result.")
-    if isinstance(error, TypeError) and "'_asyncio.Task'" in str(error):
+    if isinstance(error, TypeError) and re.search("['.]Task'", str(error)):
         return say("That line uses a task as if it were its result. `await` the task.")
     if isinstance(error, AttributeError):
         held.append(error.obj)
@@ -200,6 +200,19 @@ def wrong_ending(miss: Miss) -> str | None:
     if miss.how == "raises" or miss.expected not in PLANNED:
         return None
     return task_slips.swallowed(miss, miss.expected)
+
+
+def wrong_order(miss: Miss) -> str | None:
+    """For `Ending.log_outcome`: the results are all there, but not as `names` are."""
+    lists = miss.actual, miss.expected
+    if miss.kind != "differs" or not all(isinstance(each, list) for each in lists):
+        return None
+    if sorted(miss.actual, key=str) != sorted(miss.expected):
+        return None
+    return say(
+        "The results must keep the order of `names`. A set, such as `asyncio.wait` "
+        "gives, has no order. What do you loop over?"
+    )
 
 
 def never_blocks(miss: Miss) -> str | None:

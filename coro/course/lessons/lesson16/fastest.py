@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
-from coro.course.lessons.on_asyncio import PLANNED, asyncio_slip, wrong_ending
+from coro.course.lessons.on_asyncio import PLANNED, asyncio_slip, run, wrong_ending
 
 CODE = """
 import asyncio
@@ -70,7 +70,7 @@ async def race(answer: Any, case: Case, log: Log) -> None:
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
-    asyncio.run(race(answer, case, log))
+    run(lambda: race(answer, case, log)).log_outcome(log)
 
 
 def diagnose(miss: Miss) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.lessons import clues
-from coro.course.lessons.on_asyncio import asyncio_slip
+from coro.course.lessons.on_asyncio import asyncio_slip, run, wrong_order
 
 STUB = """
 async def download_all(download, names):
@@ -36,8 +36,7 @@ def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
         under_way -= 1
         return name.upper()
 
-    results = asyncio.run(answer(download, list(turns)))
-    log.value(say("the result"), results)
+    run(lambda: answer(download, list(turns))).log_outcome(log)
     log.value(say("the number of downloads started"), started, tag="started")
     log.value(
         say("the greatest number of downloads under way at once"), most, tag="most"
@@ -46,7 +45,7 @@ def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     source, tag = miss.source, miss.expected_tag
-    if told := asyncio_slip(miss):
+    if told := asyncio_slip(miss) or wrong_order(miss):
         return told
     if tag == "most" and any(
         isinstance(source.parent(each), ast.Assign | ast.comprehension)
@@ -66,13 +65,6 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs" or tag == "started":
         return None
-    if isinstance(miss.actual, list) and sorted(miss.actual, key=str) == sorted(
-        miss.expected
-    ):
-        return say(
-            "The results must keep the order of `names`. A set, such as `asyncio.wait` "
-            "gives, has no order. What do you loop over?"
-        )
     return clues.dropped(miss, "_.gather(...)") or say(
         "The result should be one list, with what each download gave. What do you "
         "return?"

@@ -3,6 +3,7 @@
 from coro.course.authoring import Exercise, Miss, say
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File
+from coro.course.lessons.on_asyncio import wrong_order
 
 CODE = """
 import asyncio
@@ -29,7 +30,7 @@ def diagnose(miss: Miss) -> str | None:
             "After the failure, you still waited for another download. A `TaskGroup` "
             "stops the others only when the error comes out of one of its tasks."
         )
-    return None
+    return wrong_order(miss)
 
 
 ALL_OR_NOTHING = Exercise(
