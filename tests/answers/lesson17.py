@@ -348,7 +348,7 @@ for *changes, phrase in [
     ("total +=", "total =", "write `+=`"),
     ("total += ", "", "add up all those"),
     (f"total += {THREAD}", f"asyncio.create_task({THREAD[6:]})", "add up all those"),
-    ("in names", "in sorted(names)", "order of `names`"),
+    ("in names", "in sorted(names)", None),
 ]:
     slip("back_up", *changes, phrase)
 
@@ -361,7 +361,7 @@ for *changes, phrase in [
     (TASKS, "await asyncio.gather([download(n) for n in names])", "`*` before"),
     ("results = None", "results = []", None),
     ("in tasks]", "in tasks[:1]]", None),
-    ("in names", "in sorted(names)", None),
+    ("in names", "in sorted(names)", "order of `names`"),
     ("* ConnectionError", "* TimeoutError", "outside that block"),
     ("return results", "return results if all(results or []) else None", "An empty"),
 ]:

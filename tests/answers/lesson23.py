@@ -501,7 +501,9 @@ fault(
 fault(
     "stopping", "4.5", "Ada is still open", "writer.transport.abort()", "writer.close()"
 )
-fault("stopping", "4.5", "still runs `talk`", f"task.cancel()\n        {LAST}", "pass")
+fault("stopping", "4.5", "still ran `talk`", f"task.cancel()\n        {LAST}", "pass")
+fault("stopping", "4.5", "still ran `talk`", LAST, "pass")
+fault("stopping", "1.7", "Tasks/Futures is empty", "if self.connections:", "if True:")
 fault("tests", "5.1", "no function named", *["def test_", "def try_"] * 3)
 fault("tests", "5.1", "must be a plain", "def test_", "async def test_")
 fault("tests", "5.1", "fails with your own", '3\\n", 3)\n', '3\\n", 4)\n')

@@ -38,6 +38,7 @@ class Scene:
         self.players: list[Player] = []
         self.lines: list[str] = []
         self.breach: Breach | None = None  # what to report if the run goes no further
+        self.left: set[Any] = set()  # the server's tasks, at the moment that it ended
         self.is_over = False
 
     def judge(self, word: str) -> int:
@@ -99,9 +100,10 @@ class Scene:
         finding = say("Your file has no `async def serve(port, judge)`.")
         self.require(inspect.iscoroutinefunction(serve), "1.1", finding)
         try:
-            self.server = asyncio.create_task(serve(self.port, self.judge))
+            serving = serve(self.port, self.judge)
         except TypeError as error:
             raise Breach("1.1", finding, error=error) from None
+        self.server = asyncio.create_task(self._serve(serving, asyncio.all_tasks()))
         self.breach = Breach("1.1", say("Nothing listens on the port that was given."))
         while not (self.server.done() or await self.listens()):
             await asyncio.sleep(0.01)
@@ -110,6 +112,13 @@ class Scene:
         for each in self.network.servers.values():
             finding = say("The server listens on {host}.", host=code(repr(each.host)))
             self.require(each.host in (HOST, "localhost"), "1.1", finding)
+
+    async def _serve(self, serving: Awaitable[None], ours: set[Any]) -> None:
+        try:
+            await serving
+        except asyncio.CancelledError:
+            self.left = asyncio.all_tasks() - ours - {self.server}
+            raise
 
     def report(self, errors: list[BaseException], remark: str = "") -> None:
         """Raise what went wrong, if anything did. A crash explains all after it."""

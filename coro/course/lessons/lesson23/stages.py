@@ -68,6 +68,7 @@ STAGES = [
         "contest_stopping",
         cases={
             "a stop while a word is judged": on_time(stories.stopping),
+            "a stop with nobody connected": on_time(stories.stopping_alone),
             "a stop with a watcher who does not read, and a word that takes 20 "
             "seconds": on_time(stories.stopping_with_laggards),
             "a stop at any moment": in_any_order(stories.stopping_at_any_moment),

@@ -160,6 +160,15 @@ async def stopping(scene: Scene) -> None:
     await _ends(scene, by=3, since=1)
 
 
+async def stopping_alone(scene: Scene) -> None:
+    (zoe,) = scene.players  # She tried whether the server listens.
+    zoe.finish()
+    await _is_closed(zoe, "1.6")
+    await sleep(1)
+    scene.cancel()
+    await _ends(scene, by=now(), since=now())
+
+
 async def stopping_with_laggards(scene: Scene) -> None:
     ada, bo, cy, di = await scene.join("Ada", "Bo", "Cy", "Di")
     await ada.ask("WATCH", "3.1", "BEST none")
@@ -258,11 +267,16 @@ async def _ends(scene: Scene, by: float | None = None, since: float = 0) -> None
     scene.require(by is None or now() <= by + SLACK, "4.4", late)
     swallowed = say("`serve` did not raise `CancelledError`.")
     scene.require(scene.server.cancelled(), "4.5", swallowed)
-    for _ in range(10):  # A task may need a few more steps, but no more time.
+    for _ in range(10):  # A connection may need a few more steps, but no more time.
         await sleep(0)
     for player in scene.players:
         finding = say("The connection of {player} is still open.", player=player.name)
         scene.require(player.writer.transport.peer.lost, "4.5", finding)
-    for task in asyncio.all_tasks() - {asyncio.current_task()}:
-        name = code(getattr(task.get_coro(), "__qualname__", "?").rpartition(".")[2])
-        scene.require(False, "4.5", say("A task still runs {name}.", name=name))
+    names = [getattr(task.get_coro(), "__qualname__", "?") for task in scene.left]
+    name = code(min(names, default="").rpartition(".")[2])
+    finding = say(
+        "When `serve` ended, a task still ran {name}. Does `serve` wait for each task, "
+        "even one that it has cancelled?",
+        name=name,
+    )
+    scene.require(not names, "4.5", finding)
