@@ -74,8 +74,8 @@ AGEING = Exercise(
         "Keep a list of `[score, task]` in the order of pushing. Each `pop` is a step.",
         "In `pop`, take out the first entry with the highest score, then add 1 to all "
         "the others. Give `max` a `key`, so that it never compares tasks.",
-        "For the heap: all waiting tasks gain at the same rate, so their order never "
-        "changes. What can you work out at the push that gives that order?",
+        "A heap works too. All waiting tasks gain at the same rate, so their order "
+        "never changes. What can you work out at the push that gives that order?",
     ],
     why="""
     A score is `priority + now - then`, where `now` counts all steps and `then` is that

@@ -173,7 +173,7 @@ GET_ONCE = Exercise(
     The task goes into the cache in the same step as the check, so callers share it. If
     it fails, it removes itself before any caller hears of the error. If each caller
     removed it, a late caller could remove the new task of one who had already tried
-    again. `shield`, which lesson 21 teaches, keeps the download going for the others if
-    one caller is cancelled. The check does not try that.
+    again. `shield` keeps the download going for the others if one caller is cancelled.
+    The check does not try that.
     """,
 )
