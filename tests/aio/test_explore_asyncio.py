@@ -553,3 +553,24 @@ def test_a_manual_stepper_counts_the_tasks_that_main_will_make():
         await asyncio.gather(asyncio.sleep(1), asyncio.sleep(1))
 
     assert repr(ManualStepper(main)).startswith("ManualStepper: 3 tasks.")
+
+
+async def forgets_a_thread():
+    asyncio.get_running_loop().run_in_executor(None, int, "lost")
+    await asyncio.sleep(1)
+
+
+async def forgets_a_future_in_a_cycle():
+    future = asyncio.get_running_loop().create_future()
+    try:
+        int("lost")
+    except ValueError as error:
+        future.set_exception(error)
+
+
+@pytest.mark.parametrize("main", [forgets_a_thread, forgets_a_future_in_a_cycle])
+def test_a_futures_lost_error_does_not_wait_for_the_garbage_collector(main):
+    with pytest.raises(AssertionError, match="outside any task raises ValueError") as e:
+        aio.verify(main)
+    (failure,) = aio.replay(main, e.value.schedule).failures
+    assert "lost" in failure.error

@@ -240,6 +240,7 @@ def _as_asyncio_run(loop: ChosenLoop, main: Any) -> Iterator[Any]:
     if loop.ready or loop.timers.offers() or private.has_generators(loop):
         yield loop.create_task(loop.shutdown_asyncgens())
         yield loop.create_task(loop.shutdown_default_executor())
+    loop.report_unheard_futures()
 
 
 def _all_ended(tasks: list[Any]) -> Any:

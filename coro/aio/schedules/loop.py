@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache, partial
 from typing import Any, NoReturn
+from weakref import ref
 
 from coro.aio import private
 from coro.aio.following.recorder import AsyncioRecorder
@@ -39,6 +40,11 @@ class Future(Numbered, asyncio.Future[Any]):
     __slots__ = ("key",)
     __module__ = "asyncio"  # so that it is shown as any other is
 
+    def set_exception(self, exception: Any, /) -> None:
+        super().set_exception(exception)
+        loop: Any = self.get_loop()
+        loop.failed_futures.append(ref(self))
+
 
 class Task(Numbered, asyncio.Task[Any]):
     __slots__ = ("key",)
@@ -67,7 +73,7 @@ class ChosenLoop(SealedLoop):
     __slots__ = (
         *("sets", "clock", "timers", "ready", "tasks", "_ids", "_housekeeping"),
         *("tasks_made", "_futures_made", "passes", "stopping", "refusal", "_is_plain"),
-        *("lost", "thread"),
+        *("lost", "failed_futures", "thread"),
     )
 
     def __init__(self, hashes: Hashes) -> None:
@@ -91,6 +97,7 @@ class ChosenLoop(SealedLoop):
         self.stopping = False
         self._origins: dict[Any, Place | None] = {}  # of tasks with no line to show
         self.lost: BaseException | None = None  # the first error outside any task
+        self.failed_futures: list[ref[Future]] = []
         self.refusal: Exception | None = None
         self._unentered: list[int] = []  # timeouts, as the pass that made each
         self.naps: list[float] | None = None  # of a thread's function, while it runs
@@ -279,6 +286,15 @@ class ChosenLoop(SealedLoop):
             self.lost = error
         if not self.is_closed():
             super().call_exception_handler(context)
+
+    def report_unheard_futures(self) -> None:
+        """asyncio does so when it frees one, which may wait for the collector."""
+        for reference in self.failed_futures:
+            if (future := reference()) and private.is_unheard(future):
+                message = "Future exception was never retrieved"
+                self.call_exception_handler(
+                    {"message": message, "exception": future.exception()}
+                )
 
     def default_exception_handler(self, context: dict[str, Any]) -> None:
         """Log nothing, since the run's ending has each error that reached nobody."""
