@@ -439,3 +439,16 @@ def test_a_search_with_no_room_to_wait_still_tries_each_schedule_once(monkeypatc
     cramped = aio.explore(booking(mended=False))
     assert (cramped.schedules, cramped.complete) == (usual.schedules, True)
     assert sorted(map(str, cramped.failures)) == sorted(map(str, usual.failures))
+
+
+def test_an_exit_is_put_down_to_the_task_that_made_it():
+    async def child():
+        raise SystemExit(2)
+
+    async def main():
+        await asyncio.gather(child())
+
+    error = caught(main)
+    assert "`child` (task 2) raises SystemExit: 2" in str(error)
+    problem = aio.replay(main, error.schedule).problem
+    assert problem.startswith("`child` (task 2) raised SystemExit: 2")

@@ -18,6 +18,7 @@ from coro.aio.winding_up import GRACE_PASSES, WindUp
 from coro.observe.schedules.lookout import watched
 from coro.observe.schedules.runs import Choice, Meaning, Pick, Run, first
 
+NO_TASK, MAIN = 0, 1  # ids
 GO_ON = ("on",)  # the choice to go on, when no task is in the ready queue
 MOST_SILENT_PASSES = 100  # of callbacks alone, before they count as a step
 
@@ -37,6 +38,7 @@ class Driver(Run):
         self._left = 0  # callbacks in this pass
         self._taken = 0
         self._escaped: BaseException | None = None  # what would leave `asyncio.run`
+        self._exited = NO_TASK  # the task that raised it
 
         self._needless: set[int] = set()
         self._repeats_from = math.inf
@@ -203,7 +205,11 @@ class Driver(Run):
             watched(function, *arguments)
         except SystemExit as ending:
             # It leaves the pass at once, and no timer rings before the next stage.
-            self._escaped = self._escaped or ending
+            if self._escaped is None:
+                self._escaped = ending
+                for id, task in loop.tasks.items():
+                    if private.error_of(task) is ending:
+                        self._exited = id
             self._last_in_pass, self._could_wait, self._left = (), None, 0
             if loop.refusal is None:
                 self._next_stage()

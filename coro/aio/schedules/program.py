@@ -15,7 +15,7 @@ from typing import Any
 
 from coro.aio import private
 from coro.aio.following.recorder import AsyncioRecorder
-from coro.aio.schedules.driver import Driver, wind_up
+from coro.aio.schedules.driver import MAIN, NO_TASK, Driver, wind_up
 from coro.aio.schedules.fence import Fence
 from coro.aio.schedules.loop import ChosenLoop, RecordedLoop
 from coro.aio.schedules.reading import as_chosen
@@ -37,7 +37,6 @@ from coro.observe.trace import Trace
 from coro.observe.values.reprs import task_name
 
 Main = Callable[[], Coroutine[Any, Any, Any]]
-NO_TASK, MAIN = 0, 1  # ids
 
 
 class AsyncProgram(Program):
@@ -153,7 +152,9 @@ class AsyncRun(Driver):
 
     def ending(self) -> Ending:
         stopped = self._stage is not None and not self.deadlock
-        failures: dict[int, Any] = {MAIN: self._error(), NO_TASK: self._loop.lost}
+        raiser = MAIN if self._escaped is None else self._exited
+        failures: dict[int, Any] = {raiser: self._error()}
+        failures.setdefault(NO_TASK, self._loop.lost)
         # Until the run is over, something may yet ask for a task's error.
         failures |= {} if stopped else self.unheard()
         failures = {id: error for id, error in failures.items() if error is not None}
@@ -209,13 +210,15 @@ class RecordedRun(AsyncRun):
             self.choices = ()
         return True
 
-    def trace(self, halt: Halt) -> Trace:
+    def trace(self) -> Trace:
         steps, escaped = self._recorder.builder.steps, self._escaped
         trace = self._recorder.trace(
             None if escaped else self._error(),
-            halt._replace(number=steps) if self.choices else None,
+            Halt("schedule", steps) if self.choices else None,
         )
-        failures = [Failure(None, error_line(escaped), steps)] if escaped else []
+        raiser = self._recorder.tasks.among([self._tasks.get(self._exited)])
+        who = raiser[0] if raiser else None
+        failures = [Failure(who, error_line(escaped), steps)] if escaped else []
         failures += [
             each
             for each in trace.failures

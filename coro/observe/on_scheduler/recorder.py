@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import CoroutineType, GeneratorType
-from typing import Any
+from typing import Any, Literal
 
 from coro import mistakes
 from coro.clock import TickClock
@@ -40,7 +40,7 @@ def record(scheduler: Scheduler, max_steps: int = 10_000) -> Trace:
             if recording.flooded or not scheduler.wait_for_ready():
                 break
             recording.step()
-    trace = recording.trace(Halt("limit", max_steps))
+    trace = recording.trace("limit")
     for task in list(scheduler.failures):
         scheduler.failures.claim(task)
     return trace
@@ -176,12 +176,13 @@ class SchedulerRecorder:
         state: Any = task.state.value if task.ended else "ready"
         return Change(task.id, state, now)
 
-    def trace(self, halt: Halt) -> Trace:
-        """The trace so far. `halt` says why it ends, if the run could go on."""
+    def trace(self, why: Literal["limit", "schedule"]) -> Trace:
+        """The trace so far, and why it ends if the run could go on."""
         scheduler = self._scheduler
         failures = [self._failures[task.id] for task in scheduler.failures]
         going = scheduler.ready or scheduler.timers.heap or scheduler.sockets.waiting
         if going or self.flooded:
+            halt = Halt(why, self._builder.steps)
             return self._builder.trace(self._order, failures, halt=halt)
         stuck = map(self._waits.stuck, scheduler.tasks.values())
         return self._builder.trace(self._order, failures, stuck)

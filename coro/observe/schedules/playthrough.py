@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager, redirect_stdout
 from typing import Any
 
 from coro import mistakes
-from coro.observe.facts import Halt
 from coro.observe.schedules.lookout import SEED
 from coro.observe.schedules.runs import HASHES, ORDER, Choice, Meaning, Program
 from coro.observe.schedules.search import Search
@@ -67,7 +66,7 @@ class Playthrough:
     @property
     def trace(self) -> Trace:
         """The trace so far."""
-        return self.run.trace(Halt("schedule", len(self.schedule)))
+        return self.run.trace()
 
     def meaning(self, choice: Choice) -> Meaning:
         """What one of `choices` does."""

@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import ExitStack
 from typing import Any, Literal, NamedTuple
 
-from coro.observe.facts import Halt
 from coro.observe.trace import Trace
 
 # One entry of a schedule. Only the run that offered it knows how to read it.
@@ -88,7 +87,7 @@ class Run(ABC):
         """False if the run has shown that a detour at this step finds nothing new."""
         return True
 
-    def trace(self, halt: Halt) -> Trace:
+    def trace(self) -> Trace:
         """The trace so far, if the run was started as a recorded one."""
         raise NotImplementedError
 

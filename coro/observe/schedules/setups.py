@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from coro.clock import Timer
-from coro.observe.facts import Halt
 from coro.observe.on_scheduler.recorder import SchedulerRecorder
 from coro.observe.schedules.foreign import WaryScheduler, refuse_async_def
 from coro.observe.schedules.gaps import is_machinery, note
@@ -194,9 +193,9 @@ class SetupRun(Run):
             return ending._replace(outcome=watched(self._outcome))
         return ending
 
-    def trace(self, halt: Halt) -> Trace:
+    def trace(self) -> Trace:
         assert self._recording is not None
-        trace = self._recording.trace(halt)
+        trace = self._recording.trace("schedule")
         if not (self._roused and trace.steps):
             return trace
         # A recording tells of these with the next step, and none has been chosen yet.

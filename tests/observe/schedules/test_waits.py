@@ -260,3 +260,11 @@ def test_task_ids_alone_run_as_on_a_tick_clock(seed, schedule, time, printed):
     trace = replay(timed_setup(seed, 3), schedule)
     assert (trace.outcome, trace.order) == ("finished", schedule)
     assert (trace.steps[-1].start, trace.output) == (time, printed)
+
+
+def test_a_deadline_that_passes_is_not_counted_as_a_step():
+    def hurried():
+        yield from timeout(1, sleep(5))
+
+    trace = replay(lambda scheduler: scheduler.spawn(hurried()), [1, ("timeout", 1)])
+    assert trace.problem == "the schedule ends after 1 step"
