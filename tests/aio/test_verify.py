@@ -452,3 +452,25 @@ def test_an_exit_is_put_down_to_the_task_that_made_it():
     assert "`child` (task 2) raises SystemExit: 2" in str(error)
     problem = aio.replay(main, error.schedule).problem
     assert problem.startswith("`child` (task 2) raised SystemExit: 2")
+
+
+@pytest.mark.parametrize(
+    "result", [lambda: {asyncio.current_task()}, lambda: float("nan"), object]
+)
+def test_a_result_that_equals_no_other_is_no_failure_to_repeat(result):
+    async def main():
+        return result()
+
+    assert aio.verify(main).schedules == 1
+
+
+def test_it_says_so_if_the_time_runs_out_among_other_orders_of_a_set():
+    async def main():
+        first, second = (asyncio.create_task(asyncio.sleep(1)) for _ in range(2))
+        if next(iter({first, second})) is second:
+            await asyncio.gather(first, second)
+        first.cancel()
+        second.cancel()
+
+    found = aio.verify(main, max_seconds=1e-9)
+    assert not found.cut_short and "time ran out" in repr(found)

@@ -13,6 +13,7 @@ from coro.observe.schedules.outcomes import as_counted
 from coro.observe.schedules.paths import AlongPath, Path, Paths
 from coro.observe.schedules.runs import ORDER, Choice, Ending, Program, Run
 from coro.observe.schedules.sample import AtRandom
+from coro.observe.values.reprs import without_addresses
 
 # A program that can spin has schedules without end, and each is as long as can be.
 MOST_STEPS_IN_ENDLESS_RUNS = 1_000_000
@@ -132,6 +133,7 @@ class Search:
                     if not ending.finished:
                         yield [entry, *other.schedule], ending
                         return
+            self.out_of_time |= other.out_of_time
             if other.cut_short or other.gaps.keys() - self.gaps.keys():
                 self.gaps["set"] = None
                 return
@@ -142,10 +144,15 @@ class Search:
         first = _summary(self._walk(path)[1])
         self.gaps.clear()  # What only a first run does, such as an import, is no gap.
         if first != (second := _summary(self._walk(path)[1])):
-            told = (kind or repr(outcome) for kind, outcome in (first, second))
-            raise self.program.not_repeatable(
-                f"one schedule gave {' and then '.join(told)}"
+            one, other = (
+                kind or without_addresses(repr(outcome))
+                for kind, outcome in (first, second)
             )
+            # Objects that each run makes, such as tasks, are unequal but look alike.
+            if one != other:
+                raise self.program.not_repeatable(
+                    f"one schedule gave {one} and then {other}"
+                )
 
     def _walk(self, path: Path, seen: int = 0) -> tuple[Run, Ending]:
         result = self.run(guide := AlongPath(path, self.program, self.gaps), seen)

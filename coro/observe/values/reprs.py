@@ -87,6 +87,10 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("", text)
+
+
 def show(value: object) -> str:
     """A short repr. It never fails, and it runs none of the program's code."""
     try:
@@ -261,7 +265,7 @@ def _single_value(value: Any, depth: int) -> str:
     zone = type(getattr(value, "tzinfo", None))
     if zone.__module__ not in ("builtins", "datetime", "zoneinfo"):
         value = value.replace(tzinfo=None)
-    return _ADDRESS.sub("", repr(value))
+    return without_addresses(repr(value))
 
 
 def _of_the_runtime(value: Any, depth: int) -> str:
