@@ -103,10 +103,13 @@ class Narrator:
         for change in woken:
             time, rested = "", False
             if (until := self.states[change.task].until) is not None:
-                slack = 0.02 if self.trace.clock == "real" else 1e-6
+                is_real = self.trace.clock == "real"
+                slack = 0.02 if is_real else 1e-6
                 cancelled = step.cause and step.task == change.task
                 early = cancelled or change.time < until - slack
-                time, rested = moment(woken[0].time), not (self.trace.asyncio and early)
+                # A real clock moves a little between two that wake together.
+                time = moment(woken[0].time if is_real else change.time)
+                rested = not (self.trace.asyncio and early)
             groups.setdefault((time, rested), []).append(change.task)
         told: list[str] = []
         for (time, rested), ids in groups.items():

@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import math
+import re
 import socket
 import subprocess
 import sys
@@ -442,7 +443,8 @@ def test_nothing_is_left_behind(call, capsys):
         raise KeyboardInterrupt
 
     def state():
-        gc.collect()
+        while gc.collect():  # A run that a test has dropped frees its loop only later.
+            pass
         owners = (time, socket.socket, threading.Thread, asyncio.Lock, sys.stdout)
         things = gc.get_objects()
         alive = sum(issubclass(type(each), asyncio.BaseEventLoop) for each in things)
@@ -574,3 +576,8 @@ def test_a_futures_lost_error_does_not_wait_for_the_garbage_collector(main):
         aio.verify(main)
     (failure,) = aio.replay(main, e.value.schedule).failures
     assert "lost" in failure.error
+
+
+def test_two_sleeps_that_end_before_one_step_each_have_their_time():
+    trace = aio.replay(search_box(1, 2), [1, 2, 3, ("wake", 2), ("wake", 3), 2])
+    assert re.match("At time 1, .* woke. At time 2, ", plain(sentences(trace)[4]))

@@ -19,6 +19,7 @@ from coro.views.scripts import troubles
 from coro.views.sentences import sentences
 from coro.views.stepper.alarms import deadlock
 from coro.views.stepper.payload import payload
+from coro.views.stepper.still import summary
 
 
 @pytest.fixture(autouse=True)
@@ -116,7 +117,9 @@ def test_an_early_error_and_an_early_mistake_outlast_their_steps():
         await service(12)
 
     with pytest.warns(RuntimeWarning):
-        error, unawaited, dropped = troubles(latest(main(), keep=20))
+        trace = latest(main(), keep=20)
+    error, unawaited, dropped = troubles(trace)
+    assert summary(trace).splitlines()[-2:] == [unawaited, dropped]
     assert error.endswith("raised KeyError: 3")
     assert unawaited.startswith("In an earlier step of `main`") and "never" in unawaited
     assert "nobody got `KeyError(2)`" in dropped

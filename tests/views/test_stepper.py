@@ -17,6 +17,7 @@ from programs import (
 )
 
 from coro import Channel, Scheduler
+from coro.languages import speaking
 from coro.observe import as_trace
 from coro.views import ManualStepper, Stepper, save_html
 from coro.views.stepper.highlight import highlight
@@ -208,3 +209,9 @@ def test_a_page_holds_no_item_of_a_channel_that_it_has_no_slot_for():
     column = moments["fields"].index("resources")
     held = [moments["pool"][row[column]] for row in moments["rows"]]
     assert {item for each in held for one in each for item in one.items} == {"'shown'"}
+
+
+def test_a_saved_page_says_which_language_it_is_in(tmp_path):
+    with speaking("zh"):
+        save_html(countdown(1), tmp_path / "run.html")
+    assert '<html lang="zh-CN">' in (tmp_path / "run.html").read_text("utf-8")

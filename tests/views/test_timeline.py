@@ -120,7 +120,10 @@ def test_limits_are_stated():
         timeline(dataclasses.replace(trace, steps=trace.steps[:1] * 100_001))
 
 
-@pytest.mark.parametrize("options", [{"x": "clock"}, {"window": 5}, {"window": (3, 1)}])
+@pytest.mark.parametrize(
+    "options",
+    [{"x": "clock"}, {"window": 5}, {"window": (3, 1)}, {"window": (3, float("inf"))}],
+)
 def test_a_bad_option_is_refused_before_the_source_is_used_up(options):
     generator = idler(1)
     with pytest.raises(ValueError, match=next(iter(options))):

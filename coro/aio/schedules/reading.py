@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
+from coro.observe.messages import say
 from coro.observe.trace import Change, Step, Trace
-
-STRETCHED = "In this schedule, a sleep lasts longer than the program asks."
 
 
 def as_chosen(trace: Trace) -> Trace:
@@ -14,6 +13,7 @@ def as_chosen(trace: Trace) -> Trace:
     """
     later: dict[int, float] = {}  # when each task next changes its state
     notes = dict.fromkeys(trace.notes)
+    stretched = say("In this schedule, a sleep lasts longer than the program asks.")
 
     def checked(changes: tuple[Change, ...]) -> tuple[Change, ...]:
         kept = []
@@ -22,7 +22,7 @@ def as_chosen(trace: Trace) -> Trace:
             if change.wait and change.until is not None:
                 if woke is None or woke > change.until:
                     change = change._replace(wait=change.wait._replace(until=None))
-                    notes.update({} if woke is None else {STRETCHED: None})
+                    notes.update({} if woke is None else {stretched: None})
             kept.append(change)
         return tuple(reversed(kept))
 

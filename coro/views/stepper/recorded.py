@@ -10,6 +10,7 @@ import anywidget
 import traitlets
 
 from coro import mistakes
+from coro.languages import LANGUAGES, language_now
 from coro.observe import as_trace
 from coro.observe.messages import say
 from coro.views.portable import Portable, StaticForm
@@ -27,7 +28,7 @@ from coro.views.stepper.still import (
 
 PAGE = """\
 <!doctype html>
-<html lang="en">
+<html lang="{language}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
@@ -110,6 +111,7 @@ def save_html(source: Any, path: str | PathLike[str]) -> None:
     )
     still = f"<p>{needs_trust}</p>" + caption(trace) + account(trace)
     stepper = bundle.fragment(to_json(payload(trace)), index, still)
-    page = PAGE.format(title=say("Coro stepper"), stepper=stepper)
+    language = LANGUAGES[language_now()].tag
+    page = PAGE.format(language=language, title=say("Coro stepper"), stepper=stepper)
     # A name that the system could not decode holds characters that UTF-8 lacks.
     path.write_text(page, "utf-8", errors="backslashreplace")

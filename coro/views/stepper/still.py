@@ -48,7 +48,10 @@ def summary(trace: Trace) -> str:
     else:
         lines.append(say("Stepper: {steps}", steps=steps))
     for _, words, step in mistakes(trace):
-        lines.append(say("Step {n:,}: {mistake}", n=step, mistake=as_text(words)))
+        text = as_text(words)
+        if step:  # One from before the first step says so itself.
+            text = say("Step {n:,}: {mistake}", n=step, mistake=text)
+        lines.append(text)
     return "\n".join(lines)
 
 

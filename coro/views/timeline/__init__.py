@@ -8,6 +8,7 @@ have no font for them, and the reader's browser has.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -80,7 +81,7 @@ def _check(x: object, window: Any) -> None:
     match window:
         case None:
             pass
-        case (int() | float() as first, int() | float() as last) if first < last:
+        case (int() | float(), int() | float()) if 0 < window[1] - window[0] < math.inf:
             pass
         case _:
             raise ValueError(f"window must be (first, last), but got {window!r}.")
