@@ -209,7 +209,5 @@ class Trace:
         return self.printed_before + "".join(printed)
 
     def __repr__(self) -> str:
-        size = wording.size(len(self.steps), len(self.tasks))
-        if self.outcome == "finished":
-            return f"<Trace finished: {size}>"
-        return f"<Trace {self.outcome}: {self.problem} ({size})>"
+        size = len(self.steps), len(self.tasks)
+        return f"<Trace {wording.summary(self.outcome, self.problem, *size)}>"

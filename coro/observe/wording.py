@@ -121,14 +121,15 @@ def some(tasks: Sequence[Who], total: int = 0) -> str:
     return listed(named)
 
 
-def size(steps: int, tasks: int) -> str:
-    """How large a run is."""
-    return series(
+def summary(outcome: str, problem: str, steps: int, tasks: int) -> str:
+    """How a run ended and how large it is, for the repr of a trace or a timeline."""
+    size = series(
         [
             counted("{n:,} step", "{n:,} steps", steps),
             counted("{n:,} task", "{n:,} tasks", tasks),
         ]
     )
+    return f"{outcome}: {problem} ({size})" if problem else f"{outcome}: {size}"
 
 
 def awaited(wait: Wait) -> str:
@@ -321,12 +322,12 @@ def problem(
 
 
 def headline(outcome: str, problem: str) -> str:
-    """A run's problem, under the word for how the run ended."""
+    """A run's problem, under the word for how the run ended. Empty if it has none."""
     if outcome == "failed":
         return say("Failed: {problem}", problem=problem)
     if outcome == "deadlock":
         return say("Deadlock: {problem}", problem=problem)
-    return say("Stopped: {problem}", problem=problem)
+    return say("Stopped: {problem}", problem=problem) if problem else ""
 
 
 def thrown(error: str, inside: Who, why: Cause | None) -> str:

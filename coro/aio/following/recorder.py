@@ -81,11 +81,10 @@ class AsyncioRecorder:
         if not self.recording:
             callback(*arguments)
             return
-        tracer, stopwatch = self.builder.tracer, self.stopwatch
         try:
             self.writer.begin(seen, arguments[0] if arguments else None)
-            stopwatch.start()
-            tracer.start()
+            self.stopwatch.start()
+            self.builder.tracer.start()
         except BaseException as error:
             try:
                 self.give_up(error)
@@ -98,9 +97,9 @@ class AsyncioRecorder:
             # On Python 3.12 a traceback keeps this frame, and that would make a cycle.
             del callback, arguments
             try:
-                lines = tracer.pause()
+                self.builder.pause()
                 if self.recording:
-                    self.writer.finish(seen, lines, stopwatch.if_at_least(LONG_STEP))
+                    self.writer.finish(seen, self.stopwatch.if_at_least(LONG_STEP))
                     if self.builder.halt:
                         self.stop(self.builder.halt)
                     elif self.builder.steps >= self._full_at:

@@ -18,7 +18,6 @@ from coro.clock import TickClock
 from coro.observe.builder import Builder
 from coro.observe.facts import Cause, Failure, Remark, Wait, Who
 from coro.observe.frames.stacks import Link, chain
-from coro.observe.lines.tracer import Lines
 from coro.observe.messages import say
 from coro.observe.trace import Change, Splice, TaskInfo
 
@@ -115,9 +114,8 @@ class StepWriter:
         seen.cause = seen.primitive = seen.wait = None
         seen.thrown = way == "throw"
 
-    def finish(self, seen: Seen, lines: Lines, seconds: float) -> None:
+    def finish(self, seen: Seen, seconds: float) -> None:
         builder, draft, task = self.builder, self.builder.draft, seen.task
-        draft.lines, draft.escaped = lines, builder.tracer.escaped
         if builder.halt:
             self.forgive_a_flood()
         if self._clock is not None:

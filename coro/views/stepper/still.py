@@ -87,9 +87,7 @@ def story(trace: Trace) -> dict[str, list[str]]:
         for source in trace.sources
         for line in (*source.lines, "")
     ][:-1]
-    steps = []
-    if trace.outcome != "finished":
-        steps += wrap(headline(trace.outcome, trace.problem), STORY_COLUMNS)
+    steps = wrap(headline(trace.outcome, trace.problem), STORY_COLUMNS)
     for number, sentence in enumerate(sentences(trace)[1 : MOST_ROWS + 2], 1):
         text = f"{number}.  {plain(sentence, quote='')}"
         steps += wrap(text, STORY_COLUMNS, subsequent_indent="     ")

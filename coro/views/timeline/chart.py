@@ -6,13 +6,11 @@ from unicodedata import east_asian_width
 
 from coro.observe import wording
 from coro.observe.messages import say
-from coro.observe.values.reprs import shorten
 from coro.views.timeline.layout import Layout, Window
-from coro.views.timeline.spoken import Account, account_of
+from coro.views.timeline.spoken import LONGEST_NAME, Account, account_of, one_line
 
 MOST_LANES = 100
 MOST_MARKS = 300  # more calls or arrows than this would hide the lanes
-LONGEST_NAME = 28
 INK, GREY, ALARM = "#222222", "#777777", "#B3261E"
 
 # In pixels. By this width `etc/jupyterlab/coro.json` knows a timeline, which it lets
@@ -140,11 +138,13 @@ def chart_of(layout: Layout, window: Window | None = None, title: str = "") -> C
         axis = say("{axis} ({note})", axis=axis, note=note)
     first = int(limits[0]) + 1
     each_step = range(first, min(first + int(width), layout.steps + 1))
+    size = layout.steps, len(layout.tasks)
+    summary = wording.summary(layout.outcome, layout.problem, *size)
     return Chart(
-        summary=f"{title} {_summary(layout)}".lstrip(),
+        summary=f"{title} {summary}".lstrip(),
         account=account_of(layout, window, title),
         heading=_heading(layout, title),
-        names=[f"{_lane_name(name)} ({task})" for task, name in tasks],
+        names=[f"{one_line(name, LONGEST_NAME)} ({task})" for task, name in tasks],
         bars={kind: Bars(STATES[kind], each) for kind, each in spans.items() if each},
         limits=limits,
         axis=axis,
@@ -194,24 +194,11 @@ def _terms(asyncio: bool) -> dict[str, str]:
     }
 
 
-def _lane_name(name: str) -> str:
-    return shorten(" ".join(name.split()), LONGEST_NAME)
-
-
-def _summary(layout: Layout) -> str:
-    size = wording.size(layout.steps, len(layout.tasks))
-    if layout.outcome == "finished":
-        return f"finished: {size}"
-    return f"{layout.outcome}: {layout.problem} ({size})"
-
-
 def _heading(layout: Layout, title: str) -> list[str]:
     """The lines above a timeline: its title, and what went wrong if anything did."""
     lines = _wrapped(title)
-    if layout.outcome != "finished":
-        problem = wording.headline(layout.outcome, layout.problem).replace("`", "")
-        for line in problem.split("\n"):
-            lines += _wrapped(line, max_lines=2, placeholder=" …")
+    for line in layout.headline.split("\n"):
+        lines += _wrapped(line, max_lines=2, placeholder=" …")
     return lines if len(lines) <= 7 else [*lines[:6], "…"]
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
+from coro.observe import wording
 from coro.observe.trace import ENDED, Change, Outcome, Trace
 
 Axis = Literal["steps", "time"]
@@ -28,6 +29,11 @@ class Layout(NamedTuple):
     spans: dict[str, list[Span]]  # by state
     marks: dict[str, list[Mark]]  # by "call", or by ending
     arrows: dict[str, list[Arrow]]  # by "fork" or "kill"
+
+    @property
+    def headline(self) -> str:
+        """What went wrong, if anything did, as plain text."""
+        return wording.headline(self.outcome, self.problem).replace("`", "")
 
 
 def lay_out(trace: Trace, x: Axis) -> Layout:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from coro.observe.messages import counted, say, series, together
 from coro.observe.values.reprs import shorten
-from coro.observe.wording import headline
 from coro.views.timeline.layout import Layout, Window
 
 MOST_CHARACTERS = 1_500  # over a minute of speech
 MOST_LANES = 12
+LONGEST_NAME = 28
 MOST_PERIODS = 6  # in one sentence
 
 
@@ -51,14 +51,13 @@ def account_of(layout: Layout, window: Window | None, title: str) -> Account:
     view = _View(layout, window)
     opening = [view.extent(is_part=bool(window))]
     if title:
-        opening.insert(0, say("{sentence}.", sentence=_line(title, 80)))
-    if layout.outcome != "finished":
-        problem = headline(layout.outcome, layout.problem).replace("`", "")
-        opening.append(say("{sentence}.", sentence=_line(problem, 200)))
+        opening.insert(0, say("{sentence}.", sentence=one_line(title, 80)))
+    if problem := layout.headline:
+        opening.append(say("{sentence}.", sentence=one_line(problem, 200)))
     uses = Counter(name for _, name in layout.tasks)
     lanes = []
     for task, name in layout.tasks[:MOST_LANES]:
-        label = _line(name, 28) + f" #{task}" * (uses[name] > 1)
+        label = one_line(name, LONGEST_NAME) + f" #{task}" * (uses[name] > 1)
         told = together(*view.tell(task, label))
         lanes.append(told or say("The lane of {task} is empty.", task=label))
     return Account(together(*opening), lanes, len(layout.tasks))
@@ -199,7 +198,7 @@ def _period(first: float, last: float) -> str:
     return say("{first} to {last}", first=_number(first), last=_number(last))
 
 
-def _line(text: str, limit: int) -> str:
+def one_line(text: str, limit: int) -> str:
     return shorten(" ".join(text.split()), limit)
 
 
