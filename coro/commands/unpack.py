@@ -21,6 +21,7 @@ from coro.commands.folders import (
 from coro.commands.material import Course
 from coro.course.updating.edition import digest, is_blank
 from coro.course.work.saved import Unreadable, parse
+from coro.languages import ENGLISH, LANGUAGES, speaking
 
 # It lists each version of each file that has come in, so that none comes in twice.
 LEDGER = ".coro-brought-in.json"
@@ -104,12 +105,10 @@ def _bring_in(
     files: dict[str, bytes], folder: Path, course: Course
 ) -> Iterator[tuple[str, str]]:
     """Gives the name in the zip, and in the folder, of each file that is written."""
-    from coro.commands.live.edition import contents
-
-    handed_out = contents(course)
+    handed_out = {*_handed_out(course)}
     seen = _read_ledger(folder / LEDGER)
     for name, content in files.items():
-        if content == handed_out.get(name):
+        if (name, content) in handed_out:
             continue
         path, version = folder / name, f"{digest(content)} {name}"
         if os.path.lexists(path) and (version in seen or _is_blank(content)):
@@ -123,6 +122,19 @@ def _bring_in(
         else:
             seen.add(version)
     write_whole(folder / LEDGER, json.dumps(sorted(seen)).encode())
+
+
+def _handed_out(course: Course) -> Iterator[tuple[str, bytes]]:
+    """The browser edition's own files, in each language."""
+    from coro.commands.live.edition import contents
+
+    for language in LANGUAGES:
+        with speaking(language):
+            files = contents(course.in_language(language))
+        for name, content in files.items():
+            # A translated lesson comes in, since it gives the folder its language.
+            if language == ENGLISH or name not in course.lessons:
+                yield name, content
 
 
 def _place_for(content: bytes, path: Path) -> Path | None:

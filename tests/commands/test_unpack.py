@@ -14,6 +14,7 @@ from coro.commands.copy import copy_to
 from coro.commands.errors import CommandError
 from coro.commands.live import edition
 from coro.commands.material import read_course
+from coro.languages import speaking
 
 ONE, TWO = "00_one.ipynb", "01_two.ipynb"
 FOLDER = Path("my-course")
@@ -149,3 +150,15 @@ def test_a_zip_that_is_of_no_use_is_refused_before_any_folder_is_made(monkeypatc
 def test_a_folder_with_a_zips_name_is_a_folder():
     Path("work.zip").mkdir()
     assert unpacked("work.zip") == Path("work.zip")
+
+
+@pytest.mark.parametrize("is_begun", [False, True])
+def test_the_chinese_editions_own_files_are_no_work(course, capsys, is_begun):
+    (course / "docs/glossary.md").write_text("# Lesson")
+    chinese = read_course().in_language("zh")
+    with speaking("zh"):
+        name = download(edition.contents(chinese))
+    if is_begun:
+        copy_to(FOLDER, read_course())
+    assert start(name) == (read_course() if is_begun else chinese).contents()
+    assert "newer lessons" not in capsys.readouterr().out
