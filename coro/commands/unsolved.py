@@ -16,7 +16,7 @@ from coro.course.checker.judged import mark_from, mark_of
 from coro.course.checker.recorded import Recorded
 from coro.course.checker.source import tidy
 from coro.course.work.answers import find_answer
-from coro.course.work.definitions import SCOPES, bound, definitions
+from coro.course.work.definitions import SCOPES, bound, fingerprint
 from coro.course.work.outline import lesson_of
 from coro.course.work.saved import Unreadable, read
 
@@ -34,11 +34,13 @@ def hand_out(file: Path, notebook: Path, out: Path) -> None:
         for name, text in texts.items():
             write_whole(out / name, text.encode())
     for exercise in own.exercises.values():
-        lines = [line.strip() for line in exercise.code.splitlines()]
-        for line in lines:
+        for line in map(str.strip, exercise.code.splitlines()):
             if len(line) < 12 or line in exercise.stub or _is_no_secret(line):
                 continue
-            for name in (name for name, text in texts.items() if line in text):
+            in_json = json.dumps(line, ensure_ascii=False)[1:-1]
+            for name in (
+                n for n, text in texts.items() if line in text or in_json in text
+            ):
                 warn(f"{out / name} still has this line of {exercise.name}: {line}")
     print(f"Give the students {paths[0]} and {paths[1]}. Keep {file} for the report.")
 
@@ -150,9 +152,10 @@ def _notebook(path: Path, own: OwnFile) -> str:
     for slot in own.lesson.exercises:
         exercise, checked = own.exercises[slot.name], find_answer(notebook, slot)
         for index, cell in enumerate(notebook["cells"]):
-            found = (definitions(cell["source"]) or {}).get(slot.defines)
-            is_stub = found and (found.blank or found.fingerprint in slot.stubs)
-            if not is_stub and (found or index == checked.index):
+            answers = (
+                fingerprint(cell["source"], slot.defines) or index == checked.index
+            )
+            if answers and not slot.is_stub(cell["source"]):
                 cell["source"] = exercise.stub or _head(exercise)
                 print(f"Cell {index + 1} answered {slot.name}. It has the stub again.")
     for cell in notebook["cells"]:

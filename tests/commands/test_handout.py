@@ -188,3 +188,9 @@ def test_a_file_that_was_handed_out_earlier_still_checks():
     one = Exercise("one", code="def one(): ...", cases=["one()"], recorded=recorded)
     assert told(one, "def one(): return 1")[0] == "passed"
     assert told(one, "def one(): return 2")[2].startswith("The result should be `1`")
+
+
+def test_a_line_of_the_solution_is_noticed_though_it_has_quotes(desk, capsys):
+    cells = [*map(code, [*CELLS, 'def mine():\n    print("done")'])]
+    assert hand_out(desk, WEEK2 + MORE, json.dumps({"cells": cells}).encode()) == 0
+    assert 'still has this line of slowly: print("done")' in capsys.readouterr().err

@@ -39,7 +39,7 @@ class ClassList:
             name = next(filter(None, [*names, " ".join(parts), *ids]), "")
             # Canvas has a line for the points, among those of the students.
             if name not in ("", "Points Possible", *headings):
-                exact = f"{name} ({ids[0]})" if ids else name
+                exact = f"{name} ({ids[0]})" if ids else f"{name} (line {number})"
                 listed = tuple(cell for kind, cell in cells if kind)
                 person = Owner(name, exact, exact, listed=listed, is_sure=True)
                 self.people[person] = {*map(_key, ids)}

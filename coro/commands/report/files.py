@@ -39,6 +39,10 @@ class File:
     def name(self) -> str:
         return self.parts[-1].removeprefix(self.prefix)
 
+    @property
+    def folder(self) -> str:
+        return "/".join(self.parts[:-1])
+
     def __str__(self) -> str:
         return "/".join(self.parts)
 
@@ -103,8 +107,8 @@ def in_zip(file: File, stack: ExitStack) -> list[File]:
 
 def spelt(name: bytes, western: str = "cp437") -> str:
     """A zip need not say how its names are encoded, and Windows uses its local way."""
-    # Chinese has two high bytes together, which a Western name seldom has.
-    may_be_chinese = re.search(rb"[\x80-\xff]{2}", name)
+    # Chinese has two high bytes together. A Western name has them only inside a word.
+    may_be_chinese = re.search(rb"(?<![A-Za-z])[\x80-\xff]{2}", name)
     for encoding in ["utf-8", "gbk"] if may_be_chinese else ["utf-8"]:
         with suppress(UnicodeDecodeError):
             return unicodedata.normalize("NFC", name.decode(encoding))

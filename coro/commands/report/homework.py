@@ -1,7 +1,7 @@
 """What one student handed in: the answers, the picks, and all that is odd."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from hashlib import sha256
 
@@ -45,7 +45,7 @@ def read_homework(owner: Owner, files: list[File], syllabus: Syllabus) -> Studen
         student.papers += _papers(files, student, syllabus)
         if student.has_unreadable or not student.papers:
             _fall_back_on(spares, student, syllabus)
-        student.scripts = _scripts(files)
+        student.scripts = _scripts(files, student)
     if not (student.papers or student.scripts or student.has_unreadable):
         others = ", ".join(file.parts[-1] for file in files[:5])
         note = f"No notebook or Python file was handed in, only {others}."
@@ -108,17 +108,23 @@ def _papers(files: list[File], student: Student, syllabus: Syllabus) -> list[Pap
 def _fall_back_on(spares: list[File], student: Student, syllabus: Syllabus) -> None:
     """Use Jupyter's checkpoint, or an update's backup, of a lesson that is lacking."""
     have = {key for paper in student.papers for key in paper.marks}
+    lessons = [paper.lesson for paper in student.papers if paper.lesson]
     for paper in _papers(spares, Student("", student.owner), syllabus):
-        if paper.is_touched and not have & paper.marks.keys():
+        is_lacking = paper.lesson not in lessons and have.isdisjoint(paper.marks)
+        if paper.is_touched and is_lacking:
             student.papers.append(paper)
             paper.notes = [f"{paper.file}, an earlier copy, stands in for the lesson."]
 
 
-def _scripts(files: list[File]) -> dict[File, bytes]:
+def _scripts(files: list[File], student: Student) -> dict[File, bytes]:
     found, room = {}, MAX_SCRIPTS
-    for file in files:
-        if file.suffix == ".py":
-            with suppress(Unreadable):
-                found[file] = file.read(room)
-                room -= file.size
+    for file in (each for each in files if each.suffix == ".py"):
+        try:
+            if file.size > room:
+                limit = f"{MAX_SCRIPTS // 10**6} MB"
+                raise Unreadable(f"is past the limit of {limit} for all Python files")
+            found[file] = file.read(room)
+            room -= file.size
+        except Unreadable as error:
+            student.cannot_read(file, error)
     return found

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
+from importlib import metadata
 
 from coro.commands import layout
 from coro.commands.report.files import File
@@ -13,13 +14,14 @@ from coro.commands.report.likeness import Likeness, likeness
 from coro.commands.report.syllabus import Key, Syllabus
 from coro.course.notebooks import names_in
 from coro.course.updating.edition import Mark as CellMark
-from coro.course.updating.edition import handed_out, marks
+from coro.course.updating.edition import handed_out, is_later, marks
 from coro.course.work.answers import Answer, Verdict, find_answer, oddities
 from coro.course.work.outline import Lesson, Slot, lesson_of
 from coro.course.work.records import VERDICT_TEXTS, Record, records
 from coro.course.work.saved import Cell, Notebook, read
 
 MAX_COPIES = 4  # of one answer in one notebook that are looked at
+_VERSION = metadata.version("coro-course")
 
 
 @dataclass(frozen=True)
@@ -173,7 +175,9 @@ def _look_closer(paper: Paper, notebook: Notebook) -> None:
         now = {mark.text for mark in _cells(lesson.file)}
         ours = now | {mark.text for mark in then}
         code = {mark.text for mark in then if mark.kind == "code" and not mark.exercise}
-        if edition and (code - now) & {*texts}:
+        # A translation has other comments too, but is of this version.
+        is_older = edition and is_later(_VERSION, edition.course)
+        if edition and is_older and (code - now) & {*texts}:
             paper.notes.append(
                 f"{paper.file} is an older lesson, from version {edition.course}."
             )

@@ -11,7 +11,7 @@ from coro.commands.report.class_list import ClassList
 from coro.commands.report.homework import read_homework
 from coro.commands.report.page import pages
 from coro.commands.report.results import Results, lessons_shown
-from coro.commands.report.scripts import add_project, add_scripts
+from coro.commands.report.scripts import add_scripts
 from coro.commands.report.sheet import grades, sheet
 from coro.commands.report.students import sort_out
 from coro.commands.report.submissions import open_submissions
@@ -51,12 +51,11 @@ def report(
         else:
             _say("Reading the saved verdicts. No student's code is run.")
         handed_in = roll.settle(handed_in) if roll else handed_in
-        students = sort_out([read_homework(*x, syllabus) for x in handed_in.items()])
+        students = [read_homework(*each, syllabus) for each in handed_in.items()]
     shown = lessons_shown(students, syllabus)
     for student in students:
-        add_scripts(student, syllabus, [x for x in syllabus.lessons if x.name in shown])
-        for project in (each for each in syllabus.lessons if each.stages):
-            add_project(student, syllabus, project)
+        add_scripts(student, syllabus, shown)
+    students = sort_out(students)
     if recheck:
         from coro.commands.report.recheck import recheck_all
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from coro.commands.report.homework import Student
@@ -57,17 +57,15 @@ def _split(student: Student) -> list[Student]:
 
     Lessons that lie in one folder under their own names are a course, and stay so.
     """
-    if student.owner.is_sure or not _has_two_versions(student.papers):
+    if not may_be_several(student):
         return [student]
     courses: dict[str, list[Paper]] = {}
     loose, others = [], []
     for paper in student.papers:
-        folder = "/".join(paper.file.parts[:-1])
-        is_first = all(p.lesson != paper.lesson for p in courses.get(folder, ()))
         if not (paper.lesson or paper.is_touched):
             others.append(paper)
-        elif paper.has_its_own_name and is_first:
-            courses.setdefault(folder, []).append(paper)
+        elif _belongs(paper, courses.get(paper.file.folder, [])):
+            courses.setdefault(paper.file.folder, []).append(paper)
         else:
             loose.append((str(paper.file), [paper]))
     if len(courses) + len(loose) == 1:
@@ -81,11 +79,6 @@ def _split(student: Student) -> list[Student]:
             papers=papers,
             notes=[*student.notes],
             picks={},
-            scripts={
-                file: content
-                for file, content in student.scripts.items()
-                if file.parts[:-1] == papers[0].file.parts[:-1]
-            },
         )
         for place, papers in [*courses.items(), *loose]
     ]
@@ -93,21 +86,30 @@ def _split(student: Student) -> list[Student]:
     return rows
 
 
-def _has_two_versions(papers: list[Paper]) -> bool:
-    """Of a lesson or of an answer. A blank lesson beside its copy is no version."""
-    pieces: Counter[object] = Counter()
+def _belongs(paper: Paper, course: list[Paper]) -> bool:
+    """A Python file joins the lessons beside it, unless it is a second version."""
+    if paper.file.suffix == ".py" and course:
+        return all({*paper.tried()}.isdisjoint(each.tried()) for each in course)
+    return paper.has_its_own_name and all(p.lesson != paper.lesson for p in course)
+
+
+def may_be_several(student: Student) -> bool:
+    """Whether nothing says whose it is, and a lesson or an answer has two versions."""
+    versions: dict[object, set[bytes]] = defaultdict(set)
     copies = {
-        (p.file.parts[:-1], p.lesson.name)
-        for p in papers
+        (p.file.folder, p.lesson.name)
+        for p in student.papers
         if p.lesson and not p.has_its_own_name
     }
-    for paper in papers:
-        pieces.update(paper.tried())
+    for paper in student.papers:
+        for key in paper.tried():
+            versions[key].add(paper.digest)
         if lesson := paper.lesson:
-            is_copied = (paper.file.parts[:-1], lesson.name) in copies
+            # A blank lesson beside its copy is no version.
             is_blank = paper.has_its_own_name and not paper.is_touched
-            pieces[lesson.name] += not (is_blank and is_copied)
-    return any(number > 1 for number in pieces.values())
+            if not (is_blank and (paper.file.folder, lesson.name) in copies):
+                versions[lesson.name].add(paper.digest)
+    return not student.owner.is_sure and any(len(v) > 1 for v in versions.values())
 
 
 def _order(name: str) -> list[str | int]:

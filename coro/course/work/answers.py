@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from coro.course.work.definitions import definitions, fingerprint
+from coro.course.work.definitions import definitions, fingerprint, opens_definition
 from coro.course.work.doubts import doubt_about
 from coro.course.work.outline import Lesson, Slot, slots
 from coro.course.work.records import Record, has_newer, records_in, time_of
@@ -90,7 +90,7 @@ def find_answer(notebook: Notebook, slot: Slot) -> Answer:
         cell = cells[index]
         source, known = cell["source"], definitions(cell["source"])
         own = (known or {}).get(defines)
-        untouched = bool(own and (own.blank or own.fingerprint in slot.stubs))
+        untouched = slot.is_stub(source, defines)
         about = [
             (record, doubt_about(record, slot, defines, cells, index, at))
             for record, at in saved
@@ -198,12 +198,11 @@ def _answers_as(
     for name in names:
         if not name or name not in source:
             continue
-        start = rf"(?m)^(async def|def|class) +{re.escape(name)}\b"
-        is_half_written = cell["cell_type"] == "code" and definitions(source) is None
+        is_broken = cell["cell_type"] == "code" and definitions(source) is None
         # Only beside its check is an import the answer, and not the lesson's own.
         is_imported = is_above_check and any(name in s.sets for s in statements(source))
         is_defined = name in (definitions(source) or {})
-        if is_defined or is_imported or (is_half_written and re.search(start, source)):
+        if is_defined or is_imported or (is_broken and opens_definition(source, name)):
             return name
     is_tagged = "exercise" in cell["metadata"].get("tags", ())
     has_its_id = slot.cell and cell.get("id") == slot.cell

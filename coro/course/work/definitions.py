@@ -73,6 +73,11 @@ def fingerprint(source: str, name: str) -> str | None:
     return found.fingerprint if found else None
 
 
+def opens_definition(source: str, name: str) -> bool:
+    """Whether a line begins that function or class, even in code with a mistake."""
+    return bool(re.search(rf"(?m)^(async def|def|class) +{re.escape(name)}\b", source))
+
+
 def digest(statements: list[ast.stmt]) -> str:
     try:
         return sha256(_spelt(statements).encode()).hexdigest()[:16]

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from coro.course.work.definitions import definitions
 from coro.course.work.saved import Notebook
 
 FILE = Path(__file__).with_name("outline.json")
@@ -33,6 +34,11 @@ class Slot:
     variable: str = ""  # that holds it
     module: str = ""  # that has the variable
     mark: str = ""  # a fingerprint of its solution and its cases
+
+    def is_stub(self, source: str, name: str = "") -> bool:
+        """Whether the code defines the answer, or `name`, as it was handed out."""
+        found = (definitions(source) or {}).get(name or self.defines)
+        return bool(found and (found.blank or found.fingerprint in self.stubs))
 
 
 @dataclass(frozen=True)

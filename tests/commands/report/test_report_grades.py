@@ -148,3 +148,16 @@ def test_a_report_of_the_last_release_is_replaced(tmp_path):
     page += f"<!-- Written by coro report: {digests} -->\n".encode()
     hand_in(tmp_path, {"out/index.html": page, "out/results.csv": sheet})
     assert report_on(tmp_path, {"ada.ipynb": RIGHT}).grades[1] == "ada,1,4,0"
+
+
+def test_namesakes_on_a_list_with_no_ids_are_two_students(tmp_path):
+    files = {"Li Na.ipynb": RIGHT, "Li Na (1).ipynb": Homework()}
+    report = with_list(tmp_path, "Name\nLi Na\nLi Na\n", files)
+    assert report.grades[1:3] == ["Li Na,,4,0"] * 2
+    assert report.page.select_one("#unlisted").text.count(" · ") == 1
+
+
+def test_two_accented_letters_in_a_name_do_not_make_a_list_chinese(tmp_path):
+    listed = "Name,ID\nAna Conceição,7\n".encode("cp1252")
+    report = with_list(tmp_path, listed, {"Ana Conceição.ipynb": RIGHT})
+    assert report.grades[1:] == ["Ana Conceição,7,1,4,0"]

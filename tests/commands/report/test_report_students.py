@@ -10,6 +10,7 @@ from learner import code
 RIGHT = bytes(Homework(round_robin=OWN_WORK))
 WRONG = bytes(Homework(round_robin=ONE_BY_ONE))
 THIRD = bytes(Homework("03", changes="def changes(items): yield 1"))
+SERVER = b"async def serve(port, judge): pass"
 FILE = "06_scheduler.ipynb"
 WHEN = "2026-10-01-09-30-00"
 
@@ -144,3 +145,55 @@ def test_no_two_students_share_a_row_whatever_their_files_are_called(tmp_path, s
     answers = [(row["student"], row["file"]) for row in report.rows if row["file"]]
     assert len({student for student, _ in answers}) == len(files)
     assert len({file for _, file in answers}) == len(answers) == len(files)
+
+
+def files_by_row(report, exercise="contest_replies"):
+    return {
+        name: file for name, file in report.column(exercise, "file").items() if file
+    }
+
+
+def test_two_projects_in_one_zip_get_two_rows(tmp_path):
+    everyone = zipped({"ada/contest.py": SERVER, "bo/contest.py": SERVER + b"\nBO = 1"})
+    report = report_on(tmp_path, {"all.zip": everyone})
+    assert [*files_by_row(report).values()] == [
+        "all.zip/ada/contest.py",
+        "all.zip/bo/contest.py",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("project", "row"),
+    [
+        ("A/contest.py", "A"),
+        ("A/project/contest.py", "A/project/contest.py"),
+    ],
+)
+def test_a_folder_that_is_split_gives_its_project_to_one_row(tmp_path, project, row):
+    files = {f"A/{FILE}": RIGHT, "A/bo.ipynb": WRONG, project: SERVER}
+    assert files_by_row(report_on(tmp_path, files)) == {row: project}
+
+
+def test_a_project_beside_its_own_zip_counts_once(tmp_path):
+    packed = zipped({"contest.py": SERVER})
+    files = {"ada/contest.py": SERVER, "ada/again.zip": packed, "ada.zip": packed}
+    assert [*files_by_row(report_on(tmp_path, files))] == ["ada"]
+
+
+def test_a_zip_that_has_a_project_is_not_the_same_as_a_folder_with_none(tmp_path):
+    files = {
+        f"ada/{FILE}": RIGHT,
+        "ada.zip": zipped({FILE: RIGHT, "contest.py": SERVER}),
+    }
+    assert files_by_row(report_on(tmp_path, files)) == {"ada.zip": "ada.zip/contest.py"}
+
+
+def test_in_a_class_zip_a_python_file_yields_only_to_the_notebooks_beside_it(tmp_path):
+    work = {
+        f"ada/{FILE}": RIGHT,
+        f"bo/{FILE}": Homework(),
+        "bo/a.py": OWN_WORK.encode(),
+    }
+    report = report_on(tmp_path, {"all.zip": zipped(work)})
+    verdicts = report.column("round_robin")
+    assert verdicts == {"all.zip/ada": "passed", "all.zip/bo": "not checked"}

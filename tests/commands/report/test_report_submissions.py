@@ -18,7 +18,10 @@ from classroom import (
 )
 
 from coro.commands.cli import main
+from coro.commands.material import read_course
 from coro.commands.report import homework
+from coro.course.catalog import lookup_quiz
+from coro.course.work.saved import parse
 
 RIGHT = bytes(Homework(round_robin=OWN_WORK))
 WRONG = bytes(Homework(round_robin=ONE_BY_ONE))
@@ -248,3 +251,41 @@ TASK = Exercise("task", code="class Task: size = 1", cases=["Task.size"])"""
         *[("renamed", "not checked"), ("renamed", "not started")],
         *[("supplied", "not checked"), ("supplied", "not started")],
     ]
+
+
+def test_a_checkpoint_does_not_stand_in_for_a_lesson_that_is_there(tmp_path):
+    """Lesson 23 has no exercise by which its copies could be matched."""
+    work = Homework("23")
+    name = work.lesson.predictions[0]
+    choices = [choice.output for choice in lookup_quiz(name).choices]
+    work.pick(name, choices=choices, answer=0, picks=[0])
+    spare = f"ada/.ipynb_checkpoints/{work.lesson.name}-checkpoint.ipynb"
+    files = {f"ada/{work.lesson.file}": work, spare: work, "ada/notes.ipynb": b""}
+    report = report_on(tmp_path, files)
+    assert report.grades[1:] == ["ada,0,6,6"]
+    assert "stands in" not in report.odd("ada")
+
+
+def test_a_python_file_that_is_of_no_use_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(homework, "MAX_SCRIPTS", 10**6)
+    locked = bytearray(zipped({"contest.py": b"pass"}))
+    locked[locked.rindex(b"PK\1\2") + 8] |= 1
+    files = {"locked.zip": locked, "big/contest.py": b"#" * (10**6 + 1)}
+    files |= {"quoted.py": b'CODE = """\ndef round_robin(): 1\n"""', "ada.ipynb": RIGHT}
+    report = report_on(tmp_path, files)
+    assert report.column("round_robin") == {
+        "ada": "passed",
+        "big": "not checked",
+        "locked": "not checked",
+        "quoted": "not started",
+    }
+    assert "contest.py needs a password" in report.odd("locked")
+    assert "contest.py is past the limit of 1 MB" in report.odd("big")
+    assert "no Python file answers an exercise" in report.odd("quoted")
+
+
+def test_a_chinese_lesson_is_not_an_older_one(tmp_path):
+    work = Homework(checked=False)
+    work.notebook = parse(read_course().in_language("zh").lesson_file(FILE))
+    work.notebook["cells"][work.index("round_robin")]["source"] = OWN_WORK
+    assert report_on(tmp_path, {f"ada/{FILE}": work}).odd("ada") == ""

@@ -35,7 +35,7 @@ def _job(paper: Paper, student: Student, syllabus: Syllabus) -> Job:
     helpers = {
         file.name: content
         for file, content in reversed(student.scripts.items())
-        if file.parts[:-1] == paper.file.parts[:-1] and file.name[:-3].isidentifier()
+        if file.folder == paper.file.folder and file.name[:-3].isidentifier()
     }
     if paper.is_project:
         helpers, cells = {PROJECT: student.scripts[paper.file]}, []
