@@ -48,7 +48,7 @@ def _desks(student: Student) -> list[tuple[list[Paper], Texts]]:
     for file, content in student.scripts.items():
         _, texts = desks.setdefault(by_folder and file.folder, ([], {}))
         if (text := content.decode("utf-8-sig", "replace")).strip():
-            texts[file] = "\n".join(text.splitlines())
+            texts[file] = re.sub(r"\r\n?", "\n", text)
     return [*desks.values()]
 
 

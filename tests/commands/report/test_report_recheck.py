@@ -183,3 +183,11 @@ def test_a_cell_means_what_it_does_in_a_kernel(tmp_path):
     verdicts = [row["verdict"] for row in report.rows]
     assert verdicts == ["passed", "passed", "not started", "passed"]
     assert report.odd("ada") == ""
+
+
+def test_a_line_of_a_python_file_ends_only_where_python_ends_it(tmp_path):
+    program = f"BREAK = '\u2028'\n{OWN_WORK}".replace("\n", "\r\n")
+    report = report_on(
+        tmp_path, {"ada.py": program.encode()}, "--lesson=6", "--recheck"
+    )
+    assert report.column("round_robin") == {"ada": "passed"}
