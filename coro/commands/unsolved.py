@@ -4,11 +4,12 @@ import ast
 import inspect
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from coro.commands.errors import CommandError, warn
 from coro.commands.folders import write_whole, writing_to
-from coro.commands.report.syllabus import OwnFile, load, prove
+from coro.commands.report.syllabus import OwnFile, fault_in, load, prove
 from coro.course.authoring import Exercise
 from coro.course.checker.by_calls import names_used
 from coro.course.checker.check import model_of
@@ -16,9 +17,10 @@ from coro.course.checker.judged import mark_from, mark_of
 from coro.course.checker.recorded import Recorded
 from coro.course.checker.source import tidy
 from coro.course.work.answers import find_answer
-from coro.course.work.definitions import SCOPES, bound, fingerprint
+from coro.course.work.definitions import SCOPES, fingerprint
 from coro.course.work.outline import lesson_of
 from coro.course.work.saved import Unreadable, read
+from coro.course.work.statements import ANY, Statement, statements
 
 WHY = "This copy of the exercise holds no solution. Your teacher has it."
 
@@ -70,8 +72,10 @@ def _file(own: OwnFile) -> str:
     plain = ast.unparse(tree)
     for exercise, call in calls.items():
         copy = mark_from(_blank(exercise), exercise, plain if exercise.probe else "")
-        recorded = ast.Constant(_record(exercise, copy))
-        call.keywords.append(ast.keyword("recorded", recorded))
+        recorded = _record(exercise, copy)
+        call.keywords.append(ast.keyword("recorded", ast.Constant(recorded)))
+        if not exercise.probe:
+            _try_out(exercise, recorded)
     return f"{ast.unparse(tree)}\n"
 
 
@@ -95,26 +99,23 @@ def _blank(exercise: Exercise) -> str:
     """A blank answer, after what the calls themselves take from `code`."""
     calls = [] if exercise.probe else exercise.stages[""].values()
     needed = {name for call in calls for name in names_used(call, "eval")}
-    body, kept = ast.parse(exercise.code).body, set[ast.stmt]()
-    for _ in body:
-        for node in body:
-            imported = [each.asname or each.name for each in getattr(node, "names", ())]
-            sets = {*bound(node), *(name.partition(".")[0] for name in imported)}
-            if sets & {*needed, "*"} and exercise.defines not in sets:
-                kept.add(node)
-                needed |= names_used(ast.unparse(node))
     # A diagnosis asks whether the solution is a generator, which the calls show anyway.
     rest = "yield" if inspect.isgeneratorfunction(exercise.solution()) else "..."
-    lines = [ast.unparse(node) for node in body if node in kept]
-    return "\n".join([*lines, _head(exercise, rest)])
+    return _head(exercise, rest, needed | {ANY})
 
 
-def _head(exercise: Exercise, body: str = "...") -> str:
+def _head(exercise: Exercise, body: str = "...", wanted: Iterable[str] = ()) -> str:
+    """The answer with this body, after the code of `wanted` and of its parameters."""
     *_, answer = (n for n in ast.parse(exercise.code).body if isinstance(n, SCOPES))
     answer.body, answer.decorator_list = ast.parse(body).body, []
     if isinstance(answer, ast.ClassDef):
         answer.bases, answer.keywords = [], []
-    return ast.unparse(answer)
+    needed = {*wanted, *Statement(answer, "").takes}
+    others = [s for s in statements(exercise.code) if exercise.defines not in s.gives]
+    for _ in others:
+        needed = needed.union(*(each.takes for each in others if each.gives & needed))
+    kept = [each.node for each in others if each.gives & needed]
+    return "\n".join(map(ast.unparse, [*kept, answer]))
 
 
 def _record(exercise: Exercise, copy: str) -> str:
@@ -137,6 +138,23 @@ def _record(exercise: Exercise, copy: str) -> str:
         f"a case of {exercise.name} gives a value that cannot be kept without the "
         "solution. End each case in a plain value, such as a number, a text or a list."
     )
+
+
+def _try_out(exercise: Exercise, recorded: str) -> None:
+    """A call may rest on more of `code` than the statements that set its names."""
+    theirs = Exercise(
+        exercise.name,
+        code=_blank(exercise),
+        cases=[*exercise.stages[""].values()],
+        given=exercise.given,
+        prints=exercise.prints,
+        recorded=recorded,
+    )
+    if fault := fault_in(theirs, solved_by=exercise):
+        warn(
+            f"your solution of {exercise.name} fails the students' copy. Put what the "
+            f"cases use in the cases themselves, or in `given`. {fault}"
+        )
 
 
 def _notebook(path: Path, own: OwnFile) -> str:

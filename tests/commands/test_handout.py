@@ -194,3 +194,23 @@ def test_a_line_of_the_solution_is_noticed_though_it_has_quotes(desk, capsys):
     cells = [*map(code, [*CELLS, 'def mine():\n    print("done")'])]
     assert hand_out(desk, WEEK2 + MORE, json.dumps({"cells": cells}).encode()) == 0
     assert 'still has this line of slowly: print("done")' in capsys.readouterr().err
+
+
+def test_a_copy_that_would_fail_a_right_answer_is_warned_of(desk, capsys):
+    """The students' copy keeps the statement that makes the list, and not the next."""
+    solution = "DATA = []\nDATA.append(3)\ndef total(items): return sum(items)"
+    text = f'TOTAL = Exercise("total", code={solution!r}, cases=["total(DATA)"])'
+    assert hand_out(desk, START + text) == 0
+    assert "your solution of total fails the students' copy" in capsys.readouterr().err
+
+
+def test_the_answers_head_keeps_what_its_parameters_use(desk):
+    head = "from collections import deque\nSTART = 0\ndef total(items: deque, n=START):"
+    solution = f"{head} return n + sum(items)"
+    text = f'TOTAL = Exercise("total", code={solution!r}, cases=["total([1])"])'
+    notebook = json.dumps({"cells": [code(solution)]}).encode()
+    assert hand_out(desk, START + text, notebook) == 0
+    exercise = imported(desk / "out").TOTAL
+    assert told(exercise, "def total(items): return sum(items)")[0] == "passed"
+    (cell,) = json.loads((desk / "out/week2.ipynb").read_text())["cells"]
+    assert told(exercise, cell["source"])[0] == "not started"

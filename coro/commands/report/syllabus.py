@@ -93,12 +93,16 @@ def load(file: Path) -> OwnFile:
 def prove(own: OwnFile) -> None:
     """An exercise that its own solution cannot pass would fail the whole class."""
     for name, exercise in own.exercises.items():
-        try:
-            result = verdict(exercise, exercise.solution(), draw=False)
-            fault = "" if result.passed else result.finding
-        except Exception as error:
-            fault = str(error)
-        if fault:
+        if fault := fault_in(exercise, solved_by=exercise):
             raise CommandError(
                 f"the solution of {name} in {own.path.name} is unfit. {fault}"
             )
+
+
+def fault_in(exercise: Exercise, solved_by: Exercise) -> str:
+    """Why it does not pass that solution, or "" if it does."""
+    try:
+        result = verdict(exercise, solved_by.solution(), draw=False)
+    except Exception as error:
+        return str(error)
+    return "" if result.passed else result.finding
