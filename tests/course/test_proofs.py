@@ -31,6 +31,7 @@ def test_the_solution_passes_on_several_cases(name):
     exercise = lookup(name)
     result = check(name, exercise.solution())
     assert result.passed, result.message
+    assert "that no schedule chooses" not in result.finding
     assert sum(map(len, exercise.stages.values())) >= 2
     assert exercise.why and len(exercise.hints) in (2, 3)
 

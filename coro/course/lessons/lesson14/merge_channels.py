@@ -42,7 +42,7 @@ def produce(source: Channel, plan: Plan, scheduler: Scheduler) -> Steps:
 def setup(answer: Any, scheduler: Scheduler) -> Callable[[], tuple[int, bool]]:
     sources, target = [Channel(name="left"), Channel(name="right")], Channel(2)
     # Filling them beforehand keeps the producers out of the count of schedules.
-    filling = Scheduler()
+    filling = Scheduler(clock=TickClock(0))
     for source in sources:
         filling.spawn(produce(source, {0: source.name}, filling))
     filling.run()
