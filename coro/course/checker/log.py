@@ -2,7 +2,9 @@
 
 import inspect
 from asyncio import Handle
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
+from copy import copy
 from itertools import takewhile
 from traceback import walk_stack, walk_tb
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 How = Literal["is", "gives", "yields", "returns", "raises", "happens"]
 Catch = type[BaseException] | tuple[type[BaseException], ...]
+_CHANGEABLE = (set, deque, bytearray, Counter, defaultdict)
 
 
 class Entry(NamedTuple):
@@ -128,4 +131,4 @@ def _snapshot(value: Any, depth: int = 4) -> Any:
         return type(value)(_snapshot(item, depth - 1) for item in value)
     if depth and type(value) is dict:
         return {key: _snapshot(item, depth - 1) for key, item in value.items()}
-    return set(value) if type(value) is set else value
+    return copy(value) if type(value) in _CHANGEABLE else value

@@ -1,6 +1,7 @@
 """What `check`, `hint`, `solution` and `solved` say and do."""
 
 import sys
+from collections import deque
 from dataclasses import replace
 from html import unescape
 from re import sub
@@ -387,3 +388,18 @@ def test_the_error_of_a_task_is_given_and_not_its_note(tmp_path):
     for result in (check(DOUBLE, answer), stage_verdict(stage, file)):
         assert "This error ended" in result.detail
         assert result.error == "ValueError: out of paper"
+
+
+def test_a_logged_queue_is_compared_as_it_was_then():
+    def probe(answer, item, log):
+        queue = deque()
+        answer(queue, item)
+        log.value("the queue", queue)
+        queue.clear()
+
+    code = "def push(queue, item):\n    queue.append(item)"
+    exercise = Exercise("push", code=code, cases={"one item": 1}, probe=probe)
+    result = check(exercise, lambda queue, item: queue.append(-item))
+    assert (
+        result.finding == "The queue should be `deque([1])`, but it was `deque([-1])`."
+    )
