@@ -56,3 +56,18 @@ slip(
     "start, pages={}):",
     "is made only once",
 )
+slip(
+    "round_robin",
+    "ready = deque",
+    "ready: deque = deque",
+    "popleft",
+    "pop",
+    "takes the last",
+)
+for first_value in ("best =-1", "best= -1"):
+    slip(
+        "high_score",
+        "best = yield",
+        f"{first_value}\n    best = max(best, (yield))",
+        "Nobody scored `-1`",
+    )

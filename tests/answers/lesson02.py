@@ -472,3 +472,14 @@ class RewoundByEachLoop:
             raise StopIteration
         self.given += 1
         return self.start - self.given + 1
+
+
+slip("vote_shares", "100 * count / total", 'f"{100 * count / total}%"', None)
+slip(
+    "first_few",
+    "self.remaining = limit",
+    "self.remaining, self.items = limit, items",
+    "return self\n",
+    "self.iterator = iter(self.items)\n        return self\n",
+    "It started again",
+)

@@ -224,7 +224,12 @@ slip(
 )
 slip("express_lane", "lane.append", "self.ordinary.append", "Which lane does")
 slip("express_lane", "> 0", "<= 0", "lanes swapped")
-slip("express_lane", "if self.express else", "if self.ordinary else", "an empty place")
+slip(
+    "express_lane",
+    "if self.express else",
+    "if self.ordinary else",
+    "item that is not there",
+)
 slip(
     "express_lane",
     "len(self.express) + len(self.ordinary)",

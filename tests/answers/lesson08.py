@@ -256,3 +256,11 @@ slip(
     "for task in",
     "that of the last child",
 )
+slip(
+    "fork_join",
+    "children.append((yield Fork(coroutine)))",
+    "call = Fork(coroutine)\n        children.append((yield call))",
+    "return results",
+    "return results[::-1]",
+    "order of the list",
+)

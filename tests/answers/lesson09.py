@@ -334,7 +334,7 @@ slip(
 slip("limited_stack", "stack[-1]", "stack[0]", "oldest generator")
 slip("limited_stack", "raise error", "pass", "never raises it")
 slip("first_mirror", "fetch(mirror)", "fetch(mirrors)", "takes one mirror")
-slip("first_mirror", "continue", "raise", "came out of your function")
+slip("first_mirror", "continue", "raise", "came out of your code")
 slip("first_mirror", "return text", "retval(text)", "only makes the box")
 slip("folder_size", "total += item", "total += 1", "each file's size once")
 slip("bounce", "value = stop.value", "value = stop", "only holds the result")

@@ -156,7 +156,7 @@ class Rebuilding:
         return due
 
 
-@wrong("timers", "compare the tasks")
+@wrong("timers", "compare two tasks")
 class WithoutTickets(Rebuilding):
     def add(self, deadline, task):
         heappush(self.heap, (deadline, task))
@@ -249,7 +249,7 @@ slip("timers", "due.append(", "due.insert(0, ", None)
 slip("timers", "self.live.pop(key, None)", "self.live.get(key)", "A cancelled timer")
 slip("timers", "<= now", ">= now", "not due yet")
 slip("timers", "= heappop(self.heap)", "= self.heap[0]", None)
-slip("timers", " if self.heap else None", "", "can be empty")
+slip("timers", " if self.heap else None", "", "item that is not there")
 slip("timers", "if key in self.live:\n                ", "", "was not found")
 slip(
     "metronome",

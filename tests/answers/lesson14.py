@@ -424,7 +424,7 @@ slip(
     "semaphore",
     "self.free += 1",
     "self.free += 1\n        yield",
-    "used as a plain call",
+    "makes `release` a generator function",
 )
 slip(
     "stuck_transfer",

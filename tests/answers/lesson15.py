@@ -336,3 +336,23 @@ def compares_each_byte_with_bytes(connection):
                     line = []
                 else:
                     line.append(byte)
+
+
+slip(
+    "relay",
+    "import socket",
+    "import socket\nfrom contextlib import suppress",
+    "target.shutdown(socket.SHUT_WR)",
+    "with suppress(OSError):\n            target.shutdown(socket.SHUT_RD)",
+    "must be passed on too",
+)
+slip(
+    "recv_exactly",
+    'data = b""',
+    'data = b""\n    got = 0',
+    "size - len(data))",
+    "size)\n        got += len(piece)",
+    "return data",
+    "return data[:got]",
+    "too many bytes",
+)

@@ -406,3 +406,11 @@ slip(
     "keep())",
     "got the last name",
 )
+slip(
+    "try_mirrors",
+    "    for mirror",
+    "    errors = (TimeoutError, ConnectionError)\n    for mirror",
+    "except (TimeoutError, ConnectionError):\n            pass",
+    "except errors:\n            raise",
+    "inside the `try`",
+)

@@ -152,3 +152,4 @@ async def shields_once(coroutine):
 slip("finish_first", "cancellation = error", "pass", "raise that at the end")
 
 slip("printer_pool", "future.result()", "future", "not a printer")
+slip("finish_first", "asyncio.wait([task])", "asyncio.sleep(1)", "Does a task poll")

@@ -13,6 +13,8 @@ Pattern = str | type | UnionType
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Loop = ast.For | ast.AsyncFor | ast.While
 Pause = ast.Yield | ast.YieldFrom | ast.Await
+# These fields of a node are no part of what a call of the function does.
+_NOT_RUN = ("decorator_list", "annotation", "returns")
 
 
 class NoSource(Exception):
@@ -157,7 +159,7 @@ def _in_order(node: ast.AST) -> Iterator[ast.AST]:
     yield node
     for name, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
-            if isinstance(child, ast.AST) and name != "decorator_list":
+            if isinstance(child, ast.AST) and name not in _NOT_RUN:
                 yield from _in_order(child)
 
 

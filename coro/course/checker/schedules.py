@@ -92,7 +92,9 @@ def search(
                 more=AT_RANDOM,
             ),
         )
-    note = say("Every schedule was tried ({n:,} in the last case).", n=schedules.tried)
+    note = say(
+        "Every schedule was tried ({n:,} in the last search).", n=schedules.tried
+    )
     if not schedules.complete:
         gap = say(
             "The tasks also depend on something that no schedule chooses, such as "

@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from coro.course.authoring import Log, Miss, say
+from coro.course.authoring import Log
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
@@ -26,14 +26,3 @@ def run_to_end(generator: Any, reply: object = None) -> tuple[list[Any], Any]:
             yielded.append(generator.send(reply))
     except StopIteration as stop:
         return yielded, stop.value
-
-
-def needless_yield(miss: Miss) -> str | None:
-    """For an answer that must be an ordinary function."""
-    if not inspect.isgeneratorfunction(miss.answer):
-        return None
-    return say(
-        "A `yield` makes `{name}` a generator function, so a call runs none of it. It "
-        "must be an ordinary function.",
-        name=miss.answer.__name__,
-    )

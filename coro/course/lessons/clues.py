@@ -71,7 +71,7 @@ def wrong_total(miss: Miss, start: object) -> str | None:
             isinstance(line.value, ast.Constant)
             and line.value.value != start
             and isinstance(line.targets[0], ast.Name)
-            and source.has(line.targets[0].id, ast.Return)
+            and source.has(f"return {line.targets[0].id}")
         ):
             return say(
                 "{piece} gives the wrong first value. What should it be before "
@@ -95,10 +95,7 @@ def catchers(miss: Miss, error: type[BaseException]) -> list[Any]:
     return found
 
 
-def uncaught(miss: Miss, error: type[BaseException]) -> str | None:
-    """Nothing catches an error that must be caught."""
-    if catchers(miss, error):
-        return None
+def or_in_except(miss: Miss) -> str | None:
     for clause in miss.source.find(ast.ExceptHandler):
         if isinstance(clause.type, ast.BoolOp):
             return say(
@@ -106,7 +103,19 @@ def uncaught(miss: Miss, error: type[BaseException]) -> str | None:
                 "tuple: `except (A, B)`.",
                 piece=at(clause),
             )
-    return say(
+    return None
+
+
+def uncaught(miss: Miss, error: type[BaseException]) -> str | None:
+    """Nothing catches an error that must be caught."""
+    # Nothing can be said of a clause that takes its classes from a variable.
+    source = miss.source
+    if catchers(miss, error) or any(
+        getattr(clause.type, "id", "") in source.variables()
+        for clause in source.find(ast.ExceptHandler)
+    ):
+        return None
+    return or_in_except(miss) or say(
         "Your code has no `except` that catches `{error}`.", error=error.__name__
     )
 

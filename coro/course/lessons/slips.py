@@ -31,3 +31,20 @@ def slip(miss: Miss) -> str | None:
             piece=clues.at(node),
         )
     return clues.gathers_a_list(miss)
+
+
+def container_slip(miss: Miss) -> str | None:
+    """Name a mistake with the list, queue or heap in which tasks wait."""
+    error = miss.error
+    if isinstance(error, TypeError) and "'Task' and 'Task'" in str(error):
+        return say(
+            "Python had to compare two tasks. In a heap, each entry needs a number "
+            "before the task that is different for every push. `min`, `max` and `sort` "
+            "need a `key` that leaves the task out."
+        )
+    if isinstance(error, IndexError) and "tuple" not in str(error):
+        return say(
+            "That line takes an item that is not there. Do you test that this same "
+            "list or queue has one, before you take it?"
+        )
+    return None

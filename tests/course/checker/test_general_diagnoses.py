@@ -141,3 +141,16 @@ def test_a_generator_that_should_yield_nothing_is_told_to_end():
     assert check(exercise, yields).finding.startswith(
         "Step 1 should end the generator."
     )
+
+
+@pytest.mark.parametrize(
+    ("result", "is_needless"), [("[n for n in items]", True), ("iter(items)", False)]
+)
+def test_a_yield_is_needless_only_if_the_solution_gives_no_iterator(
+    result, is_needless
+):
+    code = f"def each(items):\n    return {result}"
+    answer = execute("def each(items):\n    yield from items[1:]", "cell", {})["each"]
+    told = check(Exercise("each", code=code, cases=["each([1, 2])"]), answer)
+    assert told.status == "failed"
+    assert ("must be an ordinary function" in told.diagnosis) is is_needless

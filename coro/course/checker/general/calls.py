@@ -40,7 +40,6 @@ def missing_brackets(miss: Miss, model: Source) -> str | None:
             # It is called here, or it is handed on and may be called later.
             or isinstance(holder, ast.Call | ast.keyword | ast.Attribute | ast.IfExp)
             or isinstance(holder, ast.Raise | ast.ExceptHandler | ast.arguments)
-            or isinstance(holder, ast.arg)
             or not source.scope(node)
         ):
             continue

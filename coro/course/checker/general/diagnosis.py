@@ -19,6 +19,7 @@ _IN_ORDER = (
     calls.waits_for_a_plain_value,
     calls.never_waited_for,
     flow.no_yield,
+    flow.needless_yield,
     flow.no_effect,
     flow.wrong_assignment,
     flow.stray_stop,

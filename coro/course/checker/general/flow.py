@@ -2,6 +2,8 @@
 
 import ast
 import inspect
+import linecache
+import re
 
 from coro.course.checker.miss import Miss
 from coro.course.checker.quoting import at, shown
@@ -29,6 +31,28 @@ def no_yield(miss: Miss, model: Source) -> str | None:
         "pause. It must be a generator function.",
         answer=answer.__name__,
     )
+
+
+def needless_yield(miss: Miss, model: Source) -> str | None:
+    # A solution that returns anything else may give an iterator, as a generator does.
+    no_iterator = ast.Constant | ast.Attribute | ast.ListComp | None
+    for mine in filter(inspect.isgeneratorfunction, miss.source.functions):
+        right = model.function(mine.__name__)
+        if mine is miss.answer:
+            right = model.function(model.functions[0].__name__)
+        if (
+            isinstance(right, ast.FunctionDef)
+            and not model.own(_YIELDS, right)
+            and all(
+                isinstance(r.value, no_iterator) for r in model.own(ast.Return, right)
+            )
+        ):
+            return say(
+                "A `yield` makes `{name}` a generator function, so a call runs none of "
+                "it. It must be an ordinary function.",
+                name=mine.__name__,
+            )
+    return None
 
 
 def no_return(miss: Miss, model: Source) -> str | None:
@@ -89,10 +113,7 @@ def wrong_assignment(miss: Miss, model: Source) -> str | None:
     for statement in miss.source.find(ast.Assign):
         line, target = statement.lineno, statement.targets[0]
         match statement.value:
-            case ast.UnaryOp(ast.UAdd() | ast.USub() as op) as value if (
-                value.col_offset == target.end_col_offset + 2
-            ):
-                sign = "+" if isinstance(op, ast.UAdd) else "-"
+            case ast.UnaryOp() if sign := _sign_after_equals(miss.source, statement):
                 return say(
                     "Line {line} has `={sign}`, which only assigns. Write `{sign}=`.",
                     line=line,
@@ -107,6 +128,15 @@ def wrong_assignment(miss: Miss, model: Source) -> str | None:
                     code=shown(target),
                 )
     return None
+
+
+def _sign_after_equals(source: Source, statement: ast.Assign) -> str | None:
+    file, target = source.functions[0].__code__.co_filename, statement.targets[0]
+    # Where a variable gets its first value, `=-1` is a negative number.
+    is_new = source.find(ast.unparse(target))[0] is target
+    turned = r" =(\+|-(?= ))" if is_new else r" =([+-])"
+    found = re.search(turned, linecache.getline(file, statement.lineno))
+    return found[1] if found else None
 
 
 def stray_stop(miss: Miss, model: Source) -> str | None:

@@ -1,11 +1,15 @@
 """An iterator written by hand."""
 
-import ast
 from itertools import islice
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson02.iterators import call_of_next, protocol_slip, trial
+from coro.course.lessons.lesson02.iterators import (
+    call_of_next,
+    protocol_slip,
+    restarts,
+    trial,
+)
 
 CODE = """
 class Countdown:
@@ -46,12 +50,8 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.case is None:
         return say("Two countdowns share one count. Each must keep its own, on `self`.")
-    method = miss.source.function("__iter__")
-    if miss.actual == miss.case and method and miss.source.has(ast.Assign, method):
-        return say(
-            "It started again. Does `__iter__` reset the position? Every loop calls "
-            "it, so it should only return `self`."
-        )
+    if miss.actual == miss.case and (told := restarts(miss)):
+        return told
     if miss.expected is StopIteration and miss.index > miss.case:
         return say(
             "An exhausted iterator stays exhausted: every later `next` raises too. "

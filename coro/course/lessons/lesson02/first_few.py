@@ -6,7 +6,12 @@ from itertools import count
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.lesson02.iterators import call_of_next, protocol_slip, trial
+from coro.course.lessons.lesson02.iterators import (
+    call_of_next,
+    protocol_slip,
+    restarts,
+    trial,
+)
 
 
 def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
@@ -31,6 +36,7 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
                 tag="taken",
             )
         log.call(call_of_next(call), next, few, catch=StopIteration)
+        iter(few)  # A new loop may begin at any point.
     log.value("`iter(few) is few`", iter(few) is few, tag="iter")
     log.call(say("a loop over the exhausted iterator"), list, few, tag="iter")
     if items is None:
@@ -70,7 +76,7 @@ def diagnose(miss: Miss) -> str | None:
         return say("Other code may want the rest of `items`. What do you do to it?")
     if miss.actual is StopIteration and not miss.expected:
         return say("`0` and `None` are values too. Only `StopIteration` ends `items`.")
-    return None
+    return restarts(miss) if miss.how == "gives" else None
 
 
 def explain(values: list[Any]) -> str | None:

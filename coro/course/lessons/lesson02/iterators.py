@@ -1,5 +1,6 @@
 """Trying an iterator once more, and the mistakes that any iterator class can make."""
 
+import ast
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
@@ -39,6 +40,16 @@ def trial(
     else:
         gives = say("`{call}` gives {values}.", call=call, values=shown)
     return together(gives, explain(values))
+
+
+def restarts(miss: Miss) -> str | None:
+    """For an iterator that gives a value too many, or an earlier one again."""
+    if not miss.source.has(ast.Assign, miss.source.function("__iter__")):
+        return None
+    return say(
+        "It started again. Does `__iter__` reset the position? Every loop calls it, so "
+        "it should only return `self`."
+    )
 
 
 def protocol_slip(miss: Miss) -> str | None:

@@ -4,20 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons.basics import needless_yield
 
 
 def probe(answer: Any, votes: Callable[[], object], log: Log) -> None:
     result = answer(votes())
     if isinstance(result, list):
         # Dividing first or multiplying first may differ in the last digit.
-        result = [round(share, 9) for share in result]
+        result = [round(n, 9) if isinstance(n, float) else n for n in result]
     log.value(say("the result"), result)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if told := needless_yield(miss):
-        return told
     if isinstance(miss.error, ZeroDivisionError) and list(miss.case()):
         return say("The total is 0. Was `votes` exhausted before you added it up?")
     if miss.kind != "differs":

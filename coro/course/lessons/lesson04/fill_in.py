@@ -6,7 +6,6 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
-from coro.course.lessons.basics import needless_yield
 
 
 def form(
@@ -72,8 +71,6 @@ def diagnose(miss: Miss) -> str | None:
     source, error = miss.source, miss.error
     expected, wanted = miss.expected_tag or ("", None)
     actual, value = miss.actual_tag or ("", None)
-    if told := needless_yield(miss):
-        return told
     if "just-started" in str(error):
         return say("Prime the form first. Until then it has not asked a question.")
     swallowed = miss.kind == "rule" or miss.expected is KeyError

@@ -55,7 +55,7 @@ def diagnose(miss: Miss) -> str | None:
             "round, and is that what the `yield` gives?",
             values=quote(values),
         )
-    if miss.actual not in [None, *miss.case]:
+    if miss.actual not in [None, *miss.case[: miss.index]]:
         return say(
             "Nobody scored {value}. Start from the first score, which may be any "
             "number.",

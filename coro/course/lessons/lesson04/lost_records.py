@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.lessons.basics import Halt, as_generator
-from coro.course.lessons.clues import catchers
+from coro.course.lessons.clues import catchers, or_in_except
 
 
 class Case(NamedTuple):
@@ -90,11 +90,8 @@ def diagnose(miss: Miss) -> str | None:
     lost = tag == "end" and len(miss.actual) < len(miss.expected)
     if not lost or not all(miss.case.records):
         return None
-    if any(isinstance(c.type, ast.BoolOp) for c in source.find(ast.ExceptHandler)):
-        return say(
-            "With `or` or `and`, an `except` catches only one of the classes. To catch "
-            "several, write a tuple: `except (A, B):`."
-        )
+    if told := or_in_except(miss):
+        return told
     if miss.case.thrown is Halt:
         return say(
             "`Halt` is only a `BaseException`. Which clause covers every ending?"

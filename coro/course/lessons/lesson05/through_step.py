@@ -4,7 +4,6 @@ import inspect
 from traceback import walk_stack
 
 from coro.course.authoring import Log, Loop, Miss, say
-from coro.course.lessons.basics import needless_yield
 
 
 def require_step(log: Log) -> None:
@@ -22,8 +21,6 @@ def require_step(log: Log) -> None:
 def diagnose_loop(miss: Miss, step: str) -> str | None:
     """The mistakes of a loop that should call `step` until a task is done."""
     source = miss.source
-    if told := needless_yield(miss):
-        return told
     if miss.error or miss.kind == "rule" or not source.has("_.step()"):
         return None
     if not source.has("_.step()", Loop):

@@ -5,7 +5,7 @@ from typing import Any
 
 from coro.course.authoring import Log, Miss, say
 from coro.course.checker.quoting import code
-from coro.course.lessons.basics import needless_yield
+from coro.course.lessons.slips import container_slip
 from coro.observe import Recorder, Trace
 from coro.observe.messages import series
 from coro.requests import Steps
@@ -62,9 +62,4 @@ def queue_slip(miss: Miss) -> str | None:
         return say(
             "A `deque` must not change during a `for` loop over it. Use `while`."
         )
-    if isinstance(error, IndexError):
-        return say(
-            "That line takes an item that is not there. Do you test that this same "
-            "list or queue has one, before you take it?"
-        )
-    return needless_yield(miss)
+    return container_slip(miss)

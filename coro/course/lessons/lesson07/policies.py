@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from coro.course.authoring import Log, Miss, say
 from coro.course.lessons.lesson06.step_order import describe, noting
 from coro.course.lessons.lesson07.built import Scheduler, Task
+from coro.course.lessons.slips import container_slip
 from coro.observe import Recorder, Trace
 from coro.observe.messages import counted, series
 from coro.requests import Steps
@@ -119,12 +120,6 @@ def schedule(case: Case, rule: Rule) -> list[str]:
 def slip(miss: Miss) -> str | None:
     """Explain the mistakes that any policy can make."""
     error, text = miss.error, str(miss.error)
-    if "not supported between instances of 'Task' and 'Task'" in text:
-        return say(
-            "Python had to compare two tasks. In a heap, each entry needs a number "
-            "before the task that is different for every push. `min`, `max` and `sort` "
-            "need a `key` that leaves the task out."
-        )
     if "'NoneType' object has no attribute 'state'" in text:
         return say(
             "`pop` returned `None`. Does each of its branches `return` the task?"
@@ -136,12 +131,7 @@ def slip(miss: Miss) -> str | None:
         )
     if isinstance(error, KeyError):
         return say("That key is not in the dictionary. What about a task that is new?")
-    if isinstance(error, IndexError) and "empty" in text:
-        return say(
-            "That line takes a task from an empty place. Does `pop` choose one that "
-            "has a task?"
-        )
-    return miscount(miss) if miss.kind == "rule" else None
+    return miscount(miss) if miss.kind == "rule" else container_slip(miss)
 
 
 def miscount(miss: Miss) -> str:

@@ -45,8 +45,10 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "`coro`'s calls need `coro`'s scheduler. Use your own `Fork` and `Wait`."
         )
-    for name in ("Fork", "Wait"):
-        if source.has(call := f"{name}(...)") and not source.has(call, ast.Yield):
+    # A call may be kept in a variable, and yielded from there.
+    is_kept = any(isinstance(each.value, ast.Name) for each in source.find(ast.Yield))
+    for call in ("Fork(...)", "Wait(...)"):
+        if source.has(call) and not (is_kept or source.has(call, ast.Yield)):
             return say("`{call}` only asks. Yield it to get the answer.", call=call)
     match miss.error:
         case TypeError() if "'generator' object is not callable" in str(miss.error):

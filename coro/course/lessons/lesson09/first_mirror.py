@@ -5,7 +5,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
-from coro.course.lessons import clues
+from coro.course.lessons import clues, task_slips
 from coro.course.lessons.lesson09.built import retval
 from coro.course.lessons.lesson09.on_a_trampoline import lost_result, run
 from coro.requests import Steps
@@ -44,10 +44,7 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
     if miss.actual is ConnectionError:
-        return clues.uncaught(miss, ConnectionError) or say(
-            "The `ConnectionError` came out of your function. Is your `yield` inside "
-            "the `try`, and does anything raise the error again?"
-        )
+        return task_slips.escaped(miss, ConnectionError)
     if miss.expected in (ValueError, PermissionError):
         return clues.too_wide(miss, miss.expected)
     if miss.expected == "":

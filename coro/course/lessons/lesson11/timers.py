@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons.slips import container_slip
 
 CODE = """
 from heapq import heappop, heappush
@@ -131,15 +132,6 @@ def diagnose(miss: Miss) -> str | None:
         if miss.expected_tag == "next":
             return diagnose_next(miss)
         return diagnose_due(miss, cancels)
-    if isinstance(miss.error, TypeError) and "'Task' and 'Task'" in str(miss.error):
-        return say(
-            "Python had to compare the tasks, as it does when two deadlines are "
-            "equal. Does each entry have a number of its own before the task?"
-        )
-    if isinstance(miss.error, IndexError) and "tuple" not in str(miss.error):
-        return say(
-            "The heap can be empty. Does that line run only when it has an entry?"
-        )
     if isinstance(miss.error, KeyError | ValueError):
         if source.function("cancel") in source.around(source.raised_at(miss.error)):
             return say(
@@ -147,7 +139,7 @@ def diagnose(miss: Miss) -> str | None:
                 "`cancel` must do nothing."
             )
         return say("That timer was not found. Is it stored, or was it cancelled?")
-    return None
+    return container_slip(miss)
 
 
 def adds(**deadlines: float) -> Script:

@@ -1,6 +1,5 @@
 """A lock with several places."""
 
-import ast
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -134,12 +133,7 @@ def diagnose_error(miss: Miss) -> str | None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, case = miss.source, miss.case
-    if source.has(ast.Yield | ast.YieldFrom, source.function("release")):
-        return say(
-            "`release` is used as a plain call. With a `yield` in it, its lines never "
-            "run."
-        )
+    case = miss.case
     if told := slip(miss):
         return told
     if miss.error or miss.kind == "endless":

@@ -105,13 +105,16 @@ def diagnose(miss: Miss) -> str | None:
             "Each direction needs a task of its own. Are the sockets swapped in one? "
             "Do both start before you wait for either, and does each send what it gets?"
         )
-    if isinstance(miss.error, OSError | ValueError | None) and (
-        node := clues.first(miss, "_.close(...)", ast.With)
-    ):
+    closers = miss.source.find("_.close(...)") + [
+        block
+        for block in miss.source.find(ast.With)
+        if any(isinstance(item.context_expr, ast.Name) for item in block.items)
+    ]
+    if closers and isinstance(miss.error, OSError | ValueError | None):
         return say(
             "Does {piece} close a socket? That ends both directions, and only the "
             "caller may do it. Use `shutdown`.",
-            piece=clues.at(node),
+            piece=clues.at(closers[0]),
         )
     if isinstance(miss.error, OSError) and any(
         miss.source.has("_.shutdown(...)", inside=loop)

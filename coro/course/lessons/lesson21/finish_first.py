@@ -4,7 +4,7 @@ import asyncio
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import on_asyncio
+from coro.course.lessons import on_asyncio, task_slips
 
 CODE = """
 async def finish_first(coroutine):
@@ -21,14 +21,14 @@ async def finish_first(coroutine):
 """
 
 
-def probe(answer: Any, case: tuple[bool, tuple[int, ...]], log: Log) -> None:
-    fails, cancellations = case
+def probe(answer: Any, case: tuple[float, bool, tuple[int, ...]], log: Log) -> None:
+    seconds, fails, cancellations = case
     states = ["not started"]
 
     async def payment() -> str:
         states.append("under way")
         try:
-            await asyncio.sleep(5)
+            await asyncio.sleep(seconds)
         except asyncio.CancelledError:
             states.append("cancelled")
             raise
@@ -64,7 +64,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.expected is asyncio.CancelledError and miss.how == "gives":
         return say("Remember that you were cancelled, and raise that at the end.")
-    return on_asyncio.wrong_ending(miss)
+    # Only polling gets whole seconds right and fractions wrong.
+    return task_slips.POLLS if miss.case[0] % 1 else on_asyncio.wrong_ending(miss)
 
 
 FINISH_FIRST = Exercise(
@@ -72,10 +73,15 @@ FINISH_FIRST = Exercise(
     code=CODE,
     given={"asyncio": asyncio},
     cases={
-        "a payment of 5 seconds": (False, ()),
-        "a payment that raises `ConnectionError`": (True, ()),
-        "a payment of 5 seconds, and a cancellation at 1": (False, (1,)),
-        "a payment of 5 seconds, and cancellations at 1, 2 and 3": (False, (1, 2, 3)),
+        "a payment of 5 seconds": (5, False, ()),
+        "a payment that raises `ConnectionError`": (5, True, ()),
+        "a payment of 5 seconds, and a cancellation at 1": (5, False, (1,)),
+        "a payment of 5 seconds, and cancellations at 1, 2 and 3": (
+            5,
+            False,
+            (1, 2, 3),
+        ),
+        "a payment of 0.3719 seconds": (0.3719, False, ()),
     },
     probe=probe,
     diagnose=diagnose,
