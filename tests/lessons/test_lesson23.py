@@ -167,6 +167,21 @@ def test_in_memory_a_hang_is_an_error_and_a_crash_behind_it_comes_first(talk, er
         in_memory(wait_for_a_line())
 
 
+def test_in_memory_a_broken_stream_loses_no_error_that_asyncio_would_not_log():
+    async def talk(reader, writer):
+        with pytest.raises(ConnectionResetError):
+            await reader.readline()
+        writer.close()
+
+    async def main():
+        await asyncio.start_server(talk, "127.0.0.1", 8023)
+        _, writer = await asyncio.open_connection("127.0.0.1", 8023)
+        writer.transport.peer.lose(ConnectionResetError())
+        return await asyncio.sleep(1, "ended")
+
+    assert in_memory(main()) == "ended"
+
+
 def test_the_wait_for_either_raises_the_error_of_the_loser(monkeypatch):
     lesson = run_lesson("23", until="def bus_or_taxi")
     sleep = asyncio.sleep

@@ -42,8 +42,10 @@ class Future(Numbered, asyncio.Future[Any]):
 
     def set_exception(self, exception: Any, /) -> None:
         super().set_exception(exception)
-        loop: Any = self.get_loop()
-        loop.failed_futures.append(ref(self))
+        # A stream asks for its own futures' errors, but only when it is freed.
+        if sys._getframe(1).f_globals is not vars(asyncio.streams):
+            loop: Any = self.get_loop()
+            loop.failed_futures.append(ref(self))
 
 
 class Task(Numbered, asyncio.Task[Any]):
