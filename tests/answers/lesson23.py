@@ -93,8 +93,9 @@ async def serve(port, judge):
             await asyncio.Future()
         finally:
             server.close()
-            for task in handlers:
-                task.cancel()
+            for task, writer in handlers.items():
+                if not writer.is_closing():
+                    task.cancel()
             late = (await asyncio.wait(handlers, timeout=5))[1] if handlers else ()
             for task in late & handlers.keys() if late else ():
                 handlers[task].transport.abort()
@@ -399,7 +400,7 @@ fault(
     "2.3",
     "asked twice",
     'return "TAKEN"',
-    f'return {THREAD.replace("word", "word[:3]")} and "TAKEN"',
+    f'return {THREAD.replace("word", "word[:3]")} * "" + "TAKEN"',
 )
 fault("players", "2.4", "`'TAKEN'`", "self.taken.discard(word)", "pass")
 fault("players", "1.7", "ValueError", "except Exception:", "except KeyError:")
@@ -409,7 +410,7 @@ fault(
 fault(
     "players",
     "1.4",
-    "`'BEST wren 4'`",
+    "`'BEST albatross 9'`",
     "self.taken.add(word)",
     "self.taken.add(word); old = self.best_score",
     "score > self.best_score",
@@ -425,8 +426,8 @@ fault(
 fault("watchers", "3.1", "never comes", CHANGE, "pass")
 fault(
     "watchers",
-    "3.1",
-    "`'BEST wren 4'`",
+    "3.2",
+    "no new best",
     'return f"SCORE',
     f'{CHANGE}; self.changed = asyncio.Event()\n        return f"SCORE',
 )
@@ -504,6 +505,64 @@ fault(
 fault("stopping", "4.5", "still ran `talk`", f"task.cancel()\n        {LAST}", "pass")
 fault("stopping", "4.5", "still ran `talk`", LAST, "pass")
 fault("stopping", "1.7", "Tasks/Futures is empty", "if self.connections:", "if True:")
+fault("stopping", "4.2", "connection ended", "timeout=5", "timeout=4")
+fault(
+    "stopping",
+    "4.3",
+    "Bo should get `BYE`",
+    "writer.close()\n                await writer.wait_closed()",
+    "writer.transport.abort() if self.stopping.is_set() else writer.close()",
+)
+fault(
+    "stopping",
+    "4.1",
+    "could still connect",
+    "server.close()",
+    "contest.connections and server.close()",
+)
+fault(
+    "stopping",
+    "",
+    "not its own",
+    "server.close()",
+    "server.close(); [t.cancel() for t in asyncio.all_tasks()]",
+)
+fault(
+    "stopping",
+    "1.7",
+    "ValueError: heron",
+    "self.taken.discard(word)",
+    "self.taken.discard(word)\n            if self.stopping.is_set(): raise",
+)
+fault(
+    "replies",
+    "1.1",
+    "serve is called again",
+    "self.taken = set()",
+    "self.taken = TAKEN",
+    "class Contest:",
+    "TAKEN = set()\nclass Contest:",
+)
+fault(
+    "replies",
+    "1.4",
+    "Hummingbird",
+    ".decode().split()",
+    '.decode().replace("H", "h").split()',
+)
+fault("replies", "1.5", "WATCH me", 'case ["WATCH"]', 'case ["WATCH", *_]')
+fault("players", "2.3", "TRY Emu", "if word in self", "if word.lower() in self")
+fault(
+    "players", "2.4", "raise ConnectionError", "except Exception", "except ValueError"
+)
+fault(
+    "watchers",
+    "3.2",
+    "no new best",
+    "        if score >",
+    "        if score == self.best_score: self.changed.set(); self.changed.clear()\n"
+    "        if score >",
+)
 fault("tests", "5.1", "no function named", *["def test_", "def try_"] * 3)
 fault("tests", "5.1", "must be a plain", "def test_", "async def test_")
 fault("tests", "5.1", "fails with your own", '3\\n", 3)\n', '3\\n", 4)\n')

@@ -119,7 +119,7 @@ def _failure(name: str, error: BaseException | None, guard: Guard) -> Result:
     detail = ""
     if isinstance(error, Breach):
         rule = say("See rule {number} of the specification.", number=error.rule)
-        finding = together(error.finding, rule)
+        finding = together(error.finding, rule if error.rule else "")
         detail, error = error.detail, error.error
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]

@@ -15,6 +15,7 @@ from coro.aio.schedules.program import AsyncProgram
 from coro.course.checker.project import Breach, Load, Trial
 from coro.course.checker.quoting import code, plain
 from coro.course.network import HOST, MOST_STEPS, Network
+from coro.course.simulation import now
 from coro.observe.messages import say, together
 from coro.observe.schedules.sample import AtRandom
 
@@ -32,23 +33,27 @@ class Scene:
     def __init__(self, port: int = 8023) -> None:
         self.port, self.network = port, Network()
         self.seconds: dict[str, float] = {}  # that the judge needs for a word
-        self.failing: set[str] = set()  # words on which the judge fails once
+        self.errors: dict[str, type[Exception]] = {}  # raised once, for a word
         self.judged: list[str] = []
         self.judged_in_the_loop = False
         self.players: list[Player] = []
         self.lines: list[str] = []
         self.breach: Breach | None = None  # what to report if the run goes no further
         self.left: set[Any] = set()  # the server's tasks, at the moment that it ended
+        self.cancelled_at = self.ended_at = 0.0
         self.is_over = False
 
     def judge(self, word: str) -> int:
         self.judged.append(word)
         self.judged_in_the_loop |= private.running_loop() is not None
         time.sleep(self.seconds.get(word, 0.01))
-        if word in self.failing:
-            self.failing.remove(word)
-            raise ValueError(word)
+        if error := self.errors.pop(word, None):
+            raise error(word)
         return len(word.strip("?"))
+
+    def fail_on(self, word: str, error: type[Exception]) -> None:
+        self.errors[word] = error
+        self.event(say("the judge will raise {error} once", error=error.__name__))
 
     def event(self, what: str) -> None:
         self.lines.append(f"({what})")
@@ -75,13 +80,20 @@ class Scene:
             return False
         return True
 
+    async def start_another(self) -> None:
+        self.event(say("serve is called again, with another port"))
+        self.port += 1
+        await self._start()
+
     def cancel(self) -> None:
         self.event(say("serve is cancelled"))
+        self.cancelled_at = now()
         self.server.cancel()
 
     async def play(self, load: Load, story: Story) -> None:
         try:
-            await self._start(load)
+            self._load(load)
+            await self._start()
             try:
                 await story(self)
             except ConnectionRefusedError:
@@ -91,16 +103,18 @@ class Scene:
             self.breach = breach
         self.is_over = True
 
-    async def _start(self, load: Load) -> None:
+    def _load(self, load: Load) -> None:
         try:
-            serve: Any = load().get("serve")
+            self.serve: Any = load().get("serve")
         except (Exception, SystemExit) as error:
             finding = say("Your file could not be imported.")
             raise Breach("1.1", finding, error=error) from None
+
+    async def _start(self) -> None:
         finding = say("Your file has no `async def serve(port, judge)`.")
-        self.require(inspect.iscoroutinefunction(serve), "1.1", finding)
+        self.require(inspect.iscoroutinefunction(self.serve), "1.1", finding)
         try:
-            serving = serve(self.port, self.judge)
+            serving = self.serve(self.port, self.judge)
         except TypeError as error:
             raise Breach("1.1", finding, error=error) from None
         self.server = asyncio.create_task(self._serve(serving, asyncio.all_tasks()))
@@ -118,12 +132,19 @@ class Scene:
             await serving
         except asyncio.CancelledError:
             self.left = asyncio.all_tasks() - ours - {self.server}
+            self.ended_at = now()
             raise
 
     def report(self, errors: list[BaseException], remark: str = "") -> None:
         """Raise what went wrong, if anything did. A crash explains all after it."""
         breach = self.breach
-        if errors:
+        if errors and isinstance(errors[0], asyncio.CancelledError):
+            finding = say(
+                "Your server cancelled a task that is not its own. `all_tasks()` also "
+                "gives the task that called `serve`, so keep your own set of tasks."
+            )
+            breach = Breach("", finding)
+        elif errors:
             finding = say("Nothing in your server caught this exception.")
             breach = Breach("1.7", finding, error=errors[0])
         if breach:

@@ -52,6 +52,9 @@ STAGES = [
         cases={
             "two watchers, who later leave": on_time(stories.watching),
             "a watcher who stops reading": on_time(stories.slow_watcher),
+            "a watcher who reads nothing at first": on_time(
+                stories.slow_from_the_start
+            ),
             "a slow watcher, and three words": in_any_order(stories.watching_a_crowd),
         },
         hints=[
@@ -69,7 +72,13 @@ STAGES = [
         cases={
             "a stop while a word is judged": on_time(stories.stopping),
             "a stop with nobody connected": on_time(stories.stopping_alone),
-            "a stop with a watcher who does not read, and a word that takes 20 "
+            "a stop with a judge that raises an exception": on_time(
+                stories.stopping_a_failing_judge
+            ),
+            "a stop with clients who read again after 3 seconds": on_time(
+                stories.stopping_with_late_readers
+            ),
+            "a stop with clients who do not read, and a word that takes 20 "
             "seconds": on_time(stories.stopping_with_laggards),
             "a stop at any moment": in_any_order(stories.stopping_at_any_moment),
         },

@@ -1,6 +1,7 @@
 """What the players do, and the rule of the specification behind each expectation."""
 
 import asyncio
+import math
 from asyncio import sleep
 from itertools import dropwhile
 
@@ -19,14 +20,17 @@ async def one_player(scene: Scene) -> None:
     await ada.ask("BEST", "1.4", "BEST none")
     await ada.ask("TRY ?", "1.3", "SCORE 0")
     await ada.ask("BEST", "1.4", "BEST ? 0")
-    for word in ("wren", "hummingbird", "owl", "nightingale", "héron"):
+    await ada.ask("TRY none", "1.3", "SCORE 4")
+    await ada.ask("BEST", "1.4", "BEST none 4")
+    for word in ("Hummingbird", "owl", "nightingale", "héron"):
         await ada.ask(f"TRY {word}", "1.3", f"SCORE {len(word)}")
-    await ada.ask("BEST", "1.4", "BEST hummingbird 11")
+    await ada.ask("BEST", "1.4", "BEST Hummingbird 11")
+    await _starts_anew(scene)
 
 
 async def odd_lines(scene: Scene) -> None:
     (ada,) = await scene.join("Ada")
-    for line in ("HELLO", b"\n", "TRY", "TRY two words", "BEST now", "best"):
+    for line in ("HI", b"\n", "TRY", "TRY two words", "BEST now", "WATCH me", "best"):
         await ada.ask(line, "1.5", "ERROR")
     await ada.ask(b"TRY \xff\n", "1.5", "ERROR")
     await ada.ask(b" TRY  owl \r\n", "1.2", "SCORE 3")
@@ -62,16 +66,21 @@ async def slow_word(scene: Scene) -> None:
     await _at_once(bo, "TRY wren", "2.2", "SCORE 4")
     await _at_once(bo, "TRY emu", "2.3", "TAKEN")
     await _at_once(bo, "TRY albatross", "2.3", "TAKEN")
+    await bo.ask("TRY chickadee", "1.3", "SCORE 9")
     await ada.expect("1.3", "SCORE 9")
+    await ada.ask("BEST", "1.4", "BEST chickadee 9")
+    await ada.ask("TRY Emu", "2.3", "SCORE 3")
+    await ada.ask("TRY ?", "1.3", "SCORE 0")
+    await ada.ask("TRY ?", "2.3", "TAKEN")
     finding = say("The judge was asked twice about one word.")
     scene.require(len({*scene.judged}) == len(scene.judged), "2.3", finding)
 
 
 async def failing_judge(scene: Scene) -> None:
     ada, bo = await scene.join("Ada", "Bo")
-    scene.failing.add("owl")
-    scene.event(say("the judge will fail once"))
-    await ada.ask("TRY owl", "2.4", "ERROR")
+    for error in (ValueError, ConnectionError):
+        scene.fail_on("owl", error)
+        await ada.ask("TRY owl", "2.4", "ERROR")
     await ada.ask("BEST", "2.4", "BEST none")
     await bo.ask("TRY owl", "2.4", "SCORE 3")
 
@@ -85,6 +94,7 @@ async def vanishing(scene: Scene) -> None:
     cy.vanish()
     await sleep(2)
     await bo.ask("BEST", "2.5", "BEST heron 5")
+    await bo.ask("TRY heron", "2.3", "TAKEN")
 
 
 async def crowd(scene: Scene) -> None:
@@ -103,13 +113,19 @@ async def watching(scene: Scene) -> None:
     await bo.expect("3.1", "BEST wren 4")
     await cy.ask("WATCH", "3.1", "BEST wren 4")
     await ada.ask("TRY owl", "1.3", "SCORE 3")
+    await ada.ask("TRY crow", "1.3", "SCORE 4")
     await ada.ask("TRY heron", "1.3", "SCORE 5")
-    await bo.expect("3.1", "BEST heron 5")
-    await cy.expect("3.1", "BEST heron 5")
+    for watcher in (bo, cy):
+        await _catch_up(watcher, ["heron"])
     bo.finish()
     await _is_closed(bo, "3.5")
+    ada.stall()
+    ada.send("TRY magpie")
+    await cy.expect("3.1", "BEST magpie 6")
+    ada.read_again()
+    await ada.expect("1.3", "SCORE 6")
     cy.vanish()
-    await ada.ask("TRY magpie", "3.5", "SCORE 6")
+    await ada.ask("TRY sparrow", "3.5", "SCORE 7")
     await sleep(1)
 
 
@@ -129,6 +145,17 @@ async def slow_watcher(scene: Scene) -> None:
     scene.require(lines <= MOST_BEHIND, "3.4", finding)
 
 
+async def slow_from_the_start(scene: Scene) -> None:
+    ada, bo = await scene.join("Ada", "Bo")
+    bo.stall()
+    bo.send("WATCH")
+    await sleep(1)
+    await ada.ask("TRY owl", "1.3", "SCORE 3")
+    bo.read_again()
+    await bo.expect("3.1", "BEST none")
+    await _catch_up(bo, ["owl"])
+
+
 async def watching_a_crowd(scene: Scene) -> None:
     *players, di = await scene.join("Ada", "Bo", "Cy", "Di")
     await di.ask("WATCH", "3.1", "BEST none")
@@ -146,43 +173,80 @@ async def stopping(scene: Scene) -> None:
     scene.seconds["heron"] = 3
     ada.send("TRY heron")
     ada.send("TRY owl")
+    await bo.ask("TRY emu", "1.3", "SCORE 3")
+    await bo.ask("TRY emu", "2.3", "TAKEN")
     await sleep(1)
-    scene.cancel()
-    await sleep(SLACK)
-    finding = say("A new player could still connect.")
-    scene.require(not await scene.listens(), "4.1", finding)
+    judged = await _stop(scene)
     await ada.expect("4.2", "SCORE 5")
     await _says_bye(bo, cy)
-    await sleep(SLACK / 2)
-    finding = say("The server began to judge a word after it was cancelled.")
-    scene.require("owl" not in scene.judged, "4.2", finding)
+    await _judges_no_more(scene, judged)
     await _says_bye(ada)
-    await _ends(scene, by=3, since=1)
+    await _ends(scene, within=2)
+
+
+async def stopping_a_failing_judge(scene: Scene) -> None:
+    ada, bo = await scene.join("Ada", "Bo")
+    scene.fail_on("emu", ValueError)
+    await bo.ask("TRY emu", "2.4", "ERROR")
+    scene.fail_on("heron", ValueError)
+    scene.seconds["heron"] = 3
+    ada.send("TRY heron")
+    await sleep(1)
+    await _stop(scene)
+    ada.finish()
+    await ada.expect("4.2", "ERROR")
+    await _says_bye(ada, bo)
+    await _ends(scene, within=2)
+
+
+async def stopping_with_late_readers(scene: Scene) -> None:
+    ada, bo = await scene.join("Ada", "Bo")
+    await bo.ask("WATCH", "3.1", "BEST none")
+    ada.stall()
+    bo.stall()
+    ada.send("TRY owl")
+    ada.send("TRY heron")
+    await sleep(1)
+    judged = await _stop(scene)
+    await sleep(3)
+    ada.read_again()
+    bo.read_again()
+    for word in judged:
+        await ada.expect("4.2", f"SCORE {len(word)}")
+    await _judges_no_more(scene, judged)
+    await _says_bye(ada, bo)
+    await _ends(scene, within=SLACK + 3)
 
 
 async def stopping_alone(scene: Scene) -> None:
     (zoe,) = scene.players  # She tried whether the server listens.
+    await zoe.ask("WATCH", "3.1", "BEST none")
     zoe.finish()
-    await _is_closed(zoe, "1.6")
+    await _is_closed(zoe, "3.5")
     await sleep(1)
-    scene.cancel()
-    await _ends(scene, by=now(), since=now())
+    await _stop(scene)
+    await _ends(scene, within=0)
+    await _starts_anew(scene)
 
 
 async def stopping_with_laggards(scene: Scene) -> None:
-    ada, bo, cy, di = await scene.join("Ada", "Bo", "Cy", "Di")
-    await ada.ask("WATCH", "3.1", "BEST none")
-    ada.stall()
+    ada, bo, cy, di, ed, flo = await scene.join("Ada", "Bo", "Cy", "Di", "Ed", "Flo")
+    for watcher in (ada, flo):
+        await watcher.ask("WATCH", "3.1", "BEST none")
+    for player in (ada, cy, ed, flo):
+        player.stall()
     await bo.ask("TRY owl", "1.3", "SCORE 3")
-    scene.seconds |= {"albatross": 20, "emu": 5}
+    await sleep(SLACK)
+    scene.seconds |= {"albatross": 20, "emu": 5.5}
+    ed.send("BEST")
+    flo.finish()
     cy.send("TRY albatross")
     di.send("TRY emu")
     await sleep(1)
     scene.cancel()
-    since = now()
     await di.expect("4.2", "SCORE 3")
     await _says_bye(bo, di)
-    await _ends(scene, by=since + GRACE, since=since)
+    await _ends(scene, within=GRACE)
 
 
 async def stopping_at_any_moment(scene: Scene) -> None:
@@ -211,6 +275,29 @@ async def whole_contest(scene: Scene) -> None:
     await _has_ended(scene)
 
 
+async def _starts_anew(scene: Scene) -> None:
+    await scene.start_another()
+    (bo,) = await scene.join("Bo")
+    await bo.ask("BEST", "1.1", "BEST none")
+    await bo.ask("TRY owl", "1.1", "SCORE 3")
+
+
+async def _stop(scene: Scene) -> list[str]:
+    """Cancel `serve`. Gives the words that had gone to the judge by then."""
+    judged = scene.judged.copy()
+    scene.cancel()
+    await sleep(SLACK)
+    finding = say("A new player could still connect.")
+    scene.require(not await scene.listens(), "4.1", finding)
+    return judged
+
+
+async def _judges_no_more(scene: Scene, judged: list[str]) -> None:
+    await sleep(SLACK / 2)
+    finding = say("The server began to judge a word after it was cancelled.")
+    scene.require(scene.judged == judged, "4.2", finding)
+
+
 async def _judging(scene: Scene, word: str) -> None:
     while word not in scene.judged:
         await sleep(0.01)
@@ -236,10 +323,12 @@ async def _catch_up(watcher: Player, words: list[str]) -> int:
     left, count = [f"BEST {word} {len(word)}" for word in words], 0
     holes = {"player": watcher.name, "line": code(left[-1])}
     never = say("{player} never gets the newest line, {line}.", **holes)
+    ended = say("The server closed the connection of {player}.", player=watcher.name)
     stale = say("The last line of {player} is no new best.", player=watcher.name)
     while left:
         line = await watcher.read("3.2", never)
-        watcher.scene.require(line in left, "3.2", never if line is None else stale)
+        watcher.scene.require(line is not None, "3.4", ended)
+        watcher.scene.require(line in left, "3.2", stale)
         left, count = left[left.index(str(line)) + 1 :], count + 1
     return count
 
@@ -261,12 +350,13 @@ async def _has_ended(scene: Scene) -> None:
     await scene.wait(asyncio.wait([scene.server]), "4.4", never)
 
 
-async def _ends(scene: Scene, by: float | None = None, since: float = 0) -> None:
+async def _ends(scene: Scene, within: float = math.inf) -> None:
     await _has_ended(scene)
-    late = say("`serve` took {n:.1f} seconds to end.", n=now() - since)
-    scene.require(by is None or now() <= by + SLACK, "4.4", late)
     swallowed = say("`serve` did not raise `CancelledError`.")
     scene.require(scene.server.cancelled(), "4.5", swallowed)
+    took = scene.ended_at - scene.cancelled_at
+    late = say("`serve` took {n:.1f} seconds to end.", n=took)
+    scene.require(took <= within + SLACK, "4.4", late)
     for _ in range(10):  # A connection may need a few more steps, but no more time.
         await sleep(0)
     for player in scene.players:
