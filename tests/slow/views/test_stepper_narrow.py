@@ -55,6 +55,14 @@ def test_waits_the_running_task_and_the_lanes_names_are_whole(notebook, parts):
         assert view(parts).evaluate_all(CUT_OFF) == []
 
 
+def test_a_long_name_leaves_room_for_the_tasks_state(notebook):
+    view = show(notebook, DINNER.replace("Plato", "Plato, of the Academy"))
+    view.click("Step")
+    view.is_at(1)
+    fits = "all => all.map(s => s.offsetWidth <= s.parentElement.offsetWidth)"
+    assert view(".card .state").evaluate_all(fits) == [True] * 3
+
+
 def test_a_drawn_timeline_scrolls_and_does_not_shrink_past_reading(notebook):
     output = run(notebook, "timeline(conveyor())")
     image = output.locator("img")
