@@ -174,7 +174,7 @@ def _notebook(path: Path, own: OwnFile) -> str:
                 fingerprint(cell["source"], slot.defines) or index == checked.index
             )
             if answers and not slot.is_stub(cell["source"]):
-                cell["source"] = exercise.stub or _head(exercise)
+                cell["source"] = _unanswered(cell["source"], exercise)
                 print(f"Cell {index + 1} answered {slot.name}. It has the stub again.")
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
@@ -182,3 +182,15 @@ def _notebook(path: Path, own: OwnFile) -> str:
     # The saved state of a widget holds what it showed.
     notebook["metadata"].pop("widgets", None)
     return json.dumps(notebook, indent=1, ensure_ascii=False)
+
+
+def _unanswered(source: str, exercise: Exercise) -> str:
+    """The stub, between the imports and the checks that shared the answer's cell."""
+    imports = [ast.unparse(each.node) for each in statements(source) if each.imports]
+    checks = [
+        line
+        for each in statements(source)
+        if (line := ast.unparse(each.node)).startswith("check(")
+    ]
+    parts = "\n".join(imports), exercise.stub or _head(exercise), "\n".join(checks)
+    return "\n\n\n".join(filter(None, parts))

@@ -139,6 +139,14 @@ def test_a_student_may_read_another_language_than_the_teacher(desk, monkeypatch)
     assert told(own.INVERSE, "def inverse(n): return 1 / n")[0] == "passed"
 
 
+def test_an_answers_cell_keeps_its_imports_and_its_check(desk):
+    first, last = "from week2 import EVENS", "check(EVENS, evens)"
+    whole = f"{first}\ndef evens(limit):\n    yield from secret\nprint(secret)\n{last}"
+    assert hand_out(desk, WEEK2, json.dumps({"cells": [code(whole)]}).encode()) == 0
+    (cell,) = json.loads((desk / "out/week2.ipynb").read_text())["cells"]
+    assert cell["source"].split("\n\n\n") == [first, "def evens(limit):\n    ...", last]
+
+
 def test_the_notebook_holds_none_of_the_teachers_work(desk, capsys):
     cells = [*map(code, [*CELLS, "# for number in range(0, limit, 2):"])]
     cells[1]["source"] = "def evens(limit):\n    yield from secret"
