@@ -404,9 +404,7 @@ fault(
 )
 fault("players", "2.4", "`'TAKEN'`", "self.taken.discard(word)", "pass")
 fault("players", "1.7", "ValueError", "except Exception:", "except KeyError:")
-fault(
-    "players", "1.7", "ConnectionResetError", "suppress(ConnectionError)", "suppress()"
-)
+fault("players", "1.7", "Connection lost", "suppress(ConnectionError)", "suppress()")
 fault(
     "players",
     "1.4",
@@ -562,6 +560,104 @@ fault(
     "        if score >",
     "        if score == self.best_score: self.changed.set(); self.changed.clear()\n"
     "        if score >",
+)
+fault("replies", "1.5", "try owl", 'case ["TRY", word]', 'case ["TRY" | "try", word]')
+fault(
+    "replies",
+    "1.5",
+    "TRYING owl",
+    'case ["TRY", word]',
+    'case [verb, word] if verb.startswith("TRY")',
+)
+fault("replies", "1.5", "xffowl", ".decode()", '.decode(errors="ignore")')
+fault(
+    "replies", "1.7", "ValueError", '"127.0.0.1", port', '"127.0.0.1", port, limit=256'
+)
+fault("replies", "1.3", "TRY TRY", "try_word(word))", 'try_word(word.lstrip("TRY")))')
+fault(
+    "replies",
+    "1.2",
+    "`SCORE 3`",
+    'case ["TRY", word]',
+    'case ["TRY", word] if b"TRY " in reading.result()',
+)
+for stage, rule, verb in ("replies", "1.2", "BEST"), ("watchers", "3.1", "WATCH"):
+    fault(
+        stage,
+        rule,
+        f"{verb}\\r",
+        f'case ["{verb}"]',
+        f'case _ if reading.result() == b"{verb}\\n"',
+    )
+fault(
+    "replies",
+    "1.2",
+    "`SCORE 5`",
+    "reader.readline(), self",
+    "decoding_each_piece(reader), self",
+    "class Contest:",
+    """async def decoding_each_piece(reader):
+    text = vars(reader).get("text", "")
+    while "\\n" not in text and (piece := await reader.read(1000)):
+        try:
+            text += piece.decode()
+        except UnicodeDecodeError:
+            return b"\\n"
+    line, end, reader.text = text.partition("\\n")
+    return (line + end).encode()
+
+class Contest:""",
+)
+fault("replies", "1.6", "`BEST owl 3`", TRY, f"{TRY}\n{' ' * 20}if reader._eof: return")
+fault("players", "2.3", "`TAKEN`", "self.taken.discard(word)", "self.taken.clear()")
+fault(
+    "players",
+    "2.2",
+    "had to wait 4.0 seconds",
+    "self.taken = set()",
+    "self.taken, self.turn = set(), asyncio.Semaphore(3)",
+    "score = await",
+    "async with self.turn: score = await",
+)
+fault(
+    "players", "1.7", "BrokenPipeError", "(ConnectionError)", "(ConnectionResetError)"
+)
+fault(
+    "watchers",
+    "1.7",
+    "BrokenPipeError",
+    "await first_of(telling, reader.read(), self.stopping.wait())",
+    "await watch(telling, reader)",
+    "class Contest:",
+    """async def watch(telling, reader):
+    tasks = [asyncio.create_task(telling), asyncio.create_task(first_of(reader.read()))]
+    _, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    for task in pending:
+        task.cancel()
+
+class Contest:""",
+)
+fault(
+    "stopping",
+    "4.3",
+    "Bo  ← BEST owl 3",
+    "reader.read(), self.stopping.wait())",
+    "reader.read(), self.bye(writer))\n                    writer.close()",
+    "    async def talk",
+    """    async def bye(self, writer):
+        await self.stopping.wait()
+        await send(writer, "BYE")
+
+    async def talk""",
+)
+fault(
+    "stopping",
+    "4.3",
+    "Di should get `BYE`",
+    "self.stopping.is_set() or not",
+    "reading.cancelled() or not",
+    TRY,
+    f"if self.stopping.is_set(): return\n{' ' * 20}{TRY}",
 )
 fault("tests", "5.1", "no function named", *["def test_", "def try_"] * 3)
 fault("tests", "5.1", "must be a plain", "def test_", "async def test_")

@@ -161,7 +161,7 @@ class Player:
     def send(self, request: str | bytes) -> None:
         """A text is a whole line, and bytes go as they are."""
         shown = request if isinstance(request, str) else repr(request)
-        self.scene.lines.append(f"{self.name:3} → {shown}")
+        self.scene.lines.append(f"{self.name:3} → {plain(shown, 70)}")
         self.writer.write(f"{request}\n".encode() if shown == request else request)
 
     async def read(self, rule: str, finding: str) -> str | None:
@@ -212,11 +212,9 @@ class Player:
         self.scene.event(say("{player} reads again", player=self.name))
         self.writer.transport.resume_reading()
 
-    def vanish(self) -> None:
+    def vanish(self, error: type[ConnectionError] = ConnectionResetError) -> None:
         self.scene.event(say("the connection of {player} breaks", player=self.name))
-        self.writer.transport.peer.lose(
-            ConnectionResetError("Connection reset by peer")
-        )
+        self.writer.transport.peer.lose(error("Connection lost"))
 
 
 def on_time(story: Story) -> Trial:

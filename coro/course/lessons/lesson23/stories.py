@@ -22,7 +22,7 @@ async def one_player(scene: Scene) -> None:
     await ada.ask("BEST", "1.4", "BEST ? 0")
     await ada.ask("TRY none", "1.3", "SCORE 4")
     await ada.ask("BEST", "1.4", "BEST none 4")
-    for word in ("Hummingbird", "owl", "nightingale", "héron"):
+    for word in ("Hummingbird", "owl", "nightingale", "TRY", "héron"):
         await ada.ask(f"TRY {word}", "1.3", f"SCORE {len(word)}")
     await ada.ask("BEST", "1.4", "BEST Hummingbird 11")
     await _starts_anew(scene)
@@ -32,30 +32,35 @@ async def odd_lines(scene: Scene) -> None:
     (ada,) = await scene.join("Ada")
     for line in ("HI", b"\n", "TRY", "TRY two words", "BEST now", "WATCH me", "best"):
         await ada.ask(line, "1.5", "ERROR")
-    await ada.ask(b"TRY \xff\n", "1.5", "ERROR")
-    await ada.ask(b" TRY  owl \r\n", "1.2", "SCORE 3")
+    for line in ("try owl", "TRYING owl", b"TRY \xffowl\n"):
+        await ada.ask(line, "1.5", "ERROR")
+    await ada.ask(b" TRY\t owl \r\n", "1.2", "SCORE 3")
+    await ada.ask(b"BEST\r\n", "1.2", "BEST owl 3")
 
 
 async def pieces(scene: Scene) -> None:
     (ada,) = await scene.join("Ada")
-    scene.seconds["heron"] = 2
-    ada.send(b"TRY he")
+    scene.seconds["héron"] = 2
+    ada.send(b"TRY h\xc3")  # The piece ends between the two bytes of "é".
     await sleep(1)
-    ada.send(b"ron\nTRY owl\nBEST\n")
-    for right in ("SCORE 5", "SCORE 3", "BEST heron 5"):
+    ada.send(b"\xa9ron\nTRY owl\nBEST\n")
+    for right in ("SCORE 5", "SCORE 3", "BEST héron 5"):
         await ada.expect("1.2", right)
+    await ada.ask("?" * 999, "1.5", "ERROR")
 
 
 async def leaving(scene: Scene) -> None:
     (ada,) = await scene.join("Ada")
     ada.send("TRY owl")
+    ada.send("BEST")
     ada.finish()
     await ada.expect("1.6", "SCORE 3")
+    await ada.expect("1.6", "BEST owl 3")
     await _is_closed(ada, "1.6")
 
 
 async def slow_word(scene: Scene) -> None:
-    ada, bo = await scene.join("Ada", "Bo")
+    ada, bo, cy, di = await scene.join("Ada", "Bo", "Cy", "Di")
     await ada.ask("TRY emu", "1.3", "SCORE 3")
     finding = say("`judge` was called in the event loop, where it stops every task.")
     scene.require(not scene.judged_in_the_loop, "2.1", finding)
@@ -66,7 +71,12 @@ async def slow_word(scene: Scene) -> None:
     await _at_once(bo, "TRY wren", "2.2", "SCORE 4")
     await _at_once(bo, "TRY emu", "2.3", "TAKEN")
     await _at_once(bo, "TRY albatross", "2.3", "TAKEN")
-    await bo.ask("TRY chickadee", "1.3", "SCORE 9")
+    # Only four words at once, since the lesson's end suggests that limit for later.
+    scene.seconds |= {"crow": 5, "dove": 5}
+    cy.send("TRY crow")
+    di.send("TRY dove")
+    await sleep(1)
+    await _at_once(bo, "TRY chickadee", "2.2", "SCORE 9")
     await ada.expect("1.3", "SCORE 9")
     await ada.ask("BEST", "1.4", "BEST chickadee 9")
     await ada.ask("TRY Emu", "2.3", "SCORE 3")
@@ -83,6 +93,9 @@ async def failing_judge(scene: Scene) -> None:
         await ada.ask("TRY owl", "2.4", "ERROR")
     await ada.ask("BEST", "2.4", "BEST none")
     await bo.ask("TRY owl", "2.4", "SCORE 3")
+    scene.fail_on("emu", ValueError)
+    await ada.ask("TRY emu", "2.4", "ERROR")
+    await ada.ask("TRY owl", "2.3", "TAKEN")
 
 
 async def vanishing(scene: Scene) -> None:
@@ -90,7 +103,7 @@ async def vanishing(scene: Scene) -> None:
     scene.seconds["heron"] = 2
     ada.send("TRY heron")
     await sleep(1)
-    ada.vanish()
+    ada.vanish(BrokenPipeError)
     cy.vanish()
     await sleep(2)
     await bo.ask("BEST", "2.5", "BEST heron 5")
@@ -111,7 +124,7 @@ async def watching(scene: Scene) -> None:
     await bo.ask("WATCH", "3.1", "BEST none")
     await ada.ask("TRY wren", "1.3", "SCORE 4")
     await bo.expect("3.1", "BEST wren 4")
-    await cy.ask("WATCH", "3.1", "BEST wren 4")
+    await cy.ask(b"WATCH\r\n", "3.1", "BEST wren 4")
     await ada.ask("TRY owl", "1.3", "SCORE 3")
     await ada.ask("TRY crow", "1.3", "SCORE 4")
     await ada.ask("TRY heron", "1.3", "SCORE 5")
@@ -154,6 +167,12 @@ async def slow_from_the_start(scene: Scene) -> None:
     bo.read_again()
     await bo.expect("3.1", "BEST none")
     await _catch_up(bo, ["owl"])
+    bo.stall()
+    await ada.ask("TRY wren", "1.3", "SCORE 4")
+    await sleep(1)
+    bo.vanish(BrokenPipeError)
+    await ada.ask("TRY heron", "3.5", "SCORE 5")
+    await sleep(1)
 
 
 async def watching_a_crowd(scene: Scene) -> None:
@@ -200,10 +219,11 @@ async def stopping_a_failing_judge(scene: Scene) -> None:
 
 
 async def stopping_with_late_readers(scene: Scene) -> None:
-    ada, bo = await scene.join("Ada", "Bo")
+    ada, bo, cy = await scene.join("Ada", "Bo", "Cy")
     await bo.ask("WATCH", "3.1", "BEST none")
     ada.stall()
     bo.stall()
+    await cy.ask("TRY ox", "1.3", "SCORE 2")  # A later best word must wait behind this.
     ada.send("TRY owl")
     ada.send("TRY heron")
     await sleep(1)
@@ -211,7 +231,7 @@ async def stopping_with_late_readers(scene: Scene) -> None:
     await sleep(3)
     ada.read_again()
     bo.read_again()
-    for word in judged:
+    for word in judged[1:]:
         await ada.expect("4.2", f"SCORE {len(word)}")
     await _judges_no_more(scene, judged)
     await _says_bye(ada, bo)
@@ -242,6 +262,7 @@ async def stopping_with_laggards(scene: Scene) -> None:
     flo.finish()
     cy.send("TRY albatross")
     di.send("TRY emu")
+    di.send("HI")
     await sleep(1)
     scene.cancel()
     await di.expect("4.2", "SCORE 3")
