@@ -483,3 +483,16 @@ slip(
     "self.iterator = iter(self.items)\n        return self\n",
     "It started again",
 )
+
+
+slip("first_few", *["self.remaining", "FirstFew.remaining"] * 3, None)
+slip("from_php", *["self.cursor", "FromPhp.cursor"] * 5, None)
+slip(
+    "from_php",
+    "cursor.rewind()",
+    "self.rewound = False",
+    "return self",
+    "if not self.rewound:\n            self.cursor.rewind()\n"
+    "        self.rewound = True\n        return self",
+    "before `rewind`",
+)

@@ -236,3 +236,6 @@ def drops_its_helpers_generator(first, last, render):
 def each_page(first, last, render):
     for number in range(first, last + 1):
         yield render(number)
+
+
+slip("changes", "True, None", "False, []", "first reading always counts")

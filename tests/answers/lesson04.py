@@ -348,3 +348,9 @@ def higher_of_the_last_two():
     previous = score = yield
     while True:
         previous, score = score, (yield max(previous, score))
+
+
+slip("high_score", "best = yield", "global best\n    best = yield", None)
+
+
+slip("fill_in", "while True", "for _ in range(len(answers) + 2)", None)

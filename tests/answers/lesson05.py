@@ -354,3 +354,41 @@ def steps_again_for_the_question(task, answers):
         if task.step() in answers:
             task.send_value = answers[task.step()]
     return task.result
+
+
+slip(
+    "finish",
+    "while not task.done:",
+    "for _ in range(100):\n        if task.done:\n            break",
+    "stops before the task",
+)
+
+
+@wrong("finish", "does not keep it")
+def drops_what_the_recursion_gives(task):
+    if task.done:
+        return task.result
+    task.step()
+    drops_what_the_recursion_gives(task)
+
+
+CLEARS_AFTER_SENDING = (
+    "value, self.send_value = self.send_value, None",
+    "value = self.send_value",
+    "return self.coroutine.send(value)",
+    "yielded = self.coroutine.send(value)\n"
+    "            self.send_value = None\n            return yielded",
+)
+slip("flagged_task", *CLEARS_AFTER_SENDING, None)
+slip(
+    "throwing_task",
+    *CLEARS_AFTER_SENDING,
+    "is not None:",
+    "is not None:\n                self.send_value = None",
+    "the wrong `yield`",
+)
+slip("throwing_task", "send(value)", "send(value or None)", None)
+slip("throwing_task", "error is not None", "isinstance(error, Exception)", None)
+
+
+slip("finish", "task.step()", "task.send_value = task.step()", "was sent a value")

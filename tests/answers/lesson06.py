@@ -315,3 +315,20 @@ slip(
     "added = 1\n    for",
     "should yield 30, 60 and 90",
 )
+
+
+@wrong("round_robin", "whatever the value")
+def ends_at_a_word(generators):
+    while generators:
+        generators = [each for each in generators if next(each, "done") != "done"]
+
+
+@wrong("run_until", "What changes it")
+def never_moves_the_queue(scheduler, task):
+    while not task.done:
+        for each in list(scheduler.ready):
+            if not task.done:
+                each.step()
+            if each.done:
+                scheduler.ready.remove(each)
+    return task.result

@@ -1,6 +1,8 @@
 from collections import Counter
+from heapq import heappush
 
 from answers import right, slip, wrong
+from coro.course import lookup
 from coro.course.lessons.lesson07.built import Line
 
 
@@ -275,3 +277,54 @@ slip(
     "after its last step",
 )
 slip("weighted", "self.used = 0\n            self.tasks", "self.tasks", "when it began")
+
+
+@wrong("express_lane", "share their tasks")
+class LanesOfTheClass:
+    express, others = [], []
+
+    def push(self, task):
+        (self.express if task.priority > 0 else self.others).append(task)
+
+    def pop(self):
+        return (self.express or self.others).pop(0)
+
+    def __len__(self):
+        return len(self.express) + len(self.others)
+
+
+@wrong("ageing", "Print the scores")
+class BestScoreStartsAtZero(Line):
+    def push(self, task):
+        self.tasks.append([task.priority, task])
+
+    def pop(self):
+        best, highest = self.tasks[0], 0
+        for entry in self.tasks:
+            if entry[0] > highest:
+                best, highest = entry, entry[0]
+            entry[0] += 1
+        self.tasks.remove(best)
+        return best[1]
+
+
+class Priority(lookup("ageing").solution()):
+    """Like the lesson's class of this name, it calls `heappop` for its subclasses."""
+
+
+@wrong("ageing", "Print the scores")
+class NewcomersHaveWaited(Priority):
+    def push(self, task):
+        self.pushes += 1
+        since = self.steps if task.state == "running" else 0
+        heappush(self.heap, (since - task.priority, self.pushes, task))
+
+
+slip(
+    "weighted",
+    "task is not self.holder",
+    "task.priority != self.holder",
+    "= task, 0",
+    "= task.priority, 0",
+    "ended early",
+)

@@ -264,3 +264,17 @@ slip(
     "return results[::-1]",
     "order of the list",
 )
+
+
+slip(
+    "other_tasks",
+    "sorted(id for id in scheduler.tasks if id != task.id)",
+    "list(set(scheduler.tasks) - {task.id})",
+    None,
+)
+slip(
+    "hand_over",
+    "if chosen not",
+    "if scheduler.ready[0] is chosen:\n            return True\n        if chosen not",
+    "Only a task in the ready queue",
+)

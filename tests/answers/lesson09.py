@@ -369,3 +369,18 @@ def keeps_the_last_text(fetch, mirrors):
         except ConnectionError:
             continue
     return text
+
+
+slip(
+    "limited_stack",
+    "error = Rec",
+    "limit = max(1, limit - 1)\n            error = Rec",
+    "a call that fits",
+)
+slip(
+    "limited_stack",
+    "resume(stack[-1], value, error)",
+    "stack[-1].throw(error) if error else stack[-1].send(value)\n"
+    "        except StopIteration as stop:\n            yielded = retval(stop.value)",
+    "ends the callee",
+)

@@ -284,3 +284,11 @@ def renews_all_but_the_last(attempt, tries):
         except ConnectionError:
             pass
     return (yield from call)
+
+
+slip(
+    "walk_folder",
+    "files += yield from walk(item)",
+    "yield from walk(item)\n            files += len(item)",
+    "does not keep it",
+)

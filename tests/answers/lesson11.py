@@ -283,3 +283,19 @@ slip(
 
 
 slip("timers", "next(self.keys)", "len(self.live)", "Is its key a `len`?")
+
+
+slip("back_off", "2 * pause", "2 * questions", "should be twice the last")
+slip("metronome", "= clock.now", "= int(clock.now)", "does not start at 0")
+slip(
+    "metronome", "yield from work()", "for each in work(): yield each", "got no answer"
+)
+slip("timers", "key in self.live:", "self.live.get(key) not in [None, *due]:", None)
+slip(
+    "timers",
+    "    def next_deadline(self):\n",
+    "",
+    "return self.heap[0][0]",
+    "\n    def next_deadline(self):\n        return self.heap[0][0]",
+    "would wait for nothing",
+)

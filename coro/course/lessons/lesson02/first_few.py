@@ -14,7 +14,11 @@ from coro.course.lessons.lesson02.iterators import (
 )
 
 
-def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
+def probe(answer: Any, case: tuple[Any, int] | None, log: Log) -> None:
+    if case is None:
+        both = [answer("abc", 2), answer("xyz", 2)]
+        log.call(say("`next` on each in turn"), list, map(next, both * 2))
+        return
     items, limit = case
     taken = 0
 
@@ -127,6 +131,7 @@ FIRST_FEW = Exercise(
         '`FirstFew({"tea": 3, "cake": 4}, 1)`': ({"tea": 3, "cake": 4}, 1),
         "the first 2 of an endless iterator of 10, 20, 30, …": (None, 2),
         "the first 0 of an endless iterator": (None, 0),
+        '`FirstFew("abc", 2)` and `FirstFew("xyz", 2)` at once': None,
     },
     probe=probe,
     diagnose=diagnose,

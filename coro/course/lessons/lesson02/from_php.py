@@ -12,7 +12,7 @@ class Cursor:
 
     def __init__(self, pairs: list[tuple[Any, Any]], log: Log) -> None:
         self._pairs, self._require = pairs, log.require
-        self._index = 0
+        self._place = 0
         self._rewound = self._read = False
 
     def rewind(self) -> None:
@@ -23,7 +23,7 @@ class Cursor:
     def valid(self) -> bool:
         early = say("The cursor was used before `rewind`.")
         self._require(self._rewound, early, tag="rewind")
-        return self._index < len(self._pairs)
+        return self._place < len(self._pairs)
 
     def key(self) -> Any:
         return self._pair("key")[0]
@@ -34,21 +34,25 @@ class Cursor:
     def next(self) -> None:
         skipped = say("The cursor was moved past a pair that had not been read.")
         self._require(not self.valid() or self._read, skipped, tag="order")
-        self._index, self._read = self._index + 1, False
+        self._place, self._read = self._place + 1, False
 
     def _pair(self, method: str) -> tuple[Any, Any]:
         late = say("`{method}` was called while `valid()` was false.", method=method)
         self._require(self.valid(), late, tag="order")
         self._read = True
-        return self._pairs[self._index]
+        return self._pairs[self._place]
 
 
-def probe(answer: Any, pairs: list[tuple[Any, Any]], log: Log) -> None:
+def probe(answer: Any, pairs: list[tuple[Any, Any]] | None, log: Log) -> None:
+    if pairs is None:
+        both = [answer(Cursor([(0, value)], log)) for value in "ab"]
+        log.call(say("`next` on each in turn"), list, map(next, both))
+        return
     iterator = answer(Cursor(pairs, log))
-    log.value("`iter(iterator) is iterator`", iter(iterator) is iterator, tag="iter")
     for call in range(1, len(pairs) + 3):
         log.call(call_of_next(call), next, iterator, catch=StopIteration)
         iter(iterator)
+    log.value("`iter(iterator) is iterator`", iter(iterator) is iterator, tag="iter")
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -68,7 +72,7 @@ def diagnose(miss: Miss) -> str | None:
             "A cursor's `next` only moves it, and returns `None`. The value comes from "
             "`current`."
         )
-    if miss.index > 1 and miss.actual == miss.actual_all[miss.index - 1]:
+    if miss.index and miss.actual == miss.actual_all[miss.index - 1]:
         return say("The same pair comes again. Does each call move the cursor?")
     return None
 
@@ -104,6 +108,7 @@ FROM_PHP = Exercise(
             ([1], "b"),
             ([1], "c"),
         ],
+        "two at once, over the pairs `(0, 'a')` and `(0, 'b')`": None,
     },
     probe=probe,
     diagnose=diagnose,

@@ -144,7 +144,7 @@ FILL_IN = Exercise(
             [],
             {"tip?": 0, "note?": None},
         ),
-        "the same question twice": (["dish?", "dish?"], [], {"dish?": "soup"}),
+        "the same question five times": (["dish?"] * 5, [], {"dish?": "soup"}),
         "a form that fails with `ValueError` when it is answered": ValueError,
         "a form that fails with a `KeyError` of its own when it is answered": KeyError,
     },

@@ -9,7 +9,13 @@ from coro.course.lessons.basics import as_generator
 from coro.observe.messages import series
 
 
-def probe(answer: Any, scores: list[int], log: Log) -> None:
+def probe(answer: Any, scores: list[int] | None, log: Log) -> None:
+    if scores is None:
+        first, second = answer(), answer()
+        for board, score in (first, None), (second, None), (first, 9), (second, 1):
+            log.step(f"`send({score})`", board.send, score)
+        log.step("`send(2)`", first.send, 2)
+        return
     board = as_generator(answer(), log)
     log.step(say("the priming `next`"), next, board)
     for score in scores:
@@ -34,7 +40,7 @@ def diagnose(miss: Miss) -> str | None:
             "It must answer every `send`, for ever. Is the `yield` inside a loop that "
             "nothing ends, not even a `return`?"
         )
-    if miss.kind != "differs":
+    if miss.kind != "differs" or miss.case is None:
         return None
     if miss.index == 0:
         return say(
@@ -87,7 +93,8 @@ HIGH_SCORE = Exercise(
             [-3, 0],
             [-(10**20), 2],
         ]
-    },
+    }
+    | {"two at once: sending 9 to the first, 1 to the second, 2 to the first": None},
     probe=probe,
     diagnose=diagnose,
     hints=[

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.through_step import diagnose_loop, require_step
 from coro.requests import Steps
@@ -15,7 +16,9 @@ class Run(NamedTuple):
 
 
 def scripted(case: Run, log: Log) -> Steps:
-    yield from case.yields
+    sent = say("The task was sent a value. Leave `send_value` as it is.")
+    for value in case.yields:
+        log.require((yield value) is None, sent)
     require_step(log)
     return case.result
 
@@ -39,7 +42,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if not miss.source.has("_.result"):
         return say("The result is in `task.result`. Return that.")
-    return say(
+    return clues.dropped(miss, f"{miss.answer.__name__}(...)") or say(
         "Do you leave it to `step` to set `task.result`, and read it after the last "
         "step? One more step of a task that is done erases its result."
     )
@@ -60,6 +63,7 @@ FINISH = Exercise(
         "a task that yields 1 and returns `None`": Run((1,), None),
         "a task that has had two of its four steps": Run((1, 0, 3), 0, stepped=2),
         "a task that is done already, with the result 7": Run((1,), 7, stepped=2),
+        "a task with 150 bare yields that returns 7": Run((None,) * 150, 7),
     },
     probe=probe,
     diagnose=diagnose,

@@ -33,6 +33,8 @@ def probe(answer: Any, case: Script, log: Log) -> None:
             task.send_value = case.sent
         outcome = log.call(say("step {n}", n=number), task.step, catch=ValueError)
         if outcome is ValueError:
+            what = say("`{name}` after step {n}", name="send_value", n=number)
+            log.value(what, task.send_value, tag="left")
             return
         log.value(say("`done` after step {n}", n=number), task.done, tag="done")
     log.value("`result`", task.result, tag="result")
@@ -54,6 +56,8 @@ def steps_twice(miss: Miss) -> bool:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if miss.expected_tag == "left":
+        return None
     if miss.index == 0 and miss.kind == "differs":
         return say("Making a task must run none of it. Leave the first step to `step`.")
     if miss.expected_tag == "result" and not miss.case.yields and steps_twice(miss):

@@ -23,7 +23,8 @@ def diagnose_loop(miss: Miss, step: str) -> str | None:
     source = miss.source
     if miss.error or miss.kind == "rule" or not source.has("_.step()"):
         return None
-    if not source.has("_.step()", Loop):
+    recurses = source.has(f"{miss.answer.__name__}(...)")
+    if not (recurses or source.has("_.step()", Loop)):
         return say(
             "A task may need any number of steps, so `{step}` must be inside a `while` "
             "loop.",

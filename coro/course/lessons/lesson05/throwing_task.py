@@ -4,6 +4,7 @@ import ast
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons.basics import Halt
 from coro.course.lessons.lesson05.built import Task
 from coro.course.lessons.lesson05.step_slips import diagnose_step
 from coro.requests import Steps
@@ -22,13 +23,17 @@ class Plan(NamedTuple):
     moves: tuple[str, ...]
     on_error: str = "yield"
     first: str = ""
+    value: int = 50
+    error: type[BaseException] = TimeoutError
 
 
 def patient(on_error: str) -> Steps:
     report = "started"
     while True:
         try:
-            report = f"got {(yield report)}"
+            if (value := (yield report)) == 0:
+                return "gave up"
+            report = f"got {value}"
         except TimeoutError as error:
             if on_error == "raise":
                 raise
@@ -41,17 +46,17 @@ def probe(answer: Any, case: Plan, log: Log) -> None:
     task = answer(1, patient(case.on_error))
     for n, move in enumerate((case.first, *case.moves), start=1):
         if "send" in move:
-            task.send_value = 50
+            task.send_value = case.value
         if "throw" in move:
-            task.throw_error = TimeoutError("too slow")
-        outcome = log.call(say("step {n}", n=n), task.step, catch=TimeoutError)
+            task.throw_error = case.error("too slow")
+        outcome = log.call(say("step {n}", n=n), task.step, catch=case.error)
         for name in ("throw_error", "send_value"):
             log.value(
                 say("`{name}` after step {n}", name=name, n=n),
                 getattr(task, name),
                 tag=name,
             )
-        if outcome is TimeoutError:
+        if outcome is case.error:
             return
     for name in ("done", "result", "id"):
         log.value(say("`{name}` at the end", name=name), getattr(task, name), tag=name)
@@ -110,6 +115,10 @@ THROWING_TASK = Exercise(
         "both 50 and a `TimeoutError`, left before step 2": Plan(("send throw", "")),
         "a `TimeoutError`, left before the first step": Plan((), first="throw"),
         "exceptions and values in turn": Plan(("throw", "send", "throw", "throw", "")),
+        "the value 0, which makes the coroutine return": Plan(("send",), value=0),
+        "both 50 and `Halt`, a `BaseException`, which is not caught": Plan(
+            ("send throw",), error=Halt
+        ),
     },
     probe=probe,
     diagnose=diagnose,

@@ -92,6 +92,9 @@ RUN_UNTIL = Exercise(
         "until `a`, of 2 steps, which returns `None`, beside `b`, of 4": Until(
             {"a": 2, "b": 4}, "a", returns_none=True
         ),
+        "until `b`, where `a`, `b` and `c` take 4, 2 and 4 steps": Until(
+            {"a": 4, "b": 2, "c": 4}, "b"
+        ),
     },
     probe=probe,
     describe=describe,

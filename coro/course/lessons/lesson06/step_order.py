@@ -15,7 +15,8 @@ def noting(name: str, steps: int, log: Log | None = None) -> Steps:
     """A task of so many steps, which returns its name. That is each step's tag too."""
     for step in range(steps):
         if step:
-            yield (step, None, False)[step % 3]  # No value may stand for the end.
+            # No value may stand for the end.
+            yield (step, None, False, "done")[step % 4]
         if log:
             log.event(say("`{name}` ran", name=name), tag=name)
     return name

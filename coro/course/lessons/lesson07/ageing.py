@@ -67,6 +67,7 @@ AGEING = Exercise(
         [Work("a", 5, 2), Work("b", 2)],
         [Work("a", 1), Work("b", 2, 3), Work("c", 2, 3, 2), Work("d", 2, 3, 4)],
         [Work("a", 3, 1), Work("b", 4, 4), Work("c", 3), Work("d", 3, 2, 5)],
+        [Work("a", 2, -5), Work("b", 2, -2)],
     ),
     **TRIED,
     diagnose=partial(recognise, MISTAKES, OTHERWISE),

@@ -51,9 +51,11 @@ def play(
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
-    policy = answer()
+    unused, policy = answer(), answer()
     tasks: list[Task] = []
+    shared = False
     for _ in play(policy, case, lambda w: noting(w.name, w.steps, log), tasks):
+        shared |= len(unused) > 0
         ready, length = sum(not task.done for task in tasks), len(policy)
         log.require(
             length == ready,
@@ -64,6 +66,12 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                 length=length,
             ),
         )
+    # Only now, so that no task stays in a shared list for the next check to find.
+    log.require(
+        not shared,
+        say("Two policies share their tasks. Make each list in `__init__`, on `self`."),
+        tag="shared",
+    )
 
 
 def trace(answer: Any, case: Case) -> Trace:
@@ -120,6 +128,8 @@ def schedule(case: Case, rule: Rule) -> list[str]:
 def slip(miss: Miss) -> str | None:
     """Explain the mistakes that any policy can make."""
     error, text = miss.error, str(miss.error)
+    if miss.expected_tag == "shared":
+        return None
     if "'NoneType' object has no attribute 'state'" in text:
         return say(
             "`pop` returned `None`. Does each of its branches `return` the task?"
@@ -181,7 +191,9 @@ def recognise(mistakes: Mapping[str, Rule], otherwise: str, miss: Miss) -> str |
     for told, rule in mistakes.items():
         if [schedule(case, rule) for case in cases] == orders:
             return told
-    if miss.source.mentions("heappop") != miss.source.mentions("heappush"):
+    mentions = miss.source.mentions
+    inherits_a_heap = any(base.__name__ == "Priority" for base in miss.answer.__mro__)
+    if mentions("heappop") != mentions("heappush") and not inherits_a_heap:
         return say("A list is a heap only if you use both `heappush` and `heappop`.")
     return otherwise
 

@@ -108,6 +108,7 @@ WEIGHTED = Exercise(
         [Work("a", 5, 3), Work("b", 2, 1, after=2)],
         [Work("a", 6, 2), Work("b", 2, 1, after=2)],
         [Work("a", 3, 4), Work("b", 5, 3), Work("c", 3, 2), Work("d", 4, 3, 4)],
+        [Work("a", 2, 3), Work("b", 4, 3), Work("c", 1, 1)],
     ),
     **TRIED,
     diagnose=diagnose,

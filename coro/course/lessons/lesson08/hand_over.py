@@ -84,6 +84,7 @@ HAND_OVER = Exercise(
         "`HandOver(3)` while 3 is blocked": Scene(1, (2, 4), (3,), argument=3),
         "`HandOver(3)` on the queue 2, 3, 4": Scene(1, (2, 3, 4), argument=3),
         "`HandOver(2)` on the queue 5, 1, 2, 6": Scene(4, (5, 1, 2, 6), argument=2),
+        "`HandOver(9)` on an empty queue": Scene(1, argument=9),
     },
     probe=probe,
     diagnose=diagnose,

@@ -56,7 +56,7 @@ OTHER_TASKS = Exercise(
     cases={
         "task 1, alone": Scene(1),
         "task 2 asks; 1 and 4 are ready": Scene(2, (1, 4)),
-        "task 2 asks; the queue holds 5, 1, 3": Scene(2, (5, 1, 3)),
+        "task 2 asks; the queue holds 5, 8, 1": Scene(2, (5, 8, 1)),
         "task 3 asks; 7 is ready, and 1 is blocked": Scene(3, (7,), (1,)),
     },
     probe=probe,

@@ -1,6 +1,7 @@
 """A trampoline that refuses to go too deep."""
 
 import ast
+import inspect
 from types import GeneratorType
 from typing import Any, NamedTuple
 
@@ -42,9 +43,14 @@ def probe_retval(answer: Any, limit: int, log: Log) -> None:
         yield box(0)
 
     def caller() -> Steps:
-        return (yield callee())
+        return (yield kept)
 
+    kept = callee()  # so that it does not end merely because it was dropped
     log.step(say("the first step"), next, answer(caller(), limit))
+    log.require(
+        inspect.getgeneratorstate(kept) == "GEN_CLOSED",
+        say("Like a `return`, a `retval` ends the callee. Close it, as `resume` does."),
+    )
 
 
 def probe_close(answer: Any, limit: int, log: Log) -> None:
@@ -70,7 +76,9 @@ def diagnose_error(miss: Miss) -> str | None:
         error_in(miss.expected_tag, miss.expected),
         error_in(miss.actual_tag, miss.actual),
     )
-    if seen and not wanted and ("caught", seen) in miss.actual_tags[: miss.index]:
+    again = not wanted and ("caught", seen) in miss.actual_tags[: miss.index]
+    # Where a call fits, a second `RecursionError` may be a new one.
+    if again and (seen is KeyError or miss.case.limit == 1):
         return say("An error came again. Is it cleared after it is thrown in?")
     if seen is RecursionError and not wanted:
         return say(
@@ -177,7 +185,7 @@ LIMITED_STACK = Exercise(
         "`limit=2`; level 2 raises, level 1 catches": Trial(2, [["fail"], ["ask"]], 1),
         "`limit=3`; level 3 raises, nobody catches": Trial(3, [[["ask", "fail"]]]),
         "`limit=3`; level 3 calls and catches": Trial(3, [[[[], "ask"]]], 3),
-        "`limit=3`; level 3 calls, level 1 catches": Trial(3, [[[[]]], ["ask"]], 1),
+        "`limit=3`; level 3 calls, level 1 catches": Trial(3, [[[[]]], [["ask"]]], 1),
         "`limit=2`, and a throw that the callee catches": Trial(
             2, [["ask"]], 2, "throw"
         ),

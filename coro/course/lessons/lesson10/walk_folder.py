@@ -71,6 +71,7 @@ WALK_FOLDER = Exercise(
             [],
             ["cv", ["cat", "dog"], []],
             [[["old", "older"], "new"], "notes", [[[]], ["new"]]],
+            [[["cat", "dog"]]],
         )
     },
     probe=probe,

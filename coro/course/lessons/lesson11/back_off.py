@@ -87,7 +87,7 @@ BACK_OFF = Exercise(
             n,
             longest,
         )
-        for n, longest in [(0, 8), (1, 8), (6, 8), (10, 4), (40, 5), (4, 1), (7, 2.5)]
+        for n, longest in [(0, 8), (1, 8), (40, 30), (10, 4), (40, 5), (4, 1), (7, 2.5)]
     },
     probe=probe,
     diagnose=diagnose,

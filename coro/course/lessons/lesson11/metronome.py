@@ -1,12 +1,12 @@
 """Repeating a piece of work without drifting."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
+from coro.requests import Steps
 
 CODE = """
 def metronome(period, times, work, clock):
@@ -21,6 +21,7 @@ class Beats(NamedTuple):
     period: float
     lengths: tuple[float, ...]  # of each piece of work
     start: float = 0
+    asks: bool = False
 
 
 class TaskClock:
@@ -48,10 +49,15 @@ def probe(answer: Any, case: Beats, log: Log) -> None:
     clock.wait_until(case.start)
     lengths = enumerate(case.lengths, start=1)
 
-    def work() -> Iterator[object]:
+    def work() -> Steps:
         beat, length = next(lengths, (len(case.lengths) + 1, 0))
         log.value(say("the start of beat {n}", n=beat), clock.now, tag="beat")
         yield coro.sleep(length)
+        if case.asks:
+            lost = say(
+                "The work made a system call and got no answer. Use `yield from`."
+            )
+            log.require((yield coro.getpid()) is not None, lost)
 
     scheduler = coro.Scheduler(clock=clock)
     scheduler.spawn(answer(case.period, len(case.lengths), work, TaskClock(clock, log)))
@@ -61,7 +67,7 @@ def probe(answer: Any, case: Beats, log: Log) -> None:
 
 def diagnose_sleep(miss: Miss) -> str:
     """Ask about a beat that starts at the wrong time."""
-    period, lengths, start = miss.case
+    period, lengths, start, _ = miss.case
     if miss.index == 0:
         return say(
             "The first beat is due at once, but your code slept first. How long is "
@@ -124,8 +130,8 @@ METRONOME = Exercise(
         "2 beats, 5 s apart, of work that takes no time": Beats(5, (0, 0)),
         "3 beats, 5 s apart, of work that takes 1 s": Beats(5, (1, 1, 1)),
         "no beats": Beats(5, ()),
-        "3 beats, 4 s apart, from 10 s on, of work that takes 1, 3 and 2 s": Beats(
-            4, (1, 3, 2), start=10
+        "3 beats, 4 s apart, from 10.5 s on, of work that takes 1, 3 and 2 s": Beats(
+            4, (1, 3, 2), start=10.5
         ),
         "4 beats, 5 s apart, of work that takes 7, 1, 1 and 1 s": Beats(
             5, (7, 1, 1, 1)
@@ -134,6 +140,7 @@ METRONOME = Exercise(
         "5 beats, 2 s apart, of work that takes 0.5, 5, 0.5, 0.25 and 1 s": Beats(
             2, (0.5, 5, 0.5, 0.25, 1)
         ),
+        "1 beat, of work that asks for its task's id": Beats(5, (1,), asks=True),
     },
     probe=probe,
     diagnose=diagnose,

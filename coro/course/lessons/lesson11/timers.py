@@ -186,6 +186,10 @@ CASES: dict[str, Script] = {
         *adds(a=1, b=5, c=2, d=6, e=7, f=3, g=4),
         *[("cancel", 0), ("next",), ("pop", 4), ("next",), ("pop", 9)],
     ],
+    "`a` at 1 twice and `b` at 2, then `b` cancelled": [
+        *[*adds(a=1), *adds(a=1, b=2)],
+        *[("cancel", 2), ("pop", 1), ("next",)],
+    ],
     "two objects, and `a` at 1 in the second": [("twin",)],
 }
 
