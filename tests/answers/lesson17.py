@@ -414,3 +414,17 @@ slip(
     "except errors:\n            raise",
     "inside the `try`",
 )
+slip(
+    "all_or_nothing",
+    "except* ConnectionError:\n        pass",
+    "except ExceptionGroup as errors:\n"
+    "        if not errors.subgroup(ConnectionError):\n"
+    "            raise",
+    "was lost",
+)
+slip(
+    "all_or_nothing",
+    "ConnectionError",
+    "(ConnectionError, TimeoutError)",
+    "also catches `TimeoutError`",
+)

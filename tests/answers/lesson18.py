@@ -321,3 +321,11 @@ async def a_task_for_each_page(fetch, start, limit):
             task.cancel()
         await asyncio.gather(*running, return_exceptions=True)
     return pages
+
+
+slip(
+    "borrowed",
+    "put(self.connection)",
+    "put(self.connection)\n        if kind:\n            raise kind",
+    None,
+)

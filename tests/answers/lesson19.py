@@ -387,3 +387,20 @@ slip(
     "cache.setdefault(url, asyncio.create_task(fill()))",
     "every call starts a task",
 )
+slip(
+    "steady_worker",
+    "jobs.task_done()",
+    "jobs.task_done()\n        if jobs.empty():\n            return",
+    "Does every path",
+)
+slip(
+    "steady_worker",
+    "        finally:",
+    "        except asyncio.CancelledError:\n"
+    "            failed.append(url)\n"
+    "            raise\n"
+    "        finally:",
+    "async def",
+    "import asyncio\nasync def",
+    "should hold the URL",
+)

@@ -383,3 +383,51 @@ for *changes, phrase in [
     ("return connection, address", "return address, connection", "both things"),
 ]:
     slip("socket_loop", *changes, phrase)
+
+slip("timer_loop", "next(self.numbers)", "len(self.timers)", "no order")
+slip(
+    "timer_loop",
+    "max(0, self",
+    "max(0, int(self",
+    "time())",
+    "time()))",
+    "subtract `self.time()`",
+)
+slip(
+    "timer_loop",
+    "self.ready.append(heappop(self.timers)[2])",
+    "self.call_soon(heappop(self.timers)[2]._run)",
+    None,
+)
+slip("selector_loop", "select(seconds)", "select(seconds or 0)", "would poll")
+slip(
+    "selector_loop",
+    "finally:\n            self.selector.unregister(sock)",
+    "except BaseException:\n"
+    "            self.selector.unregister(sock)\n            raise",
+    "set_result(None)",
+    "set_result(None)\n                self.selector.unregister(key.fileobj)",
+    "in two places",
+)
+
+
+@wrong("socket_loop", "went on waiting")
+class FillsItsSize(lookup("socket_loop").solution()):
+    async def sock_recv(self, sock, size):
+        data = b""
+        while len(data) < size:
+            await self.wait_for_socket(sock, EVENT_READ)
+            if not (more := sock.recv(size - len(data))):
+                break
+            data += more
+        return data
+
+
+@right("selector_loop")
+class SkipsOnlyTheCancelled(SelectorLoop):
+    def wait(self, seconds):
+        if not self.selector.get_map():
+            return TimerLoop.wait(self, seconds)
+        for key, _ in self.selector.select(seconds):
+            if not key.data.cancelled():
+                key.data.set_result(None)

@@ -153,3 +153,38 @@ slip("finish_first", "cancellation = error", "pass", "raise that at the end")
 
 slip("printer_pool", "future.result()", "future", "not a printer")
 slip("finish_first", "asyncio.wait([task])", "asyncio.sleep(1)", "Does a task poll")
+slip(
+    "finish_first",
+    "cancellation = error",
+    "if not task.done():\n                cancellation = error",
+    "raise that at the end",
+)
+slip(
+    "finish_first",
+    "raise cancellation",
+    "asyncio.current_task().cancel()",
+    "raise that at the end",
+)
+slip(
+    "finish_first",
+    "cancellation is not None:\n        raise cancellation",
+    "asyncio.current_task().cancelling():\n        raise asyncio.CancelledError",
+    None,
+)
+slip(
+    "finish_first",
+    "wait([task])\n        except asyncio.CancelledError",
+    "shield(task)\n        except BaseException",
+    "raise cancellation",
+    "raise asyncio.CancelledError",
+    "also catches `ConnectionError`",
+)
+slip(
+    "printer_pool",
+    "self.give_back(future.result())",
+    "if self.waiters:\n"
+    "                    self.waiters.pop(0).set_result(future.result())\n"
+    "                else:\n"
+    "                    self.free.append(future.result())",
+    "Which state",
+)

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from answers import right, slip, wrong
+from answers import changed, right, slip, wrong
 from coro import aio
 
 
@@ -121,3 +121,17 @@ slip("try_last_mug", "pay)):", "pay)) or True:", "may also stay")
 
 
 slip("examine", '"sent to A"', '"A"', "ask for more")
+
+right("fake_courier")(
+    changed("fake_courier", "ConnectionError", "ConnectionRefusedError")
+)
+slip("fake_courier", "busy -= 1", "busy = 0", "each of the three")
+slip("fake_courier", 'address == "nowhere"', 'id(address) == id("nowhere")', None)
+slip(
+    "fake_courier",
+    "        self.most = max(self.most, self.busy)\n",
+    "",
+    "self.busy -= 1",
+    "self.most = max(self.most, self.busy)\n            self.busy -= 1",
+    "counted before",
+)

@@ -52,6 +52,10 @@ ALL_OR_NOTHING = Exercise(
         "`a` takes 3 s, and `b` raises `PermissionError` after 1 s": Case(
             {"a": File(3), "b": File(1, PermissionError)}
         ),
+        "`a` raises `PermissionError` just as `b` fails": Case(
+            {"a": File(1, PermissionError), "b": File(1, ConnectionError)}
+        ),
+        "`a` raises `TimeoutError`": Case({"a": File(1, TimeoutError)}),
         "`a` gives an empty text": Case({"a": File(1, empty=True)}),
         "the call is cancelled at time 1, while `a` and `b` run": Case(
             {"a": File(3), "b": File(2)}, cancel_at=1

@@ -47,13 +47,15 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             entered.append(now())
             await asyncio.sleep(2)
             if case.fails:
-                raise ConnectionError
+                raise ConnectionError("the server has gone")
 
     async def share() -> None:
         await asyncio.gather(*[use() for _ in range(case.users)])
 
     ending = on_asyncio.run(use if case.users == 1 else share, case.cancel_at)
     ending.log_outcome(log, say("the `async with`"))
+    if case.fails:
+        log.value(say("the text of the exception"), str(ending.error))
     log.value(
         say("the list of connections in the pool at the end"),
         sorted((pool.get_nowait() for _ in range(pool.qsize())), key=str),

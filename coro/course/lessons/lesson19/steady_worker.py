@@ -35,7 +35,7 @@ class Case(NamedTuple):
     urls: list[str]
     workers: int = 1
     cancelled: bool = False  # at any time, in place of the `join`
-    late: bool = False  # the workers start before the URLs come
+    late: bool = False  # each URL comes after a wait
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
@@ -54,19 +54,21 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             asyncio.create_task(answer(jobs, save, failed), name="worker")
             for _ in range(case.workers)
         ]
-        if case.late:
-            await asyncio.sleep(1)
         for url in case.urls:
+            if case.late:
+                await asyncio.sleep(1)
             jobs.put_nowait(url)
         await (asyncio.sleep(1) if case.cancelled else jobs.join())
         outcome = tuple(sorted(saved)), tuple(sorted(map(str, failed)))
         for worker in workers:
             worker.cancel()
         await asyncio.wait(workers)
-        return None if case.cancelled else outcome
+        return tuple(map(str, failed)) if case.cancelled else outcome
 
+    if case.cancelled:
+        return log.every_schedule("`failed`", main, ())
     good = tuple(sorted(url for url in case.urls if url != MISSING))
-    right = None if case.cancelled else (good, (MISSING,) * case.urls.count(MISSING))
+    right = good, (MISSING,) * case.urls.count(MISSING)
     log.every_schedule(say("`(saved, failed)` after `join`"), main, right)
 
 
@@ -86,7 +88,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.kind != "differs":
         return on_asyncio.never_blocks(miss)
-    if miss.actual[0] != miss.expected[0]:
+    if not miss.case.cancelled and miss.actual[0] != miss.expected[0]:
         return say(
             "When `join` returned, the saved pages were not the right ones. Does "
             "each `task_done` come after its one `save` has ended?"
@@ -109,7 +111,7 @@ STEADY_WORKER = Exercise(
         "two workers and three pages, one of them missing": Case(
             ["/news", MISSING, "/sport"], workers=2
         ),
-        "a page that comes after the worker has started": Case(["/news"], late=True),
+        "two pages that come one by one": Case(["/news", "/sport"], late=True),
         "one page, and the worker is cancelled at any time": Case(
             ["/news"], cancelled=True
         ),

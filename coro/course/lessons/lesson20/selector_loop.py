@@ -127,11 +127,12 @@ async def both_ready(
 
 
 async def long_wait(loop: Any, log: Log, near: Any, far: Any) -> None:
-    task = await waiting(loop, log, near)
-    far.send(b"hello")
-    loop.wait(60)
-    near.recv(5)  # Otherwise the next round would find the socket ready again.
-    await goes_on(task, log)
+    for seconds in 60, None:
+        task = await waiting(loop, log, near)
+        far.send(b"hello")
+        loop.wait(seconds)
+        near.recv(5)  # Otherwise the next round would find the socket ready again.
+        await goes_on(task, log)
 
 
 async def timed_out(loop: Any, log: Log, near: Any, far: Any) -> None:
@@ -142,9 +143,14 @@ async def timed_out(loop: Any, log: Log, near: Any, far: Any) -> None:
     count_sockets(loop, log, "cancelled")
 
 
-async def cancelled_late(loop: Any, log: Log, near: Any, far: Any) -> None:
+async def cancelled_late(
+    loop: Any, log: Log, near: Any, far: Any, woken: bool = False
+) -> None:
     task = await waiting(loop, log, near)
     far.send(b"hello")
+    if woken:
+        loop.wait(60)
+        near.recv(5)  # Otherwise the next round would find the socket ready again.
     task.cancel()
     with suppress(asyncio.CancelledError):
         await task
@@ -262,11 +268,14 @@ SELECTOR_LOOP = Exercise(
             "a task that waits to write": one_writer,
             "two tasks, whose sockets become readable one by one": two_readers,
             "one `wait`, with two sockets that are readable": both_ready,
-            "`wait(60)`, with a socket that is readable": long_wait,
+            "`wait(60)` and `wait(None)`, with a socket that is readable": long_wait,
         },
         "Cancel a wait": {
             "a silent socket, inside `asyncio.timeout`": timed_out,
             "a task that is cancelled just as its data arrives": cancelled_late,
+            "a task that is cancelled just after `wait` has woken it": partial(
+                cancelled_late, woken=True
+            ),
             "one `wait`, with two readable sockets and one cancelled task": partial(
                 both_ready, cancel=True
             ),

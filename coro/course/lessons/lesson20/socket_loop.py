@@ -1,5 +1,6 @@
 """Lesson 20, part 4: asyncio's three socket methods."""
 
+import select
 import selectors
 import socket
 from selectors import EVENT_READ, EVENT_WRITE
@@ -49,10 +50,16 @@ async def receiving(loop: Any, log: Log) -> None:
     with near, far:
         near.setblocking(False)
         task = await waiting(loop.create_task(loop.sock_recv(near, 5)), log)
+        far.sendall(b"Hi")
+        select.select([near], [], [], 1)
+        log.require(
+            await has_ended(task),
+            say("Two bytes had arrived, but the call with size 5 went on waiting."),
+        )
         far.sendall(b"hello, Bo")
         far.close()
-        got = [await task] + [await loop.sock_recv(near, 5) for _ in range(2)]
-        log.value(say("the list of what three calls with size 5 gave"), got)
+        got = [await task] + [await loop.sock_recv(near, 5) for _ in range(3)]
+        log.value(say("the list of what four calls with size 5 gave"), got)
 
 
 async def sending(loop: Any, log: Log) -> None:
@@ -161,7 +168,9 @@ SOCKET_LOOP = Exercise(
         "SelectorLoop": selector_loop.SELECTOR_LOOP.solution(),
     },
     stages={
-        "Receive": {'`b"hello, Bo"` arrives late, and nothing follows it': receiving},
+        "Receive": {
+            '`b"Hi"` arrives late, then `b"hello, Bo"`, and no more': receiving
+        },
         "Send": {'`b"hello, world"`, when each `send` takes 5 bytes': sending},
         "Accept": {"a client that connects late": accepting},
     },

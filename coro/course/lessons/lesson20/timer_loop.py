@@ -56,7 +56,7 @@ def one_timer(loop: Any, log: Log) -> None:
     )
 
 
-def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, int]) -> None:
+def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, float]) -> None:
     ran: list[str] = []
     for name in ready:
         loop.call_soon(ran.append, name)
@@ -87,6 +87,18 @@ def woken_early(loop: Any, log: Log) -> None:
     loop.wait = lambda seconds: None
     loop.fill_queue()
     log.value(say("the number of ready callbacks"), len(loop.ready), tag="woken")
+
+
+def two_rounds(loop: Any, log: Log) -> None:
+    ran: list[str] = []
+    errors: list[object] = []
+    loop.call_exception_handler = errors.append
+    loop.call_at(NOW, ran.append, "film").cancel()
+    for name in "logo", "song":
+        loop.call_at(NOW + 5, ran.append, name)
+        loop.run_round()
+    log.require(not errors, say("The loop tried to run a timer that was cancelled."))
+    log.value(say("the list of callbacks that ran"), ran)
 
 
 def downloads(loop: Any, log: Log) -> None:
@@ -217,6 +229,7 @@ TIMER_LOOP = Exercise(
         "Set a timer": {'`call_at(105, callback, "logo", 2)` at time 100': one_timer},
         "Wait, then wake": {
             "one round at time 100, with a timer for 105": ([], {"logo": 105}),
+            "one round at time 100, with a timer for 200.5": ([], {"logo": 200.5}),
             "one round with a ready callback and no timer": (["page"], {}),
             "one round at time 100, with a ready callback and a timer for 105": (
                 ["page"],
@@ -241,6 +254,7 @@ TIMER_LOOP = Exercise(
                 {"logo": 97, "film": 99, "song": 98},
             ),
             "a timer for 105, and a `wait` that ends early, at time 100": woken_early,
+            "a cancelled timer, and two rounds that each set one for 105": two_rounds,
         },
         "Run asyncio": {"three downloads, each with a timeout of 20 s": downloads},
     },

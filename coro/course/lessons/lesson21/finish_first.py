@@ -1,10 +1,11 @@
 """Holding a cancellation back until some work has ended."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import on_asyncio, task_slips
+from coro.course.lessons import clues, on_asyncio, task_slips
 
 CODE = """
 async def finish_first(coroutine):
@@ -21,11 +22,16 @@ async def finish_first(coroutine):
 """
 
 
+async def receive_cancellation() -> None:
+    with suppress(asyncio.CancelledError):
+        await asyncio.sleep(0)
+
+
 def probe(answer: Any, case: tuple[float, bool, tuple[int, ...]], log: Log) -> None:
     seconds, fails, cancellations = case
     states = ["not started"]
 
-    async def payment() -> str:
+    async def payment(caller: Any) -> str:
         states.append("under way")
         try:
             await asyncio.sleep(seconds)
@@ -33,6 +39,8 @@ def probe(answer: Any, case: tuple[float, bool, tuple[int, ...]], log: Log) -> N
             states.append("cancelled")
             raise
         states.append("ended")
+        if seconds in cancellations:
+            caller.cancel()  # A timer would come just before the end.
         if fails:
             raise ConnectionError
         return "receipt"
@@ -40,8 +48,15 @@ def probe(answer: Any, case: tuple[float, bool, tuple[int, ...]], log: Log) -> N
     async def caller() -> Any:
         task: Any = asyncio.current_task()
         for time in cancellations:
-            asyncio.get_running_loop().call_at(time, task.cancel)
-        return await answer(payment())
+            if time < 0:
+                task.cancel()
+                await receive_cancellation()
+            elif time < seconds:
+                asyncio.get_running_loop().call_at(time, task.cancel)
+        result = await answer(payment(task))
+        # An answer may cancel its own task, where it should raise.
+        await receive_cancellation()
+        return result
 
     ending = on_asyncio.run(caller, look=lambda: states[-1])
     ending.log_outcome(log)
@@ -64,6 +79,10 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.expected is asyncio.CancelledError and miss.how == "gives":
         return say("Remember that you were cancelled, and raise that at the end.")
+    if miss.actual is asyncio.CancelledError and miss.case[1]:
+        return clues.too_wide(miss, ConnectionError)
+    if miss.case[2] == (-1,):
+        return None
     # Only polling gets whole seconds right and fractions wrong.
     return task_slips.POLLS if miss.case[0] % 1 else on_asyncio.wrong_ending(miss)
 
@@ -80,6 +99,12 @@ FINISH_FIRST = Exercise(
             5,
             False,
             (1, 2, 3),
+        ),
+        "a cancellation just as the payment ends": (5, False, (5,)),
+        "a payment in the clean-up of a caller who was cancelled before": (
+            5,
+            False,
+            (-1,),
         ),
         "a payment of 0.3719 seconds": (0.3719, False, ()),
     },

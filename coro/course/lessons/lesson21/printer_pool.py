@@ -42,8 +42,8 @@ CODE = STUB.replace(
 )
 
 
-def probe(answer: Any, case: tuple[int, int, bool], log: Log) -> None:
-    count, customers, one_may_leave = case
+def probe(answer: Any, case: tuple[int, int, int], log: Log) -> None:
+    count, customers, leavers = case
     printers = [f"printer {number}" for number in range(1, count + 1)]
 
     async def main(asked: str) -> object:
@@ -78,13 +78,17 @@ def probe(answer: Any, case: tuple[int, int, bool], log: Log) -> None:
 
         tasks = []
         for name in ("Ada", "Bo", "Cy")[:customers]:
-            if one_may_leave and name == "Bo":
+            if leavers and name == "Bo":
                 tasks.append(asyncio.create_task(may_leave(name)))
             else:
                 tasks.append(asyncio.create_task(customer(name), name=name))
             # The next customer comes only when this one has asked for a printer.
             for _ in range(2):
                 await asyncio.sleep(0)
+        if leavers == 2:
+            # To let Cy leave at any pause too would make the check four times as slow.
+            tasks[-1].cancel()
+            await asyncio.wait([tasks.pop()])
         for task in tasks:
             await task
         seen["order"] = int(served != [name for name in came if name in served])
@@ -143,10 +147,11 @@ PRINTER_POOL = Exercise(
     stub=STUB,
     given={"asyncio": asyncio},
     cases={
-        "one printer and three customers": (1, 3, False),
-        "two printers and three customers": (2, 3, False),
-        "one printer, Ada, and Bo who may leave": (1, 2, True),
-        "one printer, Ada, Bo who may leave, and Cy": (1, 3, True),
+        "one printer and three customers": (1, 3, 0),
+        "two printers and three customers": (2, 3, 0),
+        "one printer, Ada, and Bo who may leave": (1, 2, 1),
+        "one printer, Ada, Bo who may leave, and Cy": (1, 3, 1),
+        "one printer, Ada, Bo who may leave, and Cy who leaves at once": (1, 3, 2),
     },
     probe=probe,
     diagnose=diagnose,

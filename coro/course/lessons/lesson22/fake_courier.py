@@ -25,6 +25,14 @@ class FakeCourier:
 """
 
 
+def outcome(task: asyncio.Task[str]) -> str:
+    """Give the task's result. Any kind of `ConnectionError` is as good as another."""
+    try:
+        return task.result()
+    except ConnectionError as error:
+        raise ConnectionError().with_traceback(error.__traceback__) from None
+
+
 def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
     rounds, cancelled = case
 
@@ -36,12 +44,18 @@ def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
             start = now()
             tasks = [asyncio.create_task(courier.send(each)) for each in addresses]
             await asyncio.sleep(0)
-            busy = courier.busy
+            busy, most = courier.busy, courier.most
             if cancelled:
                 tasks[0].cancel()
+                await asyncio.wait(tasks[:1])
+                log.value(
+                    say("`busy` after the cancellation"), courier.busy, tag="after"
+                )
             await asyncio.wait(tasks)
             for address, task in zip(addresses, tasks, strict=True):
-                log.call(f"`send({address!r})`", task.result, catch=on_asyncio.PLANNED)
+                log.call(
+                    f"`send({address!r})`", outcome, task, catch=on_asyncio.PLANNED
+                )
             log.require(
                 cancelled or now() > start,
                 say(
@@ -52,6 +66,7 @@ def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
             log.value(say("`busy` during the wait"), busy, tag="during")
             log.value(say("`busy` afterwards"), courier.busy, tag="after")
             log.value(say("`most` afterwards"), courier.most, tag="most")
+            log.value(say("`most` during the wait"), most, tag="during")
 
     on_asyncio.run(main).log_outcome(log)
 
@@ -84,8 +99,10 @@ FAKE_COURIER = Exercise(
     cases={
         "one send": ([["Oslo"]], False),
         "three sends together, and then one": ([["A", "B", "C"], ["D"]], False),
-        "a send to `nowhere`": ([["nowhere"]], False),
+        # `lower` makes a new string, so that `is` cannot pass for `==`.
+        "a send to `nowhere`": ([["NOWHERE".lower()]], False),
         "a send that is cancelled": ([["Oslo"]], True),
+        "two sends to `Oslo`, of which one is cancelled": ([["Oslo", "Oslo"]], True),
     },
     probe=probe,
     diagnose=diagnose,
