@@ -370,3 +370,51 @@ def stops_them_only_after_the_wait(*coroutines):
     for _ in tasks[1:]:
         yield ended.get()
     return (yield coro.wait(winner))
+
+
+slip(
+    "settle",
+    "try:",
+    "if task.ended: return 'killed', None\n    try:",
+    "The word for this ending",
+)
+slip("with_spinner", "pass", "yield coro.sleep(0.5)", None)
+
+
+@wrong("with_spinner", None)
+def takes_the_works_error_for_the_spinners(spinner, work):
+    task = yield coro.fork(spinner)
+    try:
+        return (yield from work)
+    except coro.TaskKilled:
+        return None
+    finally:
+        yield from stop(task)
+
+
+def waiting_for_one_loser(index):
+    def first_of(*coroutines):
+        def report(task):
+            with suppress(Exception):
+                yield coro.wait(task)
+            yield ended.put(task)
+
+        tasks, ended = [], coro.Channel(len(coroutines))
+        try:
+            for coroutine in coroutines:
+                tasks.append((yield coro.fork(coroutine)))
+                yield coro.fork(report(tasks[-1]))
+            return (yield coro.wait((yield ended.get())))
+        finally:
+            losers = [task for task in tasks if not task.ended]
+            for task in losers:
+                yield coro.kill(task)
+            if losers:
+                with suppress(coro.TaskKilled):
+                    yield coro.wait(losers[index])
+
+    return first_of
+
+
+wrong("first_of", "ended too soon")(waiting_for_one_loser(0))
+wrong("first_of", "ended too soon")(waiting_for_one_loser(-1))

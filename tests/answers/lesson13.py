@@ -85,7 +85,7 @@ def holds_the_seat(seats, name, pay):
             return seat
 
 
-@wrong("book_seat", "Nothing kept the seat")
+@wrong("book_seat", "claim it in one step")
 def pays_first(seats, name, pay):
     if None in seats:
         yield from pay()
@@ -296,3 +296,12 @@ slip(
     "book_seat", "seats[seat] = None", "seats[seats.index(name)] = None", "Give it back"
 )
 slip("book_seat", "raise", "raise Exception('failed')", "did not reach the caller")
+
+
+slip("update_balance", "== old", "in (old, new)", "One update is missing")
+slip(
+    "update_balance",
+    "while True:",
+    "old = 0\n    while old != account.balance:",
+    "One update is missing",
+)

@@ -489,3 +489,27 @@ slip(
     "free != 0",
     "never do more",
 )
+
+
+slip(
+    "semaphore",
+    "self.free = places",
+    "self.free = self.places = places",
+    "self.free += 1",
+    "self.free = self.places",
+    "never do more",
+)
+slip(
+    "semaphore",
+    "return TakePlace(self)",
+    "free = self.free\n        yield TakePlace(self)\n"
+    "        if not free: self.free = max(0, self.free - 1)",
+    "before this task came",
+)
+slip(
+    "semaphore",
+    "return TakePlace(self)",
+    "if not self.free: return (yield TakePlace(self))\n"
+    "        yield\n        self.free -= 1",
+    None,
+)

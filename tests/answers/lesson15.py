@@ -356,3 +356,14 @@ slip(
     "return data[:got]",
     "too many bytes",
 )
+
+
+slip(
+    "recv_exactly",
+    'data = b""',
+    'data = piece = b""',
+    "size - len(data)",
+    "size - len(piece)",
+    "too many bytes",
+)
+slip("recv_exactly", "+= piece", "+= piece.decode().encode()", None)

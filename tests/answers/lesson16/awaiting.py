@@ -257,3 +257,22 @@ slip(
     "(asyncio.create_task(download(name)) for name in names)",
     "Use square brackets",
 )
+
+slip(
+    "slow_downloads",
+    "[asyncio.create_task(download(name)) for name in names]",
+    "{name: asyncio.create_task(download(name)) for name in names}.values()",
+    "should be one list",
+)
+slip(
+    "ask",
+    "yield self.question",
+    "self.question and (yield self.question)",
+    "question itself",
+)
+
+
+@wrong("ask", None)
+class ReturnsAGeneratorThatFails(Question):
+    def __await__(self):
+        return exchange(self.question + 1)

@@ -397,3 +397,16 @@ async def tests_all_then_marks_all(fetch, start, limit):
 
 
 slip("fetch_patiently", "2**attempt", "2 ^ attempt", "not a power")
+slip(
+    "fetch_patiently",
+    "timeout(seconds",
+    "timeout(seconds * 2**attempt",
+    "and no longer",
+)
+slip(
+    "crawl_together",
+    "pages[url] = await fetch(url)",
+    "try: pages[url] = await fetch(url)\n"
+    "        except ConnectionError: pages[url] = []",
+    "Does an `except` keep",
+)

@@ -29,7 +29,7 @@ def first_of(*coroutines):
 def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
     plans, kill_at = case
     story = Story(log)
-    works = [story.work(name, plan) for name, plan in zip("abc", plans, strict=False)]
+    works = [story.work(name, plan) for name, plan in zip("abcd", plans, strict=False)]
     story.tell("first_of", answer(*works), kill_at)
 
 
@@ -116,8 +116,8 @@ FIRST_OF = Exercise(
             [Work(5, "A", clean_up=1), Work(2, ConnectionError)],
             None,
         ),
-        "`a`, of 1 s, and `b` and `c`, of 5 s and 2 s of clean-up each": (
-            [Work(1, "A"), Work(5, "B", clean_up=2), Work(5, "C", clean_up=2)],
+        "`a`, of 1 s, and `b`, `c` and `d`, of 9 s and 1, 3 and 2 s of clean-up": (
+            [Work(1, "A"), *(Work(9, clean_up=seconds) for seconds in (1, 3, 2))],
             None,
         ),
         "`a`, of 5 s, and `b`, which raises `TaskKilled` after 2 s": (

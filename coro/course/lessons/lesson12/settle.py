@@ -36,7 +36,7 @@ def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
 
     if victim in ("task", "task, earlier"):
         story.kill(task, 1)
-    call = later() if victim == "task, earlier" else answer(task)
+    call = later() if "earlier" in victim else answer(task)
     story.tell("settle", call, kill_at=1 if victim == "caller" else None)
 
 
@@ -55,7 +55,8 @@ def diagnose(miss: Miss) -> str | None:
             "`Cancelled` is raised inside the killed task. Its waiter gets "
             "`TaskKilled`."
         )
-    error = coro.TaskKilled if victim else plan.gives
+    killed = "task" in victim
+    error = coro.TaskKilled if killed else plan.gives
     if isinstance(error, type) and (
         isinstance(miss.error, error) or raised(miss.actual_tags, error)
     ):
@@ -70,7 +71,7 @@ def diagnose(miss: Miss) -> str | None:
         )
     if not isinstance(got, tuple) or len(got) != 2 or got[1] == word:
         return None
-    if victim and got[0] == "failed":
+    if killed and got[0] == "failed":
         return say(
             "`TaskKilled` is an `Exception` too, and the first clause that fits is "
             "used. Does it have a clause of its own, before `except Exception`?"
@@ -102,6 +103,7 @@ SETTLE = Exercise(
         "a task that raises an error of its own class": (Work(1, BadFile), ""),
         "a task that is killed after 1 s": (Work(2), "task"),
         "a task that was killed before the call": (Work(2), "task, earlier"),
+        "a task that returned 7 before the call": (Work(2, 7), "earlier"),
         "a task of 2 s, whose waiter is killed after 1 s": (Work(2), "caller"),
     },
     probe=probe,

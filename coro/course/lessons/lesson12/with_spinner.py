@@ -46,7 +46,7 @@ def diagnose(miss: Miss) -> str | None:
             piece=clues.at(node),
         )
     _, work, kill_at = miss.case
-    if miss.kind == "raised" or work.clean_up:
+    if miss.kind == "raised" or work.clean_up or work.gives is coro.TaskKilled:
         return None
     events, stopped = miss.actual_tags, kill_at or isinstance(work.gives, type)
     times = {(event.who, event.how): event.time for event in events}
@@ -81,7 +81,9 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if stopped:
         return clues.too_wide(miss, coro.Cancelled if kill_at else ConnectionError)
-    return say("The result should be that of `work`. What does yours return?")
+    if ("work", "finished") in times and work.gives not in [e.value for e in events]:
+        return say("The result should be that of `work`. What does yours return?")
+    return None
 
 
 ENDLESS, SLOW_TO_STOP = Work(60), Work(60, clean_up=1)
@@ -95,6 +97,7 @@ WITH_SPINNER = Exercise(
         "a spinner that takes 1 s to clean up": (SLOW_TO_STOP, Work(2), None),
         "a spinner that ends by itself after 1 s": (Work(1), Work(3, 0), None),
         "work that fails after 2 s": (SLOW_TO_STOP, Work(2, ConnectionError), None),
+        "work that raises `TaskKilled`": (ENDLESS, Work(2, coro.TaskKilled), None),
         "a caller that is killed after 2 s": (SLOW_TO_STOP, Work(9), 2),
         "the same, with work that takes 3 s to clean up": (
             SLOW_TO_STOP,

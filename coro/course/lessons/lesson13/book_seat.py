@@ -111,9 +111,8 @@ def diagnose(miss: Miss) -> str | None:
             )
         case "no seat" if len(show.customers) > 1:
             return say(
-                "Nothing kept the seat during the payment. Do you choose it and claim "
-                "it in one step, before any money is taken? Does anyone free a seat "
-                "that is not theirs?"
+                "Do you choose a free seat and claim it in one step, before any money "
+                "is taken? Does anyone take or free a seat that is not theirs?"
             )
         case "no seat":
             return say(

@@ -118,8 +118,8 @@ UPDATE_BALANCE = Exercise(
         ),
         "a balance of 100, and tasks that add 10 and 20": Updates((10, 20), add=True),
         "a balance of 100, and one task that adds 0": Updates((0,), add=True),
-        "a balance of 100, and tasks that add -10 and -20": Updates(
-            (-10, -20), add=True
+        "a balance of 100, and two tasks that each add -100": Updates(
+            (-100, -100), add=True
         ),
         "a task that doubles 100, and a `teller` that triples it in one step": Updates(
             (2,), teller=3

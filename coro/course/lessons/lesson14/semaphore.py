@@ -49,7 +49,7 @@ class Semaphore:
 
 ARRIVALS = [(1, (0, 20)), (1, (0, 1)), (2, (0, 1, 2)), (1, (0, 1, 2))]
 ARRIVALS += [(1, (0, 1, 15)), (1, (0, 1, 30, 31)), (3, (0, 1, 2, 3, 4))]
-ARRIVALS += [(2, (0, 1, 20, 21)), (2, (0, 0, 1, 2))]
+ARRIVALS += [(2, (0, 1, 20, 21)), (2, (0, 0, 1, 2)), (2, (0, 0, 2, 13, 14))]
 
 
 class Case(NamedTuple):
@@ -142,6 +142,8 @@ def diagnose(miss: Miss) -> str | None:
         return say("That is polling. It should be blocked until `release` wakes it.")
     if case.elsewhere:
         return say("Does each semaphore have a count and a queue of its own?")
+    if case == Case(2):  # No fourth task is there to overtake one that is woken.
+        return None
     if case.again or not case.arrivals:
         return say(
             "A woken task runs only at its next turn. Can another task take its place "

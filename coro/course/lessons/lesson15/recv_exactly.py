@@ -103,8 +103,8 @@ RECV_EXACTLY = Exercise(
         "size 3, and the client closes after `b'ab'`": Case(3, (b"ab",), closes=True),
         "size 4, and the client closes at once": Case(4, (), closes=True),
         "size 0, and nothing arrives": Case(0, ()),
-        "size 6, and seven bytes arrive one by one": Case(
-            6, tuple(bytes([byte]) for byte in b"\n0\x00ab !")
+        "size 6, and five bytes arrive one by one, then two together": Case(
+            6, (b"\n", b"0", b"\x00", b"\xff", b"a", b" !")
         ),
         "size 90; the client sends 90 bytes and closes, and each `recv` gives 3": Case(
             90, (bytes(range(90)),), True, wire.Trickle

@@ -1,6 +1,7 @@
 """The `yield` at the bottom of every `await`."""
 
 import inspect
+import re
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -32,7 +33,8 @@ def probe(answer: Any, replies: dict[object, Any], log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     method = getattr(miss.answer, "__await__", None)
-    if miss.kind == "raised" and not inspect.isgeneratorfunction(method):
+    refused = re.search("__await__|'await'|be awaited|'send'", str(miss.error))
+    if refused and not inspect.isgeneratorfunction(method):
         return say(
             "`await x` calls `x.__await__()`. That must be a plain `def`, with no "
             "`async`, and with a `yield` in it."
@@ -62,7 +64,7 @@ ASK = Exercise(
     cases={
         "a coroutine that returns `[await Ask('name?')]`": {"name?": "Ada"},
         "the same, and the driver throws": {"name?": KeyError},
-        "a coroutine that returns `[await Ask(42)]`": {42: "yes"},
+        "a coroutine that returns `[await Ask(0)]`": {0: "yes"},
         "three `Ask`s, made first and then awaited in turn": {
             "a": 0,
             "b": None,

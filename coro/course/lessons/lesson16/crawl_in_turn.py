@@ -33,7 +33,7 @@ def diagnose(miss: Miss) -> str | None:
             "Links can lead back. Do you remember every page that you have fetched, "
             "`start` too, and test before each fetch?"
         )
-    if tag == "again":
+    if tag == "again" and miss.case != rules.MAZE:
         return say(
             "Two links can lead to one page. Can it be on your list twice before its "
             "first fetch? Does a page with no links count as fetched?"

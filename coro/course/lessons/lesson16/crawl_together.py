@@ -112,6 +112,9 @@ TOGETHER = Exercise(
         "`fetch` raises `NotFound` while `/slow` is under way": Case(
             rules.BROKEN, 2, error=NotFound
         ),
+        "the same, with `ConnectionError`": Case(
+            rules.BROKEN, 2, error=ConnectionError
+        ),
     },
     probe=probe,
     diagnose=diagnose,

@@ -125,8 +125,8 @@ PATIENTLY = Exercise(
         "a page that drops once; 5 seconds, 3 attempts": menu(
             Page(["/a"], 1, ["drops"]), 3
         ),
-        "a page that hangs once; 5 seconds, 3 attempts": menu(
-            Page([], 1, ["hangs"]), 3
+        "a page that hangs twice; 5 seconds, 4 attempts": menu(
+            Page([], 1, ["hangs"] * 2), 4
         ),
         "a page that hangs, then drops; 5 seconds, 2 attempts": menu(
             Page([], 1, ["hangs", "drops"]), 2

@@ -24,19 +24,19 @@ async def download_all(download, names):
 """
 
 
-def probe(answer: Any, turns: dict[str, int], log: Log) -> None:
+def probe(answer: Any, names: str, log: Log) -> None:
     under_way = most = started = 0
 
     async def download(name: str) -> str:
         nonlocal under_way, most, started
         under_way, started = under_way + 1, started + 1
         most = max(most, under_way)
-        for _ in range(turns[name]):
+        for _ in range(90 if name == "a" else 60):
             await asyncio.sleep(0)
         under_way -= 1
         return name.upper()
 
-    run(lambda: answer(download, list(turns))).log_outcome(log)
+    run(lambda: answer(download, list(names))).log_outcome(log)
     log.value(say("the number of downloads started"), started, tag="started")
     log.value(
         say("the greatest number of downloads under way at once"), most, tag="most"
@@ -76,11 +76,12 @@ SLOW_DOWNLOADS = Exercise(
     code=CODE,
     stub=STUB,
     cases={
-        "one name": {"a": 10},
-        "no names": {},
-        "two downloads that take equally long": {"a": 10, "b": 10},
-        "three downloads, of which the first is slowest": {"a": 30, "b": 10, "c": 20},
-        "the twelve names `l` down to `a`": dict.fromkeys("lkjihgfedcba", 60),
+        "one name": "a",
+        "no names": "",
+        "two downloads that take equally long": "bc",
+        "three downloads, of which the first is slowest": "abc",
+        "the twelve names `l` down to `a`": "lkjihgfedcba",
+        "the names `a`, `b` and `a` again": "aba",
     },
     probe=probe,
     diagnose=diagnose,
