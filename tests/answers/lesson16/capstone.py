@@ -210,7 +210,7 @@ async def collects_as_it_goes(
     return pages, failed
 
 
-@wrong("crawl", "catches `NotFound`")
+@wrong("crawl", "One bad page")
 async def forgets_not_found(*arguments):
     return await collects_as_it_goes(*arguments, catch=PASSING)
 
@@ -410,3 +410,4 @@ slip(
     "        except ConnectionError: pages[url] = []",
     "Does an `except` keep",
 )
+slip("crawl", "(NotFound, Timeout", "(Timeout", "catches `NotFound`")
