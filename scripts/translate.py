@@ -208,8 +208,7 @@ def renew(language: str, found: Texts) -> None:
             file.write(
                 b'msgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\n"\n\n'
             )
-            options = {"ignore_obsolete": True, "include_previous": True}
-            write_po(file, old, width=0, omit_header=True, **options)
+            write_po(file, old, width=0, omit_header=True, ignore_obsolete=True)
     catalogue.cache_clear()
 
 

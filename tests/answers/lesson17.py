@@ -137,6 +137,21 @@ async def by_hand(download, names):
     finally:
         for task in tasks:
             task.cancel()
+        for each in await asyncio.gather(*tasks, return_exceptions=True):
+            if isinstance(each, Exception) and not isinstance(each, ConnectionError):
+                raise each
+
+
+@wrong("all_or_nothing", "was lost")
+async def drops_a_later_error(download, names):
+    tasks = [asyncio.create_task(download(name)) for name in names]
+    try:
+        return await asyncio.gather(*map(asyncio.shield, tasks))
+    except ConnectionError:
+        return None
+    finally:
+        for task in tasks:
+            task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
@@ -346,6 +361,7 @@ for *changes, phrase in [
     ("await ", "", "has no `await`"),
     (THREAD, f"asyncio.create_task({THREAD[6:]})", "as if it were its result"),
     ("total +=", "total =", "write `+=`"),
+    ("in names", "in set(names)", None),
     ("total += ", "", "add up all those"),
     (f"total += {THREAD}", f"asyncio.create_task({THREAD[6:]})", "add up all those"),
     ("in names", "in sorted(names)", None),

@@ -55,6 +55,9 @@ ALL_OR_NOTHING = Exercise(
         "`a` raises `PermissionError` just as `b` fails": Case(
             {"a": File(1, PermissionError), "b": File(1, ConnectionError)}
         ),
+        "`a` fails just before `b` raises `PermissionError`": Case(
+            {"a": File(1, ConnectionError), "b": File(1, PermissionError)}
+        ),
         "`a` raises `TimeoutError`": Case({"a": File(1, TimeoutError)}),
         "`a` gives an empty text": Case({"a": File(1, empty=True)}),
         "the call is cancelled at time 1, while `a` and `b` run": Case(

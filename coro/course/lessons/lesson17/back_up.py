@@ -155,6 +155,8 @@ BACK_UP = Exercise(
         "one file, `a`": {"a": 30},
         "no files": {},
         "the files `c`, `a` and `b`": {"c": 5, "a": 30, "b": 200},
+        # A set of so many names is never in this order by chance.
+        "the twelve files `l` down to `a`": dict.fromkeys("lkjihgfedcba", 1),
     },
     probe=probe,
     diagnose=diagnose,
