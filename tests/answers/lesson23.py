@@ -429,6 +429,15 @@ fault(
     'return f"SCORE',
     f'{CHANGE}; self.changed = asyncio.Event()\n        return f"SCORE',
 )
+fault(
+    "watchers",
+    "3.4",
+    "closed the connection of Bo",
+    "await send(writer, self.best_line)\n            await changed",
+    "late = asyncio.get_running_loop().call_later(10, writer.transport.abort)\n"
+    "            await send(writer, self.best_line); late.cancel()\n"
+    "            await changed",
+)
 fault("watchers", "3.5", "never closed", "telling, reader.read(),", "telling,")
 fault(
     "watchers",
