@@ -5,7 +5,7 @@ import shutil
 
 import nbformat
 import pytest
-from lab import PANEL, PROJECTOR
+from lab import PROJECTOR
 from lesson_code import LESSONS, ROOT
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
@@ -17,38 +17,26 @@ from coro.commands.material import read_course
 
 
 @pytest.fixture(scope="module")
-def course():
-    return read_course()
-
-
-@pytest.fixture(scope="module")
-def window(lab, course):
-    """One page for all lessons, since to load JupyterLab takes as long as a lesson."""
+def course(lab):
+    course = read_course()
     write_all(lab.folder, course.files)
-    lab.write("blank.ipynb", "")
-    return lab.open("blank.ipynb", size=PROJECTOR)
+    return course
 
 
 @pytest.fixture
-def show(window):
-    """Opens a notebook in the shared page, in place of the one before."""
-
-    def close():
-        if window.page.evaluate(f"{PANEL}.context.path") != "blank.ipynb":
-            window.command("deck:stop")
-            window.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
-            window.page.evaluate(f"{PANEL}.dispose()")
-            window.bring_up("blank.ipynb")
+def show(lab, course):
+    """Opens a notebook in a new page, so that no test inherits another's focus."""
+    shown = []
 
     def show(name):
-        close()
-        window.bring_up(name)
-        window.wait_for_kernel()
-        return window
+        if shown:
+            shown.pop().close()
+        shown.append(lab.open(name, size=PROJECTOR))
+        return shown[0]
 
     yield show
-    close()
-    resize(window, *PROJECTOR)
+    for notebook in shown:
+        notebook.close()
 
 
 def resize(notebook, width, height):
@@ -80,7 +68,7 @@ def test_a_lesson_fits_other_screens_when_it_is_opened_again(lab, show):
     notebook = show("again.ipynb")
     notebook.run_all()
     notebook.save()
-    show("again.ipynb")
+    notebook = show("again.ipynb")
     for width, height, scale in (1024, 768, 0.77), (1280, 800, 1), (3840, 2160, 3):
         resize(notebook, width, height)
         assert faults(measure(notebook), scale) == {}, width
