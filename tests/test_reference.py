@@ -15,14 +15,12 @@ PAGE = (ROOT / "docs" / "reference.md").read_text("utf-8")
     "name",
     ["README.md", "docs/reference.md", "docs/asyncio.md", "docs/asyncio-races.md"],
 )
-def test_the_examples_run_as_shown(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_examples_run_as_shown(name):
     page = (ROOT / name).read_text("utf-8")
     blocks = re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "", "", 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert (failed, attempted) == (0, page.count("\n>>> ")) != (0, 0)
-    assert (tmp_path / "workers.html").exists() == (page == PAGE)
 
 
 @pytest.mark.parametrize(

@@ -186,7 +186,7 @@ def test_the_examples_in_the_manual_run():
         exec(program, names)
         steppers.append(eval(last, names))
     recorded, manual_stepper = steppers
-    assert recorded.trace.output.endswith("got map\ncounting 4\n")
+    assert recorded.trace.order == [1, 1, 1, 1]
     assert "Goal: Lose one of the two deposits." in repr(manual_stepper)
 
 
