@@ -1,4 +1,5 @@
 import itertools
+from collections import namedtuple
 
 import pytest
 from programs import dropped_lock
@@ -6,6 +7,8 @@ from small_tasks import failer, idler
 
 from coro import Lock, sleep
 from coro.observe import Playthrough, explore, replay
+
+Box = namedtuple("Box", "items")
 
 
 def idlers(tasks, yields):
@@ -122,6 +125,7 @@ def test_a_setup_that_does_not_repeat_itself_is_refused(make):
         (lambda scheduler: bank(scheduler)(), "return lambda"),
         (lambda scheduler: bank(scheduler) and dict, "compared and counted"),
         (lambda scheduler: bank(scheduler) and Lock, "compared and counted"),
+        (lambda scheduler: bank(scheduler) and (lambda: Box([])), "but got a Box"),
     ],
 )
 def test_a_wrong_setup_gets_advice(setup, advice):
