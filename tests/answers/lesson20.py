@@ -64,13 +64,24 @@ class SortedList(TimerLoop):
         wake_well(self)
 
 
+@right("timer_loop")
+class OwnCounter(TimerLoop):
+    made = 0
+
+    def call_at(self, when, callback, *args, context=None):
+        self.made += 1
+        handle = asyncio.Handle(callback, args, self, context)
+        heappush(self.timers, (when, self.made, handle))
+        return handle
+
+
 @wrong("timer_loop", "must return the handle")
 class NoReturn(TimerLoop):
     def call_at(self, when, callback, *args, context=None):
         super().call_at(when, callback, *args, context=context)
 
 
-@wrong("timer_loop", "Pass `context` on")
+@wrong("timer_loop", "did not run in the `context`")
 class NoContext(TimerLoop):
     def call_at(self, when, callback, *args, context=None):
         return super().call_at(when, callback, *args)
@@ -91,7 +102,7 @@ def call_at(self, when, callback, *args, context=None):
     return handle
 
 
-@wrong("timer_loop", "subtract `self.time()`")
+@wrong("timer_loop", "the deadline itself")
 class WaitsForTheDeadline(TimerLoop):
     def fill_queue(self):
         self.wait(self.timers[0][0])
@@ -127,7 +138,7 @@ class Strict(TimerLoop):
             self.ready.append(heappop(self.timers)[2])
 
 
-@timers("Several timers")
+@timers(None)
 def fill_queue(self):
     wait_well(self)
     if self.timers and self.timers[0][0] <= self.time():
@@ -148,7 +159,7 @@ class PopsTheFirst(TimerLoop):
             self.ready.append(self.timers.pop(0)[2])
 
 
-@wrong("timer_loop", "makes a new handle")
+@wrong("timer_loop", "after the wait")
 class WrapsTheHandle(TimerLoop):
     def fill_queue(self):
         wait_well(self)
@@ -203,7 +214,7 @@ def wait(self, seconds):
             key.data.set_result(None)
 
 
-@wrong("selector_loop", "not always `EVENT_READ`")
+@wrong("selector_loop", "did not go on")
 class AlwaysReads(SelectorLoop):
     async def wait_for_socket(self, sock, event):
         await super().wait_for_socket(sock, EVENT_READ)
@@ -277,7 +288,7 @@ slip(
     "timer_loop",
     "while self.timers and",
     "if self.ready: return\n        while self.timers and",
-    "after the wait",
+    None,
 )
 slip(
     "timer_loop",
@@ -285,14 +296,14 @@ slip(
     "end = self.time() + (0 if self.ready else seconds or 0)\n        self.wait(0",
     "<= self.time()",
     "<= end",
-    "end a wait early",
+    None,
 )
 slip("selector_loop", "set_result(None)", "set_result(key)", "should be `None`")
 slip(
     "selector_loop",
     "set_result(None)",
     "set_result(None)\n                return",
-    "reach them all",
+    None,
 )
 slip(
     "selector_loop",
@@ -311,7 +322,7 @@ POP, TIMER = "heappop(self.timers)[2]", "(when, next(self.numbers), handle)"
 for *changes, phrase in [
     ("return handle", "return when", "must return the handle"),
     (TIMER, "(next(self.numbers), when, handle)", "the deadline already"),
-    (TIMER, TIMER[1:-1], "no order"),
+    (TIMER, TIMER[1:-1], None),
     ("callback, args,", "callback, *args,", "Make the handle as"),
     ("callback, args,", "callback(*args), (),", "Make the handle as"),
     (
@@ -320,29 +331,29 @@ for *changes, phrase in [
         "in the ready queue at once",
     ),
     (f"self.ready.append({POP})", f"{POP}._run()", None),
-    ("[0][0] -", "[0] -", "Which part of a timer"),
-    ("self.timers and ", "", "Can the heap be empty"),
+    ("[0][0] -", "[0] -", None),
+    ("self.timers and ", "", None),
     (POP, "self.timers[0][2]", None),
     (POP, "heappop(self.timers)", "not a handle"),
     ("else None", "else 0", None),
-    ("max(", "min(", "subtract `self.time()`"),
+    ("max(", "min(", None),
     (" and self.timers[0][0] <= self.time()", "", None),
 ]:
     slip("timer_loop", *changes, phrase)
 
 for *changes, phrase in [
-    ("await future", "return future", "await a new future"),
+    ("await future", "return future", "the task went on"),
     ("await future", "yield future", "async generator"),
     ("super().wait", "self.wait", None),
     (
         "if not key.data.done():",
         "if key.data.done(): break\n            else:",
-        "reach them all",
+        None,
     ),
     (", data=future", "", "gives pairs"),
     ("key, _ in", "key in", "gives pairs"),
-    ("event, data=future", "future", "for the whole wait"),
-    ("unregister(sock)", "unregister(future)", "for the whole wait"),
+    ("event, data=future", "future", None),
+    ("unregister(sock)", "unregister(future)", None),
     ("not key.data", "key.data", None),
     ("not self.selector", "self.selector", None),
     (
@@ -374,24 +385,45 @@ for *changes, phrase in [
         "    except BlockingIOError: return b''\n\n",
         "must first wait",
     ),
-    ("sock, selectors.EVENT_READ", "selectors.EVENT_READ, sock", "the socket first"),
-    ("EVENT_WRITE", "EVENT_READ", "wrong event"),
+    (
+        "sock, selectors.EVENT_READ",
+        "selectors.EVENT_READ, sock",
+        "takes the socket, and then",
+    ),
+    ("EVENT_WRITE", "EVENT_READ", "takes the socket, and then"),
     ("while data", "while True", None),
     ("connection, address =", "connection =", None),
     ("recv(size)", "recv(1024)", None),
-    ("data[sock.send(data) :]", "sock.send(data)", "exactly the bytes after"),
+    ("data[sock.send(data) :]", "sock.send(data)", None),
     ("return connection, address", "return address, connection", "both things"),
 ]:
     slip("socket_loop", *changes, phrase)
 
 slip("timer_loop", "next(self.numbers)", "len(self.timers)", "no order")
+slip("timer_loop", "next(self.numbers)", "id(handle)", "do not count up")
+slip("selector_loop", "sock, event, data", "sock, 1 | 2, data", "the task went on")
+slip(
+    "socket_loop",
+    "while data:",
+    "self.rest = data\n        while self.rest:",
+    "data = data[sock.send(data) :]",
+    "self.rest = self.rest[sock.send(self.rest) :]",
+    None,
+)
+for handling in "continue", "return":
+    slip(
+        "socket_loop",
+        "data = data[sock.send(data) :]",
+        f"try: data = data[sock.send(data) :]\n            except OSError: {handling}",
+        "did not reach the caller",
+    )
 slip(
     "timer_loop",
     "max(0, self",
     "max(0, int(self",
     "time())",
     "time()))",
-    "subtract `self.time()`",
+    None,
 )
 slip(
     "timer_loop",

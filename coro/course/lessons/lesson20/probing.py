@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import re
 from typing import Any
 
 from coro.course.authoring import Miss
@@ -23,11 +22,6 @@ async def has_ended(task: "asyncio.Task[Any]") -> bool:
     if task.done():
         task.result()
     return task.done()
-
-
-def error_has(miss: Miss, pattern: str) -> bool:
-    """Whether the run ended in one of Python's errors whose text has this pattern."""
-    return miss.kind == "raised" and bool(re.search(pattern, str(miss.error)))
 
 
 def still_yields(miss: Miss) -> str | None:

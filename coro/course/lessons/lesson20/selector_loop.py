@@ -12,12 +12,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson20 import timer_loop
-from coro.course.lessons.lesson20.probing import (
-    error_has,
-    has_ended,
-    quiet,
-    still_yields,
-)
+from coro.course.lessons.lesson20.probing import has_ended, quiet, still_yields
 
 
 def watched(answer: Any, log: Log) -> Any:
@@ -61,29 +56,27 @@ def watched(answer: Any, log: Log) -> Any:
 async def waiting(loop: Any, log: Log, sock: Any) -> Any:
     """A task that waits to read from a silent socket."""
     task = loop.create_task(loop.wait_for_socket(sock, EVENT_READ))
-    log.require(
-        not await has_ended(task),
-        say("The socket was silent, but the task went on. Does it await a new future?"),
-    )
+    early = say("The socket was silent, but the task went on.")
+    log.require(not await has_ended(task), early)
     return task
 
 
 async def goes_on(task: Any, log: Log) -> None:
     stuck = say("The socket was ready, but the task did not go on.")
-    log.require(await has_ended(task), stuck, tag="woken")
+    log.require(await has_ended(task), stuck)
 
 
-def count_sockets(loop: Any, log: Log, tag: str) -> None:
+def count_sockets(loop: Any, log: Log, tag: str | None = None) -> None:
     count = len(loop.selector.get_map())
     log.value(say("the number of sockets in the selector"), count, tag=tag)
 
 
 async def one_reader(loop: Any, log: Log, near: Any, far: Any) -> None:
     task = await waiting(loop, log, near)
-    count_sockets(loop, log, "during")
+    count_sockets(loop, log)
     far.send(b"hello")
     await goes_on(task, log)
-    count_sockets(loop, log, "after")
+    count_sockets(loop, log, "left")
 
 
 async def one_writer(loop: Any, log: Log, near: Any, far: Any) -> None:
@@ -119,7 +112,7 @@ async def both_ready(
     for sock in near, far:
         sock.recv(5)  # Otherwise the next round would find the socket ready again.
     ended = [await has_ended(task) for task in tasks]
-    log.value(say("the number of tasks that this `wait` wakes"), sum(ended), tag="both")
+    log.value(say("the number of tasks that this `wait` wakes"), sum(ended))
     log.require(
         cancel or all(future.result() is None for future in futures if future.done()),
         say("The result that a future gets should be `None`."),
@@ -140,7 +133,7 @@ async def timed_out(loop: Any, log: Log, near: Any, far: Any) -> None:
         async with asyncio.timeout(0.01):
             await loop.wait_for_socket(near, EVENT_READ)
         log.require(False, say("The cancellation was lost. What catches it?"))
-    count_sockets(loop, log, "cancelled")
+    count_sockets(loop, log, "left")
 
 
 async def cancelled_late(
@@ -170,10 +163,7 @@ async def no_socket(loop: Any, log: Log, near: Any, far: Any) -> None:
     loop.wait(0.02)
     log.require(
         time.perf_counter() - start > 0.002,
-        say(
-            "With no socket in the selector, `wait(0.02)` did not wait. It should pass "
-            "`seconds` on to `super().wait`."
-        ),
+        say("With no socket in the selector, `wait(0.02)` did not wait."),
     )
 
 
@@ -188,39 +178,26 @@ def probe(answer: Any, story: Any, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
-    tag = miss.expected_tag if miss.kind in ("differs", "rule") else None
-    line, removals = source.raised_at(miss.error), source.find("_.unregister(_)")
-    if (
-        isinstance(miss.error, asyncio.InvalidStateError)
-        and miss.case is cancelled_late
-    ):
+    error, removals = miss.error, miss.source.find("_.unregister(_)")
+    if isinstance(error, asyncio.InvalidStateError) and miss.case is cancelled_late:
         return say(
             "Cancelling the task cancelled its future, and a future that is done "
             "cannot get a result. In `wait`, skip such a future."
         )
-    if line in removals and len(removals) > 1 and isinstance(miss.error, KeyError):
+    removed_twice = len(removals) > 1 and miss.source.raised_at(error) in removals
+    if removed_twice and isinstance(error, KeyError):
         return say(
             "That socket has left the selector already. Your code has `unregister` "
             "in two places, and one is enough: the one that a cancellation reaches."
         )
-    if tag == "during" or line in removals + source.find("_.register(...)"):
-        return say(
-            "The socket must be in the selector for the whole wait. Do you call "
-            "`register(sock, event, data=future)` before it, and `unregister(sock)` "
-            "only after it?"
-        )
-    if error_has(miss, "'(tuple|NoneType|SelectorKey|socket|int)' object|set_result"):
+    missing = error.name if isinstance(error, AttributeError) else None
+    if missing in ("data", "done", "set_result"):
         return say(
             "`self.selector.select` gives pairs of a key and its events. `key.data` is "
             "what you gave to `register` as `data`. That must be the future, which "
             "then gets `set_result(None)`."
         )
-    if tag == "woken" and miss.case is one_writer:
-        return say("Register the socket for `event`, which is not always `EVENT_READ`.")
-    if tag == "both":
-        return say("`select` can give several sockets. Does your loop reach them all?")
-    if tag in ("after", "cancelled"):
+    if miss.kind == "differs" and miss.expected_tag == "left":
         return say(
             "`unregister` the socket however the wait ends. A cancelled task gets "
             "`CancelledError` at its `await`, and a `finally` block runs then too."

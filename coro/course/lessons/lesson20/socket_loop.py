@@ -1,20 +1,18 @@
 """Lesson 20, part 4: asyncio's three socket methods."""
 
+import asyncio
 import select
 import selectors
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from selectors import EVENT_READ, EVENT_WRITE
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson20 import selector_loop
-from coro.course.lessons.lesson20.probing import (
-    error_has,
-    has_ended,
-    quiet,
-    still_yields,
-)
+from coro.course.lessons.lesson20.probing import has_ended, quiet, still_yields
 
 MESSAGE = b"hello, world"
 
@@ -24,8 +22,11 @@ class Narrow(socket.socket):
 
     sent = b""
     room = 0
+    is_broken = False
 
     def send(self, data: Any, flags: int = 0, /) -> int:
+        if self.is_broken:
+            raise BrokenPipeError("the connection is broken")
         if not self.room:
             raise BlockingIOError("the socket's buffer is full")
         taken, self.room = bytes(data[: self.room]), 0
@@ -62,13 +63,37 @@ async def receiving(loop: Any, log: Log) -> None:
         log.value(say("the list of what four calls with size 5 gave"), got)
 
 
-async def sending(loop: Any, log: Log) -> None:
+@contextmanager
+def narrow_socket() -> Iterator[Narrow]:
     near, far = socket.socketpair()
     with Narrow(fileno=near.detach()) as narrow, far:
-        task = loop.create_task(loop.sock_sendall(narrow, MESSAGE))
-        while not await has_ended(task) and len(narrow.sent) <= len(MESSAGE):
+        yield narrow
+
+
+async def sent_by(loop: Any, message: bytes) -> bytes:
+    with narrow_socket() as narrow:
+        task = loop.create_task(loop.sock_sendall(narrow, message))
+        while not await has_ended(task) and len(narrow.sent) <= len(message):
             pass
-        log.value(say("what was sent"), narrow.sent[: len(MESSAGE) + 3], tag="sent")
+        return narrow.sent[: len(message) + 3]
+
+
+async def sending(loop: Any, log: Log) -> None:
+    log.value(say("what was sent"), await sent_by(loop, MESSAGE), tag="sent")
+
+
+async def sending_twice(loop: Any, log: Log) -> None:
+    both = asyncio.gather(sent_by(loop, MESSAGE), sent_by(loop, b"good night"))
+    log.value(say("what was sent"), await both)
+
+
+async def breaking(loop: Any, log: Log) -> None:
+    with narrow_socket() as narrow, suppress(ConnectionError):
+        narrow.is_broken = True
+        task = loop.create_task(loop.sock_sendall(narrow, MESSAGE))
+        for _ in range(3):
+            await has_ended(task)
+        log.require(False, say("The error of `send` did not reach the caller."))
 
 
 async def accepting(loop: Any, log: Log) -> None:
@@ -98,18 +123,15 @@ async def accepting(loop: Any, log: Log) -> None:
 
 def probe(answer: Any, story: Any, log: Log) -> None:
     async def wait_for_socket(loop: Any, sock: Any, event: int) -> None:
+        sends = isinstance(sock, Narrow)
         log.require(
-            isinstance(sock, socket.socket),
-            say("`wait_for_socket` takes the socket first, and then the event."),
-        )
-        log.require(
-            event == (EVENT_WRITE if story is sending else EVENT_READ),
+            event == (EVENT_WRITE if sends else EVENT_READ),
             say(
-                "That is the wrong event. Wait for `selectors.EVENT_WRITE` to send, "
-                "and for `selectors.EVENT_READ` to receive or to accept."
+                "`wait_for_socket` takes the socket, and then `selectors.EVENT_WRITE` "
+                "to send, or `selectors.EVENT_READ` to receive or to accept."
             ),
         )
-        if story is sending:
+        if sends:
             sock.room = 5
         await answer.wait_for_socket(loop, sock, event)
 
@@ -136,7 +158,7 @@ def diagnose(miss: Miss) -> str | None:
             "Each `send` may take only a few bytes. The rest must follow. Does your "
             "loop go on until none is left?"
         )
-    if tag == "sent" or error_has(miss, "'int' object is not subscriptable"):
+    if tag == "sent":
         return say(
             "`send` returns the number of bytes that it took. Does the next `send` get "
             "exactly the bytes after all those that have gone out?"
@@ -171,7 +193,11 @@ SOCKET_LOOP = Exercise(
         "Receive": {
             '`b"Hi"` arrives late, then `b"hello, Bo"`, and no more': receiving
         },
-        "Send": {'`b"hello, world"`, when each `send` takes 5 bytes': sending},
+        "Send": {
+            '`b"hello, world"`, when each `send` takes 5 bytes': sending,
+            "two tasks that send at once, each on its own socket": sending_twice,
+            "a `send` that raises `BrokenPipeError`": breaking,
+        },
         "Accept": {"a client that connects late": accepting},
     },
     probe=probe,

@@ -3,11 +3,12 @@
 import asyncio
 from contextvars import ContextVar, copy_context
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.lesson20.built import ClockLoop
-from coro.course.lessons.lesson20.probing import error_has, quiet
+from coro.course.lessons.lesson20.probing import quiet
 
 NOW = 100
 
@@ -49,10 +50,7 @@ def one_timer(loop: Any, log: Log) -> None:
     log.value(say("the list of arguments for each call"), calls, tag="handle")
     log.require(
         contexts == [True],
-        say(
-            "The callback did not run in the context that `call_at` was given. Pass "
-            "`context` on to `asyncio.Handle`, as `call_soon` does."
-        ),
+        say("The callback did not run in the `context` that `call_at` was given."),
     )
 
 
@@ -62,6 +60,15 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, float]) -
         loop.call_soon(ran.append, name)
     for name, deadline in timers.items():
         loop.call_at(deadline, ran.append, name)
+    # An address or a random number would keep the order of a tie in some runs only.
+    numbers = [timer[1] for timer in loop.timers if isinstance(timer[1], int | float)]
+    log.require(
+        all(second == first + 1 for first, second in pairwise(sorted(numbers))),
+        say(
+            "The timers' numbers do not count up. Take each from `next(self.numbers)`, "
+            "so that equal deadlines keep their order."
+        ),
+    )
     loop.fill_queue()
     log.value(
         say("the list of what `fill_queue` passed to `self.wait`"),
@@ -71,10 +78,7 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, float]) -
     log.value(say("the list of callbacks that `fill_queue` called"), ran)
     log.require(
         all(isinstance(each, asyncio.Handle) for each in loop.ready),
-        say(
-            "Something that is not a handle is in the ready queue. Which part of the "
-            "timer's tuple do you put there, and is that the handle?"
-        ),
+        say("Something that is not a handle is in the ready queue."),
     )
     loop.fill_queue = lambda: None
     loop.run_round()
@@ -86,7 +90,7 @@ def woken_early(loop: Any, log: Log) -> None:
     loop.call_at(NOW + 5, print)
     loop.wait = lambda seconds: None
     loop.fill_queue()
-    log.value(say("the number of ready callbacks"), len(loop.ready), tag="woken")
+    log.value(say("the number of ready callbacks"), len(loop.ready))
 
 
 def two_rounds(loop: Any, log: Log) -> None:
@@ -126,12 +130,8 @@ def probe(answer: Any, case: Any, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     source, tag = miss.source, miss.expected_tag if miss.kind == "differs" else None
-    if source.has("time._(...)"):
-        return say(
-            "Use `self.time()` and `self.wait(seconds)`, and not the `time` module. "
-            "The check replaces those two methods, and the next exercise replaces "
-            "`wait`."
-        )
+    if tag in ("waits", "ran") and source.has("time._(...)"):
+        return say("Use `self.time()` and `self.wait`, and not the `time` module.")
     if miss.case is one_timer and source.has(
         "_.call_soon(...)", source.function("call_at")
     ):
@@ -144,64 +144,33 @@ def diagnose(miss: Miss) -> str | None:
             "Make the handle as `call_soon` does. It gets the callback itself, `args` "
             "as one tuple, the loop, and `context`."
         )
-    if error_has(miss, "'<' .*(Handle|count|function|method).* and |heappush"):
+    if "instances of 'Handle' and 'Handle'" in str(miss.error):
         return say(
-            "`heappush` takes the heap and one tuple: the deadline, a new number from "
-            "`next(self.numbers)`, and the handle. The number breaks a tie, since "
-            "handles have no order."
+            "Two timers have one deadline, and handles have no order. Put a new number "
+            "from `next(self.numbers)` before the handle, to break the tie."
         )
-    if error_has(miss, "'tuple'|'Handle'|unpack|heappop"):
+    if tag == "ran" and not miss.actual and not miss.case[0]:
         return say(
-            "Which part of a timer does that line get? `self.timers[0]` is the whole "
-            "earliest tuple, and `heappop(self.timers)` removes and gives it. Its "
-            "deadline is its first part."
+            "A timer was due, and did not run. Do you read the time after the wait, "
+            "and append the handle of each timer whose deadline is that time or "
+            "earlier?"
         )
-    if isinstance(miss.error, IndexError):
-        return say(
-            "Can the heap be empty on that line, also after you have taken its last "
-            "timer? If not, does the tuple have that many parts?"
-        )
-    if tag == "woken":
-        return say("A socket can end a wait early. Do you ask `self.time()` after it?")
-    if tag == "waits":
-        return _about_waiting(miss)
-    return _about_waking(miss) if tag == "ran" else None
+    return _about_waiting(miss.actual, *miss.case) if tag == "waits" else None
 
 
-def _about_waiting(miss: Miss) -> str | None:
-    ready, timers = miss.case
-    if len(miss.actual) != 1:
-        return say(
-            "Call `self.wait` exactly once in every round, even for 0 seconds. In "
-            "the next exercise, that call is where the loop looks at its sockets."
-        )
-    if ready or not timers:
-        return None
-    if miss.actual[0] in [when - NOW for when in timers.values() if when > NOW]:
+def _about_waiting(
+    waits: list[Any], ready: list[str], timers: dict[str, float]
+) -> str | None:
+    if len(waits) != 1:
+        return say("Call `self.wait` exactly once in every round, even for 0 seconds.")
+    if waits[0] in timers.values():
+        return say("That is the deadline itself. `wait` takes the seconds until then.")
+    if not ready and waits[0] in [when - NOW for when in timers.values() if when > NOW]:
         return say(
             "That is not the earliest timer. It is `self.timers[0]`, if you add each "
             "one with `heappush`. `append` does not keep that order."
         )
-    return say(
-        "No callback is ready, so wait from now until the earliest deadline. Do you "
-        "subtract `self.time()` from it, and use 0 only if the result is below 0?"
-    )
-
-
-def _about_waking(miss: Miss) -> str | None:
-    if miss.source.has("_.call_soon(...)", miss.source.function("fill_queue")):
-        return say(
-            "`call_soon` takes a function, and makes a new handle. A timer has its "
-            "handle already, so append that to `self.ready`."
-        )
-    if len(miss.actual) >= len(miss.expected):
-        return None
-    if set(miss.actual) & set(miss.case[1]):
-        return say("Several timers can be due in one round. Are all of them moved?")
-    return say(
-        "A timer was due, and did not run. Do you read the time after the wait, and "
-        "append the handle of each timer whose deadline is that time or earlier?"
-    )
+    return None
 
 
 TIMER_LOOP = Exercise(
