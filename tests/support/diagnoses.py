@@ -6,7 +6,9 @@
 import ast
 import re
 import sys
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import coro.course
 from coro.observe.messages import Message
@@ -76,6 +78,14 @@ def untold(results):
     return {place: min(each) for place, each in written().items() if not each & told}
 
 
+@cache
+def verdict_on_file(stage, text):
+    """The verdict of a stage of the project on a file that holds this text."""
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "contest.py")).write_text(text, "utf-8")
+        return coro.course.check(stage, path)
+
+
 if __name__ == "__main__":
     sys.path.append(str(Path(__file__).parents[1]))
     import answers
@@ -86,12 +96,16 @@ if __name__ == "__main__":
     for fault in answers.load().values():
         print(f"Skipped a module: {fault!r}")
     asked = re.compile("|".join(sys.argv[1:]))
+    names_no_lesson = not any(re.search(r"\d", each) for each in sys.argv[1:])
     results = [
         verdict(lookup(name), answer, draw=False)
         for name, home in homes(coro.course.authoring.Exercise).items()
-        if asked.search(home) or not any(re.search(r"\d", a) for a in sys.argv[1:])
+        if asked.search(home) or names_no_lesson
         for answer, _ in answers.WRONG[name]
     ]
+    if asked.search("lessons/lesson23") or names_no_lesson:
+        faulty = answers.lesson23.WRONG
+        results += [verdict_on_file(stage, text) for stage, text, *_ in faulty]
     lines = [f"{place}: never told: {text}" for place, text in untold(results).items()]
     lines += [f"{line} is not in `say`" for line in unmarked()]
     print(*(line for line in lines if asked.search(line.split(":")[0])), sep="\n")

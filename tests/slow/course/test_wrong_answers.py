@@ -4,13 +4,12 @@ import gc
 import re
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import answers
 import diagnoses
 import pytest
 from answers import lesson23
+from diagnoses import verdict_on_file
 
 from coro.course import check, lookup
 from coro.course.authoring import Exercise
@@ -71,13 +70,6 @@ def test_in_chinese_the_record_is_in_english_and_the_message_is_not(name):
         for field in ("status", "miss", "diagnosis"):
             assert record[field] == in_english[field], answer.__name__
         assert not re.search("[\u3001-\u9fff，；：]", str(record)), record
-
-
-@cache
-def verdict_on_file(stage, text):
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "contest.py")).write_text(text, "utf-8")
-        return check(stage, path)
 
 
 @pytest.mark.parametrize(
