@@ -668,6 +668,17 @@ fault(
     TRY,
     f"if self.stopping.is_set(): return\n{' ' * 20}{TRY}",
 )
+POLL = "while {}: await asyncio.sleep({})"
+for stage, old, new in [
+    ("replies", FOR_EVER, POLL.format("True", 0.1)),
+    ("watchers", "await changed.wait()", POLL.format("not changed.is_set()", 0.4)),
+    (
+        "stopping",
+        WAIT,
+        "for _ in range(50): self.connections and await asyncio.sleep(0.1)",
+    ),
+]:
+    fault(stage, "", "keeps waking", old, new)
 fault("tests", "5.1", "no function named", *["def test_", "def try_"] * 3)
 fault("tests", "5.1", "must be a plain", "def test_", "async def test_")
 fault("tests", "5.1", "fails with your own", '3\\n", 3)\n', '3\\n", 4)\n')

@@ -58,6 +58,12 @@ def test_a_right_design_passes_every_stage(design):
     assert [result.message for result in found.values() if not result] == []
 
 
+def test_a_long_sleep_that_only_keeps_serve_running_is_not_polling():
+    sleeping = "while True: await asyncio.sleep(1)"
+    FILE.write_text(CODE.replace("await asyncio.Event().wait()", sleeping), "utf-8")
+    assert [r.message for name in NAMES[:4] if not (r := check(name, FILE))] == []
+
+
 def test_each_rule_that_a_check_names_is_in_the_lesson():
     prose = "\n".join(cell.source for cell in read_lesson("23").cells)
     source = "".join(

@@ -40,6 +40,7 @@ class Scene:
         self.lines: list[str] = []
         self.breach: Breach | None = None  # what to report if the run goes no further
         self.left: set[Any] = set()  # the server's tasks, at the moment that it ended
+        self.moments: set[float] = set()  # at which anything ran, in memory
         self.cancelled_at = self.ended_at = 0.0
         self.is_over = False
 
@@ -243,6 +244,7 @@ def _in_memory(story: Story, seed: int | None, load: Load) -> None:
                 if scene.is_over or not run.choices:
                     break
                 run.take(guide.choose(run, step))
+                scene.moments.add(now())
             errors = [*run.ending().failures.values(), *run.unheard().values()]
         except RuntimeError:  # This is how the loop refuses a way to the outside.
             finding = say("Your server starts a thread, or uses a socket or a signal.")
