@@ -178,7 +178,7 @@ def with_no_scheduler(generators, limit):
     limited(generators, limit, deque.append)
 
 
-@wrong("run_limited", "before its turn")
+@wrong("run_limited", "must join the back")
 def takes_the_place_at_the_front(generators, limit):
     limited(generators, limit, deque.appendleft)
 
@@ -197,7 +197,7 @@ def one_too_many(generators, limit):
     limited(generators, limit + 1, deque.append)
 
 
-@wrong("run_limited", "still has work")
+@wrong("run_limited", None)
 def forgets_the_rest(generators, limit):
     limited(generators[:limit], limit, deque.append)
 
@@ -230,7 +230,7 @@ slip(
     "polite_total",
     "added == chunk",
     "(numbers.index(number) + 1) % chunk == 0",
-    "Does the count grow",
+    "should yield 30, 60 and 90",
 )
 slip("round_robin", "next(generator)", "next(ready)", None)
 slip("round_robin", "popleft()", "pop(0)", None)
@@ -241,7 +241,7 @@ slip(
     "round_robin",
     "while ready:\n        generator = ready.popleft()",
     "for generator in ready:",
-    "must not change",
+    None,
 )
 slip(
     "round_robin",
@@ -251,18 +251,18 @@ slip(
 )
 slip("run_until", "task.done", "scheduler.done", None)
 slip("run_until", "step()", "step(task)", None)
-slip("run_until", "return", "scheduler.ready.clear()\n    return", "What changes it")
+slip("run_until", "return", "scheduler.ready.clear()\n    return", None)
 slip(
     "run_until",
     "scheduler.step()",
     "if scheduler.step():\n            break",
-    "stops before the task",
+    None,
 )
 slip("run_until", "task.result", "task", None)
 slip("polite_total", "return total", "return added", None)
 slip("polite_total", "== chunk", "== 3", None)
 slip("run_limited", "waiting.popleft()", "[waiting.popleft()]", "`spawn` takes one")
-slip("run_limited", "while waiting and", "if waiting and", "There was room")
+slip("run_limited", "while waiting and", "if waiting and", "must all start")
 slip("run_limited", "scheduler.spawn(", "scheduler.ready.append(", "`spawn` takes one")
 
 
@@ -277,7 +277,7 @@ def starts_the_round_again(generators):
                 break
 
 
-@wrong("run_limited", "Catch it")
+@wrong("run_limited", None)
 def steps_past_the_end(generators, limit):
     waiting, ready = deque(generators), deque()
     while waiting or ready:
@@ -287,7 +287,7 @@ def steps_past_the_end(generators, limit):
         ready.rotate(-1)
 
 
-@wrong("round_robin", "makes no copy")
+@wrong("round_robin", None)
 def removes_through_a_second_name(generators):
     alive = generators
     while alive:
@@ -323,7 +323,7 @@ def ends_at_a_word(generators):
         generators = [each for each in generators if next(each, "done") != "done"]
 
 
-@wrong("run_until", "What changes it")
+@wrong("run_until", None)
 def never_moves_the_queue(scheduler, task):
     while not task.done:
         for each in list(scheduler.ready):
@@ -332,3 +332,21 @@ def never_moves_the_queue(scheduler, task):
             if each.done:
                 scheduler.ready.remove(each)
     return task.result
+
+
+slip("run_until", "while", "task = scheduler.spawn(task)\n    while", "do not spawn")
+slip("run_until", "while", "scheduler = type(scheduler)()\n    while", None)
+slip(
+    "run_until",
+    "scheduler.step()",
+    "task = scheduler.ready[0]\n        scheduler.step()",
+    "assigns to `task`",
+)
+slip("run_limited", "deque(generators)", "deque(generators, limit)", None)
+slip("run_limited", "popleft()", "pop()", "takes the last")
+slip(
+    "polite_total",
+    "added == chunk",
+    "number % chunk == 0",
+    "should yield 30, 60 and 90",
+)

@@ -158,7 +158,7 @@ class ResetsForANewcomer(Buggy):
         super().push(task)
 
 
-@wrong("weighted", "That is too short")
+@wrong("weighted", "get turns of 2, 3")
 class CountsFromOne(Buggy):
     used = 1
 
@@ -205,12 +205,12 @@ slip("express_lane", "task.priority", "self.priority", "belongs to `task`")
 slip("fewest_steps", "return task", "return steps", "is not a task")
 slip("fewest_steps", "heappop(self.heap)", "self.heap.pop()", "use both")
 slip("ageing", "steps - task", "steps + task", "A low priority wins")
-slip("weighted", "used < task", "used <= task", "too long")
+slip("weighted", "used < task", "used <= task", "one too many")
 slip(
     "express_lane",
     "return lane.popleft()",
     "if self.express:\n            return lane.popleft()",
-    "returned `None`",
+    "is not a task",
 )
 slip(
     "fewest_steps",
@@ -222,9 +222,9 @@ slip(
     "express_lane",
     "self.ordinary = deque()",
     "self.ordinary = self.express",
-    "wrong after a `push`",
+    "name the same queue",
 )
-slip("express_lane", "lane.append", "self.ordinary.append", "Which lane does")
+slip("express_lane", "lane.append", "self.ordinary.append", "plain round robin")
 slip("express_lane", "> 0", "<= 0", "lanes swapped")
 slip(
     "express_lane",
@@ -255,28 +255,28 @@ slip(
     "task.priority - self.steps",
     "The lowest score runs",
 )
-slip("ageing", "steps += 1", "steps -= 1", "Waiting lowers")
+slip("ageing", "steps += 1", "steps -= 1", "Print the scores")
 slip(
     "weighted",
     "self.used = 0\n            self.tasks",
     "self.tasks",
     "self.holder, self.used = task, 0",
     "self.holder = task",
-    "Only the first is right",
+    "leave behind",
 )
 slip(
     "weighted",
     "self.tasks.append(task)",
     "self.tasks.appendleft(task)",
-    "must join the back",
+    None,
 )
 slip(
     "weighted",
     "self.tasks.append(task)",
     "self.holder = None\n            self.tasks.append(task)",
-    "after its last step",
+    None,
 )
-slip("weighted", "self.used = 0\n            self.tasks", "self.tasks", "when it began")
+slip("weighted", "self.used = 0\n            self.tasks", "self.tasks", None)
 
 
 @wrong("express_lane", "share their tasks")

@@ -27,7 +27,7 @@ class SetsSendValue(SysCall):
         task.send_value = [id for id in scheduler.tasks if id != task.id]
 
 
-@wrong("other_tasks", "not with `Task` objects")
+@wrong("other_tasks", None)
 class GivesTasks(SysCall):
     def handle(self, task, scheduler):
         return [each for each in scheduler.tasks.values() if each is not task]
@@ -200,7 +200,7 @@ def does_not_yield_the_fork(coroutines):
     return results
 
 
-@wrong("hand_over", "Only a task in the ready queue")
+@wrong("hand_over", "changed `scheduler.blocked`")
 class UnblocksAndRefuses(SysCall):
     def __init__(self, id):
         self.id = id
@@ -221,7 +221,7 @@ slip("other_tasks", "scheduler.tasks", "self.tasks", "belongs to `scheduler`")
 slip("other_tasks", "id != task.id", "id.id != task.id", "An id was used as a task")
 slip("other_tasks", "id != task.id", "id > task.id", None)
 slip("other_tasks", "return sorted", "return tuple", "always a list")
-slip("other_tasks", OTHERS, "sorted(scheduler.ready)", "compares `Task` objects")
+slip("other_tasks", OTHERS, "sorted(scheduler.ready)", None)
 slip("other_tasks", OTHERS, "[t.id for t in scheduler.ready]", None)
 slip(
     "other_tasks",
@@ -230,16 +230,16 @@ slip(
     "only looks",
 )
 slip("fork_join", "Fork(coroutine)", "Fork(coroutine())", "do not call them")
-slip("fork_join", "Fork(coroutine)", "Fork(coroutines)", "takes one generator")
+slip("fork_join", "Fork(coroutine)", "Fork(coroutines)", None)
 slip("fork_join", "in coroutines", "in reversed(coroutines)", "should become a child")
 slip("fork_join", "Wait(child)", "Wait(children[0])", None)
-slip("fork_join", "Wait(child))", "Wait(child)).result", "must hold results")
-slip("hand_over", "return False", "return None", "The queue is right")
+slip("fork_join", "Wait(child))", "Wait(child)).result", None)
+slip("hand_over", "return False", "return None", None)
 slip("hand_over", "appendleft", "append", None)
-slip("hand_over", "scheduler.ready.appendleft(chosen)", "pass", "has left the queue")
+slip("hand_over", "scheduler.ready.appendleft(chosen)", "pass", None)
 slip("exec_call", "task.coroutine.close", "task.close", "a method of `task.coroutine`")
-slip("exec_call", "task.coroutine =", "task.generator =", None)
-slip("exec_call", "self.coroutine =", "Exec.coroutine =", None)
+slip("exec_call", "task.coroutine =", "task.generator =", "then holds")
+slip("exec_call", "self.coroutine =", "Exec.coroutine =", "then holds")
 slip(
     "exec_call",
     "close()",
@@ -262,7 +262,7 @@ slip(
     "call = Fork(coroutine)\n        children.append((yield call))",
     "return results",
     "return results[::-1]",
-    "order of the list",
+    None,
 )
 
 
@@ -277,4 +277,24 @@ slip(
     "if chosen not",
     "if scheduler.ready[0] is chosen:\n            return True\n        if chosen not",
     "Only a task in the ready queue",
+)
+slip(
+    "hand_over",
+    "scheduler.ready.appendleft(chosen)",
+    "scheduler.ready = [chosen, *scheduler.ready]",
+    "must stay a `deque`",
+)
+slip(
+    "other_tasks",
+    "id != task.id",
+    "scheduler.tasks[id] in scheduler.ready",
+    "blocked task is live",
+)
+slip(
+    "fork_join",
+    "children = []",
+    "children = yield from [Fork(c) for c in coroutines]",
+    "in coroutines:",
+    "in []:",
+    None,
 )

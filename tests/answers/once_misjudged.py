@@ -87,7 +87,7 @@ slip(
     "fork_join",
     "(yield Wait(child))",
     "(yield Wait(child)) and str(child)",
-    "must hold results",
+    None,
 )
 slip(
     "crawl_with_workers",

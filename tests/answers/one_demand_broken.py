@@ -6,7 +6,7 @@ from itertools import permutations
 import coro
 from answers import slip, wrong
 
-slip("fork_join", "return results", "return sorted(results)", "order of the list")
+slip("fork_join", "return results", "return sorted(results)", None)
 slip("fork_join", "return results", "return [*filter(None, results)]", None)
 
 slip("first_mirror", "in mirrors", "in mirrors[:2]", "which was down")

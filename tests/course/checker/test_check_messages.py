@@ -51,9 +51,8 @@ def test_the_first_difference_in_order_is_told_and_drawn():
         "✗ round_robin: not right yet",
         "Tried: `a` and `b`, which each yield twice",
         "Expected: `a`, then `b`. Got: `a`, then `a`.",
-        "The same generator ran twice. Is each turn just one `next`, and not a loop "
-        "over the generator? Does it then go to the back of the queue, and do you "
-        "take from the front?",
+        "The same generator ran twice. Each turn is just one `next`, and then all the "
+        "others have theirs.",
     ]
     assert not result.passed
     assert '<img alt="' in result._repr_html_()

@@ -17,48 +17,27 @@ def probe(answer: Any, case: tuple[list[int], int], log: Log) -> None:
         log.step(say("step {n}", n=number), task.send, None)
 
 
-def explain(totals: list[object]) -> str:
-    """What the yields for ten 10s and a chunk of 3 show."""
-    match totals:
-        case []:
-            return say(
-                "Does the count grow by 1 for each number, until it equals `chunk`? Or "
-                "is it set to 0 again for every number?"
-            )
-        case [30, 60, 90, 100]:
-            return say("Yield only after a full chunk. The rest is only returned.")
-        case [30] | [30, 40, *_]:
-            return say(
-                "Only the first is right. After a `yield`, the count must start again "
-                "from 0."
-            )
-        case [_, _, _] if totals[0] not in (20, 40):
-            return say(
-                "Each value must be the total of all the numbers so far. Does the "
-                "total start at 0 just once and grow by each number, and is that what "
-                "you yield?"
-            )
-    return say(
-        "It should yield 30, 60 and 90. Does the count start from 0 for each chunk? Do "
-        "you add and count first, and then yield only if the count equals `chunk`?"
-    )
-
-
 def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
     # Each total of these numbers shows how many of them it holds.
-    totals = list(islice(miss.answer([10] * 10, 3), 12))
-    if totals != [30, 60, 90]:
-        told = say(
-            "With ten 10s and a chunk of 3, it yields {totals}.", totals=quote(totals)
-        )
-        from_zero = totals in ([10, 40, 70, 100], [40, 70, 100])
-        if from_zero and miss.source.has("enumerate(_)"):
+    match totals := list(islice(miss.answer([10] * 10, 3), 12)):
+        case [30, 60, 90]:
+            return None
+        case [30, 60, 90, 100]:
+            advice = say("Yield only after a full chunk. The rest is only returned.")
+        case [10, 40, 70, 100] | [40, 70, 100] if miss.source.has("enumerate(_)"):
             advice = say("`enumerate` counts from 0. Which index completes a chunk?")
-            return together(told, advice)
-        return together(told, explain(totals))
-    return None
+        case [30] | [30, 40, *_] if miss.source.has("_ += 1"):
+            advice = say("After a `yield`, the count must start again from 0.")
+        case [first, second, third] if first == second == third:
+            advice = say("Each value must be the total of all the numbers so far.")
+        case _:
+            advice = say("It should yield 30, 60 and 90.")
+    told = say(
+        "With ten 10s and a chunk of 3, it yields {totals}.", totals=quote(totals)
+    )
+    return together(told, advice)
 
 
 POLITE_TOTAL = Exercise(
@@ -103,8 +82,7 @@ POLITE_TOTAL = Exercise(
         "Put `polite_total([1, 2, 3], 2)` in a `Stepper`. How many steps does it take?",
         "What is the largest value that `added` ever has?",
         "`added` must keep its value from one number to the next, and go back to 0 at "
-        "each "
-        "`yield`.",
+        "each `yield`.",
     ],
     why="""
     `added` went back to 0 for every number, so it never grew past 1 and the `yield` was

@@ -3,7 +3,6 @@
 import ast
 
 from coro.course.authoring import Exercise, Miss, say
-from coro.course.checker.quoting import at
 from coro.course.lessons.lesson06.step_order import describe, probe, queue_slip, trace
 
 CODE = """
@@ -30,22 +29,16 @@ def yielding(**yields: int) -> tuple[dict[str, int]]:
 def diagnose(miss: Miss) -> str | None:
     if told := queue_slip(miss):
         return told
-    if miss.kind == "endless":
+    if miss.kind == "endless" and miss.actual_tags:
         return say(
-            "The loop never ends. Does each round call `next`? Does a generator that "
-            "has ended leave the list for good, and does your `while` stop when that "
-            "list is empty?"
+            "Does a generator that has ended leave the list for good, and does your "
+            "`while` stop when that list is empty?"
         )
     if miss.error or miss.kind not in ("missing", "differs"):
         return None
     so_far, seen = miss.expected_tags[: miss.index], miss.actual_tag
-    if not so_far and not seen:
-        return None
     if not so_far:
-        return say(
-            "The first generator of the list must run first. Which do you take? "
-            "`pop()` takes the last."
-        )
+        return None
     ended = so_far.count(so_far[-1]) == miss.case[0][so_far[-1]]
     if ended and not seen:
         return say(
@@ -58,9 +51,8 @@ def diagnose(miss: Miss) -> str | None:
         )
     if seen == so_far[-1]:
         return say(
-            "The same generator ran twice. Is each turn just one `next`, and not a "
-            "loop over the generator? Does it then go to the back of the queue, and do "
-            "you take from the front?"
+            "The same generator ran twice. Each turn is just one `next`, and then all "
+            "the others have theirs."
         )
     for loop in miss.source.find(ast.For) if ended else []:
         if miss.source.has(ast.Break, loop):
@@ -74,18 +66,6 @@ def diagnose(miss: Miss) -> str | None:
                 "You remove from a list while you loop over it, so the loop skips the "
                 "next item. Loop over a copy, or use a queue."
             )
-        for alias in miss.source.find(ast.Assign):
-            names = {ast.unparse(alias.targets[0]), ast.unparse(alias.value)}
-            if (
-                isinstance(alias.value, ast.Name)
-                and items in names
-                and any(miss.source.has(f"{name}.remove(_)", loop) for name in names)
-            ):
-                return say(
-                    "{piece} makes no copy: both names are one list. Removing from it "
-                    "makes your loop skip the next item.",
-                    piece=at(alias),
-                )
     return None
 
 

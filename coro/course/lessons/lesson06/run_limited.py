@@ -28,41 +28,27 @@ def diagnose(miss: Miss) -> str | None:
         )
     if told := queue_slip(miss):
         return told
-    if miss.error or miss.kind not in ("differs", "missing"):
+    # A step that is lost upsets the order too, but for other reasons than these.
+    if miss.kind != "differs" or len(miss.actual_tags) != len(miss.expected_tags):
         return None
     wanted, seen = miss.expected_tag, miss.actual_tag
     so_far = miss.expected_tags[: miss.index]
     under_way = {name for name in so_far if so_far.count(name) < miss.case.steps[name]}
-    if not seen:
-        return say(
-            "It stops while `{name}` still has work. Does your loop go on while any "
-            "generator waits to start or is in the queue? Follow `{name}` through your "
-            "code.",
-            name=wanted,
-        )
     if seen not in so_far and len(under_way) == miss.case.limit:
         return say(
-            "`{name}` started with no place free. Check your test against `limit`: "
-            "when is there room?",
-            name=seen,
+            "`{name}` started with no place free. When is there room?", name=seen
         )
+    let_in = {*so_far, *list(miss.case.steps)[: miss.case.limit]}
+    if so_far and wanted in let_in and seen not in let_in:
+        return say("`{name}` is new, so it must join the back of the queue.", name=seen)
     if wanted not in so_far and source.has("_.run()"):
         return say(
             "`run()` finishes all its tasks first. Fill each place as soon as it is "
             "free."
         )
-    if wanted not in so_far and seen in so_far:
-        return say(
-            "There was room for `{wanted}`, but `{seen}` ran first. Do you fill every "
-            "free place before each step, and put a task at the back after its step?",
-            wanted=wanted,
-            seen=seen,
-        )
-    return say(
-        "`{name}` ran before its turn. Do you take from the front of the list and of "
-        "the queue, and does every task join the back of the queue?",
-        name=seen,
-    )
+    if seen in so_far and miss.index < miss.case.limit:
+        return say("The first `limit` must all start before any has a second step.")
+    return None
 
 
 RUN_LIMITED = Exercise(

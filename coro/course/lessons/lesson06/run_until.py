@@ -49,27 +49,26 @@ def trace(answer: Any, case: Until) -> Trace:
 
 def diagnose(miss: Miss) -> str | None:
     source = miss.source
-    wanted, seen = miss.expected_tag, miss.actual_tag
-    if not miss.error and source.has("task.step()"):
+    if source.has("_.spawn(task)"):
+        return say("`task` is in the scheduler already, so do not spawn it.")
+    if source.has("task = _", "while not task.done: ..."):
+        return say(
+            "Your loop assigns to `task`, so it loses the one that it was given."
+        )
+    if not miss.error and source.has("task.step()") and not source.mentions("ready"):
         return say(
             "`task.step()` runs the task without the scheduler, so the queue does not "
             "move. Use only `scheduler.step()`."
         )
     if not miss.error and source.has("_.run()"):
         return say("`run()` goes on to finish all the others. Use `step()` in a loop.")
-    if (told := diagnose_loop(miss, "scheduler.step()")) or miss.error:
-        return told
-    if isinstance(miss.expected, list) or (wanted and seen):
-        return say("The queue is not as `scheduler.step()` leaves it. What changes it?")
-    if seen:
+    if miss.kind == "differs" and miss.actual_tag and not miss.expected_tag:
         return say(
             "It takes a step after the task is done. Do you test `task.done` before "
             "each step, even the first? The result may be `None`, so only `done` tells "
             "you."
         )
-    if wanted:
-        return say("It stops before the task is done. What ends your loop?")
-    return None
+    return diagnose_loop(miss, "scheduler.step()")
 
 
 RUN_UNTIL = Exercise(

@@ -1,6 +1,6 @@
 """What the exercises about order share: tasks that note their steps, and wording."""
 
-import inspect
+from types import GeneratorType
 from typing import Any
 
 from coro.course.authoring import Log, Miss, say
@@ -54,13 +54,13 @@ def describe(miss: Miss) -> str | None:
 
 def queue_slip(miss: Miss) -> str | None:
     """The mistakes of any function that gives turns to a list of generators."""
-    error, text = miss.error, str(miss.error)
-    if isinstance(error, StopIteration):
-        return say("That line raises `StopIteration` when a generator ends. Catch it.")
-    if isinstance(error, AttributeError) and inspect.isgenerator(error.obj):
-        return say("These are generators, not tasks. Step one with `next(generator)`.")
-    if "mutated during iteration" in text:
-        return say(
-            "A `deque` must not change during a `for` loop over it. Use `while`."
-        )
+    match miss.error:
+        case AttributeError(obj=GeneratorType(), name="step" | "done"):
+            return say(
+                "These are generators, not tasks. Step one with `next(generator)`."
+            )
+    # Neither of the two has run before, so the wrong one was taken from the list.
+    firsts = {miss.expected_tag, miss.actual_tag} - {*miss.expected_tags[: miss.index]}
+    if miss.kind == "differs" and len(firsts) == 2 and miss.source.has("_.pop()"):
+        return say("They must start in the order of the list. `pop()` takes the last.")
     return container_slip(miss)

@@ -16,9 +16,6 @@ MISTAKES: dict[str, Rule] = {
     say("The lowest score runs here, but it must be the highest."): lambda t: (
         t.priority + t.waited
     ),
-    say("Waiting lowers the score here. Check the sign."): lambda t: (
-        t.waited - t.priority
-    ),
     say(
         "Waiting earns nothing here. Does each `pop` really change the stored "
         "scores, or the count of steps that they depend on?"

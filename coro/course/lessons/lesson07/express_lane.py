@@ -7,9 +7,7 @@ from coro.course.authoring import Exercise, say
 from coro.course.lessons.lesson07.policies import TRIED, Rule, Work, labelled, recognise
 
 MISTAKES: dict[str, Rule] = {
-    say(
-        "The priority makes no difference here. Which lane does `push` choose?"
-    ): lambda t: 0,
+    say("This is plain round robin: the priority makes no difference."): lambda t: 0,
     say(
         "The ordinary tasks go first. Are the lanes swapped in `push` or `pop`?"
     ): lambda t: t.priority > 0,

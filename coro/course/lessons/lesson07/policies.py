@@ -1,8 +1,9 @@
 """Trying a learner's policy on some tasks, and recognising the rule that it follows."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count
+from itertools import combinations, count
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Log, Miss, say
@@ -127,18 +128,11 @@ def schedule(case: Case, rule: Rule) -> list[str]:
 
 def slip(miss: Miss) -> str | None:
     """Explain the mistakes that any policy can make."""
-    error, text = miss.error, str(miss.error)
+    error = miss.error
     if miss.expected_tag == "shared":
         return None
-    if "'NoneType' object has no attribute 'state'" in text:
-        return say(
-            "`pop` returned `None`. Does each of its branches `return` the task?"
-        )
-    if "has no attribute 'state'" in text:
-        return say(
-            "`pop` gave the scheduler something that is not a task. Does `push` store "
-            "the task, and does `pop` return only the task?"
-        )
+    if "has no attribute 'state'" in str(error) and not miss.source.raised_at(error):
+        return say("`pop` gave something that is not a task. What does it `return`?")
     if isinstance(error, KeyError):
         return say("That key is not in the dictionary. What about a task that is new?")
     return miscount(miss) if miss.kind == "rule" else container_slip(miss)
@@ -147,6 +141,9 @@ def slip(miss: Miss) -> str | None:
 def miscount(miss: Miss) -> str:
     """Find the call after which the length of a policy is first wrong."""
     policy = miss.answer()
+    lines = [each for each in vars(policy).values() if isinstance(each, list | deque)]
+    if any(one is other for one, other in combinations(lines, 2)):
+        return say("Two of your attributes name the same queue. Make one for each.")
     for id, work in enumerate(miss.case, start=1):
         policy.push(Task(id, noting("", 1), work.priority))
         if policy.__len__() != id:
@@ -193,7 +190,7 @@ def recognise(mistakes: Mapping[str, Rule], otherwise: str, miss: Miss) -> str |
             return told
     mentions = miss.source.mentions
     inherits_a_heap = any(base.__name__ == "Priority" for base in miss.answer.__mro__)
-    if mentions("heappop") != mentions("heappush") and not inherits_a_heap:
+    if mentions("heappop") != mentions("heappush", "heapify") and not inherits_a_heap:
         return say("A list is a heap only if you use both `heappush` and `heappop`.")
     return otherwise
 

@@ -7,31 +7,17 @@ from coro.course.lessons.lesson07.built import Line
 from coro.course.lessons.lesson07.policies import TRIED, Work, labelled, order_of, slip
 from coro.observe.messages import series, together
 
-
-def explain(first: int) -> str:
-    """What the length of the first turn shows, where it should be 3."""
-    if first == 9:
-        return say(
-            "The turn never ends. Does each step add 1 to your count? Is the count set "
-            "back to 0 in the middle of a turn?"
-        )
-    if first > 3:
-        return say(
-            "That is too long. Print your count where you compare it. At which count "
-            "should the turn end?"
-        )
-    if first < 3:
-        return say(
-            "That is too short. Where does the count start, and does a task go to the "
-            "front while its turn lasts?"
-        )
-    return say("Only the first is right. Does the count start at 0 for each turn?")
+# By the length of a first turn that should be 3 steps, of a task that takes 9.
+QUESTIONS = {
+    3: say("The first is right. What does one turn leave behind for the next?"),
+    4: say("That is one too many. At which count should the turn end?"),
+    9: say("The turn never ends. Does your count grow, or start again at each step?"),
+}
 
 
 def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return slip(miss)
-    so_far = miss.expected_tags[: miss.index]
     # With no task that ends early or arrives late, only the counting can be wrong.
     plain = order_of(miss.answer, [Work("a", 9, 3), Work("b", 9, 3)])
     turns = [len(list(steps)) for _, steps in groupby(plain)]
@@ -40,26 +26,19 @@ def diagnose(miss: Miss) -> str | None:
             "Two tasks of priority 3 get turns of {turns} steps.",
             turns=series(map(str, turns[:4])),
         )
-        return together(told, explain(turns[0]))
-    last = so_far[-1] if so_far else ""
-    if miss.actual_tag == last:
-        return say(
-            "That turn went on after its last step. When is the count set to 0? The "
-            "`push` of a new task must not change it."
-        )
-    if miss.expected_tag != last:
-        return say("New tasks, and a task whose turn is over, must join the back.")
-    earlier = list(dropwhile(last.__eq__, reversed(so_far)))
-    if any(
+        return together(told, QUESTIONS[turns[0]]) if turns[0] in QUESTIONS else told
+    name, so_far = miss.expected_tag, miss.expected_tags[: miss.index]
+    earlier = list(dropwhile(lambda each: each == name, reversed(so_far)))
+    if so_far[-1:] == [name] and any(
         earlier[:1] == [w.name] and earlier.count(w.name) == w.steps for w in miss.case
     ):
         return say(
             "The turn of `{name}` ended early, just after `{other}` was done. A task "
             "that is done is never pushed. How can you tell that another now runs?",
-            name=last,
+            name=name,
             other=earlier[0],
         )
-    return say("That turn was too short. What was the count when it began?")
+    return None
 
 
 WEIGHTED = Exercise(

@@ -69,6 +69,8 @@ def diagnose(miss: Miss) -> str | None:
             "The answer goes to whichever generator the task resumes next. That is "
             "the new one, which can be sent only `None`."
         )
+    if miss.kind == "differs" and miss.expected_tag == "started":
+        return say("The task's next step runs whatever `task.coroutine` then holds.")
     return diagnose_call(miss)
 
 

@@ -1,7 +1,6 @@
 """A task that uses `Fork` and `Wait`."""
 
 import ast
-from collections import Counter
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -45,32 +44,20 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "`coro`'s calls need `coro`'s scheduler. Use your own `Fork` and `Wait`."
         )
-    # A call may be kept in a variable, and yielded from there.
+    # A call may be kept in a variable or a list, and yielded from there.
     is_kept = any(isinstance(each.value, ast.Name) for each in source.find(ast.Yield))
+    is_kept |= source.has(ast.YieldFrom)
     for call in ("Fork(...)", "Wait(...)"):
         if source.has(call) and not (is_kept or source.has(call, ast.Yield)):
             return say("`{call}` only asks. Yield it to get the answer.", call=call)
     match miss.error:
         case TypeError() if "'generator' object is not callable" in str(miss.error):
             return say("The list holds generators already, so do not call them.")
-        case AttributeError(name="done"):
+        case AttributeError(name="done") if not source.raised_at(miss.error):
             return say(
                 "`Wait` takes the child's `Task`, which is the answer to `Fork`."
             )
-        case AttributeError(name="send"):
-            return say("`Fork` takes one generator of the list. What do you give it?")
-    if miss.kind != "differs" and not isinstance(miss.error, AttributeError):
-        return None
-    if not isinstance(miss.actual, list) or any(
-        each not in miss.expected for each in miss.actual
-    ):
-        return say(
-            "You should return a list, and it must hold results. A child's result is "
-            "the answer to `yield Wait(child)`. Is that what you put in the list?"
-        )
-    if Counter(miss.actual) == Counter(miss.expected):
-        return say("The results are right, but they must be in the order of the list.")
-    if len(miss.actual) > 1 and miss.actual == miss.expected[-1:] * len(miss.expected):
+    if miss.kind == "differs" and miss.actual == miss.expected[-1:] * len(miss.case):
         return say(
             "Every result is that of the last child. Does `Wait` get a different "
             "child in each round, or a variable left over from the first loop?"

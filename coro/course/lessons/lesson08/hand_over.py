@@ -15,32 +15,23 @@ def probe(answer: Any, scene: Scene, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     scene = miss.case
+    if miss.kind == "rule" or miss.expected_tag == "answer":
+        return None
     if told := diagnose_call(miss):
         return told
-    if miss.expected_tag == "answer":
-        return say(
-            "The queue is right. Does `handle` return `True` for a task that is "
-            "ready, and `False` for any other?"
-        )
     if scene.argument not in scene.ready:
         return say(
             "Only a task in the ready queue can be moved. For any other id, even an "
             "unknown one, change nothing and answer `False`. Do you test for that "
             "first?"
         )
-    if (
-        miss.kind == "differs"
-        and scene.caller in miss.actual
-        and miss.source.has("_.appendleft(task)")
-    ):
-        return say("`task` is the caller. Which task should go to the front?")
-    if miss.kind != "differs" or scene.caller in miss.actual:
+    if miss.kind != "differs":
         return None
-    if len(miss.actual) > len(miss.expected):
+    if scene.caller in miss.actual and miss.source.has("_.appendleft(task)"):
+        return say("`task` is the caller. Which task should go to the front?")
+    if miss.actual.count(scene.argument) > 1:
         return say("A task is in the queue twice. Take it out of its old place.")
-    if len(miss.actual) < len(miss.expected):
-        return say("A task has left the queue, and will never run. Is it put back?")
-    if miss.actual[0] == scene.argument:
+    if miss.actual[:1] == [scene.argument] and scene.caller not in miss.actual:
         return say(
             "The chosen task is first, but another has lost its place. Move just one."
         )

@@ -18,8 +18,6 @@ def probe(answer: Any, scene: Scene, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if "instances of 'Task'" in str(miss.error):
-        return say("That line sorts or compares `Task` objects. Use their ids.")
     if miss.kind != "differs":
         return diagnose_call(miss)
     if node := clues.first(miss, "return _.sort()", "return _.remove(_)"):
@@ -31,17 +29,13 @@ def diagnose(miss: Miss) -> str | None:
         )
     if not isinstance(miss.actual, list):
         return say("The answer is what `handle` returns. Is that always a list?")
-    if not all(isinstance(each, int) for each in miss.actual):
-        return say("Answer with ids, not with `Task` objects or anything else.")
     if miss.case.caller in miss.actual:
         return say(
             "The caller is in your answer. Do you keep only the ids that differ from "
             "`task.id`?"
         )
-    if set(miss.actual) == set(miss.case.ready) and miss.case.blocked:
-        return say(
-            "A blocked task is live, but not in the queue. Look in `scheduler.tasks`."
-        )
+    if miss.case.blocked and miss.actual == sorted(miss.case.ready):
+        return say("A blocked task is live too, though it is not in the ready queue.")
     return None
 
 

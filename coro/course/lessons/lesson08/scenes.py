@@ -1,6 +1,7 @@
 """Making a learner's system call on a scheduler in a given state."""
 
 import inspect
+from collections import deque
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Log, Miss, say
@@ -58,6 +59,10 @@ def perform(call: Any, scene: Scene, log: Log) -> tuple[Any, list[int]]:
     scheduler.ready += [caller, *(tasks[id] for id in scene.ready)]
     scheduler.blocked = {tasks[id]: caller for id in scene.blocked}
     scheduler.step()
+    log.require(
+        isinstance(scheduler.ready, deque),
+        say("`scheduler.ready` must stay a `deque`, since `step` calls its `popleft`."),
+    )
     log.require(
         scheduler.tasks == tasks,
         say("The call changed `scheduler.tasks`, but no task has started or ended."),
