@@ -20,7 +20,7 @@ def recursive_with_retval(fetch, mirrors):
             yield retval((yield recursive_with_retval(fetch, mirrors[1:])))
 
 
-@wrong("first_mirror", "To call it, yield it")
+@wrong("first_mirror", "You returned a generator")
 def plain_call(fetch, mirrors):
     for mirror in mirrors:
         try:
@@ -36,7 +36,7 @@ def loops_over_it(fetch, mirrors):
             yield request
 
 
-@wrong("first_mirror", "the box itself")
+@wrong("first_mirror", None)
 def returns_the_box(fetch, mirrors):
     for mirror in mirrors:
         try:
@@ -190,7 +190,7 @@ def calls_a_failure(generator, limit):
     return guarded(generator, lambda depth, calls: depth >= limit, failing_callee)
 
 
-@wrong("limited_stack", "grew past the limit")
+@wrong("limited_stack", "should have been refused")
 def one_too_many(generator, limit):
     return guarded(generator, lambda depth, calls: depth > limit, failing_callee)
 
@@ -200,7 +200,7 @@ def counts_calls(generator, limit):
     return guarded(generator, lambda depth, calls: calls >= limit, failing_callee)
 
 
-@wrong("limited_stack", "straight out of the trampoline")
+@wrong("limited_stack", "must stay on the stack")
 def raises_it_itself(generator, limit):
     def refuse():
         raise RecursionError
@@ -212,17 +212,17 @@ def at_the_limit(generator, limit, **slips):
     return guarded(generator, lambda depth, _: depth >= limit, failing_callee, **slips)
 
 
-@wrong("limited_stack", "A callee's own exception")
+@wrong("limited_stack", None)
 def drops_what_a_callee_raises(generator, limit):
     return at_the_limit(generator, limit, drops=LookupError)
 
 
-@wrong("limited_stack", "A callee's own exception")
+@wrong("limited_stack", None)
 def passes_on_only_the_refusal(generator, limit):
     return at_the_limit(generator, limit, catches=RecursionError)
 
 
-@wrong("limited_stack", "down the whole stack")
+@wrong("limited_stack", None)
 def passes_on_exception_only(generator, limit):
     return at_the_limit(generator, limit, catches=Exception)
 
@@ -266,7 +266,7 @@ def a_trampoline_for_each_level(generator, limit):
     return yielded.value
 
 
-@wrong("limited_stack", "as well as with `return x`")
+@wrong("limited_stack", "went out to the scheduler")
 def knows_only_return(generator, limit):
     resume_with, argument = generator.send, None
     while True:
@@ -314,7 +314,7 @@ slip(
     None,
 )
 slip("first_mirror", "return text", "yield text", "goes to the scheduler")
-slip("first_mirror", "return text", "return mirror", "The right mirrors")
+slip("first_mirror", "return text", "return mirror", None)
 slip(
     "first_mirror", "except ConnectionError", "except TimeoutError", "no `except` that"
 )
@@ -322,27 +322,27 @@ slip("folder_size", "total += item", "total = item", "replaces all")
 slip("folder_size", "total = 0", "total = 1", "wrong first value")
 slip("folder_size", "folder_size(item)", "folder_size(folder)", "same folder again")
 slip("folder_size", "(item, list)", "(item, int)", None)
-slip("bounce", "\n            continue", "", "needs a `continue`")
+slip("bounce", "\n            continue", "", None)
 slip("bounce", "callers.pop()", "callers.pop(0)", "oldest generator")
-slip("bounce", "value = yield yielded", "yield yielded", "Do you keep it")
+slip("bounce", "value = yield yielded", "yield yielded", "it is not kept")
 slip(
     "limited_stack",
     "error = RecursionError",
     "value = RecursionError",
-    "store one in `error`",
+    "passed on as a value",
 )
-slip("limited_stack", "stack[-1]", "stack[0]", "oldest generator")
+slip("limited_stack", "stack[-1]", "stack[0]", None)
 slip("limited_stack", "raise error", "pass", "never raises it")
 slip("first_mirror", "fetch(mirror)", "fetch(mirrors)", "takes one mirror")
-slip("first_mirror", "continue", "raise", "came out of your code")
-slip("first_mirror", "return text", "retval(text)", "only makes the box")
-slip("folder_size", "total += item", "total += 1", "each file's size once")
+slip("first_mirror", "continue", "raise", None)
+slip("first_mirror", "return text", "retval(text)", None)
+slip("folder_size", "total += item", "total += 1", None)
 slip("bounce", "value = stop.value", "value = stop", "only holds the result")
 slip("bounce", "return stop.value", "return value", None)
 slip("bounce", "yield yielded", "yield value", None)
 slip("limited_stack", "stack.pop()\n            value", "value", None)
-slip("limited_stack", "error = thrown", "raise", "An exception from outside")
-slip("first_mirror", "return None", "return ''", "The right mirrors")
+slip("limited_stack", "error = thrown", "raise", None)
+slip("first_mirror", "return None", "return ''", None)
 slip("bounce", "if not callers", "if callers", None)
 slip(
     "folder_size",
@@ -356,7 +356,7 @@ slip(
     "limited_stack",
     "isinstance(yielded, retval)",
     "isinstance(yielded, StopIteration)",
-    "Do you test for a `retval`",
+    "went out to the scheduler",
 )
 
 
@@ -383,4 +383,45 @@ slip(
     "stack[-1].throw(error) if error else stack[-1].send(value)\n"
     "        except StopIteration as stop:\n            yielded = retval(stop.value)",
     "ends the callee",
+)
+
+
+@wrong("first_mirror", "You returned a generator")
+def does_not_call_itself(fetch, mirrors):
+    try:
+        return (yield fetch(mirrors[0])) if mirrors else None
+    except ConnectionError:
+        return does_not_call_itself(fetch, mirrors[1:])
+
+
+slip("first_mirror", "return None", "raise ConnectionError", None)
+slip(
+    "first_mirror",
+    "        try:\n            text = yield fetch(mirror)",
+    "        text = yield fetch(mirror)\n        try:\n            pass",
+    "came out of your code",
+)
+slip(
+    "folder_size",
+    "def folder_size(folder):\n    total = 0",
+    "def folder_size(folder, top=True):\n    global total\n    if top: total = 0",
+    "total += yield folder_size(item)",
+    "yield folder_size(item, False)",
+    "share a variable",
+)
+slip("limited_stack", "BaseException", "Exception", "down the whole stack")
+slip("limited_stack", "len(stack) == limit", "stack >= limit", None)
+slip(
+    "limited_stack",
+    "error = Rec",
+    "stack.pop()\n            error = Rec",
+    "must stay on the stack",
+)
+slip(
+    "limited_stack",
+    "error = RecursionError(",
+    "stack[-1].throw(RecursionError(",
+    'deep")',
+    'deep"))',
+    "does not keep it",
 )

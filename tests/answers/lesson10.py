@@ -15,7 +15,7 @@ def with_a_list_to_do(folder):
     return files
 
 
-@wrong("walk_folder", "the generator itself")
+@wrong("walk_folder", None)
 def forgets_from(folder):
     for item in folder:
         yield forgets_from(item) if isinstance(item, list) else item
@@ -58,7 +58,7 @@ def recursive(attempt, tries):
     return (yield from recursive(attempt, tries - 1))
 
 
-@wrong("second_try", "must reach the caller")
+@wrong("second_try", "no `raise` ran")
 def swallows_the_last_error(attempt, tries):
     for _ in range(tries):
         try:
@@ -67,7 +67,7 @@ def swallows_the_last_error(attempt, tries):
             pass
 
 
-@wrong("second_try", "Look at `call = attempt()`")
+@wrong("second_try", "Each try needs a new one")
 def renews_only_the_last(attempt, tries):
     call = attempt()
     for _ in range(tries - 1):
@@ -78,7 +78,7 @@ def renews_only_the_last(attempt, tries):
     return (yield from attempt())
 
 
-@wrong("second_try", "number of attempts should be")
+@wrong("second_try", "number of tries was")
 def one_try_too_many(attempt, tries):
     return (yield from recursive(attempt, tries + 1))
 
@@ -147,7 +147,7 @@ def keeps_exceptions(inner):
     return as_the_language_defines_it(inner, thrown=())
 
 
-@wrong("delegate", "Catch `BaseException`")
+@wrong("delegate", "did not reach `inner`")
 def passes_on_exception_only(inner):
     return as_the_language_defines_it(inner, thrown=Exception)
 
@@ -157,7 +157,7 @@ def leaves_inner_open(inner):
     return as_the_language_defines_it(inner, close=False)
 
 
-@wrong("delegate", "yielded last")
+@wrong("delegate", None)
 def drops_what_throw_gives(inner):
     sent = None
     try:
@@ -176,7 +176,7 @@ def cheats(inner):
     return (yield from inner)
 
 
-@wrong("delegate", "Only `StopIteration` is a result")
+@wrong("delegate", None)
 def takes_any_error_for_the_end(inner):
     try:
         value = next(inner)
@@ -235,7 +235,7 @@ slip(
     "yield from attempt()",
     "does not keep it",
 )
-slip("delegate", "return stop.value", "return stop", "the `.value` of")
+slip("delegate", "return stop.value", "return stop", "only holds the result")
 slip("delegate", "resume, argument = inner.send, (", "argument = (", None)
 slip("walk_folder", "isinstance(item, list)", "len(item) > 0", "without end")
 slip("walk_folder", "yield item", "yield folder", None)
@@ -245,8 +245,8 @@ slip(
     "for request in attempt(): yield request\n",
     "got no answer",
 )
-slip("delegate", "(yield value)", "(yield argument)", "yielded last")
-slip("delegate", "return stop.value", "return stop.value or None", "the `.value` of")
+slip("delegate", "(yield value)", "(yield argument)", None)
+slip("delegate", "return stop.value", "return stop.value or None", None)
 slip("second_try", "attempt())", "attempt)", "It needs brackets")
 slip("delegate", "            raise\n", "", "`close()` went wrong")
 
@@ -256,7 +256,7 @@ slip(
     "",
     "BaseException",
     "Exception",
-    "no `except` of yours",
+    "Catch `BaseException`",
 )
 
 
@@ -274,7 +274,7 @@ def never_clears_the_error(inner):
             error = thrown
 
 
-@wrong("second_try", "Look at `yield from call`")
+@wrong("second_try", "Each try needs a new one")
 def renews_all_but_the_last(attempt, tries):
     call = attempt()
     for _ in range(tries - 1):
@@ -292,3 +292,21 @@ slip(
     "yield from walk(item)\n            files += len(item)",
     "does not keep it",
 )
+slip(
+    "walk_folder",
+    "def walk(folder):\n    files = 0",
+    "def walk(folder, top=True):\n    global files\n    if top: files = 0",
+    "files += yield from walk(item)",
+    "yield from walk(item, False)",
+    "share a variable",
+)
+slip(
+    "second_try",
+    "try:\n            return (yield from attempt())",
+    "call = attempt()\n        try:\n            return (yield from call)",
+    "yield from attempt()",
+    "yield from call",
+    "Each try needs a new one",
+)
+slip("delegate", "throw, error", "throw, BaseException", None)
+slip("delegate", "throw, error", "throw, error\n        finally: inner.close()", None)

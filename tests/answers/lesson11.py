@@ -30,7 +30,7 @@ def has_no_cap(job, longest):
         yield coro.sleep(2 ** (asked - 1))
 
 
-@wrong("back_off", "should be twice the last")
+@wrong("back_off", None)
 def adds_one(job, longest):
     for asked in count(1):
         if job.finished():
@@ -229,7 +229,7 @@ slip("back_off", "min(", "max(", "No pause may be more")
 slip("back_off", "while not", "while", None)
 slip("back_off", "return questions", "return pause", "counted too")
 slip("back_off", "        questions += 1", "    questions += 1", "is in no loop")
-slip("metronome", "range(times)", "range(times + 1)", "run in every round")
+slip("metronome", "range(times)", "range(times + 1)", None)
 slip("metronome", "yield from work()", "yield work()", "does not run it")
 slip("metronome", " - clock.now", "", "takes time too")
 slip("timers", "return key", "pass", "`add` returns nothing")
@@ -237,7 +237,7 @@ slip("timers", "<= now", "< now", "exactly `now`")
 slip("timers", "(deadline, key))", "(key, deadline))", None)
 slip("metronome", "start + beat", "clock.now + beat", "takes time too")
 slip("back_off", "pause = 1", "pause = 2", "its first value")
-slip("back_off", "pause = 1", "pause = 0", "more than 0 seconds")
+slip("back_off", "pause = 1", "pause = 0", "asked twice")
 slip("back_off", "while not", "if not", None)
 slip("metronome", "range(times)", "times", None)
 slip("metronome", "beat * period", "(beat + 1) * period", "due at once")
@@ -246,11 +246,11 @@ slip("timers", "not in self.live", "in self.live", None)
 slip("timers", "return self.heap[0][0]", "return self.heap[0]", "a deadline alone")
 slip("timers", "append(self.live.pop(key))", "append(key)", None)
 slip("timers", "due.append(", "due.insert(0, ", None)
-slip("timers", "self.live.pop(key, None)", "self.live.get(key)", "A cancelled timer")
-slip("timers", "<= now", ">= now", "not due yet")
+slip("timers", "self.live.pop(key, None)", "self.live.get(key)", None)
+slip("timers", "<= now", ">= now", None)
 slip("timers", "= heappop(self.heap)", "= self.heap[0]", None)
 slip("timers", " if self.heap else None", "", "item that is not there")
-slip("timers", "if key in self.live:\n                ", "", "was not found")
+slip("timers", "if key in self.live:\n                ", "", None)
 slip(
     "metronome",
     "yield coro.sleep(max(0, start + beat * period - clock.now))",
@@ -278,14 +278,14 @@ slip(
     "metronome",
     "start + beat * period - clock.now",
     "clock.now - start - beat * period",
-    "`period` later than",
+    None,
 )
 
 
 slip("timers", "next(self.keys)", "len(self.live)", "Is its key a `len`?")
 
 
-slip("back_off", "2 * pause", "2 * questions", "should be twice the last")
+slip("back_off", "2 * pause", "2 * questions", None)
 slip("metronome", "= clock.now", "= int(clock.now)", "does not start at 0")
 slip(
     "metronome", "yield from work()", "for each in work(): yield each", "got no answer"
@@ -299,3 +299,6 @@ slip(
     "\n    def next_deadline(self):\n        return self.heap[0][0]",
     "would wait for nothing",
 )
+slip("back_off", "pause = 1", "global pause\n    pause = 1", "share a variable")
+slip("back_off", "pause = 1", "global questions\n    pause = 1", "share a variable")
+slip("back_off", "2 * pause", "pause**2", "did not grow")

@@ -14,11 +14,11 @@ slip(
     "limited_stack",
     "error = Rec",
     "limit += 1\n            error = Rec",
-    "grew past the limit",
+    "should have been refused",
 )
 slip("limited_stack", "yielded.value", "yielded.value or None", "should return `0`")
-slip("back_off", "pause, longest)", "pause, int(longest))", "should be twice the last")
-slip("metronome", "* period", "* int(period)", "takes time too")
+slip("back_off", "pause, longest)", "pause, int(longest))", "did not grow")
+slip("metronome", "* period", "* int(period)", None)
 
 slip(
     "settle",

@@ -9,7 +9,7 @@ from answers import slip, wrong
 slip("fork_join", "return results", "return sorted(results)", None)
 slip("fork_join", "return results", "return [*filter(None, results)]", None)
 
-slip("first_mirror", "in mirrors", "in mirrors[:2]", "which was down")
+slip("first_mirror", "in mirrors", "in mirrors[:2]", None)
 slip(
     "bounce",
     "value = stop.value",
@@ -21,14 +21,14 @@ slip(
     "second_try",
     "return (yield from attempt())",
     "if (result := (yield from attempt())) is not None: return result",
-    None,
+    "number of tries was",
 )
 slip("delegate", "throw, error", "throw, type(error)", "another exception")
 slip(
     "delegate",
     "return stop.value",
     "return stop.value\n        if value is None: return",
-    "is a value too",
+    None,
 )
 
 slip(

@@ -4,13 +4,7 @@ from types import GeneratorType
 from typing import Any
 
 from coro.course.authoring import Exercise, Log
-from coro.course.lessons.lesson09.call_plans import (
-    Plan,
-    diagnose_stack,
-    diagnose_values,
-    drive,
-    follow,
-)
+from coro.course.lessons.lesson09.call_plans import Plan, diagnose_stack, drive, follow
 
 
 def probe(answer: Any, plan: Plan, log: Log) -> None:
@@ -67,7 +61,7 @@ BOUNCE = Exercise(
         "a callee that makes a system call, and returns `None`": [["ask", "leave"]],
     },
     probe=probe,
-    diagnose=lambda miss: diagnose_stack(miss) or diagnose_values(miss),
+    diagnose=diagnose_stack,
     hints=[
         "There are three ways back to the start of the loop. For each, ask what "
         "`value` holds, and which generator will be sent it.",

@@ -1,10 +1,9 @@
 """Generators that call one another to a plan, on a learner's trampoline."""
 
-import ast
 import inspect
 from typing import Any
 
-from coro.course.authoring import Log, Loop, Miss, say
+from coro.course.authoring import Log, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.lessons import clues
 from coro.course.lessons.basics import as_generator
@@ -53,7 +52,14 @@ def follow(plan: Plan, depth: int, log: Log, catcher: int = 0) -> Steps:
     return f"result {depth}"
 
 
-def diagnose_values(miss: Miss) -> str | None:
+def diagnose_stack(miss: Miss) -> str | None:
+    """Name a mistake that any trampoline can have."""
+    if (node := clues.first(miss, "_.pop(0)")) and miss.source.has("_.append(_)"):
+        return say(
+            "{piece} takes the oldest generator. The top of the stack is the end of "
+            "the list.",
+            piece=clues.at(node),
+        )
     if miss.kind == "raised" and "just-started" in str(miss.error):
         return say(
             "The callee has not started, so it can only be sent `None`. It was sent "
@@ -61,34 +67,14 @@ def diagnose_values(miss: Miss) -> str | None:
         )
     if isinstance(miss.actual, StopIteration) or is_retval(miss.actual):
         return say("That object only holds the result, which is in its `.value`.")
-    if miss.expected_tag == "call":
+    if miss.expected_tag == miss.actual_tag == "call":
         return say(
-            "The caller was not sent its callee's result. After a return, is the "
-            "caller the next to be resumed, and what is `value` then?"
+            "The caller was not sent its callee's result. What should `value` be "
+            "after a return?"
         )
-    if miss.expected_tag == "ask":
+    if miss.expected_tag == miss.actual_tag == "ask":
         return say(
-            "The scheduler's answer did not reach the generator. It is the value of "
-            "your own `yield`. Do you keep it, and send it next?"
+            "The scheduler's answer is the value of your own `yield`. Either it is "
+            "not kept, or another line replaces it before it is sent."
         )
-    return None
-
-
-def diagnose_stack(miss: Miss) -> str | None:
-    source = miss.source
-    if node := clues.first(miss, "_.pop(0)", "resume(_[0], _, _)", "_[0].send(_)"):
-        return say(
-            "{piece} takes the oldest generator. The top of the stack is the end of "
-            "the list.",
-            piece=clues.at(node),
-        )
-    if not source.has(ast.Continue) and not source.has("yielded", ast.ExceptHandler):
-        for block in source.find(ast.Try, Loop):
-            if source.has("_.pop()", block) and not (
-                block.orelse or source.has(ast.Yield, block)
-            ):
-                return say(
-                    "After the `except`, your code goes on to the lines below it, "
-                    "with what was yielded in an earlier round. It needs a `continue`."
-                )
     return None

@@ -1,13 +1,14 @@
 """Calling a generator on a trampoline, and catching its error."""
 
+import ast
 import inspect
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.lessons import clues, task_slips
-from coro.course.lessons.lesson09.built import retval
-from coro.course.lessons.lesson09.on_a_trampoline import lost_result, run
+from coro.course.lessons.basics import as_generator, run_to_end
+from coro.course.lessons.lesson09.built import retval, trampoline
 from coro.requests import Steps
 
 
@@ -31,36 +32,38 @@ def probe(answer: Any, mirrors: dict[str, Any], log: Log) -> None:
             raise mirrors[mirror](mirror)
         return mirrors[mirror]
 
-    generator, errors = answer(fetch, list(mirrors)), (OSError, ValueError)
-    log.call("`first_mirror`", lambda: run(generator, log)[1], catch=errors)
+    task = trampoline(as_generator(answer(fetch, list(mirrors)), log))
+    errors = (OSError, ValueError)
+    log.call("`first_mirror`", lambda: run_to_end(task, "ok")[1], catch=errors)
     log.value(say("the list of mirrors tried"), tried)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if told := lost_result(miss):
-        return told
-    if inspect.isgenerator(miss.actual) or miss.source.has("yield fetch"):
-        return say("`fetch(mirror)` builds a generator. To call it, yield it.")
     if miss.kind != "differs":
         return None
-    if miss.actual is ConnectionError:
+    if inspect.isgenerator(miss.actual):
+        return say(
+            "You returned a generator, and not its result. The result is the value of "
+            "the `yield` that calls it, as in `result = yield generator`."
+        )
+    if miss.actual is ConnectionError and not miss.source.has(ast.Raise):
         return task_slips.escaped(miss, ConnectionError)
     if miss.expected in (ValueError, PermissionError):
         return clues.too_wide(miss, miss.expected)
     if miss.expected == "":
         return say("An empty text is a result too. Only an exception means failure.")
     tried, wanted = miss.actual_all[-1], miss.expected_all[-1]
+    for line in miss.source.find("_ = yield fetch(_)"):
+        if node := clues.first(miss, f"yield {ast.unparse(line.targets[0])}"):
+            return say(
+                "{piece} goes to the scheduler, and not to your caller. For a result, "
+                "use `return`.",
+                piece=clues.at(node),
+            )
     if tried == wanted:
-        return clues.dropped(miss, "fetch(...)") or say(
-            "The right mirrors were tried. Do you return the text that your `yield` "
-            "gives, or `None` if no mirror works?"
-        )
-    if tried and tried == wanted[: len(tried)]:
-        return clues.leaves_after_an_error(miss) or say(
-            "Your code stopped after `{mirror!r}`, which was down. What ends the loop "
-            "before the next mirror?",
-            mirror=tried[-1],
-        )
+        return clues.dropped(miss, "fetch(...)", f"{miss.answer.__name__}(...)")
+    if len(tried) < len(wanted):
+        return clues.leaves_after_an_error(miss)
     if isinstance(miss.expected, str) and wanted == tried[: len(wanted)]:
         return say(
             "`{mirror!r}` worked, but your code tried another. Do you return as soon "

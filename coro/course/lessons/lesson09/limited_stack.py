@@ -6,12 +6,12 @@ from types import GeneratorType
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.lessons.lesson09.built import is_retval, resume, retval
 from coro.course.lessons.lesson09.call_plans import (
     ERRORS,
     Plan,
     diagnose_stack,
-    diagnose_values,
     drive,
     follow,
 )
@@ -85,31 +85,18 @@ def diagnose_error(miss: Miss) -> str | None:
             "You refused a call that fits, or a yield that was no call. The stack may "
             "hold `limit` generators at once, and those that have ended do not count."
         )
-    if not wanted:
-        return None
-    if miss.case.twist == "throw":
-        return say(
-            "An exception from outside did not reach the top generator. Is your own "
-            "`yield` in a `try` that keeps the exception?"
-        )
     if seen is wanted is RecursionError:
         return say(
-            "The error came straight out of the trampoline, and the caller's `except` "
-            "never saw it. It must be thrown into the caller."
+            "The caller's `except` never saw the error. The caller must stay on the "
+            "stack, and the error must be thrown into it."
         )
-    if miss.how == "returns" and not miss.source.has(ast.Raise):
+    if wanted and miss.how == "returns" and not miss.source.has(ast.Raise):
         return say(
             "The error must go on to your caller, but your code never raises it."
         )
-    if wanted is KeyError:
-        return say(
-            "A callee's own exception did not reach its caller. Do you catch it, pop "
-            "the callee, and keep the exception for the next round?"
-        )
-    return say(
-        "The call was too deep, so a `RecursionError` should go down the stack. Do "
-        "you store one in `error`, and is it thrown into the caller in the next round?"
-    )
+    if isinstance(miss.actual, RecursionError):
+        return say("The error was passed on as a value. It must be thrown in.")
+    return None
 
 
 def error_in(tag: Any, value: Any) -> Any:
@@ -118,30 +105,25 @@ def error_in(tag: Any, value: Any) -> Any:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if told := diagnose_stack(miss):
-        return told
     if miss.actual_tag == ("started", miss.case.limit + 1):
         return say(
-            "The stack grew past the limit. When it holds `limit` generators, with "
-            "the first one counted, no callee may be added."
+            "That call should have been refused. When the stack holds `limit` "
+            "generators, with the first one counted, no callee may be added."
         )
-    if miss.case.twist == "close":
+    if miss.case.twist == "close" and miss.source.has("Exception", ast.ExceptHandler):
         return say(
             "`close()` raises `GeneratorExit`, which must go down the whole stack "
             "from the top. It is not an `Exception`. Does each `except` catch "
             "`BaseException`?"
         )
-    if miss.case.twist == "retval" and not miss.source.mentions("resume", "retval"):
+    if miss.how == "yields" and is_retval(miss.actual):
         return say(
-            "A callee may answer with `yield retval(x)` as well as with `return x`."
+            "A `retval` went out to the scheduler. It means that the top generator "
+            "has ended, so pop that one, and keep the `.value`."
         )
-    unseen = miss.how == "yields" and is_retval(miss.actual)
-    if unseen and miss.source.mentions("resume") and not miss.source.mentions("retval"):
-        return say(
-            "`resume` gives a `retval` when a generator ends, and never raises "
-            "`StopIteration`. Do you test for a `retval`, pop, and keep its `.value`?"
-        )
-    return (miss.kind != "endless" and diagnose_error(miss)) or diagnose_values(miss)
+    if miss.expected == "request" and (told := clues.dropped(miss, "_.throw(_)")):
+        return told
+    return diagnose_error(miss) or diagnose_stack(miss)
 
 
 LIMITED_STACK = Exercise(

@@ -1,5 +1,6 @@
 """`yield from`, written out."""
 
+import ast
 import inspect
 from collections.abc import Generator
 from typing import Any
@@ -67,60 +68,49 @@ def probe(answer: Any, case: tuple[int, list[Any]] | None, log: Log) -> None:
             log.step(f"`throw({error!r})`", outer.throw, error, catch=move, tag="throw")
         else:
             log.step(f"`send({move!r})`", outer.send, move, catch=ValueError)
-    log.value(
-        say("the state of `inner`"), inspect.getgeneratorstate(inner), tag="state"
-    )
+    log.value(say("the state of `inner`"), inspect.getgeneratorstate(inner))
 
 
 def diagnose(miss: Miss) -> str | None:
     if miss.case is None:
-        if miss.kind == "rule":
-            return None
-        return say("`None` is a value too. Only `StopIteration` means the end.")
+        return None
     moves, wanted, seen = miss.case[1], miss.expected_tag, miss.actual_tag
+    if miss.source.has("Exception", ast.ExceptHandler) and any(
+        error in moves and not clues.catchers(miss, error)
+        for error in (GeneratorExit, Halt)
+    ):
+        return say(
+            "`except Exception` misses some exceptions, such as the `GeneratorExit` "
+            "that `close()` raises. Catch `BaseException`."
+        )
     if GeneratorExit in moves:
-        if not (clues.catchers(miss, GeneratorExit) or miss.source.mentions("close")):
-            return say(
-                "`close()` raises `GeneratorExit` at your `yield`. That is not an "
-                "`Exception`, so no `except` of yours catches it and closes `inner`."
-            )
         return say(
             "`close()` went wrong. It raises `GeneratorExit` at your `yield`. Does "
             "your code then close `inner`, and end with no further `yield`?"
         )
     if wanted == "caught" == seen:
         return say("`inner` got another exception. Pass on the one that you caught.")
-    if wanted == "caught" and Halt in moves and not clues.catchers(miss, Halt):
-        return say("`except Exception` misses some exceptions. Catch `BaseException`.")
-    if wanted == "caught" or wanted == "state" and ValueError in moves:
+    if wanted == "caught" and seen == "throw":
         return say(
             "The exception did not reach `inner`. It arrives at your `yield`. Do you "
             "catch it there, and pass it on with `inner.throw`?"
         )
-    if miss.expected is ValueError:
-        return say(
-            "An error from `inner` did not reach the caller. Only `StopIteration` is "
-            "a result. Which `except` keeps the error?"
-        )
-    if miss.kind != "differs":
-        return None
     if wanted == "sent" and seen == "caught":
         return say(
             "A value was sent, but `inner` got the earlier exception again. Do you "
             "clear that exception once you have thrown it?"
         )
-    if wanted == "sent":
+    if wanted == "sent" == seen:
         return say(
             "`inner` did not get the value that was sent, which is what your own "
             "`yield` gives. Do you keep it, and pass it to `inner.send` in every "
             "round?"
         )
-    if isinstance(miss.expected, str):
-        return say(
-            "`inner` has returned. Its result is the `.value` of its `StopIteration`. "
-            "Do you return that?"
-        )
-    return say("Do you yield what `inner` yielded last, after each of its steps?")
+    if isinstance(miss.actual, StopIteration):
+        return say("That object only holds the result, which is in its `.value`.")
+    if wanted == "throw" and miss.how == "yields":
+        return clues.dropped(miss, "_.throw(_)")
+    return None
 
 
 DELEGATE = Exercise(

@@ -1,6 +1,5 @@
 """A retry that delegates to a finished generator."""
 
-import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
@@ -48,38 +47,28 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.kind != "differs":
         return None
-    tries, endings = miss.case
-    if endings[0] in (ValueError, PermissionError):
-        return clues.too_wide(miss, endings[0])
+    if miss.expected in (ValueError, PermissionError):
+        return clues.too_wide(miss, miss.expected)
     if told := clues.dropped(miss, "attempt()", "call"):
         return told
-    if endings[0] is None:
-        return None
-    made, wanted = miss.actual_all[-1], miss.expected_all[-1]
-    if made == wanted:
-        return say(
-            "The last try's result, or its error, must reach the caller. Where does "
-            "it go?"
-        )
-    if 0 < made < wanted:
-        lines = miss.source.find("_ = attempt()")
-        if miss.actual is None and lines and not miss.source.has(lines[0], Loop):
-            if miss.source.has("_ = attempt()", Loop):  # so only the last try is stale
-                lines = miss.source.find(ast.YieldFrom)[-1:] or lines
-            return say(
-                "A generator that has raised is finished, so `yield from` gives "
-                "`None` at once. Each try needs a new one. Look at {piece}.",
-                piece=clues.at(lines[0]),
-            )
+    source, made, wanted = miss.source, miss.actual_all[-1], miss.expected_all[-1]
+    if made < wanted:
         if told := clues.uncaught(miss, DOWN) or clues.leaves_after_an_error(miss):
             return told
-    return say(
-        "With `tries={tries}`, the number of attempts should be {wanted} here, and "
-        "yours was {made}. Count those inside the loop and any after it.",
-        tries=tries,
-        wanted=wanted,
-        made=made,
-    )
+        # A loop that makes new generators can leave only the try after it stale.
+        renews = source.has("_ = attempt()", Loop)
+        for node in source.find("yield from call"):
+            if miss.actual is None and source.has(node, Loop) != renews:
+                return say(
+                    "A generator that has raised is finished, so `yield from` gives "
+                    "`None` at once. Each try needs a new one. Look at {piece}.",
+                    piece=clues.at(node),
+                )
+    if made != wanted and miss.index == 0:
+        return say("The number of tries was {made}, not {n}.", made=made, n=wanted)
+    if miss.expected is DOWN and miss.how == "gives":
+        return say("The last try's error was caught, and no `raise` ran after that.")
+    return None
 
 
 DOWN = ConnectionError
@@ -105,10 +94,11 @@ SECOND_TRY = Exercise(
         return (yield from call)
     """,
     cases={
+        # This is first, since `tries=1` would show a stale `call` as one with no value.
+        "`tries=2`, and the second works": (2, [DOWN, "file"]),
         "`tries=1`, and it works": (1, ["file"]),
         "`tries=1`, and it fails": (1, [DOWN, "file"]),
         "`tries=3`, and the first works": (3, ["file"]),
-        "`tries=2`, and the second works": (2, [DOWN, "file"]),
         "`tries=4`, and the third works": (4, [DOWN, DOWN, "photo"]),
         "`tries=3`, and the first returns `None`": (3, [None, "file"]),
         "`tries=3`, and all fail": (3, [DOWN]),

@@ -1,22 +1,25 @@
 """Recursion with `yield from`, which both yields and returns."""
 
-import inspect
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.basics import as_generator, run_to_end
-from coro.course.lessons.lesson09.folders import folder_slip
+from coro.course.lessons.lesson09.folders import SHARED, folder_slip, interrupted
 
 
-def probe(answer: Any, folder: list[Any], log: Log) -> None:
-    names, count = run_to_end(as_generator(answer(folder), log))
+def probe(answer: Any, case: Any, log: Log) -> None:
+    folder, other = case if isinstance(case, tuple) else (case, None)
+    walk = as_generator(answer(folder), log)
+    names, count = run_to_end(interrupted(walk, answer(other)) if other else walk)
     log.value(say("the list of all that it yields"), names)
     log.value(say("what it returns"), count, tag="count")
 
 
 def diagnose(miss: Miss) -> str | None:
     name = miss.answer.__name__
+    if isinstance(miss.case, tuple):
+        return SHARED
     if told := folder_slip(miss):
         return told
     if miss.source.has(f"{name}(...)") and (
@@ -38,10 +41,6 @@ def diagnose(miss: Miss) -> str | None:
                 "The names are right. Do you return 1 for each file, plus the result "
                 "of each inner `walk`, and nothing for a folder itself?"
             )
-        )
-    if any(map(inspect.isgenerator, miss.actual)):
-        return say(
-            "`yield` hands out the generator itself. Use `yield from` to run it."
         )
     if any(isinstance(each, str) and len(each) == 1 for each in miss.actual):
         return say(
@@ -73,7 +72,8 @@ WALK_FOLDER = Exercise(
             [[["old", "older"], "new"], "notes", [[[]], ["new"]]],
             [[["cat", "dog"]]],
         )
-    },
+    }
+    | {"two walks at once": (["cv", ["cat", "dog"], []], ["old", "new"])},
     probe=probe,
     diagnose=diagnose,
     hints=[

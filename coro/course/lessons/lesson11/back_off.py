@@ -5,6 +5,7 @@ from typing import Any
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
+from coro.course.lessons.lesson09.folders import SHARED
 from coro.course.lessons.slips import slip
 
 CODE = """
@@ -31,18 +32,19 @@ class Job:
         twice = say(
             "The job was asked twice at {now:g} s, with no sleep in between.", now=now
         )
-        self._log.require(now not in asked, twice, tag="twice")
+        self._log.require(now not in asked, twice)
         what = say("the pause before question {n}", n=len(asked) + 1)
         self._log.value(what, now - max(asked, default=0), tag="pause")
         asked.append(now)
         return now >= self._length
 
 
-def probe(answer: Any, case: tuple[float, float], log: Log) -> None:
-    length, longest = case
+def probe(answer: Any, case: tuple[float, float, int], log: Log) -> None:
+    length, longest, tasks = case
     clock = coro.TickClock(tick=0)
     scheduler = coro.Scheduler(clock=clock)
-    task = scheduler.spawn(answer(Job(length, clock, log), longest))
+    for _ in range(tasks):
+        task = scheduler.spawn(answer(Job(length, clock, log), longest))
     scheduler.run()
     log.value(say("the time at which it returns"), clock.now)
     log.value(say("the result"), task.result, tag="result")
@@ -51,11 +53,9 @@ def probe(answer: Any, case: tuple[float, float], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    if miss.expected_tag == "twice":
-        return say(
-            "Does each round call `job.finished()` only once, and then sleep for more "
-            "than 0 seconds? A bare `yield` lets no time pass on this clock."
-        )
+    _, longest, tasks = miss.case
+    if tasks > 1:
+        return SHARED
     if miss.kind == "endless":
         return clues.not_repeated(miss, "_.finished()")
     if miss.actual_tag == miss.expected_tag == "result":
@@ -63,19 +63,18 @@ def diagnose(miss: Miss) -> str | None:
             "The questions came at the right times. Do you return their number, with "
             "the one that got a yes counted too?"
         )
-    if not miss.actual_tag == miss.expected_tag == "pause" or miss.index == 0:
+    if not miss.actual_tag == miss.expected_tag == "pause":
         return None
-    if miss.index == 1:
+    if miss.index == 1 and miss.actual == 2:
         return say("What is its first value, and does it change before you sleep?")
-    if miss.actual >= miss.case[1]:
+    if miss.index > 1 and miss.actual >= longest:
         return say(
             "No pause may be more than `longest`. Do you take the smaller of the two, "
             "after you double?"
         )
-    return say(
-        "Each should be twice the last, up to `longest`. How do you work out the "
-        "next one, and is it kept for the next round?"
-    )
+    if miss.index > 1 and miss.actual == miss.actual_all[miss.index - 1]:
+        return say("The pause did not grow. Is it doubled, and is the new one kept?")
+    return None
 
 
 BACK_OFF = Exercise(
@@ -86,9 +85,11 @@ BACK_OFF = Exercise(
         say("a job of {n} s, with `longest` = {longest}", n=n, longest=longest): (
             n,
             longest,
+            1,
         )
         for n, longest in [(0, 8), (1, 8), (40, 30), (10, 4), (40, 5), (4, 1), (7, 2.5)]
-    },
+    }
+    | {"two tasks at once, each with a job of 40 s and `longest` = 30": (40, 30, 2)},
     probe=probe,
     diagnose=diagnose,
     hints=[

@@ -65,7 +65,7 @@ def probe(answer: Any, case: Beats, log: Log) -> None:
     log.value(say("the time at which it returns"), clock.now)
 
 
-def diagnose_sleep(miss: Miss) -> str:
+def diagnose_sleep(miss: Miss) -> str | None:
     """Ask about a beat that starts at the wrong time."""
     period, lengths, start, _ = miss.case
     if miss.index == 0:
@@ -78,15 +78,12 @@ def diagnose_sleep(miss: Miss) -> str:
             "This clock does not start at 0. Do you count from the time at which "
             "`metronome` started?"
         )
+    if miss.actual < miss.expected or not any(lengths):
+        return None
     if any(length > period for length in lengths[: miss.index]):
         return say(
             "Some work took longer than `period`. Do you let it end, start a late "
             "beat at once, and still count each deadline from the start?"
-        )
-    if not any(lengths):
-        return say(
-            "Is each deadline `period` later than the one before, and do you sleep "
-            "for that deadline minus `clock.now`, in that order?"
         )
     return say(
         "The work takes time too. Does the deadline move on by just `period` for each "
@@ -102,7 +99,7 @@ def diagnose(miss: Miss) -> str | None:
             "Your time to sleep was negative. Is it the deadline minus `clock.now`, "
             "in that order, and do you skip the sleep if the beat is late?"
         )
-    if miss.kind == "endless":
+    if miss.kind == "endless" and not miss.source.mentions("sleep"):
         return say(
             "Does each round of that loop sleep? A bare `yield` lets no time pass on "
             "this clock."
@@ -110,16 +107,18 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
     times, beats = len(miss.case.lengths), miss.actual_tags.count("beat")
-    if beats != times and not miss.error:
+    if beats < times and not miss.error:
         return say(
             "The number of beats should be {times}, but it was {beats}. Does the work "
             "run in every round, and when does your loop end?",
             times=times,
             beats=beats,
         )
+    if beats != times:
+        return None
     if miss.index == times:
         return say("Your code sleeps at the end, when there is no beat to wait for.")
-    return clues.not_repeated(miss, "_.sleep(_)") or diagnose_sleep(miss)
+    return diagnose_sleep(miss)
 
 
 METRONOME = Exercise(

@@ -1,11 +1,11 @@
 """A timer heap from which a timer can be withdrawn."""
 
 import ast
-from collections import Counter
 from enum import Enum
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.lessons.slips import container_slip
 
 CODE = """
@@ -67,9 +67,7 @@ def probe(answer: Any, script: Script, log: Log) -> None:
         elif verb == "next":
             log.call("`next_deadline()`", timers.next_deadline, tag="next")
         else:
-            log.call(
-                f"`pop_due({arguments[0]})`", timers.pop_due, arguments[0], tag="pop"
-            )
+            log.call(f"`pop_due({arguments[0]})`", timers.pop_due, arguments[0])
 
 
 def diagnose_next(miss: Miss) -> str | None:
@@ -92,54 +90,31 @@ def diagnose_next(miss: Miss) -> str | None:
     )
 
 
-def diagnose_due(miss: Miss, cancels: bool) -> str | None:
-    if (
-        not isinstance(miss.actual, list)
-        or any(type(each) is not Task for each in miss.actual)
-        or Counter(miss.actual) == Counter(miss.expected)
-    ):
-        return None
-    if Counter(miss.actual) - Counter(miss.expected):
-        if cancels:
-            return say(
-                "A cancelled timer came out. Does `cancel` note it, and does "
-                "`pop_due` look for the key that `add` returned?"
-            )
-        return say(
-            "That timer is not due yet, or it came out before. How does `pop_due` "
-            "compare a deadline with `now`, and does it remove what it gives?"
-        )
-    if cancels:
-        add = miss.source.function("add")
-        if add and miss.source.has("len(_)", add):
+def diagnose(miss: Miss) -> str | None:
+    source, cancels = miss.source, any(verb == "cancel" for verb, *_ in miss.case)
+    add = source.function("add")
+    if cancels and add and not source.has(ast.Return, add):
+        return say("`add` returns nothing, so `cancel` gets `None` in place of a key.")
+    if miss.actual_tag == "next":
+        return diagnose_next(miss)
+    if isinstance(miss.actual, list) and len(miss.actual) < len(miss.expected):
+        if cancels and source.has("len(_)", add):
             return say(
                 "A timer is missing. Is its key a `len`? A length shrinks when a timer "
                 "goes, so two timers can get the same key."
             )
-        return None
-    return say(
-        "A timer is missing. Does your loop take all that are due, even at exactly "
-        "`now`? Does each have a key of its own, and does `next_deadline` leave it in "
-        "place?"
-    )
-
-
-def diagnose(miss: Miss) -> str | None:
-    source, cancels = miss.source, any(verb == "cancel" for verb, *_ in miss.case)
-    if cancels and (add := source.function("add")) and not source.has(ast.Return, add):
-        return say("`add` returns nothing, so `cancel` gets `None` in place of a key.")
-    if miss.kind == "differs":
-        if miss.expected_tag == "next":
-            return diagnose_next(miss)
-        return diagnose_due(miss, cancels)
+        if node := clues.first(miss, "_ < now", "now > _"):
+            return say(
+                "{piece} leaves out a timer that is due at exactly `now`.",
+                piece=clues.at(node),
+            )
     if isinstance(miss.error, KeyError | ValueError):
         if source.function("cancel") in source.around(source.raised_at(miss.error)):
             return say(
                 "`cancel` did not find that timer. If a timer has already gone, "
                 "`cancel` must do nothing."
             )
-        return say("That timer was not found. Is it stored, or was it cancelled?")
-    return container_slip(miss)
+    return container_slip(miss) if miss.kind == "raised" else None
 
 
 def adds(**deadlines: float) -> Script:
