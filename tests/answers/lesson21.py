@@ -53,7 +53,7 @@ async def puts_back_none(printers, cutters, work):
         cutters.put_nowait(cutter)
 
 
-@wrong("print_poster", "never put back")
+@wrong("print_poster", "taken before a printer")
 async def cutter_first(printers, cutters, work):
     cutter = await cutters.get()
     printer = await printers.get()
@@ -75,8 +75,30 @@ slip(
     "print_poster",
     "    finally:\n        printers",
     "    except asyncio.CancelledError:\n        pass\n    finally:\n        printers",
-    "must go on to the caller",
+    "cancellations that are lost",
 )
+slip(
+    "print_poster", "put_nowait(printer)", "put_nowait(printers)", "only what you took"
+)
+slip(
+    "print_poster",
+    "    finally:\n        printers",
+    "    except BaseException:\n        printers",
+    "errors that it names",
+)
+
+
+@wrong("print_poster", "in no `try`")
+async def both_tries_too_late(printers, cutters, work):
+    printer = await printers.get()
+    cutter = await cutters.get()
+    async with AsyncExitStack() as stack:
+        stack.callback(printers.put_nowait, printer)
+        stack.callback(cutters.put_nowait, cutter)
+        return await work(printer, cutter)
+
+
+slip("print_poster", "cutters.get()", "asyncio.shield(cutters.get())", None)
 
 
 @right("printer_pool")
@@ -116,7 +138,23 @@ slip(
     "printer_pool",
     "not future.cancelled():\n                future",
     "True:\n                future",
-    "Which state",
+    None,
+)
+slip("printer_pool", "await future", "await asyncio.shield(future)", None)
+slip("printer_pool", "while self.waiters", "for _ in self.waiters[:2]", None)
+slip(
+    "printer_pool",
+    PASS_ON,
+    f"self.waiters.reverse(); {PASS_ON}; self.waiters.reverse()",
+    "order of arrival",
+)
+slip(
+    "printer_pool",
+    "future.result()",
+    "self.last",
+    "while self.waiters",
+    "self.last = printer\n        while self.waiters",
+    "nobody else has",
 )
 
 
@@ -149,7 +187,10 @@ async def shields_once(coroutine):
         raise
 
 
-slip("finish_first", "cancellation = error", "pass", "raise that at the end")
+slip("finish_first", "cancellation = error", "pass", None)
+slip("finish_first", "asyncio.CancelledError", "Exception", "does not catch")
+slip("finish_first", "task =", "global task; task =", "share something")
+slip("finish_first", "task =", "global cancellation; task =", "share something")
 
 slip("printer_pool", "future.result()", "future", "not a printer")
 slip("finish_first", "asyncio.wait([task])", "asyncio.sleep(1)", "Does a task poll")
@@ -157,7 +198,7 @@ slip(
     "finish_first",
     "cancellation = error",
     "if not task.done():\n                cancellation = error",
-    "raise that at the end",
+    None,
 )
 slip(
     "finish_first",
@@ -177,7 +218,7 @@ slip(
     "shield(task)\n        except BaseException",
     "raise cancellation",
     "raise asyncio.CancelledError",
-    "also catches `ConnectionError`",
+    None,
 )
 slip(
     "printer_pool",
@@ -186,5 +227,5 @@ slip(
     "                    self.waiters.pop(0).set_result(future.result())\n"
     "                else:\n"
     "                    self.free.append(future.result())",
-    "Which state",
+    None,
 )

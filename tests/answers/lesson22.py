@@ -43,8 +43,24 @@ slip(
     "fake_courier",
     "self.busy += 1",
     "await asyncio.sleep(1); self.busy += 1",
-    "counted before",
+    None,
 )
+slip(
+    "fake_courier",
+    "self.most = 0",
+    "FakeCourier.most = 0",
+    "self.most = max",
+    "FakeCourier.most = max",
+    "counts of its own",
+)
+
+
+@wrong("fake_courier", "counts of its own")
+class OneListForAll(Listing):
+    under_way = []
+
+    def __init__(self):
+        self.most = 0
 
 
 @right("examine")
@@ -84,15 +100,15 @@ async def waits_for_nothing(send_all):
     await asyncio.Event().wait()
 
 
-slip("examine", "most <= 2", "most == 2", "ask for more")
-slip("examine", "except ConnectionError", "except TimeoutError", "is promised")
-slip("examine", "results ==", "sorted(results) ==", "whole list")
-slip("examine", "most <= 2", "most <= 3", "at least three")
+slip("examine", "most <= 2", "most == 2", "allows fewer")
+slip("examine", "except ConnectionError", "except TimeoutError", None)
+slip("examine", "results ==", "sorted(results) ==", "in which the sends end")
+slip("examine", "most <= 2", "most <= 3", "all three at once")
 slip(
     "examine", 'raise AssertionError("the error was lost")', "pass", "error of its own"
 )
-slip("examine", '["nowhere", "B"]', '["nowhere"]', "another beside it")
-slip("examine", "aio.cancel_anywhere(", "(", "ever cancel")
+slip("examine", '["nowhere", "B"]', '["nowhere"]', "leaves the others")
+slip("examine", "aio.cancel_anywhere(", "(", "leaves its sends")
 
 slip("examine", "courier.send", "courier", "calls its first argument")
 slip(
@@ -116,11 +132,23 @@ async def with_a_record_of_payments(buy):
 
 
 slip("try_last_mug", "await asyncio.sleep(1)", "pass", "really wait")
-slip("try_last_mug", "len(stock) == 1", "len(stock) >= 0", "exactly")
-slip("try_last_mug", "pay)):", "pay)) or True:", "may also stay")
+slip("try_last_mug", "len(stock) == 1", "len(stock) <= 1", "exactly")
+slip("try_last_mug", "len(stock) == 1", "len(stock) >= 0", None)
+slip("try_last_mug", "len(stock) == 1", "len(stock) == 0", None)
+slip("try_last_mug", "assert len", "return len", "only if it raises")
+slip("try_last_mug", "sold.count(True) == 1", "True in sold", None)
+slip("try_last_mug", "pay)):", "pay)) or True:", None)
+slip(
+    "try_last_mug",
+    "if await",
+    "await",
+    "):  # the customer left\n    ",
+    ")\n",
+    "may also stay",
+)
 
 
-slip("examine", '"sent to A"', '"A"', "ask for more")
+slip("examine", '"sent to A"', '"A"', None)
 
 right("fake_courier")(
     changed("fake_courier", "ConnectionError", "ConnectionRefusedError")
@@ -133,5 +161,5 @@ slip(
     "",
     "self.busy -= 1",
     "self.most = max(self.most, self.busy)\n            self.busy -= 1",
-    "counted before",
+    None,
 )

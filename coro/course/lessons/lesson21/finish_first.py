@@ -1,8 +1,9 @@
 """Holding a cancellation back until some work has ended."""
 
+import ast
 import asyncio
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues, on_asyncio, task_slips
@@ -22,13 +23,20 @@ async def finish_first(coroutine):
 """
 
 
+class Case(NamedTuple):
+    cancellations: tuple[int, ...] = ()
+    seconds: float = 5
+    fails: bool = False
+    others: tuple[float, ...] = ()  # when other customers start to pay
+
+
 async def receive_cancellation() -> None:
     with suppress(asyncio.CancelledError):
         await asyncio.sleep(0)
 
 
-def probe(answer: Any, case: tuple[float, bool, tuple[int, ...]], log: Log) -> None:
-    seconds, fails, cancellations = case
+def probe(answer: Any, case: Case, log: Log) -> None:
+    cancellations, seconds, fails, others = case
     states = ["not started"]
 
     async def payment(caller: Any) -> str:
@@ -45,8 +53,13 @@ def probe(answer: Any, case: tuple[float, bool, tuple[int, ...]], log: Log) -> N
             raise ConnectionError
         return "receipt"
 
+    def another_pays() -> None:
+        asyncio.ensure_future(answer(asyncio.sleep(0.25)))
+
     async def caller() -> Any:
         task: Any = asyncio.current_task()
+        for start in others:
+            asyncio.get_running_loop().call_at(start, another_pays)
         for time in cancellations:
             if time < 0:
                 task.cancel()
@@ -67,24 +80,26 @@ def probe(answer: Any, case: tuple[float, bool, tuple[int, ...]], log: Log) -> N
 def diagnose(miss: Miss) -> str | None:
     if told := on_asyncio.asyncio_slip(miss):
         return told
+    source = miss.source
+    if miss.case.others:
+        return say("One call alone works. Do calls share something, such as a global?")
     if miss.expected_tag == "payment" and miss.actual == "cancelled":
         return say(
             "The cancellation reached the payment. It goes down into any coroutine or "
             "task that you await directly."
         )
     if miss.expected_tag == "payment" and miss.actual == "under way":
+        if source.has("Exception") and not clues.catchers(miss, asyncio.CancelledError):
+            return say("`except Exception` does not catch `CancelledError`.")
         return say(
             "Your function ended before the payment did. After each cancellation, does "
             "it wait again?"
         )
     if miss.expected is asyncio.CancelledError and miss.how == "gives":
-        return say("Remember that you were cancelled, and raise that at the end.")
-    if miss.actual is asyncio.CancelledError and miss.case[1]:
-        return clues.too_wide(miss, ConnectionError)
-    if miss.case[2] == (-1,):
-        return None
+        if not source.has(ast.Raise):
+            return say("Remember that you were cancelled, and raise that at the end.")
     # Only polling gets whole seconds right and fractions wrong.
-    return task_slips.POLLS if miss.case[0] % 1 else on_asyncio.wrong_ending(miss)
+    return task_slips.POLLS if miss.case.seconds % 1 else None
 
 
 FINISH_FIRST = Exercise(
@@ -92,21 +107,16 @@ FINISH_FIRST = Exercise(
     code=CODE,
     given={"asyncio": asyncio},
     cases={
-        "a payment of 5 seconds": (5, False, ()),
-        "a payment that raises `ConnectionError`": (5, True, ()),
-        "a payment of 5 seconds, and a cancellation at 1": (5, False, (1,)),
-        "a payment of 5 seconds, and cancellations at 1, 2 and 3": (
-            5,
-            False,
-            (1, 2, 3),
+        "a payment of 5 seconds": Case(),
+        "a payment that raises `ConnectionError`": Case(fails=True),
+        "a payment of 5 seconds, and a cancellation at 1": Case((1,)),
+        "a payment of 5 seconds, and cancellations at 1, 2 and 3": Case((1, 2, 3)),
+        "a cancellation just as the payment ends": Case((5,)),
+        "a payment in the clean-up of a caller who was cancelled before": Case((-1,)),
+        "a payment of 0.3719 seconds": Case(seconds=0.3719),
+        "three cancellations, while other customers pay": Case(
+            (1, 2, 3), others=(1.5, 4)
         ),
-        "a cancellation just as the payment ends": (5, False, (5,)),
-        "a payment in the clean-up of a caller who was cancelled before": (
-            5,
-            False,
-            (-1,),
-        ),
-        "a payment of 0.3719 seconds": (0.3719, False, ()),
     },
     probe=probe,
     diagnose=diagnose,

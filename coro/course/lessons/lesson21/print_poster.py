@@ -1,12 +1,14 @@
 """Taking two things, and putting back just those that were taken."""
 
+import ast
 import asyncio
 from functools import partial
 from typing import Any
 
 from coro.aio import cancel_anywhere
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import on_asyncio
+from coro.course.lessons import clues
+from coro.course.lessons.on_asyncio import asyncio_slip, plain
 
 STUB = """
 async def print_poster(printers, cutters, work):
@@ -44,6 +46,8 @@ def probe(answer: Any, case: str, log: Log) -> None:
 
         async def comes_free(name: str) -> None:
             await asyncio.sleep(1)
+            if name == "printer":
+                seen["order"] = int(others[1].done() and queues["cutter"].empty())
             queues[name].put_nowait(name)
 
         async def work(printer: str, cutter: str) -> str:
@@ -55,7 +59,7 @@ def probe(answer: Any, case: str, log: Log) -> None:
 
         async def customer() -> None:
             try:
-                seen["ending"] = await answer(*queues.values(), work)
+                seen["ending"] = plain(await answer(*queues.values(), work))
             except ConnectionError:
                 seen["ending"] = "ConnectionError"
 
@@ -65,7 +69,7 @@ def probe(answer: Any, case: str, log: Log) -> None:
             await task
         seen["swallowed"] = int(bool(left) and seen["ending"] != "CancelledError")
         for name, queue in queues.items():
-            seen[name] = tuple(queue.get_nowait() for _ in range(queue.qsize()))
+            seen[name] = tuple(plain(queue.get_nowait()) for _ in range(queue.qsize()))
         return seen[asked]
 
     def expect(what: str, asked: str, value: Any) -> None:
@@ -79,22 +83,25 @@ def probe(answer: Any, case: str, log: Log) -> None:
     expect(say("the number of things that are put back too early"), "early", 0)
     expect(say("the content of `printers` at the end"), "printer", ("printer",))
     expect(say("the content of `cutters` at the end"), "cutter", ("cutter",))
+    expect(say("the number of cutters that are taken before a printer"), "order", 0)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if told := on_asyncio.asyncio_slip(miss):
+    if told := asyncio_slip(miss):
         return told
-    if miss.kind != "differs":
+    if miss.kind != "differs" or miss.expected_tag not in ("printer", "cutter"):
         return None
-    if miss.expected_tag in ("printer", "cutter"):
-        if miss.actual == ():
-            return say(
-                "It was taken and never put back. From its `get` onwards, is every "
-                "`await` inside a `try` whose `finally` puts it back?"
-            )
+    if miss.actual:
         return say("Put back only what you took, once, and into its own queue.")
-    if miss.expected_tag == "swallowed":
-        return say("After the clean-up, the `CancelledError` must go on to the caller.")
+    put = f"{miss.expected_tag}s.put_nowait(_)"
+    if miss.source.has(put, ast.ExceptHandler) and not clues.in_finally(miss, put):
+        return say(
+            "An `except` runs only for the errors that it names. A `finally` runs "
+            "however its `try` ends, even by a `return` or a cancellation."
+        )
+    guarded = miss.source.has("cutters.get()", ast.Try | ast.With | ast.AsyncWith)
+    if miss.case == LEAVES and miss.source.has("cutters.get()") and not guarded:
+        return say("The wait for a cutter can be cancelled too, and it is in no `try`.")
     return None
 
 

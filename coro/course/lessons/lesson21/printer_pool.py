@@ -6,7 +6,6 @@ from typing import Any
 
 from coro.aio import cancel_anywhere
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import on_asyncio
 
 STUB = """
 class PrinterPool:
@@ -45,6 +44,7 @@ CODE = STUB.replace(
 def probe(answer: Any, case: tuple[int, int, int], log: Log) -> None:
     count, customers, leavers = case
     printers = [f"printer {number}" for number in range(1, count + 1)]
+    expected, faults = {"free": count}, set[str]()
 
     async def main(asked: str) -> object:
         pool = answer(list(printers))
@@ -54,15 +54,19 @@ def probe(answer: Any, case: tuple[int, int, int], log: Log) -> None:
         in_use: list[str] = []
         seen: dict[str, object] = {"no printer": 0, "wrong": 0, "swallowed": 0}
 
-        async def customer(name: str) -> None:
-            came.append(name)
+        async def take() -> Any:
             printer = await pool.take()
-            served.append(name)
             if printer not in printers:
                 seen["no printer"] = 1
             elif printer in in_use:
                 seen["wrong"] = 1
             in_use.append(printer)
+            return printer
+
+        async def customer(name: str) -> None:
+            came.append(name)
+            printer = await take()
+            served.append(name)
             try:
                 await asyncio.sleep(1)
             finally:
@@ -77,8 +81,8 @@ def probe(answer: Any, case: tuple[int, int, int], log: Log) -> None:
                 seen["swallowed"] = 1
 
         tasks = []
-        for name in ("Ada", "Bo", "Cy")[:customers]:
-            if leavers and name == "Bo":
+        for place, name in enumerate(("Ada", "Bo", "Cy", "Di")[:customers]):
+            if leavers and place == count:  # the first who must wait
                 tasks.append(asyncio.create_task(may_leave(name)))
             else:
                 tasks.append(asyncio.create_task(customer(name), name=name))
@@ -87,41 +91,40 @@ def probe(answer: Any, case: tuple[int, int, int], log: Log) -> None:
                 await asyncio.sleep(0)
         if leavers == 2:
             # To let Cy leave at any pause too would make the check four times as slow.
-            tasks[-1].cancel()
-            await asyncio.wait([tasks.pop()])
+            tasks[2].cancel()
+            await asyncio.wait([tasks.pop(2)])
         for task in tasks:
             await task
         seen["order"] = int(served != [name for name in came if name in served])
 
         # Any pool can be counted from outside: ask for one printer too many.
-        takers = [asyncio.create_task(pool.take()) for _ in range(count + 1)]
+        takers = [asyncio.create_task(take()) for _ in range(count + 1)]
         for _ in range(5):
             await asyncio.sleep(0)
         seen["free"] = sum(taker.done() for taker in takers)
         for taker in takers:
             taker.cancel()
+        faults.update(key for key in seen if seen[key] != expected.get(key, 0))
         return seen[asked]
 
-    for asked, what, value in (
-        ("swallowed", say("the number of cancellations that are lost"), 0),
-        ("no printer", say("the number of times that `take` gives no printer"), 0),
-        ("wrong", say("the number of times that `take` gives a printer in use"), 0),
-        ("free", say("the number of printers that can be taken at the end"), count),
-        ("order", say("the number of times that the order of arrival is broken"), 0),
-    ):
-        log.every_schedule(what, partial(main, asked), value, tag=asked)
+    def expect(what: str, asked: str) -> None:
+        # The first search sees every fault. Another is needed only to show one.
+        if asked == "swallowed" or asked in faults:
+            value = expected.get(asked, 0)
+            log.every_schedule(what, partial(main, asked), value, tag=asked)
+
+    expect(say("the number of cancellations that are lost"), "swallowed")
+    expect(say("the number of times that `take` gives no printer"), "no printer")
+    expect(say("the number of times that `take` gives a printer in use"), "wrong")
+    expect(say("the number of printers that can be taken at the end"), "free")
+    expect(say("the number of times that the order of arrival is broken"), "order")
 
 
 def diagnose(miss: Miss) -> str | None:
-    if isinstance(miss.error, asyncio.InvalidStateError):
-        return say(
-            "A future has a result only after `set_result`, and a cancelled one cannot "
-            "be given any. Which state is this future in?"
-        )
-    if told := on_asyncio.asyncio_slip(miss):
-        return told
     tag = miss.expected_tag if miss.kind == "differs" else None
-    if miss.kind == "deadlock" or (tag == "free" and miss.actual < miss.expected):
+    is_lost = miss.case[2] and (miss.kind == "deadlock" or tag == "free")
+    # Behind a shield, a cancellation that comes first loses the printer too.
+    if is_lost and not miss.source.mentions("give_back", "shield"):
         return say(
             "A printer did not reach the next customer. If `take` is cancelled just "
             "after its future got a printer, where does that printer go?"
@@ -133,7 +136,7 @@ def diagnose(miss: Miss) -> str | None:
             "`take` gave something that is not a printer. Does it return one on every "
             "path? Do you pass on a future's `result()`, and not the future itself?"
         )
-    if tag in ("wrong", "free"):
+    if tag == "wrong":
         return say(
             "`take` must return a printer that nobody else has. Is a printer given "
             "back twice, or left in `free` while a customer has it?"
@@ -151,7 +154,9 @@ PRINTER_POOL = Exercise(
         "two printers and three customers": (2, 3, 0),
         "one printer, Ada, and Bo who may leave": (1, 2, 1),
         "one printer, Ada, Bo who may leave, and Cy": (1, 3, 1),
-        "one printer, Ada, Bo who may leave, and Cy who leaves at once": (1, 3, 2),
+        "one printer, Ada, Bo who may leave, Cy who leaves at once, and Di": (1, 4, 2),
+        "one printer, Ada, Bo who may leave, Cy and Di": (1, 4, 1),
+        "two printers, Ada, Bo, and Cy who may leave": (2, 3, 1),
     },
     probe=probe,
     diagnose=diagnose,

@@ -30,6 +30,26 @@ async def examine(send_all):
 
 SCHEDULES = 100  # for each version, so that a check takes about a second
 RIGHT = (senders.one_by_one, senders.two_at_once)
+# A test can miss a fault in too many ways to guess, so it is told what the fault is.
+FAULTS = {
+    senders.in_order_of_arrival: say(
+        "It gives the right results, but in the order in which the sends end."
+    ),
+    senders.three_at_once: say(
+        "Given three addresses, it sends all three at once. When it returns, none is "
+        "under way any more."
+    ),
+    senders.hides_an_error: say(
+        "It hides the `ConnectionError`, and returns `[]`. If a send fails and no "
+        "error comes out, your test must raise an error of its own."
+    ),
+    senders.goes_on_after_an_error: say(
+        "When one send fails, it raises at once, and leaves the others under way."
+    ),
+    senders.goes_on_when_cancelled: say(
+        "When it is cancelled, it ends at once, and leaves its sends under way."
+    ),
+}
 
 
 def probe(answer: Any, version: Any, log: Log) -> None:
@@ -61,48 +81,19 @@ def describe(miss: Miss) -> str | None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.case in RIGHT:
-        if isinstance(miss.error, AssertionError):
-            return say(
-                "This version keeps all four promises. Does that line ask for more "
-                "than they do? Does it expect just what your fake's `send` returns, "
-                "and does the fake count correctly?"
-            )
-        if "object is not callable" in str(miss.error) and any(
-            not isinstance(call.args[0], ast.Attribute)
-            for call in miss.source.find("send_all(_, _)")
-        ):
-            return say(
-                "`send_all` calls its first argument. Do you give it the method "
-                "`courier.send`, with no brackets after it?"
-            )
-        if isinstance(miss.error, ConnectionError):
-            return say("That error is promised. Your test must expect it and catch it.")
-        return on_asyncio.asyncio_slip(miss)
-    if miss.kind != "rule":
-        return None
-    return on_asyncio.asyncio_slip(miss) or {
-        senders.in_order_of_arrival: say(
-            "Do you compare the whole list of results, for different addresses? Does "
-            "your fake really wait, so that a later send can end first?"
-        ),
-        senders.three_at_once: say(
-            "Do you give it at least three addresses, and then look at how many sends "
-            "were under way together?"
-        ),
-        senders.hides_an_error: say(
-            "Does one of your sends fail? If no `ConnectionError` then comes out, your "
-            "test must raise an error of its own."
-        ),
-        senders.goes_on_after_an_error: say(
-            "When one send fails, is there another beside it? Look at what is under "
-            "way as soon as `send_all` has raised."
-        ),
-        senders.goes_on_when_cancelled: say(
-            "Does your test ever cancel `send_all`? Look at what is under way as soon "
-            "as it has ended."
-        ),
-    }.get(miss.case)
+    line = miss.source.raised_at(miss.error)
+    if isinstance(miss.error, AssertionError) and line:
+        if miss.case is senders.one_by_one and ".most == 2" in ast.unparse(line):
+            return say("Promise 2 allows fewer than two sends at once.")
+    if "object is not callable" in str(miss.error) and any(
+        not isinstance(call.args[0], ast.Attribute)
+        for call in miss.source.find("send_all(_, _)")
+    ):
+        return say(
+            "`send_all` calls its first argument. Do you give it the method "
+            "`courier.send`, with no brackets after it?"
+        )
+    return on_asyncio.asyncio_slip(miss) or FAULTS.get(miss.case)
 
 
 EXAMINE = Exercise(

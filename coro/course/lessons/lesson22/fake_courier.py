@@ -24,6 +24,8 @@ class FakeCourier:
             self.busy -= 1
 """
 
+PLAIN, CANCELLED, TWO_COURIERS = "plain", "cancelled", "two couriers"
+
 
 def outcome(task: asyncio.Task[str]) -> str:
     """Give the task's result. Any kind of `ConnectionError` is as good as another."""
@@ -33,13 +35,17 @@ def outcome(task: asyncio.Task[str]) -> str:
         raise ConnectionError().with_traceback(error.__traceback__) from None
 
 
-def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
-    rounds, cancelled = case
+def probe(answer: Any, case: tuple[list[list[str]], str], log: Log) -> None:
+    rounds, twist = case
+    cancelled = twist == CANCELLED
 
     async def main() -> None:
         courier = answer()
         log.value(say("`busy` at the start"), courier.busy)
         log.value(say("`most` at the start"), courier.most)
+        if twist == TWO_COURIERS:
+            other = answer()
+            asyncio.gather(other.send("Lima"), other.send("Rome"))
         for addresses in rounds:
             start = now()
             tasks = [asyncio.create_task(courier.send(each)) for each in addresses]
@@ -63,10 +69,10 @@ def probe(answer: Any, case: tuple[list[list[str]], bool], log: Log) -> None:
                     "more than 0 seconds, so that a search can choose when that ends."
                 ),
             )
-            log.value(say("`busy` during the wait"), busy, tag="during")
+            log.value(say("`busy` during the wait"), busy)
             log.value(say("`busy` afterwards"), courier.busy, tag="after")
             log.value(say("`most` afterwards"), courier.most, tag="most")
-            log.value(say("`most` during the wait"), most, tag="during")
+            log.value(say("`most` during the wait"), most)
 
     on_asyncio.run(main).log_outcome(log)
 
@@ -80,14 +86,14 @@ def diagnose(miss: Miss) -> str | None:
             "Use `await asyncio.sleep`."
         )
     tag = miss.expected_tag if miss.kind == "differs" else None
-    if tag == "during":
-        return say("A send is under way while it waits. Is it counted before that?")
+    if miss.case[1] == TWO_COURIERS:
+        return say("Each courier needs counts of its own. Keep them on `self`.")
     if tag == "after":
         return say(
             "A send can return, raise or be cancelled. Does each of the three take "
             "exactly 1 from `busy`?"
         )
-    if tag == "most":
+    if tag == "most" and miss.actual:
         return say("`most` changes only when `busy` becomes larger than ever before.")
     return None
 
@@ -97,12 +103,16 @@ FAKE_COURIER = Exercise(
     code=CODE,
     given={"asyncio": asyncio},
     cases={
-        "one send": ([["Oslo"]], False),
-        "three sends together, and then one": ([["A", "B", "C"], ["D"]], False),
+        "one send": ([["Oslo"]], PLAIN),
+        "one send, while another courier sends too": ([["Oslo"]], TWO_COURIERS),
+        "three sends together, and then one": ([["A", "B", "C"], ["D"]], PLAIN),
         # `lower` makes a new string, so that `is` cannot pass for `==`.
-        "a send to `nowhere`": ([["NOWHERE".lower()]], False),
-        "a send that is cancelled": ([["Oslo"]], True),
-        "two sends to `Oslo`, of which one is cancelled": ([["Oslo", "Oslo"]], True),
+        "a send to `nowhere`": ([["NOWHERE".lower()]], PLAIN),
+        "a send that is cancelled": ([["Oslo"]], CANCELLED),
+        "two sends to `Oslo`, of which one is cancelled": (
+            [["Oslo", "Oslo"]],
+            CANCELLED,
+        ),
     },
     probe=probe,
     diagnose=diagnose,

@@ -1,5 +1,6 @@
 """Repairing a test whose fake never waits, and whose `assert` allows too much."""
 
+import ast
 import asyncio
 from typing import Any
 
@@ -60,14 +61,22 @@ def probe(answer: Any, version: Any, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if told := on_asyncio.asyncio_slip(miss):
         return told
-    if miss.case is buy and isinstance(miss.error, AssertionError):
-        return say(
-            "Is that line true under every schedule? The customer may also stay, and "
-            "buy the mug."
-        )
-    if miss.kind == "rule" and miss.case is sells_twice:
+    source = miss.source
+    if isinstance(miss.error, AssertionError) and not source.has(ast.If):
+        line, calls = source.raised_at(miss.error), source.find("_.cancel_anywhere(_)")
+        if line and calls and line.lineno > calls[0].lineno:
+            return say(
+                "Is that line true under every schedule? The customer may also stay, "
+                "and buy the mug."
+            )
+    if miss.case is buy:
+        return None
+    if source.own("return _", source.function("try_last_mug")):
+        return say("A test fails only if it raises. Use `assert`, and not `return`.")
+    waits = source.has("asyncio.sleep") or source.has(ast.Await, source.function("pay"))
+    if miss.case is sells_twice and not waits:
         return say("Does `pay` really wait, so that the other customer gets a turn?")
-    if miss.kind == "rule" and miss.case is loses_the_mug:
+    if miss.case is loses_the_mug and source.has("len(stock) <= 1"):
         return say("If the customer has left, exactly how many mugs must be in stock?")
     return None
 
