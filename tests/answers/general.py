@@ -69,5 +69,5 @@ for first_value in ("best =-1", "best= -1"):
         "high_score",
         "best = yield",
         f"{first_value}\n    best = max(best, (yield))",
-        "Nobody scored `-1`",
+        "however far below 0",
     )

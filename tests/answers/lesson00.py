@@ -42,5 +42,5 @@ def yields_in_place_of_printing(item, count):
         yield item, number
 
 
-slip("take_turns", "count + 1", "count", "from 1 to `count`")
+slip("take_turns", "count + 1", "count", None)
 slip("take_turns", "yield", "yeild", "Did you mean `yield`")

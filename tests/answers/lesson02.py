@@ -38,7 +38,7 @@ class LosesTheFirst(SubtractsFirst):
         self.n = n
 
 
-@wrong("countdown", "goes on after 1")
+@wrong("countdown", "gives `4`, `3`, `2`, `1`, `0`.")
 class ReachesZero(OnARange):
     def __init__(self, start):
         self.numbers = iter(range(start, -1, -1))
@@ -68,7 +68,7 @@ class YieldsInNext(OnARange):
         yield next(self.numbers)
 
 
-@wrong("countdown", "stays exhausted")
+@wrong("countdown", None)
 class TestsForEquality(SubtractsFirst):
     def __next__(self):
         self.n -= 1
@@ -139,7 +139,7 @@ class Slices(OnIslice):
         self.values = iter(items[:limit])
 
 
-@wrong("first_few", "past the limit")
+@wrong("first_few", "`'c'`, `'d'`.")
 class OneTooMany(OnIslice):
     def __init__(self, items, limit):
         self.values = islice(items, limit + 1)
@@ -187,7 +187,7 @@ class TakesNoneForTheEnd(OnIslice):
         return value
 
 
-@wrong("first_few", "ends too soon")
+@wrong("first_few", "gives `'a'`, `'b'`.")
 class OneTooFew(OnIslice):
     def __init__(self, items, limit):
         self.values = islice(items, max(limit - 1, 0))
@@ -332,7 +332,7 @@ slip("countdown", "__init__", "__int__", "must be `__init__`.")
 slip("countdown", "__next__(self)", "__next__()", "its first parameter")
 slip("countdown", "raise StopIteration", "StopIteration", "does nothing by itself")
 slip("countdown", "value = self.remaining", "value = start", "of another method")
-slip("countdown", "<= 0", ">= 0", "ends at once")
+slip("countdown", "<= 0", ">= 0", "gives nothing.")
 slip("first_few", "__next__", "next", "must be `__next__`, with two underscores")
 slip("first_few", "items, limit", "limit, items", "in the wrong order")
 slip("first_few", "self.remaining -=", "    self.remaining -=", "never runs")
@@ -347,7 +347,7 @@ slip(
     "iterator = iter([])\nclass",
     "next(self.iterator)",
     "next(iterator)",
-    "from outside your class",
+    "gives nothing.",
 )
 slip(
     "countdown",
@@ -361,7 +361,7 @@ slip(
     "first_few",
     "raise",
     "getattr(self.iterator, 'close', int)()\n            raise",
-    "may want the rest",
+    None,
 )
 slip(
     "first_few",
@@ -377,7 +377,7 @@ slip(
     "votes if type(votes) is list else [*iter(lambda: next(votes), 0)]",
     "there was an error",
 )
-slip("countdown", "<= 0", "<= 1", "one value too soon")
+slip("countdown", "<= 0", "<= 1", "gives `4`, `3`, `2`.")
 slip(
     "countdown",
     "self.remaining -= 1",
@@ -387,10 +387,10 @@ slip(
 slip("countdown", "raise StopIteration", "raise ValueError", None)
 slip("countdown", "return self\n", "return self.remaining\n", "its own iterator")
 slip("countdown", "= start", "= start or 1", None)
-slip("first_few", "next(self.iterator)", "next(self)", "this very method")
+slip("first_few", "next(self.iterator)", "next(self)", "gives nothing.")
 slip("first_few", "next(self.iterator)", "self.iterator.next()", None)
-slip("first_few", "-= 1", "+= 1", "past the limit")
-slip("first_few", "<= 0", ">= 0", "ends too soon")
+slip("first_few", "-= 1", "+= 1", "`'h'`, and so on.")
+slip("first_few", "<= 0", ">= 0", "gives nothing.")
 slip("first_few", "next(self.iterator)", "self.remaining", "gives `2`, `1`, `0`.")
 slip(
     "first_few",
@@ -404,10 +404,10 @@ slip(
     "vote_shares",
     "[100 * count / total for count in counts]",
     "(100 * count / total for count in counts)",
-    "must be a list",
+    None,
 )
 slip("vote_shares", "100 * ", "", None)
-slip("from_php", "self.cursor.next()", "next(self.cursor)", None)
+slip("from_php", "self.cursor.next()", "next(self.cursor)", "cannot move a cursor")
 slip(
     "from_php",
     "not self.cursor.valid()",
@@ -430,7 +430,7 @@ slip(
     "first pass exhausts",
 )
 
-slip("first_few", "next(self.iterator)", "self.iterator", "the iterator itself")
+slip("first_few", "next(self.iterator)", "self.iterator", "iterator>`.")
 
 
 slip(
@@ -496,3 +496,4 @@ slip(
     "        self.rewound = True\n        return self",
     "before `rewind`",
 )
+slip("first_few", "next(self.iterator)", "next(self.iterator, None)", "one more value")

@@ -46,7 +46,7 @@ def takes_the_first_unguarded(readings):
         previous = reading
 
 
-@wrong("changes", "never fits in a list")
+@wrong("changes", "reads ahead")
 def reads_everything_first(readings):
     yield from grouped(list(readings))
 
@@ -138,7 +138,7 @@ def returns_the_inner_function(first, last, render):
     return rendered
 
 
-@wrong("late_complaint", "with both of them")
+@wrong("late_complaint", None)
 def leaves_out_the_last(first, last, render):
     return islice(mapped(first, last, render), last - first)
 
@@ -166,7 +166,7 @@ def starts_from_minus_one(readings):
 slip("changes", "!=", "==", "gives `5`, `5`, `7`.")
 slip("changes", "    first, previous = F", "first, previous = F", "be inside the loop")
 slip("batches", "if batch:\n        yield", "if batch:\n        return", "never sees")
-slip("batches", "== size", "> size", "wrong by one")
+slip("batches", "== size", "> size", "gives `['a', 'b', 'c', 'd']`")
 slip("batches", "    batch = []\n    if", "    batch == []\n    if", "only compares")
 slip("batches", "batch.append", "batch = batch.append", "puts `None` in `batch`")
 slip("batches", "if batch:", "raise StopIteration\n    if batch:", "must not raise")
@@ -184,13 +184,13 @@ slip(
     "changes", "first, previous = False, reading", "previous = reading", "gets through"
 )
 slip("changes", "False, reading", "False, readings[0]", "with the first")
-slip("changes", "first or", "not first and", "first reading is missing")
+slip("changes", "first or", "not first and", "gives `7`, `5`, `3`.")
 slip("changes", "if first or", "previous = reading\n        if first or", "gives `5`.")
 slip("changes", "yield reading", "yield previous", "gives `None`, `5`, `7`, `5`.")
 slip("changes", "first or", "previous is None or", None)
 slip("changes", "True, None", "True, readings[0]", None)
-slip("changes", "True, None", "True, next(readings)", None)
-slip("batches", "yield batch", "yield from batch", "must be one list")
+slip("changes", "True, None", "True, next(readings)", "only an iterable")
+slip("batches", "yield batch", "yield from batch", "gives `'a'`, `'b'`")
 slip("batches", "\n            batch = []", "", "after the first batch")
 slip(
     "batches",
@@ -239,3 +239,12 @@ def each_page(first, last, render):
 
 
 slip("changes", "True, None", "False, []", "first reading always counts")
+slip("batches", "batch.append(item)", "batch += item", "use `append`")
+slip("batches", "== size", "== 2", "gives `['a', 'b']`, `['c', 'd']`")
+slip(
+    "batches",
+    "if batch:\n        yield batch",
+    "if batch:\n        yield batch + [None] * (size - len(batch))",
+    "`['g', None, None]`.",
+)
+slip("late_complaint", "last + 1", "last", "with both of them")

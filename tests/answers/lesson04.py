@@ -16,7 +16,7 @@ def yields_twice():
         yield max(scores)
 
 
-@wrong("high_score", "Nobody scored `0`")
+@wrong("high_score", "however far below 0")
 def starts_from_zero():
     best = max(0, (yield))
     while True:
@@ -179,7 +179,7 @@ def forgets_to_raise(save, size):
             save(batch)
 
 
-@wrong("lost_records", "An empty list is saved")
+@wrong("lost_records", None)
 def always_saves(save, size):
     batch = []
     try:
@@ -188,7 +188,7 @@ def always_saves(save, size):
         save(batch)
 
 
-@wrong("lost_records", "go back to a `yield`")
+@wrong("lost_records", None)
 def catches_inside_the_loop(save, size):
     while True:
         batch = []
@@ -205,7 +205,7 @@ def saves_after_the_loop(save, size):
     save(batch)
 
 
-@wrong("high_score", "Nobody scored `-999`")
+@wrong("high_score", "however far below 0")
 def starts_from_a_low_score():
     best = max(-999, (yield))
     while True:
@@ -262,7 +262,7 @@ def skips_false_records(save, size):
     return clearing_writer(save, size, wanted=bool)
 
 
-@wrong("lost_records", "only a `BaseException`")
+@wrong("lost_records", None)
 def names_two_endings(save, size):
     batch = []
     try:
@@ -273,7 +273,7 @@ def names_two_endings(save, size):
         raise
 
 
-slip("high_score", "max(", "min(", "even the first")
+slip("high_score", "max(", "min(", None)
 slip("fill_in", "question = form.send", "form.send", "does not keep it")
 slip("fill_in", "answers[question]", "answers(question)", "square brackets")
 slip("lost_records", "if batch:", "if len(batch) > 1:", None)
@@ -284,7 +284,7 @@ slip(
     "fill_in",
     "form.throw(KeyError(question))",
     "form.send(answers[form.throw(KeyError(question))])",
-    "must be told",
+    None,
 )
 slip(
     "lost_records",
@@ -298,17 +298,17 @@ slip(
     "yield best",
     "best = yield",
     "best = score = 0\n    yield",
-    "keeps the value that is sent",
+    "does not keep the score",
 )
 slip("high_score", "best = yield", "best = None", "uses `None` as a score")
-slip("high_score", "max(best, score)", "score", "even the first")
-slip("high_score", "max(best, score)", "best + score", "even the first")
-slip("fill_in", "next(form)", "form.send(answers)", "Prime the form first")
+slip("high_score", "max(best, score)", "score", None)
+slip("high_score", "max(best, score)", "best + score", None)
+slip("fill_in", "next(form)", "form.send(answers)", None)
 slip("fill_in", "answers[question]", "question", None)
 slip("fill_in", "while True", "if question", None)
-slip("fill_in", "stop.value", "stop", "each way of ending")
+slip("fill_in", "stop.value", "stop", "is the `.value`")
 slip("fill_in", "StopIteration", "Exception", "the form's own errors")
-slip("fill_in", "KeyError(question)", "KeyError", "must be told")
+slip("fill_in", "KeyError(question)", "KeyError", None)
 
 
 @wrong("lost_records", "runs in each round")
@@ -343,7 +343,7 @@ slip(
 )
 
 
-@wrong("high_score", "even the first")
+@wrong("high_score", None)
 def higher_of_the_last_two():
     previous = score = yield
     while True:
@@ -354,3 +354,13 @@ slip("high_score", "best = yield", "global best\n    best = yield", None)
 
 
 slip("fill_in", "while True", "for _ in range(len(answers) + 2)", None)
+slip("fill_in", "stop.value", "stop.args[0]", None)
+slip("fill_in", "KeyError(question)", "KeyError('no answer')", None)
+slip("high_score", "score = yield best", "score = yield", "with no value")
+
+
+@wrong("high_score", "started already")
+def primes_itself():
+    board = keeps_every_score()
+    next(board)
+    return board

@@ -11,7 +11,7 @@ def by_recursion(task):
     return by_recursion(task)
 
 
-@wrong("finish", "stops before the task")
+@wrong("finish", None)
 def until_none_is_yielded(task):
     while not task.done and task.step() is not None:
         pass
@@ -59,7 +59,7 @@ def indexes(task, answers):
     return task.result
 
 
-@wrong("interview", "ask before you answer")
+@wrong("interview", None)
 def answers_first(task, answers):
     for answer in answers.values():
         task.send_value = answer
@@ -75,7 +75,7 @@ def drops_false_answers(task, answers):
     return task.result
 
 
-@wrong("interview", "its own question's value")
+@wrong("interview", None)
 def keeps_the_last_answer(task, answers):
     answer = None
     while not task.done:
@@ -265,7 +265,7 @@ class AlwaysPrimesFirst(lookup("throwing_task").solution()):
 slip("finish", "not task.done", "task.done", "runs while the task is done")
 slip("finish", "    return", "        return", "the loop's first round")
 slip("interview", "task.send_value", "task.sendvalue", "Did you mean `send_value`")
-slip("interview", "    task.send_value", "task.send_value", "in each round")
+slip("interview", "    task.send_value", "task.send_value", None)
 slip("flagged_task", "self.done = True", "done = True", "Did you mean `self.done`")
 slip("throwing_task", "return self.coroutine.t", "self.coroutine.t", "does not keep it")
 slip("throwing_task", "super()", "super", "brackets of its own")
@@ -275,9 +275,9 @@ slip(
     "last = None\n    while",
     "answers.get(question)",
     "question and (last := answers.get(question, last))",
-    "its own question's value",
+    None,
 )
-slip("flagged_task", "send(value)", "send(value or None)", "even if that is `0`")
+slip("flagged_task", "send(value)", "send(value or None)", None)
 slip("throwing_task", "throw(error)", "throw(type(error))", "the very exception")
 slip("throwing_task", "__init__(id,", "__init__(0,", None)
 slip("finish", "task.step()", "next(task)", None)
@@ -315,13 +315,13 @@ slip(
     "flagged_task",
     "value, self.send_value = self.send_value, None",
     "value = self.send_value",
-    "arrived twice",
+    None,
 )
 slip(
     "flagged_task",
     "return self.coroutine.send(value)",
     "yielded = self.coroutine.send(value)\n            return value",
-    "resume the coroutine once",
+    None,
 )
 slip("throwing_task", "throw(error)", "throw(self.throw_error)", "the very exception")
 slip(
@@ -334,7 +334,7 @@ slip("throwing_task", "send(value)", "send(self.send_value)", None)
 slip("finish", "while", "if", "inside a `while` loop")
 
 
-@wrong("flagged_task", "resumes the coroutine again")
+@wrong("flagged_task", "that has ended gives")
 class FallsThrough(Task):
     started = False
 
@@ -348,7 +348,7 @@ class FallsThrough(Task):
         return super().step()
 
 
-@wrong("interview", "in each round")
+@wrong("interview", None)
 def steps_again_for_the_question(task, answers):
     while not task.done:
         if task.step() in answers:
@@ -360,11 +360,11 @@ slip(
     "finish",
     "while not task.done:",
     "for _ in range(100):\n        if task.done:\n            break",
-    "stops before the task",
+    None,
 )
 
 
-@wrong("finish", "does not keep it")
+@wrong("finish", None)
 def drops_what_the_recursion_gives(task):
     if task.done:
         return task.result
@@ -392,3 +392,10 @@ slip("throwing_task", "error is not None", "isinstance(error, Exception)", None)
 
 
 slip("finish", "task.step()", "task.send_value = task.step()", "was sent a value")
+slip("interview", "task.send_value =", "task.answer =", "Nothing puts the answer")
+slip(
+    "interview",
+    "while not task.done:\n        question = task.step()",
+    "while (question := task.step()) is not None:",
+    "may yield `None` and go on",
+)

@@ -1,5 +1,6 @@
 """A first exercise, to learn how `check` works."""
 
+import ast
 from collections import deque
 from typing import Any
 
@@ -29,17 +30,14 @@ def diagnose(miss: Miss) -> str | None:
             "It must pause after each line that it prints. Is `yield` inside the loop, "
             "indented as far as the `print`?"
         )
-    if miss.actual_tag and miss.index:
+    if miss.actual_tag and miss.index and len(miss.source.find(ast.Yield)) > 1:
         return say("It pauses once too often. Keep only one `yield`, inside the loop.")
-    if miss.actual_tag and not all(miss.actual_tags):
+    if miss.index == 0 and miss.actual_tag and not all(miss.actual_tags):
         return say(
             "It pauses before it has washed anything. Are both lines inside the loop, "
             "with `print` first and `yield` after it?"
         )
-    return say(
-        "Each round of the loop must print the item and its number, from 1 to `count`. "
-        "Which numbers does your loop give, and what does it print?"
-    )
+    return None
 
 
 TAKE_TURNS = Exercise(

@@ -50,21 +50,12 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.case is None:
         return say("Two countdowns share one count. Each must keep its own, on `self`.")
-    if miss.actual == miss.case and (told := restarts(miss)):
-        return told
-    if miss.expected is StopIteration and miss.index > miss.case:
-        return say(
-            "An exhausted iterator stays exhausted: every later `next` raises too. "
-            "Does the count still change in a call that raises?"
-        )
-    return None
+    return restarts(miss) if miss.actual == miss.case else None
 
 
 def explain(values: list[Any]) -> str | None:
     """What the values of a countdown from 4 show."""
     match values:
-        case []:
-            return say("It ends at once. Where does it start, and when do you raise?")
         case [4, 4, *_]:
             return say(
                 "Each call of `__next__` starts again from its first line. Does it "
@@ -72,10 +63,6 @@ def explain(values: list[Any]) -> str | None:
             )
         case [3, 2, 1, *_]:
             return say("The 4 is lost. Do you subtract before you take the value?")
-        case [4, 3, 2]:
-            return say("It ends one value too soon. Look at your test for the end.")
-        case [4, 3, 2, 1, *_]:
-            return say("It goes on after 1. When do you raise `StopIteration`?")
     return None
 
 

@@ -44,23 +44,14 @@ def probe(answer: Any, case: tuple[Any, int] | None, log: Log) -> None:
     log.value("`iter(few) is few`", iter(few) is few, tag="iter")
     log.call(say("a loop over the exhausted iterator"), list, few, tag="iter")
     if items is None:
-        log.value(say("the next value for other code"), next(source, None), tag="rest")
+        log.value(say("the next value for other code"), next(source, None))
 
 
 def diagnose(miss: Miss) -> str | None:
-    error = str(miss.error)
     if told := protocol_slip(miss):
         return told
-    if "is not an iterator" in error and miss.source.raised_at(miss.error):
-        return say(
-            "`next` needs an iterator, and `items` may be only an iterable. Call "
-            "`iter` once, keep what it returns, and give that to `next`."
-        )
-    if miss.source.has("next(self)", miss.source.function("__next__")):
-        return say("`next(self)` calls this very method. Ask the iterator of `items`.")
-    if isinstance(miss.error, LookupError) or re.search(
-        "no len|subscript|'slice'", error
-    ):
+    as_a_list = re.search("no len|subscript|'slice'", str(miss.error))
+    if as_a_list or isinstance(miss.error, LookupError):
         return say(
             "Not every iterable has a length or indexes, and it may have fewer values "
             "than `limit`. Use `iter` and `next`."
@@ -76,8 +67,6 @@ def diagnose(miss: Miss) -> str | None:
             "It takes a value that it does not return in that call. Do you test the "
             "limit before you call `next`?"
         )
-    if miss.expected_tag == "rest":
-        return say("Other code may want the rest of `items`. What do you do to it?")
     if miss.actual is StopIteration and not miss.expected:
         return say("`0` and `None` are values too. Only `StopIteration` ends `items`.")
     return restarts(miss) if miss.how == "gives" else None
@@ -85,24 +74,11 @@ def diagnose(miss: Miss) -> str | None:
 
 def explain(values: list[Any]) -> str | None:
     """What the first three letters of the alphabet show."""
-    match values:
-        case [] | ["a"] | ["a", "b"]:
-            return say(
-                "It ends too soon. Where does your count start, how does each call "
-                "change it, and when do you raise `StopIteration`?"
-            )
-        case ["a", "b", "c", *_]:
-            return say(
-                "It goes past the limit. Where does your count start, does each call "
-                "move it towards the limit, and when do you raise `StopIteration`?"
-            )
-        case ["a", "a", *_]:
-            return say(
-                "It never moves on. Do you call `iter` only once, and take a new value "
-                "from that iterator in each call?"
-            )
-        case [Iterator(), *_]:
-            return say("That is the iterator itself. Take a value from it with `next`.")
+    if values[:2] == ["a", "a"]:
+        return say(
+            "It never moves on. Do you call `iter` only once, and take a new value "
+            "from that iterator in each call?"
+        )
     return None
 
 

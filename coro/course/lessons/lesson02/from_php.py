@@ -33,12 +33,12 @@ class Cursor:
 
     def next(self) -> None:
         skipped = say("The cursor was moved past a pair that had not been read.")
-        self._require(not self.valid() or self._read, skipped, tag="order")
+        self._require(not self.valid() or self._read, skipped)
         self._place, self._read = self._place + 1, False
 
     def _pair(self, method: str) -> tuple[Any, Any]:
         late = say("`{method}` was called while `valid()` was false.", method=method)
-        self._require(self.valid(), late, tag="order")
+        self._require(self.valid(), late)
         self._read = True
         return self._pairs[self._place]
 
@@ -60,11 +60,8 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.expected_tag == "rewind":
         return say("Call `rewind` in `__init__` alone: that method runs just once.")
-    if miss.expected_tag == "order":
-        return say(
-            "Check the order in `__next__`: raise if `valid()` is false, then read the "
-            "pair, and only then move the cursor, once."
-        )
+    if "'Cursor' object is not an iterator" in str(miss.error):
+        return say("Python's `next` cannot move a cursor. Call its own `next` method.")
     if miss.kind != "differs" or miss.expected_tag == "iter":
         return None
     if len(miss.source.find("_.next()")) > len(miss.source.find("_.next()", ast.Expr)):

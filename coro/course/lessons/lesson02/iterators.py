@@ -2,13 +2,14 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from typing import Any
 
 from coro.course.authoring import Miss, say
-from coro.course.checker.quoting import at, quote
+from coro.course.checker.quoting import quote
 from coro.observe.messages import series, together
 
 SHOWN = 8  # values of a further trial
@@ -52,17 +53,20 @@ def restarts(miss: Miss) -> str | None:
     )
 
 
+def needs_iter(miss: Miss) -> str | None:
+    iterable = re.match("'(list|str|range|dict)' .* not an iterator", str(miss.error))
+    if not iterable or not miss.source.raised_at(miss.error):
+        return None
+    return say(
+        "`next` needs an iterator, and this is only an iterable. Call `iter` once, "
+        "keep what it returns, and give that to `next`."
+    )
+
+
 def protocol_slip(miss: Miss) -> str | None:
     source, error = miss.source, miss.error
     if inspect.isgeneratorfunction(getattr(miss.answer, "__next__", None)):
         return say("`__next__` gives one value at a time: use `return`, not `yield`.")
-    for call in source.find("next(_)", source.function("__next__")):
-        if source.meaning(call.args[0]) is not None:
-            return say(
-                "{call} uses a variable from outside your class. An object keeps its "
-                "own iterator on `self`.",
-                call=at(call),
-            )
     if miss.how == "gives" and StopIteration in (miss.actual, type(miss.actual)):
         return say("You return `StopIteration` as a value. It has to be raised.")
     if miss.expected_tag == "iter" or "non-iterator" in str(error):
@@ -73,6 +77,6 @@ def protocol_slip(miss: Miss) -> str | None:
     if miss.expected is StopIteration and miss.how == "gives" and miss.actual is None:
         return say(
             "At the end it returns `None`, which is one more value to a `for` loop. "
-            "Does it reach a `raise StopIteration`?"
+            "Only a raised `StopIteration` ends the loop."
         )
-    return None
+    return needs_iter(miss)

@@ -1,6 +1,6 @@
 """A second pass over an iterator that the first has used up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -15,12 +15,12 @@ def probe(answer: Any, votes: Callable[[], object], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if isinstance(miss.error, ZeroDivisionError) and list(miss.case()):
+    votes = miss.case()
+    can_run_out = isinstance(votes, Iterator) and list(votes)
+    if isinstance(miss.error, ZeroDivisionError) and can_run_out:
         return say("The total is 0. Was `votes` exhausted before you added it up?")
-    if miss.kind != "differs":
+    if miss.kind != "differs" or not isinstance(miss.actual, list):
         return None
-    if not isinstance(miss.actual, list):
-        return say("The result must be a list. What does your code return here?")
     # An iterator is to blame only if the same counts in a list give more shares.
     fewer = len(miss.actual) < len(miss.answer(list(miss.case())))
     if fewer or (not miss.actual and miss.source.has("iter(_)")):

@@ -1,5 +1,6 @@
 """A stage of a pipeline that has something left when its input ends."""
 
+import ast
 from itertools import count
 from typing import Any
 
@@ -16,12 +17,13 @@ def probe(answer: Any, case: tuple[Any, int], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    if "is not iterable" in str(miss.error):
+        if isinstance(miss.source.raised_at(miss.error), ast.AugAssign):
+            return say("`+=` joins two lists. To add one item, use `append`.")
     if (told := diagnose_reading(miss)) or miss.kind != "differs":
         return told
     if miss.expected_tag == "kept":
         return say("You change a list after you yield it. Make a new one each time.")
-    if miss.actual is not StopIteration and not isinstance(miss.actual, list):
-        return say("Each batch must be one list. Does a plain `yield` give that list?")
     right = [list("abc"), list("def"), ["g"]]
     if told := trial(miss, ["abcdefg", 3], right, explain):
         return told
@@ -32,12 +34,12 @@ def diagnose(miss: Miss) -> str | None:
 
 def explain(batches: list[Any]) -> str | None:
     """What the batches of three from seven letters show."""
-    match ["".join(map(str, batch)) for batch in batches]:
+    match ["".join(map(str, batch)) for batch in batches if isinstance(batch, list)]:
         case ["abc", "def"]:
             return say("The last item is lost. What is left over when the loop ends?")
         case ["abc", "efg", *_]:
             return say("The item after a full batch is lost. Is every item appended?")
-        case ["abc", *_]:
+        case ["abc"] | ["abc", "abc" | "abcdefg" | "defg", *_]:
             return say(
                 "It goes wrong after the first batch. After a `yield`, do you read on "
                 "from the same iterator, with a new list, and a new count if you keep "
@@ -48,8 +50,6 @@ def explain(batches: list[Any]) -> str | None:
                 "A batch is yielded before it is full. Which `yield` runs for every "
                 "item? Check its indentation."
             )
-        case ["abcd", *_] | ["ab", "cd", *_]:
-            return say("The size is wrong by one. Look at your test for a full batch.")
     return None
 
 

@@ -51,8 +51,6 @@ def explain(values: list[Any]) -> str | None:
             return say("An old value may come back. Compare only with the one before.")
         case [5, 7, 7, 3] | [7, 7, 3]:
             return say("Each reading is compared with the first. Do you update it?")
-        case [7, 5, 3]:
-            return say("The first reading is missing. It always counts as a change.")
     return None
 
 

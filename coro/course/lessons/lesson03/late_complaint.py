@@ -63,14 +63,11 @@ def diagnose(miss: Miss) -> str | None:
             )
     if miss.expected_tag == "call":
         return say("It is no longer lazy. Each page must wait for its own `next`.")
-    if miss.expected_tag == "result":
-        return say(
-            "Is the loop in an inner function with a `yield`? Does `render_range` "
-            "itself call that function, and return the result?"
-        )
+    if miss.expected_tag == "result" and source.has(ast.Yield | ast.YieldFrom):
+        return say("Do you call the function with the `yield`, and return the result?")
     if isinstance(miss.actual, Iterator):
         return say("You yield the whole generator as one value. Return it instead.")
-    if StopIteration in (miss.expected, miss.actual):
+    if StopIteration in (miss.expected, miss.actual) and not source.has("last + 1"):
         return say("Does your range go from `first` to `last`, with both of them?")
     return None
 

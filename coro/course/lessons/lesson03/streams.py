@@ -1,13 +1,14 @@
 """Feeding a stage of a pipeline, and watching how far it reads."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from inspect import isgeneratorfunction
 from typing import Any
 
 from coro.course.authoring import Log, Miss, say
 from coro.course.checker.quoting import at
-from coro.course.lessons.lesson02.iterators import call_of_next
+from coro.course.lessons.lesson02.iterators import call_of_next, needs_iter
 from coro.course.lessons.slips import NEEDS_YIELD
 
 
@@ -23,7 +24,7 @@ class Stream:
 
     def __next__(self) -> Any:
         greedy = say("It keeps reading and does not yield.")
-        self._log.require(self.read < 100, greedy, tag="endless")
+        self._log.require(self.read < 100, greedy, tag="read")
         item = next(self._items)
         self.read += 1
         return item
@@ -57,11 +58,9 @@ def diagnose_reading(miss: Miss) -> str | None:
             "`next` found the input empty. A `StopIteration` that comes out of a "
             "generator becomes this `RuntimeError`. Catch it, or read with `for`."
         )
-    if "'Stream'" in error:
+    if re.search("'Stream' (has no len|object is not subscriptable)", error):
         return say("A stream has no length and no indexes. Go through it with `for`.")
-    if miss.expected_tag == "endless":
-        return say("An endless input never fits in a list. Yield as you read.")
-    if miss.expected_tag == "read" and miss.kind == "differs":
+    if miss.expected_tag == "read":
         return say("It reads ahead. Yield as soon as you can, before you read more.")
     if miss.actual is StopIteration and isgeneratorfunction(miss.answer):
         for line in source.own(ast.Return, source.function(miss.answer.__name__)):
@@ -71,4 +70,4 @@ def diagnose_reading(miss: Miss) -> str | None:
                     "To give a value, use `yield`.",
                     code=at(line),
                 )
-    return None
+    return needs_iter(miss)

@@ -46,6 +46,10 @@ def failing_form(error: type[Exception]) -> Generator[str, Any, None]:
 
 
 def probe(answer: Any, case: Any, log: Log) -> None:
+    if case is None:
+        one_question = (question for question in ["dish?"])
+        log.call("`fill_in`", answer, one_question, {"dish?": "soup"})
+        return
     if not isinstance(case, type):
         questions = form(case[0], case[1], log)
         log.call(
@@ -71,8 +75,6 @@ def diagnose(miss: Miss) -> str | None:
     source, error = miss.source, miss.error
     expected, wanted = miss.expected_tag or ("", None)
     actual, value = miss.actual_tag or ("", None)
-    if "just-started" in str(error):
-        return say("Prime the form first. Until then it has not asked a question.")
     swallowed = miss.kind == "rule" or miss.expected is KeyError
     if swallowed or isinstance(getattr(error, "obj", None), KeyError | ValueError):
         return say(
@@ -97,17 +99,13 @@ def diagnose(miss: Miss) -> str | None:
         method, _ = miss.expected_tags[miss.index - 1]
         if told := clues.dropped(miss, f"_.{method}(...)"):
             return told
-    if expected == "throw":
+    if expected == "throw" and not source.mentions("throw"):
         return say(
-            "This question has no answer, so the form must be told. Do you test with "
-            "`question in answers`, and then give `KeyError(question)` to "
-            "`form.throw`?"
+            "This question has no answer, so the form must be told. Give "
+            "`KeyError(question)` to `form.throw`."
         )
-    if expected == "end":
-        return say(
-            "The form's result is the `.value` of its `StopIteration`. Does each way "
-            "of ending return that?"
-        )
+    if expected == actual == "end" and not source.has("_.value"):
+        return say("The form's result is the `.value` of its `StopIteration`.")
     if actual == "throw" and not wanted:
         return say("An answer may be `0` or `None`. Test with `question in answers`.")
     return None
@@ -145,6 +143,7 @@ FILL_IN = Exercise(
             {"tip?": 0, "note?": None},
         ),
         "the same question five times": (["dish?"] * 5, [], {"dish?": "soup"}),
+        "a form that returns `None`": None,
         "a form that fails with `ValueError` when it is answered": ValueError,
         "a form that fails with a `KeyError` of its own when it is answered": KeyError,
     },

@@ -1,10 +1,11 @@
 """One `yield` that both hands out and takes in."""
 
 import ast
+from inspect import GEN_CREATED, getgeneratorstate
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
-from coro.course.checker.quoting import quote
+from coro.course.checker.quoting import at
 from coro.course.lessons.basics import as_generator
 from coro.observe.messages import series
 
@@ -17,19 +18,14 @@ def probe(answer: Any, scores: list[int] | None, log: Log) -> None:
         log.step("`send(2)`", first.send, 2)
         return
     board = as_generator(answer(), log)
+    primed = say("The generator has started already. Leave the priming to the caller.")
+    log.require(getgeneratorstate(board) == GEN_CREATED, primed)
     log.step(say("the priming `next`"), next, board)
     for score in scores:
         log.step(f"`send({score})`", board.send, score)
 
 
 def diagnose(miss: Miss) -> str | None:
-    source = miss.source
-    yields, looping = source.find(ast.Yield), source.find(ast.Yield, Loop)
-    unused = [each.value for each in source.find(ast.Expr) if each.value in yields]
-    if yields and unused == yields:
-        return say(
-            "No `yield` keeps the value that is sent. Write `score = yield ...`."
-        )
     if isinstance(miss.error, TypeError) and "NoneType" in str(miss.error):
         return say(
             "That line uses `None` as a score. Which variable is still `None` there? "
@@ -47,30 +43,23 @@ def diagnose(miss: Miss) -> str | None:
             "No score has come yet, so the first `yield` should give `None`. Does your "
             "best score start as something else?"
         )
-    if len(looping) > 1 and any(each in unused for each in looping):
-        return say(
-            "Each `send` runs only to the next `yield`, and your loop has two. Let one "
-            "and the same `yield` give the best score and receive the next."
-        )
-    board = miss.answer()
-    values = [board.send(score) for score in (None, 3, 8, 5, 4, 9)][1:]
-    if values != [3, 8, 8, 8, 9]:
-        return say(
-            "Sending 3, 8, 5, 4 and 9 gives {values}. Is every score compared with "
-            "the best, even the first? Is the higher of the two kept for the next "
-            "round, and is that what the `yield` gives?",
-            values=quote(values),
-        )
-    if miss.actual not in [None, *miss.case[: miss.index]]:
-        return say(
-            "Nobody scored {value}. Start from the first score, which may be any "
-            "number.",
-            value=quote(miss.actual),
-        )
-    return say(
-        "It works for positive scores. Is a score of 0, or one below 0, taken for no "
-        "score? In an `if`, 0 counts as false."
-    )
+    # Every `yield` is sent a score, so none may stand alone on its line.
+    lines, looping = miss.source.find(ast.Expr), miss.source.find(ast.Yield, Loop)
+    if alone := [line for line in lines if isinstance(line.value, ast.Yield)]:
+        if len(looping) > 1:
+            return say(
+                "Each `send` runs only to the next `yield`, and your loop has two. Let "
+                "one and the same `yield` give the best score and receive the next."
+            )
+        return say("{line} does not keep the score that is sent.", line=at(alone[0]))
+    if miss.actual is None and not all(each.value for each in looping):
+        return say("A `yield` with no value gives `None`. Let it give the best score.")
+    # The cases with only positive scores have passed by now.
+    if miss.expected == 0:
+        return say("Is a score of 0 taken for no score? In an `if`, 0 counts as false.")
+    if miss.index == 1 and miss.expected < 0:
+        return say("The first score is the best so far, however far below 0 it is.")
+    return None
 
 
 HIGH_SCORE = Exercise(

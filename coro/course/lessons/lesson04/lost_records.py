@@ -62,25 +62,15 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     source, tag = miss.source, miss.expected_tag
-    if miss.kind != "differs":
+    if miss.kind != "differs" or tag == "close":
         return None
-    if tag == "close":
-        return say(
-            "After `GeneratorExit` it must save and end. Does it go back to a `yield`, "
-            "or raise another error?"
-        )
     if tag == "throw":
         return say(
-            "The thrown exception does not come out. An `except` with no `raise` stops "
-            "it, and so does a `return` in `finally`."
+            "The thrown exception does not come out. An `except` that reaches no "
+            "`raise` stops it, and so does a `return` in `finally`."
         )
     if tag != "end" and any(each.finalbody for each in source.find(ast.Try, Loop)):
         return say("The `try` is inside the loop, so its `finally` runs in each round.")
-    if [] in miss.actual:
-        return say(
-            "An empty list is saved. Do you test that the batch has a record, and save "
-            "it before you start a new one?"
-        )
     left_over = tag == "end" and len(miss.case.records) % miss.case.size
     if left_over and miss.actual == miss.expected + miss.expected[-1:]:
         return say(
@@ -88,14 +78,10 @@ def diagnose(miss: Miss) -> str | None:
             "even after an `except`."
         )
     lost = tag == "end" and len(miss.actual) < len(miss.expected)
-    if not lost or not all(miss.case.records):
+    if not lost or not all(miss.case.records) or miss.case.thrown is Halt:
         return None
     if told := or_in_except(miss):
         return told
-    if miss.case.thrown is Halt:
-        return say(
-            "`Halt` is only a `BaseException`. Which clause covers every ending?"
-        )
     if miss.case.thrown:
         return say(
             "Now `close` saves the rest, but `throw` does not. Which clause covers "

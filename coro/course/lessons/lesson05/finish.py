@@ -3,9 +3,12 @@
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
 from coro.course.lessons.lesson05.built import Task
-from coro.course.lessons.lesson05.through_step import diagnose_loop, require_step
+from coro.course.lessons.lesson05.through_step import (
+    diagnose_loop,
+    require_step,
+    stops_early,
+)
 from coro.requests import Steps
 
 
@@ -36,16 +39,12 @@ def diagnose(miss: Miss) -> str | None:
     if (told := diagnose_loop(miss, "task.step()")) or miss.kind != "differs":
         return told
     if miss.expected_tag == "done":
-        return say(
-            "It stops before the task is done. Does only `task.done` end your loop? A "
-            "step may give any value, even `None`, and be followed by more."
-        )
+        return stops_early(miss)
     if not miss.source.has("_.result"):
         return say("The result is in `task.result`. Return that.")
-    return clues.dropped(miss, f"{miss.answer.__name__}(...)") or say(
-        "Do you leave it to `step` to set `task.result`, and read it after the last "
-        "step? One more step of a task that is done erases its result."
-    )
+    if miss.case.stepped > len(miss.case.yields):
+        return say("One more step of a task that is done erases its result.")
+    return None
 
 
 FINISH = Exercise(

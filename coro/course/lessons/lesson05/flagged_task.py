@@ -1,5 +1,6 @@
 """A first step that stands outside the `try`."""
 
+import ast
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -34,49 +35,29 @@ def probe(answer: Any, case: Script, log: Log) -> None:
         outcome = log.call(say("step {n}", n=number), task.step, catch=ValueError)
         if outcome is ValueError:
             what = say("`{name}` after step {n}", name="send_value", n=number)
-            log.value(what, task.send_value, tag="left")
+            log.value(what, task.send_value)
             return
         log.value(say("`done` after step {n}", n=number), task.done, tag="done")
     log.value("`result`", task.result, tag="result")
 
 
-def steps_twice(miss: Miss) -> bool:
-    """Whether one step resumes a coroutine twice, if that ends at once."""
-    resumed = []
-
-    class Ended:
-        def send(self, value: object = None) -> None:
-            resumed.append(value)
-            raise StopIteration
-
-        __next__ = send
-
-    miss.answer(1, Ended()).step()
-    return len(resumed) > 1
-
-
 def diagnose(miss: Miss) -> str | None:
-    if miss.expected_tag == "left":
-        return None
     if miss.index == 0 and miss.kind == "differs":
         return say("Making a task must run none of it. Leave the first step to `step`.")
-    if miss.expected_tag == "result" and not miss.case.yields and steps_twice(miss):
+    # If every `except` takes the result, it can only have been replaced afterwards.
+    clauses = miss.source.find(ast.ExceptHandler)
+    taken = clauses and all(miss.source.has("_.value", each) for each in clauses)
+    lost = miss.expected_tag == "result" and miss.actual is None
+    if lost and taken and not miss.case.yields:
         return say(
-            "The first step resumes the coroutine again after it has ended, and that "
-            "gives the result `None`. Does the first step's branch `return`?"
+            "Resuming a coroutine that has ended gives the result `None`. Does the "
+            "first step's branch `return` after its `except`?"
         )
     if (told := diagnose_step(miss)) or miss.kind != "differs":
         return told
     if miss.expected is ValueError:
         return say("An error must come out of `step`. Catch only `StopIteration`.")
-    if miss.expected is None and miss.actual == 50:
-        return say("The 50 arrived twice. Each step must clear `send_value`.")
-    if miss.expected in (50, 0):
-        return say(
-            "The value in `send_value` did not arrive. Does this step `send` what was "
-            "there before you cleared it, even if that is `0`?"
-        )
-    return say("Does each step resume the coroutine once, and return what it yields?")
+    return None
 
 
 FLAGGED_TASK = Exercise(

@@ -5,7 +5,11 @@ from typing import Any, NamedTuple
 from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson05.built import Task
-from coro.course.lessons.lesson05.through_step import diagnose_loop, require_step
+from coro.course.lessons.lesson05.through_step import (
+    diagnose_loop,
+    require_step,
+    stops_early,
+)
 from coro.requests import Steps
 
 
@@ -33,8 +37,6 @@ def diagnose(miss: Miss) -> str | None:
     source, error = miss.source, str(miss.error)
     if miss.kind == "raised" and isinstance(miss.error, KeyError):
         return say("Not all that is yielded is in the dictionary. The rest get `None`.")
-    if "just-started" in error:
-        return say("The first step can take no value. Let it ask before you answer.")
     if "step() takes" in error or source.has("_.send_value(...)"):
         return say(
             "To answer, assign `task.send_value = ...`. Then call `task.step()`, which "
@@ -42,23 +44,17 @@ def diagnose(miss: Miss) -> str | None:
         )
     if (told := diagnose_loop(miss, "task.step()")) or miss.kind != "differs":
         return told
-    if miss.expected_tag != "answer" or miss.actual_tag != "answer":
+    if miss.expected_tag != "answer":
         return None
-    if told := clues.dropped(miss, "_.step()", inside=Loop):
-        return told
-    if miss.actual is not None:
-        return say(
-            "Each `yield` must get its own question's value in `answers`, or `None` if "
-            "there is none. What do you put in `send_value` for this one?"
-        )
-    if not miss.expected:
+    if miss.actual_tag != "answer":
+        return stops_early(miss)
+    if not source.has("_.send_value"):
+        return say("Nothing puts the answer in `task.send_value`.")
+    if miss.actual is None and miss.expected == 0:
         return say("An answer such as `0` is false, but it is still an answer.")
-    if miss.expected in miss.actual_all[: miss.index]:
+    if miss.actual is None and miss.expected in miss.actual_all[: miss.index]:
         return say("A question that comes again needs its answer again.")
-    return say(
-        "The answer did not arrive. Do you look up what `task.step()` has just "
-        "returned, and put the answer in `task.send_value`, in each round?"
-    )
+    return clues.dropped(miss, "_.step()", inside=Loop)
 
 
 INTERVIEW = Exercise(

@@ -33,11 +33,16 @@ def diagnose_loop(miss: Miss, step: str) -> str | None:
     tests = ("_.done", "_.done == True", "_.done is True", "_.done != False")
     if any(source.has(f"while {test}: ...") for test in tests):
         return say("Your loop runs while the task is done. It must run until then.")
-    if miss.kind != "endless":
-        return None
-    if not source.mentions("done"):
+    if miss.kind == "endless" and not source.mentions("done"):
         return say(
             "Only `done` says that a task has ended. `step` catches the "
             "`StopIteration` itself, and even the result may be `None`."
         )
     return None
+
+
+def stops_early(miss: Miss) -> str | None:
+    """For an answer that returns before its task is done."""
+    if miss.source.mentions("done") or not miss.source.has("_.step()"):
+        return None
+    return say("A task may yield `None` and go on. Only `task.done` shows its end.")

@@ -79,8 +79,6 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "`raise` raises it in `step`. `throw` raises it inside the coroutine."
         )
-    if miss.case.first or miss.expected is TimeoutError:
-        return None
     if miss.expected == CAUGHT:
         return THROW_IT
     return None
