@@ -1,3 +1,4 @@
+import selectors
 import socket
 from contextlib import suppress
 
@@ -88,7 +89,7 @@ def trusts_the_client(connection):
         yield from answer_lines(connection)
 
 
-@wrong("reverse_lines", "closed on every way out")
+@wrong("reverse_lines", "left the connection open")
 def leaves_it_open(connection):
     yield from answer_lines(connection)
 
@@ -127,7 +128,7 @@ def one_direction_first(left, right):
     yield from copy_and_finish(right, left)
 
 
-@wrong("relay", "must be passed on too")
+@wrong("relay", "was not told")
 def keeps_the_end_to_itself(left, right):
     yield from coro.gather(copy(left, right), copy(right, left))
 
@@ -173,7 +174,7 @@ slip(
 )
 
 
-@wrong("relay", "wait for each of the two")
+@wrong("relay", "returned before both")
 def waits_twice_for_one(left, right):
     def pump(source, target):
         while data := (yield from coro.net.recv(source, 1024)):
@@ -218,7 +219,7 @@ slip(
 )
 
 slip("recv_exactly", "raise EOFError", "return EOFError", "Use `raise`")
-slip("recv_exactly", "data += piece", "last = data + piece", None)
+slip("recv_exactly", "data += piece", "last = data + piece", "every byte")
 slip("relay", "yield from coro.net.recv", "coro.net.recv", "no `yield from` before it")
 slip("recv_exactly", "not piece", "piece == ''", "mixes a string")
 slip("recv_exactly", "return data", "return len(data)", None)
@@ -252,7 +253,7 @@ slip(
     "reverse_lines",
     SPLIT,
     r'line, unfinished = (unfinished + data).split(b"\n"); lines = [line]',
-    "one part more",
+    None,
 )
 slip(
     "reverse_lines",
@@ -267,7 +268,7 @@ slip(
     "while True:\n            data = (",
     "1024)):",
     "1024))",
-    "Does every loop end",
+    None,
 )
 
 
@@ -304,7 +305,7 @@ slip(
 )
 
 
-@wrong("relay", "wait for each of the two")
+@wrong("relay", "returned before both")
 def forks_and_returns(left, right):
     yield coro.fork(copy_and_finish(left, right))
     yield coro.fork(copy_and_finish(right, left))
@@ -344,7 +345,7 @@ slip(
     "import socket\nfrom contextlib import suppress",
     "target.shutdown(socket.SHUT_WR)",
     "with suppress(OSError):\n            target.shutdown(socket.SHUT_RD)",
-    "must be passed on too",
+    "was not told",
 )
 slip(
     "recv_exactly",
@@ -367,3 +368,45 @@ slip(
     "too many bytes",
 )
 slip("recv_exactly", "+= piece", "+= piece.decode().encode()", None)
+slip("recv_exactly", "len(data) < size", "size", "size - len(data)", "9", "every byte")
+slip("reverse_lines", r'split(b"\n")', "splitlines()", "a whole line too")
+slip(
+    "recv_exactly",
+    "piece = yield from coro.net.recv(sock, size - len(data))",
+    "try: piece = sock.recv(size - len(data))\n"
+    "        except BlockingIOError: yield; continue",
+    "keeps taking turns",
+)
+
+
+def sendall_of_the_lesson(sock, data):
+    while data:
+        yield sock, selectors.EVENT_WRITE
+        data = data[sock.send(data) :]
+
+
+@wrong("reverse_lines", "own methods do not wait")
+def sends_for_another_scheduler(connection):
+    with connection, suppress(ConnectionError):
+        yield from answer_lines(connection, sendall_of_the_lesson)
+
+
+def send_in_parts(sock, data):
+    while data:
+        yield coro.wait_writable(sock)
+        data = data[sock.send(data) :]
+
+
+@right("relay")
+def waits_for_room_itself(left, right):
+    yield from coro.gather(
+        copy_and_finish(left, right, send_in_parts),
+        copy_and_finish(right, left, send_in_parts),
+    )
+
+
+@wrong("relay", None)
+def kills_the_other_direction(left, right):
+    task = yield coro.fork(copy_and_finish(right, left))
+    yield from copy_and_finish(left, right)
+    yield coro.kill(task)

@@ -183,7 +183,7 @@ slip(
     "before you await any",
 )
 slip("fastest", "done.pop()", "done[0]", "has no index")
-slip("fastest", ", return_when=asyncio.FIRST_COMPLETED", "", "waits for all the tasks")
+slip("fastest", ", return_when=asyncio.FIRST_COMPLETED", "", "ran to its end")
 slip(
     "slow_downloads",
     "return [await task for task in tasks]",
@@ -216,9 +216,7 @@ slip(
     "await asyncio.wait(tasks)\n    " + COLLECT,
     "at least one task",
 )
-slip(
-    "slow_downloads", COLLECT, "return await asyncio.wait(tasks)", "should be one list"
-)
+slip("slow_downloads", COLLECT, "return await asyncio.wait(tasks)", None)
 slip(
     "slow_downloads",
     "task for task in tasks",
@@ -240,7 +238,7 @@ slip(
     "fastest",
     "        await asyncio.wait(tasks)",
     "            await asyncio.wait([task])",
-    "only asks",
+    "ran to its end",
 )
 slip("fastest", "task(each)", "task(each())", "Do not call it")
 slip(
@@ -262,7 +260,7 @@ slip(
     "slow_downloads",
     "[asyncio.create_task(download(name)) for name in names]",
     "{name: asyncio.create_task(download(name)) for name in names}.values()",
-    "should be one list",
+    None,
 )
 slip(
     "ask",
@@ -276,3 +274,24 @@ slip(
 class ReturnsAGeneratorThatFails(Question):
     def __await__(self):
         return exchange(self.question + 1)
+
+
+slip("slow_downloads", "await task for", "None for", None)
+slip(
+    "fastest",
+    "[asyncio.create_task(each) for each in coroutines]",
+    "map(asyncio.create_task, coroutines)",
+    "await asyncio.wait(tasks)",
+    "await asyncio.gather(*tasks)",
+    None,
+)
+
+
+@wrong("fastest", "it raised `ExceptionGroup`")
+async def wraps_the_error(*coroutines):
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(each) for each in coroutines]
+        done, losers = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in losers:
+            task.cancel()
+    return done.pop().result()

@@ -41,7 +41,7 @@ async def tests_too_early(fetch, start):
     return pages
 
 
-@wrong("crawl_in_turn", "A page is missing")
+@wrong("crawl_in_turn", None)
 async def one_level(fetch, start):
     links = await fetch(start)
     return {start: links} | {link: await fetch(link) for link in links}
@@ -54,8 +54,8 @@ async def no_await(fetch, start):
 
 
 @right("crawl_together")
-async def pool_of_workers(fetch, start, limit):
-    pages, seen, urls = {}, {start}, coro.Channel(10_000)
+async def pool_of_workers(fetch, start, limit, room=10_000):
+    pages, seen, urls = {}, {start}, coro.Channel(room)
 
     async def worker():
         with suppress(coro.ChannelClosed):
@@ -99,7 +99,7 @@ async def no_limit(fetch, start, limit):
     return await pool_of_workers(fetch, start, 10)
 
 
-@wrong("crawl_together", "whole batch")
+@wrong("crawl_together", "waiting to be fetched")
 async def in_batches(fetch, start, limit):
     pages, urls = {}, [start]
     while batch := [url for url in dict.fromkeys(urls) if url not in pages][:limit]:
@@ -126,7 +126,7 @@ async def marks_after_the_fetch(fetch, start, limit):
     return pages
 
 
-@wrong("crawl_together", "after their parent has ended")
+@wrong("crawl_together", "left a task behind")
 async def forked(fetch, start, limit):
     return await coro.wait(await coro.fork(pool_of_workers(fetch, start, limit)))
 
@@ -142,12 +142,12 @@ async def last_attempt_apart(fetch, url, seconds, attempts, catch=PASSING, growt
     return await coro.timeout(seconds, fetch(url))
 
 
-@wrong("fetch_patiently", "`NotFound` must come out")
+@wrong("fetch_patiently", None)
 async def retries_everything(*arguments):
     return await last_attempt_apart(*arguments, catch=[Exception])
 
 
-@wrong("fetch_patiently", "`Cancelled` must come out")
+@wrong("fetch_patiently", None)
 async def retries_a_kill(*arguments):
     return await last_attempt_apart(*arguments, catch=[*PASSING, coro.Cancelled])
 
@@ -210,17 +210,17 @@ async def collects_as_it_goes(
     return pages, failed
 
 
-@wrong("crawl", "One bad page")
+@wrong("crawl", "came out of your code")
 async def forgets_not_found(*arguments):
     return await collects_as_it_goes(*arguments, catch=PASSING)
 
 
-@wrong("crawl", "Only three kinds")
+@wrong("crawl", None)
 async def catches_everything(*arguments):
     return await collects_as_it_goes(*arguments, catch=Exception)
 
 
-@wrong("crawl", "Leave it out of `pages`")
+@wrong("crawl", None)
 async def failed_pages_stay(*arguments):
     pages, failed = await collects_as_it_goes(*arguments)
     return pages | {url: [] for url in failed}, failed
@@ -236,7 +236,7 @@ async def all_at_once(fetch, start):
     return await lookup("crawl_together").solution()(fetch, start, 100)
 
 
-@wrong("crawl_together", "after their parent has ended")
+@wrong("crawl_together", "left a task behind")
 async def stops_its_helper_only_on_success(fetch, start, limit):
     async def helper():
         while True:
@@ -257,7 +257,7 @@ async def retries_every_os_error(fetch, url, seconds, attempts):
     return await coro.timeout(seconds, fetch(url))
 
 
-@wrong("crawl", "Only three kinds")
+@wrong("crawl", None)
 async def notes_every_os_error(fetch, start, limit, seconds, attempts):
     async def dropping(url):
         try:
@@ -275,14 +275,14 @@ slip("crawl_together", "await places.get()", "pass", "right after its `fetch`")
 slip("fetch_patiently", "== attempts - 1", "== attempts", "must reach the caller")
 slip("fetch_patiently", "timeout(seconds", "timeout(attempts", "and no longer")
 slip("fetch_patiently", "return await", "return", "no `await` before it")
-slip("crawl", "return pages, failed", "return failed, pages", "in this order")
+slip("crawl", "return pages, failed", "return failed, pages", None)
 slip("crawl", "url, seconds, attempts", "url, attempts, seconds", "`f` of your own")
-slip("crawl", "if url not in failed", "if links", "even if it has none")
-slip("fetch_patiently", "fetch(url)", "fetch('/')", "should get `url`")
+slip("crawl", "if url not in failed", "if links", "even if it has no links")
+slip("fetch_patiently", "fetch(url)", "fetch('/')", None)
 slip("crawl", "note, start", "note, '/'", "`f` of your own")
 slip("crawl", "start, limit)", "start, 2)", None)
 
-slip("crawl_in_turn", "[start]", "['/']", "begin at `start`")
+slip("crawl_in_turn", "[start]", "['/']", None)
 slip("crawl_in_turn", "to_visit.pop()", "to_visit[0]", None)
 slip("crawl_in_turn", "return pages", "return list(pages)", None)
 slip("crawl_in_turn", "await fetch(url)", "sorted(await fetch(url))", None)
@@ -290,7 +290,7 @@ slip(
     "crawl_in_turn",
     "    return pages",
     "        else: break\n    return pages",
-    "A page is missing",
+    None,
 )
 slip(
     "crawl_in_turn",
@@ -300,11 +300,11 @@ slip(
     "for url in to_visit:",
     ".extend",
     ".update",
-    "that grows",
+    None,
 )
 slip("crawl_together", "places.put(url)", "places.get()", "No request was made")
 slip("crawl_together", "await places.put(url)", "pass", None)
-slip("crawl_together", "seen = set()", "seen = {start}", "A page is missing")
+slip("crawl_together", "seen = set()", "seen = {start}", None)
 slip(
     "crawl_together",
     "await places.put",
@@ -315,14 +315,14 @@ slip(
     "crawl_together",
     "pages[url] = await fetch(url)",
     "try: pages[url] = await fetch(url)\n        except Exception: pages[url] = []",
-    "Does an `except` keep",
+    "also catches",
 )
 slip(
     "fetch_patiently",
     "return await coro.timeout(seconds, fetch(url))",
     "links = await coro.timeout(seconds, fetch(url))\n            if links: return "
     "links",
-    "another was made",
+    None,
 )
 slip(
     "fetch_patiently",
@@ -330,9 +330,9 @@ slip(
     "range(attempts + 1)",
     "attempts - 1",
     "attempts",
-    "more than `attempts`",
+    None,
 )
-slip("fetch_patiently", "range(attempts)", "range(attempts - 1)", "an attempt was left")
+slip("fetch_patiently", "range(attempts)", "range(attempts - 1)", None)
 slip(
     "fetch_patiently", "seconds, fetch(url)", "fetch(url), seconds", "the seconds first"
 )
@@ -342,7 +342,7 @@ slip(
     "break\n",
     "(2**attempt)",
     "(2**attempt)\n    raise",
-    "A bare `raise`",
+    None,
 )
 slip(
     "fetch_patiently",
@@ -356,19 +356,19 @@ slip(
     "fetch_patiently",
     "        try:",
     "        await coro.sleep(2**attempt)\n        try:",
-    "should start at once",
+    None,
 )
 slip(
     "fetch_patiently",
     "return await coro.timeout(seconds, fetch(url))",
     "return {url: await coro.timeout(seconds, fetch(url))}",
-    "return the links",
+    None,
 )
 PATIENT = "return await fetch_patiently(fetch, url, seconds, attempts)"
 slip("crawl", "failed[url] = error", "failed[url] = str(error)", "exception itself")
-slip("crawl", "url, seconds,", "url, 10,", "should fail is not in")
+slip("crawl", "url, seconds,", "url, 10,", None)
 slip("crawl", "(fetch_or_note,", "(fetch_patiently,", "`f` of your own")
-slip("crawl", "return []", "raise", "One bad page")
+slip("crawl", "return []", "raise", "came out of your code")
 slip("crawl", "return []", "pass", "also after an error")
 slip(
     "crawl",
@@ -408,6 +408,29 @@ slip(
     "pages[url] = await fetch(url)",
     "try: pages[url] = await fetch(url)\n"
     "        except ConnectionError: pages[url] = []",
-    "Does an `except` keep",
+    "also catches",
 )
 slip("crawl", "(NotFound, Timeout", "(Timeout", "catches `NotFound`")
+slip("crawl_in_turn", "[start]", "list(start)", "takes the string apart")
+slip("crawl_in_turn", "url not in pages", "pages[url] is None", None)
+slip("crawl", "return pages, failed", "return pages", "two dictionaries")
+slip("crawl", "return pages, failed", "return pages, pages", None)
+
+
+@wrong("crawl_together", "more links than a channel")
+async def queue_of_a_hundred(fetch, start, limit):
+    return await pool_of_workers(fetch, start, limit, room=100)
+
+
+@wrong("crawl_together", None)
+async def workers_leave_too_soon(fetch, start, limit):
+    pages, urls = {}, [start]
+
+    async def worker():
+        while urls:
+            url = urls.pop()
+            pages[url] = await fetch(url)
+            urls.extend(pages[url])
+
+    await coro.gather(*[worker() for _ in range(limit)])
+    return pages

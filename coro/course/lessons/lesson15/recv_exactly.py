@@ -4,7 +4,7 @@ import socket
 from typing import Any, NamedTuple
 
 from coro import Task
-from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.authoring import Exercise, Log, Loop, Miss, say
 from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
@@ -46,7 +46,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         def talk(task: Task) -> Steps:
             if not case.size:
                 yield from [None] * 20
-                log.require(task.ended, say("`recv_exactly` waited."), tag="zero")
+                log.require(task.ended, say("`recv_exactly` waited."))
             yield from wire.drip(client, case.pieces)
             if case.closes:
                 client.close()
@@ -58,19 +58,24 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             rest = yield from wire.hear(served, 100)
             log.value(say("what is left in the socket"), rest, tag="rest")
 
-        wire.converse(read(), talk)
+        wire.converse(read(), talk, log)
 
 
 def diagnose(miss: Miss) -> str | None:
     expected, actual = miss.expected, miss.actual
     if told := wire.common_slip(miss) or clues.wrong_total(miss, b""):
         return told
-    if miss.case.size == 0 or miss.expected_tag is None:
+    if miss.expected_tag is None:
         return None
     if miss.expected_all[0] is EOFError:
         return say(
             'After a close, `recv` gives `b""` every time. Do you test each new piece '
             "for that, and then raise `EOFError`?"
+        )
+    if miss.expected_tag == "unfinished" and miss.source.has("_.recv(...)", Loop):
+        return say(
+            "All the bytes were sent, but your loop goes on. Does it count every byte "
+            "of each piece, and stop at `size`?"
         )
     if actual is EOFError:
         return say(

@@ -62,7 +62,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                     side=side,
                 )
             came_back = side not in told and select([clients[side]], [], [], 0)[0]
-            tag = "back" if came_back else "data" if data else "end"
+            tag = "back" if came_back else "data" if data else None
             log.require(heard is not None, lost, tag=tag)
             heard += yield from wire.hear(listener, len(data) - 1)
             log.value(say("what the client of `{side}` gets", side=OTHER[side]), heard)
@@ -70,7 +70,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         def talk(task: Task) -> Steps:
             early = say("`relay` returned before both clients had finished.")
             for side, data in case.moves:
-                log.require(not task.ended, early, tag="early")
+                log.require(not task.ended, early)
                 if data:
                     yield from wire.drip(clients[side], [data])
                 else:
@@ -83,18 +83,13 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             closed = say("`relay` closed a socket.")
             log.require(min(left.fileno(), right.fileno()) >= 0, closed)
 
-        wire.converse(answer(left, right), talk)
+        wire.converse(answer(left, right), talk, log)
 
 
 def diagnose(miss: Miss) -> str | None:
     tag = miss.expected_tag
     if told := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
         return told
-    if tag == "early":
-        return say(
-            "Does `relay` wait for each of the two directions, and does each go on "
-            "until its own client has finished?"
-        )
     if tag == "back":
         return say(
             "It went back to the client that it came from. Do `sendall` and `shutdown` "
@@ -105,16 +100,12 @@ def diagnose(miss: Miss) -> str | None:
             "Each direction needs a task of its own. Are the sockets swapped in one? "
             "Do both start before you wait for either, and does each send what it gets?"
         )
-    closers = miss.source.find("_.close(...)") + [
-        block
-        for block in miss.source.find(ast.With)
-        if any(isinstance(item.context_expr, ast.Name) for item in block.items)
-    ]
-    if closers and isinstance(miss.error, OSError | ValueError | None):
+    closer = clues.first(miss, "_.close(...)")
+    if closer and isinstance(miss.error, OSError | ValueError | None):
         return say(
             "Does {piece} close a socket? That ends both directions, and only the "
             "caller may do it. Use `shutdown`.",
-            piece=clues.at(closers[0]),
+            piece=clues.at(closer),
         )
     if isinstance(miss.error, OSError) and any(
         miss.source.has("_.shutdown(...)", inside=loop)
@@ -124,11 +115,6 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             'The loop goes on after `shutdown`, and `recv` gives `b""` again and '
             "again. What ends that loop?"
-        )
-    if tag == "end":
-        return say(
-            'The end must be passed on too. When `recv` gives `b""`, does '
-            "`shutdown(socket.SHUT_WR)` run on the other socket?"
         )
     return None
 

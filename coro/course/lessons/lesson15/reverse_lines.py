@@ -55,18 +55,18 @@ def probe(answer: Any, case: Case, log: Log) -> None:
                 client.close()
             elif case.kind is not wire.Broken:
                 heard = yield from wire.hear(client, size)
-                log.value(say("what the client gets"), heard, tag="answer")
+                log.value(say("what the client gets"), heard)
                 client.shutdown(socket.SHUT_WR)
             yield from wire.finish(
                 task, log, say("The client left, but your task went on.")
             )
             still_open = say("Your task ended, and left the connection open.")
-            log.require(served.fileno() < 0, still_open, tag="open")
+            log.require(served.fileno() < 0, still_open)
             if not case.vanishes:
                 rest = yield from wire.hear(client, 100)
                 log.value(say("what is sent after the last answer"), rest, tag="rest")
 
-        wire.converse(answer(served), talk)
+        wire.converse(answer(served), talk, log)
 
 
 def _compares_a_number(miss: Miss) -> str | None:
@@ -97,14 +97,16 @@ def diagnose_answer(miss: Miss) -> str | None:
             "only those, kept from one `recv` to the next, and put in front of the new "
             "piece?"
         )
-    if expected.count(b"\n") > 1:
+    if 0 < actual.count(b"\n") < expected.count(b"\n"):
         return say(
             "One `recv` can hold several lines, and one of these is empty. Does each "
             "of them get its own answer, in order?"
         )
+    if not actual and miss.source.mentions("splitlines"):
+        return say("The last part that `splitlines` gives can be a whole line too.")
     if not actual:
         return _compares_a_number(miss)
-    if actual.startswith(b"\n"):
+    if actual.startswith(b"\n") and expected.count(b"\n") == 1:
         return say("The newline comes first. Reverse only the bytes before it.")
     if b"\n" not in actual:
         return say("The answer must end with a newline. `split` removes it.")
@@ -112,29 +114,11 @@ def diagnose_answer(miss: Miss) -> str | None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    error, tag = miss.error, miss.expected_tag
     if told := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
         return told
-    if isinstance(error, ConnectionError):
+    if isinstance(miss.error, ConnectionError):
         return task_slips.escaped(miss, ConnectionError)
-    if isinstance(error, ValueError) and "unpack" in str(error):
-        return say(
-            "`split` gives one part more than there are newlines, and a piece can hold "
-            "any number of them."
-        )
-    if miss.kind == "differs" or isinstance(error, UnicodeError):
-        return diagnose_answer(miss)
-    if tag == "open":
-        return say(
-            "Is `connection` closed on every way out: when the client finishes, and "
-            "after an error? `with connection:` does both."
-        )
-    if miss.kind == "raised":
-        return None
-    return say(
-        'Does every loop end? `recv` gives `b""` once the client has finished, and a '
-        "`ConnectionError` must end the task too."
-    )
+    return diagnose_answer(miss) if miss.kind == "differs" else None
 
 
 REVERSE_LINES = Exercise(

@@ -20,9 +20,18 @@ class Trickle(socket.socket):
 
 
 class Narrow(socket.socket):
-    """A socket whose buffer is always nearly full."""
+    """A socket with room for three bytes. Once it is full, a sender must wait."""
+
+    full = False
+
+    def fileno(self) -> int:
+        self.full = False  # Every wait for a socket asks for its number.
+        return super().fileno()
 
     def send(self, data: Any, flags: int = 0, /) -> int:
+        if self.full:
+            raise BlockingIOError("there was no room for any of the data")
+        self.full = len(data) > 3
         return super().send(data[:3], flags)
 
     def sendall(self, data: Any, flags: int = 0, /) -> None:
@@ -54,11 +63,19 @@ def connection(
             yield client, served
 
 
-def converse(answer: Steps, client: Callable[[Task], Steps]) -> None:
+def converse(answer: Steps, client: Callable[[Task], Steps], log: Log) -> None:
     """Run the answer and a client, who is given the answer's task."""
     scheduler = Scheduler()
     with closing(scheduler.sockets):
         task = scheduler.spawn(answer)
+        for _ in range(100):
+            if scheduler.ready:
+                scheduler.step()
+        polls = say(
+            "Nothing has arrived, but your code keeps taking turns. It must wait for "
+            "the socket, as `coro.net.recv` does."
+        )
+        log.require(not scheduler.ready, polls)
         talking = scheduler.spawn(client(task))
         while not talking.ended and task.error is None:
             scheduler.step()

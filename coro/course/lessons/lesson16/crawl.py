@@ -6,7 +6,7 @@ from typing import Any
 
 from coro import Cancelled
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues
+from coro.course.lessons import clues, task_slips
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.lessons.lesson16.crawl_rules import Case
 from coro.course.lessons.lesson16.crawl_together import TOGETHER
@@ -45,9 +45,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         return rules.probe_stop(answer, case, log, *arguments)
     result, _, site = rules.crawl(answer, case, log, *arguments)
     log.require(
-        isinstance(result, tuple)
-        and [isinstance(x, dict) for x in result] == [1, 1]
-        and not any(isinstance(each, list) for each in result[1].values()),
+        isinstance(result, tuple) and [isinstance(x, dict) for x in result] == [1, 1],
         say(
             "`crawl` should return two dictionaries, in this order: `pages`, with the "
             "links, and `failed`, with the errors."
@@ -69,35 +67,27 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 def diagnose_result(miss: Miss) -> str | None:
     expected, actual = miss.expected, miss.actual
-    if miss.expected_tag == "pages":
-        if actual.keys() > expected.keys():
-            return say(
-                "A page that failed is not a page with no links. Leave it out of "
-                "`pages`."
-            )
+    tag = miss.expected_tag
+    with_links = {url: links for url, links in expected.items() if links}
+    if tag == "pages" and actual == with_links:
         return say(
-            "`pages` should hold every page that answered, with all its links, even if "
-            "it has none. Does your function pass on each page's links, and how do you "
-            "tell which pages failed?"
+            "`pages` should hold every page that answered, even if it has no links. "
+            "How do you tell which pages failed?"
         )
-    if actual.keys() == expected.keys():
+    if tag == "failed" and actual.keys() == expected.keys():
         return say(
             "`failed` should hold the last exception itself, as `except ... as error` "
             "gives it. What do you store, and is it from the last of `attempts` tries?"
-        )
-    if expected.keys() - actual.keys():
-        return say(
-            "A page that should fail is not in `failed`. Is each error stored under "
-            "its own URL, in the dictionary that you return? Does a request get just "
-            "`seconds`?"
         )
     return None
 
 
 def diagnose(miss: Miss) -> str | None:
-    tag, error = miss.expected_tag, miss.error
+    tag, error, source = miss.expected_tag, miss.error, miss.source
     miscalled = re.search("not callable|positional argument", str(error))
-    unwrapped = miss.source.has("crawl_together(fetch, _, _)")
+    unwrapped = source.has("crawl_together(fetch, _, _)") and not source.function(
+        "fetch"
+    )
     if miscalled or unwrapped or tag in ("again", "stray"):
         return say(
             "`crawl_together(f, start, limit)` needs a function `f` of your own, which "
@@ -108,15 +98,9 @@ def diagnose(miss: Miss) -> str | None:
     if told := rules.common_slip(miss) or clues.dropped(miss, "fetch_patiently(...)"):
         return told
     if miss.case.error or miss.case.cancelled:
-        return clues.too_wide(miss, miss.case.error or Cancelled) or say(
-            "Only three kinds of error mean a failed page. Does every other one stop "
-            "the crawl at once, and reach the caller unchanged?"
-        )
+        return clues.too_wide(miss, miss.case.error or Cancelled)
     if isinstance(error, NotFound | TimeoutError | ConnectionError):
-        return clues.uncaught(miss, type(error)) or say(
-            "One bad page ended the whole crawl. Is its error caught for that page "
-            "alone, and not raised again?"
-        )
+        return task_slips.escaped(miss, type(error))
     if "object is not iterable" in str(error):
         return say(
             "`crawl_together` needs a list of links for every page. Does your function "

@@ -24,26 +24,21 @@ def probe(answer: Any, pages: rules.Pages, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     tag = miss.expected_tag
-    if told := rules.common_slip(miss):
+    if told := rules.common_slip(miss) or rules.wrong_urls(miss):
         return told
     if tag == "again" and miss.case in (rules.ALONE, rules.CHAIN):
         return say("Is there one `fetch` for each page, with that page's own URL?")
     if tag == "again" and miss.case == rules.CIRCLE:
         return say(
-            "Links can lead back. Do you remember every page that you have fetched, "
-            "`start` too, and test before each fetch?"
+            "Links can lead back. Do you remember each page, `start` too, before you "
+            "follow its links? Do you test before each fetch?"
         )
     if tag == "again" and miss.case != rules.MAZE:
         return say(
             "Two links can lead to one page. Can it be on your list twice before its "
             "first fetch? Does a page with no links count as fetched?"
         )
-    if "changed size during iteration" in str(miss.error):
-        return say(
-            "A `for` loop cannot go over a set or a dictionary that grows. Use "
-            "`while`, and take one URL out in each round."
-        )
-    return rules.diagnose_pages(miss)
+    return None
 
 
 IN_TURN = Exercise(

@@ -69,7 +69,7 @@ def run(coroutine: Any, log: Log) -> tuple[Any, float]:
     with suppress(Deadlock):
         scheduler.run(MOST_STEPS)
     left = say("The call ended at time {time}, and left a task behind.", time=ended)
-    log.require(scheduler.now == ended and not scheduler.tasks, left, tag="left")
+    log.require(scheduler.now == ended and not scheduler.tasks, left)
     return task.result, ended
 
 
@@ -133,19 +133,18 @@ def require_no_idling(site: Website, limit: int, log: Log) -> None:
     for now in sorted({request.end for request in site.requests}):
         answered = [each.url for each in site.requests if each.end <= now]
         known = {link for url in answered for link in site.pages[url].links}
-        for url in sorted(known - {r.url for r in site.requests if r.start <= now}):
+        if waiting := known - {r.url for r in site.requests if r.start <= now}:
             busy = site.under_way(now)
             idle = say(
                 "At time {time}, `{url}` was waiting to be fetched, with only {busy} "
                 "of {limit} places in use.",
                 time=now,
-                url=url,
+                url=min(waiting),
                 busy=busy,
                 limit=limit,
             )
-            log.require(
-                busy >= limit, idle, tag="few" if site.most_at_once < limit else "idle"
-            )
+            few = site.most_at_once < limit
+            log.require(busy >= limit, idle, tag="few" if few else None)
 
 
 def common_slip(miss: Miss) -> str | None:
@@ -174,25 +173,18 @@ def common_slip(miss: Miss) -> str | None:
     return None
 
 
-def diagnose_pages(miss: Miss) -> str | None:
-    """What can be wrong with the URLs and the result, in stage 1 or 2."""
+def wrong_urls(miss: Miss) -> str | None:
+    """What can be wrong with the URLs, in stage 1 or 2."""
     if miss.expected_tag == "list" or "unhashable type: 'list'" in str(miss.error):
         return say(
             "A whole list was used as one URL. Each link in it needs a visit of its "
             "own. `append` adds a list as one item, and `extend` adds each of its "
             "items."
         )
-    if miss.expected_tag == "stray":
+    if node := clues.first(miss, "set(start)", "list(start)", "deque(start)"):
         return say(
-            "Does the crawl begin at `start`, and fetch each link as one whole string? "
-            "`list`, `set`, `deque` and `extend` take a string apart."
-        )
-    if isinstance(miss.error, KeyError) or (
-        isinstance(miss.actual, dict) and miss.actual.keys() < miss.expected.keys()
-    ):
-        return say(
-            "A page is missing. Is every page stored under its own URL, even one with "
-            "no links? Does each link get a visit, or can it count as seen before "
-            "that, or can the crawl end first?"
+            "{piece} takes the string apart into characters. Put `start` in a list "
+            "first: `[start]`.",
+            piece=clues.at(node),
         )
     return None

@@ -3,10 +3,12 @@
 import ast
 from typing import Any
 
+from coro import Cancelled
 from coro.course.authoring import Exercise, Log, Miss, say
+from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.lessons.lesson16.crawl_rules import Case
-from coro.course.website import NotFound
+from coro.course.website import NotFound, Page
 
 CODE = """
 import coro
@@ -30,6 +32,9 @@ async def crawl_together(fetch, start, limit):
     return pages
 """
 
+MANY = [f"/{n}" for n in range(120)]
+CROWDED = {"/": Page(MANY), **dict.fromkeys(MANY, Page())}
+
 
 def probe(answer: Any, case: Case, log: Log) -> None:
     if case.error or case.cancelled:
@@ -40,22 +45,13 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    tag = miss.expected_tag
-    if told := rules.common_slip(miss):
+    tag, case = miss.expected_tag, miss.case
+    if told := rules.common_slip(miss) or rules.wrong_urls(miss):
         return told
-    if tag == "left":
-        return say(
-            "Forked tasks go on after their parent has ended. Do you wait for each, or "
-            "stop it, on every way out? `coro.gather` does that for you."
-        )
-    if miss.case.error or miss.case.cancelled:
-        return say(
-            "An error or a cancellation must stop every request at once, and reach the "
-            "caller. Does an `except` keep it, or does a wait for another task come "
-            "first?"
-        )
+    if case.error or case.cancelled:
+        return clues.too_wide(miss, case.error or Cancelled)
     if tag == "again":
-        if miss.case.pages == rules.TWICE and miss.source.has(
+        if case.pages == rules.TWICE and miss.source.has(
             "_ not in _", ast.comprehension
         ):
             return say(
@@ -68,29 +64,31 @@ def diagnose(miss: Miss) -> str | None:
             "Is a place taken before each `fetch`, and given back only after it? Are "
             "there just `limit` places, made once and shared by all the tasks?"
         )
+    if tag == "hangs at once":
+        return say(
+            "No request was made. A new channel is empty, so `get` waits. Does "
+            "something `put` first, and is there room for all that it puts?"
+        )
+    if tag == "hangs" and case.pages in (rules.WIDE, CROWDED) and case.limit == 1:
+        return say(
+            "A page can have more links than a channel has room for. Can the task that "
+            "should `get` them be waiting in `put` itself?"
+        )
+    # The questions below are not true of a pool of workers.
+    if miss.source.has("range(limit)"):
+        return None
     if tag == "few":
         return say(
             "There were never `limit` requests at once. `await` alone runs one thing "
             "at a time. Does each fetch have a task, do all start before you wait for "
             "any, and is there room for `limit`?"
         )
-    if tag == "idle":
-        return say(
-            "A link must be followed as soon as a place is free. Do you wait for a "
-            "whole batch first, or sleep, or keep a place after its `fetch`?"
-        )
-    if tag == "hangs at once":
-        return say(
-            "No request was made. A new channel is empty, so `get` waits. Does "
-            "something `put` first, and is there room for all that it puts?"
-        )
     if tag == "hangs":
         return say(
             "Some pages were never requested. Is each place given back with `get` "
-            "right after its `fetch`, before the page waits for its links? If you use "
-            "workers, can all of them be stuck in `put`?"
+            "right after its `fetch`, before the page waits for its links?"
         )
-    return rules.diagnose_pages(miss)
+    return None
 
 
 TOGETHER = Exercise(
@@ -99,6 +97,7 @@ TOGETHER = Exercise(
     cases={
         "a site of one page, limit 2": Case(rules.ALONE, 2),
         "`/` links to `/a`, which links to `/b`; limit 1": Case(rules.CHAIN, 1),
+        "`/` links to five pages; limit 1": Case(rules.WIDE, 1),
         "`/` links to five pages; limit 2": Case(rules.WIDE, 2),
         "`/` links to `/a` and `/b`, which both link to `/c`; limit 3": Case(
             rules.DIAMOND, 3
@@ -108,6 +107,7 @@ TOGETHER = Exercise(
             rules.UNEVEN, 2
         ),
         "a maze of 14 pages, starting at `/0`; limit 3": Case(rules.MAZE, 3),
+        "`/` links to 120 pages; limit 1": Case(CROWDED, 1),
         "the crawl is cancelled at time 2": Case(rules.WIDE, 2, cancelled=True),
         "`fetch` raises `NotFound` while `/slow` is under way": Case(
             rules.BROKEN, 2, error=NotFound

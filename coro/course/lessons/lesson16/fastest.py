@@ -57,7 +57,9 @@ async def race(answer: Any, case: Case, log: Log) -> None:
         await pass_turns(10)
         task.cancel()
     await asyncio.wait([task])
-    log.call("`fastest`", task.result, catch=PLANNED, tag="call")
+    # A `TaskGroup` wraps the winner's error, so the caller does not get that error.
+    planned = (*PLANNED, ExceptionGroup) if case.fails else PLANNED
+    log.call("`fastest`", task.result, catch=planned, tag="call")
     winner = None if case.cancelled else min(case.turns, key=case.turns.__getitem__)
     complaints = {
         "running": say("`fastest` ended, and a task was still at work."),
@@ -66,7 +68,7 @@ async def race(answer: Any, case: Case, log: Log) -> None:
     }
     for name, state in states.items():
         if name != winner and state in complaints:
-            log.require(False, complaints[state])
+            log.require(False, complaints[state], tag=state)
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
@@ -74,7 +76,6 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, case = miss.source, miss.case
     if "'coroutine' object is not callable" in str(miss.error):
         return say("Each of `coroutines` is a coroutine already. Do not call it.")
     if told := asyncio_slip(miss) or clues.not_waited_for(miss, "_.wait(...)", "await"):
@@ -85,26 +86,21 @@ def diagnose(miss: Miss) -> str | None:
             "the others. A set has no index, and `pop()` takes a task out of it. Which "
             "set do you use, and how?"
         )
-    if miss.kind not in ("differs", "rule"):
-        return None
-    if source.has("_, _ = await _.wait(_)") and not (
-        source.mentions("FIRST_COMPLETED") or source.has("'FIRST_COMPLETED'")
-    ):
-        return say(
-            "`asyncio.wait` waits for all the tasks, unless you give it "
-            "`return_when=asyncio.FIRST_COMPLETED`."
-        )
     if miss.kind == "differs":
         return wrong_ending(miss)
-    if case.fails or case.cancelled:
+    if miss.expected_tag not in ("running", "cleaning"):
+        return None
+    if miss.case.fails or miss.case.cancelled:
         return say(
             "An exception skipped part of your clean-up. Is the first wait inside a "
             "`try`, and does its `finally` both cancel the tasks and wait for them?"
         )
-    return say(
-        "`cancel()` only asks a task to stop. Do you cancel every loser before you "
-        "wait for any, and then wait for them all?"
-    )
+    if miss.expected_tag == "cleaning" or not miss.source.mentions("cancel"):
+        return say(
+            "`cancel()` only asks a task to stop. Do you cancel every loser before you "
+            "wait for any, and then wait for them all?"
+        )
+    return None
 
 
 FASTEST = Exercise(

@@ -40,56 +40,19 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     log.value(say("the time at which `fetch_patiently` ends"), ended)
 
 
-def diagnose_requests(miss: Miss) -> str | None:
-    """Name what is wrong with the number of requests."""
-    if miss.actual > miss.expected:
-        return say(
-            "A request worked, but another was made. Does a success return at once, "
-            "even if the page has no links?"
-        )
-    outcome = miss.actual_all[-2]
-    return (
-        (outcome in (TimeoutError, ConnectionError) and clues.uncaught(miss, outcome))
-        or clues.leaves_after_an_error(miss)
-        or say(
-            "Your code gave up while an attempt was left. How many rounds can the loop "
-            "make, how do you tell the last, and is each timeout inside the loop's "
-            "`try`?"
-        )
-    )
-
-
 def diagnose(miss: Miss) -> str | None:
-    tag, fatal = (
-        miss.expected_tag,
-        Cancelled if miss.case.cancelled else miss.case.error,
-    )
+    tag, case = miss.expected_tag, miss.case
     if told := task_slips.wrong_timeout(miss, "await") or rules.common_slip(miss):
         return told
-    if "No active exception" in str(miss.error):
-        return say(
-            "A bare `raise` works only inside an `except`. Raise there in the last "
-            "attempt, or keep the error under another name."
-        )
-    if tag == "stray":
-        return say("`fetch` should get `url`.")
-    if tag == "again":
-        return say("There were more than `attempts` requests. When does your loop end?")
     if miss.kind != "differs":
         return None
-    if fatal:
-        return clues.too_wide(miss, fatal) or say(
-            "A `{error}` must come out at once. Does your code pause or try again "
-            "after it?",
-            error=fatal.__name__,
-        )
-    if tag == "requests":
-        return diagnose_requests(miss)
-    if tag == "start" and miss.index == 1:
-        return say("The first request should start at once. Do you pause before it?")
+    if case.error or case.cancelled:
+        return clues.too_wide(miss, case.error or Cancelled)
+    if tag == "requests" and miss.actual_all[-2] in (TimeoutError, ConnectionError):
+        return clues.uncaught(miss, miss.actual_all[-2])
     if tag == "start" and miss.source.has("_ ^ _"):
         return say("In Python, `^` is not a power. Write `**`.")
-    if tag == "start":
+    if tag == "start" and miss.index > 1:
         end = miss.actual_all[miss.index - 1]
         return say(
             "That pause should be {right:g} s, but it was {wrong:g} s. The pauses are "
@@ -103,9 +66,7 @@ def diagnose(miss: Miss) -> str | None:
             "Each request may take `seconds`, and no longer. Does each have a "
             "`coro.timeout` of its own, with just that time?"
         )
-    if tag == "outcome" and isinstance(miss.expected, list):
-        return say("The request worked. Do you return the links that `fetch` gave?")
-    if tag == "outcome":
+    if tag == "outcome" and not isinstance(miss.expected, list):
         return say(
             "When the last attempt fails, its own error must reach the caller. Does a "
             "`raise` run in that round? `range(attempts)` ends at `attempts - 1`."

@@ -37,7 +37,7 @@ def probe(answer: Any, names: str, log: Log) -> None:
         return name.upper()
 
     run(lambda: answer(download, list(names))).log_outcome(log)
-    log.value(say("the number of downloads started"), started, tag="started")
+    log.value(say("the number of downloads started"), started)
     log.value(
         say("the greatest number of downloads under way at once"), most, tag="most"
     )
@@ -63,12 +63,7 @@ def diagnose(miss: Miss) -> str | None:
             "To await a download is to wait until it ends. Is each in a task of its "
             "own? Start them all before you await any."
         )
-    if miss.kind != "differs" or tag == "started":
-        return None
-    return clues.dropped(miss, "_.gather(...)") or say(
-        "The result should be one list, with what each download gave. What do you "
-        "return?"
-    )
+    return clues.dropped(miss, "_.gather(...)") if miss.kind == "differs" else None
 
 
 SLOW_DOWNLOADS = Exercise(
