@@ -19,7 +19,7 @@ def takes_a_kill_for_a_failure(task):
         return "failed", error
 
 
-@wrong("settle", "Its waiter gets `TaskKilled`")
+@wrong("settle", None)
 def expects_cancelled(task):
     try:
         return "done", (yield coro.wait(task))
@@ -177,9 +177,9 @@ def by_killing_the_rest(*coroutines):
                     yield coro.kill(task)
 
     ended = []
-    for coroutine in coroutines:
-        tasks.append((yield coro.fork(run(coroutine))))
     try:
+        for coroutine in coroutines:
+            tasks.append((yield coro.fork(run(coroutine))))
         for task in tasks:
             with suppress(coro.TaskKilled):
                 yield coro.wait(task)
@@ -235,7 +235,7 @@ def polls_and_tidies_up(*coroutines):
     return (yield coro.wait(ended[0]))
 
 
-@wrong("keep_trying", "during the pause")
+@wrong("keep_trying", "counted as a failed")
 def sleeps_through_a_kill(attempt, tries):
     for _ in range(tries):
         try:
@@ -249,7 +249,7 @@ def sleeps_through_a_kill(attempt, tries):
 slip("settle", '"failed", error', 'error, "failed"', None)
 slip("settle", '"killed", None', '"killed"', None)
 slip("settle", "wait(task)", "wait()", None)
-slip("with_spinner", "kill(task)", "kill(spinner)", "It needs the task")
+slip("with_spinner", "kill(task)", "kill(spinner)", None)
 slip("with_spinner", "return (yield from work)", "yield from work", "does not keep it")
 slip(
     "keep_trying",
@@ -271,17 +271,15 @@ slip(
 slip("first_of", "gather(*[", "gather([", "Put a `*`")
 slip("first_of", "raise coro.Cancelled", "pass", "Who stops them")
 slip("settle", "(yield coro.wait(task))", "(yield) or task.result", "never waits")
-slip("settle", 'return "failed", error', "raise", "inside the `try`")
+slip("settle", 'return "failed", error', "raise", None)
 slip("settle", '"failed", error', '"failed", str(error)', "the exception itself")
-slip("with_spinner", "yield coro.kill(task)", "pass", "ran to its end")
-slip(
-    "with_spinner", "    try:", "    yield coro.kill(task)\n    try:", "beside the work"
-)
+slip("with_spinner", "yield coro.kill(task)", "pass", None)
+slip("with_spinner", "    try:", "    yield coro.kill(task)\n    try:", None)
 slip(
     "with_spinner",
     "kill(task)",
     "kill(task)\n        yield coro.wait(task)",
-    "inside the `try`",
+    None,
 )
 slip("keep_trying", "sleep(1)", "sleep(2)", None)
 slip(
@@ -296,26 +294,26 @@ slip(
     "TimeoutError, coro.Cancelled) as error:",
     "sleep(1)",
     "sleep(1)\n            if isinstance(error, coro.Cancelled): raise",
-    "came out late",
+    None,
 )
-slip("keep_trying", "2, attempt()", "attempt(), 2", "the seconds first")
+slip("keep_trying", "2, attempt()", "attempt(), 2", None)
 slip("first_of", "*coroutines", "coroutines", None)
-slip("first_of", "if not results:", "if results:", "Where do you catch it")
+slip("first_of", "if not results:", "if results:", None)
 slip("first_of", "results[0]", "results", "`first_of` returned `['A']` at 2 s")
 slip("first_of", "yield from coro.gather", "yield coro.gather", "takes several steps")
 
 
-@wrong("first_of", "The caller was killed")
+@wrong("first_of", None)
 def swallows_a_kill(*coroutines):
     with suppress(coro.Cancelled):
         return (yield from by_raising_the_result(*coroutines))
 
 
-slip("keep_trying", "yield from coro", "coro", "does not give its result")
+slip("keep_trying", "yield from coro", "coro", None)
 slip("first_of", "yield from coroutine", "yield coroutine", None)
 slip("settle", "wait(task))", "wait(task)) or None", None)
 slip("first_of", "results[0]", "results[0] or None", "returned `None` at 1 s")
-slip("keep_trying", "attempt()", "attempt", "the seconds first")
+slip("keep_trying", "attempt()", "attempt", None)
 slip("with_spinner", "yield coro.fork(spinner)", "yield from spinner", None)
 slip("with_spinner", "pass", "return", "is inside `finally`")
 
@@ -349,11 +347,11 @@ slip(
     "settle",
     'return "done", (yield coro.wait(task))',
     'yield coro.wait(task)\n        return "done", task',
-    "the task itself",
+    None,
 )
 
 
-@wrong("first_of", "in a `finally`")
+@wrong("first_of", "between two forks")
 def stops_them_only_after_the_wait(*coroutines):
     def report(task):
         with suppress(Exception):
@@ -376,7 +374,7 @@ slip(
     "settle",
     "try:",
     "if task.ended: return 'killed', None\n    try:",
-    "The word for this ending",
+    None,
 )
 slip("with_spinner", "pass", "yield coro.sleep(0.5)", None)
 
@@ -418,3 +416,40 @@ def waiting_for_one_loser(index):
 
 wrong("first_of", "ended too soon")(waiting_for_one_loser(0))
 wrong("first_of", "ended too soon")(waiting_for_one_loser(-1))
+
+
+@wrong("first_of", "between two forks")
+def forks_before_the_try(*coroutines):
+    def report(task):
+        with suppress(Exception):
+            yield coro.wait(task)
+        yield ended.put(task)
+
+    tasks, ended = [], coro.Channel(len(coroutines))
+    for coroutine in coroutines:
+        tasks.append((yield coro.fork(coroutine)))
+        yield coro.fork(report(tasks[-1]))
+    try:
+        return (yield coro.wait((yield ended.get())))
+    finally:
+        yield from stop(*[task for task in tasks if not task.ended])
+
+
+slip("keep_trying", "(ConnectionError, TimeoutError)", "Exception", "catches `BadFile`")
+slip(
+    "settle",
+    "except coro.TaskKilled:",
+    "except KeyboardInterrupt:",
+    '"failed", error',
+    '("killed", None) if error is coro.TaskKilled else ("failed", error)',
+    None,
+)
+
+
+@wrong("with_spinner", "unless they are in `finally`")
+def stops_them_after_anything_but_a_kill(spinner, work):
+    tasks = [(yield coro.fork(spinner)), (yield coro.fork(work))]
+    with suppress(Exception):
+        yield coro.wait(tasks[1])
+    yield from stop(tasks[0])
+    return (yield coro.wait(tasks[1]))

@@ -62,7 +62,7 @@ def skips_the_approval(source, target, amount, approve):
     return True
 
 
-@wrong("safe_transfer", "before the transfer was approved")
+@wrong("safe_transfer", None)
 def asks_afterwards(source, target, amount, approve):
     if source.balance < amount:
         return False
@@ -175,7 +175,7 @@ def without_a_base_case(steps):
             yield [task, *rest]
 
 
-@wrong("interleavings", "Some are missing")
+@wrong("interleavings", None)
 def whole_tasks_only(steps):
     for order in {tuple(steps), tuple(reversed(steps))}:
         yield [task for task in order for _ in range(steps[task])]
@@ -202,7 +202,7 @@ def reuses_one_list(steps):
     yield from extend()
 
 
-@wrong("book_seat", "one payment")
+@wrong("book_seat", None)
 def charges_twice(seats, name, pay):
     def pay_twice():
         yield from pay()
@@ -267,11 +267,11 @@ slip("update_balance", "            return", "            pass", "the first try 
 slip("update_balance", "== old", "== new", "the first try should")
 slip("update_balance", "balance = new", "balance += new", "With only one task")
 slip("interleavings", "yield []", "return []", "the empty one")
-slip("interleavings", "[task, *rest]", "[task, rest]", "a list inside it")
+slip("interleavings", "[task, *rest]", "[task, rest]", "once for each of its steps")
 
 # Asking changes nothing, so the balance stays the very same object.
 right("update_balance")(changed("update_balance", "== old", "is old"))
-slip("safe_transfer", "return False", "pass", "held less than")
+slip("safe_transfer", "return False", "pass", None)
 slip("safe_transfer", "balance -=", "balance +=", None)
 slip("safe_transfer", "return False", "return None", "if the money moved")
 slip(
@@ -280,21 +280,17 @@ slip(
     "if not (yield from approve()): return False",
     "the transfer is approved",
 )
-slip(
-    "safe_transfer", "-= amount", "-= amount\n    yield from approve()", "exactly once"
-)
+slip("safe_transfer", "-= amount", "-= amount\n    yield from approve()", None)
 slip("book_seat", "return None", "pass", None)
-slip("book_seat", "return None", "return (yield from pay())", "No seat was free")
-slip("book_seat", "yield from pay()", "if seat: yield from pay()", "whenever you put")
+slip("book_seat", "return None", "return (yield from pay())", None)
+slip("book_seat", "yield from pay()", "if seat: yield from pay()", None)
 slip("update_balance", "compute(old)", "compute(account)", None)
 slip("interleavings", "steps.items()", "steps", None)
 slip("interleavings", "[task, *rest]", "rest.append(task)", None)
 slip("interleavings", "[task, *rest]", "rest", "once for each of its steps")
-slip("interleavings", "left - 1", "left", "never ends")
-slip("book_seat", "seats[seat] = None", "seats[seat] = ''", "Give it back")
-slip(
-    "book_seat", "seats[seat] = None", "seats[seats.index(name)] = None", "Give it back"
-)
+slip("interleavings", "left - 1", "left", None)
+slip("book_seat", "seats[seat] = None", "seats[seat] = ''", None)
+slip("book_seat", "seats[seat] = None", "seats[seats.index(name)] = None", None)
 slip("book_seat", "raise", "raise Exception('failed')", "did not reach the caller")
 
 
@@ -305,3 +301,47 @@ slip(
     "old = 0\n    while old != account.balance:",
     "One update is missing",
 )
+slip("book_seat", "seats[seat] = None", "seats.remove(name)", "makes the list shorter")
+slip("book_seat", "seats[seat] = name", "seats = [name]", None)
+slip(
+    "book_seat", "None not in seats", "None not in seats or not seats.index(None)", None
+)
+slip(
+    "safe_transfer",
+    "yield from",
+    "old = source.balance\n    yield from",
+    "< amount",
+    "< amount or source.balance != old",
+    None,
+)
+slip(
+    "update_balance",
+    "compute(old)",
+    "ask",
+    "while",
+    "ask = compute(account.balance)\n    while",
+    None,
+)
+slip(
+    "interleavings",
+    "for rest in interleavings",
+    "interleavings",
+    "}):\n                yield [task, *rest]",
+    "})",
+    "nothing runs it",
+)
+
+
+@wrong("interleavings", "Some are missing")
+def never_takes_a_step_back(steps):
+    path = []
+
+    def extend():
+        if len(path) == sum(steps.values()):
+            yield path.copy()
+        for task in steps:
+            if path.count(task) < steps[task]:
+                path.append(task)
+                yield from extend()
+
+    yield from extend()

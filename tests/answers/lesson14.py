@@ -65,7 +65,7 @@ def acquire_not_yielded(lock, work):
         lock.release()
 
 
-@wrong("with_lock", "deposits overlap")
+@wrong("with_lock", None)
 def released_too_soon(lock, work):
     yield from lock.acquire()
     lock.release()
@@ -112,7 +112,7 @@ class TakesItAfterWaking(CountsAndWakes):
         self.free -= 1
 
 
-@wrong("semaphore", "waited longest")
+@wrong("semaphore", None)
 class NewestFirst(Gates):
     def release(self):
         self.gates.reverse()
@@ -120,7 +120,7 @@ class NewestFirst(Gates):
         self.gates.reverse()
 
 
-@wrong("semaphore", "That is polling")
+@wrong("semaphore", "should be blocked")
 class Polls(Gates):
     def acquire(self):
         while not self.free:
@@ -128,7 +128,7 @@ class Polls(Gates):
         self.free -= 1
 
 
-@wrong("semaphore", "did not get its place")
+@wrong("semaphore", None)
 class NeverWakes(Gates):
     def release(self):
         self.free += 1
@@ -178,7 +178,7 @@ def money_sorted_too(source, target, amount):
 BANK = coro.Lock("bank")
 
 
-@wrong("stuck_transfer", "share a lock")
+@wrong("stuck_transfer", "did not overlap")
 def one_big_lock(source, target, amount):
     yield from pay_holding([BANK], source, target, amount)
 
@@ -186,7 +186,7 @@ def one_big_lock(source, target, amount):
 OWN_LOCKS = WeakKeyDictionary()
 
 
-@wrong("stuck_transfer", "`.lock` of each held")
+@wrong("stuck_transfer", "was free")
 def locks_of_its_own(source, target, amount):
     accounts = sorted([source, target], key=lambda account: account.number)
     locks = [OWN_LOCKS.setdefault(account, coro.Lock()) for account in accounts]
@@ -235,7 +235,7 @@ def never_closes(sources, target):
     yield from coro.gather(*[forward(source, target) for source in sources])
 
 
-@wrong("merge_channels", "undoes the back-pressure")
+@wrong("merge_channels", "back-pressure is lost")
 def through_a_large_buffer(sources, target):
     buffer = coro.Channel(1000)
 
@@ -247,14 +247,14 @@ def through_a_large_buffer(sources, target):
     target.close()
 
 
-@wrong("stuck_transfer", "share a lock")
+@wrong("stuck_transfer", None)
 def moves_the_money_itself(source, target, amount):
     source.balance -= amount
     target.balance += amount
     yield
 
 
-@wrong("semaphore", "That is polling")
+@wrong("semaphore", "should be blocked")
 class PollsEverySecond:
     def __init__(self, places):
         self.free, self.line = places, deque()
@@ -277,13 +277,13 @@ slip(
     "Leave out the `yield from`",
 )
 slip("with_lock", "from work", "from work()", "a generator already")
-slip("with_lock", "yield from lock.acquire()", "pass", None)
+slip("with_lock", "yield from lock.acquire()", "pass", "exactly once")
 slip("semaphore", "> 0", "> 1", None)
 slip(
     "semaphore",
     'scheduler.block(task, "a free place")',
     "pass",
-    "Only a blocked task",
+    None,
 )
 slip("semaphore", "self.free += 1", "pass", "before this task came")
 slip("stuck_transfer", "account.number", "account.balance", "in one order")
@@ -291,9 +291,9 @@ slip(
     "stuck_transfer",
     "second.lock.acquire",
     "first.lock.acquire",
-    "release those same two",
+    None,
 )
-slip("stuck_transfer", "first.lock.release()", "pass", "release those same two")
+slip("stuck_transfer", "first.lock.release()", "pass", None)
 slip("merge_channels", "target.put", "source.put", None)
 slip("merge_channels", "put(item)", "put(source)", None)
 right("stuck_transfer")(changed("stuck_transfer", "account.number", "id(account)"))
@@ -312,7 +312,7 @@ slip(
 )
 
 
-@wrong("semaphore", "did not get its place")
+@wrong("semaphore", None)
 class WakesTheSameWaiterTwice:
     def __init__(self, places):
         self.free, self.gates = places, deque()
@@ -402,22 +402,22 @@ slip(
     "with_lock",
     "return (yield from work)",
     "yield from work\n        return lock",
-    "does not keep it",
+    None,
 )
 slip(
     "with_lock",
     "return (yield from work)",
     "for step in work: yield step\n        return step",
-    "What do you return",
+    None,
 )
-slip("semaphore", "> 0", ">= 0", "exactly none is left")
-slip("semaphore", "self.semaphore.free > 0", "self.free > 0", "is the system call")
-slip("semaphore", "append((task, scheduler))", "append(task)", "queue hold both")
+slip("semaphore", "> 0", ">= 0", None)
+slip("semaphore", "self.semaphore.free > 0", "self.free > 0", None)
+slip("semaphore", "append((task, scheduler))", "append(task)", None)
 slip(
     "semaphore",
     "append((task, scheduler))",
     "append((scheduler, task))",
-    "queue hold both",
+    None,
 )
 slip("semaphore", "(coro.SysCall)", "", None)
 slip(
@@ -453,7 +453,7 @@ slip(
     "are items too",
 )
 slip("merge_channels", "while True", "for item in source", "cannot read a channel")
-slip("merge_channels", "return\n", "continue\n", "go on after that error")
+slip("merge_channels", "return\n", "continue\n", None)
 slip("merge_channels", "return\n", "return target.close()\n", "when it was closed")
 slip(
     "merge_channels",
@@ -512,4 +512,14 @@ slip(
     "if not self.free: return (yield TakePlace(self))\n"
     "        yield\n        self.free -= 1",
     None,
+)
+slip(
+    "stuck_transfer",
+    "def ",
+    "import coro\nGATE = coro.Lock()\ndef ",
+    "yield from first",
+    "yield from GATE.acquire()\n    yield from first",
+    "try:",
+    "GATE.release()\n    try:",
+    "did not overlap",
 )

@@ -105,7 +105,7 @@ slip(
 )
 
 
-@wrong("first_of", "even if you read its `.error`")
+@wrong("first_of", None)
 def raises_the_error_that_it_reads(*coroutines):
     first = yield from first_to_end(coroutines)
     if first.error:

@@ -24,9 +24,9 @@ slip(
     "settle",
     "try:",
     "if task.ended: return 'done', task.result\n    try:",
-    "The word for this ending",
+    None,
 )
-slip("with_spinner", "from work)", "from work) or None", "What does yours return")
+slip("with_spinner", "from work)", "from work) or None", None)
 slip(
     "keep_trying",
     "for _",
@@ -41,7 +41,7 @@ slip(
     "safe_transfer",
     "yield from approve()",
     "try: yield from approve()\n    except Exception: pass",
-    "never returned",
+    None,
 )
 slip("book_seat", "return seat", "return seats.index(name)", None)
 

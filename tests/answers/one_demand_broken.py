@@ -134,7 +134,7 @@ def stops_them_one_by_one(*coroutines):
 
 slip("book_seat", "BaseException", "PermissionError", "no `except` that catches")
 slip("book_seat", "BaseException", "Exception", "no `except` that catches")
-slip("book_seat", "None not in seats", "not seats or seats[-1]", "A seat was free")
+slip("book_seat", "None not in seats", "not seats or seats[-1]", None)
 slip("update_balance", "== old", "<= old", "One update is missing")
 slip("update_balance", "== old", "== old != new", "the first try should")
 slip("update_balance", "while True", "for _ in range(5)", None)

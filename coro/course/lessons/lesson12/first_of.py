@@ -6,7 +6,7 @@ from typing import Any
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import task_slips
-from coro.course.lessons.lesson12.story import Story, Work, describe, met_a_kill
+from coro.course.lessons.lesson12.story import Story, Work, describe
 from coro.course.lessons.slips import slip
 
 CODE = """
@@ -30,60 +30,48 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
     plans, kill_at = case
     story = Story(log)
     works = [story.work(name, plan) for name, plan in zip("abcd", plans, strict=False)]
-    story.tell("first_of", answer(*works), kill_at)
+    if kill_at == 0:
+        # Right answers differ in how many have started by then.
+        story.run("first_of", answer(*works), kill_at)
+        log.value(say("the list of what goes on after `first_of`"), story.late())
+    else:
+        story.tell("first_of", answer(*works), kill_at)
 
 
 def diagnose(miss: Miss) -> str | None:
-    if advice := slip(miss):
+    if (advice := slip(miss)) or miss.kind == "raised":
         return advice
-    if miss.kind == "raised" and isinstance(miss.error, ConnectionError):
-        return say(
-            "`run` raises the error of a task that nobody has waited for, even if you "
-            "read its `.error`. Does anything `wait` for the task that failed?"
-        )
-    if miss.kind == "raised":
+    source, (plans, kill_at) = miss.source, miss.case
+    if kill_at is not None:
+        if source.has("_.fork(...)") and not source.has("_.fork(...)", ast.Try):
+            return say(
+                "A kill can arrive at any `yield`, even between two forks. Are the "
+                "forks and the wait inside a `try` whose `finally` stops the tasks?"
+            )
         return None
-    plans, kill_at = miss.case
     first = min(plans, key=lambda plan: plan.seconds)
     # Only polling gets whole seconds right and fractions wrong.
     if miss.kind == "endless" or first.seconds % 1:
-        return task_slips.POLLS
-    expected, actual = (e and e.who for e in (miss.expected_tag, miss.actual_tag))
-    if met_a_kill(miss.actual_tags) and first.gives is not coro.TaskKilled:
-        return say(
-            "A `TaskKilled` came out. Both `wait` and `gather` raise it for a task "
-            "that was killed. Where do you catch it?"
-        )
-    if (
-        kill_at is not None
-        and not miss.source.has(ast.Try)
-        and miss.source.has("_.fork(...)")
-    ):
-        return say(
-            "A kill raises `Cancelled` at the `yield` where you wait, and the lines "
-            "after it never run. Do you stop the tasks in a `finally`?"
-        )
-    if kill_at is not None:
-        return say(
-            "The caller was killed. Are all the coroutines then killed too, and does "
-            "the `Cancelled` go on after their clean-up?"
-        )
+        return task_slips.POLLS if source.has(ast.While) else None
+    if miss.kind != "differs":
+        return None
+    expected, actual = miss.expected_tag, miss.actual_tag
     if sum(event.how in ("finished", "failed") for event in miss.actual_tags) > 1:
         return say(
             "The others went on after the first had ended. Who stops them at that "
             "moment? A `wait` for one task does not notice that another has ended, "
             "and `gather` stops early only if one of its tasks raises."
         )
-    if expected != "first_of" == actual:
+    if expected.who != "first_of" == actual.who:
         return say(
             "`first_of` ended too soon. Does it wait for the winner, and then for the "
             "clean-up of the others?"
         )
-    if miss.expected_tag and miss.expected_tag.how == "cancelled":
+    cleaned = [event.time for event in miss.actual_tags if event.how == "cleaned"]
+    if expected.how == actual.how == "cancelled" and actual.time in cleaned:
         return say("Are all the others killed before you wait for any of them?")
-    returned_a_task = isinstance(getattr(miss.actual_tag, "value", None), coro.Task)
-    if returned_a_task or (
-        first.gives is ConnectionError and miss.source.has("_.result")
+    if isinstance(actual.value, coro.Task) or (
+        first.gives is ConnectionError and source.has("_.result")
     ):
         return say(
             "`yield coro.wait(task)` gives the winner's result, or raises its error. "
@@ -131,6 +119,10 @@ FIRST_OF = Exercise(
         "`a` and `b`, which take 0.93 and 0.3719 s": (
             [Work(0.93, "A"), Work(0.3719, "B")],
             None,
+        ),
+        "four coroutines of 5 to 8 s, and a caller that is killed as it starts them": (
+            [Work(5), Work(6), Work(7), Work(8)],
+            0,
         ),
     },
     probe=probe,

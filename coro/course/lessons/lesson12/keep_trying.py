@@ -5,8 +5,8 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues, task_slips
-from coro.course.lessons.lesson12.story import Story, Work, describe, raised
+from coro.course.lessons import clues
+from coro.course.lessons.lesson12.story import BadFile, Story, Work, describe, raised
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
@@ -38,15 +38,13 @@ def probe(answer: Any, case: tuple[list[Work], float | None], log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     plans, kill_at = miss.case
-    if told := slip(miss) or task_slips.wrong_timeout(miss, "yield from"):
+    if (told := slip(miss)) or miss.kind == "raised":
         return told
-    if miss.kind == "raised":
-        return None
+    if plans[0].gives is BadFile:
+        return clues.too_wide(miss, BadFile)
     if kill_at is None:
         error = TimeoutError if SLOW in plans else ConnectionError
         return clues.uncaught(miss, error) or clues.leaves_after_an_error(miss)
-    if plans[0] == BROKEN:
-        return say("A kill can arrive during the pause too. It must go on from there.")
     if any(event.who == ATTEMPT.format(2) for event in miss.actual_tags):
         return say(
             "The kill was caught, and counted as a failed attempt. When its time "
@@ -58,7 +56,7 @@ def diagnose(miss: Miss) -> str | None:
             "The loop stops, but hides the kill from its caller. The `Cancelled` must "
             "go on."
         )
-    return say("The kill came out late. Does anything wait after it is caught?")
+    return None
 
 
 BROKEN, SLOW = Work(1, ConnectionError), Work(9)
@@ -77,6 +75,10 @@ KEEP_TRYING = Exercise(
         "two slow attempts, and a kill after 1 s": ([SLOW, SLOW], 1),
         "one slow attempt, and a kill after 1 s": ([SLOW], 1),
         "an attempt that fails after 1 s, and a kill at 1.5 s": ([BROKEN, SLOW], 1.5),
+        "an attempt that raises another error, `BadFile`": (
+            [Work(1, BadFile), Work(1)],
+            None,
+        ),
     },
     probe=probe,
     describe=describe,

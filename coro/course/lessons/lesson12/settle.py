@@ -5,8 +5,8 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues, task_slips
-from coro.course.lessons.lesson12.story import Story, Work, describe, met_a_kill, raised
+from coro.course.lessons import clues
+from coro.course.lessons.lesson12.story import BadFile, Story, Work, describe, raised
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
@@ -19,10 +19,6 @@ def settle(task):
     except Exception as error:
         return "failed", error
 """
-
-
-class BadFile(Exception):
-    """No list of built-in errors holds this one."""
 
 
 def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
@@ -43,47 +39,42 @@ def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss):
         return advice
-    if not (
-        miss.source.mentions("wait") and miss.source.has(ast.Yield | ast.YieldFrom)
-    ):
+    source, (plan, victim) = miss.source, miss.case
+    if not source.mentions("wait"):
         return say("Your code never waits for the task. Use `yield coro.wait(task)`.")
-    plan, victim = miss.case
     if victim == "caller":
         return clues.too_wide(miss, coro.Cancelled) or clues.finally_returns(miss)
-    if miss.source.mentions("Cancelled") and met_a_kill(miss.actual_tags):
+    killed = "task" in victim
+    if killed and source.mentions("Cancelled") and not source.mentions("TaskKilled"):
         return say(
             "`Cancelled` is raised inside the killed task. Its waiter gets "
             "`TaskKilled`."
         )
-    killed = "task" in victim
     error = coro.TaskKilled if killed else plan.gives
     if isinstance(error, type) and (
         isinstance(miss.error, error) or raised(miss.actual_tags, error)
     ):
-        return task_slips.escaped(miss, error)
+        return clues.uncaught(miss, error)
     if miss.kind != "differs" or miss.expected_tag.how != "returned":
         return None
-    got, (word, _) = miss.actual_tag.value, miss.expected_tag.value
-    if got is None and not miss.source.has(ast.Return):
+    got = miss.actual_tag.value
+    if got is None and not source.has(ast.Return):
         return say(
             "Your code has no `return`. What a task yields goes to the scheduler, so "
             "the caller gets the tuple only if you return it."
         )
-    if not isinstance(got, tuple) or len(got) != 2 or got[1] == word:
-        return None
-    if killed and got[0] == "failed":
-        return say(
-            "`TaskKilled` is an `Exception` too, and the first clause that fits is "
-            "used. Does it have a clause of its own, before `except Exception`?"
-        )
-    if got[0] != word:
-        return say("The word for this ending is `{word!r}`.", word=word)
-    if isinstance(got[1], coro.Task) and word == "done":
-        return say(
-            "That is the task itself. Its result is what `yield coro.wait(task)` gives."
-        )
-    if word == "failed" and isinstance(got[1], str | type):
-        return say("Give the exception itself, and not its text or its class.")
+    # An answer may also tell the two apart inside one clause.
+    by_clause = len(clues.catchers(miss, coro.TaskKilled)) > 1
+    match got:
+        case "failed", coro.TaskKilled() if by_clause or not source.mentions(
+            "TaskKilled"
+        ):
+            return say(
+                "`TaskKilled` is an `Exception` too, and the first clause that fits is "
+                "used. Does it have a clause of its own, before `except Exception`?"
+            )
+        case "failed", str() | type() if miss.expected_tag.value[0] == "failed":
+            return say("Give the exception itself, and not its text or its class.")
     return None
 
 

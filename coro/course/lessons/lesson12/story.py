@@ -12,6 +12,10 @@ from coro.requests import Steps
 RANKS = {"cancelled": 1, "cleaned": 2}
 
 
+class BadFile(Exception):
+    """No list of built-in errors holds this one."""
+
+
 class Work(NamedTuple):
     """What a piece of work does if it is left alone, and how long it cleans up."""
 
@@ -33,15 +37,6 @@ class Event(NamedTuple):
 def raised(events: Iterable[Event | None], error: type[BaseException]) -> bool:
     """Whether the answer ends by raising `error` in one of these events."""
     return any(e and e.how == "raised" and type(e.value) is error for e in events)
-
-
-def met_a_kill(events: Iterable[Event]) -> bool:
-    """Whether a `TaskKilled` comes out of the answer, raised or returned."""
-    for event in events:
-        match event.value:
-            case coro.TaskKilled() | (_, coro.TaskKilled()):
-                return True
-    return False
 
 
 class Story:
@@ -86,7 +81,7 @@ class Story:
         def caller() -> Steps:
             try:
                 how, value = "returned", (yield from call)
-            except (coro.Cancelled, coro.TaskKilled, OSError) as error:
+            except (coro.Cancelled, coro.TaskKilled, OSError, BadFile) as error:
                 how, value = "raised", error
             self._over = True
             self._note(name, how, value)

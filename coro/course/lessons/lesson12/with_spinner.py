@@ -4,8 +4,8 @@ from typing import Any
 
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues, task_slips
-from coro.course.lessons.lesson12.story import Story, Work, describe, met_a_kill
+from coro.course.lessons import clues
+from coro.course.lessons.lesson12.story import Story, Work, describe, raised
 from coro.course.lessons.slips import slip
 
 CODE = """
@@ -39,51 +39,29 @@ def diagnose(miss: Miss) -> str | None:
         return advice
     if miss.source.has("spinner()"):
         return clues.not_delegated(miss, "spinner", None)
-    if node := clues.first(miss, "_.kill(spinner)", "_.wait(spinner)"):
-        return say(
-            "{piece} is given the generator. It needs the task, which `yield "
-            "coro.fork(...)` gives.",
-            piece=clues.at(node),
-        )
     _, work, kill_at = miss.case
     if miss.kind == "raised" or work.clean_up or work.gives is coro.TaskKilled:
         return None
     events, stopped = miss.actual_tags, kill_at or isinstance(work.gives, type)
-    times = {(event.who, event.how): event.time for event in events}
-    if met_a_kill(events):
-        return task_slips.escaped(miss, coro.TaskKilled)
-    if kill_at and ("work", "finished") in times:
+    finished = [event.who for event in events if event.how == "finished"]
+    if raised(events, coro.TaskKilled):
+        return clues.uncaught(miss, coro.TaskKilled)
+    if stopped and "spinner" in finished:
+        return say(
+            "The spinner was not killed this time. An exception skips the lines after "
+            "it, unless they are in `finally`."
+        )
+    if kill_at and "work" in finished:
         return say(
             "The work went on after the kill. A forked task does not stop with its "
             "parent, but `yield from work` does."
         )
-    if times.get(("spinner", "finished")) == ENDLESS.seconds:
-        if stopped:
-            return say(
-                "The spinner was not killed this time. An exception skips the lines "
-                "after it, unless they are in `finally`."
-            )
-        return say(
-            "The spinner ran to its end. Does it have a task of its own? Do you kill "
-            "that task after work that goes well, and before you wait for it?"
-        )
-    if 0 in times.values() or all(who != "spinner" for who, _ in times):
-        return say(
-            "The spinner did not run beside the work. Do you fork it before the work, "
-            "and kill it only after the work has ended?"
-        )
-    if miss.expected_tag and miss.expected_tag.who == "spinner":
+    if any(e.who == "spinner" and e.over and e.how != "finished" for e in events):
         return say(
             "A kill only starts the clean-up. Do you then wait for the spinner to "
             "end, however the work ends?"
         )
-    if told := clues.finally_returns(miss) or clues.dropped(miss, "work"):
-        return told
-    if stopped:
-        return clues.too_wide(miss, coro.Cancelled if kill_at else ConnectionError)
-    if ("work", "finished") in times and work.gives not in [e.value for e in events]:
-        return say("The result should be that of `work`. What does yours return?")
-    return None
+    return clues.finally_returns(miss) or clues.dropped(miss, "work")
 
 
 ENDLESS, SLOW_TO_STOP = Work(60), Work(60, clean_up=1)

@@ -101,31 +101,29 @@ def probe(answer: Any, show: Show, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if told := clues.not_delegated(miss, "pay"):
         return told
-    show, fault = miss.case, miss.expected_tag if miss.kind == "differs" else None
-    if show.declined and isinstance(miss.source.raised_at(miss.error), ast.Raise):
+    source, show = miss.source, miss.case
+    fault = miss.expected_tag if miss.kind == "differs" else None
+    if show.declined and isinstance(source.raised_at(miss.error), ast.Raise):
         fault = "not told"
+    always_frees = any(
+        line in block.finalbody
+        for line in source.find("_[_] = None")
+        for block in source.find(ast.Try)
+    )
     match fault:
-        case "no seat" if not show.seats:
-            return say(
-                "No seat was free, but the customer paid. Do you test before `pay`?"
-            )
         case "no seat" if len(show.customers) > 1:
             return say(
                 "Do you choose a free seat and claim it in one step, before any money "
                 "is taken? Does anyone take or free a seat that is not theirs?"
             )
-        case "no seat":
+        case "no seat" if show.seats and always_frees:
+            return say("A line in `finally` also runs after a payment that worked.")
+        case "lost" if source.has("seats.remove(_)"):
+            return say("`remove` makes the list shorter. Set the seat to `None`.")
+        case "unpaid" | "lost" if show.declined and source.has(ast.ExceptHandler):
+            return clues.uncaught(miss, show.error)
+        case "unpaid" | "lost" if show.declined and not source.has(ast.Try):
             return say(
-                "Do you write the name on a free seat, and does it stay there? A line "
-                "in `finally` also runs after a payment that worked."
-            )
-        case "twice":
-            return say("A seat takes one payment. Call `pay` once.")
-        case "unpaid" if not show.declined:
-            return say("Does `yield from pay()` run whenever you put a name on a seat?")
-        case "unpaid" | "lost":
-            catches = miss.source.has(ast.ExceptHandler)
-            return (catches and clues.uncaught(miss, show.error)) or say(
                 "The seat was not free after `pay` raised. Give it back: set that "
                 "same seat to `None` in an `except` around the payment."
             )
@@ -133,11 +131,6 @@ def diagnose(miss: Miss) -> str | None:
             return clues.finally_returns(miss) or say(
                 "The error from `pay` did not reach the caller. After you free the "
                 "seat, does a bare `raise` pass it on?"
-            )
-        case "turned away":
-            return say(
-                "A seat was free, but the customer got none. Is your test for a free "
-                "seat the right way round, and does it look at every seat?"
             )
     return None
 

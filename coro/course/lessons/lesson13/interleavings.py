@@ -1,8 +1,8 @@
 """Listing every schedule without listing any twice."""
 
+import ast
 from collections import Counter
 from collections.abc import Iterator
-from copy import copy
 from inspect import isfunction
 from itertools import islice
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
 from coro.course.checker.reading import NoSource, Source
+from coro.course.lessons import clues
 from coro.course.lessons.slips import NEEDS_YIELD
 
 CODE = """
@@ -42,15 +43,18 @@ def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
     )
     schedules = answer(dict(steps))
     log.require(isinstance(schedules, Iterator), NEEDS_YIELD)
-    kept = [(each, copy(each)) for each in islice(schedules, MOST)]
-    for original, schedule in kept:
-        shown = quote(schedule)
+    kept = []
+    for each in islice(schedules, MOST):
         log.require(
-            isinstance(original, list),
+            isinstance(each, list),
             say(
-                "Each schedule should be a list, but you yielded {value}.", value=shown
+                "Each schedule should be a list, but you yielded {value}.",
+                value=quote(each),
             ),
         )
+        kept.append((each, each.copy()))
+    for original, schedule in kept:
+        shown = quote(schedule)
         log.require(
             original == schedule,
             say(
@@ -60,14 +64,11 @@ def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
             ),
         )
         log.require(
-            not any(isinstance(each, list) for each in schedule),
-            say("{value} has a list inside it. Join two lists with `+`.", value=shown),
-        )
-        log.require(
-            Counter(schedule) == Counter(steps),
+            len(schedule) == sum(steps.values())
+            and all(schedule.count(task) == n for task, n in steps.items()),
             say(
-                "{value} should have each task's id once for each of its steps. Do "
-                "you add an id only if it has a step left, and end only when none has?",
+                "{value} should have each task's id once for each of its steps, and "
+                "nothing else.",
                 value=shown,
             ),
         )
@@ -84,18 +85,21 @@ def probe(answer: Any, steps: dict[int, int], log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if miss.kind == "endless" or isinstance(miss.error, RecursionError):
-        return say(
-            "It never ends. Does each choice give that task one step fewer, and is a "
-            "task with no steps left skipped?"
-        )
+    source = miss.source
     if miss.kind != "differs":
         return None
-    if miss.actual:
+    if miss.actual and clues.first(miss, "_[_] -= _", "_.append(_)"):
         return say(
-            "Some are missing. At every step, any task with steps left may run. Do "
-            "you try each of them, on its own copy of `steps`?"
+            "Some are missing. When you have tried one task, is every list and "
+            "dictionary as it was, before you try the next?"
         )
+    if miss.actual:
+        return None
+    for function in source.find(ast.FunctionDef):
+        recurs = source.has(f"{function.name}(...)", function)
+        if recurs and source.has(ast.Yield, function):
+            if told := clues.not_delegated(miss, function.name, "..."):
+                return told
     return say(
         "No schedule came out. With no steps left there is one schedule, the empty "
         "one. Do you `yield` it, even if `steps` still holds tasks with 0 steps left? "

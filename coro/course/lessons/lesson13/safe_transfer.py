@@ -88,29 +88,19 @@ def probe(answer: Any, case: Payments, log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss) or clues.not_delegated(miss, "approve"):
         return advice
-    if miss.kind != "differs":
+    if miss.kind != "differs" or miss.case.refused:
         return None
-    if miss.case.refused:
-        return say("`approve` raised, so it never returned. Why has money moved?")
     if miss.case.late:
         return say("Is the balance of `source` read only after the approval?")
-    match miss.expected_tag:
-        case "approvals":
-            return say("Does `yield from approve()` run exactly once in each transfer?")
-        case "early":
-            return say("The money moved before the transfer was approved.")
-        case "total":
-            return say(
-                "At a yield, the money was in neither account, or in both. No yield "
-                "may come between the two changes."
-            )
-        case "results":
-            return say("Do you return `True` if the money moved, and `False` if not?")
-    if miss.case.amount > 100:
+    if miss.expected_tag == "total":
         return say(
-            "`source` held less than `amount`, but a balance changed. Do you test "
-            "before you change anything?"
+            "At a yield, the money was in neither account, or in both. No yield may "
+            "come between the two changes."
         )
+    if miss.expected_tag == "results":
+        return say("Do you return `True` if the money moved, and `False` if not?")
+    if miss.expected_tag != "balances":
+        return None
     if miss.case.amount == 100 and miss.actual == (100, 0):
         return say("A balance of exactly `amount` is enough.")
     if miss.actual == (100, 0) and any(
@@ -128,10 +118,12 @@ def diagnose(miss: Miss) -> str | None:
             "Both transfers saw enough money, and then both took it. What you test "
             "before a yield may be false after it."
         )
-    return say(
-        "An update was lost. Does each transfer add to or subtract from the balance "
-        "as it is now, with no yield between the read and the write?"
-    )
+    if miss.source.has("_.balance = _"):
+        return say(
+            "An update was lost. Does each transfer add to or subtract from the "
+            "balance as it is now, with no yield between the read and the write?"
+        )
+    return None
 
 
 SAFE_TRANSFER = Exercise(

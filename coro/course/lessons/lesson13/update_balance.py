@@ -1,5 +1,6 @@
 """An update whose wait cannot leave the critical section."""
 
+import ast
 from collections.abc import Callable, Generator, Hashable
 from functools import partial, reduce
 from typing import Any, NamedTuple
@@ -86,7 +87,7 @@ def diagnose(miss: Miss) -> str | None:
             "or flag. Can the balance itself tell you that it has changed?"
         )
     if alone:
-        return clues.dropped(miss, "compute(_)") or say(
+        return say(
             "With only one task, the answer of `compute` should replace "
             "`account.balance`. Does your write run, and which value does it store?"
         )
@@ -101,10 +102,12 @@ def diagnose(miss: Miss) -> str | None:
             "the wait, and write in that same step? If it changed, do you ask again "
             "with the new balance?"
         )
-    return say(
-        "Is each update made once? Do you correct an answer that came from an old "
-        "balance? You do not know what `compute` does. Only a new answer is safe."
-    )
+    if miss.source.has(ast.Sub | ast.Div | ast.FloorDiv):
+        return say(
+            "Do you correct an answer that came from an old balance? You do not know "
+            "what `compute` does. Only a new answer is safe."
+        )
+    return None
 
 
 UPDATE_BALANCE = Exercise(

@@ -64,7 +64,10 @@ def probe_pressure(answer: Any, log: Log) -> None:
     scheduler.spawn(answer([source], target))
     with suppress(Deadlock):
         scheduler.run()
-    flooded = say("The producer put {n} items, and 3 is the most.", n=taken)
+    flooded = say(
+        "The back-pressure is lost: the producer put {n} items, and 3 is the most.",
+        n=taken,
+    )
     log.require(taken <= 3, flooded)
 
 
@@ -102,7 +105,7 @@ def diagnose_items(miss: Miss) -> str | None:
         return None
     missing = [item for item in wanted if item not in seen]
     closed = None in miss.actual_tags
-    if missing and not missing[0]:
+    if None in missing:
         return say("`None` and `0` are items too. Only `ChannelClosed` means the end.")
     if missing and closed and miss.source.has("_.put(_)"):
         return say(
@@ -127,11 +130,6 @@ def diagnose(miss: Miss) -> str | None:
     source, error = miss.source, miss.error
     if told := slip(miss) or clues.not_waited_for(miss, "_.get()", "yield from"):
         return told
-    if miss.kind == "rule":
-        return say(
-            "That undoes the back-pressure. Is each item put into `target` before you "
-            "get the next?"
-        )
     if "'Channel' object is not iterable" in str(error):
         return say(
             "A `for` loop cannot read a channel. Repeat `yield from source.get()` "
@@ -141,21 +139,16 @@ def diagnose(miss: Miss) -> str | None:
         *map(source.parent, source.find("_.put(_)"))
     ]:
         return task_slips.escaped(miss, ChannelClosed)
-    if miss.kind == "endless":
-        return say(
-            "Each loop should block in `get`, and end when that raises "
-            "`ChannelClosed`. Does yours poll, or go on after that error?"
-        )
     if miss.kind == "differs" and source.has("_.closed"):
         return say(
             "Do you stop reading a source once it is `closed`? It can still hold "
             "items. Go on until `get` raises `ChannelClosed`."
         )
-    if isinstance(miss.case, str) or not isinstance(
-        error, Deadlock | ChannelClosed | None
-    ):
+    if isinstance(miss.case, str) or miss.kind == "endless":
         return None
-    return clues.not_repeated(miss, "_.get()") or diagnose_items(miss)
+    if isinstance(error, Deadlock | ChannelClosed | None):
+        return diagnose_items(miss)
+    return None
 
 
 MERGE_CHANNELS = Exercise(

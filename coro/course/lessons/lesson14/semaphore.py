@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 from typing import Any, NamedTuple
 
-from coro import Deadlock, Scheduler, SysCall, TickClock, sleep
+from coro import Deadlock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.slips import slip
 from coro.observe.messages import listed
@@ -98,7 +98,9 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
     for name, arrival in zip("abcde", case.arrivals, strict=False):
         scheduler.spawn(guest(name, arrival), name=name)
-    polling = say("A task kept taking turns while it waited for a place.")
+    polling = say(
+        "A waiting task kept taking turns. It should be blocked until it is woken."
+    )
     try:
         with suppress(Deadlock):  # The log shows who never got in.
             for _ in range(1_000):
@@ -112,34 +114,10 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             log.event(entered, tag=(time, name))
 
 
-def diagnose_error(miss: Miss) -> str | None:
-    error = miss.error
-    if isinstance(error, AttributeError) and isinstance(error.obj, SysCall):
-        return say(
-            "There, `self` is the system call. Does it keep the semaphore, and reach "
-            "the count and the queue through it?"
-        )
-    if isinstance(error, RuntimeError) and "wake" in str(error):
-        return say(
-            "Only a blocked task can be woken. Do you call `scheduler.block` for each "
-            "task that you put in the queue, and take it out when you wake it?"
-        )
-    if getattr(error, "name", "") in ("wake", "block") or "unpack" in str(error):
-        return say(
-            "`release` needs the task and its scheduler, for `scheduler.wake(task)`. "
-            "Does the queue hold both, and do you keep them in one order?"
-        )
-    return None
-
-
 def diagnose(miss: Miss) -> str | None:
     case = miss.case
-    if told := slip(miss):
+    if (told := slip(miss)) or miss.error or miss.kind in ("endless", "rule"):
         return told
-    if miss.error or miss.kind == "endless":
-        return diagnose_error(miss)
-    if miss.kind == "rule":
-        return say("That is polling. It should be blocked until `release` wakes it.")
     if case.elsewhere:
         return say("Does each semaphore have a count and a queue of its own?")
     if case == Case(2):  # No fourth task is there to overtake one that is woken.
@@ -150,37 +128,20 @@ def diagnose(miss: Miss) -> str | None:
             "before that? Hand the place to the waiter, and do not count it as free."
         )
     due, got_in = miss.expected_tag[0], miss.actual_tag[0] if miss.actual_tag else inf
-    if got_in == due:
-        return say(
-            "The task that has waited longest goes first. From which end of the queue "
-            "do you take it?"
-        )
-    if got_in < min(due, 10):
-        return say(
-            "Nobody had left yet. Does the count start at `places`, does each task "
-            "that gets in change the semaphore's own count, and does your test block "
-            "when exactly none is left?"
-        )
-    if got_in < due:
+    if 10 <= got_in < due:  # Nobody leaves before 10.
         return say(
             "A task that leaves gives back one place. Does `release` either wake one "
             "waiter or count one place as free, and never do more? Does a waiter that "
             "is handed a place take it from the count again, so that the count goes "
             "below 0?"
         )
-    if due < 10:
-        return None
-    if due in case.arrivals:
+    if 10 <= due < got_in and due in case.arrivals:
         return say(
             "The place had been released before this task came. When nobody waits, "
             "does `release` count one more place as free? Is any place counted as "
             "taken twice?"
         )
-    return say(
-        "A task left, and the waiter did not get its place. Is each blocked task put "
-        "in the queue, and does `release` take it out and call `wake` on that task's "
-        "own scheduler?"
-    )
+    return None
 
 
 SEMAPHORE = Exercise(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from coro import Deadlock, Lock, Scheduler, TickClock, sleep
+from coro import Lock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
@@ -34,6 +34,7 @@ def transfer(source, target, amount):
 
 Transfers = list[tuple[int, int, int]]  # source, target, amount
 APART = [(1, 2, 10), (4, 3, 25)]
+QUEUES = [(1, 2, 10), (1, 2, 10), (4, 3, 25), (4, 3, 25)]
 
 
 class Account:
@@ -75,14 +76,15 @@ def setup(
 
 
 def probe(answer: Any, transfers: Transfers, log: Log) -> None:
-    if transfers == APART or len(transfers) == 1:
+    timed = transfers in (APART, QUEUES)
+    if timed or len(transfers) == 1:
         scheduler = Scheduler(clock=TickClock(0))
         accounts = start(answer, transfers, scheduler, seconds=5)
         scheduler.run()
         held = [account.number for account in accounts if account.lock.owner]
-        log.value(say("the list of accounts that are still locked"), held, tag="held")
-    if transfers == APART:
-        log.value(say("the time that both take together"), scheduler.now)
+        log.value(say("the list of accounts that are still locked"), held)
+    if timed:
+        log.value(say("the time that they take together"), scheduler.now, tag="time")
         unlocked = say("`pay` ran while the `.lock` of one of its accounts was free.")
         log.require(not any(each.paid_unlocked for each in accounts), unlocked)
         return
@@ -92,51 +94,42 @@ def probe(answer: Any, transfers: Transfers, log: Log) -> None:
         balances[target] += amount
     expect = tuple(balances[number] for number in sorted(balances))
     begin = partial(setup, answer, transfers)
-    log.every_schedule(say("the row of balances"), begin, expect)
-
-
-def diagnose_one(miss: Miss) -> str | None:
-    """Name what is wrong with a transfer that runs alone."""
-    if "not supported between" in str(miss.error):
-        return say(
-            "Accounts and locks have no order of their own. Compare each account's "
-            "`.number`."
-        )
-    if isinstance(miss.error, RuntimeError | Deadlock) or miss.actual_tag == "held":
-        return say(
-            "Whichever account has the lower number, do you acquire each of the two "
-            "locks once, and release those same two?"
-        )
-    if miss.kind == "differs" and miss.actual == miss.expected[::-1]:
-        return say(
-            "The money went the wrong way. Whatever the order of the locks, `source` "
-            "pays `target`."
-        )
-    return None
+    log.every_schedule(say("the row of balances"), begin, expect, tag="balances")
 
 
 def diagnose(miss: Miss) -> str | None:
     if told := slip(miss):
         return told
-    if len(miss.case) == 1:
-        return diagnose_one(miss)
-    if miss.kind == "deadlock":
+    if "not supported between" in str(miss.error):
+        return say(
+            "Accounts and locks have no order of their own. Compare each account's "
+            "`.number`."
+        )
+    alone = len(miss.case) == 1
+    if miss.kind == "deadlock" and not alone:
         return say(
             "Each transfer holds one lock and waits for another. Do all of them take "
             "their locks in one order, whichever way the money goes, and whatever the "
             "balances are?"
         )
-    if miss.kind in ("endless", "raised"):
+    if miss.kind != "differs":
         return None
-    if miss.kind == "rule" or miss.case != APART:
+    if miss.expected_tag == "time" and miss.actual > miss.expected:
+        return say(
+            "Transfers that share no account did not overlap. Is there a lock that "
+            "all of them take?"
+        )
+    if miss.expected_tag == "balances" and not alone:
         return say(
             "`pay` changes two accounts. Is the `.lock` of each held for all the time "
             "that it runs?"
         )
-    return say(
-        "These two transfers share no account, so they take as long as one `pay`. Do "
-        "they share a lock, or does one sleep, or skip `pay`?"
-    )
+    if miss.expected_tag == "balances" and miss.actual == miss.expected[::-1]:
+        return say(
+            "The money went the wrong way. Whatever the order of the locks, `source` "
+            "pays `target`."
+        )
+    return None
 
 
 STUCK_TRANSFER = Exercise(
@@ -149,6 +142,7 @@ STUCK_TRANSFER = Exercise(
         "1 pays 10 to 2, while 2 pays 25 to 1": [(1, 2, 10), (2, 1, 25)],
         "1 pays 2, 2 pays 3 and 3 pays 1": [(1, 2, 10), (2, 3, 25), (3, 1, 5)],
         "1 pays 2 while 4 pays 3, and `pay` takes 5 seconds": APART,
+        "1 pays 2 twice while 4 pays 3 twice, and `pay` takes 5 seconds": QUEUES,
     },
     probe=probe,
     diagnose=diagnose,

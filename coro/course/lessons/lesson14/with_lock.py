@@ -84,9 +84,9 @@ def probe(answer: Any, case: str, log: Log) -> None:
         task = scheduler.spawn(answer(account.lock, account.deposit(10)))
         scheduler.run()
         log.value(say("the balance"), account.balance)
-        log.value(say("the result of `with_lock`"), task.result, tag="result")
+        log.value(say("the result of `with_lock`"), task.result)
         held = say("The work went well, but the lock was still held at the end.")
-        log.require(not account.lock.owner, held, tag="held")
+        log.require(not account.lock.owner, held)
     elif case in ("working", "waiting"):
         probe_kill(answer, case == "waiting", log)
     elif case == "error":
@@ -98,41 +98,32 @@ def probe(answer: Any, case: str, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    source, case, tag = miss.source, miss.case, miss.expected_tag
+    source, case = miss.source, miss.case
     if told := slip(miss) or clues.not_delegated(miss, "work", None):
         return told
-    if not source.mentions("acquire") or tag == "held":
-        return None
-    if tag == "result":
-        return clues.dropped(miss, "work") or say(
-            "The result should be the value of `yield from work`. What do you return?"
-        )
     if case == "error" and miss.kind == "differs":
         return task_slips.swallowed(miss, ValueError)
     if miss.how == "happens" and not raised(miss.actual_tags, Cancelled):
         return task_slips.swallowed(miss, Cancelled)
-    if case == "deposits" and miss.kind == "differs":
-        return say(
-            "The two deposits overlap. Is the `lock` that you are given taken before "
-            "`work` starts, and held until it has ended?"
-        )
     if miss.kind == "deadlock" and case == "kill":
         return say(
             "Ada was killed and kept the lock. A kill can come at any yield, and "
             "`except Exception` does not catch it. Does a `finally` cover every yield "
             "after `acquire()`?"
         )
-    if miss.kind == "deadlock":
+    if miss.kind == "deadlock" and case == "error":
         return say(
             "An error in `work` skips your `release()`. Is `work` inside a `try`, and "
             "which clause of a `try` always runs?"
         )
-    if (miss.how == "is" and case != "alone") or isinstance(miss.error, RuntimeError):
-        if case in ("kill", "waiting") and source.has("_.acquire()", ast.Try):
+    refused = isinstance(miss.error, RuntimeError) and "release" in str(miss.error)
+    if case in ("kill", "waiting") and source.has("_.acquire()", ast.Try):
+        if refused or miss.how == "is":
             return say(
                 "A task that is killed inside `acquire` has no lock to release, though "
                 "another task may hold it. Acquire before the `try`, and not inside it."
             )
+    if refused:
         return say(
             "Does `release()` run exactly once, and only after `acquire()`? A "
             "`finally` also runs after an `except`."
