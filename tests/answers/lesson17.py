@@ -105,7 +105,7 @@ async def sleeps_between(write, names):
     return total
 
 
-@wrong("back_up", "share one thread")
+@wrong("back_up", "a blocking call too")
 async def joins_a_thread(write, names):
     sizes = []
     thread = threading.Thread(target=lambda: sizes.extend(map(write, names)))
@@ -232,7 +232,7 @@ async def trusts_the_order_of_a_set(download, names):
         await asyncio.wait(tasks)
 
 
-@wrong("all_or_nothing", "still waited for another")
+@wrong("all_or_nothing", None)
 async def waits_for_all(download, names):
     results = await asyncio.gather(*map(download, names), return_exceptions=True)
     return None if any(isinstance(r, ConnectionError) for r in results) else results
@@ -332,7 +332,7 @@ for *changes, phrase in [
         "then the seconds",
     ),
     (TRY, "yield await download(mirror)", "return None", "return", "async generator"),
-    (TRY, "await download(mirror); return mirror", "answered in time"),
+    (TRY, "await download(mirror); return mirror", None),
     (
         TRY,
         "text = await download(mirror)",
@@ -340,12 +340,12 @@ for *changes, phrase in [
         "return text",
         "answered in time",
     ),
-    (TRY, "if await download(mirror): " + TRY, "downloaded twice"),
+    (TRY, "if await download(mirror): " + TRY, None),
     (TRY, "if text := await download(mirror): return text", "An empty text"),
     ("download(mirror)", "download(mirrors)", "there was an error"),
-    ("in mirrors", "in sorted(mirrors)", "in the order of `mirrors`"),
-    ("timeout(seconds)", "timeout(1)", "You left `a` after 1 s"),
-    ("pass", "raise", "inside the `try`"),
+    ("in mirrors", "in sorted(mirrors)", None),
+    ("timeout(seconds)", "timeout(1)", None),
+    ("pass", "raise", None),
     (
         "(TimeoutError, ConnectionError)",
         "[TimeoutError, ConnectionError]",
@@ -360,10 +360,10 @@ THREAD = "await asyncio.to_thread(write, name)"
 for *changes, phrase in [
     ("await ", "", "has no `await`"),
     (THREAD, f"asyncio.create_task({THREAD[6:]})", "as if it were its result"),
-    ("total +=", "total =", "write `+=`"),
+    ("total +=", "total =", None),
     ("in names", "in set(names)", None),
-    ("total += ", "", "add up all those"),
-    (f"total += {THREAD}", f"asyncio.create_task({THREAD[6:]})", "add up all those"),
+    ("total += ", "", None),
+    (f"total += {THREAD}", f"asyncio.create_task({THREAD[6:]})", None),
     ("in names", "in sorted(names)", None),
 ]:
     slip("back_up", *changes, phrase)
@@ -377,24 +377,26 @@ for *changes, phrase in [
     (TASKS, "await asyncio.gather([download(n) for n in names])", "`*` before"),
     ("results = None", "results = []", None),
     ("in tasks]", "in tasks[:1]]", None),
+    ("in names", "in dict.fromkeys(names)", None),
     ("in names", "in sorted(names)", "order of `names`"),
-    ("* ConnectionError", "* TimeoutError", "outside that block"),
+    ("* ConnectionError", "* TimeoutError", "no `except` that catches"),
     ("return results", "return results if all(results or []) else None", "An empty"),
 ]:
     slip("all_or_nothing", *changes, phrase)
 
 KEEP = "arrived[name] = await download(name)"
 for *changes, phrase in [
-    ("group.create_task", "asyncio.create_task", "still had time"),
+    ("group.create_task", "asyncio.create_task", None),
     (
         "    group.create_task",
         "    pass\n            group.create_task",
-        "still had time",
+        None,
     ),
-    ("timeout(seconds)", "timeout(1)", "still had time"),
+    ("timeout(seconds)", "timeout(1)", None),
+    ("keep(name))", "keep(name))\n            return dict(arrived)", None),
     ("pass", "arrived[name] = None", "must be left out"),
     ("TimeoutError:\n        pass", "TimeoutError:\n        return", None),
-    ("except TimeoutError", "except ConnectionError", "outside that block"),
+    ("except TimeoutError", "except ConnectionError", "no `except` that catches"),
     (KEEP, "if text := await download(name): arrived[name] = text", "An empty text"),
 ]:
     slip("whatever_arrives", *changes, phrase)
@@ -428,7 +430,7 @@ slip(
     "    errors = (TimeoutError, ConnectionError)\n    for mirror",
     "except (TimeoutError, ConnectionError):\n            pass",
     "except errors:\n            raise",
-    "inside the `try`",
+    None,
 )
 slip(
     "all_or_nothing",

@@ -51,6 +51,18 @@ class DoesNotWait(Borrowed):
         return self.connection
 
 
+@wrong("borrowed", "in its own `self`")
+class KeepsThemOnTheClass(Borrowed):
+    held = []
+
+    async def __aenter__(self):
+        self.held.append(await self.pool.get())
+        return self.held[-1]
+
+    async def __aexit__(self, *error):
+        await self.pool.put(self.held.pop(0))
+
+
 @right("find_file")
 async def with_finally(open_lines, names, wanted):
     for name in names:
@@ -159,6 +171,16 @@ class FetchesEachTime(Listing):
         return self.names.pop(0)
 
 
+@wrong("listing", "before it was needed")
+async def fetches_ahead(fetch_page):
+    number, coming = 0, asyncio.create_task(fetch_page(0))
+    while names := await coming:
+        number += 1
+        coming = asyncio.create_task(fetch_page(number))
+        for name in names:
+            yield name
+
+
 @right("crawl_with_workers")
 async def with_end_marks(fetch, start, limit):
     pages, queue = {start: None}, asyncio.Queue()
@@ -185,16 +207,16 @@ for phrase, old, new in [
     ("never marked as done", "queue.task_done()", "pass"),
     ("What ends them", "task.cancel()", "pass"),
     ("marked as seen", "{}, {start}", "{}, set()"),
-    ("ended without `/`", "await queue.join()", "await asyncio.sleep(0)"),
+    (None, "await queue.join()", "await asyncio.sleep(0)"),
     ("no `await`", "await queue.put(start)", "queue.put(start)"),
     ("took too long", "while True", "while not queue.empty()"),
     (None, "range(limit)", "range(limit + 1)"),
     ("took too long", "range(limit)", "range(1)"),
-    ("also awaited", "group.create_task", "asyncio.create_task"),
+    (None, "group.create_task", "asyncio.create_task"),
     ("marked as seen", "{start}", "set(start)"),
-    ("ended without `/`", "await queue.put(start)", "pass"),
+    (None, "await queue.put(start)", "pass"),
     (
-        "No page was fetched",
+        None,
         "        workers =",
         "        await queue.join()\n        workers =",
     ),
@@ -205,8 +227,8 @@ for phrase, old, new in [
         "queue.task_done(); queue.task_done()",
     ),
     ("queue was empty", "await queue.get()", "queue.get_nowait()"),
-    ("Every page was fetched", "return pages", "return seen"),
-    ("ended without `/a`", "link not in seen", "link in seen"),
+    (None, "return pages", "return seen"),
+    (None, "link not in seen", "link in seen"),
     (None, "task.cancel()", "group.cancel()"),
     ("poll", "await queue.join()", "while not pages: await asyncio.sleep(0)"),
 ]:
@@ -228,16 +250,16 @@ for *changes, phrase in [
     (
         *("pages, seen = {},", "errors, pages, seen = [], {},", FETCH, LATER),
         *("    return", "    if errors: raise errors[0]\n    return"),
-        "went on after the error",
+        None,
     ),
 ]:
     slip("crawl_with_workers", *changes, phrase)
 
 GET, PUT = "await self.pool.get()", "await self.pool.put(self.connection)"
 for *changes, phrase in [
-    ("async def __aexit__", "def __aexit__", PUT, "pass", "write it with `async def`"),
+    ("async def __aexit__", "def __aexit__", PUT, "pass", None),
     ("return self.connection", f"return {GET}", "only once, on the pool"),
-    (GET, f"None if self.pool.empty() else {GET}", "only wait"),
+    (GET, f"None if self.pool.empty() else {GET}", None),
     (GET, "self.pool.pop()", None),
     ("return self.c", f"{PUT}\n        return self.c", "connections left"),
     (PUT, f"{PUT}\n        raise error", None),
@@ -288,9 +310,9 @@ for *changes, phrase in [
     ("raise StopAsyncIteration", "pass", "No name is at that place"),
     ("raise Stop", "return Stop", "`raise StopAsyncIteration`"),
     ("if not self.names", "while not self.names", "`raise StopAsyncIteration`"),
-    ("pop(0)", "pop()", None),
+    ("pop(0)", "pop()", "takes the last name"),
     (".pop(0)", "[0]", None),
-    ("if not self.names", "if self.number == 0", "ended too soon"),
+    ("if not self.names", "if self.number == 0", None),
 ]:
     slip("listing", *changes, phrase)
 

@@ -65,7 +65,7 @@ async def get_inside_the_try(jobs, save, failed):
             jobs.task_done()
 
 
-@wrong("steady_worker", "after its one `save` has ended")
+@wrong("steady_worker", None)
 async def done_too_soon(jobs, save, failed):
     while True:
         url = await jobs.get()
@@ -126,7 +126,7 @@ async def still_by_url(tab, url, download):
         tab["shown"] = page
 
 
-@wrong("newest_reply", "a newer one has started")
+@wrong("newest_reply", None)
 async def numbered_too_late(tab, url, download):
     page = await download(url)
     tab["visits"] = number = tab.get("visits", 0) + 1
@@ -247,6 +247,17 @@ async def with_gather(task):
 
 
 @right("stop_and_wait")
+async def counts_its_cancellations(task):
+    before = asyncio.current_task().cancelling()
+    task.cancel()
+    try:
+        await task
+    except asyncio.CancelledError:
+        if asyncio.current_task().cancelling() > before:
+            raise
+
+
+@wrong("stop_and_wait", "from before your call")
 async def asks_who_was_cancelled(task):
     task.cancel()
     try:
@@ -356,7 +367,7 @@ slip(
 )
 SHARED = "return await asyncio.shield(cache[url])"
 for *changes, phrase in [
-    ("if url not in cache", "if not cache[url]", "no such key"),
+    ("if url not in cache", "if not cache[url]", None),
     (SHARED, "    " + SHARED, None),
     ("raise", "return await download(url)", "did not reach"),
     (
@@ -368,7 +379,7 @@ for *changes, phrase in [
     slip("get_once", *changes, phrase)
 
 
-@wrong("get_once", "Is every waiter woken")
+@wrong("get_once", None)
 async def fills_a_future_only_on_success(cache, url, download):
     if url not in cache:
         cache[url] = asyncio.Future()
@@ -403,4 +414,20 @@ slip(
     "async def",
     "import asyncio\nasync def",
     "should hold the URL",
+)
+slip("steady_worker", "failed.append(url)", "jobs.put_nowait(url)", None)
+slip(
+    "get_once",
+    "except OSError",
+    "finally",
+    "\n            raise",
+    "",
+    "after a success too",
+)
+slip("stop_and_wait", "task.cancel()", "if task.done: return", None)
+slip(
+    "stop_and_wait",
+    "await asyncio.wait([task])",
+    "await asyncio.wait([task]); asyncio.current_task().cancel()",
+    None,
 )

@@ -95,7 +95,7 @@ slip(
     "pass",
     "pages[url] =",
     "queue.task_done()\n            pages[url] =",
-    "before the page's links",
+    None,
 )
 slip(
     "selector_loop",

@@ -1,6 +1,6 @@
 """A task group, and catching one kind of error from it."""
 
-from coro.course.authoring import Exercise, Miss, say
+from coro.course.authoring import Exercise, Miss
 from coro.course.lessons.lesson17 import server
 from coro.course.lessons.lesson17.server import Case, File
 from coro.course.lessons.on_asyncio import wrong_order
@@ -23,14 +23,7 @@ async def all_or_nothing(download, names):
 
 def diagnose(miss: Miss) -> str | None:
     told = server.common_slip(miss, together=True) or server.escaped(miss)
-    if told or miss.kind != "differs":
-        return told
-    if miss.expected_tag == "end" and miss.expected_all[0] is None:
-        return say(
-            "After the failure, you still waited for another download. A `TaskGroup` "
-            "stops the others only when the error comes out of one of its tasks."
-        )
-    return wrong_order(miss)
+    return told or wrong_order(miss)
 
 
 ALL_OR_NOTHING = Exercise(
@@ -42,6 +35,7 @@ ALL_OR_NOTHING = Exercise(
             {"a": File(3), "b": File(1), "c": File(2)}
         ),
         "the names `z` and `y`, in that order": Case({"z": File(1), "y": File(2)}),
+        "the name `a` twice": Case({"a": File(1)}, times=2),
         "no names": Case({}),
         "`a` takes 3 s, and `b` fails after 1 s": Case(
             {"a": File(3), "b": File(1, ConnectionError)}

@@ -106,7 +106,7 @@ def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
         log.value(
             say("the list of writes that stalled the loop"), stalled, tag="stalled"
         )
-    log.value(say("the result"), total, tag="total")
+    log.value(say("the result"), total)
     log.value(say("the list of writes that began too soon"), early, tag="early")
     log.value(say("the list of files written"), written)
 
@@ -119,10 +119,13 @@ def diagnose(miss: Miss) -> str | None:
                 "`write` still runs in the loop's own thread. Does `to_thread` get "
                 "`write` itself, or do you call it first?"
             )
-        return say(
-            "All tasks share one thread, so a blocking call in any of them stalls "
-            "the rest. The call needs another thread, and your task must await it."
-        )
+        if not miss.source.mentions("Thread", "ThreadPoolExecutor", "run_in_executor"):
+            return say(
+                "All tasks share one thread, so a blocking call in any of them stalls "
+                "the rest. The call needs another thread, and your task must await it."
+            )
+        if wait := clues.first(miss, "_.join()", "_.submit(...).result()"):
+            return say("{call} is a blocking call too.", call=clues.at(wait))
     for call in miss.source.find("_.to_thread(...)"):
         for function in miss.source.find(ast.AsyncFunctionDef):
             if miss.source.has(function.name, call):
@@ -137,11 +140,6 @@ def diagnose(miss: Miss) -> str | None:
         return say(
             "The files must be written one after another. Do you await each write "
             "before you start the next?"
-        )
-    if tag == "total":
-        return clues.wrong_total(miss, 0) or say(
-            "Awaiting `to_thread` gives what `write` returned. Do you add up all those "
-            "sizes, and return the sum?"
         )
     return None
 

@@ -5,7 +5,7 @@ import asyncio
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Log, Miss, say
-from coro.course.lessons import on_asyncio, task_slips
+from coro.course.lessons import clues, on_asyncio
 from coro.course.simulation import now
 
 
@@ -19,6 +19,7 @@ class Case(NamedTuple):
     files: dict[str, File]
     seconds: float | None = None  # the answer's third argument, if it has one
     cancel_at: float | None = None
+    times: int = 1  # how often each name is given
 
 
 class Server:
@@ -30,7 +31,7 @@ class Server:
         self._tasks: dict[str, Any] = {}
         limit = [] if case.seconds is None else [case.seconds]
         self.ending = on_asyncio.run(
-            lambda: answer(self.download, list(case.files), *limit),
+            lambda: answer(self.download, list(case.files) * case.times, *limit),
             case.cancel_at,
             lambda: {name: task.cancelling() for name, task in self._tasks.items()},
         )
@@ -60,13 +61,11 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     server = Server(answer, case)
     server.ending.log_outcome(log)
     log.value(
-        say("the list of downloads and their starting times"),
-        sorted(server.starts),
-        tag="starts",
+        say("the list of downloads and their starting times"), sorted(server.starts)
     )
     # No task says how soon an unexpected error must reach the caller.
     if not any(file.error is PermissionError for file in case.files.values()):
-        log.value(say("the time at which it ends"), server.ending.time, tag="end")
+        log.value(say("the time at which it ends"), server.ending.time)
     log.value(
         say("the list of downloads that still run when it ends"),
         sorted(server.busy),
@@ -78,25 +77,21 @@ def common_slip(miss: Miss, *, together: bool) -> str | None:
     """What all three exercises can meet. In two, the downloads start `together`."""
     if told := on_asyncio.asyncio_slip(miss) or on_asyncio.wrong_ending(miss):
         return told
-    if miss.kind != "differs":
+    if miss.kind != "differs" or miss.case.times > 1:
         return None
     server = Server(miss.answer, miss.case)
     names = [name for name, _ in server.starts]
     if (
         together
         and len(names) > 1
-        and names == list(miss.case.files)[-1:] * len(miss.case.files)
+        and names == [*server.files][-1:] * len(server.files)
     ):
         return say(
             "Every download got the last name. A task starts only after your loop has "
             "ended. Does it read the loop's variable? Pass the name as an argument."
         )
-    if len(set(names)) < len(names):
-        return say(
-            "One file was downloaded twice. Each call of `download` is a new download. "
-            "Which name does each call get?"
-        )
-    if together and any(time for _, time in server.starts):
+    each_once = len(set(names)) == len(names)
+    if together and each_once and any(time for _, time in server.starts):
         return say(
             "A download started late, after a wait for something else. Make a task "
             "for every name before you wait for any."
@@ -110,7 +105,8 @@ def common_slip(miss: Miss, *, together: bool) -> str | None:
             )
         return say(
             "A download is left behind as an orphan. It must be cancelled and also "
-            "awaited. A group does both for the tasks of `group.create_task`."
+            "awaited, however your function ends. A group does both for the tasks of "
+            "`group.create_task`."
         )
     if miss.expected_tag == "call" and any(f.empty for f in server.files.values()):
         return say("An empty text is a result too. Do you take it for a failure?")
@@ -121,20 +117,22 @@ def escaped(miss: Miss) -> str | None:
     """An error that the answer should handle has reached its caller."""
     if miss.actual not in (TimeoutError, ConnectionError):
         return None
-    source = miss.source
-    if source.has(ast.BoolOp, ast.ExceptHandler):
-        return task_slips.escaped(miss, miss.actual)
+    source, error = miss.source, miss.actual
+    if not source.has("suppress(*_)") and (told := clues.uncaught(miss, error)):
+        return told
     grouped = isinstance(Server(miss.answer, miss.case).ending.error, ExceptionGroup)
-    if grouped and not source.has(ast.TryStar):
+    tries = [source.parent(clause) for clause in clues.catchers(miss, error)]
+    outside = any(source.has(ast.AsyncWith, each) for each in tries)
+    if grouped and outside and not source.has(ast.TryStar):
         return say(
             "The `{error}` came out inside an exception group, where a plain `except` "
             "does not see it. `except*` looks there. Put its `try` around the block.",
-            error=miss.actual.__name__,
+            error=error.__name__,
         )
-    if grouped or (miss.actual is TimeoutError and source.has(ast.AsyncWith)):
+    if (grouped or error is TimeoutError) and source.has(ast.AsyncWith) and not outside:
         return say(
             "The `{error}` reached the caller. It is raised where the `async with` "
             "block ends. Is there an `except` for it outside that block?",
-            error=miss.actual.__name__,
+            error=error.__name__,
         )
-    return task_slips.escaped(miss, miss.actual)
+    return None

@@ -24,35 +24,23 @@ def diagnose(miss: Miss) -> str | None:
     if told or miss.kind != "differs":
         return told
     run, limit = Server(miss.answer, miss.case), miss.case.seconds
-    if [name for name, _ in run.starts] != [*run.files][: len(run.starts)]:
-        return say("Try the mirrors in the order of `mirrors`, and leave none out.")
     ends = [*(time for _, time in run.starts), run.ending.time][1:]
     for (name, start), end in zip(run.starts, ends, strict=True):
-        file, last = run.files[name], name == run.starts[-1][0]
         if end - start > limit:
             return say(
                 "One try went on for more than {limit} seconds. What should stop it? "
                 "The `await` must be inside a timeout of `seconds`.",
                 limit=limit,
             )
-        if end - start < min(limit, file.seconds):
-            if start and end == limit:
-                return say("The tries share one limit. Each needs its own timeout.")
-            return say(
-                "You left `{name}` after {seconds:g} s, before it had answered or "
-                "failed. Do you wait for each download, for up to `seconds`?",
-                name=name,
-                seconds=end - start,
-            )
-        if not file.error and file.seconds < limit:
-            if last and miss.expected_tag != "call":
-                return None
+        if start and end == limit < start + run.files[name].seconds:
+            return say("The tries share one limit. Each needs its own timeout.")
+        if run.files[name] == File(end - start) and name != run.starts[-1][0]:
             return say(
                 "`{name}` answered in time. Do you return what its download gave, at "
                 "once?",
                 name=name,
             )
-    if run.starts and len(run.starts) < len(run.files):
+    if miss.actual is None and 0 < len(run.starts) < len(run.files):
         return say(
             "You gave up after `{name}`, though there was another mirror. After an "
             "error, does your loop go on to its next round?",

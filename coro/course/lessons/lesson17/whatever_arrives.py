@@ -48,18 +48,14 @@ def diagnose(miss: Miss) -> str | None:
         )
     if miss.how == "raises":
         return server.escaped(miss)
-    if time < min(limit, max((file.seconds for file in files), default=0)):
-        return say(
-            "It returned while a download still had time. Is the limit `seconds`, and "
-            "do you wait for every task? A group waits only for the tasks of its own "
-            "`create_task`."
-        )
-    if isinstance(miss.actual, dict) and miss.actual.keys() < miss.expected.keys():
+    if not isinstance(miss.actual, dict) or not isinstance(miss.expected, dict):
+        return None
+    if time == limit and miss.actual.keys() < miss.expected.keys():
         return say(
             "A result arrived in time, and is missing. Where is it stored? Does a "
             "timeout skip the line that stores it?"
         )
-    if isinstance(miss.actual, dict) and miss.actual.keys() > miss.expected.keys():
+    if miss.actual.keys() > miss.expected.keys():
         return say(
             "A download that failed or was too slow must be left out. Do you store "
             "something under its name all the same?"

@@ -1,7 +1,6 @@
 """A context manager that lends out what a queue holds."""
 
 import asyncio
-import inspect
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -27,6 +26,7 @@ class Case(NamedTuple):
     users: int = 1
     fails: bool = False
     cancel_at: float | None = None
+    nested: bool = False
 
 
 def probe(answer: Any, case: Case, log: Log) -> None:
@@ -46,6 +46,11 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             log.value(say("the number of connections left"), pool.qsize())
             entered.append(now())
             await asyncio.sleep(2)
+            if case.nested:
+                other: asyncio.Queue[str] = asyncio.Queue()
+                other.put_nowait("z")
+                async with answer(other):
+                    pass
             if case.fails:
                 raise ConnectionError("the server has gone")
 
@@ -65,20 +70,21 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    for name in ("__aenter__", "__aexit__") if inspect.isclass(miss.answer) else ():
-        if told := on_asyncio.not_awaitable(getattr(miss.answer, name, None), name):
-            return told
     if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
         return told
+    case = miss.case
     tag = miss.expected_tag if miss.kind == "differs" else None
     if miss.expected_tag == "hangs":
         return say(
             "A task waits for ever. Do you call `get` only once, on the pool that you "
             "were given, and does that connection always go back?"
         )
-    if miss.case.users > len(miss.case.connections) and tag != "pool":
-        return say("When the pool is empty, only wait. `await pool.get()` does that.")
-    if tag == "given":
+    if tag in ("given", "pool") and (len(case.connections) > 1 or case.nested):
+        return say(
+            "Two blocks are open at once here. Does each keep its pool and its "
+            "connection in its own `self`? A global or the class is shared by all."
+        )
+    if tag == "given" and case.users == 1:
         return say("`as` gets what `__aenter__` returns. That is the connection.")
     if miss.how == "gives":
         return say(
@@ -103,6 +109,9 @@ BORROWED = Exercise(
         "two tasks share one connection": Case(["a"], users=2),
         "two tasks share two connections": Case(["a", "b"], users=2),
         "five tasks share two connections": Case(["a", "b"], users=5),
+        "inside the block, another borrows `'z'` from a second pool": Case(
+            ["a"], nested=True
+        ),
     },
     probe=probe,
     diagnose=diagnose,

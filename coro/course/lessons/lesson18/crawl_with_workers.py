@@ -1,11 +1,10 @@
 """A crawler whose number of tasks does not grow with the site."""
 
-import ast
 import asyncio
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues, on_asyncio
+from coro.course.lessons import on_asyncio
 from coro.course.lessons.lesson16.crawl_rules import SEEN_TOO_LATE, WIDE
 from coro.course.website import AsyncioWebsite, Page
 
@@ -90,7 +89,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     surplus, ending = max(0, len(crawl.tasks) - 1 - case.limit), crawl.ending
     log.value(say("the number of tasks beyond the limit"), surplus)
     log.value(say("the time at which it ends"), ending.time, tag="end")
-    log.value(say("the number of tasks left running"), len(ending.seen) - 1, tag="left")
+    log.value(say("the number of tasks left running"), len(ending.seen) - 1)
 
 
 def why_it_hangs(crawl: Crawl) -> str | None:
@@ -100,10 +99,7 @@ def why_it_hangs(crawl: Crawl) -> str | None:
             "make room, and they are the ones who put. This queue must have no limit."
         )
     if not crawl.site.requests:
-        return say(
-            "No page was fetched. Is `start` in the queue, and are the workers tasks, "
-            "before you wait for anything?"
-        )
+        return None
     dropped = any(each.outcome == "dropped" for each in crawl.site.requests)
     if "Queue.join" in crawl.waits and dropped:
         return say(
@@ -123,30 +119,6 @@ def why_it_hangs(crawl: Crawl) -> str | None:
     return None
 
 
-def why_pages_differ(miss: Miss) -> str | None:
-    source, site = miss.source, Crawl(miss.answer, miss.case).site
-    fetched = {each.url for each in site.requests if each.outcome == "answered"}
-    if not (missing := [url for url in miss.expected if url not in fetched]):
-        return say(
-            "Every page was fetched. Do you store each URL with the list that `fetch` "
-            "gave, and return that dictionary?"
-        )
-    for loop in source.find(ast.While):
-        marks = source.find("_.task_done()", loop)
-        puts = source.find("_.put(_)", loop) + source.find("_.put_nowait(_)", loop)
-        if len(marks) == 1 and puts and marks[0].lineno < puts[0].lineno:
-            return say(
-                "{call} comes before the page's links are in the queue, so `join` can "
-                "return while there is work left.",
-                call=clues.at(marks[0]),
-            )
-    return say(
-        "The crawl ended without `{url}`. Does every new URL go into the queue, and do "
-        "you wait until each is done before you end the workers?",
-        url=missing[0],
-    )
-
-
 def diagnose(miss: Miss) -> str | None:
     tag = miss.expected_tag if miss.kind == "differs" else None
     if told := on_asyncio.asyncio_slip(miss) or on_asyncio.wrong_ending(miss):
@@ -155,18 +127,13 @@ def diagnose(miss: Miss) -> str | None:
         return SEEN_TOO_LATE
     if miss.expected_tag == "hangs":
         return why_it_hangs(Crawl(miss.answer, miss.case))
-    if tag == "call" and isinstance(miss.expected, dict):
-        return why_pages_differ(miss)
-    if tag == "end" and miss.expected_all[1] in on_asyncio.PLANNED:
-        return say("The crawl went on after the error. A `TaskGroup` stops it at once.")
-    if tag == "end" and miss.actual > miss.expected:
+    succeeds = isinstance(miss.expected_all[1], dict)
+    if tag == "end" and succeeds and miss.actual > miss.expected:
         return say(
             "The crawl took too long. Do all `limit` workers run, and wait only in "
             "`get` and `fetch`? One that finds the queue empty must not end, since "
             "more links may come."
         )
-    if tag == "left":
-        return say("A worker must be cancelled and also awaited before the crawl ends.")
     return on_asyncio.never_blocks(miss)
 
 

@@ -67,7 +67,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     )
     ending.log_outcome(log)
     log.value(say("the list of files left open"), ending.seen, tag="open")
-    log.value(say("the number of lines read"), read, tag="read")
+    log.value(say("the number of lines read"), read)
 
 
 def diagnose(miss: Miss) -> str | None:
@@ -91,8 +91,8 @@ def diagnose(miss: Miss) -> str | None:
         return say("Each `open_lines` makes a new generator. Which do you close?")
     return say(
         "Leaving an `async for` early does not close its generator. Is its `aclose()` "
-        "awaited even when `return` leaves the loop? A `finally` can do that, and so "
-        "does `async with aclosing(...)`."
+        "awaited even when `return` or a cancellation leaves the loop? A `finally` can "
+        "do that, and so does `async with aclosing(...)`."
     )
 
 

@@ -55,6 +55,8 @@ def probe(answer: Any, pages: list[list[str]] | None, log: Log) -> None:
     async def loop() -> None:
         left = sum(map(len, pages))
         async for name in answer(fetch_page):
+            # A task that fetches ahead gets the time to start.
+            await asyncio.sleep(1)
             log.value(say("the list of pages fetched by then"), fetched, tag="fetched")
             log.value(say("the next name"), name, tag="name")
             left -= 1
@@ -96,11 +98,9 @@ def diagnose(miss: Miss) -> str | None:
                 "A page was fetched before it was needed. Fetch one only when you have "
                 "given every name of the last page, and none after the empty page."
             )
-    if "ended" in miss.actual_tags[miss.index :][:2] and miss.actual_tag != "name":
-        return say(
-            "The loop ended too soon. When no name is left, fetch the next page first. "
-            "Stop only if that page is empty."
-        )
+    if miss.expected_tag == "name" and miss.source.has("_.pop()"):
+        if miss.actual == miss.case[0][-1]:
+            return say("`pop()` takes the last name of a list, and `pop(0)` the first.")
     return None
 
 

@@ -1,11 +1,12 @@
 """A cache that shares a download among its callers, and forgets one that fails."""
 
+import ast
 import asyncio
 from functools import partial
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import on_asyncio
+from coro.course.lessons import clues, on_asyncio
 
 CODE = """
 async def get_once(cache, url, download):
@@ -79,18 +80,8 @@ def diagnose(miss: Miss) -> str | None:
     case = miss.case
     if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
         return told
-    if isinstance(miss.error, KeyError):
-        return say(
-            "`cache` has no such key when this line runs. Has it been put there yet? "
-            "Can your own code, or another caller of the same URL, have removed it?"
-        )
     if miss.kind == "deadlock" and case.slow_logo:
         return say("`/news` waits for `/logo`. Each URL needs its own wait.")
-    if miss.kind == "deadlock":
-        return say(
-            "A caller waits for something that never comes. Is every waiter woken, "
-            "when the download succeeds and also when it fails?"
-        )
     if miss.kind != "differs":
         return None
     if miss.expected_tag == "pages":
@@ -100,7 +91,7 @@ def diagnose(miss: Miss) -> str | None:
             "After the failure, the callers did not share the new download. Can a late "
             "caller remove the entry that an earlier one has just made?"
         )
-    if len(case.callers) > 1:
+    if case.callers == BOTH:
         return say(
             "Bo started a download while Ada's was under way. What does `cache` hold "
             "during her wait?"
@@ -110,6 +101,8 @@ def diagnose(miss: Miss) -> str | None:
             "Python works out the arguments of `setdefault` even if the key is there, "
             "so every call starts a task. Test for the key first."
         )
+    if case.downloads == 1 and clues.in_finally(miss, ast.Delete, "_.pop(...)"):
+        return say("A `finally` runs after a success too. Does yours remove the page?")
     return None
 
 

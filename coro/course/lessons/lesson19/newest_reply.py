@@ -63,7 +63,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     urls = miss.case.urls
-    if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
+    if told := on_asyncio.asyncio_slip(miss):
         return told
     if isinstance(miss.error, KeyError) or "'NoneType' and 'int'" in str(miss.error):
         return say(
@@ -85,18 +85,13 @@ def diagnose(miss: Miss) -> str | None:
             "A visit in another tab changed what this one shows. Do you keep something "
             "outside `tab`, where all the tabs share it?"
         )
-    if miss.actual not in [page(number, url) for number, url in enumerate(urls, 1)]:
-        return None
-    if len(set(urls)) < len(urls):
+    pages = [page(number, url) for number, url in enumerate(urls, 1)]
+    if len(set(urls)) < len(urls) and miss.actual in pages:
         return say(
             "Your code is right when the URLs differ, but here two visits have the "
             "same URL. What else could tell one visit from another?"
         )
-    return say(
-        "The tab ends with the page of an earlier visit. After its `await`, how does a "
-        "visit know whether a newer one has started? It needs a mark of its own from "
-        "before the `await`, which each later visit replaces in `tab`."
-    )
+    return None
 
 
 NEWEST_REPLY = Exercise(

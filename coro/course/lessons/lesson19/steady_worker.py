@@ -87,12 +87,9 @@ def diagnose(miss: Miss) -> str | None:
             "not end after an error, or when the queue is empty."
         )
     if miss.kind != "differs":
-        return on_asyncio.never_blocks(miss)
+        return None
     if not miss.case.cancelled and miss.actual[0] != miss.expected[0]:
-        return say(
-            "When `join` returned, the saved pages were not the right ones. Does "
-            "each `task_done` come after its one `save` has ended?"
-        )
+        return None
     return say(
         "`failed` should hold the URL of each missing page, and nothing else. Do you "
         "`append` the URL, to the list that you were given, and only after an error?"

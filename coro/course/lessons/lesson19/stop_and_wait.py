@@ -1,6 +1,8 @@
 """Waiting for a cancelled task, without swallowing the waiter's own cancellation."""
 
+import ast
 import asyncio
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -23,6 +25,7 @@ async def stop_and_wait(task):
 """
 
 RUNNING, FINISHED, BOTH = "running", "finished", "both are cancelled"
+BEFORE = "the caller was cancelled before"
 RIGHT, EARLY, HURRIED, LEAKED, SWALLOWED = "right", "early", "hurried", "leaked", "lost"
 
 
@@ -40,6 +43,10 @@ def probe(answer: Any, case: str, log: Log) -> None:
 
         async def caller() -> None:
             nonlocal ending
+            if case == BEFORE:
+                stopping.cancel()
+                with suppress(asyncio.CancelledError):
+                    await asyncio.sleep(0)
             await answer(task)
             if not task.done():
                 ending = EARLY
@@ -66,7 +73,8 @@ def probe(answer: Any, case: str, log: Log) -> None:
         EARLY: say("the number of tasks that still run when `stop_and_wait` returns"),
         HURRIED: say("the number of clean-ups that are cut short"),
         LEAKED: say(
-            "the number of `CancelledError`s for a caller that nobody cancelled"
+            "the number of `CancelledError`s for a caller that nobody cancelled during "
+            "the wait"
         ),
         SWALLOWED: say("the number of cancellations that the caller loses"),
     }.items():
@@ -82,9 +90,12 @@ def diagnose(miss: Miss) -> str | None:
             "before you wait, and is that task all that you wait for?"
         )
     fault = miss.expected_tag if miss.kind == "differs" else None
-    if fault == EARLY:
+    awaits, sleeps = miss.source.find(ast.Await), miss.source.find("await _.sleep(_)")
+    if fault == EARLY and awaits == sleeps:
         return say("`cancel` only asks. What in your code waits until the task ends?")
-    if fault == LEAKED:
+    if fault == LEAKED and miss.case == BEFORE and miss.source.mentions("cancelling"):
+        return say("`cancelling()` also counts a cancellation from before your call.")
+    if fault == LEAKED and not miss.source.mentions("current_task", "cancelling"):
         return say(
             "Asking a cancelled task for its result raises `CancelledError` in the "
             "waiter too. How can you wait for a task without getting its exception?"
@@ -109,6 +120,7 @@ STOP_AND_WAIT = Exercise(
         "a download that needs time to clean up": RUNNING,
         "a download that has finished already": FINISHED,
         "a download that needs time to clean up, and the caller is cancelled": BOTH,
+        "the caller was cancelled earlier, and calls it in its own clean-up": BEFORE,
     },
     probe=probe,
     diagnose=diagnose,
