@@ -35,10 +35,10 @@ slip(
     'pass\n    return "failed", error',
     "Python forgets",
 )
-slip("back_off", "    questions = 1\n", "", "its first value")
+slip("back_off", "    questions = 1\n", "", "no line above it")
 slip("round_robin", "from collections import deque", "", "Run the cell that imports")
 slip("back_off", "min(", "math.fmin(", "`import math`")
-slip("finish", "task.result", "answer", "Which name did you mean")
+slip("finish", "task.result", "answer", None)
 slip("round_robin", "ready.append", "ready.push", "is called `append`")
 slip("finish", "task.result", "task.reslut", "Is one of the two misspelt")
 slip(
@@ -71,3 +71,59 @@ for first_value in ("best =-1", "best= -1"):
         f"{first_value}\n    best = max(best, (yield))",
         "however far below 0",
     )
+
+slip("take_turns", "item, number)", '"{item} {number}")', "has no `f` before it")
+slip("countdown", "self.remaining -= 1", "--self.remaining", "no `++` or `--`")
+slip("throwing_task", "__init__(id", "__init__(self, id", "Leave `self` out")
+slip("selector_loop", "super().wait", "self.wait", "calls this same method again")
+slip("settle", "coro.TaskKilled", "TaskKilled", "is in the module `coro`")
+slip("fork_join", "Fork(coroutine)", "Fork(coroutine())", "is a generator already")
+slip("finish_first", "(coroutine)\n", "(coroutine())\n", "is a coroutine already")
+slip("printer_pool", "def give_back", "async def give_back", "a plain `def`")
+slip("try_last_mug", "assert len(stock) == 1", "assert (stock, 1)", "always true")
+slip(
+    "try_mirrors",
+    "(TimeoutError, ConnectionError)",
+    "TimeoutError | ConnectionError",
+    "or a tuple of them",
+)
+slip(
+    "express_lane",
+    "deque()\n        self.ordinary",
+    "self.ordinary",
+    "one object with two names",
+)
+slip(
+    "fork_join",
+    "children.append((yield Fork(coroutine)))",
+    "child = yield Fork(coroutine)\n    children.append(child)",
+    "is outside that block",
+)
+slip(
+    "borrowed",
+    "self.connection = await",
+    "connection = await",
+    "self.connection",
+    "connection",
+    "self.connection",
+    "connection",
+    "is a variable of `__aenter__` alone",
+)
+slip(
+    "try_mirrors",
+    "async with asyncio.timeout(seconds):\n    ",
+    "await asyncio.timeout(seconds)\n",
+    "`async with` in place of `await`",
+)
+slip("find_file", "return name", "await lines.aclose", "has no brackets after it")
+slip(
+    "lost_records",
+    "    try:",
+    "    def flush():\n        save(batch)\n        batch = []\n\n    try:",
+    "save(batch)\n                batch = []",
+    "flush()",
+    "`nonlocal batch`",
+)
+# Each of these is only near another name, which is not the one that was meant.
+slip("selector_loop", "data=future", "data=note", None)
+slip("printer_pool", "future.result()", "printer", None)

@@ -18,6 +18,8 @@ MOST_ROUNDS = 2_000
 # The exceptions that cases cause on purpose. Any other is shown with its traceback.
 PLANNED = (ConnectionError, TimeoutError, PermissionError, asyncio.CancelledError)
 
+_AS_A_RESULT = "['<]coroutine(?!' object is not callable)"
+
 
 class Ending(NamedTuple):
     """How a call ended, and how things stood at that very moment."""
@@ -96,7 +98,8 @@ def _wrong_keyword(miss: Miss) -> str | None:
         )
     if re.search(r"(Timeout|TaskGroup|Lock|aclosing)' .* the context manager", text):
         return say("That block may have to wait, so it needs `async with`, not `with`.")
-    if "'async_generator' object is not iterable" in text:
+    is_a_call = isinstance(miss.source.raised_at(miss.error), ast.Call)
+    if "'async_generator' object is not iterable" in text and not is_a_call:
         return say("A loop over an async generator needs `async for`, not `for`.")
     return None
 
@@ -130,7 +133,7 @@ def _wrong_call(miss: Miss) -> str | None:
     # At an `await`, the error comes from the work itself, and not from the call.
     if call is not node:
         return None
-    if name == "create_task":
+    if name == "create_task" and "got <Task" not in str(error):
         return say(
             "`create_task` takes one coroutine. Call the function with its arguments, "
             "and with no `await`: `create_task(function(argument))`."
@@ -180,7 +183,7 @@ def _wrong_object(miss: Miss) -> str | None:
     if (
         any(map(inspect.iscoroutine, held))
         or "<coroutine>" in held
-        or (isinstance(error, TypeError) and re.search("['<]coroutine", str(error)))
+        or (isinstance(error, TypeError) and re.search(_AS_A_RESULT, str(error)))
         or (unawaited and error is None)
     ):
         return say("A coroutine was made and never ran. Which call has no `await`?")

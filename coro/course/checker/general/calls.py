@@ -9,7 +9,12 @@ from coro.course.checker.quoting import shown
 from coro.course.checker.reading import Pause, Source
 from coro.observe.messages import say
 
-_WORDS = {ast.Yield: "yield", ast.YieldFrom: "yield from", ast.Await: "await"}
+_WORDS = {
+    ast.Yield: "yield",
+    ast.YieldFrom: "yield from",
+    ast.Await: "await",
+    ast.AsyncWith: "async with",
+}
 
 
 def run_inside_a_coroutine(miss: Miss, model: Source) -> str | None:
@@ -62,8 +67,18 @@ def missing_brackets(miss: Miss, model: Source) -> str | None:
 def wrong_brackets(miss: Miss, model: Source) -> str | None:
     called = re.match(r"'(.+)' object is not callable", str(miss.error))
     match miss.source.raised_at(miss.error):
-        case ast.Call(ast.Attribute(ast.Name("super"))):
-            return say("`super` needs brackets of its own: write `super()`.")
+        case ast.Call(value) if called and called[1] == "generator":
+            return say(
+                "{code} is a generator already, and not a function. It takes no "
+                "brackets.",
+                code=shown(value),
+            )
+        case ast.Call(value) if called and called[1] == "coroutine":
+            return say(
+                "{code} is a coroutine already, and not a function. It takes no "
+                "brackets.",
+                code=shown(value),
+            )
         case ast.Call(value, [_]) if called and called[1] in ("dict", "list"):
             return say(
                 "{code} cannot be called. To get an item, use square brackets.",
@@ -100,12 +115,19 @@ def waits_for_a_plain_value(miss: Miss, model: Source) -> str | None:
             code=shown(value),
             word=word,
         )
-    if ways == {"yield"}:
+    if len(ways) == 1 and word not in ways:
         return say(
-            "{code} gives nothing that `{word}` can wait for. Write a plain `yield` "
-            "before it.",
+            "{code} gives nothing that `{word}` can wait for. It needs `{right}` in "
+            "place of `{word}`.",
             code=shown(value),
             word=word,
+            right=min(ways),
+        )
+    if re.search("function|method", str(error)) and not isinstance(value, ast.Call):
+        return say(
+            "On line {line}, {code} has no brackets after it, so it is not called.",
+            line=node.lineno,
+            code=shown(value),
         )
     return None
 
@@ -158,8 +180,9 @@ def _hands_on(model: Source) -> bool:
 
 def _ways(model: Source, call: ast.Call) -> set[str]:
     """The words that the solution puts before such a call; "" for none."""
-    return {
-        _WORDS.get(type(model.parent(each)), "")
+    holders = [
+        next(n for n in model.around(each) if not isinstance(n, ast.withitem))
         for each in model.find(ast.Call)
         if ast.unparse(each.func) == ast.unparse(call.func)
-    }
+    ]
+    return {_WORDS.get(type(holder), "") for holder in holders}

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from coro.course.checker.general import calls, flow, names
+from coro.course.checker.general import calls, flow, habits, names, variables
 from coro.course.checker.miss import Miss
 from coro.course.checker.reading import NoSource, Source
 
@@ -12,7 +12,9 @@ _IN_ORDER = (
     names.missing_method,
     names.missing_self_parameter,
     names.swapped_parameters,
-    names.unknown_name,
+    variables.unknown_name,
+    habits.wrong_super,
+    habits.wrong_except,
     names.unknown_attribute,
     calls.wrong_brackets,
     calls.missing_brackets,
@@ -20,6 +22,7 @@ _IN_ORDER = (
     calls.never_waited_for,
     flow.no_yield,
     flow.needless_yield,
+    habits.means_something_else,
     flow.no_effect,
     flow.wrong_assignment,
     flow.stray_stop,

@@ -36,7 +36,7 @@ def no_yield(miss: Miss, model: Source) -> str | None:
 def needless_yield(miss: Miss, model: Source) -> str | None:
     # A solution that returns anything else may give an iterator, as a generator does.
     no_iterator = ast.Constant | ast.Attribute | ast.ListComp | None
-    for mine in filter(inspect.isgeneratorfunction, miss.source.functions):
+    for mine in miss.source.functions:
         right = model.function(mine.__name__)
         if mine is miss.answer:
             right = model.function(model.functions[0].__name__)
@@ -47,11 +47,18 @@ def needless_yield(miss: Miss, model: Source) -> str | None:
                 isinstance(r.value, no_iterator) for r in model.own(ast.Return, right)
             )
         ):
-            return say(
-                "A `yield` makes `{name}` a generator function, so a call runs none of "
-                "it. It must be an ordinary function.",
-                name=mine.__name__,
-            )
+            if inspect.isgeneratorfunction(mine):
+                return say(
+                    "A `yield` makes `{name}` a generator function, so a call runs "
+                    "none of it. It must be an ordinary function.",
+                    name=mine.__name__,
+                )
+            if any(f"{mine.__name__}' was never awaited" in w for w in miss.warnings):
+                return say(
+                    "Nothing awaits `{name}`, so as an `async def` it never runs. It "
+                    "must be a plain `def`.",
+                    name=mine.__name__,
+                )
     return None
 
 
@@ -119,6 +126,14 @@ def wrong_assignment(miss: Miss, model: Source) -> str | None:
                     line=line,
                     sign=sign,
                 )
+            case ast.List() | ast.Dict() | ast.Call(ast.Name("deque" | "set")) if [
+                type(each) for each in statement.targets
+            ] == [type(target)] * 2:
+                return say(
+                    "{piece} makes one object with two names, so a change to either "
+                    "shows in both.",
+                    piece=at(statement),
+                )
             case ast.Call(ast.Attribute(attr="append" | "sort" | "clear" as name)):
                 return say(
                     "`{name}` changes the list itself and returns `None`, so line "
@@ -150,8 +165,8 @@ def stray_stop(miss: Miss, model: Source) -> str | None:
         )
     if isinstance(node, ast.Call) and model.has("StopIteration", ast.ExceptHandler):
         return say(
-            "{piece} raises `StopIteration` when the generator ends, and any step can "
-            "be its last. It must be inside a `try` that catches this exception.",
+            "{piece} raised `StopIteration`, because the generator ended at that step. "
+            "No `try` around that line catches it.",
             piece=at(node),
         )
     return None

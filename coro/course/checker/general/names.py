@@ -1,10 +1,7 @@
-"""Misspelt names, and a forgotten `self`."""
+"""Misspelt methods and attributes, and a forgotten `self`."""
 
 import ast
-import builtins
 import inspect
-import keyword
-import sys
 from collections import deque
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -21,7 +18,7 @@ def nearest(name: str, names: Iterable[str]) -> str | None:
     wanted = name.lower().strip("_")
     close = get_close_matches(wanted, bare, 1, 0.8)
     close += [each for each in bare if sorted(each) == sorted(wanted)]
-    return bare[close[0]] if close else None
+    return next((bare[n] for n in close if abs(len(n) - len(wanted)) <= 1), None)
 
 
 def missing_method(miss: Miss, model: Source) -> str | None:
@@ -96,83 +93,6 @@ def swapped_parameters(miss: Miss, model: Source) -> str | None:
                 order=order,
             )
     return None
-
-
-def unknown_name(miss: Miss, model: Source) -> str | None:
-    error, source = miss.error, miss.source
-    if not isinstance(error, NameError) or not (node := source.raised_at(error)):
-        return None
-    node = getattr(node, "target", node)
-    if not isinstance(node, ast.Name):
-        return None
-    name, function = node.id, source.scope(node)
-    if inspect.isclass(miss.answer) and (
-        source.has(f"self.{name}") or hasattr(miss.answer, name)
-    ):
-        return say("`{name}` belongs to the object, so write `self.{name}`.", name=name)
-    if isinstance(error, UnboundLocalError):
-        stores = [*map(source.parent, source.stores(name, function))]
-        if name in [each.name for each in source.find(ast.ExceptHandler, function)]:
-            return say(
-                "Python forgets `{name}` when its `except` clause ends. To use it "
-                "later, keep it under another name.",
-                name=name,
-            )
-        if stores and all(isinstance(each, ast.For) for each in stores):
-            return say(
-                "`{name}` gets its value from a `for` loop, which has not run here. "
-                "Should that line be inside the loop?",
-                name=name,
-            )
-        if any(
-            node in ast.walk(last)
-            for block in source.find(ast.Try, function)
-            for last in block.finalbody
-            if any(each in ast.walk(block) for each in stores)
-        ):
-            return say(
-                "The `finally` also runs if its `try` ends before `{name}` gets a "
-                "value, as after a cancellation. Should the `try` for `{name}` start "
-                "only after that line?",
-                name=name,
-            )
-        return say(
-            "That line reads `{name}` before `{function}` has given it a value. Where "
-            "should it get its first value?",
-            name=name,
-            function=function.name,
-        )
-    if name in model.functions[0].__globals__:
-        return say(
-            "`{name}` is not defined yet. Run the cell that imports or defines it.",
-            name=name,
-        )
-    if inspect.isclass(miss.answer) and name in [a.arg for a in source.find(ast.arg)]:
-        return say(
-            "`{function}` gives `{name}` no value. Did you mean the parameter of "
-            "another method? Only what is kept on `self` lasts from one method to the "
-            "next.",
-            function=function.name,
-            name=name,
-        )
-    first = source.functions[0]
-    if near := nearest(name, source.variables(function)) or nearest(
-        name, [*first.__globals__, *dir(builtins), *keyword.kwlist]
-    ):
-        return say(
-            "Nothing has the name `{name}`. Did you mean `{near}`?",
-            name=name,
-            near=near,
-        )
-    if name in sys.stdlib_module_names and source.has(f"{name}._"):
-        return say(
-            "Nothing has the name `{name}`. If you mean the module, write `import "
-            "{name}`. If it is your own variable, give it a value first.",
-            name=name,
-        )
-    return say(
-        "Nothing has the name `{name}` here. Which name did you mean?", name=name
-    )
 
 
 def unknown_attribute(miss: Miss, model: Source) -> str | None:
