@@ -1,5 +1,7 @@
 """Slips that `check` names in any exercise, and that no lesson's own answers make."""
 
+import warnings
+
 from answers import slip, wrong
 
 slip(
@@ -80,7 +82,8 @@ slip("settle", "coro.TaskKilled", "TaskKilled", "is in the module `coro`")
 slip("fork_join", "Fork(coroutine)", "Fork(coroutine())", "is a generator already")
 slip("finish_first", "(coroutine)\n", "(coroutine())\n", "is a coroutine already")
 slip("printer_pool", "def give_back", "async def give_back", "a plain `def`")
-slip("try_last_mug", "assert len(stock) == 1", "assert (stock, 1)", "always true")
+with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+    slip("try_last_mug", "assert len(stock) == 1", "assert (stock, 1)", "always true")
 slip(
     "try_mirrors",
     "(TimeoutError, ConnectionError)",

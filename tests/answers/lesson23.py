@@ -346,8 +346,8 @@ fault(
     "replies",
     "1.1",
     "stopped listening",
-    "contest.talk,",
-    "lambda *streams: server.close() or contest.talk(*streams),",
+    "contest.welcome,",
+    "lambda *streams: server.close() or contest.welcome(*streams),",
 )
 fault("replies", "1.4", "never comes", "{line}\\n", "{line}")
 fault("replies", "1.4", "but got `'BEST none'`", "= -1,", "= 0,")
@@ -383,8 +383,8 @@ fault(
     "players",
     "2.2",
     "`BEST emu 3`",
-    "(contest.talk,",
-    "(lambda *s: Contest(judge).talk(*s),",
+    "(contest.welcome,",
+    "(lambda *s: Contest(judge).welcome(*s),",
 )
 fault(
     "players",

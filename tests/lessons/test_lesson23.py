@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import time
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 
 import pytest
@@ -15,9 +15,10 @@ from lesson_code import read_lesson, run_lesson
 from coro import Deadlock, aio
 from coro.commands.cli import main
 from coro.course import check, hint, solved
+from coro.course.checker.source import execute
 from coro.course.lessons import lesson23
 from coro.course.lessons.lesson23.stages import STAGES, verdicts
-from coro.course.lessons.lesson23.worked import CODE
+from coro.course.lessons.lesson23.worked import CODE, SERVER
 from coro.course.network import in_memory
 from coro.course.notebooks import stage_cells
 from coro.course.place.home import home
@@ -62,6 +63,25 @@ def test_a_long_sleep_that_only_keeps_serve_running_is_not_polling():
     sleeping = "while True: await asyncio.sleep(1)"
     FILE.write_text(CODE.replace("await asyncio.Event().wait()", sleeping), "utf-8")
     assert [r.message for name in NAMES[:4] if not (r := check(name, FILE))] == []
+
+
+@pytest.mark.parametrize("steps", range(5))
+def test_the_worked_answer_says_bye_to_a_client_who_comes_as_it_stops(steps):
+    async def main():
+        names = execute(SERVER, "contest", {})
+        server = asyncio.create_task(names["serve"](8023, len))
+        await asyncio.sleep(1)
+        client = asyncio.create_task(asyncio.open_connection("127.0.0.1", 8023))
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        server.cancel()
+        await asyncio.wait([server])
+        assert asyncio.all_tasks() <= {client, asyncio.current_task()}
+        with suppress(ConnectionRefusedError):
+            reader, _ = await client
+            assert await reader.read() == b"BYE\n"
+
+    in_memory(main())
 
 
 def test_each_rule_that_a_check_names_is_in_the_lesson():

@@ -44,8 +44,8 @@ def means_something_else(miss: Miss, model: Source) -> str | None:
     source = miss.source
     for node in source.find("++_") + source.find("--_"):
         return say(
-            "Python has no `++` or `--`, so line {line} changes nothing. Write "
-            "`+= 1` or `-= 1`.",
+            "Python has no `++` or `--`, so line {line} leaves that variable as it "
+            "was. Write `+= 1` or `-= 1`.",
             line=node.lineno,
         )
     for node in source.find(ast.Tuple):

@@ -76,8 +76,11 @@ class Contest:
                 case _:
                     await send(writer, "ERROR")
 
+    def welcome(self, reader, writer):
+        """A plain function, so that `stop` knows of a task that has not started yet."""
+        self.connections[asyncio.create_task(self.talk(reader, writer))] = writer
+
     async def talk(self, reader, writer):
-        self.connections[asyncio.current_task()] = writer
         try:
             with suppress(ConnectionError):
                 await self.answer(reader, writer)
@@ -100,7 +103,7 @@ class Contest:
 
 async def serve(port, judge):
     contest = Contest(judge)
-    server = await asyncio.start_server(contest.talk, "127.0.0.1", port)
+    server = await asyncio.start_server(contest.welcome, "127.0.0.1", port)
     try:
         await asyncio.Event().wait()
     finally:
