@@ -40,7 +40,7 @@ def as_coroutine(thing: Any, caller: str) -> Resumable:
     else:
         problem = (
             f"{reprlib.repr(thing)}. If that is what your function returned, it has "
-            "no `yield` in it, so calling it ran it to its end."
+            "run to its end: it has no `yield` in it, or you have waited for it."
         )
     raise TypeError(f"{caller}() needs a generator, but got {problem}")
 

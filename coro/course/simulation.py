@@ -13,8 +13,8 @@ from coro.aio.sealed import SealedLoop
 Result = TypeVar("Result")
 
 OUTSIDE = (
-    "Threads and sockets need real time, so they do not work in simulate(). In a "
-    "notebook, write `await main()` in place of `simulate(main())`."
+    "Threads and sockets need real time, so they do not work in simulate(), "
+    "which checks use too. To run your own program with them, write `await main()`."
 )
 
 

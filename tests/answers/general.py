@@ -77,9 +77,7 @@ for first_value in ("best =-1", "best= -1"):
 slip("take_turns", "item, number)", '"{item} {number}")', "has no `f` before it")
 slip("countdown", "self.remaining -= 1", "--self.remaining", "no `++` or `--`")
 slip("throwing_task", "__init__(id", "__init__(self, id", "Leave `self` out")
-slip("selector_loop", "super().wait", "self.wait", "calls this same method again")
 slip("settle", "coro.TaskKilled", "TaskKilled", "is in the module `coro`")
-slip("fork_join", "Fork(coroutine)", "Fork(coroutine())", "is a generator already")
 slip("finish_first", "(coroutine)\n", "(coroutine())\n", "is a coroutine already")
 slip("printer_pool", "def give_back", "async def give_back", "a plain `def`")
 with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
@@ -116,7 +114,7 @@ slip(
     "try_mirrors",
     "async with asyncio.timeout(seconds):\n    ",
     "await asyncio.timeout(seconds)\n",
-    "`async with` in place of `await`",
+    "needs `async with`",
 )
 slip("find_file", "return name", "await lines.aclose", "has no brackets after it")
 slip(

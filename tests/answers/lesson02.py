@@ -331,7 +331,12 @@ slip("countdown", "self.remaining = start", "remaining = start", "a local variab
 slip("countdown", "__init__", "__int__", "must be `__init__`.")
 slip("countdown", "__next__(self)", "__next__()", "its first parameter")
 slip("countdown", "raise StopIteration", "StopIteration", "does nothing by itself")
-slip("countdown", "value = self.remaining", "value = start", "of another method")
+slip(
+    "countdown",
+    "value = self.remaining",
+    "value = start",
+    "is a variable of `__init__` alone",
+)
 slip("countdown", "<= 0", ">= 0", "gives nothing.")
 slip("first_few", "__next__", "next", "must be `__next__`, with two underscores")
 slip("first_few", "items, limit", "limit, items", "in the wrong order")

@@ -164,7 +164,9 @@ def starts_from_minus_one(readings):
 
 
 slip("changes", "!=", "==", "gives `5`, `5`, `7`.")
-slip("changes", "    first, previous = F", "first, previous = F", "be inside the loop")
+slip(
+    "changes", "    first, previous = F", "first, previous = F", "is outside that block"
+)
 slip("batches", "if batch:\n        yield", "if batch:\n        return", "never sees")
 slip("batches", "== size", "> size", "gives `['a', 'b', 'c', 'd']`")
 slip("batches", "    batch = []\n    if", "    batch == []\n    if", "only compares")

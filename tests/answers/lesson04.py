@@ -65,7 +65,7 @@ def reply(form, answers, question):
     return form.throw(KeyError(question))
 
 
-@wrong("fill_in", "any step can be its last")
+@wrong("fill_in", "No `try` around that line")
 def primes_outside_the_try(form, answers):
     question = next(form)
     try:

@@ -172,7 +172,7 @@ class NeverClears(Task):
         return super().step()
 
 
-@wrong("throwing_task", "any step can be its last")
+@wrong("throwing_task", "No `try` around that line")
 class ThrowsOutsideTheTry(Task):
     throw_error = None
 

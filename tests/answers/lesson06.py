@@ -57,7 +57,7 @@ def stops_with_the_shortest(generators):
         pass
 
 
-@wrong("round_robin", "any step can be its last")
+@wrong("round_robin", "No `try` around that line")
 def does_not_catch_the_end(generators):
     while generators:
         for generator in generators:

@@ -229,7 +229,7 @@ slip(
     "sorted(scheduler.ready.pop().id for _ in list(scheduler.ready))",
     "only looks",
 )
-slip("fork_join", "Fork(coroutine)", "Fork(coroutine())", "do not call them")
+slip("fork_join", "Fork(coroutine)", "Fork(coroutine())", "is a generator already")
 slip("fork_join", "Fork(coroutine)", "Fork(coroutines)", None)
 slip("fork_join", "in coroutines", "in reversed(coroutines)", "should become a child")
 slip("fork_join", "Wait(child)", "Wait(children[0])", None)

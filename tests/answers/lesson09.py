@@ -319,7 +319,7 @@ slip(
     "first_mirror", "except ConnectionError", "except TimeoutError", "no `except` that"
 )
 slip("folder_size", "total += item", "total = item", "replaces all")
-slip("folder_size", "total = 0", "total = 1", "wrong first value")
+slip("folder_size", "total = 0", "total = 1", None)
 slip("folder_size", "folder_size(item)", "folder_size(folder)", "same folder again")
 slip("folder_size", "(item, list)", "(item, int)", None)
 slip("bounce", "\n            continue", "", None)
@@ -399,7 +399,7 @@ slip(
     "first_mirror",
     "        try:\n            text = yield fetch(mirror)",
     "        text = yield fetch(mirror)\n        try:\n            pass",
-    "came out of your code",
+    None,
 )
 slip(
     "folder_size",

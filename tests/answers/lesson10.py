@@ -132,7 +132,7 @@ def only_next(inner):
         return stop.value
 
 
-@wrong("delegate", "any step can be its last")
+@wrong("delegate", "No `try` around that line")
 def first_step_outside_the_try(inner):
     value = next(inner)
     try:
@@ -247,7 +247,7 @@ slip(
 )
 slip("delegate", "(yield value)", "(yield argument)", None)
 slip("delegate", "return stop.value", "return stop.value or None", None)
-slip("second_try", "attempt())", "attempt)", "It needs brackets")
+slip("second_try", "attempt())", "attempt)", "has no brackets after it")
 slip("delegate", "            raise\n", "", "`close()` went wrong")
 
 slip(

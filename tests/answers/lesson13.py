@@ -52,7 +52,7 @@ def writes_what_it_read_earlier(source, target, amount, approve):
     return left >= 0
 
 
-@wrong("safe_transfer", "never uses `approve`")
+@wrong("safe_transfer", None)
 def skips_the_approval(source, target, amount, approve):
     yield
     if source.balance < amount:

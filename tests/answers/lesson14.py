@@ -463,7 +463,7 @@ slip(
     "    yield from target.put(item)\n            except",
     "return\n            yield from target.put(item)",
     "return",
-    "inside the `try`",
+    None,
 )
 slip(
     "with_lock",

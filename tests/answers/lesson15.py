@@ -272,7 +272,7 @@ slip(
 )
 
 
-@wrong("reverse_lines", "inside the `try`")
+@wrong("reverse_lines", None)
 def guards_only_the_sending(connection):
     def send(sock, data):
         with suppress(ConnectionError):

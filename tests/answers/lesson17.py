@@ -349,7 +349,7 @@ for *changes, phrase in [
     (
         "(TimeoutError, ConnectionError)",
         "[TimeoutError, ConnectionError]",
-        None,
+        "or a tuple of them",
     ),
     ("pass", "return None", "gave up after `a`"),
     ("return None", "return []", None),

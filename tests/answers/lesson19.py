@@ -29,7 +29,7 @@ async def catches_everything(jobs, save, failed):
             jobs.task_done()
 
 
-@wrong("steady_worker", "inside the `try`")
+@wrong("steady_worker", None)
 async def raises_again(jobs, save, failed):
     while True:
         url = await jobs.get()

@@ -344,7 +344,7 @@ for *changes, phrase in [
 for *changes, phrase in [
     ("await future", "return future", "the task went on"),
     ("await future", "yield future", "async generator"),
-    ("super().wait", "self.wait", None),
+    ("super().wait", "self.wait", "calls this same method again"),
     (
         "if not key.data.done():",
         "if key.data.done(): break\n            else:",

@@ -3,7 +3,7 @@
 from answers import slip
 
 slip("other_tasks", "!= task.id", "!= task", "The caller is in your answer")
-slip("fork_join", "yield Wait", "yield from Wait", "a plain `yield`")
+slip("fork_join", "yield Wait", "yield from Wait", "`yield` in place of `yield from`")
 slip("hand_over", "appendleft(chosen)", "appendleft(task)", "`task` is the caller")
 slip("exec_call", "task.coroutine.close", "self.coroutine.close", "The old one is")
 

@@ -66,18 +66,6 @@ def wrong_total(miss: Miss, start: object) -> str | None:
                     piece=at(line),
                     name=name,
                 )
-    for line in source.find("_ = _"):
-        if (
-            isinstance(line.value, ast.Constant)
-            and line.value.value != start
-            and isinstance(line.targets[0], ast.Name)
-            and source.has(f"return {line.targets[0].id}")
-        ):
-            return say(
-                "{piece} gives the wrong first value. What should it be before "
-                "anything is added?",
-                piece=at(line),
-            )
     return None
 
 
@@ -108,12 +96,13 @@ def or_in_except(miss: Miss) -> str | None:
 
 def uncaught(miss: Miss, error: type[BaseException]) -> str | None:
     """Nothing catches an error that must be caught."""
-    # Nothing can be said of a clause that takes its classes from a variable.
     source = miss.source
-    if catchers(miss, error) or any(
-        getattr(clause.type, "id", "") in source.variables()
-        for clause in source.find(ast.ExceptHandler)
-    ):
+    # Nothing can be said of a clause that takes its classes from a variable.
+    kinds = [
+        getattr(clause.type, "id", "") for clause in source.find(ast.ExceptHandler)
+    ]
+    is_unknown = source.variables() & {*kinds} or source.has("suppress(*_)")
+    if is_unknown or catchers(miss, error):
         return None
     return or_in_except(miss) or say(
         "Your code has no `except` that catches `{error}`.", error=error.__name__
@@ -177,29 +166,10 @@ def not_delegated(miss: Miss, name: str, arguments: str | None = "") -> str | No
     """`yield from name(arguments)` is miswritten. With None, `name` is a generator."""
     source = miss.source
     right = f"`yield from {name}{'' if arguments is None else f'({arguments})'}`"
-    if arguments is None and (node := first(miss, f"{name}(...)")):
-        return say(
-            "In {piece}, `{name}` is a generator already. Leave out the brackets.",
-            piece=at(node),
-            name=name,
-        )
     if node := first(miss, f"yield {name}(...)", f"yield {name}"):
         return say(
             "{piece} hands it out, and does not run it. Write {right}.",
             piece=at(node),
-            right=right,
-        )
-    if arguments is not None and (node := first(miss, f"yield from {name}")):
-        return say(
-            "{piece} does not call `{name}`. It needs brackets: {right}.",
-            piece=at(node),
-            name=name,
-            right=right,
-        )
-    if not source.has(name):
-        return say(
-            "Your code never uses `{name}`. Run it with {right}.",
-            name=name,
             right=right,
         )
     for node in source.find(name if arguments is None else f"{name}(...)"):

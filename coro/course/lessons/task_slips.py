@@ -17,26 +17,3 @@ def swallowed(miss: Miss, error: type[BaseException]) -> str:
         error=error.__name__,
     )
     return clues.finally_returns(miss) or clues.too_wide(miss, error) or lost
-
-
-def escaped(miss: Miss, error: type[BaseException]) -> str:
-    """An error that the answer should catch has come out of it."""
-    return clues.uncaught(miss, error) or say(
-        "The `{error}` came out of your code. Is every line that can raise it inside "
-        "the `try` that catches it, and does that `except` not raise it again?",
-        error=error.__name__,
-    )
-
-
-def wrong_timeout(miss: Miss, word: str) -> str | None:
-    """`coro.timeout` is miswritten. `word` is what must stand before it."""
-    if str(miss.error).startswith("timeout() needs a new"):
-        return say("A coroutine runs only once. Make a new one for each attempt.")
-    if isinstance(miss.error, TypeError) and str(miss.error).startswith("timeout()"):
-        return say(
-            "`timeout` takes the seconds first, and then a call with no `{word}` of "
-            "its own, as in `coro.timeout(5, work())`.",
-            word=word,
-        )
-    call = "_.timeout(...)"
-    return clues.not_waited_for(miss, call, word) or clues.dropped(miss, call)

@@ -240,7 +240,7 @@ slip(
     "            await asyncio.wait([task])",
     "ran to its end",
 )
-slip("fastest", "task(each)", "task(each())", "Do not call it")
+slip("fastest", "task(each)", "task(each())", "is a coroutine already")
 slip(
     "fastest",
     "done.pop().result()",

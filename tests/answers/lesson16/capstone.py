@@ -210,7 +210,7 @@ async def collects_as_it_goes(
     return pages, failed
 
 
-@wrong("crawl", "came out of your code")
+@wrong("crawl", None)
 async def forgets_not_found(*arguments):
     return await collects_as_it_goes(*arguments, catch=PASSING)
 
@@ -368,7 +368,7 @@ PATIENT = "return await fetch_patiently(fetch, url, seconds, attempts)"
 slip("crawl", "failed[url] = error", "failed[url] = str(error)", "exception itself")
 slip("crawl", "url, seconds,", "url, 10,", None)
 slip("crawl", "(fetch_or_note,", "(fetch_patiently,", "`f` of your own")
-slip("crawl", "return []", "raise", "came out of your code")
+slip("crawl", "return []", "raise", None)
 slip("crawl", "return []", "pass", "also after an error")
 slip(
     "crawl",

@@ -49,7 +49,8 @@ def _not_yet_set(source: Source, node: ast.Name) -> str | None:
             "keep it under another name.",
             name=name,
         )
-    earlier = [each for each in stores if each.lineno < node.lineno]
+    first = [n for n in stores if not isinstance(source.parent(n), ast.AugAssign)]
+    earlier = [each for each in first if each.lineno < node.lineno]
     if not earlier:
         return say(
             "That line reads `{name}`, but no line above it in `{function}` gives it "

@@ -51,8 +51,6 @@ def diagnose(miss: Miss) -> str | None:
         if source.has(call) and not (is_kept or source.has(call, ast.Yield)):
             return say("`{call}` only asks. Yield it to get the answer.", call=call)
     match miss.error:
-        case TypeError() if "'generator' object is not callable" in str(miss.error):
-            return say("The list holds generators already, so do not call them.")
         case AttributeError(name="done") if not source.raised_at(miss.error):
             return say(
                 "`Wait` takes the child's `Task`, which is the answer to `Fork`."

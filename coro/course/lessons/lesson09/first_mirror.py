@@ -6,7 +6,7 @@ from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
-from coro.course.lessons import clues, task_slips
+from coro.course.lessons import clues
 from coro.course.lessons.basics import as_generator, run_to_end
 from coro.course.lessons.lesson09.built import retval, trampoline
 from coro.requests import Steps
@@ -47,7 +47,7 @@ def diagnose(miss: Miss) -> str | None:
             "the `yield` that calls it, as in `result = yield generator`."
         )
     if miss.actual is ConnectionError and not miss.source.has(ast.Raise):
-        return task_slips.escaped(miss, ConnectionError)
+        return clues.uncaught(miss, ConnectionError)
     if miss.expected in (ValueError, PermissionError):
         return clues.too_wide(miss, miss.expected)
     if miss.expected == "":

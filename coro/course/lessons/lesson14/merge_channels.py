@@ -8,7 +8,7 @@ from typing import Any
 from coro import Channel, ChannelClosed, Deadlock, Scheduler, TickClock, sleep
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.checker.quoting import quote
-from coro.course.lessons import clues, task_slips
+from coro.course.lessons import clues
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
@@ -138,7 +138,7 @@ def diagnose(miss: Miss) -> str | None:
     if isinstance(error, ChannelClosed) and source.raised_at(error) not in [
         *map(source.parent, source.find("_.put(_)"))
     ]:
-        return task_slips.escaped(miss, ChannelClosed)
+        return clues.uncaught(miss, ChannelClosed)
     if miss.kind == "differs" and source.has("_.closed"):
         return say(
             "Do you stop reading a source once it is `closed`? It can still hold "

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from coro import Task, fork, wait_readable
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues, task_slips
+from coro.course.lessons import clues
 from coro.course.lessons.lesson15 import wire
 from coro.requests import Steps
 
@@ -117,7 +117,7 @@ def diagnose(miss: Miss) -> str | None:
     if told := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
         return told
     if isinstance(miss.error, ConnectionError):
-        return task_slips.escaped(miss, ConnectionError)
+        return clues.uncaught(miss, ConnectionError)
     return diagnose_answer(miss) if miss.kind == "differs" else None
 
 

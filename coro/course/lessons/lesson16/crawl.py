@@ -6,7 +6,7 @@ from typing import Any
 
 from coro import Cancelled
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues, task_slips
+from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.lessons.lesson16.crawl_rules import Case
 from coro.course.lessons.lesson16.crawl_together import TOGETHER
@@ -100,7 +100,7 @@ def diagnose(miss: Miss) -> str | None:
     if miss.case.error or miss.case.cancelled:
         return clues.too_wide(miss, miss.case.error or Cancelled)
     if isinstance(error, NotFound | TimeoutError | ConnectionError):
-        return task_slips.escaped(miss, type(error))
+        return clues.uncaught(miss, type(error))
     if "object is not iterable" in str(error):
         return say(
             "`crawl_together` needs a list of links for every page. Does your function "

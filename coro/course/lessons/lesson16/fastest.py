@@ -76,8 +76,6 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
-    if "'coroutine' object is not callable" in str(miss.error):
-        return say("Each of `coroutines` is a coroutine already. Do not call it.")
     if told := asyncio_slip(miss) or clues.not_waited_for(miss, "_.wait(...)", "await"):
         return told
     if re.search("'(set|tuple)' object|empty set", str(miss.error)):

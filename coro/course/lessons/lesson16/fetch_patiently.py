@@ -4,7 +4,7 @@ from typing import Any
 
 from coro import Cancelled
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues, task_slips
+from coro.course.lessons import clues
 from coro.course.lessons.lesson16 import crawl_rules as rules
 from coro.course.lessons.lesson16.crawl_rules import Case
 from coro.course.website import NotFound, Page
@@ -40,9 +40,21 @@ def probe(answer: Any, case: Case, log: Log) -> None:
     log.value(say("the time at which `fetch_patiently` ends"), ended)
 
 
+def wrong_timeout(miss: Miss) -> str | None:
+    if str(miss.error).startswith("timeout() needs a new"):
+        return say("A coroutine runs only once. Make a new one for each attempt.")
+    if isinstance(miss.error, TypeError) and str(miss.error).startswith("timeout()"):
+        return say(
+            "`timeout` takes the seconds first, and then a call with no `await` of "
+            "its own, as in `coro.timeout(5, work())`."
+        )
+    call = "_.timeout(...)"
+    return clues.not_waited_for(miss, call, "await") or clues.dropped(miss, call)
+
+
 def diagnose(miss: Miss) -> str | None:
     tag, case = miss.expected_tag, miss.case
-    if told := task_slips.wrong_timeout(miss, "await") or rules.common_slip(miss):
+    if told := wrong_timeout(miss) or rules.common_slip(miss):
         return told
     if miss.kind != "differs":
         return None

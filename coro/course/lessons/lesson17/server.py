@@ -118,7 +118,7 @@ def escaped(miss: Miss) -> str | None:
     if miss.actual not in (TimeoutError, ConnectionError):
         return None
     source, error = miss.source, miss.actual
-    if not source.has("suppress(*_)") and (told := clues.uncaught(miss, error)):
+    if told := clues.uncaught(miss, error):
         return told
     grouped = isinstance(Server(miss.answer, miss.case).ending.error, ExceptionGroup)
     tries = [source.parent(clause) for clause in clues.catchers(miss, error)]

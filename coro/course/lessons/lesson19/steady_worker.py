@@ -4,7 +4,7 @@ import asyncio
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import clues, on_asyncio, task_slips
+from coro.course.lessons import clues, on_asyncio
 
 STUB = """
 async def steady_worker(jobs, save, failed):
@@ -79,7 +79,7 @@ def diagnose(miss: Miss) -> str | None:
         if told := clues.too_wide(miss, asyncio.CancelledError):
             return told
     if isinstance(miss.error, OSError):
-        return task_slips.escaped(miss, OSError)
+        return clues.uncaught(miss, OSError)
     if miss.kind == "deadlock" and not miss.case.cancelled:
         return say(
             "`join` needs one `task_done()` for each item. Does every path through the "
