@@ -352,7 +352,7 @@ slip(
     "iterator = iter([])\nclass",
     "next(self.iterator)",
     "next(iterator)",
-    "gives nothing.",
+    "from outside your class",
 )
 slip(
     "countdown",

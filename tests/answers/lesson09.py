@@ -399,7 +399,7 @@ slip(
     "first_mirror",
     "        try:\n            text = yield fetch(mirror)",
     "        text = yield fetch(mirror)\n        try:\n            pass",
-    None,
+    "outside the `try`",
 )
 slip(
     "folder_size",

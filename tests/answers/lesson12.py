@@ -435,7 +435,12 @@ def forks_before_the_try(*coroutines):
         yield from stop(*[task for task in tasks if not task.ended])
 
 
-slip("keep_trying", "(ConnectionError, TimeoutError)", "Exception", "catches `BadFile`")
+slip(
+    "keep_trying",
+    "(ConnectionError, TimeoutError)",
+    "Exception",
+    "catches `PermissionError`",
+)
 slip(
     "settle",
     "except coro.TaskKilled:",

@@ -257,7 +257,7 @@ for *changes, phrase in [
 
 GET, PUT = "await self.pool.get()", "await self.pool.put(self.connection)"
 for *changes, phrase in [
-    ("async def __aexit__", "def __aexit__", PUT, "pass", None),
+    ("async def __aexit__", "def __aexit__", PUT, "pass", "with `async def`"),
     ("return self.connection", f"return {GET}", "only once, on the pool"),
     (GET, f"None if self.pool.empty() else {GET}", None),
     (GET, "self.pool.pop()", None),

@@ -126,7 +126,7 @@ async def still_by_url(tab, url, download):
         tab["shown"] = page
 
 
-@wrong("newest_reply", None)
+@wrong("newest_reply", "a mark of its own")
 async def numbered_too_late(tab, url, download):
     page = await download(url)
     tab["visits"] = number = tab.get("visits", 0) + 1

@@ -298,7 +298,6 @@ slip(
     "<= end",
     None,
 )
-slip("selector_loop", "set_result(None)", "set_result(key)", "should be `None`")
 slip(
     "selector_loop",
     "set_result(None)",

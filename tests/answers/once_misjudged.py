@@ -1,4 +1,4 @@
-"""Right answers that 0.2.0 refused, and wrong ones whose cause it did not tell."""
+"""Right answers that were once refused, and wrong ones whose cause it did not tell."""
 
 import asyncio
 from contextlib import suppress
@@ -95,7 +95,7 @@ slip(
     "pass",
     "pages[url] =",
     "queue.task_done()\n            pages[url] =",
-    None,
+    "comes before the page",
 )
 slip(
     "selector_loop",
@@ -111,3 +111,68 @@ def raises_the_error_that_it_reads(*coroutines):
     if first.error:
         raise first.error
     return first.result
+
+
+right("selector_loop")(changed("selector_loop", "result(None)", "result(key)"))
+right("settle")(
+    changed(
+        "settle",
+        "def settle",
+        "class Ending(tuple): pass\ndef settle",
+        '"killed", None',
+        'Ending(["killed", None])',
+    )
+)
+
+
+@right("all_or_nothing")
+async def cancels_in_the_same_step(download, names):
+    async def one(name):
+        try:
+            return await download(name)
+        except ConnectionError:
+            failed.append(name)
+            for task in tasks if len(failed) == 1 else ():
+                task.cancel()
+
+    failed = []
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(one(name)) for name in names]
+    return None if failed else [task.result() for task in tasks]
+
+
+slip("flagged_task", "stop.value", "stop.args[0]", None)
+slip(
+    "keep_trying",
+    "(ConnectionError, TimeoutError)",
+    "OSError",
+    "catches `PermissionError`",
+)
+slip(
+    "newest_reply",
+    'tab.get("visits", 0) + 1',
+    "__import__('asyncio').get_running_loop().time()",
+    None,
+)
+slip(
+    "socket_loop",
+    "return sock.recv(size)",
+    "try: return sock.recv(size)\n        except ConnectionError: return b''",
+    "did not reach the caller",
+)
+slip("vote_shares", "counts = list(", "list = list(", "hides Python's own `list`")
+slip(
+    "finish_first",
+    "await asyncio.wait([task])",
+    "return await asyncio.shield(task)",
+    "returns even after",
+)
+slip(
+    "semaphore",
+    "TakePlace",
+    "Ask",
+    "return TakePlace",
+    "Ask",
+    "has no `yield` before it",
+)
+slip("take_turns", "        yield", "        print()\n        yield", None)

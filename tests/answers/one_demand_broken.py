@@ -70,7 +70,12 @@ class ReusesAKey(InADict):
         return key
 
 
-slip("settle", "except Exception", "except (OSError, KeyError)", "catches `BadFile`")
+slip(
+    "settle",
+    "except Exception",
+    "except (OSError, KeyError)",
+    "catches `PermissionError`",
+)
 slip("keep_trying", "range(tries)", "range(3)", None)
 slip("first_of", "if not results:", "if False:", None)
 

@@ -213,8 +213,8 @@ def wrong_order(miss: Miss) -> str | None:
     if sorted(miss.actual, key=str) != sorted(miss.expected):
         return None
     return say(
-        "The results must keep the order of `names`. A set, such as `asyncio.wait` "
-        "gives, has no order. What do you loop over?"
+        "The results must keep the order of `names`. Tasks may end in another order, "
+        "and a set, such as `asyncio.wait` gives, has none."
     )
 
 

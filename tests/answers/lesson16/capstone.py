@@ -182,7 +182,7 @@ async def gives_up_silently(*arguments):
         return await last_attempt_apart(*arguments)
 
 
-@wrong("fetch_patiently", None)
+@wrong("fetch_patiently", "No pause should follow")
 async def pauses_at_the_end(fetch, url, seconds, attempts):
     for attempt in range(attempts):
         try:
@@ -220,7 +220,7 @@ async def catches_everything(*arguments):
     return await collects_as_it_goes(*arguments, catch=Exception)
 
 
-@wrong("crawl", None)
+@wrong("crawl", "Leave it out of `pages`")
 async def failed_pages_stay(*arguments):
     pages, failed = await collects_as_it_goes(*arguments)
     return pages | {url: [] for url in failed}, failed

@@ -136,6 +136,9 @@ def never_waited_for(miss: Miss, model: Source) -> str | None:
     source = miss.source
     for call in source.find(ast.Call):
         ways, callee = _ways(model, call), source.meaning(call.func)
+        if not ways and _is_a_request(callee):
+            is_async = isinstance(source.scope(call), ast.AsyncFunctionDef)
+            ways = {"await" if is_async else "yield"}
         match source.parent(call):
             case ast.Expr():
                 pass
@@ -168,6 +171,11 @@ def never_waited_for(miss: Miss, model: Source) -> str | None:
                 code=shown(call),
             )
     return None
+
+
+def _is_a_request(callee: object) -> bool:
+    """The lessons have a `SysCall` of their own, so only the name is sure."""
+    return "SysCall" in [each.__name__ for each in getattr(callee, "__mro__", ())]
 
 
 def _hands_on(model: Source) -> bool:

@@ -163,7 +163,13 @@ def stray_stop(miss: Miss, model: Source) -> str | None:
         return say(
             "A generator must not raise `StopIteration`. To end it, use `return`."
         )
-    if isinstance(node, ast.Call) and model.has("StopIteration", ast.ExceptHandler):
+    if not isinstance(node, ast.Call):
+        return None
+    # In a loop that has its `try`, a second step may be the very mistake.
+    loops = [each for each in miss.source.around(node) if isinstance(each, Loop)]
+    if any(miss.source.has("StopIteration", loop) for loop in loops):
+        return None
+    if model.has("StopIteration", ast.ExceptHandler):
         return say(
             "{piece} raised `StopIteration`, because the generator ended at that step. "
             "No `try` around that line catches it.",
@@ -199,7 +205,7 @@ def returns_in_the_first_round(miss: Miss, model: Source) -> str | None:
         if (
             isinstance(last := loop.body[-1], ast.Return)
             and not source.has(ast.Continue | ast.Break, loop)
-            and not any(isinstance(each, ast.With) for each in source.around(loop))
+            and not any(isinstance(n, ast.With | ast.Try) for n in source.around(loop))
             and source.scope(loop).name != "__next__"
         ):
             return say(

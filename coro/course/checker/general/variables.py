@@ -51,6 +51,11 @@ def _not_yet_set(source: Source, node: ast.Name) -> str | None:
         )
     first = [n for n in stores if not isinstance(source.parent(n), ast.AugAssign)]
     earlier = [each for each in first if each.lineno < node.lineno]
+    if hasattr(builtins, name) and source.has(f"{name}(...)", function):
+        return say(
+            "Your variable `{name}` hides Python's own `{name}`. Give it another name.",
+            name=name,
+        )
     if not earlier:
         return say(
             "That line reads `{name}`, but no line above it in `{function}` gives it "

@@ -25,7 +25,7 @@ def diagnose(miss: Miss) -> str | None:
     # A pause has a tag in the log, and a printed line has none.
     if not miss.source.has("print(...)"):
         return say("Nothing is printed. Keep the `print`, and put `yield` after it.")
-    if miss.expected_tag:
+    if miss.expected_tag and len(miss.source.find("print(...)")) == 1:
         return say(
             "It must pause after each line that it prints. Is `yield` inside the loop, "
             "indented as far as the `print`?"

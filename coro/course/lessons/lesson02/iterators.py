@@ -9,7 +9,7 @@ from copy import copy
 from typing import Any
 
 from coro.course.authoring import Miss, say
-from coro.course.checker.quoting import quote
+from coro.course.checker.quoting import at, quote
 from coro.observe.messages import series, together
 
 SHOWN = 8  # values of a further trial
@@ -67,6 +67,13 @@ def protocol_slip(miss: Miss) -> str | None:
     source, error = miss.source, miss.error
     if inspect.isgeneratorfunction(getattr(miss.answer, "__next__", None)):
         return say("`__next__` gives one value at a time: use `return`, not `yield`.")
+    for call in source.find("next(_)", source.function("__next__")):
+        if source.meaning(call.args[0]) is not None:
+            return say(
+                "{call} uses a variable from outside your class. An object keeps its "
+                "own iterator on `self`.",
+                call=at(call),
+            )
     if miss.how == "gives" and StopIteration in (miss.actual, type(miss.actual)):
         return say("You return `StopIteration` as a value. It has to be raised.")
     if miss.expected_tag == "iter" or "non-iterator" in str(error):

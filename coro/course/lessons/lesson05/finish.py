@@ -1,5 +1,6 @@
 """Stepping a task until it is done."""
 
+import ast
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -40,7 +41,9 @@ def diagnose(miss: Miss) -> str | None:
         return told
     if miss.expected_tag == "done":
         return stops_early(miss)
-    if not miss.source.has("_.result"):
+    source = miss.source
+    keeps_a_step = source.has("_ = _.step()") and not source.has("_.result", ast.Return)
+    if keeps_a_step or not source.has("_.result"):
         return say("The result is in `task.result`. Return that.")
     if miss.case.stepped > len(miss.case.yields):
         return say("One more step of a task that is done erases its result.")

@@ -13,6 +13,7 @@ class Script(NamedTuple):
     yields: int
     fails: bool = False
     sent: int = 50
+    result: str | None = "the end"
 
 
 def echoing(case: Script, started: list[bool]) -> Steps:
@@ -22,7 +23,7 @@ def echoing(case: Script, started: list[bool]) -> Steps:
         received = yield received
     if case.fails:
         raise ValueError("out of paper")
-    return "the end"
+    return case.result
 
 
 def probe(answer: Any, case: Script, log: Log) -> None:
@@ -93,6 +94,8 @@ FLAGGED_TASK = Exercise(
         "a coroutine that returns before it reaches a `yield`": Script(0),
         "a coroutine that yields back what it gets, and is sent 50 once": Script(3),
         "the same coroutine, which is sent 0": Script(3, sent=0),
+        "a coroutine that returns `None` at once": Script(0, result=None),
+        "a coroutine that yields, then returns `None`": Script(1, result=None),
         "a coroutine that raises `ValueError` at once": Script(0, fails=True),
         "a coroutine that yields, then raises `ValueError`": Script(1, fails=True),
     },

@@ -39,7 +39,8 @@ def diagnose(miss: Miss) -> str | None:
             "`{name}` started with no place free. When is there room?", name=seen
         )
     let_in = {*so_far, *list(miss.case.steps)[: miss.case.limit]}
-    if so_far and wanted in let_in and seen not in let_in:
+    at_the_front = source.mentions("appendleft", "insert")
+    if at_the_front and wanted in let_in and seen not in let_in:
         return say("`{name}` is new, so it must join the back of the queue.", name=seen)
     if wanted not in so_far and source.has("_.run()"):
         return say(

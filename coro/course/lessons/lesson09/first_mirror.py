@@ -47,6 +47,8 @@ def diagnose(miss: Miss) -> str | None:
             "the `yield` that calls it, as in `result = yield generator`."
         )
     if miss.actual is ConnectionError and not miss.source.has(ast.Raise):
+        if miss.source.has(ast.Try) and not miss.source.has(ast.Yield, ast.Try):
+            return say("The error arrives at your `yield`, which is outside the `try`.")
         return clues.uncaught(miss, ConnectionError)
     if miss.expected in (ValueError, PermissionError):
         return clues.too_wide(miss, miss.expected)

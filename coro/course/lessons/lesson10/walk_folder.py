@@ -1,5 +1,6 @@
 """Recursion with `yield from`, which both yields and returns."""
 
+import ast
 from typing import Any
 
 from coro.course.authoring import Exercise, Log, Miss, say
@@ -18,7 +19,7 @@ def probe(answer: Any, case: Any, log: Log) -> None:
 
 def diagnose(miss: Miss) -> str | None:
     name = miss.answer.__name__
-    if isinstance(miss.case, tuple):
+    if isinstance(miss.case, tuple) or miss.source.has(ast.Global):
         return SHARED
     if told := folder_slip(miss):
         return told

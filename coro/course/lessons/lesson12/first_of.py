@@ -56,7 +56,10 @@ def diagnose(miss: Miss) -> str | None:
     if miss.kind != "differs":
         return None
     expected, actual = miss.expected_tag, miss.actual_tag
-    if sum(event.how in ("finished", "failed") for event in miss.actual_tags) > 1:
+    ended = sum(event.how in ("finished", "failed") for event in miss.actual_tags)
+    if ended > 1 and source.mentions("WaitForAny"):
+        return None
+    if ended > 1:
         return say(
             "The others went on after the first had ended. Who stops them at that "
             "moment? A `wait` for one task does not notice that another has ended, "

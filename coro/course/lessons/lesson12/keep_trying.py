@@ -6,7 +6,7 @@ from typing import Any
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
-from coro.course.lessons.lesson12.story import BadFile, Story, Work, describe, raised
+from coro.course.lessons.lesson12.story import Story, Work, describe, raised
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
@@ -40,8 +40,8 @@ def diagnose(miss: Miss) -> str | None:
     plans, kill_at = miss.case
     if (told := slip(miss)) or miss.kind == "raised":
         return told
-    if plans[0].gives is BadFile:
-        return clues.too_wide(miss, BadFile)
+    if plans[0].gives is PermissionError:
+        return clues.too_wide(miss, PermissionError)
     if kill_at is None:
         error = TimeoutError if SLOW in plans else ConnectionError
         return clues.uncaught(miss, error) or clues.leaves_after_an_error(miss)
@@ -75,8 +75,8 @@ KEEP_TRYING = Exercise(
         "two slow attempts, and a kill after 1 s": ([SLOW, SLOW], 1),
         "one slow attempt, and a kill after 1 s": ([SLOW], 1),
         "an attempt that fails after 1 s, and a kill at 1.5 s": ([BROKEN, SLOW], 1.5),
-        "an attempt that raises another error, `BadFile`": (
-            [Work(1, BadFile), Work(1)],
+        "an attempt that raises another error, `PermissionError`": (
+            [Work(1, PermissionError), Work(1)],
             None,
         ),
     },

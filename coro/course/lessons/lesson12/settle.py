@@ -6,7 +6,7 @@ from typing import Any
 import coro
 from coro.course.authoring import Exercise, Log, Miss, say
 from coro.course.lessons import clues
-from coro.course.lessons.lesson12.story import BadFile, Story, Work, describe, raised
+from coro.course.lessons.lesson12.story import Story, Work, describe, raised
 from coro.course.lessons.slips import slip
 from coro.requests import Steps
 
@@ -19,6 +19,10 @@ def settle(task):
     except Exception as error:
         return "failed", error
 """
+
+
+class BadFile(Exception):
+    """No list of built-in errors holds this one."""
 
 
 def probe(answer: Any, case: tuple[Work, str], log: Log) -> None:

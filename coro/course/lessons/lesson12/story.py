@@ -12,10 +12,6 @@ from coro.requests import Steps
 RANKS = {"cancelled": 1, "cleaned": 2}
 
 
-class BadFile(Exception):
-    """No list of built-in errors holds this one."""
-
-
 class Work(NamedTuple):
     """What a piece of work does if it is left alone, and how long it cleans up."""
 
@@ -81,10 +77,11 @@ class Story:
         def caller() -> Steps:
             try:
                 how, value = "returned", (yield from call)
-            except (coro.Cancelled, coro.TaskKilled, OSError, BadFile) as error:
+            except (coro.Cancelled, coro.TaskKilled, OSError) as error:
                 how, value = "raised", error
             self._over = True
-            self._note(name, how, value)
+            # A named tuple is a tuple too.
+            self._note(name, how, tuple(value) if isinstance(value, tuple) else value)
 
         task = self.scheduler.spawn(caller())
         if kill_at is not None:

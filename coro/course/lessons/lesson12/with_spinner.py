@@ -37,8 +37,6 @@ def probe(answer: Any, case: tuple[Work, Work, float | None], log: Log) -> None:
 def diagnose(miss: Miss) -> str | None:
     if advice := slip(miss) or clues.not_delegated(miss, "work", None):
         return advice
-    if miss.source.has("spinner()"):
-        return clues.not_delegated(miss, "spinner", None)
     _, work, kill_at = miss.case
     if miss.kind == "raised" or work.clean_up or work.gives is coro.TaskKilled:
         return None

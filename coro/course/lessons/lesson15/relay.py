@@ -70,7 +70,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         def talk(task: Task) -> Steps:
             early = say("`relay` returned before both clients had finished.")
             for side, data in case.moves:
-                log.require(not task.ended, early)
+                log.require(not task.ended, early, tag="early")
                 if data:
                     yield from wire.drip(clients[side], [data])
                 else:
@@ -90,6 +90,8 @@ def diagnose(miss: Miss) -> str | None:
     tag = miss.expected_tag
     if told := wire.common_slip(miss) or clues.not_repeated(miss, "_.recv(...)"):
         return told
+    if tag == "early" and not miss.source.mentions("wait", "gather"):
+        return say("A forked task goes on by itself. Nothing in `relay` waits for it.")
     if tag == "back":
         return say(
             "It went back to the client that it came from. Do `sendall` and `shutdown` "

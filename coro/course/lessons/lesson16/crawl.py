@@ -69,6 +69,10 @@ def diagnose_result(miss: Miss) -> str | None:
     expected, actual = miss.expected, miss.actual
     tag = miss.expected_tag
     with_links = {url: links for url, links in expected.items() if links}
+    if tag == "pages" and actual.keys() > expected.keys():
+        return say(
+            "A page that failed is not a page with no links. Leave it out of `pages`."
+        )
     if tag == "pages" and actual == with_links:
         return say(
             "`pages` should hold every page that answered, even if it has no links. "

@@ -144,7 +144,7 @@ def require_no_idling(site: Website, limit: int, log: Log) -> None:
                 limit=limit,
             )
             few = site.most_at_once < limit
-            log.require(busy >= limit, idle, tag="few" if few else None)
+            log.require(busy >= limit, idle, tag="few" if few else "idle")
 
 
 def common_slip(miss: Miss) -> str | None:

@@ -77,6 +77,8 @@ def diagnose(miss: Miss) -> str | None:
     # The questions below are not true of a pool of workers.
     if miss.source.has("range(limit)"):
         return None
+    if tag == "idle" and miss.source.has("_.gather(...)", ast.While):
+        return say("`gather` waits for the slowest of a batch before the next starts.")
     if tag == "few":
         return say(
             "There were never `limit` requests at once. `await` alone runs one thing "

@@ -1,5 +1,6 @@
 """A race between coroutines that leaves no task behind."""
 
+import ast
 import asyncio
 import re
 from typing import Any, NamedTuple
@@ -83,6 +84,11 @@ def diagnose(miss: Miss) -> str | None:
             "`asyncio.wait` gives two sets: first the tasks that have ended, and then "
             "the others. A set has no index, and `pop()` takes a task out of it. Which "
             "set do you use, and how?"
+        )
+    if miss.source.has("_, _ = await _.wait(_)") and not miss.source.has(ast.keyword):
+        return say(
+            "`asyncio.wait` waits for all the tasks, unless you give it "
+            "`return_when=asyncio.FIRST_COMPLETED`."
         )
     if miss.kind == "differs":
         return wrong_ending(miss)

@@ -37,7 +37,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
             say("the time at which request {n} ends", n=n), request.end, tag="end"
         )
     log.value(say("the outcome"), outcome, tag="outcome")
-    log.value(say("the time at which `fetch_patiently` ends"), ended)
+    log.value(say("the time at which `fetch_patiently` ends"), ended, tag="ends")
 
 
 def wrong_timeout(miss: Miss) -> str | None:
@@ -62,6 +62,8 @@ def diagnose(miss: Miss) -> str | None:
         return clues.too_wide(miss, case.error or Cancelled)
     if tag == "requests" and miss.actual_all[-2] in (TimeoutError, ConnectionError):
         return clues.uncaught(miss, miss.actual_all[-2])
+    if tag == "ends" and miss.actual > miss.expected:
+        return say("Every request was on time. No pause should follow the last one.")
     if tag == "start" and miss.source.has("_ ^ _"):
         return say("In Python, `^` is not a power. Write `**`.")
     if tag == "start" and miss.index > 1:

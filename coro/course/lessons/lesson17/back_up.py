@@ -111,15 +111,18 @@ def probe(answer: Any, sizes: dict[str, int], log: Log) -> None:
     log.value(say("the list of files written"), written)
 
 
+THREADS = ("to_thread", "run_in_executor", "Thread", "ThreadPoolExecutor")
+
+
 def diagnose(miss: Miss) -> str | None:
     tag = miss.expected_tag if miss.kind == "differs" else None
     if tag == "stalled":
-        if miss.source.mentions("to_thread"):
+        if miss.source.mentions("to_thread") and miss.source.has("write(_)"):
             return say(
                 "`write` still runs in the loop's own thread. Does `to_thread` get "
                 "`write` itself, or do you call it first?"
             )
-        if not miss.source.mentions("Thread", "ThreadPoolExecutor", "run_in_executor"):
+        if not miss.source.mentions(*THREADS):
             return say(
                 "All tasks share one thread, so a blocking call in any of them stalls "
                 "the rest. The call needs another thread, and your task must await it."

@@ -42,11 +42,14 @@ class Server:
         if name not in [*self.files]:
             raise TypeError(f"download takes one of the names, but got {name!r}.")
         file = self.files[name]
-        self.starts.append((name, now()))
+        self.starts.append((name, start := now()))
         self._tasks[name] = asyncio.current_task()
         try:
             await asyncio.sleep(file.seconds)
         except asyncio.CancelledError:
+            # The case promises this error, even to an answer that is quick to cancel.
+            if file.error is PermissionError and now() == start + file.seconds:
+                raise file.error(name) from None
             for _ in range(5):
                 await asyncio.sleep(0)
             raise

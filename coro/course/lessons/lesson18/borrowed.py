@@ -1,5 +1,6 @@
 """A context manager that lends out what a queue holds."""
 
+import ast
 import asyncio
 from typing import Any, NamedTuple
 
@@ -70,6 +71,9 @@ def probe(answer: Any, case: Case, log: Log) -> None:
 
 
 def diagnose(miss: Miss) -> str | None:
+    for name in ("__aenter__", "__aexit__"):
+        if isinstance(miss.source.function(name), ast.FunctionDef) and miss.error:
+            return on_asyncio.not_awaitable(getattr(miss.answer, name), name)
     if told := on_asyncio.asyncio_slip(miss) or on_asyncio.never_blocks(miss):
         return told
     case = miss.case

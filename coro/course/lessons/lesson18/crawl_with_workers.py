@@ -1,10 +1,11 @@
 """A crawler whose number of tasks does not grow with the site."""
 
+import ast
 import asyncio
 from typing import Any, NamedTuple
 
 from coro.course.authoring import Exercise, Log, Miss, say
-from coro.course.lessons import on_asyncio
+from coro.course.lessons import clues, on_asyncio
 from coro.course.lessons.lesson16.crawl_rules import SEEN_TOO_LATE, WIDE
 from coro.course.website import AsyncioWebsite, Page
 
@@ -127,6 +128,15 @@ def diagnose(miss: Miss) -> str | None:
         return SEEN_TOO_LATE
     if miss.expected_tag == "hangs":
         return why_it_hangs(Crawl(miss.answer, miss.case))
+    for loop in miss.source.find(ast.While) if tag == "call" else ():
+        marks = miss.source.find("_.task_done()", loop)
+        put = clues.first(miss, "_.put(_)", "_.put_nowait(_)", inside=loop)
+        if len(marks) == 1 and put and marks[0].lineno < put.lineno:
+            return say(
+                "{call} comes before the page's links are in the queue, so `join` can "
+                "return while there is work left.",
+                call=clues.at(marks[0]),
+            )
     succeeds = isinstance(miss.expected_all[1], dict)
     if tag == "end" and succeeds and miss.actual > miss.expected:
         return say(

@@ -29,6 +29,7 @@ class Case(NamedTuple):
     urls: list[str]
     slow_first: bool = False  # its reply comes only when the last visit has ended
     new_tab: bool = False  # for each visit after the first
+    pause: float = 1  # between two visits
 
 
 def page(number: int, url: str) -> str:
@@ -48,7 +49,7 @@ def probe(answer: Any, case: Case, log: Log) -> None:
         visits: list[asyncio.Task[None]] = []
         for number, url in enumerate(case.urls, 1):
             if visits:
-                await asyncio.sleep(1)
+                await asyncio.sleep(case.pause)
             own = {"shown": None} if case.new_tab and visits else tab
             visit = answer(own, url, partial(download, number))
             visits.append(asyncio.create_task(visit, name=f"visit {number}"))
@@ -65,7 +66,8 @@ def diagnose(miss: Miss) -> str | None:
     urls = miss.case.urls
     if told := on_asyncio.asyncio_slip(miss):
         return told
-    if isinstance(miss.error, KeyError) or "'NoneType' and 'int'" in str(miss.error):
+    missing = isinstance(miss.error, KeyError) or "'NoneType' and" in str(miss.error)
+    if missing and len(urls) == 1:
         return say(
             'That key is not there. At first `tab` has only `"shown"`, and '
             "`tab.get(key, 0)` gives 0 for any other. Where do you store the key?"
@@ -91,6 +93,12 @@ def diagnose(miss: Miss) -> str | None:
             "Your code is right when the URLs differ, but here two visits have the "
             "same URL. What else could tell one visit from another?"
         )
+    if miss.actual in pages and miss.case.pause:
+        return say(
+            "The tab ends with the page of an earlier visit. After its `await`, how "
+            "does a visit know whether a newer one has started? It needs a mark of its "
+            "own from before the `await`, which each later visit replaces in `tab`."
+        )
     return None
 
 
@@ -105,6 +113,9 @@ NEWEST_REPLY = Exercise(
             ["/news", "/sport"], slow_first=True
         ),
         "`/news`, `/sport`, then `/film`": Case(["/news", "/sport", "/film"]),
+        "`/news` and `/sport`, at one reading of the clock": Case(
+            ["/news", "/sport"], pause=0
+        ),
         "`/sport` twice": Case(["/sport", "/sport"]),
         "`/sport`, `/news`, then `/sport` again": Case(["/sport", "/news", "/sport"]),
         "`/news`, then `/sport` in a new tab": Case(["/news", "/sport"], new_tab=True),

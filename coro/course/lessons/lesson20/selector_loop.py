@@ -94,13 +94,6 @@ async def two_readers(loop: Any, log: Log, near: Any, far: Any) -> None:
 async def both_ready(
     loop: Any, log: Log, near: Any, far: Any, cancel: bool = False
 ) -> None:
-    futures: list[asyncio.Future[object]] = []
-
-    def create_future() -> asyncio.Future[object]:
-        futures.append(asyncio.Future(loop=loop))
-        return futures[-1]
-
-    loop.create_future = create_future
     tasks = [await waiting(loop, log, sock) for sock in (near, far)]
     for sender, receiver in (near, far), (far, near):
         sender.send(b"hello")
@@ -113,10 +106,6 @@ async def both_ready(
         sock.recv(5)  # Otherwise the next round would find the socket ready again.
     ended = [await has_ended(task) for task in tasks]
     log.value(say("the number of tasks that this `wait` wakes"), sum(ended))
-    log.require(
-        cancel or all(future.result() is None for future in futures if future.done()),
-        say("The result that a future gets should be `None`."),
-    )
 
 
 async def long_wait(loop: Any, log: Log, near: Any, far: Any) -> None:

@@ -38,6 +38,14 @@ class Narrow(socket.socket):
             data = data[self.send(data) :]
 
 
+class Reset(socket.socket):
+    has_raised = False  # An answer may read in another way, such as `recv_into`.
+
+    def recv(self, size: int, flags: int = 0, /) -> bytes:
+        self.has_raised = True
+        raise ConnectionResetError("the connection is broken")
+
+
 async def waiting(task: Any, log: Log) -> Any:
     log.require(
         not await has_ended(task),
@@ -94,6 +102,17 @@ async def breaking(loop: Any, log: Log) -> None:
         for _ in range(3):
             await has_ended(task)
         log.require(False, say("The error of `send` did not reach the caller."))
+
+
+async def reset(loop: Any, log: Log) -> None:
+    near, far = socket.socketpair()
+    far.close()
+    with Reset(fileno=near.detach()) as broken, suppress(ConnectionError):
+        task = loop.create_task(loop.sock_recv(broken, 5))
+        for _ in range(3):
+            await has_ended(task)
+        lost = say("The error of `recv` did not reach the caller.")
+        log.require(not broken.has_raised, lost)
 
 
 async def accepting(loop: Any, log: Log) -> None:
@@ -191,7 +210,8 @@ SOCKET_LOOP = Exercise(
     },
     stages={
         "Receive": {
-            '`b"Hi"` arrives late, then `b"hello, Bo"`, and no more': receiving
+            '`b"Hi"` arrives late, then `b"hello, Bo"`, and no more': receiving,
+            "a `recv` that raises `ConnectionResetError`": reset,
         },
         "Send": {
             '`b"hello, world"`, when each `send` takes 5 bytes': sending,

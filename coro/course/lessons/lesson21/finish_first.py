@@ -98,6 +98,11 @@ def diagnose(miss: Miss) -> str | None:
     if miss.expected is asyncio.CancelledError and miss.how == "gives":
         if not source.has(ast.Raise):
             return say("Remember that you were cancelled, and raise that at the end.")
+        if node := clues.first(miss, "return await _", inside=ast.While):
+            return say(
+                "{piece} returns even after a cancellation, before your `raise` runs.",
+                piece=clues.at(node),
+            )
     # Only polling gets whole seconds right and fractions wrong.
     return task_slips.POLLS if miss.case.seconds % 1 else None
 

@@ -62,7 +62,7 @@ def diagnose(miss: Miss) -> str | None:
     if told := on_asyncio.asyncio_slip(miss):
         return told
     source = miss.source
-    if isinstance(miss.error, AssertionError) and not source.has(ast.If):
+    if isinstance(miss.error, AssertionError) and not source.has(ast.If | ast.IfExp):
         line, calls = source.raised_at(miss.error), source.find("_.cancel_anywhere(_)")
         if line and calls and line.lineno > calls[0].lineno:
             return say(
