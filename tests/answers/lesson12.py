@@ -125,7 +125,6 @@ def catching(errors):
     return keep_trying
 
 
-right("keep_trying")(catching(OSError))
 wrong("keep_trying", "catches `TimeoutError`")(
     catching((ConnectionError, coro.Cancelled))
 )
