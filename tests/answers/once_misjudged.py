@@ -176,3 +176,6 @@ slip(
     "has no `yield` before it",
 )
 slip("take_turns", "        yield", "        print()\n        yield", None)
+right("timer_loop")(
+    changed("timer_loop", "next(self.numbers)", "2 * next(self.numbers)")
+)

@@ -17,7 +17,7 @@ from coro.course.simulation import Endless, now, simulate
 MOST_ROUNDS = 2_000
 # The exceptions that cases cause on purpose. Any other is shown with its traceback.
 PLANNED = (ConnectionError, TimeoutError, PermissionError, asyncio.CancelledError)
-
+# An error that takes a coroutine for its result. To call one is another mistake.
 _AS_A_RESULT = "['<]coroutine(?!' object is not callable)"
 
 

@@ -63,7 +63,7 @@ def one_round(loop: Any, log: Log, ready: list[str], timers: dict[str, float]) -
     # An address or a random number would keep the order of a tie in some runs only.
     numbers = [timer[1] for timer in loop.timers if isinstance(timer[1], int | float)]
     log.require(
-        all(second == first + 1 for first, second in pairwise(sorted(numbers))),
+        all(1 <= second - first <= 10 for first, second in pairwise(sorted(numbers))),
         say(
             "The timers' numbers do not count up. Take each from `next(self.numbers)`, "
             "so that equal deadlines keep their order."
