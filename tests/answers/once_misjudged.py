@@ -179,3 +179,19 @@ slip("take_turns", "        yield", "        print()\n        yield", None)
 right("timer_loop")(
     changed("timer_loop", "next(self.numbers)", "2 * next(self.numbers)")
 )
+
+
+@wrong("delegate", "No `try` around that line")
+def throws_in_its_except(inner):
+    try:
+        request = next(inner)
+    except StopIteration as stop:
+        return stop.value
+    while True:
+        try:
+            value = yield request
+            request = inner.send(value)
+        except StopIteration as stop:
+            return stop.value
+        except BaseException as error:
+            request = inner.throw(error)

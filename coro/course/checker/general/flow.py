@@ -165,9 +165,10 @@ def stray_stop(miss: Miss, model: Source) -> str | None:
         )
     if not isinstance(node, ast.Call):
         return None
-    # In a loop that has its `try`, a second step may be the very mistake.
+    # In a loop that has its `try`, a second `next` or `send` may be the very mistake.
     loops = [each for each in miss.source.around(node) if isinstance(each, Loop)]
-    if any(miss.source.has("StopIteration", loop) for loop in loops):
+    is_second = any(miss.source.has("StopIteration", loop) for loop in loops)
+    if is_second and node not in miss.source.find("_.throw(_)"):
         return None
     if model.has("StopIteration", ast.ExceptHandler):
         return say(
