@@ -195,3 +195,16 @@ def throws_in_its_except(inner):
             return stop.value
         except BaseException as error:
             request = inner.throw(error)
+
+
+# The fault is the count. A request that a plain method returns needs no `yield`.
+slip(
+    "semaphore",
+    "TakePlace",
+    "Ask",
+    "return TakePlace(self)",
+    "request = Ask(self)\n        return request",
+    "self.free = places",
+    "self.free = places + 1",
+    None,
+)

@@ -137,8 +137,11 @@ def never_waited_for(miss: Miss, model: Source) -> str | None:
     for call in source.find(ast.Call):
         ways, callee = _ways(model, call), source.meaning(call.func)
         if not ways and _is_a_request(callee):
-            is_async = isinstance(source.scope(call), ast.AsyncFunctionDef)
-            ways = {"await" if is_async else "yield"}
+            function = source.scope(call)
+            # A plain function may return a request, for its caller to yield.
+            if isinstance(source.parent(call), ast.Expr) or source.own(Pause, function):
+                is_async = isinstance(function, ast.AsyncFunctionDef)
+                ways = {"await" if is_async else "yield"}
         match source.parent(call):
             case ast.Expr():
                 pass

@@ -119,6 +119,8 @@ def no_effect(miss: Miss, model: Source) -> str | None:
 def wrong_assignment(miss: Miss, model: Source) -> str | None:
     for statement in miss.source.find(ast.Assign):
         line, target = statement.lineno, statement.targets[0]
+        # `self.items = items = []` gives one list a short name on purpose.
+        is_shared = [*map(type, statement.targets)] == [type(target)] * 2
         match statement.value:
             case ast.UnaryOp() if sign := _sign_after_equals(miss.source, statement):
                 return say(
@@ -126,9 +128,7 @@ def wrong_assignment(miss: Miss, model: Source) -> str | None:
                     line=line,
                     sign=sign,
                 )
-            case ast.List() | ast.Dict() | ast.Call(ast.Name("deque" | "set")) if [
-                type(each) for each in statement.targets
-            ] == [type(target)] * 2:
+            case ast.List() | ast.Dict() | ast.Call(ast.Name("deque")) if is_shared:
                 return say(
                     "{piece} makes one object with two names, so a change to either "
                     "shows in both.",

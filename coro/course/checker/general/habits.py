@@ -15,10 +15,8 @@ def wrong_super(miss: Miss, model: Source) -> str | None:
         return None
     if source.has("super._"):
         return say("`super` needs brackets of its own: write `super()`.")
-    match node:
-        case ast.Call(
-            ast.Attribute(ast.Call(ast.Name("super"))), [ast.Name("self"), *_]
-        ):
+    if isinstance(miss.error, TypeError) and node in source.find("super()._(...)"):
+        if node.args and ast.unparse(node.args[0]) == "self":
             return say("`super()` passes `self` by itself. Leave `self` out.")
     if isinstance(miss.error, RecursionError):
         name = (method := source.scope(node)).name
@@ -48,11 +46,8 @@ def means_something_else(miss: Miss, model: Source) -> str | None:
             "was. Write `+= 1` or `-= 1`.",
             line=node.lineno,
         )
-    for node in source.find(ast.Tuple):
-        if (
-            isinstance(holder := source.parent(node), ast.Assert)
-            and holder.test is node
-        ):
+    for node in source.find(ast.Assert):
+        if isinstance(node.test, ast.Tuple):
             return say(
                 "The `assert` on line {line} tests a tuple, which is always true. "
                 "Leave out its brackets.",

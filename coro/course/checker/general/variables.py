@@ -33,9 +33,11 @@ def unknown_name(miss: Miss, model: Source) -> str | None:
 def _not_yet_set(source: Source, node: ast.Name) -> str | None:
     name, function = node.id, source.scope(node)
     stores = source.stores(name, function)
+    first = [n for n in stores if not isinstance(source.parent(n), ast.AugAssign)]
+    earlier = [each for each in first if each.lineno < node.lineno]
     outer = source.scope(function)
     given = [*source.stores(name), *(a for a in source.find(ast.arg) if a.arg == name)]
-    if outer and outer in map(source.scope, given):
+    if outer and not earlier and outer in map(source.scope, given):
         return say(
             "`{function}` assigns to `{name}`, so it has a variable of its own with "
             "that name. To use the one in `{outer}`, write `nonlocal {name}`.",
@@ -49,8 +51,6 @@ def _not_yet_set(source: Source, node: ast.Name) -> str | None:
             "keep it under another name.",
             name=name,
         )
-    first = [n for n in stores if not isinstance(source.parent(n), ast.AugAssign)]
-    earlier = [each for each in first if each.lineno < node.lineno]
     if hasattr(builtins, name) and source.has(f"{name}(...)", function):
         return say(
             "Your variable `{name}` hides Python's own `{name}`. Give it another name.",
@@ -66,9 +66,8 @@ def _not_yet_set(source: Source, node: ast.Name) -> str | None:
     for block in source.around(earlier[0]):
         if not all(_is_in(each, block) for each in earlier):
             continue
-        if isinstance(block, Loop | ast.If | ast.ExceptHandler) and not _is_in(
-            node, block
-        ):
+        may_be_skipped = isinstance(block, Loop | ast.If | ast.ExceptHandler)
+        if may_be_skipped and not _is_in(node, block):
             return say(
                 "`{name}` gets its value only in the block that starts on line {line}. "
                 "The line that reads it is outside that block.",
