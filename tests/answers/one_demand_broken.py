@@ -74,7 +74,7 @@ slip(
     "settle",
     "except Exception",
     "except (OSError, KeyError)",
-    "catches `PermissionError`",
+    "catches `BadFile`",
 )
 slip("keep_trying", "range(tries)", "range(3)", None)
 slip("first_of", "if not results:", "if False:", None)
