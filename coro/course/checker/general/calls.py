@@ -56,12 +56,16 @@ def missing_brackets(miss: Miss, model: Source) -> str | None:
             continue  # a method is kept for later
         names = [ast.unparse(n) for n in targets if isinstance(n, ast.expr)]
         if not any(source.has(f"{name}(...)") for name in names):
-            return say(
-                "On line {line}, {code} has no brackets after it, so it is not called.",
-                line=node.lineno,
-                code=shown(node),
-            )
+            return _not_called(node, node.lineno)
     return None
+
+
+def _not_called(function: ast.expr, line: int) -> str:
+    return say(
+        "On line {line}, {code} has no brackets after it, so it is not called.",
+        line=line,
+        code=shown(function),
+    )
 
 
 def wrong_brackets(miss: Miss, model: Source) -> str | None:
@@ -124,11 +128,7 @@ def waits_for_a_plain_value(miss: Miss, model: Source) -> str | None:
             right=min(ways),
         )
     if re.search("function|method", str(error)) and not isinstance(value, ast.Call):
-        return say(
-            "On line {line}, {code} has no brackets after it, so it is not called.",
-            line=node.lineno,
-            code=shown(value),
-        )
+        return _not_called(value, node.lineno)
     return None
 
 
